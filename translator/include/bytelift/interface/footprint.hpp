@@ -1,0 +1,29 @@
+// What one launch of a kernel can touch, and which of its checks it cannot fail.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "bytelift/interface/kernel_interface.hpp"
+
+namespace bytelift {
+
+/// In elements. An interval may reach past either end of its buffer.
+struct BufferFootprint {
+    Interval read;
+    Interval written;
+    Interval overwritten;  ///< Stored to without a gap by the first pass. Empty when the launch may fail.
+    std::int64_t localLength = 0;
+};
+
+struct Footprint {
+    std::vector<bool> proved;  ///< By proof.
+    bool mayFail = true;       ///< When false, no variant writes the failure record.
+    std::vector<BufferFootprint> buffers;
+};
+
+Footprint evaluateFootprint(const KernelInterface& kernel, const LaunchShape& shape,
+                            std::span<const std::int64_t> inputs);
+
+}  // namespace bytelift

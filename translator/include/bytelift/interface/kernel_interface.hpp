@@ -1,0 +1,137 @@
+// Plain data that describes a translated kernel. Beside the source text, it is all that the runtime and the host see.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "bytelift/interface/host.hpp"
+#include "bytelift/interface/ranges.hpp"
+
+namespace bytelift {
+
+/// A store that every launch performs at `base + sum(stride * n)`, for each n in each axis's `steps`.
+struct SureStore {
+    struct Axis {
+        RangeId stride = -1;
+        RangeId steps = -1;
+    };
+    RangeId base = -1;
+    std::vector<Axis> axes;
+};
+
+/// Memory that the host provides. Booleans take one byte.
+struct Buffer {
+    enum class Kind : std::uint8_t {
+        Array,        ///< The one primitive array that all of `paths` name.
+        Grid,         ///< The innermost rows of the grid at paths[0], back to back in index order.
+        Rows,         ///< Each array of `element` at the heap paths `paths`, once, back to back in any order.
+        Direct,       ///< The direct NIO buffer that all of `paths` name, from its index 0.
+        StaticField,  ///< One element: the static field at paths[0].
+        Column,       ///< By handle: the field `owner.field`, or its handle if it is a reference. 0 for other objects.
+        ClassIds,     ///< By handle: the index of the object's class in KernelInterface::heapClasses, else -1.
+        Starts,       ///< By handle: where an array starts in its Rows buffer or in Elements (long).
+        Lengths,      ///< By handle: an array's length.
+        Elements,     ///< The handles of the elements of the reference arrays that an Element path looks into.
+        PrintLog,     ///< See PrintLog.
+        Result,       ///< By work item: what the entry method returned. Only the command translates such entries.
+    };
+    enum class Space : std::uint8_t {
+        Global,
+        Constant,  ///< Never written; in constant memory if the variant says so.
+        Local,     ///< No data moves. Each group gets `localLength` zeroed elements.
+    };
+    Kind kind = Kind::Array;
+    Space space = Space::Global;
+    Primitive element = Primitive::Int;
+    std::string name;  ///< For messages.
+    std::vector<PathId> paths;
+    std::string owner;
+    std::string field;
+
+    bool mayRead = false;
+    bool mayWrite = false;
+    RangeId read = -1;
+    RangeId written = -1;
+    RangeId localLength = -1;
+    std::vector<SureStore> sureStores;
+};
+
+/// One parameter of the OpenCL kernel function.
+struct Argument {
+    enum class Kind : std::uint8_t {
+        Input,         ///< inputs[index]. Types narrower than int travel as an int.
+        PackedInputs,  ///< A global buffer with all inputs as longs. Replaces Input arguments when there are many.
+        Buffer,        ///< buffers[index]
+        GlobalSize,    ///< int: LaunchShape::globalSize[index]
+        Pass,          ///< int: the pass, from 0.
+        Failure,       ///< A global buffer that holds a FailureRecord.
+    };
+    Kind kind = Kind::Input;
+    int index = 0;
+};
+
+/// Must start zeroed. The first failure fills it in, and later passes then do nothing.
+struct FailureRecord {
+    static constexpr int kMaxOperands = 29;
+    std::int32_t sitePlusOne = 0;
+    std::int32_t passPlusOne = 0;
+    std::array<std::int32_t, 3> globalId{};
+    std::int32_t padding = 0;
+    std::array<std::int64_t, kMaxOperands> operands{};
+};
+
+/// An int buffer whose first element must start as 0 and counts the ints that the kernel wanted to append. An entry
+/// is the print site's number, then the low and high half of each operand. Entries that do not fit are dropped, so
+/// the host fills the rest with -1 beforehand.
+struct PrintLog {
+    static constexpr int kLength = 1 << 18;
+};
+
+struct DeviceNeeds {
+    bool floats = false;       ///< Float arithmetic, which is exact only with denormals.
+    bool floatDivide = false;  ///< Float division or square root, which must be built correctly rounded.
+    bool doubles = false;
+    bool longAtomics = false;
+};
+
+struct KernelInterface {
+    std::string functionName;
+    std::vector<Argument> arguments;  ///< The same for every variant.
+    std::vector<Input> inputs;
+    std::vector<Buffer> buffers;
+
+    std::vector<HostPath> paths;
+    std::vector<Assumption> assumptions;
+    std::vector<std::string> heapClasses;
+    std::vector<std::string> initializedClasses;  ///< Those the JVM would initialise by running the kernel.
+
+    std::vector<Site> failureSites;
+    std::vector<Site> printSites;
+
+    std::vector<RangeStep> ranges;
+    /// Each is a check or a wrap-around guard that a launch does not need when its range is empty.
+    std::vector<RangeId> proofs;
+    /// A launch cannot fail when all of these are empty.
+    std::vector<RangeId> failures;
+
+    DeviceNeeds needs;
+    bool fastMath = false;
+    /// The kernel sees its group (ids, sizes, barriers, local memory), so its grid must not be padded.
+    /// Any other kernel ignores work items beyond the global size.
+    bool usesGroup = false;
+    bool hasBarriers = false;
+    /// Private arrays, plus an allowance for values that live across barriers, per work item.
+    std::int64_t privateBytes = 0;
+};
+
+/// One source text of a kernel. It is right for every launch that proves at least `proved`.
+struct Variant {
+    std::vector<bool> proved;  ///< By proof. Missing entries are false.
+    bool constantMemory = true;
+
+    bool operator==(const Variant&) const = default;
+};
+
+}  // namespace bytelift
