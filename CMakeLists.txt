@@ -16,4 +16,19 @@ add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
 
 find_package(fmt REQUIRED)
 
+enable_testing()
+
 add_subdirectory(translator)
+foreach(folder translator/library translator/cli runtime jni bench tests/translator tests/runtime tests/library)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+# What ships, without the tests.
+add_custom_target(product)
+foreach(target bytelift_jni bytelift_command)
+  if(TARGET ${target})
+    add_dependencies(product ${target})
+  endif()
+endforeach()

@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# CMake builds the C++ in build/cmake. Maven then packs the native library into the jar.
+
+maven() {
+    JAVA_HOME=$(default_jdk) MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" mvn --quiet "$@"
+}
+
+configure_native() {
+    [[ -n $(default_jdk) ]] || fail "no JDK of release 17 or later was found. Install one, or set JAVA_HOME."
+    if [[ -f build/cmake/build.ninja || -f build/cmake/Makefile ]]; then
+        return
+    fi
+    local options=()
+    if command -v ccache >/dev/null; then
+        options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
+    fi
+    JAVA_HOME=$(default_jdk) cmake -S . -B build/cmake -G Ninja --log-level=WARNING "${options[@]}"
+}
+
+# build_native TARGET
+build_native() {
+    say "Building the C++"
+    configure_native
+    cmake --build build/cmake --parallel "$JOBS" --target "$1"
+}
+
+# build_java MODULE,MODULE...
+build_java() {
+    say "Building the Java"
+    maven package -DskipTests --projects "$1" --also-make
+    mkdir -p build/dist/bin
+    cp java/core/target/bytelift.jar java/aparapi/target/bytelift-aparapi.jar build/dist/
+    if [[ -f build/cmake/bin/bytelift ]]; then
+        install build/cmake/bin/bytelift build/dist/bin/
+    fi
+}
+
+build_product() {
+    build_native product
+    build_java java/aparapi,samples
+    say "Built build/dist"
+}
+
+build_bench() {
+    build_native all
+    build_java java/aparapi,bench
+}
+
+build_everything() {
+    build_native all
+    build_java bench,tests/java
+}

@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Installs the Debian or Ubuntu packages that a command needs and the machine lacks.
+
+# A word "program:package" is satisfied by that program on the PATH, wherever it came from.
+packages_for() {
+    case $1 in
+    build)
+        echo c++:g++ cmake:cmake ninja:ninja-build mvn:maven ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev \
+            libspdlog-dev doctest-dev libcli11-dev nlohmann-json3-dev libzip-dev
+        [[ -n $(default_jdk) ]] || jdk_package
+        ;;
+    device) compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || echo pocl-opencl-icd ;;
+    test) echo pocl-opencl-icd oclgrind:oclgrind ;;
+    lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck ;;
+    bundle) echo xz:xz-utils strip:binutils ;;
+    esac
+}
+
+jdk_package() {
+    # The default JDK is older than 17 on Ubuntu 22.04, and 17 is gone from Debian 13.
+    if apt-cache show openjdk-17-jdk-headless >/dev/null 2>&1; then
+        echo openjdk-17-jdk-headless
+    else
+        echo default-jdk-headless
+    fi
+}
+
+missing_packages() {
+    local purpose word
+    for purpose in "$@"; do
+        for word in $(packages_for "$purpose"); do
+            if [[ $word == *:* ]]; then
+                command -v "${word%%:*}" >/dev/null || echo "${word#*:}"
+            elif [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$word" 2>/dev/null) != *installed* ||
+                $(dpkg-query -W -f '${db:Status-Status}' "$word") == not-installed ]]; then
+                echo "$word"
+            fi
+        done
+    done | sort -u
+}
+
+as_root() {
+    if ((EUID == 0)); then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        fail "there is no sudo. Run this as root, then try again: $*"
+    fi
+}
+
+install_for() {
+    local missing
+    mapfile -t missing < <(missing_packages "$@")
+    if ((${#missing[@]} == 0)); then
+        return
+    fi
+    if ! command -v apt-get >/dev/null; then
+        say "No apt-get here, so nothing is installed. Bytelift needs the equivalents of: ${missing[*]}"
+        return
+    fi
+    say "Missing: ${missing[*]}"
+    as_root apt-get update -qq || say "Could not refresh every package list; trying with those at hand"
+    # The choice of JDK depends on the package lists.
+    mapfile -t missing < <(missing_packages "$@")
+    say "Installing ${missing[*]}"
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}

@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# The linters. Each covers the tests too.
+
+source_files() {
+    find . \( -name 'build*' -o -name target -o -name '.?*' \) -type d -prune -o -type f \( "$@" \) -print | sort
+}
+
+cpp_files() {
+    source_files -name '*.cpp' -o -name '*.hpp'
+}
+
+lint_format() {
+    cpp_files | xargs clang-format --dry-run --Werror
+}
+
+lint_tidy() {
+    source_files -name '*.cpp' | xargs -P "$JOBS" -n 1 clang-tidy -p build/cmake --quiet 2>&1 |
+        sed '/^[0-9]* warnings\? generated\.$/d'
+}
+
+lint_java() {
+    maven --non-recursive checkstyle:check
+}
+
+lint_shell() {
+    shellcheck --external-sources dev .ci/run scripts/*
+}
+
+run_linters() {
+    local parts=("$@") status=0 part
+    if (($# == 0)); then
+        parts=(format shell java tidy)
+    fi
+    for part in "${parts[@]}"; do
+        declare -F "lint_$part" >/dev/null || fail "no linter is called $part. See ./dev help."
+        say "Linting: $part"
+        "lint_$part" || status=1
+    done
+    return $status
+}
