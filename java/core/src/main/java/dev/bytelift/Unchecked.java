@@ -1,0 +1,17 @@
+package dev.bytelift;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Leaves out index and null checks on the device. A bad index may then corrupt memory or end the process; divisors stay
+ * guarded. It applies on the kernel class, a superclass or the entry method.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target({ElementType.TYPE, ElementType.METHOD})
+public @interface Unchecked {
+}
