@@ -87,6 +87,7 @@ Interval except(Interval a, Interval b) {
 
 Interval combine(Op op, Interval a, Interval b) {
     if (op == Op::Hull) return hull(a, b);
+    if (op == Op::Single) return a.low == a.high ? a : Interval{};
     if (a.empty() || b.empty()) return {};
     switch (op) {
     case Op::Add: return overCorners(a, b, [](auto x, auto y, auto* out) { return __builtin_add_overflow(x, y, out); });

@@ -100,6 +100,7 @@ struct Assumption {
 
 /// An expression that the host evaluates after the launch, from operands that the device recorded.
 /// It builds an exception or prints a line with the JVM's own code, so the text is the JVM's.
+/// At a failure site, an exception thrown by the evaluation itself is the result.
 struct Recipe {
     enum class Kind : std::uint8_t {
         Null,
