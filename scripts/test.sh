@@ -15,9 +15,9 @@ test_java() {
 test_memory() {
     local status=0
     say "With separate device memory"
-    scripts/junit -Dbytelift.zeroCopy=false "${MEMORY_TESTS[@]}" || status=1
+    TEST_EXCLUDE=once scripts/junit -Dbytelift.zeroCopy=false "${MEMORY_TESTS[@]}" || status=1
     say "With two devices"
-    POCL_DEVICES="pthread pthread" scripts/junit runtime || status=1
+    TEST_EXCLUDE=once POCL_DEVICES="pthread pthread" scripts/junit runtime || status=1
     return $status
 }
 
