@@ -53,7 +53,7 @@ class LibraryTest {
 
     private void compare(Method method, Class<?> original) throws Throwable {
         MethodHandle ours = MethodHandles.publicLookup().unreflect(method);
-        MethodHandle theirs = MethodHandles.publicLookup().unreflect(counterpart(method, original));
+        MethodHandle theirs = MethodHandles.lookup().unreflect(counterpart(method, original));
         Class<?>[] types = method.getParameterTypes();
         boolean hasArrays = types[0].isArray();
         for (int trial = 0; trial < (hasArrays ? TRIALS / 4 : TRIALS); trial++) {
@@ -65,16 +65,21 @@ class LibraryTest {
 
     private static Method counterpart(Method ours, Class<?> original) {
         Class<?>[] types = ours.getParameterTypes();
-        if (original == System.class) {
-            types[0] = Object.class;
-            types[2] = Object.class;
-        }
         try {
+            if (original == System.class) {
+                return LibraryTest.class.getDeclaredMethod("arraycopy", Object.class, int.class, Object.class,
+                        int.class, int.class);
+            }
             return original.getMethod(ours.getName(), types);
         } catch (NoSuchMethodException e) {
             assumeTrue(Runtime.version().feature() >= 25, "newer than this JDK");
             throw new AssertionError(e);
         }
+    }
+
+    /** Called through a method handle, HotSpot's own arraycopy does not throw what it throws when called directly. */
+    static void arraycopy(Object source, int from, Object target, int to, int count) {
+        System.arraycopy(source, from, target, to, count);
     }
 
     private static String outcome(MethodHandle method, Object[] arguments) throws Throwable {
