@@ -1,0 +1,20 @@
+if(NOT TARGET bytelift_translator)
+  return()
+endif()
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+# libzip's own CMake package insists on its command-line tools, which Debian ships separately.
+find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
+find_library(ZIP_LIBRARY zip REQUIRED)
+
+add_executable(bytelift_command check.cpp class_path.cpp files.cpp json.cpp main.cpp options.cpp print.cpp)
+set_target_properties(bytelift_command PROPERTIES
+  OUTPUT_NAME bytelift
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_compile_definitions(bytelift_command PRIVATE BYTELIFT_VERSION="${PROJECT_VERSION}")
+target_include_directories(bytelift_command SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
+target_link_libraries(bytelift_command PRIVATE
+  bytelift_translator CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads ${ZIP_LIBRARY})
+# None of this code is hot, and its header-only libraries are slow to optimise.
+target_compile_options(bytelift_command PRIVATE -O0)

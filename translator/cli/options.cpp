@@ -1,0 +1,71 @@
+#include "options.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+namespace bytelift::cli {
+namespace {
+
+CLI::App* addCommand(CLI::App& app, const std::string& name, const std::string& purpose, Options& options) {
+    CLI::App* command = app.add_subcommand(name, purpose);
+    command->add_option("--class-path", options.classPaths, "Or -cp. Folders, jars and DIR/*, separated by ':'")
+        ->type_name("PATH")
+        ->allow_extra_args(false);
+    command->add_option("--entry", options.entry, "The method to start from, such as run or 'step(I)V' (default: run)")
+        ->type_name("METHOD");
+    command->add_option("-o,--output", options.outputFile, "Write to this file")->type_name("FILE");
+    command->add_flag("--json", options.json, "Print the result or the diagnostics as JSON");
+    command->add_flag("--fast-math", options.fastMath, "As if the class had @FastMath");
+    command->add_flag("--unchecked", options.unchecked, "As if the class had @Unchecked");
+    return command;
+}
+
+}  // namespace
+
+std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments) {
+    Options options;
+    std::string target;
+    const std::string targetHelp = "A class name, dotted or slashed, or a .class file";
+
+    CLI::App app("Translates Java class files to OpenCL C.", "bytelift");
+    app.set_version_flag("--version", "bytelift " BYTELIFT_VERSION);
+    app.require_subcommand(0, 1);
+    app.footer("Exit status: 0 on success, 1 for input that cannot be read or translated, 2 for wrong usage.");
+
+    CLI::App* emit = addCommand(app, "emit", "Print the OpenCL C of a kernel", options);
+    emit->add_option("CLASS", target, targetHelp)->required();
+    emit->add_flag("--assume-proved", options.assumeProved, "Leave out each check that a launch can prove needless");
+
+    CLI::App* ir = addCommand(app, "ir", "Print the optimised IR of a kernel", options);
+    ir->add_option("CLASS", target, targetHelp)->required();
+    ir->add_flag("--each-pass", options.eachPass, "Print the IR after lifting and after each pass");
+
+    CLI::App* check = addCommand(app, "check", "Report on every kernel in jars or folders", options);
+    check->add_option("PATH", options.targets, "Jars, folders or .class files (default: the class path)");
+
+    // Java's spellings have one dash, which CLI11 would read as a run of short options.
+    std::ranges::replace(arguments, "-cp", "--class-path");
+    std::ranges::replace(arguments, "-classpath", "--class-path");
+    std::ranges::reverse(arguments);
+    try {
+        app.parse(arguments);
+        if (app.get_subcommands().empty()) {
+            throw CLI::RequiredError("A command (emit, ir or check)");
+        }
+        if (check->parsed() && options.targets.empty() && options.classPaths.empty()) {
+            throw CLI::RequiredError("PATH");
+        }
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? ExitCode::Success : ExitCode::BadUsage;
+    }
+
+    if (check->parsed()) {
+        options.command = Options::Command::Check;
+    } else {
+        options.command = ir->parsed() ? Options::Command::Ir : Options::Command::Emit;
+        options.targets = {target};
+    }
+    return options;
+}
+
+}  // namespace bytelift::cli

@@ -1,0 +1,30 @@
+// The command line.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace bytelift::cli {
+
+enum class ExitCode : std::uint8_t { Success = 0, BadInput = 1, BadUsage = 2 };
+
+struct Options {
+    enum class Command : std::uint8_t { Emit, Ir, Check };
+    Command command = Command::Emit;
+    std::vector<std::string> classPaths;  ///< Each is a colon-separated list.
+    std::vector<std::string> targets;     ///< One class for emit and ir; jars, folders or class files for check.
+    std::string entry = "run";
+    std::string outputFile;  ///< Empty for standard output.
+    bool json = false;
+    bool fastMath = false;
+    bool unchecked = false;
+    bool assumeProved = false;
+    bool eachPass = false;
+};
+
+/// Gives an exit code instead when it has printed help, the version or a usage error.
+std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments);
+
+}  // namespace bytelift::cli
