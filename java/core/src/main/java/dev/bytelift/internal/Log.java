@@ -1,0 +1,61 @@
+package dev.bytelift.internal;
+
+import java.util.Locale;
+
+/** Writes to standard error, with the levels and the format of the native library's log. */
+public final class Log {
+    /** In the order of spdlog's levels. */
+    public enum Level { TRACE, DEBUG, INFO, WARNING, ERROR, CRITICAL, OFF }
+
+    private static final Level THRESHOLD = parse(Settings.log());
+
+    private Log() {
+    }
+
+    public static Level threshold() {
+        return THRESHOLD;
+    }
+
+    public static boolean isEnabled(Level level) {
+        return level.compareTo(THRESHOLD) >= 0;
+    }
+
+    public static void debug(String message) {
+        write(Level.DEBUG, message);
+    }
+
+    public static void info(String message) {
+        write(Level.INFO, message);
+    }
+
+    public static void warn(String message) {
+        write(Level.WARNING, message);
+    }
+
+    private static void write(Level level, String message) {
+        if (isEnabled(level)) {
+            print(level, message);
+        }
+    }
+
+    private static void print(Level level, String message) {
+        System.err.println("[bytelift] [" + level.name().toLowerCase(Locale.ROOT) + "] " + message);
+    }
+
+    private static Level parse(String name) {
+        return switch (name.toLowerCase(Locale.ROOT)) {
+            case "trace" -> Level.TRACE;
+            case "debug" -> Level.DEBUG;
+            case "info" -> Level.INFO;
+            case "warn", "warning" -> Level.WARNING;
+            case "err", "error" -> Level.ERROR;
+            case "critical" -> Level.CRITICAL;
+            case "off" -> Level.OFF;
+            default -> {
+                print(Level.WARNING,
+                        "bytelift.log must be trace, debug, info, warn, error, critical or off, not \"" + name + "\"");
+                yield Level.WARNING;
+            }
+        };
+    }
+}

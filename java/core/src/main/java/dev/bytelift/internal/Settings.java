@@ -1,0 +1,97 @@
+package dev.bytelift.internal;
+
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** The system properties, each with its twin in the environment. Properties win, and are read at each use. */
+public final class Settings {
+    private static final Setting DEVICE = new Setting("bytelift.device");
+    private static final Setting FALLBACK = new Setting("bytelift.fallback");
+    private static final Setting ZERO_COPY = new Setting("bytelift.zeroCopy");
+    private static final Setting FAST_MATH = new Setting("bytelift.fastMath");
+    private static final Setting UNCHECKED = new Setting("bytelift.unchecked");
+    private static final Setting CACHE = new Setting("bytelift.cache");
+    private static final Setting DUMP = new Setting("bytelift.dump");
+    private static final Setting LOG = new Setting("bytelift.log");
+
+    private Settings() {
+    }
+
+    public static String device() {
+        return DEVICE.text("best");
+    }
+
+    public static boolean fallback() {
+        return FALLBACK.flag(true);
+    }
+
+    public static boolean zeroCopy() {
+        return ZERO_COPY.flag(true);
+    }
+
+    public static boolean fastMath() {
+        return FAST_MATH.flag(false);
+    }
+
+    public static boolean unchecked() {
+        return UNCHECKED.flag(false);
+    }
+
+    /** The folder for compiled programs, or null when they are not kept. */
+    public static Path cache() {
+        String folder = CACHE.text(null);
+        if (folder != null) {
+            return folder.equalsIgnoreCase("off") ? null : Path.of(folder);
+        }
+        String userCache = System.getenv("XDG_CACHE_HOME");
+        Path root = userCache != null && Path.of(userCache).isAbsolute()
+                ? Path.of(userCache) : Path.of(System.getProperty("user.home", ""), ".cache");
+        return root.isAbsolute() ? root.resolve("bytelift") : null;
+    }
+
+    /** The folder that receives IR and OpenCL C, or null. */
+    public static Path dump() {
+        String folder = DUMP.text(null);
+        return folder == null ? null : Path.of(folder);
+    }
+
+    public static String log() {
+        return LOG.text("warn");
+    }
+
+    private record Setting(String property, String inherited) {
+        Setting(String property) {
+            this(property, fromEnvironment(property));
+        }
+
+        /** Accepts both BYTELIFT_ZERO_COPY and BYTELIFT_ZEROCOPY. */
+        private static String fromEnvironment(String property) {
+            String joined = property.replace('.', '_');
+            StringBuilder split = new StringBuilder();
+            for (char letter : joined.toCharArray()) {
+                split.append(Character.isUpperCase(letter) ? "_" : "").append(letter);
+            }
+            String value = System.getenv(split.toString().toUpperCase(Locale.ROOT));
+            return value != null ? value : System.getenv(joined.toUpperCase(Locale.ROOT));
+        }
+
+        String text(String otherwise) {
+            String value = System.getProperty(property, inherited);
+            return value == null || value.isEmpty() ? otherwise : value;
+        }
+
+        boolean flag(boolean otherwise) {
+            String value = text(null);
+            if (value == null) {
+                return otherwise;
+            }
+            if (value.equalsIgnoreCase("true")) {
+                return true;
+            }
+            if (value.equalsIgnoreCase("false")) {
+                return false;
+            }
+            throw new IllegalArgumentException(property + " must be true or false, not \"" + value + "\"");
+        }
+    }
+}

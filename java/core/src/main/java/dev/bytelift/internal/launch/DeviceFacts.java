@@ -1,0 +1,46 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.Device;
+import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.threads.JvmLauncher;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a driver says about a device. Devices of one platform have the same {@code platformIndex}. */
+public record DeviceFacts(int index, Device.Type type, String name, String vendor, String driverVersion,
+        int platformIndex, String platformName, String platformVendor, String platformVersion, int computeUnits,
+        int clockMegahertz, int maxGroupSize, int[] maxItemSizes, long localBytes, long constantBytes, long globalBytes,
+        long maxAllocationBytes, boolean sharesHostMemory) {
+
+    public static DeviceFacts of(Device device) {
+        return device.getIndex() < 0 ? ofJvm() : describe(device.getIndex());
+    }
+
+    public static DeviceFacts ofJvm() {
+        int group = JvmLauncher.MAX_GROUP_SIZE;
+        long heap = Runtime.getRuntime().maxMemory();
+        String vendor = System.getProperty("java.vendor");
+        String version = System.getProperty("java.version");
+        return new DeviceFacts(-1, Device.Type.JVM, "JVM threads", vendor, version, -1, "Java", vendor, version,
+                Runtime.getRuntime().availableProcessors(), 0, group, new int[] {group, group, group}, heap, heap, heap,
+                heap, true);
+    }
+
+    public static List<DeviceFacts> discover() {
+        List<DeviceFacts> found = new ArrayList<>();
+        int count = NativeLibrary.isAvailable() ? NativeRuntime.deviceCount() : 0;
+        for (int index = 0; index < count; index++) {
+            found.add(describe(index));
+        }
+        return found;
+    }
+
+    private static DeviceFacts describe(int index) {
+        String[] texts = NativeRuntime.deviceTexts(index);
+        long[] numbers = NativeRuntime.deviceNumbers(index);
+        return new DeviceFacts(index, Device.Type.values()[(int) numbers[0]], texts[0], texts[1], texts[2],
+                (int) numbers[1], texts[3], texts[4], texts[5], (int) numbers[2], (int) numbers[3], (int) numbers[4],
+                new int[] {(int) numbers[5], (int) numbers[6], (int) numbers[7]}, numbers[8], numbers[9], numbers[10],
+                numbers[11], numbers[12] != 0);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.Device;
+import dev.bytelift.Transfers;
+import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.Settings;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Chooses among devices, and does what {@link Device} needs the native library for. */
+public final class Devices {
+    /** What a value of {@code bytelift.device} selects. With a problem, the device is the JVM's threads. */
+    public record Selection(String setting, Device device, String problem) {
+    }
+
+    private static final Set<Device> SEPARATE_MEMORY = ConcurrentHashMap.newKeySet();
+    private static volatile Selection lastSelection;
+
+    private Devices() {
+    }
+
+    public static Device best() {
+        return bestOf(null);
+    }
+
+    public static Selection selection() {
+        String setting = Settings.device();
+        Selection selection = lastSelection;
+        if (selection == null || !selection.setting().equals(setting)) {
+            selection = select(setting);
+            lastSelection = selection;
+        }
+        return selection;
+    }
+
+    /** Turns {@code bytelift.zeroCopy} off for one device, or leaves it to the property again. */
+    public static void setZeroCopy(Device device, boolean allowed) {
+        if (allowed) {
+            SEPARATE_MEMORY.remove(device);
+        } else {
+            SEPARATE_MEMORY.add(device);
+        }
+    }
+
+    public static boolean zeroCopy(Device device) {
+        return Settings.zeroCopy() && (SEPARATE_MEMORY.isEmpty() || !SEPARATE_MEMORY.contains(device));
+    }
+
+    public static Transfers transfers(Device device) {
+        if (device.getIndex() < 0) {
+            return new Transfers(0, 0);
+        }
+        long[] counters = NativeRuntime.deviceCounters(device.getIndex());
+        return new Transfers(counters[0], counters[1]);
+    }
+
+    public static long allocatedBytes(Device device) {
+        return device.getIndex() < 0 ? 0 : NativeRuntime.deviceCounters(device.getIndex())[2];
+    }
+
+    /** The bytes that were copied straight to or from page-locked arrays and buffers. */
+    public static long pageLockedTransferBytes(Device device) {
+        return device.getIndex() < 0 ? 0 : NativeRuntime.deviceCounters(device.getIndex())[3];
+    }
+
+    public static ByteBuffer allocatePageLocked(Device device, int bytes) {
+        if (device.getIndex() < 0 || bytes <= 0) {
+            return ByteBuffer.allocateDirect(bytes).order(ByteOrder.nativeOrder());
+        }
+        return PageLockedBuffers.allocate(device, bytes);
+    }
+
+    private static Selection select(String setting) {
+        String wanted = setting.strip().toLowerCase(Locale.ROOT);
+        if (wanted.equals("jvm")) {
+            return new Selection(setting, Device.jvm(), null);
+        }
+        Device device = switch (wanted) {
+            case "best" -> best();
+            case "gpu" -> bestOf(Device.Type.GPU);
+            case "cpu" -> bestOf(Device.Type.CPU);
+            default -> named(wanted);
+        };
+        return new Selection(setting, device, device == Device.jvm() ? whyNone(setting) : null);
+    }
+
+    private static Device named(String wanted) {
+        boolean isIndex = wanted.matches("\\d{1,2}");
+        for (Device device : Device.all()) {
+            if (isIndex ? device.getIndex() == Integer.parseInt(wanted)
+                    : device.getName().toLowerCase(Locale.ROOT).contains(wanted)) {
+                return device;
+            }
+        }
+        return Device.jvm();
+    }
+
+    private static Device bestOf(Device.Type type) {
+        Device best = Device.jvm();
+        for (Device device : Device.all()) {
+            if ((type == null || device.getType() == type) && isBetter(device, best)) {
+                best = device;
+            }
+        }
+        return best;
+    }
+
+    private static boolean isBetter(Device device, Device rival) {
+        if (device.getType() != rival.getType()) {
+            return device.getType().compareTo(rival.getType()) < 0;
+        }
+        // An integrated GPU counts many more, and much smaller, units than a card does.
+        boolean integrated = DeviceFacts.of(device).sharesHostMemory();
+        if (device.getType() == Device.Type.GPU && integrated != DeviceFacts.of(rival).sharesHostMemory()) {
+            return !integrated;
+        }
+        return device.getMaxComputeUnits() > rival.getMaxComputeUnits();
+    }
+
+    private static String whyNone(String setting) {
+        if (!NativeLibrary.isAvailable()) {
+            return NativeLibrary.problem();
+        }
+        if (Device.all().isEmpty()) {
+            return "no OpenCL device was found; install a driver, such as pocl-opencl-icd for the CPU";
+        }
+        StringJoiner devices = new StringJoiner(", ");
+        for (Device device : Device.all()) {
+            devices.add(device.getIndex() + ": " + device.getName() + " (" + device.getType() + ")");
+        }
+        return "bytelift.device=" + setting + " matches no device; there are " + devices;
+    }
+}

@@ -1,0 +1,20 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.Device;
+import dev.bytelift.Profile;
+import dev.bytelift.Transfers;
+
+/** The profile of one launch. */
+public record LaunchReport(Device device, int localWidth, int localHeight, int localDepth, long translateNanos,
+        long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos, Transfers transfers)
+        implements Profile {
+    @Override
+    public int localSize(int dimension) {
+        return switch (dimension) {
+            case 0 -> localWidth;
+            case 1 -> localHeight;
+            case 2 -> localDepth;
+            default -> throw new IndexOutOfBoundsException(dimension);
+        };
+    }
+}

@@ -1,0 +1,24 @@
+# Only the headers are needed, so a headless JDK will do.
+if(DEFINED ENV{JAVA_HOME})
+  set(jdk $ENV{JAVA_HOME})
+else()
+  find_program(BYTELIFT_JAVAC javac REQUIRED)
+  file(REAL_PATH ${BYTELIFT_JAVAC} javac)
+  cmake_path(GET javac PARENT_PATH jdk_programs)
+  cmake_path(GET jdk_programs PARENT_PATH jdk)
+endif()
+find_path(BYTELIFT_JNI_INCLUDE jni.h HINTS ${jdk}/include REQUIRED)
+find_path(BYTELIFT_JNI_PLATFORM_INCLUDE jni_md.h HINTS ${BYTELIFT_JNI_INCLUDE} PATH_SUFFIXES linux darwin REQUIRED)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(bytelift_jni SHARED ${sources})
+target_include_directories(bytelift_jni PRIVATE src)
+target_include_directories(bytelift_jni SYSTEM PRIVATE ${BYTELIFT_JNI_INCLUDE} ${BYTELIFT_JNI_PLATFORM_INCLUDE})
+target_link_libraries(bytelift_jni PRIVATE bytelift_runtime fmt::fmt-header-only
+                      $<TARGET_NAME_IF_EXISTS:bytelift_translator>)
+
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  # The library must load wherever the jar goes. It stays loaded because drivers and the JVM hold pointers into it.
+  target_link_options(bytelift_jni PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,nodelete
+                      -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

@@ -1,0 +1,23 @@
+// The ways in which the runtime fails. Each says whose problem it is.
+#pragma once
+
+#include <stdexcept>
+
+namespace bytelift {
+
+/// The launch cannot run on this device. Nothing has run, so it may be tried elsewhere.
+struct Refusal : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The user's group size breaks a limit. Nothing has run.
+struct BadGroupSize : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// The driver failed, and work may have run.
+struct DeviceError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+}  // namespace bytelift
