@@ -1,36 +1,67 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.FailedWorkItem;
+import dev.bytelift.internal.Throwables;
+
 /** A program with the values of one launch. */
 public final class Binding {
-    Binding() {
+    private final Program program;
+    private final Snapshot snapshot;
+    private final long[] inputs;
+    private final Object[] buffers;
+    /** By buffer: a writable table as it was sent. Null if there are none. */
+    private final Object[] sent;
+    private final long translationNanos;
+
+    Binding(Program program, Snapshot snapshot, long[] inputs, Object[] buffers, Object[] sent, long translationNanos) {
+        this.program = program;
+        this.snapshot = snapshot;
+        this.inputs = inputs;
+        this.buffers = buffers;
+        this.sent = sent;
+        this.translationNanos = translationNanos;
     }
 
     public Program program() {
-        return new Program();
+        return program;
     }
 
     public long[] inputs() {
-        return new long[0];
+        return inputs;
     }
 
+    /**
+     * By buffer: a primitive array, an {@code Object[]} of distinct primitive rows that lie back to back, a direct NIO
+     * buffer, or null for local memory and for a null array.
+     */
     public Object[] buffers() {
-        return new Object[0];
+        return buffers;
     }
 
+    /** Whether the buffer was made for this launch, so that it must be transferred even in explicit mode. */
     public boolean isTransient(int buffer) {
-        return false;
+        return program.isTransient(buffer);
     }
 
     /** The time that binding spent translating; 0 when an earlier translation served. */
     public long translationNanos() {
-        return 0;
+        return translationNanos;
     }
 
+    /** Writes changed fields back and prints what the kernel printed. Call it once results are down, failed or not. */
     public void finish() {
-        throw new UnsupportedOperationException();
+        try {
+            program.finish(snapshot, sent, buffers);
+        } catch (ReflectiveOperationException e) {
+            throw Throwables.rethrow(Recipes.unwrap(e));
+        }
     }
 
+    /** Returns the exception that the JVM would have thrown at a failure site. It may be a checked one. */
     public Throwable failure(int site, int[] globalId, int pass, long[] operands) {
-        throw new UnsupportedOperationException();
+        Throwable failure = new Recipes(program.names(), snapshot, operands)
+                .exception(program.kernel().failureSites().get(site));
+        Throwables.attach(failure, new FailedWorkItem(globalId, pass));
+        return failure;
     }
 }

@@ -1,15 +1,81 @@
 package dev.bytelift.internal.host;
 
-/** An entry method of a class, with its translations. */
+import dev.bytelift.internal.Settings;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** An entry method of a class. It hangs off that class, so it keeps no class loader alive. */
 public final class Entry {
-    private Entry() {
+    private static final String RUN = "run";
+    private static final int FAST_MATH = 1;
+    private static final int UNCHECKED = 2;
+    private static final ClassValue<Map<String, Entry>> ENTRIES = new ClassValue<>() {
+        @Override
+        protected Map<String, Entry> computeValue(Class<?> type) {
+            return new ConcurrentHashMap<>();
+        }
+    };
+
+    private final Translations[] translations;
+    /** Set for a {@link Delegating} class. */
+    private final ClassValue<Translations[]> byDelegate;
+
+    private Entry(Class<?> receiverClass, String method) {
+        String signature = signature(receiverClass, method);
+        translations = forEachMode(signature);
+        byDelegate = !Delegating.class.isAssignableFrom(receiverClass) ? null : new ClassValue<>() {
+            @Override
+            protected Translations[] computeValue(Class<?> type) {
+                return forEachMode(signature);
+            }
+        };
     }
 
+    /**
+     * Returns the entry for receivers of exactly this class.
+     *
+     * @throws IllegalArgumentException if the class has no such instance method without parameters
+     */
     public static Entry of(Class<?> receiverClass, String method) {
-        return new Entry();
+        Map<String, Entry> entries = ENTRIES.get(receiverClass);
+        if (!entries.containsKey(method)) {
+            entries.putIfAbsent(method, new Entry(receiverClass, method));
+        }
+        return entries.get(method);
     }
 
+    /** Finds a translation whose assumptions hold, translating if none does, and reads the values of a launch. */
     public Binding bind(Object receiver) throws Untranslatable {
-        throw new Untranslatable("no translator");
+        return translationsFor(receiver).bind(receiver);
+    }
+
+    /** How often the translator has run for this entry, successfully or not. */
+    public int translationCount(Object receiver) {
+        return translationsFor(receiver).count();
+    }
+
+    private Translations translationsFor(Object receiver) {
+        Translations[] modes = byDelegate == null
+                ? translations : byDelegate.get(((Delegating) receiver).delegateClass());
+        return modes[(Settings.fastMath() ? FAST_MATH : 0) | (Settings.unchecked() ? UNCHECKED : 0)];
+    }
+
+    /** The settings can change between launches, and a program made for one is wrong for another. */
+    private static Translations[] forEachMode(String signature) {
+        Translations[] modes = new Translations[(FAST_MATH | UNCHECKED) + 1];
+        for (int mode = 0; mode < modes.length; mode++) {
+            modes[mode] = new Translations(signature, (mode & FAST_MATH) != 0, (mode & UNCHECKED) != 0);
+        }
+        return modes;
+    }
+
+    private static String signature(Class<?> receiverClass, String name) {
+        if (name.equals(RUN)) {
+            return "run()V";
+        }
+        Method method = Members.entryMethod(receiverClass, name);
+        return name.concat(MethodType.methodType(method.getReturnType()).descriptorString());
     }
 }

@@ -1,39 +1,113 @@
 package dev.bytelift.internal.host;
 
-/** One translation. */
+import dev.bytelift.internal.host.KernelInterface.Buffer;
+import dev.bytelift.internal.host.KernelInterface.HostPath;
+import java.lang.ref.Cleaner;
+import java.lang.reflect.Array;
+import java.util.List;
+
+/** One translation, resolved against the JVM's classes. */
 public final class Program {
+    private static final Cleaner CLEANER = Cleaner.create();
+
+    private final long handle;
+    private final KernelInterface kernel;
+    private final ClassNames names;
+    private final Access[] paths;
+    private final Assumptions assumptions;
+    private final Buffer[] buffers;
+    private final Storage storage;
+    /** Null if the kernel uses no NIO buffer. */
+    private final DirectBuffers directBuffers;
+    /** By buffer; null for one that is not a table. */
+    private final Table[] tables;
+    private final boolean[] isTransient;
+    private final boolean writesFields;
     private volatile Object attachment;
 
-    Program() {
+    private record Release(long handle) implements Runnable {
+        @Override
+        public void run() {
+            NativeHost.free(handle);
+        }
+    }
+
+    /** Takes over the native translation {@code handle}, and initialises the classes that running it would. */
+    Program(long handle, ClassNames names) throws Untranslatable {
+        CLEANER.register(this, new Release(handle));
+        this.handle = handle;
+        this.names = names;
+        kernel = InterfaceReader.read(NativeHost.encodedInterface(handle));
+        for (Class<?> type : names.requireAll(kernel.initializedClasses())) {
+            ClassNames.initialize(type);
+        }
+        paths = resolve(kernel.paths(), names);
+        assumptions = new Assumptions(kernel, paths, names);
+        buffers = kernel.buffers().toArray(new Buffer[0]);
+        storage = new Storage(buffers);
+        tables = new Table[buffers.length];
+        isTransient = new boolean[buffers.length];
+        Class<?>[] heapClasses = names.requireAll(kernel.heapClasses());
+        boolean hasDirect = false;
+        boolean writesTable = false;
+        for (int index = 0; index < buffers.length; index++) {
+            Buffer buffer = buffers[index];
+            if (Table.isTable(buffer)) {
+                tables[index] = new Table(buffer, paths, heapClasses, names);
+                writesTable |= buffer.mayWrite();
+            }
+            isTransient[index] = tables[index] != null || buffer.kind() == Buffer.Kind.PRINT_LOG
+                    || buffer.kind() == Buffer.Kind.ARRAY && paths[buffer.paths()[0]].isComputed();
+            hasDirect |= buffer.kind() == Buffer.Kind.DIRECT;
+        }
+        directBuffers = hasDirect ? new DirectBuffers(buffers) : null;
+        writesFields = writesTable;
+    }
+
+    private static Access[] resolve(List<HostPath> declared, ClassNames names) throws Untranslatable {
+        Access[] paths = new Access[declared.size()];
+        for (int id = 0; id < paths.length; id++) {
+            paths[id] = new Access(declared.get(id), paths, id, names);
+        }
+        return paths;
     }
 
     /** A native {@code bytelift::Translation*}, valid while this object is reachable. */
     public long handle() {
-        return 0;
+        return handle;
     }
 
+    /** The name of the OpenCL kernel function. */
     public String name() {
-        return "";
+        return kernel.functionName();
     }
 
     public int bufferCount() {
-        return 0;
+        return buffers.length;
     }
 
     public boolean mayRead(int buffer) {
-        return true;
+        return buffers[buffer].mayRead();
     }
 
     public boolean mayWrite(int buffer) {
-        return true;
+        return buffers[buffer].mayWrite();
     }
 
     public boolean hasBarriers() {
-        return false;
+        return kernel.hasBarriers();
     }
 
     public boolean usesGroup() {
-        return false;
+        return kernel.usesGroup();
+    }
+
+    /**
+     * Whether the kernel may write fields of host objects or classes. A binding holds a copy of those from the moment
+     * it is made until it is finished, so a launch that overlaps this one would not see its writes.
+     */
+    public boolean writesFields() {
+        return writesFields;
     }
 
     /** The launch path's own state for this program, or null. */
@@ -43,5 +117,67 @@ public final class Program {
 
     public void attach(Object state) {
         attachment = state;
+    }
+
+    boolean isTransient(int buffer) {
+        return isTransient[buffer];
+    }
+
+    KernelInterface kernel() {
+        return kernel;
+    }
+
+    ClassNames names() {
+        return names;
+    }
+
+    /** Reads the values of a launch. Returns null if this program is not right for them. */
+    Binding bind(Object receiver, long translationNanos) throws Untranslatable, ReflectiveOperationException {
+        Snapshot snapshot = new Snapshot(paths, receiver);
+        long[] inputs = assumptions.checkedInputs(snapshot);
+        Object[] contents = inputs == null ? null : storage.collect(snapshot);
+        if (contents == null) {
+            return null;
+        }
+        if (directBuffers != null) {
+            directBuffers.check(contents);
+        }
+        Object[] sent = writesFields ? new Object[tables.length] : null;
+        for (int index = 0; index < tables.length; index++) {
+            if (tables[index] != null) {
+                contents[index] = tables[index].pack(snapshot, buffers, contents);
+                if (buffers[index].mayWrite()) {
+                    sent[index] = copyOf(contents[index]);
+                }
+            } else if (buffers[index].kind() == Buffer.Kind.PRINT_LOG) {
+                contents[index] = PrintLog.empty();
+            }
+        }
+        return new Binding(this, snapshot, inputs, contents, sent, translationNanos);
+    }
+
+    /** Carries the kernel's effects on fields and on the console out on the host. */
+    void finish(Snapshot snapshot, Object[] sent, Object[] received) throws ReflectiveOperationException {
+        for (int index = 0; sent != null && index < sent.length; index++) {
+            if (sent[index] != null) {
+                tables[index].writeBack(snapshot, sent[index], received[index]);
+            }
+        }
+        for (int index = 0; index < buffers.length; index++) {
+            if (buffers[index].kind() == Buffer.Kind.PRINT_LOG) {
+                PrintLog.print((int[]) received[index], this, snapshot);
+            }
+        }
+    }
+
+    List<String> changedValues(Object receiver) throws ReflectiveOperationException {
+        return assumptions.changedValues(new Snapshot(paths, receiver));
+    }
+
+    private static Object copyOf(Object array) {
+        int length = Array.getLength(array);
+        Object copy = Array.newInstance(array.getClass().componentType(), length);
+        System.arraycopy(array, 0, copy, 0, length);
+        return copy;
     }
 }

@@ -1,0 +1,37 @@
+package dev.bytelift.internal;
+
+import dev.bytelift.Parallel;
+import dev.bytelift.internal.host.Delegating;
+import java.util.function.IntConsumer;
+
+/** The kernels behind {@link Parallel}. */
+public sealed interface ForEach extends Delegating {
+    /** The work of one item. */
+    void run();
+
+    /** A loop in one dimension. */
+    record Line(IntConsumer body) implements ForEach {
+        @Override
+        public void run() {
+            body.accept(WorkItem.getGlobalId());
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return body.getClass();
+        }
+    }
+
+    /** A loop in two dimensions. */
+    record Rectangle(Parallel.Body2D body) implements ForEach {
+        @Override
+        public void run() {
+            body.accept(WorkItem.getGlobalId(0), WorkItem.getGlobalId(1));
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return body.getClass();
+        }
+    }
+}

@@ -1,0 +1,124 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.host.KernelInterface.HostPath;
+import dev.bytelift.internal.host.KernelInterface.Input;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+
+/** The last step of a host path, resolved against the JVM's classes. */
+final class Access {
+    private final HostPath.Kind kind;
+    private final Access parent;
+    private final int id;
+    private final String name;
+    private final Class<?> owner;
+    /** At most one of these two is set. Neither is for a String's characters. */
+    private final Field field;
+    private final Method method;
+    /** Null for a reference. */
+    private final Primitive primitive;
+
+    /** Resolves the path that follows {@code earlier}. A static member's class is initialised. */
+    Access(HostPath path, Access[] earlier, int id, ClassNames classes) throws Untranslatable {
+        this.id = id;
+        kind = path.kind();
+        parent = path.parent() < 0 ? null : earlier[path.parent()];
+        name = path.name();
+        boolean isMember = kind == HostPath.Kind.STATIC || kind == HostPath.Kind.FIELD
+                || kind == HostPath.Kind.ANY_FIELD;
+        owner = isMember ? classes.require(path.owner()) : null;
+        if (kind == HostPath.Kind.STATIC) {
+            ClassNames.initialize(owner);
+        }
+        boolean isCall = isMember && path.descriptor().startsWith("()");
+        boolean isCharacters = owner == String.class && name.equals("chars");
+        method = isCall ? staticMethod(owner, name) : null;
+        field = isMember && !isCall && !isCharacters ? field(owner, name) : null;
+        if (field != null) {
+            primitive = Primitive.of(field.getType());
+        } else {
+            primitive = method == null ? null : Primitive.of(method.getReturnType());
+        }
+    }
+
+    static Field field(Class<?> owner, String name) throws Untranslatable {
+        try {
+            return Members.open(owner.getDeclaredField(name));
+        } catch (NoSuchFieldException | LinkageError e) {
+            throw new Untranslatable("error: the field " + owner.getName() + "." + name + " cannot be read: " + e);
+        }
+    }
+
+    private static Method staticMethod(Class<?> owner, String name) throws Untranslatable {
+        try {
+            return Members.open(owner.getDeclaredMethod(name));
+        } catch (NoSuchMethodException | LinkageError e) {
+            throw new Untranslatable("error: the method " + owner.getName() + "." + name + " cannot be called: " + e);
+        }
+    }
+
+    HostPath.Kind kind() {
+        return kind;
+    }
+
+    int id() {
+        return id;
+    }
+
+    Access parent() {
+        return parent;
+    }
+
+    Field field() {
+        return field;
+    }
+
+    Primitive primitive() {
+        return primitive;
+    }
+
+    boolean inHeap() {
+        return kind.compareTo(HostPath.Kind.POOLED) >= 0;
+    }
+
+    /** Whether each reading may give a new object. */
+    boolean isComputed() {
+        return owner != null && field == null;
+    }
+
+    boolean isStaticFinal() {
+        return kind == HostPath.Kind.STATIC && (field == null || Modifier.isFinal(field.getModifiers()));
+    }
+
+    boolean appliesTo(Object holder) {
+        return kind == HostPath.Kind.STATIC || owner.isInstance(holder);
+    }
+
+    boolean names(Class<?> declaringClass, String member) {
+        return owner == declaringClass && name.equals(member);
+    }
+
+    /** Reads the member of {@code holder}, which this step applies to. */
+    Object object(Object holder) throws ReflectiveOperationException {
+        if (field != null) {
+            return field.get(holder);
+        }
+        return method == null ? ((String) holder).toCharArray() : method.invoke(null);
+    }
+
+    long bits(Object holder) throws ReflectiveOperationException {
+        return field == null ? Primitive.unbox(object(holder)) : primitive.read(field, holder);
+    }
+
+    /** Identifies the path across translations, which number their paths differently. */
+    String key() {
+        StringBuilder key = new StringBuilder(parent == null ? "" : parent.key()).append(';').append(kind.ordinal());
+        return owner == null ? key.toString() : key.append(owner.getName()).append('.').append(name).toString();
+    }
+
+    /** Identifies an input at this path across translations. */
+    String key(Input input) {
+        return new StringBuilder(key()).append(';').append(input.kind().ordinal()).append(input.dimension()).toString();
+    }
+}

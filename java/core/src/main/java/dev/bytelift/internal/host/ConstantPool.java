@@ -1,0 +1,65 @@
+package dev.bytelift.internal.host;
+
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+
+/** An index over a constant pool that the JVM has already accepted. */
+final class ConstantPool {
+    static final int UTF8 = 1;
+    static final int CLASS = 7;
+    static final int METHOD = 10;
+    static final int INTERFACE_METHOD = 11;
+
+    private static final int LONG = 5;
+    private static final int DOUBLE = 6;
+    /** By tag, the bytes that follow it. Text has more. */
+    private static final int[] SIZES = {0, 2, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2};
+
+    private final ByteBuffer bytes;
+    private final int[] offsets;
+
+    /** Reads the pool at the position of {@code bytes}, which it leaves behind the pool. */
+    ConstantPool(ByteBuffer bytes) {
+        this.bytes = bytes;
+        offsets = new int[bytes.getChar()];
+        int index = 1;
+        while (index < offsets.length) {
+            offsets[index] = bytes.position();
+            int tag = bytes.get();
+            int textLength = tag == UTF8 ? bytes.getChar(bytes.position()) : 0;
+            bytes.position(bytes.position() + SIZES[tag] + textLength);
+            index += tag == LONG || tag == DOUBLE ? 2 : 1;
+        }
+    }
+
+    /** Returns the text entry at {@code index}. */
+    String text(int index) {
+        int start = offsets[index] + 1;
+        try {
+            return new DataInputStream(new ByteArrayInputStream(bytes.array(), start, bytes.limit() - start)).readUTF();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    int count() {
+        return offsets.length;
+    }
+
+    /** Returns 0 for an index that holds no entry. */
+    int tag(int index) {
+        return offsets[index] == 0 ? 0 : bytes.get(offsets[index]);
+    }
+
+    /** Returns the index in the entry's first or second 16-bit field. */
+    int reference(int index, int field) {
+        return bytes.getChar(offsets[index] + 1 + 2 * field);
+    }
+
+    void renameClass(int index, int textIndex) {
+        bytes.putChar(offsets[index] + 1, (char) textIndex);
+    }
+}

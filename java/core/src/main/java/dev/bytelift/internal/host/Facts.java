@@ -1,0 +1,121 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.host.KernelInterface.HostPath;
+import dev.bytelift.internal.host.KernelInterface.Input;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * One translation for one receiver. The translator calls the methods that mirror its {@code ClassSource} and
+ * {@code HostFacts}, through {@code java_facts.cpp}.
+ */
+final class Facts {
+    private final Object receiver;
+    private final Experience experience;
+    private final ClassNames names = new ClassNames();
+    private final Questions questions = new Questions();
+    private final Snapshot snapshot;
+    private boolean usedExperience;
+
+    Facts(Object receiver, Experience experience) throws ReflectiveOperationException {
+        this.receiver = receiver;
+        this.experience = experience;
+        snapshot = new Snapshot(new Access[0], receiver);
+    }
+
+    Program translate(String entry, boolean fastMath, boolean unchecked) throws Untranslatable {
+        long handle = NativeHost.translate(names.nameOf(receiver.getClass()), entry, fastMath, unchecked, this);
+        Program program = new Program(handle, names);
+        names.checkUnambiguous();
+        return program;
+    }
+
+    /** Whether any answer was looser than this receiver's data, because of earlier launches. */
+    boolean usedExperience() {
+        return usedExperience;
+    }
+
+    /** Passes on what the heap held. Only a translation that succeeded may, or its fault would spread. */
+    void teach(Experience learner) throws ReflectiveOperationException {
+        for (Access path : snapshot.paths()) {
+            if (path.inHeap()) {
+                learner.noteHeap(path, snapshot.classes(path.id()), snapshot.hasNull(path.id()));
+            }
+        }
+    }
+
+    Refusal refusal(Untranslatable reason) throws ReflectiveOperationException {
+        return new Refusal(reason, questions, snapshot);
+    }
+
+    byte[] find(String name) {
+        return names.classFile(name);
+    }
+
+    void declare(int kind, int parent, String owner, String name, String descriptor)
+            throws Untranslatable, ReflectiveOperationException {
+        HostPath path = new HostPath(HostPath.Kind.values()[kind], parent, owner, name, descriptor);
+        snapshot.add(new Access(path, snapshot.paths(), snapshot.paths().length, names));
+    }
+
+    /** The names are sorted, so that the source text does not depend on the order of the data. */
+    String[] classes(int id) throws Untranslatable, ReflectiveOperationException {
+        questions.askedObjects(id);
+        Access path = snapshot.paths()[id];
+        Set<Class<?>> classes = new HashSet<>(snapshot.classes(id));
+        if (path.inHeap()) {
+            usedExperience |= classes.addAll(experience.classesSeenAt(path));
+        }
+        String[] sorted = new String[classes.size()];
+        int next = 0;
+        for (Class<?> type : classes) {
+            sorted[next++] = names.nameOf(type);
+        }
+        Arrays.sort(sorted);
+        return sorted;
+    }
+
+    boolean mayBeNull(int id) throws ReflectiveOperationException {
+        if (snapshot.hasNull(id)) {
+            return true;
+        }
+        Access path = snapshot.paths()[id];
+        boolean earlier = path.inHeap() && experience.sawNullAt(path);
+        usedExperience |= earlier;
+        return earlier;
+    }
+
+    boolean isReceiver(int id) throws ReflectiveOperationException {
+        return snapshot.hasReceiver(id);
+    }
+
+    long value(int kind, int path, int dimension) throws ReflectiveOperationException {
+        Input input = new Input(Input.Kind.values()[kind], path, dimension);
+        questions.askedValue(input);
+        return snapshot.value(input);
+    }
+
+    boolean isStable(int kind, int path, int dimension) {
+        boolean stable = experience.isStable(snapshot.paths()[path],
+                new Input(Input.Kind.values()[kind], path, dimension));
+        usedExperience |= !stable;
+        return stable;
+    }
+
+    boolean isGrid(int path) {
+        questions.askedGrid(path);
+        return snapshot.gridRows(path) != null;
+    }
+
+    int[] storageGroups(int[] paths) throws ReflectiveOperationException {
+        questions.askedGroups(paths);
+        return StorageGroups.of(snapshot, paths);
+    }
+
+    /** Called by the native side with the rendered diagnostic when translation fails. */
+    void refuse(byte[] diagnostic) throws Untranslatable {
+        throw new Untranslatable(new String(diagnostic, StandardCharsets.UTF_8).stripTrailing());
+    }
+}

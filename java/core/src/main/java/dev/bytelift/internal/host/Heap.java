@@ -1,0 +1,180 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.host.KernelInterface.HostPath;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Queue;
+
+/**
+ * Everything that the heap paths reach, numbered by handle.
+ *
+ * <p>The walk is breadth first and takes each array whole, so that neighbouring elements get neighbouring handles and
+ * the device reads their columns contiguously. It visits pairs of object and path, because one array can be reached by
+ * several paths that look into it differently.
+ */
+final class Heap {
+    private final IdentityIndex handles = new IdentityIndex();
+    /** By path; null for fixed paths. */
+    private final Reach[] reaches;
+    private final List<Reach> anyFields = new ArrayList<>();
+    private final Queue<Visit> pendingArrays = new ArrayDeque<>();
+    /** By handle: where an array starts in {@link #elements}, plus one. */
+    private int[] startsPlusOne = {};
+    private int[] elements = {};
+    private int elementCount;
+
+    /** What one heap path reaches. */
+    static final class Reach {
+        private final Access path;
+        private final List<Reach> elementPaths = new ArrayList<>();
+        private final BitSet members = new BitSet();
+        private final List<Class<?>> classes = new ArrayList<>();
+        private Class<?> lastClass;
+        private boolean hasNull;
+        /** For an AnyField path: by holder, the handle in the field. */
+        private int[] column = {};
+
+        private Reach(Access path) {
+            this.path = path;
+        }
+
+        BitSet members() {
+            return members;
+        }
+
+        List<Class<?>> classes() {
+            return classes;
+        }
+
+        boolean hasNull() {
+            return hasNull;
+        }
+    }
+
+    private record Visit(int array, Reach reach) {
+    }
+
+    /** Walks from {@code fixed}, the objects at the fixed paths. */
+    Heap(Access[] paths, Object[] fixed) throws ReflectiveOperationException {
+        reaches = new Reach[paths.length];
+        for (Access path : paths) {
+            if (path.inHeap()) {
+                Reach reach = new Reach(path);
+                reaches[path.id()] = reach;
+                if (path.kind() == HostPath.Kind.ELEMENT) {
+                    reaches[path.parent().id()].elementPaths.add(reach);
+                } else if (path.kind() == HostPath.Kind.ANY_FIELD) {
+                    anyFields.add(reach);
+                }
+            }
+        }
+        for (Access path : paths) {
+            if (path.kind() == HostPath.Kind.POOLED) {
+                visit(fixed[path.parent().id()], reaches[path.id()]);
+            }
+        }
+        expandPendingArrays();
+        for (int holder = 1; holder < handles.end() && !anyFields.isEmpty(); holder++) {
+            followFields(holder);
+            expandPendingArrays();
+        }
+    }
+
+    /** The length of a table by handle. */
+    int size() {
+        return handles.end();
+    }
+
+    Object object(int handle) {
+        return handles.get(handle);
+    }
+
+    int handleOf(Object object) {
+        return handles.numberOf(object);
+    }
+
+    Reach reach(int path) {
+        return reaches[path];
+    }
+
+    /** Returns where the array starts in {@link #elements()}, or -1 if no path looks into it. */
+    int elementStart(int handle) {
+        return handle < startsPlusOne.length ? startsPlusOne[handle] - 1 : -1;
+    }
+
+    int[] elements() {
+        return Arrays.copyOf(elements, elementCount);
+    }
+
+    /** Returns the handles in a reference field by holder, or null if no path follows that field. */
+    int[] references(Class<?> owner, String field) {
+        for (Reach reach : anyFields) {
+            if (reach.path.names(owner, field)) {
+                return Arrays.copyOf(reach.column, size());
+            }
+        }
+        return null;
+    }
+
+    private int visit(Object object, Reach reach) {
+        if (object == null) {
+            reach.hasNull = true;
+            return 0;
+        }
+        int handle = handles.add(object);
+        if (!reach.members.get(handle)) {
+            reach.members.set(handle);
+            Class<?> type = object.getClass();
+            if (type != reach.lastClass && !reach.classes.contains(type)) {
+                reach.classes.add(type);
+            }
+            reach.lastClass = type;
+            if (!reach.elementPaths.isEmpty() && object instanceof Object[]) {
+                pendingArrays.add(new Visit(handle, reach));
+            }
+        }
+        return handle;
+    }
+
+    private void expandPendingArrays() {
+        while (!pendingArrays.isEmpty()) {
+            Visit pending = pendingArrays.remove();
+            Object[] array = (Object[]) handles.get(pending.array());
+            int start = placeElements(pending.array(), array.length);
+            for (Reach elementPath : pending.reach().elementPaths) {
+                for (int i = 0; i < array.length; i++) {
+                    elements[start + i] = visit(array[i], elementPath);
+                }
+            }
+        }
+    }
+
+    private int placeElements(int array, int length) {
+        if (elementStart(array) < 0) {
+            handles.reserve(length);
+            startsPlusOne = atLeast(startsPlusOne, array + 1);
+            startsPlusOne[array] = elementCount + 1;
+            elementCount = Math.addExact(elementCount, length);
+            elements = atLeast(elements, elementCount);
+        }
+        return elementStart(array);
+    }
+
+    private void followFields(int holder) throws ReflectiveOperationException {
+        Object object = handles.get(holder);
+        for (int i = 0; i < anyFields.size(); i++) {
+            Reach reach = anyFields.get(i);
+            if (reach.path.appliesTo(object)) {
+                reach.column = atLeast(reach.column, holder + 1);
+                reach.column[holder] = visit(reach.path.object(object), reach);
+            }
+        }
+    }
+
+    private static int[] atLeast(int[] array, int length) {
+        return array.length >= length ? array : Arrays.copyOf(array, Math.max(length, array.length * 2));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.bytelift.internal.host;
+
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Method;
+
+/** The translator, and what only native code can ask of the JVM. The native library must be loaded. */
+final class NativeHost {
+    private NativeHost() {
+    }
+
+    /** Returns a new {@code bytelift::Translation}. It calls back into {@code facts} on this thread. */
+    static native long translate(String className, String entry, boolean fastMath, boolean unchecked, Facts facts)
+            throws Untranslatable;
+
+    static native byte[] encodedInterface(long translation);
+
+    static native byte[] ir(long translation);
+
+    static native void free(long translation);
+
+    /** Turns off the access checks of {@code member}, whatever module it belongs to. */
+    static native void open(AccessibleObject member);
+
+    /** Returns an instance whose constructor has not run. */
+    static native Object allocate(Class<?> type);
+
+    /** Returns the class file as the JVM holds it, or null if the JVM will not tell. */
+    static native byte[] loadedClassFile(Class<?> type);
+
+    /** Returns the constant pool as it lies in a class file, count first, or null if the JVM will not tell. */
+    static native byte[] constantPool(Class<?> type);
+
+    /** Returns the method's bytecodes, or null if the JVM will not tell. */
+    static native byte[] bytecodes(Method method);
+}

@@ -1,0 +1,49 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.host.KernelInterface.Input;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A failed translation with the facts it was given. It stands for receivers with those facts, and for no others. */
+final class Refusal {
+    private final Untranslatable reason;
+    private final Access[] paths;
+    private final Questions questions;
+    private final List<Object> shape;
+    private final long[] values;
+
+    Refusal(Untranslatable reason, Questions questions, Snapshot snapshot) throws ReflectiveOperationException {
+        this.reason = reason;
+        this.questions = questions;
+        paths = snapshot.paths();
+        shape = questions.shape(snapshot);
+        values = new long[questions.values().size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = snapshot.value(questions.values().get(i));
+        }
+    }
+
+    Untranslatable reason() {
+        return reason;
+    }
+
+    /**
+     * Returns whether {@code receiver} has the facts that were refused. If only values differ, it adds their keys to
+     * {@code changed}.
+     */
+    boolean appliesTo(Object receiver, List<String> changed) throws ReflectiveOperationException {
+        Snapshot snapshot = new Snapshot(paths, receiver);
+        if (!questions.shape(snapshot).equals(shape)) {
+            return false;
+        }
+        List<String> different = new ArrayList<>();
+        for (int i = 0; i < values.length; i++) {
+            Input input = questions.values().get(i);
+            if (snapshot.value(input) != values[i]) {
+                different.add(paths[input.path()].key(input));
+            }
+        }
+        changed.addAll(different);
+        return different.isEmpty();
+    }
+}

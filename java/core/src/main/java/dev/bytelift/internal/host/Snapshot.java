@@ -1,0 +1,111 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.host.KernelInterface.HostPath;
+import dev.bytelift.internal.host.KernelInterface.Input;
+import java.nio.Buffer;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * What the paths lead to for one receiver. Each reference is read once, so that what was checked is what is launched,
+ * whatever other threads assign meanwhile.
+ */
+final class Snapshot {
+    private final Object receiver;
+    private Access[] paths;
+    /** By path; null for heap paths and primitives. */
+    private Object[] objects;
+    private Heap heap;
+    private Object[][] gridRows;
+
+    Snapshot(Access[] paths, Object receiver) throws ReflectiveOperationException {
+        this.receiver = receiver;
+        this.paths = paths;
+        objects = new Object[paths.length];
+        for (Access path : paths) {
+            follow(path);
+        }
+    }
+
+    /** Adds the next path, while a translation is still declaring them. */
+    void add(Access path) throws ReflectiveOperationException {
+        objects = Arrays.copyOf(objects, path.id() + 1);
+        follow(path);
+        paths = Arrays.copyOf(paths, path.id() + 1);
+        paths[path.id()] = path;
+        gridRows = null;
+        if (path.inHeap()) {
+            heap = null;
+        }
+    }
+
+    Access[] paths() {
+        return paths;
+    }
+
+    Object object(int path) {
+        return objects[path];
+    }
+
+    Heap heap() throws ReflectiveOperationException {
+        if (heap == null) {
+            heap = new Heap(paths, objects);
+        }
+        return heap;
+    }
+
+    /** Returns the innermost rows at a fixed path, or null unless it is a regular grid. */
+    Object[] gridRows(int path) {
+        if (gridRows == null) {
+            gridRows = new Object[paths.length][];
+        }
+        if (gridRows[path] == null) {
+            gridRows[path] = Grids.regularRows(objects[path]);
+        }
+        return gridRows[path];
+    }
+
+    List<Class<?>> classes(int path) throws ReflectiveOperationException {
+        if (paths[path].inHeap()) {
+            return heap().reach(path).classes();
+        }
+        return objects[path] == null ? List.of() : List.of(objects[path].getClass());
+    }
+
+    boolean hasNull(int path) throws ReflectiveOperationException {
+        return paths[path].inHeap() ? heap().reach(path).hasNull() : objects[path] == null;
+    }
+
+    boolean hasReceiver(int path) throws ReflectiveOperationException {
+        if (paths[path].inHeap()) {
+            return heap().reach(path).members().get(heap().handleOf(receiver));
+        }
+        return objects[path] == receiver;
+    }
+
+    long value(Input input) throws ReflectiveOperationException {
+        Access path = paths[input.path()];
+        Object object = objects[input.path()];
+        return switch (input.kind()) {
+            case VALUE -> path.appliesTo(holder(path)) ? path.bits(holder(path)) : 0;
+            case LENGTH -> object instanceof Buffer buffer ? buffer.limit() : Grids.length(object, input.dimension());
+            case CAPACITY -> object instanceof Buffer buffer ? buffer.capacity() : 0;
+            case IS_NULL -> object == null ? 1 : 0;
+            case HANDLE -> heap().handleOf(holder(path));
+        };
+    }
+
+    private Object holder(Access path) {
+        return path.parent() == null ? null : objects[path.parent().id()];
+    }
+
+    private void follow(Access path) throws ReflectiveOperationException {
+        HostPath.Kind kind = path.kind();
+        if (kind == HostPath.Kind.RECEIVER) {
+            objects[path.id()] = receiver;
+        } else if ((kind == HostPath.Kind.FIELD || kind == HostPath.Kind.STATIC) && path.primitive() == null) {
+            Object holder = holder(path);
+            objects[path.id()] = path.appliesTo(holder) ? path.object(holder) : null;
+        }
+    }
+}

@@ -1,0 +1,147 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.host.KernelInterface.Buffer;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+
+/** A buffer that is made for each launch from the host's objects: fields, and the tables that describe the heap. */
+final class Table {
+    private final Buffer buffer;
+    private final Class<?>[] heapClasses;
+    /** Set for a column or a static field. */
+    private final Field field;
+    /** The field's type; null for a reference, which travels as a handle. */
+    private final Primitive fieldType;
+
+    Table(Buffer buffer, Access[] paths, Class<?>[] heapClasses, ClassNames names) throws Untranslatable {
+        this.buffer = buffer;
+        this.heapClasses = heapClasses;
+        if (buffer.kind() == Buffer.Kind.STATIC_FIELD) {
+            field = paths[buffer.paths()[0]].field();
+        } else if (buffer.kind() == Buffer.Kind.COLUMN && !isCharacters(buffer)) {
+            field = Access.field(names.require(buffer.owner()), buffer.field());
+        } else {
+            field = null;
+        }
+        fieldType = field == null ? null : Primitive.of(field.getType());
+    }
+
+    static boolean isTable(Buffer buffer) {
+        return !buffer.local() && buffer.kind().compareTo(Buffer.Kind.STATIC_FIELD) >= 0
+                && buffer.kind().compareTo(Buffer.Kind.ELEMENTS) <= 0;
+    }
+
+    private static boolean isCharacters(Buffer column) {
+        return column.owner().equals("java/lang/String") && column.field().equals("chars");
+    }
+
+    /** Returns the primitive array to send. {@code storage} holds the rows that the launch lays out. */
+    Object pack(Snapshot snapshot, Buffer[] buffers, Object[] storage) throws ReflectiveOperationException {
+        return switch (buffer.kind()) {
+            case STATIC_FIELD -> staticField(snapshot);
+            case COLUMN -> fieldType == null ? references(snapshot.heap()) : column(snapshot.heap());
+            case CLASS_IDS -> classIds(snapshot.heap());
+            case STARTS -> starts(snapshot.heap(), buffers, storage);
+            case LENGTHS -> lengths(snapshot.heap());
+            default -> snapshot.heap().elements();
+        };
+    }
+
+    /** Stores only what the kernel changed, so that other threads' writes to the remaining objects survive. */
+    void writeBack(Snapshot snapshot, Object sent, Object received) throws ReflectiveOperationException {
+        if (buffer.kind() == Buffer.Kind.ELEMENTS) {
+            writeElements(snapshot.heap(), (int[]) sent, (int[]) received);
+            return;
+        }
+        Primitive element = buffer.element();
+        Heap heap = buffer.kind() == Buffer.Kind.COLUMN ? snapshot.heap() : null;
+        for (int index = Array.getLength(sent) - 1; index >= 0; index--) {
+            long value = element.load(received, index);
+            Object holder = heap == null ? null : heap.object(index);
+            if (value == element.load(sent, index) || heap != null && !field.getDeclaringClass().isInstance(holder)) {
+                continue;
+            }
+            if (fieldType == null) {
+                field.set(holder, snapshot.heap().object((int) value));
+            } else {
+                fieldType.write(field, holder, value);
+            }
+        }
+    }
+
+    private static void writeElements(Heap heap, int[] sent, int[] received) {
+        for (int handle = 1; handle < heap.size(); handle++) {
+            int start = heap.elementStart(handle);
+            if (start >= 0 && heap.object(handle) instanceof Object[] array) {
+                for (int i = 0; i < array.length; i++) {
+                    if (received[start + i] != sent[start + i]) {
+                        array[i] = heap.object(received[start + i]);
+                    }
+                }
+            }
+        }
+    }
+
+    private Object staticField(Snapshot snapshot) throws ReflectiveOperationException {
+        long bits = fieldType == null
+                ? snapshot.heap().handleOf(snapshot.object(buffer.paths()[0])) : fieldType.read(field, null);
+        Object cell = buffer.element().newArray(1);
+        buffer.element().store(cell, 0, bits);
+        return cell;
+    }
+
+    private Object column(Heap heap) throws IllegalAccessException {
+        Class<?> owner = field.getDeclaringClass();
+        Primitive element = buffer.element();
+        Object values = element.newArray(heap.size());
+        for (int handle = 1; handle < heap.size(); handle++) {
+            Object holder = heap.object(handle);
+            if (owner.isInstance(holder)) {
+                element.store(values, handle, fieldType.read(field, holder));
+            }
+        }
+        return values;
+    }
+
+    private int[] references(Heap heap) {
+        int[] handles = heap.references(field == null ? String.class : field.getDeclaringClass(), buffer.field());
+        if (handles == null) {
+            throw new IllegalStateException("no path follows the field of the column " + buffer.name());
+        }
+        return handles;
+    }
+
+    private int[] classIds(Heap heap) {
+        int[] ids = new int[heap.size()];
+        ids[0] = -1;
+        for (int handle = 1; handle < ids.length; handle++) {
+            ids[handle] = ClassNames.indexOf(heapClasses, heap.object(handle).getClass());
+        }
+        return ids;
+    }
+
+    private static int[] lengths(Heap heap) {
+        int[] lengths = new int[heap.size()];
+        for (int handle = 1; handle < lengths.length; handle++) {
+            lengths[handle] = Grids.length(heap.object(handle), 0);
+        }
+        return lengths;
+    }
+
+    private static long[] starts(Heap heap, Buffer[] buffers, Object[] storage) {
+        long[] starts = new long[heap.size()];
+        for (int handle = 1; handle < starts.length; handle++) {
+            starts[handle] = Math.max(0, heap.elementStart(handle));
+        }
+        for (int index = 0; index < buffers.length; index++) {
+            if (buffers[index].kind() == Buffer.Kind.ROWS && storage[index] instanceof Object[] rows) {
+                long start = 0;
+                for (Object row : rows) {
+                    starts[heap.handleOf(row)] = start;
+                    start += Array.getLength(row);
+                }
+            }
+        }
+        return starts;
+    }
+}

@@ -1,0 +1,198 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.Log;
+import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.Settings;
+import java.io.IOException;
+import java.lang.ref.Reference;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * The programs and refusals of one entry, the most recently used first.
+ *
+ * <p>No lock is held while translating or binding. Both may run static initialisers, and one of those may be running
+ * on another thread that is about to launch the same kernel.
+ */
+final class Translations {
+    private static final int KEPT = 16;
+    /** Initialisers and other threads may change the data under a translation, but not for ever. */
+    private static final int ATTEMPTS = 4;
+    private static final AtomicInteger DUMPS = new AtomicInteger();
+
+    private final String entry;
+    private final boolean fastMath;
+    private final boolean unchecked;
+    private final Experience experience = new Experience();
+    private final AtomicInteger count = new AtomicInteger();
+    /** By message, so that the same complaint is warned about once. */
+    private final Map<String, Untranslatable> reasons = new LinkedHashMap<>();
+    private volatile List<Program> programs = List.of();
+    private volatile List<Refusal> refusals = List.of();
+
+    Translations(String entry, boolean fastMath, boolean unchecked) {
+        this.entry = entry;
+        this.fastMath = fastMath;
+        this.unchecked = unchecked;
+    }
+
+    int count() {
+        return count.get();
+    }
+
+    Binding bind(Object receiver) throws Untranslatable {
+        try {
+            Binding binding = bindExisting(programs, receiver, 0);
+            return binding == null ? bindNew(receiver) : binding;
+        } catch (Untranslatable e) {
+            throw canonical(e);
+        } catch (ReflectiveOperationException e) {
+            Throwable cause = e.getCause() == null ? e : e.getCause();
+            throw canonical(new Untranslatable("error: the kernel's data cannot be read: " + cause));
+        }
+    }
+
+    private Binding bindExisting(List<Program> candidates, Object receiver, long translationNanos)
+            throws Untranslatable, ReflectiveOperationException {
+        for (int i = 0; i < candidates.size(); i++) {
+            Binding binding = candidates.get(i).bind(receiver, translationNanos);
+            if (binding != null) {
+                if (i > 0) {
+                    promote(binding.program());
+                }
+                return binding;
+            }
+        }
+        return null;
+    }
+
+    private Binding bindNew(Object receiver) throws Untranslatable, ReflectiveOperationException {
+        if (!NativeLibrary.isAvailable()) {
+            throw new Untranslatable("error: " + NativeLibrary.problem());
+        }
+        long start = System.nanoTime();
+        for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+            learnWhatChanged(receiver);
+            Program program = translate(receiver);
+            Binding binding = publish(program, receiver, System.nanoTime() - start);
+            if (binding != null) {
+                return binding;
+            }
+        }
+        throw new Untranslatable("error: the data of " + receiver.getClass().getName()
+                + " keeps changing while it is translated\nhelp: do not change a kernel's fields during execute()");
+    }
+
+    private void learnWhatChanged(Object receiver) throws Untranslatable, ReflectiveOperationException {
+        List<String> changed = new ArrayList<>();
+        for (Refusal refusal : refusals) {
+            if (refusal.appliesTo(receiver, changed)) {
+                throw refusal.reason();
+            }
+        }
+        for (Program program : programs) {
+            changed.addAll(program.changedValues(receiver));
+        }
+        experience.noteChanged(changed);
+    }
+
+    /** What other receivers held, or a value that is no longer specialised on, must not cause a refusal. */
+    private Program translate(Object receiver) throws Untranslatable, ReflectiveOperationException {
+        Facts general = new Facts(receiver, experience);
+        try {
+            return translateWith(general);
+        } catch (Untranslatable first) {
+            if (!general.usedExperience()) {
+                throw remember(general.refusal(first));
+            }
+            Facts exact = new Facts(receiver, new Experience());
+            try {
+                return translateWith(exact);
+            } catch (Untranslatable second) {
+                // The same complaint did not depend on the extra facts, so it should outlast a change in them.
+                boolean same = first.getMessage().equals(second.getMessage());
+                throw remember(same ? general.refusal(first) : exact.refusal(second));
+            }
+        }
+    }
+
+    private Program translateWith(Facts facts) throws Untranslatable, ReflectiveOperationException {
+        count.incrementAndGet();
+        Program program = facts.translate(entry, fastMath, unchecked);
+        facts.teach(experience);
+        dump(program);
+        return program;
+    }
+
+    /** Threads that translated at the same time all take the first result, so that the device builds only that. */
+    private Binding publish(Program program, Object receiver, long translationNanos)
+            throws Untranslatable, ReflectiveOperationException {
+        while (true) {
+            List<Program> known = programs;
+            Binding binding = bindExisting(known, receiver, translationNanos);
+            if (binding != null) {
+                return binding;
+            }
+            if (addUnlessOutdated(program, known)) {
+                return program.bind(receiver, translationNanos);
+            }
+        }
+    }
+
+    private synchronized boolean addUnlessOutdated(Program program, List<Program> known) {
+        boolean current = known.containsAll(programs);
+        if (current) {
+            promote(program);
+        }
+        return current;
+    }
+
+    private synchronized void promote(Program program) {
+        programs = withFirst(program, programs);
+    }
+
+    private synchronized Untranslatable remember(Refusal refusal) {
+        refusals = withFirst(refusal, refusals);
+        return refusal.reason();
+    }
+
+    private synchronized Untranslatable canonical(Untranslatable reason) {
+        Untranslatable earlier = reasons.putIfAbsent(reason.getMessage(), reason);
+        if (reasons.size() > KEPT) {
+            reasons.remove(reasons.keySet().iterator().next());
+        }
+        return earlier == null ? reason : earlier;
+    }
+
+    private static <T> List<T> withFirst(T first, List<T> others) {
+        List<T> list = new ArrayList<>(KEPT);
+        list.add(first);
+        for (T other : others) {
+            if (other != first && list.size() < KEPT) {
+                list.add(other);
+            }
+        }
+        return list;
+    }
+
+    private static void dump(Program program) {
+        Path folder = Settings.dump();
+        if (folder == null) {
+            return;
+        }
+        Path file = folder.resolve(program.name() + "-" + DUMPS.incrementAndGet() + ".ir");
+        try {
+            Files.createDirectories(folder);
+            Files.write(file, NativeHost.ir(program.handle()));
+        } catch (IOException e) {
+            Log.warn("cannot write " + file + ": " + e);
+        } finally {
+            Reference.reachabilityFence(program);
+        }
+    }
+}

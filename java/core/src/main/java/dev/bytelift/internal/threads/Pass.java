@@ -1,0 +1,88 @@
+package dev.bytelift.internal.threads;
+
+import dev.bytelift.internal.Throwables;
+import java.lang.reflect.InvocationTargetException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** One pass over a grid: the groups that no thread has claimed yet, and the first failure. */
+final class Pass {
+    /** Claims shrink as the work runs out, which balances uneven items with few atomic operations. */
+    private static final int CLAIMS_PER_THREAD = 8;
+    /** A failure is noticed between claims. */
+    private static final int MAX_ITEMS_PER_CLAIM = 1 << 16;
+
+    private final Grid grid;
+    private final int id;
+    private final ItemLoop loop;
+    private final Seating seating;
+    private final int threads;
+    private final AtomicLong nextGroup = new AtomicLong();
+    private final AtomicReference<Throwable> failure = new AtomicReference<>();
+    /** Held by the one group at a time that may have a thread for each item. */
+    private final Semaphore teamPermit = new Semaphore(1);
+
+    Pass(Grid grid, int id, ItemLoop loop, Seating seating, int threads) {
+        this.grid = grid;
+        this.id = id;
+        this.loop = loop;
+        this.seating = seating;
+        this.threads = threads;
+    }
+
+    Grid grid() {
+        return grid;
+    }
+
+    int id() {
+        return id;
+    }
+
+    ItemLoop loop() {
+        return loop;
+    }
+
+    Seating seating() {
+        return seating;
+    }
+
+    Semaphore teamPermit() {
+        return teamPermit;
+    }
+
+    /** Runs groups on this thread until none is left or the pass has failed. */
+    void work() {
+        try {
+            GroupRunner runner = null;
+            for (long first = nextGroup.get(); first < grid.groupCount() && !hasFailed(); first = nextGroup.get()) {
+                long share = (grid.groupCount() - first) / ((long) threads * CLAIMS_PER_THREAD);
+                long end = first + Math.max(1, Math.min(share, MAX_ITEMS_PER_CLAIM / grid.groupSize()));
+                if (nextGroup.compareAndSet(first, end)) {
+                    runner = runner == null ? new GroupRunner(this, seating.newSeat()) : runner;
+                    runner.run(first, end);
+                }
+            }
+        } catch (ReflectiveOperationException | RuntimeException | Error e) {
+            fail(e, null);
+        }
+    }
+
+    /** Records what the item at {@code position} threw, or with no position, what went wrong around the items. */
+    void fail(Throwable thrown, Position position) {
+        Throwable cause = position == null && thrown instanceof InvocationTargetException ? thrown.getCause() : thrown;
+        if (failure.compareAndSet(null, cause) && position != null) {
+            Throwables.attach(cause, position.describe());
+        }
+    }
+
+    boolean hasFailed() {
+        return failure.get() != null;
+    }
+
+    void throwFailure() {
+        if (hasFailed()) {
+            throw Throwables.rethrow(failure.get());
+        }
+    }
+}

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <exception>
+#include <functional>
+
+namespace bytelift::jni {
+
+/// Lets work on a large stack call back on the Java thread that started it. Another thread would not do: the caller
+/// may be inside a static initialiser, whose class no other thread can touch.
+class CallerThread {
+public:
+    /// Runs `work` on a large stack, serving its calls meanwhile, and rethrows what it threw.
+    void runElsewhere(const std::function<void()>& work);
+
+    /// For `work`: runs `task` on the Java thread, waits, and rethrows what it threw.
+    void call(const std::function<void()>& task);
+
+private:
+    enum class Turn : std::int32_t { Worker, Caller, Finished };
+
+    void serve();
+    void handTo(Turn turn);
+    void waitWhile(Turn turn) const;
+
+    std::atomic<Turn> turn_ = Turn::Worker;
+    const std::function<void()>* task_ = nullptr;
+    std::exception_ptr failure_;
+};
+
+}  // namespace bytelift::jni

@@ -1,0 +1,124 @@
+#include "host/java_facts.hpp"
+
+#include <utility>
+
+#include "host/byte_arrays.hpp"
+#include "support/jni_support.hpp"
+
+namespace bytelift::jni {
+namespace {
+
+constexpr int kLocalReferences = 8;
+
+}  // namespace
+
+JavaFacts::JavaFacts(JNIEnv* env, jobject facts, CallerThread& caller)
+    : env_(env), facts_(facts), factsClass_(env->GetObjectClass(facts)), caller_(caller) {}
+
+std::optional<std::vector<std::uint8_t>> JavaFacts::find(const std::string& name) {
+    std::optional<std::vector<std::uint8_t>> classFile;
+    ask([&] {
+        auto* bytes = static_cast<jbyteArray>(
+            env_->CallObjectMethod(facts_, method("find", "(Ljava/lang/String;)[B"), newString(env_, name)));
+        check(env_);
+        if (bytes == nullptr) return;
+        const jsize length = env_->GetArrayLength(bytes);
+        classFile.emplace(length);
+        env_->GetByteArrayRegion(bytes, 0, length, reinterpret_cast<jbyte*>(classFile->data()));
+    });
+    return classFile;
+}
+
+void JavaFacts::declare(const HostPath& path) {
+    undeclared_.push_back(path);
+}
+
+ObjectFacts JavaFacts::objects(PathId path) {
+    ObjectFacts objects;
+    ask([&] {
+        auto* names = static_cast<jobjectArray>(
+            env_->CallObjectMethod(facts_, method("classes", "(I)[Ljava/lang/String;"), path));
+        check(env_);
+        for (jsize index = 0; index < env_->GetArrayLength(names); ++index) {
+            const LocalFrame frame(env_, kLocalReferences);
+            objects.classes.push_back(toString(env_, static_cast<jstring>(env_->GetObjectArrayElement(names, index))));
+        }
+        objects.mayBeNull = env_->CallBooleanMethod(facts_, method("mayBeNull", "(I)Z"), path) == JNI_TRUE;
+        check(env_);
+        objects.isReceiver = env_->CallBooleanMethod(facts_, method("isReceiver", "(I)Z"), path) == JNI_TRUE;
+    });
+    return objects;
+}
+
+std::int64_t JavaFacts::value(const Input& input) {
+    std::int64_t bits = 0;
+    ask([&] {
+        bits = env_->CallLongMethod(facts_, method("value", "(III)J"), static_cast<jint>(input.kind), input.path,
+                                    input.dimension);
+    });
+    return bits;
+}
+
+bool JavaFacts::isStable(const Input& input) {
+    bool stable = false;
+    ask([&] {
+        stable = env_->CallBooleanMethod(facts_, method("isStable", "(III)Z"), static_cast<jint>(input.kind),
+                                         input.path, input.dimension) == JNI_TRUE;
+    });
+    return stable;
+}
+
+bool JavaFacts::isGrid(PathId path) {
+    bool grid = false;
+    ask([&] { grid = env_->CallBooleanMethod(facts_, method("isGrid", "(I)Z"), path) == JNI_TRUE; });
+    return grid;
+}
+
+std::vector<int> JavaFacts::storageGroups(const std::vector<PathId>& paths) {
+    std::vector<int> groups(paths.size());
+    ask([&] {
+        const auto count = static_cast<jsize>(paths.size());
+        jintArray question = env_->NewIntArray(count);
+        check(env_);
+        env_->SetIntArrayRegion(question, 0, count, paths.data());
+        auto* answer =
+            static_cast<jintArray>(env_->CallObjectMethod(facts_, method("storageGroups", "([I)[I"), question));
+        check(env_);
+        env_->GetIntArrayRegion(answer, 0, count, groups.data());
+    });
+    return groups;
+}
+
+void JavaFacts::refuse(const Diagnostic& diagnostic) {
+    // The translator may have turned a failed question into a diagnostic. Java's own exception says more.
+    check(env_);
+    env_->CallVoidMethod(facts_, method("refuse", "([B)V"), toByteArray(env_, render(diagnostic)));
+}
+
+void JavaFacts::ask(const std::function<void()>& question) {
+    caller_.call([&] {
+        check(env_);
+        sendDeclarations();
+        const LocalFrame frame(env_, kLocalReferences);
+        question();
+        check(env_);
+    });
+}
+
+void JavaFacts::sendDeclarations() {
+    for (const HostPath& path : std::exchange(undeclared_, {})) {
+        const LocalFrame frame(env_, kLocalReferences);
+        env_->CallVoidMethod(facts_, method("declare", "(IILjava/lang/String;Ljava/lang/String;Ljava/lang/String;)V"),
+                             static_cast<jint>(path.kind), path.parent, newString(env_, path.owner),
+                             newString(env_, path.name), newString(env_, path.descriptor));
+        check(env_);
+    }
+}
+
+jmethodID JavaFacts::method(const char* name, const char* descriptor) {
+    jmethodID id = env_->GetMethodID(factsClass_, name, descriptor);
+    check(env_);
+    return id;
+}
+
+}  // namespace bytelift::jni

@@ -1,0 +1,49 @@
+// The methods of dev.bytelift.internal.host.NativeHost that look into classes and objects.
+#include <jni.h>
+
+#include "host/byte_arrays.hpp"
+#include "host/class_bytes.hpp"
+#include "support/jni_support.hpp"
+
+namespace jni = bytelift::jni;
+
+namespace {
+
+jbyteArray orNull(JNIEnv* env, const jni::ClassBytes& bytes) {
+    return bytes ? jni::toByteArray(env, *bytes) : nullptr;
+}
+
+}  // namespace
+
+extern "C" {
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_open(JNIEnv* env, jclass /*owner*/, jobject member) {
+    jni::guarded(env, [&] {
+        // This is the flag that setAccessible sets once its module check has passed.
+        jfieldID flag = env->GetFieldID(env->GetObjectClass(member), "override", "Z");
+        jni::check(env);
+        env->SetBooleanField(member, flag, JNI_TRUE);
+    });
+}
+
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_host_NativeHost_allocate(JNIEnv* env, jclass /*owner*/,
+                                                                              jclass type) {
+    return env->AllocObject(type);
+}
+
+JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_loadedClassFile(JNIEnv* env, jclass /*owner*/,
+                                                                                        jclass type) {
+    return jni::guarded(env, [&] { return orNull(env, jni::loadedClassFile(env, type)); });
+}
+
+JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_constantPool(JNIEnv* env, jclass /*owner*/,
+                                                                                     jclass type) {
+    return jni::guarded(env, [&] { return orNull(env, jni::constantPool(env, type)); });
+}
+
+JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_bytecodes(JNIEnv* env, jclass /*owner*/,
+                                                                                  jobject method) {
+    return jni::guarded(env, [&] { return orNull(env, jni::bytecodes(env, env->FromReflectedMethod(method))); });
+}
+
+}  // extern "C"

@@ -1,0 +1,58 @@
+// The methods of dev.bytelift.internal.host.NativeHost that reach the translator.
+#include <jni.h>
+
+#include <memory>
+
+#include "bytelift/translator/translator.hpp"
+#include "host/byte_arrays.hpp"
+#include "host/caller_thread.hpp"
+#include "host/interface_writer.hpp"
+#include "host/java_facts.hpp"
+#include "support/jni_support.hpp"
+
+namespace jni = bytelift::jni;
+using bytelift::Translation;
+
+extern "C" {
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_host_NativeHost_translate(JNIEnv* env, jclass /*owner*/,
+                                                                             jstring className, jstring entry,
+                                                                             jboolean fastMath, jboolean unchecked,
+                                                                             jobject facts) {
+    return jni::guarded(env, [&] {
+        const bytelift::TranslationRequest request{.className = jni::toString(env, className),
+                                                   .entry = jni::toString(env, entry),
+                                                   .fastMath = fastMath == JNI_TRUE,
+                                                   .unchecked = unchecked == JNI_TRUE};
+        jni::CallerThread caller;
+        jni::JavaFacts host(env, facts, caller);
+        std::unique_ptr<Translation> translation;
+        try {
+            caller.runElsewhere(
+                [&] { translation = std::make_unique<Translation>(bytelift::translate(request, host, &host)); });
+        } catch (const bytelift::TranslationError& error) {
+            host.refuse(error.diagnostic());
+        }
+        jni::check(env);
+        return jni::toHandle(translation.release());
+    });
+}
+
+JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_encodedInterface(JNIEnv* env, jclass /*owner*/,
+                                                                                         jlong translation) {
+    return jni::guarded(env, [&] {
+        return jni::toByteArray(env, jni::encode(jni::fromHandle<Translation>(translation)->interface()));
+    });
+}
+
+JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_ir(JNIEnv* env, jclass /*owner*/,
+                                                                           jlong translation) {
+    return jni::guarded(env, [&] { return jni::toByteArray(env, jni::fromHandle<Translation>(translation)->ir()); });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_free(JNIEnv* /*env*/, jclass /*owner*/,
+                                                                       jlong translation) {
+    const std::unique_ptr<Translation> owned(jni::fromHandle<Translation>(translation));
+}
+
+}  // extern "C"
