@@ -1,0 +1,175 @@
+package dev.bytelift.tests.language;
+
+import static dev.bytelift.tests.language.support.Edges.sample;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import dev.bytelift.Device;
+import dev.bytelift.DeviceException;
+import dev.bytelift.Kernel;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** Code with no translation gets a diagnostic before anything runs, and then the JVM's threads. */
+class RefusalsTest {
+    private static final int ITEMS = 8;
+
+    private abstract static class Refused extends Kernel {
+        final int[] values = sample(ITEMS);
+        final int[] results = new int[ITEMS];
+        final Object[] objects = new Object[ITEMS];
+        final String cause;
+
+        Refused(String cause) {
+            this.cause = cause;
+        }
+
+        abstract int offending(int i);
+
+        int middle(int i) {
+            return offending(i);
+        }
+
+        @Override
+        public void run() {
+            results[getGlobalId()] += 1 + middle(getGlobalId());
+        }
+    }
+
+    private static final class Link {
+        final Link next;
+
+        Link(Link next) {
+            this.next = next;
+        }
+    }
+
+    private static int fibonacci(int n) {
+        return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+    }
+
+    private static List<Refused> refused() {
+        return Arrays.asList(new Refused("catch") {
+            @Override
+            int offending(int i) {
+                try {
+                    return values[i + 1];
+                } catch (ArrayIndexOutOfBoundsException e) {
+                    return -1;
+                }
+            }
+        }, new Refused("synchronized") {
+            @Override
+            int offending(int i) {
+                synchronized (values) {
+                    return values[i];
+                }
+            }
+        }, new Refused("synchronized") {
+            @Override
+            synchronized int offending(int i) {
+                return values[i];
+            }
+        }, new Refused("recurs") {
+            @Override
+            int offending(int i) {
+                return fibonacci(values[i] % 12);
+            }
+        }, new Refused("length|size") {
+            @Override
+            int offending(int i) {
+                int[] scratch = new int[values[i] + 1];
+                scratch[values[i] / 2] = i;
+                return scratch[values[i] / 3];
+            }
+        }, new Refused("loop|object") {
+            @Override
+            int offending(int i) {
+                Link list = null;
+                for (int k = 0; k < values[i]; k++) {
+                    list = new Link(list);
+                }
+                int length = 0;
+                for (; list != null; list = list.next) {
+                    length++;
+                }
+                return length;
+            }
+        }, new Refused("stor|host") {
+            @Override
+            int offending(int i) {
+                objects[i] = new Link(null);
+                return i;
+            }
+        }, new Refused("nanoTime|native") {
+            @Override
+            int offending(int i) {
+                return System.nanoTime() == 1 ? 1 : 0;
+            }
+        }, new Refused("(?i)string") {
+            @Override
+            int offending(int i) {
+                return ("item " + values[i]).length();
+            }
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> theDiagnosticGivesTheCauseAndTheCallChain() {
+        return refused().stream().map(kernel -> dynamicTest(kernel.cause, () -> {
+            String message = assertThrows(DeviceException.class, () -> kernel.execute(ITEMS)).getMessage();
+            assertTrue(Pattern.compile("error: .*(" + kernel.cause + ")").matcher(message).find(), message);
+            assertTrue(message.matches("(?s).*offending.*middle.*run.*"), message);
+            assertArrayEquals(new int[ITEMS], kernel.results);
+        }));
+    }
+
+    @Test
+    void theDiagnosticGivesTheLine() {
+        Refused kernel = new Refused("") {
+            @Override
+            int offending(int i) {
+                return Thread.currentThread().getStackTrace()[1].getLineNumber();
+            }
+        };
+        int line = kernel.offending(0);
+        String message = assertThrows(DeviceException.class, () -> kernel.execute(ITEMS)).getMessage();
+        assertEquals(line > 0, message.contains("RefusalsTest.java:" + line), message);
+    }
+
+    @Test
+    void eachIsWarnedAboutOnceAndRunsOnJvmThreads() throws IOException, InterruptedException {
+        String java = System.getProperty("java.home") + "/bin/java";
+        Process process = new ProcessBuilder(java, "--enable-native-access=ALL-UNNAMED", "-cp",
+                System.getProperty("java.class.path"), getClass().getName()).redirectErrorStream(true).start();
+        String output;
+        try (BufferedReader reader = new BufferedReader(new InputStreamReader(process.getInputStream()))) {
+            output = reader.lines().collect(Collectors.joining("\n"));
+        }
+        assertEquals(0, process.waitFor(), output);
+        assertEquals(refused().size(), output.split("error: ", -1).length - 1, output);
+    }
+
+    /** Runs in a JVM of its own, where falling back is allowed. */
+    public static void main(String[] arguments) {
+        for (Refused kernel : refused()) {
+            kernel.execute(ITEMS).execute(ITEMS);
+            assertEquals(Device.jvm(), kernel.getLastDevice());
+            assertArrayEquals(IntStream.range(0, ITEMS).map(i -> 2 + 2 * kernel.offending(i)).toArray(),
+                    kernel.results);
+        }
+    }
+}
