@@ -17,11 +17,11 @@ configure_native() {
     JAVA_HOME=$(default_jdk) cmake -S . -B build/cmake -G Ninja --log-level=WARNING "${options[@]}"
 }
 
-# build_native TARGET
+# build_native TARGET...
 build_native() {
     say "Building the C++"
     configure_native
-    cmake --build build/cmake --parallel "$JOBS" --target "$1"
+    cmake --build build/cmake --parallel "$JOBS" --target "$@"
 }
 
 # build_java MODULE,MODULE...
@@ -42,7 +42,7 @@ build_product() {
 }
 
 build_bench() {
-    build_native all
+    build_native product bytelift_floors
     build_java java/aparapi,bench
 }
 

@@ -1,0 +1,94 @@
+// What the driver costs with nothing on top: a launch and a wait, and copies of page-locked memory.
+#include <CL/opencl.hpp>
+#include <algorithm>
+#include <chrono>
+#include <cstring>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace {
+
+constexpr std::size_t kLaunchItems = 256;
+constexpr std::size_t kCopyBytes = std::size_t{256} << 20;
+
+cl::Device findDevice(const std::string& name) {
+    std::vector<cl::Platform> platforms;
+    cl::Platform::get(&platforms);
+    for (const cl::Platform& platform : platforms) {
+        std::vector<cl::Device> devices;
+        platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+        for (const cl::Device& device : devices) {
+            if (device.getInfo<CL_DEVICE_NAME>().find(name) != std::string::npos) {
+                return device;
+            }
+        }
+    }
+    throw std::runtime_error("no device is called " + name);
+}
+
+/// The median over batches of the milliseconds per action.
+template <typename Action>
+double medianMillis(int batches, int batchSize, Action action) {
+    std::vector<double> samples;
+    for (int batch = 0; batch < batches; ++batch) {
+        const auto start = std::chrono::steady_clock::now();
+        for (int run = 0; run < batchSize; ++run) {
+            action();
+        }
+        const std::chrono::duration<double, std::milli> elapsed = std::chrono::steady_clock::now() - start;
+        samples.push_back(elapsed.count() / batchSize);
+    }
+    std::ranges::sort(samples);
+    return samples[samples.size() / 2];
+}
+
+void measureLaunch(const cl::Context& context, const cl::CommandQueue& queue) {
+    const cl::Program program(context, "kernel void mark(global int* out) { out[get_global_id(0)] = 1; }", true);
+    const cl::Buffer buffer(context, CL_MEM_READ_WRITE, kLaunchItems * sizeof(cl_int));
+    cl::Kernel kernel(program, "mark");
+    kernel.setArg(0, buffer);
+    const double millis = medianMillis(101, 100, [&] {
+        queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(kLaunchItems));
+        queue.finish();
+    });
+    std::cout << "launchMs " << millis << '\n';
+}
+
+void measureCopies(const cl::Context& context, const cl::CommandQueue& queue, const cl::Device& device) {
+    const std::size_t bytes = std::min<std::size_t>(kCopyBytes, device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>());
+    const cl::Buffer locked(context, CL_MEM_ALLOC_HOST_PTR, bytes);
+    const cl::Buffer buffer(context, CL_MEM_READ_WRITE, bytes);
+    auto* host = static_cast<char*>(queue.enqueueMapBuffer(locked, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, bytes));
+    std::memset(host, 1, bytes);
+    const double up = medianMillis(7, 1, [&] {
+        queue.enqueueWriteBuffer(buffer, CL_FALSE, 0, bytes, host);
+        queue.finish();
+    });
+    const double down = medianMillis(7, 1, [&] { queue.enqueueReadBuffer(buffer, CL_TRUE, 0, bytes, host); });
+    queue.enqueueUnmapMemObject(locked, host);
+    queue.finish();
+    const double megabytes = static_cast<double>(bytes) / 1e6;
+    std::cout << "uploadGBps " << megabytes / up << "\ndownloadGBps " << megabytes / down << '\n';
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    if (argc != 2) {
+        std::cerr << "Usage: bytelift_floors DEVICE-NAME\n";
+        return 2;
+    }
+    try {
+        const cl::Device device = findDevice(argv[1]);
+        const cl::Context context(device);
+        const cl::CommandQueue queue(context, device);
+        measureLaunch(context, queue);
+        measureCopies(context, queue, device);
+    } catch (const std::exception& error) {
+        std::cerr << "error: " << error.what() << '\n';
+        return 1;
+    }
+    return 0;
+}

@@ -1,0 +1,32 @@
+package dev.bytelift.bench.workloads;
+
+import java.util.Arrays;
+
+/** A job that computes each element of one float array on its own. */
+abstract class FloatWorkload extends Workload {
+    final float[] results;
+
+    FloatWorkload(int outputs) {
+        results = new float[outputs];
+    }
+
+    @Override
+    public void streams(int count) {
+        inParallel(count, i -> results[i] = (float) expected(i));
+    }
+
+    @Override
+    public int outputs() {
+        return results.length;
+    }
+
+    @Override
+    public double output(int index) {
+        return results[index];
+    }
+
+    @Override
+    public void reset() {
+        Arrays.fill(results, Float.NaN);
+    }
+}
