@@ -85,7 +85,8 @@ public final class Main {
         boolean gpuSizes = options.gpuSizes().orElse(device.getType() == Device.Type.GPU);
         String heap = gpuSizes ? "4g" : "1g";
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xms" + heap,
-                "-Xmx" + heap, "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false"));
+                "-Xmx" + heap, "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false",
+                "-Dcom.aparapi.logLevel=SEVERE"));
         command.addAll(options.jvmOptions());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Runner.class.getName(), contender.name(),
                 device.getName(), String.valueOf(gpuSizes), String.valueOf(options.seconds())));

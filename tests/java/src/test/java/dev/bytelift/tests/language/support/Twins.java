@@ -85,6 +85,20 @@ public final class Twins<P extends Probe> {
         return actual;
     }
 
+    /** For a probe that may or may not throw, and writes nothing but what it reports. */
+    public void behaveAlike(int items) {
+        prepare(items);
+        try {
+            for (int i = 0; i < items; i++) {
+                jvm.start(i);
+            }
+        } catch (RuntimeException e) {
+            failAlike(items);
+            return;
+        }
+        agree(items);
+    }
+
     private Snapshot prepare(int items) {
         for (Probe probe : List.of(device, jvm)) {
             probe.results = new long[items * Probe.SLOTS];
