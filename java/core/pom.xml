@@ -36,6 +36,8 @@
           <compilerArgs combine.children="append">
             <!-- The module exports to the drop-in, which is built after it. -->
             <arg>-Xlint:-module</arg>
+            <!-- Linking the first concatenation through invokedynamic would delay the first result by 20 ms. -->
+            <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
       </plugin>
