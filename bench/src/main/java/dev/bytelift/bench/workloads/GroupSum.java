@@ -67,9 +67,9 @@ final class GroupSum extends Workload {
                 int id = getLocalId();
                 partial[id] = values[getGlobalId()];
                 localBarrier();
-                for (int half = getLocalSize() / 2; half > 0; half /= 2) {
-                    if (id < half) {
-                        partial[id] += partial[id + half];
+                for (int stride = getLocalSize() / 2; stride > 0; stride /= 2) {
+                    if (id < stride) {
+                        partial[id] += partial[id + stride];
                     }
                     localBarrier();
                 }
@@ -96,9 +96,9 @@ final class GroupSum extends Workload {
                 int id = getLocalId();
                 partial[id] = source[getGlobalId()];
                 localBarrier();
-                for (int half = getLocalSize() / 2; half > 0; half /= 2) {
-                    if (id < half) {
-                        partial[id] += partial[id + half];
+                for (int stride = getLocalSize() / 2; stride > 0; stride /= 2) {
+                    if (id < stride) {
+                        partial[id] += partial[id + stride];
                     }
                     localBarrier();
                 }

@@ -78,7 +78,9 @@ class Java21Test {
 
     @Test
     void patternSwitchesAndRecordPatterns() {
-        Twins.of(Patterns::new).failAlike(14).change(probe -> probe.shapes[5] = null).agree(14);
+        Twins<Patterns> twins = Twins.of(Patterns::new);
+        twins.failAlike(14);
+        twins.change(probe -> probe.shapes[5] = null).agree(14);
     }
 
     @Test
