@@ -1,0 +1,77 @@
+// The OpenCL devices of the process. They are discovered once, on first use, and named by index.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+
+namespace bytelift {
+
+enum class DeviceType : std::uint8_t { Gpu, Accelerator, Cpu };
+
+struct DeviceInfo {
+    DeviceType type = DeviceType::Cpu;
+    std::string name;
+    std::string vendor;
+    std::string driverVersion;
+    int platformIndex = 0;
+    std::string platformName;
+    std::string platformVendor;
+    std::string platformVersion;
+
+    int computeUnits = 1;
+    int clockMegahertz = 0;
+    int maxGroupSize = 1;
+    std::array<int, 3> maxItemSizes{1, 1, 1};
+    std::int64_t localBytes = 0;
+    std::int64_t constantBytes = 0;
+    int maxConstantArguments = 0;
+    std::int64_t globalBytes = 0;
+    std::int64_t maxAllocationBytes = 0;
+    /// Drivers report no limits on private memory and crash beyond them, so these two are cautious estimates.
+    std::int64_t privateBytesPerItem = 0;
+    std::int64_t privateBytesPerGroup = 0;
+
+    bool sharesHostMemory = false;
+    bool floatDenormals = false;
+    bool exactFloatDivide = false;
+    bool doubles = false;
+    bool longAtomics = false;
+};
+
+struct DeviceCounters {
+    std::int64_t uploadedBytes = 0;
+    std::int64_t downloadedBytes = 0;
+    std::int64_t allocatedBytes = 0;
+    std::int64_t pageLockedTransferBytes = 0;  ///< The part of the transfers that needed no copy on the host.
+};
+
+int deviceCount();
+const DeviceInfo& deviceInfo(int device);
+DeviceCounters deviceCounters(int device);
+
+/// Frees buffers that have lain idle, and page locks made before the host's collector reached `collections`.
+void trimMemory(std::uint64_t collections);
+
+class LockedMemory;
+
+/// Zeroed host memory that a device copies at the full speed of its bus.
+class PageLockedMemory {
+public:
+    /// Throws std::bad_alloc.
+    PageLockedMemory(int device, std::size_t bytes);
+    ~PageLockedMemory();
+    PageLockedMemory(const PageLockedMemory&) = delete;
+    PageLockedMemory& operator=(const PageLockedMemory&) = delete;
+
+    [[nodiscard]] std::span<std::byte> bytes() const;
+
+private:
+    int device_;
+    std::unique_ptr<LockedMemory> memory_;
+};
+
+}  // namespace bytelift

@@ -1,0 +1,116 @@
+// Running a translated kernel on a device.
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bytelift/interface/kernel_interface.hpp"
+#include "bytelift/runtime/arrays.hpp"
+
+namespace bytelift {
+
+struct KernelCode {
+    std::string name;  ///< For messages.
+    std::shared_ptr<const KernelInterface> interface;
+    std::function<std::string(const Variant&)> source;
+    std::filesystem::path cacheFolder;  ///< Empty when built programs are not kept on disk.
+};
+
+struct KernelLimits {
+    int maxGroupSize = 1;
+    int preferredGroupMultiple = 1;
+    std::int64_t localBytes = 0;
+    std::int64_t privateBytes = 0;
+};
+
+class DeviceProgram;
+
+/// A kernel with the variants built of it on each device. Any thread may use it.
+class Kernel {
+public:
+    explicit Kernel(KernelCode code);
+    ~Kernel();
+    Kernel(const Kernel&) = delete;
+    Kernel& operator=(const Kernel&) = delete;
+
+    [[nodiscard]] const KernelCode& code() const { return code_; }
+
+    /// The source of the variant that a launch on `device` reported.
+    [[nodiscard]] std::string source(int device, int variant) const;
+
+    /// The limits that hold for every variant built so far; builds one if there is none. Throws Refusal.
+    [[nodiscard]] KernelLimits limits(int device, std::span<const std::int64_t> inputs) const;
+
+    [[nodiscard]] DeviceProgram& on(int device) const;
+
+private:
+    KernelCode code_;
+    std::vector<std::unique_ptr<DeviceProgram>> programs_;
+};
+
+enum class GroupSize : std::uint8_t {
+    Open,       ///< The runtime chooses.
+    Given,      ///< The shape's local size, or BadGroupSize.
+    Preferred,  ///< The shape's local size if the kernel allows it, else as Open.
+};
+
+struct LaunchRequest {
+    int device = 0;
+    int dimensions = 1;
+    LaunchShape shape;  ///< At least one work item and one pass.
+    GroupSize groupSize = GroupSize::Open;
+    std::span<const std::int64_t> inputs;
+    /// By buffer: how many of the host's arrays, taken in order, lie back to back in it. Either each of them has a
+    /// Resident or none has.
+    std::span<const std::int64_t> arrayCounts;
+};
+
+struct LaunchReport {
+    std::array<int, 3> localSize{};
+    int variant = 0;
+    int completedPasses = 0;
+    bool built = false;
+    std::chrono::nanoseconds buildTime{};
+    std::chrono::nanoseconds uploadTime{};
+    std::chrono::nanoseconds kernelTime{};
+    std::chrono::nanoseconds downloadTime{};
+    TransferCounts transfers;
+    std::optional<FailureRecord> failure;
+};
+
+/// Hears how many passes have finished. Returning false drops those not yet queued. Nothing is pinned meanwhile.
+using PassObserver = std::function<bool(int completedPasses)>;
+
+/// Runs all passes and waits for them. Throws Refusal, BadGroupSize or DeviceError.
+LaunchReport launch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host,
+                    const PassObserver& observer = {});
+
+/// A launch whose implicit inputs are captured now, and that runs later, on any thread.
+class QueuedLaunch {
+public:
+    /// Every array that the host may change meanwhile needs a Resident. Unless `isNext`, earlier queued launches may
+    /// still be using the arrays, but nothing else may. Throws Refusal or BadGroupSize.
+    QueuedLaunch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host, bool isNext);
+
+    /// A launch that never ran must also be destroyed in its turn.
+    ~QueuedLaunch();
+    QueuedLaunch(const QueuedLaunch&) = delete;
+    QueuedLaunch& operator=(const QueuedLaunch&) = delete;
+
+    /// Call once, when the earlier launches that share its arrays are over.
+    LaunchReport run(Pinner& pinner, const PassObserver& observer = {});
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace bytelift

@@ -1,0 +1,78 @@
+#include "device/device.hpp"
+
+#include <new>
+
+#include "bytelift/interface/kernel_interface.hpp"
+#include "device/signal_guard.hpp"
+
+namespace bytelift {
+
+Lane::Lane(const cl::Context& context, const cl::Device& device)
+    : queue(context, device),
+      scratch(context, kScratchBytes),
+      failure(context, CL_MEM_READ_WRITE, sizeof(FailureRecord)),
+      failureCopies(context, 2 * sizeof(FailureRecord)) {}
+
+Device::Device(int index, cl::Device handle, DeviceInfo info)
+    : index_(index), handle_(std::move(handle)), info_(std::move(info)) {}
+
+const cl::Context& Device::context() {
+    if (!hasContext_) {
+        const std::lock_guard lock(mutex_);
+        if (!hasContext_) {
+            const SavedSignalHandlers handlers;
+            context_ = cl::Context(handle_);
+            hasContext_ = true;
+        }
+    }
+    return context_;
+}
+
+Lane& Device::residencyLane() {
+    return residencyLane_ ? *residencyLane_ : residencyLane_.emplace(context(), handle_);
+}
+
+void Device::addLockedMemory(std::span<const std::byte> memory) {
+    const std::lock_guard lock(mutex_);
+    lockedMemory_[memory.data()] = memory.size();
+}
+
+void Device::removeLockedMemory(std::span<const std::byte> memory) {
+    const std::lock_guard lock(mutex_);
+    lockedMemory_.erase(memory.data());
+}
+
+bool Device::isLockedMemory(std::span<const std::byte> memory) {
+    const std::lock_guard lock(mutex_);
+    auto region = lockedMemory_.upper_bound(memory.data());
+    if (region == lockedMemory_.begin()) return false;
+    --region;
+    return std::less_equal<>()(memory.data() + memory.size(), region->first + region->second);
+}
+
+const DeviceInfo& deviceInfo(int device) {
+    return deviceAt(device).info();
+}
+
+DeviceCounters deviceCounters(int device) {
+    return deviceAt(device).counters();
+}
+
+PageLockedMemory::PageLockedMemory(int device, std::size_t bytes) : device_(device) {
+    try {
+        memory_ = std::make_unique<LockedMemory>(deviceAt(device).context(), bytes);
+    } catch (const cl::Error&) {
+        throw std::bad_alloc();
+    }
+    deviceAt(device).addLockedMemory(memory_->bytes());
+}
+
+PageLockedMemory::~PageLockedMemory() {
+    deviceAt(device_).removeLockedMemory(memory_->bytes());
+}
+
+std::span<std::byte> PageLockedMemory::bytes() const {
+    return memory_->bytes();
+}
+
+}  // namespace bytelift

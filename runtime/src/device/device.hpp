@@ -1,0 +1,98 @@
+// One OpenCL device, with everything that the process shares on it. Devices are never destroyed, because launches may
+// still be running when the process exits.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+
+#include "bytelift/runtime/devices.hpp"
+#include "device/buffer_store.hpp"
+#include "device/locked_memory.hpp"
+#include "device/opencl.hpp"
+#include "device/pool.hpp"
+
+namespace bytelift {
+
+/// An in-order queue and what goes with it. An operation borrows one and leaves it drained, so commands on different
+/// lanes are ordered by the host alone.
+struct Lane {
+    static constexpr std::size_t kScratchBytes = std::size_t{512} << 10;
+
+    Lane(const cl::Context& context, const cl::Device& device);
+
+    cl::CommandQueue queue;
+    LockedMemory scratch;  ///< Small transfers pass through here.
+    cl::Buffer failure;
+    LockedMemory failureCopies;  ///< Two FailureRecords, for the two batches of passes that are in flight.
+    bool failureIsZero = false;
+};
+
+/// Large transfers pass through these slots, so that the host fills one while the bus empties another.
+struct StagingRing {
+    static constexpr std::size_t kSlots = 3;
+    static constexpr std::size_t kSlotBytes = std::size_t{4} << 20;
+
+    explicit StagingRing(const cl::Context& context) : memory(context, kSlots * kSlotBytes) {}
+
+    LockedMemory memory;
+};
+
+class Device {
+public:
+    Device(int index, cl::Device handle, DeviceInfo info);
+
+    [[nodiscard]] int index() const { return index_; }
+    [[nodiscard]] const cl::Device& handle() const { return handle_; }
+    [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    [[nodiscard]] bool isCpu() const { return info_.type == DeviceType::Cpu; }
+    const cl::Context& context();
+    BufferStore& store() { return store_; }
+
+    Pool<Lane>::Loan borrowLane() { return lanes_.borrow(context(), handle_); }
+    /// Only for the holder of the Residency, who must not wait for a lane: their holders may be waiting for it.
+    Lane& residencyLane();
+    Pool<StagingRing>::Loan borrowRing() { return rings_.borrow(context()); }
+
+    /// Held shared while a kernel runs. Whoever waits for the device with an array pinned holds it exclusively, and
+    /// only ever tries for it, so that the wait cannot end up behind a long kernel.
+    std::shared_mutex& activity() { return activity_; }
+
+    void addLockedMemory(std::span<const std::byte> memory);
+    void removeLockedMemory(std::span<const std::byte> memory);
+    bool isLockedMemory(std::span<const std::byte> memory);
+
+    void countUpload(std::int64_t bytes) { uploaded_ += bytes; }
+    void countDownload(std::int64_t bytes) { downloaded_ += bytes; }
+    void countPageLocked(std::int64_t bytes) { pageLocked_ += bytes; }
+    [[nodiscard]] DeviceCounters counters() const {
+        return {uploaded_, downloaded_, store_.allocatedBytes(), pageLocked_};
+    }
+
+private:
+    static constexpr std::size_t kMostLanes = 64;
+    static constexpr std::size_t kMostRings = 4;
+
+    int index_;
+    cl::Device handle_;
+    DeviceInfo info_;
+    std::mutex mutex_;
+    std::atomic<bool> hasContext_{false};
+    cl::Context context_;
+    BufferStore store_{info_};
+    Pool<Lane> lanes_{kMostLanes};
+    std::optional<Lane> residencyLane_;
+    Pool<StagingRing> rings_{kMostRings};
+    std::shared_mutex activity_;
+    std::map<const std::byte*, std::size_t> lockedMemory_;
+    std::atomic<std::int64_t> uploaded_{0};
+    std::atomic<std::int64_t> downloaded_{0};
+    std::atomic<std::int64_t> pageLocked_{0};
+};
+
+/// Throws std::out_of_range.
+Device& deviceAt(int index);
+
+}  // namespace bytelift

@@ -1,0 +1,36 @@
+// Page-locked host memory. OpenCL has no call for it, but drivers lock what a CL_MEM_USE_HOST_PTR buffer wraps, and
+// then copy between those addresses and any other buffer at full speed.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+
+#include "device/opencl.hpp"
+
+namespace bytelift {
+
+/// Locks whole pages. No command ever uses the result, so it takes no device memory and never writes to `pages`.
+cl::Buffer lockPages(const cl::Context& context, std::span<std::byte> pages);
+
+std::size_t pageSize();
+
+/// Zeroed pages, locked for their whole life.
+class LockedMemory {
+public:
+    LockedMemory(const cl::Context& context, std::size_t bytes);
+
+    [[nodiscard]] std::span<std::byte> bytes() const { return {pages_.get(), bytes_}; }
+
+private:
+    struct Unmap {
+        std::size_t bytes;
+        void operator()(std::byte* pages) const;
+    };
+
+    std::size_t bytes_;
+    std::unique_ptr<std::byte, Unmap> pages_;
+    cl::Buffer lock_;  // Declared last: the lock must go before its pages do.
+};
+
+}  // namespace bytelift

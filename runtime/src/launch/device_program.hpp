@@ -1,0 +1,59 @@
+// What one device knows of one kernel: its variants, its last plan and how long it took.
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "launch/planner.hpp"
+
+namespace bytelift {
+
+/// Any thread may use it.
+class DeviceProgram {
+public:
+    DeviceProgram(Device& device, const KernelCode& code);
+
+    /// Reuses the last plan when nothing that it rests on has changed.
+    std::shared_ptr<const Plan> plan(const LaunchRequest& request, bool constantMemory, LaunchReport& report);
+
+    /// Returns whether planning again can help.
+    bool recordRefusal(const Plan& plan);
+
+    void recordTime(const Plan& plan, const LaunchRequest& request, std::chrono::nanoseconds kernelTime);
+
+    /// Errs on the long side. Empty before the first launch.
+    std::optional<std::chrono::duration<double>> expectedTime(const LaunchRequest& request);
+
+    KernelLimits limits(std::span<const std::int64_t> inputs);
+    Variant variant(int index);
+
+private:
+    struct Question {
+        LaunchShape shape;
+        GroupSize groupSize = GroupSize::Open;
+        bool constantMemory = false;
+        std::vector<std::int64_t> inputs;
+    };
+    struct Timing {
+        double work = 0;
+        std::vector<std::int64_t> inputs;
+        std::chrono::duration<double> time{};
+    };
+
+    [[nodiscard]] bool isLastQuestion(const LaunchRequest& request, bool constantMemory) const;
+
+    Device* device_;
+    const KernelInterface* kernel_;
+    std::vector<int> footprintInputs_;  ///< The inputs that a plan depends on.
+    std::mutex mutex_;
+    Variants variants_;
+    Planner planner_;
+    Question lastQuestion_;
+    std::shared_ptr<const Plan> lastPlan_;
+    Timing lastTiming_;
+};
+
+}  // namespace bytelift

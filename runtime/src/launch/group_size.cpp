@@ -1,0 +1,95 @@
+#include "launch/group_size.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace bytelift {
+namespace {
+
+/// Neighbours along dimension 0 usually touch neighbouring memory, which a GPU reads a warp at a time.
+constexpr int kWarp = 32;
+constexpr int kSquareSide = 16;
+
+int powerOfTwoBelow(int value) {
+    return static_cast<int>(std::bit_floor(static_cast<unsigned>(value)));
+}
+
+/// Fills the dimensions in order, then gives dimension 0 what the others left. `fit(dimension, most)` picks a size.
+template <typename Fit>
+Size3 spread(const DeviceInfo& device, GroupBounds bounds, int firstWidth, const Fit& fit) {
+    const auto fitWithin = [&](int dimension, int most) {
+        return fit(dimension, std::min(most, device.maxItemSizes.at(dimension)));
+    };
+    Size3 local{1, 1, 1};
+    if (!bounds.flat) {
+        const int width = fitWithin(0, std::min(firstWidth, bounds.mostItems));
+        local[1] = fitWithin(1, bounds.mostItems / width);
+        local[2] = fitWithin(2, bounds.mostItems / (width * local[1]));
+    }
+    local[0] = fitWithin(0, bounds.mostItems / (local[1] * local[2]));
+    return local;
+}
+
+Size3 forGpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
+    bounds.mostItems = powerOfTwoBelow(bounds.mostItems);
+    // A small range reaches more compute units in smaller groups.
+    while (bounds.mostItems > 2 * kWarp && itemCount(global) / bounds.mostItems < std::int64_t{2} * device.computeUnits) {
+        bounds.mostItems /= 2;
+    }
+    return spread(device, bounds, kWarp, [&](int dimension, int most) {
+        return static_cast<int>(std::min<unsigned>(std::bit_ceil<unsigned>(global.at(dimension)), powerOfTwoBelow(most)));
+    });
+}
+
+/// PoCL compiles again for each group size, so few are used: each side is 1, 16 or the most allowed.
+Size3 forCpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
+    constexpr int kGroupsPerCore = 4;
+    const auto isEnough = [&](int items) {
+        return itemCount(global) / items >= std::int64_t{kGroupsPerCore} * device.computeUnits;
+    };
+    bounds.mostItems = powerOfTwoBelow(bounds.mostItems);
+    if (!isEnough(bounds.mostItems)) bounds.mostItems = std::min(bounds.mostItems, kSquareSide);
+    if (!isEnough(bounds.mostItems)) bounds.mostItems = 1;
+    return spread(device, bounds, bounds.mostItems, [&](int dimension, int most) {
+        const std::int64_t size = global.at(dimension);
+        for (const int side : {powerOfTwoBelow(most), std::min(powerOfTwoBelow(most), kSquareSide)}) {
+            const std::int64_t padding = (side - size % side) % side;
+            if (padding * 4 <= size) return side;
+        }
+        return 1;
+    });
+}
+
+/// Reductions in local memory usually count on a power of two, so a fair one beats a larger divisor.
+int divisorOf(int size, int most) {
+    const int powerOfTwo = std::min(size & -size, powerOfTwoBelow(most));
+    if (powerOfTwo >= std::min(kWarp, powerOfTwoBelow(most))) return powerOfTwo;
+    int divisor = std::min(size, most);
+    while (size % divisor != 0) --divisor;
+    return divisor;
+}
+
+}  // namespace
+
+Size3 choosePaddedGroup(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
+    return device.type == DeviceType::Cpu ? forCpu(device, global, bounds) : forGpu(device, global, bounds);
+}
+
+Size3 chooseDividingGroup(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
+    return spread(device, bounds, kSquareSide,
+                  [&](int dimension, int most) { return divisorOf(global.at(dimension), most); });
+}
+
+std::int64_t itemCount(Size3 size) {
+    constexpr std::int64_t kMost = std::int64_t{1} << 62;
+    const std::int64_t area = std::int64_t{size[0]} * size[1];
+    return area > kMost / std::max(size[2], 1) ? kMost : area * size[2];
+}
+
+std::string sizeText(Size3 size, int dimensions) {
+    std::string text = std::to_string(size[0]);
+    for (int dimension = 1; dimension < dimensions; ++dimension) text += "x" + std::to_string(size.at(dimension));
+    return text;
+}
+
+}  // namespace bytelift

@@ -1,0 +1,54 @@
+#include "memory/byte_ranges.hpp"
+
+namespace bytelift {
+
+void ByteRanges::add(ByteRange range) {
+    if (range.empty()) return;
+    const auto first = std::ranges::lower_bound(ranges_, range.begin, {}, &ByteRange::end);
+    const auto last = std::ranges::upper_bound(ranges_, range.end, {}, &ByteRange::begin);
+    if (first == last) {
+        ranges_.insert(first, range);
+        return;
+    }
+    *first = {std::min(range.begin, first->begin), std::max(range.end, std::prev(last)->end)};
+    ranges_.erase(std::next(first), last);
+}
+
+void ByteRanges::add(const ByteRanges& other) {
+    for (const ByteRange range : other) add(range);
+}
+
+void ByteRanges::remove(ByteRange range) {
+    if (range.empty()) return;
+    const auto first = std::ranges::upper_bound(ranges_, range.begin, {}, &ByteRange::end);
+    const auto last = std::ranges::lower_bound(ranges_, range.end, {}, &ByteRange::begin);
+    if (first == last) return;
+    const ByteRange before{first->begin, range.begin};
+    const ByteRange after{range.end, std::prev(last)->end};
+    auto gap = ranges_.erase(first, last);
+    if (!after.empty()) gap = ranges_.insert(gap, after);
+    if (!before.empty()) ranges_.insert(gap, before);
+}
+
+void ByteRanges::remove(const ByteRanges& other) {
+    for (const ByteRange range : other) remove(range);
+}
+
+bool ByteRanges::contains(ByteRange range) const {
+    if (range.empty()) return true;
+    const auto found = std::ranges::lower_bound(ranges_, range.end, {}, &ByteRange::end);
+    return found != ranges_.end() && found->begin <= range.begin;
+}
+
+ByteRanges ByteRanges::within(const ByteRanges& other) const {
+    ByteRanges common;
+    auto left = begin();
+    auto right = other.begin();
+    while (left != end() && right != other.end()) {
+        common.add(overlap(*left, *right));
+        ++(left->end < right->end ? left : right);
+    }
+    return common;
+}
+
+}  // namespace bytelift

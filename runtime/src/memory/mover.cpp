@@ -1,0 +1,282 @@
+#include "memory/mover.hpp"
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <exception>
+
+#include "memory/heap_locks.hpp"
+
+namespace bytelift {
+namespace {
+
+constexpr std::int64_t kLargestSmallBytes = std::int64_t{256} << 10;
+constexpr std::int64_t kSmallestLockedBytes = std::int64_t{1} << 20;
+constexpr std::size_t kScratchAlignment = 64;
+
+std::int64_t totalBytes(std::span<const Piece> pieces) {
+    std::int64_t total = 0;
+    for (const Piece& piece : pieces) total += piece.range.size();
+    return total;
+}
+
+Piece partOf(const Piece& piece, ByteRange range) {
+    return {piece.array, range, piece.deviceOffset + range.begin - piece.range.begin};
+}
+
+/// Cuts `pieces` into loads of at most `capacity` bytes.
+std::vector<std::vector<Piece>> loadsOf(std::span<const Piece> pieces, std::int64_t capacity) {
+    std::vector<std::vector<Piece>> loads;
+    std::int64_t room = 0;
+    for (const Piece& piece : pieces) {
+        for (std::int64_t at = piece.range.begin; at < piece.range.end;) {
+            if (room == 0) {
+                loads.emplace_back();
+                room = capacity;
+            }
+            const std::int64_t bytes = std::min(room, piece.range.end - at);
+            loads.back().push_back(partOf(piece, {at, at + bytes}));
+            at += bytes;
+            room -= bytes;
+        }
+    }
+    return loads;
+}
+
+/// Packs the pieces into `memory`.
+std::vector<HostCopy> layOut(std::span<const Piece> pieces, std::byte* memory) {
+    std::vector<HostCopy> copies;
+    copies.reserve(pieces.size());
+    for (const Piece& piece : pieces) {
+        copies.push_back({piece.array, piece.range, memory});
+        memory += piece.range.size();
+    }
+    return copies;
+}
+
+/// The part of `range` that consists of whole pages, which no other array can share.
+ByteRange wholePages(const std::byte* array, ByteRange range) {
+    const auto page = static_cast<std::int64_t>(pageSize());
+    const auto skew = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(array) % pageSize());
+    return {(range.begin + skew + page - 1) / page * page - skew, (range.end + skew) / page * page - skew};
+}
+
+/// Waits for the lane if an exception passes, before the memory that its commands use goes away.
+class DrainOnError {
+public:
+    explicit DrainOnError(Mover& mover) : mover_(&mover) {}
+    ~DrainOnError() {
+        if (std::uncaught_exceptions() > exceptions_) mover_->abandon();
+    }
+    DrainOnError(const DrainOnError&) = delete;
+    DrainOnError& operator=(const DrainOnError&) = delete;
+
+private:
+    Mover* mover_;
+    int exceptions_ = std::uncaught_exceptions();
+};
+
+}  // namespace
+
+Mover::Mover(Device& device, const HostMemory& host, TransferCounts& counts)
+    : device_(&device), loan_(device.borrowLane()), lane_(loan_.get()), host_(&host), counts_(&counts) {}
+
+Mover::Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts& counts)
+    : device_(&device), lane_(&lane), host_(&host), counts_(&counts) {}
+
+const cl::CommandQueue& Mover::queue() {
+    busy_ = true;
+    return lane_->queue;
+}
+
+bool Mover::isSmall(std::span<const Piece> pieces) {
+    return totalBytes(pieces) <= kLargestSmallBytes;
+}
+
+void Mover::move(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
+    if (pieces.empty()) return;
+    count(direction, totalBytes(pieces));
+    if (isSmall(pieces)) {
+        moveThroughScratch(direction, buffer, pieces);
+        return;
+    }
+    if (host_->zeroCopy && device_->info().sharesHostMemory) {
+        moveThroughMap(direction, buffer, pieces);
+        return;
+    }
+    std::vector<Piece> rest;
+    rest.reserve(pieces.size());
+    for (const Piece& piece : pieces) {
+        const ByteRange moved = moveLocked(direction, buffer, piece);
+        if (moved.empty()) {
+            rest.push_back(piece);
+            continue;
+        }
+        device_->countPageLocked(moved.size());
+        for (const ByteRange edge : {ByteRange{piece.range.begin, moved.begin}, ByteRange{moved.end, piece.range.end}}) {
+            if (!edge.empty()) rest.push_back(partOf(piece, edge));
+        }
+    }
+    if (!isSmall(rest)) {
+        moveThroughRing(direction, buffer, rest);
+    } else if (!rest.empty()) {
+        moveThroughScratch(direction, buffer, rest);
+    }
+}
+
+void Mover::moveThroughScratch(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
+    std::byte* const memory = scratch(static_cast<std::size_t>(totalBytes(pieces))).data();
+    const std::vector<HostCopy> copies = layOut(pieces, memory);
+    if (direction == Direction::Up) copyHostArrays(*host_, copies, direction);
+    enqueueRuns(direction, buffer, pieces, memory, nullptr);
+    if (direction == Direction::Down) pendingDownloads_.insert(pendingDownloads_.end(), copies.begin(), copies.end());
+}
+
+void Mover::moveThroughMap(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
+    const std::int64_t first = pieces.front().deviceOffset;
+    const std::int64_t bytes = pieces.back().deviceOffset + pieces.back().range.size() - first;
+    auto* const mapped = static_cast<std::byte*>(
+        queue().enqueueMapBuffer(buffer, CL_TRUE, direction == Direction::Up ? CL_MAP_WRITE : CL_MAP_READ,
+                                 static_cast<std::size_t>(first), static_cast<std::size_t>(bytes)));
+    try {
+        std::vector<HostCopy> copies;
+        copies.reserve(pieces.size());
+        for (const Piece& piece : pieces) copies.push_back({piece.array, piece.range, mapped + piece.deviceOffset - first});
+        copyHostArrays(*host_, copies, direction);
+    } catch (...) {
+        queue().enqueueUnmapMemObject(buffer, mapped);
+        throw;
+    }
+    queue().enqueueUnmapMemObject(buffer, mapped);
+}
+
+void Mover::moveThroughRing(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
+    const auto loads = loadsOf(pieces, StagingRing::kSlotBytes);
+    const auto ring = device_->borrowRing();
+    const DrainOnError drainOnError(*this);
+    std::array<cl::Event, StagingRing::kSlots> done;
+    const auto slotOf = [&](std::size_t load) {
+        return ring->memory.bytes().data() + load % StagingRing::kSlots * StagingRing::kSlotBytes;
+    };
+    // Each step first retires the load that last used its slot.
+    for (std::size_t load = 0; load < loads.size() + StagingRing::kSlots; ++load) {
+        cl::Event& event = done.at(load % StagingRing::kSlots);
+        if (load >= StagingRing::kSlots) {
+            event.wait();
+            if (direction == Direction::Down) {
+                copyHostArrays(*host_, layOut(loads[load - StagingRing::kSlots], slotOf(load)), direction);
+            }
+        }
+        if (load >= loads.size()) continue;
+        if (direction == Direction::Up) copyHostArrays(*host_, layOut(loads[load], slotOf(load)), direction);
+        enqueueRuns(direction, buffer, loads[load], slotOf(load), &event);
+        queue().flush();
+    }
+}
+
+/// Returns the part of the piece that went straight over the bus.
+ByteRange Mover::moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
+    std::byte* const address = host_->arrays[piece.array].address;
+    if (address == nullptr) {
+        return piece.range.size() < kSmallestLockedBytes ? ByteRange{} : moveUnderHeapLock(direction, buffer, piece);
+    }
+    const std::span memory(address + piece.range.begin, static_cast<std::size_t>(piece.range.size()));
+    if (!device_->isLockedMemory(memory)) return {};
+    enqueue(direction, buffer, piece.deviceOffset, memory);
+    return piece.range;
+}
+
+ByteRange Mover::moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
+    if (!host_->pinner->collections()) return {};
+    drain();
+    std::unique_lock quiet(device_->activity(), std::try_to_lock);
+    // A GPU copies while it computes, but a CPU device would make the copy wait.
+    if (!quiet && device_->isCpu()) return {};
+    static std::atomic<std::uint64_t> lastOperation{0};
+    if (operation_ == 0) operation_ = ++lastOperation;
+
+    const Pins pins(*host_, std::array{piece.array}, direction == Direction::Down);
+    const ByteRange inner = wholePages(pins[0], piece.range);
+    const std::span pages(pins[0] + inner.begin, static_cast<std::size_t>(inner.size()));
+    const auto lock = useHeapLock(*device_, {.array = pins[0],
+                                             .pages = pages,
+                                             .collections = host_->pinner->collections().value_or(0),
+                                             .operation = operation_,
+                                             .mayChangeLocks = quiet.owns_lock()});
+    if (!lock) return {};
+    if (quiet && !device_->isCpu()) quiet.unlock();
+    const DrainOnError drainOnError(*this);
+    enqueue(direction, buffer, partOf(piece, inner).deviceOffset, pages);
+    drain();
+    return inner;
+}
+
+void Mover::enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory,
+                    cl::Event* done) {
+    const auto at = static_cast<std::size_t>(offset);
+    if (direction == Direction::Up) {
+        queue().enqueueWriteBuffer(buffer, CL_FALSE, at, memory.size(), memory.data(), nullptr, done);
+    } else {
+        queue().enqueueReadBuffer(buffer, CL_FALSE, at, memory.size(), memory.data(), nullptr, done);
+    }
+}
+
+/// One command for each run of pieces that are neighbours on the device.
+void Mover::enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces, std::byte* memory,
+                        cl::Event* done) {
+    for (std::size_t next = 0; next < pieces.size();) {
+        const std::int64_t offset = pieces[next].deviceOffset;
+        std::int64_t bytes = 0;
+        while (next < pieces.size() && pieces[next].deviceOffset == offset + bytes) bytes += pieces[next++].range.size();
+        enqueue(direction, buffer, offset, {memory, static_cast<std::size_t>(bytes)},
+                next == pieces.size() ? done : nullptr);
+        memory += bytes;
+    }
+}
+
+void Mover::write(const cl::Buffer& buffer, std::int64_t offset, std::span<const std::byte> bytes) {
+    queue().enqueueWriteBuffer(buffer, CL_TRUE, static_cast<std::size_t>(offset), bytes.size(), bytes.data());
+    count(Direction::Up, static_cast<std::int64_t>(bytes.size()));
+}
+
+void Mover::read(const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> bytes) {
+    queue().enqueueReadBuffer(buffer, CL_TRUE, static_cast<std::size_t>(offset), bytes.size(), bytes.data());
+    count(Direction::Down, static_cast<std::int64_t>(bytes.size()));
+}
+
+void Mover::count(Direction direction, std::int64_t bytes) {
+    if (direction == Direction::Up) {
+        counts_->uploadedBytes += bytes;
+        device_->countUpload(bytes);
+    } else {
+        counts_->downloadedBytes += bytes;
+        device_->countDownload(bytes);
+    }
+}
+
+std::span<std::byte> Mover::scratch(std::size_t bytes) {
+    if (scratchUsed_ + bytes > Lane::kScratchBytes) finish();
+    const std::span<std::byte> memory = lane_->scratch.bytes().subspan(scratchUsed_, bytes);
+    scratchUsed_ += (bytes + kScratchAlignment - 1) / kScratchAlignment * kScratchAlignment;
+    return memory;
+}
+
+void Mover::drain() {
+    if (busy_) lane_->queue.finish();
+    busy_ = false;
+}
+
+void Mover::finish() {
+    drain();
+    scratchUsed_ = 0;
+    if (!pendingDownloads_.empty()) copyHostArrays(*host_, std::exchange(pendingDownloads_, {}), Direction::Down);
+}
+
+void Mover::abandon() noexcept {
+    if (busy_) clFinish(lane_->queue());
+    busy_ = false;
+    scratchUsed_ = 0;
+    pendingDownloads_.clear();
+}
+
+}  // namespace bytelift

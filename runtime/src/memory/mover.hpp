@@ -1,0 +1,87 @@
+// Copies between the host's arrays and a device's buffers, each by the fastest way that is safe for it.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "bytelift/runtime/arrays.hpp"
+#include "device/device.hpp"
+#include "memory/pins.hpp"
+
+namespace bytelift {
+
+/// Part of a host array, and where in a device buffer its first byte belongs.
+struct Piece {
+    int array;
+    ByteRange range;
+    std::int64_t deviceOffset;
+};
+
+/// One operation's use of a lane. Transfers are complete only after finish().
+class Mover {
+public:
+    Mover(Device& device, const HostMemory& host, TransferCounts& counts);
+
+    /// Borrows no lane, but uses `lane`, which must be drained and belong to `device`.
+    Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts& counts);
+
+    ~Mover() { abandon(); }
+    Mover(const Mover&) = delete;
+    Mover& operator=(const Mover&) = delete;
+
+    [[nodiscard]] Device& device() const { return *device_; }
+    [[nodiscard]] const HostMemory& host() const { return *host_; }
+    [[nodiscard]] TransferCounts& counts() const { return *counts_; }
+    [[nodiscard]] Lane& lane() const { return *lane_; }
+
+    /// For commands of the caller's own, which finish() then waits for.
+    const cl::CommandQueue& queue();
+
+    /// `pieces` are in the order of their device offsets. The host's values are captured before this returns, except
+    /// those of page-locked memory.
+    void move(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
+
+    /// Whether move() would queue these pieces without waiting for the device.
+    [[nodiscard]] static bool isSmall(std::span<const Piece> pieces);
+
+    /// Blocking copies of native memory that is not on the host's heap.
+    void write(const cl::Buffer& buffer, std::int64_t offset, std::span<const std::byte> bytes);
+    void read(const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> bytes);
+
+    /// Page-locked memory that is the caller's until finish().
+    std::span<std::byte> scratch(std::size_t bytes);
+
+    /// Waits for the device, with nothing pinned, and then completes small downloads.
+    void finish();
+
+    /// Only waits. Small downloads stay pending.
+    void drain();
+
+    /// Waits, ignoring errors, and forgets pending downloads.
+    void abandon() noexcept;
+
+private:
+    void moveThroughScratch(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
+    void moveThroughMap(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
+    void moveThroughRing(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
+    ByteRange moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece);
+    ByteRange moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece);
+    void enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory,
+                 cl::Event* done = nullptr);
+    void enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces, std::byte* memory,
+                     cl::Event* done);
+    void count(Direction direction, std::int64_t bytes);
+
+    Device* device_;
+    Pool<Lane>::Loan loan_;
+    Lane* lane_;
+    const HostMemory* host_;
+    TransferCounts* counts_;
+    std::uint64_t operation_ = 0;
+    bool busy_ = false;
+    std::size_t scratchUsed_ = 0;
+    std::vector<HostCopy> pendingDownloads_;
+};
+
+}  // namespace bytelift

@@ -1,0 +1,61 @@
+// The state of an array that stays on devices. All of it is guarded by the Residency.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "device/device.hpp"
+#include "memory/byte_ranges.hpp"
+
+namespace bytelift {
+
+/// Where an array lies on one device. Ranges count from the start of the array.
+struct Home {
+    Device* device;
+    std::shared_ptr<Allocation> allocation;
+    std::int64_t offset;
+    ByteRanges valid;
+};
+
+/// Valid bytes are the same in every home. Each unfetched byte is valid in some home, or else saved.
+struct Resident {
+    std::uint64_t id = 0;
+    std::vector<Home> homes;
+    ByteRanges unfetched;
+
+    /// Unfetched results of evicted homes. They stay out of the host's array, which may be about to be put.
+    std::unique_ptr<std::byte[]> savedBytes;  // NOLINT(*-avoid-c-arrays): untouched pages must cost nothing.
+    ByteRanges saved;
+    std::int64_t bytes = 0;  ///< Known once the array has had a home.
+
+    std::map<ByteRange, int> queuedWrites;  ///< How many queued launches will write each range.
+
+    Home* homeOn(const Device& device) {
+        const auto home = std::ranges::find(homes, &device, &Home::device);
+        return home == homes.end() ? nullptr : &*home;
+    }
+
+    void dropSaved(ByteRange range) {
+        saved.remove(range);
+        if (saved.empty()) savedBytes = nullptr;
+    }
+
+    /// The host's values win.
+    void discard(ByteRange range) {
+        for (Home& home : homes) home.valid.remove(range);
+        unfetched.remove(range);
+        dropSaved(range);
+    }
+
+    /// The host's values win, except over unfetched results.
+    void discardClean(ByteRange range) {
+        ByteRanges clean(range);
+        clean.remove(unfetched);
+        for (Home& home : homes) home.valid.remove(clean);
+    }
+};
+
+}  // namespace bytelift

@@ -1,0 +1,53 @@
+// One source text of a kernel, built for one device.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "bytelift/runtime/launch.hpp"
+#include "device/device.hpp"
+
+namespace bytelift {
+
+struct ArgumentValue {
+    enum class Kind : std::uint8_t { Unset, Int, Long, Buffer, Local };
+    Kind kind = Kind::Unset;
+    /// The value, the bytes of local memory, or a number that no other buffer ever has. 0 for a buffer without one.
+    std::int64_t bits = 0;
+    cl_mem buffer = nullptr;
+
+    bool operator==(const ArgumentValue&) const = default;
+};
+
+struct Grid {
+    std::array<std::size_t, 3> global;
+    std::array<std::size_t, 3> local;
+};
+
+class BuiltVariant {
+public:
+    /// Loads the program from the cache, or else compiles it. Throws Refusal or cl::Error.
+    BuiltVariant(Device& device, const KernelCode& code, Variant variant);
+
+    [[nodiscard]] const Variant& variant() const { return variant_; }
+    [[nodiscard]] const KernelLimits& limits() const { return limits_; }
+
+    /// Any thread may call this. Returns the driver's status.
+    cl_int enqueue(const cl::CommandQueue& queue, std::span<const ArgumentValue> arguments, const Grid& grid,
+                   cl::Event* done);
+
+private:
+    Variant variant_;
+    cl::Kernel kernel_;
+    KernelLimits limits_;
+    std::mutex mutex_;  // A kernel's arguments are shared state until it is queued.
+    std::vector<ArgumentValue> current_;
+};
+
+/// Throws Refusal if the device cannot give the JVM's answers for this kernel.
+void checkNeeds(const KernelInterface& kernel, const DeviceInfo& device);
+
+}  // namespace bytelift
