@@ -36,7 +36,8 @@ std::shared_ptr<const Plan> DeviceProgram::plan(const LaunchRequest& request, bo
     const std::lock_guard lock(mutex_);
     if (!isLastQuestion(request, constantMemory)) {
         lastPlan_ = nullptr;
-        lastQuestion_ = {request.shape, request.groupSize, constantMemory, {request.inputs.begin(), request.inputs.end()}};
+        lastQuestion_ = {
+            request.shape, request.groupSize, constantMemory, {request.inputs.begin(), request.inputs.end()}};
         lastPlan_ = std::make_shared<const Plan>(planner_.plan(request, constantMemory, report));
     }
     return lastPlan_;

@@ -101,11 +101,12 @@ void Execution::announceWrites(int change) {
         if (!slots_[i].bundle.isResident()) continue;
         slots_[i].bundle.forEachPiece(std::array{capturedPlan_->buffers[i].written},
                                       [&](const HostArray& array, const Piece& piece) {
-            std::map<ByteRange, int>& queued = array.resident->queuedWrites;
-            if ((queued[piece.range] += change) == 0) queued.erase(piece.range);
-            // Later launches counted on this range being brought up to date.
-            if (change < 0 && !started_ && array.sync == Sync::Implicit) array.resident->discardClean(piece.range);
-        });
+                                          std::map<ByteRange, int>& queued = array.resident->queuedWrites;
+                                          if ((queued[piece.range] += change) == 0) queued.erase(piece.range);
+                                          // Later launches counted on this range being brought up to date.
+                                          if (change < 0 && !started_ && array.sync == Sync::Implicit)
+                                              array.resident->discardClean(piece.range);
+                                      });
     }
 }
 
@@ -244,7 +245,8 @@ std::vector<ArgumentValue> Execution::arguments(const Mover& mover) const {
         case Argument::Kind::Failure: return {Kind::Buffer, -1, mover.lane().failure()};  // Lanes are never freed.
         default: break;
         }
-        if (kernel_->buffers[index].space == Buffer::Space::Local) return {Kind::Local, plan_->buffers[index].localBytes};
+        if (kernel_->buffers[index].space == Buffer::Space::Local)
+            return {Kind::Local, plan_->buffers[index].localBytes};
         const Slot& slot = slots_[index];
         return slot.inPlace ? ArgumentValue{Kind::Buffer, 0, slot.wrapper()} : argumentFor(slot.lease);
     };
@@ -329,7 +331,8 @@ void Execution::collectResults(Mover& mover, std::shared_lock<std::shared_mutex>
         report_.completedPasses = std::max(failure.passPlusOne - 1, 0);
     } else {
         mover.lane().failureIsZero = true;
-        if (report_.completedPasses == request_->shape.passes) program_->recordTime(*plan_, *request_, report_.kernelTime);
+        if (report_.completedPasses == request_->shape.passes)
+            program_->recordTime(*plan_, *request_, report_.kernelTime);
     }
     for (const auto& [slot, pieces] : large) mover.move(Direction::Down, slot->lease.get()->buffer, pieces);
     mover.finish();

@@ -1,5 +1,8 @@
 #include "launch/group_size.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -33,11 +36,13 @@ Size3 spread(const DeviceInfo& device, GroupBounds bounds, int firstWidth, const
 Size3 forGpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
     bounds.mostItems = powerOfTwoBelow(bounds.mostItems);
     // A small range reaches more compute units in smaller groups.
-    while (bounds.mostItems > 2 * kWarp && itemCount(global) / bounds.mostItems < std::int64_t{2} * device.computeUnits) {
+    while (bounds.mostItems > 2 * kWarp &&
+           itemCount(global) / bounds.mostItems < std::int64_t{2} * device.computeUnits) {
         bounds.mostItems /= 2;
     }
     return spread(device, bounds, kWarp, [&](int dimension, int most) {
-        return static_cast<int>(std::min<unsigned>(std::bit_ceil<unsigned>(global.at(dimension)), powerOfTwoBelow(most)));
+        return static_cast<int>(
+            std::min<unsigned>(std::bit_ceil<unsigned>(global.at(dimension)), powerOfTwoBelow(most)));
     });
 }
 
@@ -87,9 +92,7 @@ std::int64_t itemCount(Size3 size) {
 }
 
 std::string sizeText(Size3 size, int dimensions) {
-    std::string text = std::to_string(size[0]);
-    for (int dimension = 1; dimension < dimensions; ++dimension) text += "x" + std::to_string(size.at(dimension));
-    return text;
+    return fmt::to_string(fmt::join(size.begin(), size.begin() + dimensions, "x"));
 }
 
 }  // namespace bytelift

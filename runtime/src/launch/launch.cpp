@@ -4,7 +4,8 @@
 
 namespace bytelift {
 
-LaunchReport launch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host, const PassObserver& observer) {
+LaunchReport launch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host,
+                    const PassObserver& observer) {
     return Execution(kernel, request, host).run(observer);
 }
 

@@ -14,7 +14,8 @@ struct Planner::Context {
     LaunchReport* report;
 
     [[nodiscard]] Footprint footprint(const KernelInterface& kernel, Size3 localSize) const {
-        return evaluateFootprint(kernel, {request->shape.globalSize, localSize, request->shape.passes}, request->inputs);
+        return evaluateFootprint(kernel, {request->shape.globalSize, localSize, request->shape.passes},
+                                 request->inputs);
     }
 };
 
@@ -71,9 +72,10 @@ bool isFlat(Size3 size) {
 Plan Planner::plan(const LaunchRequest& request, bool constantMemory, LaunchReport& report) {
     checkNeeds(*kernel_, *device_);
     if (kernel_->privateBytes > device_->privateBytesPerItem) {
-        throw Refusal(fmt::format("a work item needs {} bytes of private memory and {} allows {}; use smaller scratch "
-                                  "arrays, or slices of one array in a field",
-                                  kernel_->privateBytes, device_->name, device_->privateBytesPerItem));
+        throw Refusal(
+            fmt::format("a work item needs {} bytes of private memory and {} allows {}; use smaller scratch "
+                        "arrays, or slices of one array in a field",
+                        kernel_->privateBytes, device_->name, device_->privateBytesPerItem));
     }
     const Context context{&request, constantMemory, &report};
     if (request.groupSize == GroupSize::Open) return planOpen(context, kUsualGroupSize, kernel_->usesGroup);
@@ -165,9 +167,9 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize) {
     plan.exact = plan.variant->variant() == wanted;
     const KernelLimits& limits = plan.variant->limits();
     if (fitsLocalMemory(localBytesOf(plan) + limits.localBytes) && items > limits.maxGroupSize) {
-        result.broken = {fmt::format("is above this kernel's own limit of {} work items on {}", limits.maxGroupSize,
-                                     device_->name),
-                         limits.maxGroupSize};
+        result.broken = {
+            fmt::format("is above this kernel's own limit of {} work items on {}", limits.maxGroupSize, device_->name),
+            limits.maxGroupSize};
     }
     return result;
 }

@@ -72,7 +72,8 @@ private:
             if (entry.lock) mostUses = std::max(mostUses, entry.operations);
             return true;
         });
-        if (mostUses > 0) patience_ = mostUses >= kUsesToPayOff ? kLeastPatience : std::min(patience_ + 1, kMostPatience);
+        if (mostUses > 0)
+            patience_ = mostUses >= kUsesToPayOff ? kLeastPatience : std::min(patience_ + 1, kMostPatience);
     }
 
     Entry* entryFor(const Device& device, const HeapLockRequest& request) {

@@ -17,11 +17,11 @@
 namespace bytelift {
 
 struct HeapLockRequest {
-    const std::byte* array;        ///< The start of the pinned array.
-    std::span<std::byte> pages;    ///< Whole pages within it.
-    std::uint64_t collections;     ///< Read after pinning.
-    std::uint64_t operation;       ///< A lock pays off only for an array that several operations move.
-    bool mayChangeLocks;           ///< Making or releasing a lock may wait for running kernels.
+    const std::byte* array;      ///< The start of the pinned array.
+    std::span<std::byte> pages;  ///< Whole pages within it.
+    std::uint64_t collections;   ///< Read after pinning.
+    std::uint64_t operation;     ///< A lock pays off only for an array that several operations move.
+    bool mayChangeLocks;         ///< Making or releasing a lock may wait for running kernels.
 };
 
 /// Null if the transfer must go through staging. Drop the result before unpinning the array.

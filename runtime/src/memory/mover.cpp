@@ -113,7 +113,8 @@ void Mover::move(Direction direction, const cl::Buffer& buffer, std::span<const 
             continue;
         }
         device_->countPageLocked(moved.size());
-        for (const ByteRange edge : {ByteRange{piece.range.begin, moved.begin}, ByteRange{moved.end, piece.range.end}}) {
+        for (const ByteRange edge :
+             {ByteRange{piece.range.begin, moved.begin}, ByteRange{moved.end, piece.range.end}}) {
             if (!edge.empty()) rest.push_back(partOf(piece, edge));
         }
     }
@@ -141,7 +142,8 @@ void Mover::moveThroughMap(Direction direction, const cl::Buffer& buffer, std::s
     try {
         std::vector<HostCopy> copies;
         copies.reserve(pieces.size());
-        for (const Piece& piece : pieces) copies.push_back({piece.array, piece.range, mapped + piece.deviceOffset - first});
+        for (const Piece& piece : pieces)
+            copies.push_back({piece.array, piece.range, mapped + piece.deviceOffset - first});
         copyHostArrays(*host_, copies, direction);
     } catch (...) {
         queue().enqueueUnmapMemObject(buffer, mapped);
@@ -227,7 +229,8 @@ void Mover::enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span
     for (std::size_t next = 0; next < pieces.size();) {
         const std::int64_t offset = pieces[next].deviceOffset;
         std::int64_t bytes = 0;
-        while (next < pieces.size() && pieces[next].deviceOffset == offset + bytes) bytes += pieces[next++].range.size();
+        while (next < pieces.size() && pieces[next].deviceOffset == offset + bytes)
+            bytes += pieces[next++].range.size();
         enqueue(direction, buffer, offset, {memory, static_cast<std::size_t>(bytes)},
                 next == pieces.size() ? done : nullptr);
         memory += bytes;

@@ -255,7 +255,8 @@ Lease Residency::place(Mover& mover, const Bundle& bundle) {
 
 void Residency::expireFirstUses(const Bundle& bundle) {
     for (const HostArray& array : bundle.arrays) {
-        if (array.sync == Sync::FirstUse && array.resident->unfetched.empty()) array.resident->discard({0, array.bytes});
+        if (array.sync == Sync::FirstUse && array.resident->unfetched.empty())
+            array.resident->discard({0, array.bytes});
     }
 }
 

@@ -15,7 +15,9 @@ namespace bytelift {
 class Lease {
 public:
     Lease() = default;
-    explicit Lease(std::shared_ptr<Allocation> allocation) : allocation_(std::move(allocation)) { ++allocation_->leases; }
+    explicit Lease(std::shared_ptr<Allocation> allocation) : allocation_(std::move(allocation)) {
+        ++allocation_->leases;
+    }
     ~Lease() {
         if (allocation_) --allocation_->leases;
     }

@@ -83,7 +83,8 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, const ArgumentValue& value) 
     switch (value.kind) {
     case ArgumentValue::Kind::Int: return clSetKernelArg(kernel, index, sizeof narrow, &narrow);
     case ArgumentValue::Kind::Long: return clSetKernelArg(kernel, index, sizeof value.bits, &value.bits);
-    case ArgumentValue::Kind::Local: return clSetKernelArg(kernel, index, static_cast<std::size_t>(value.bits), nullptr);
+    case ArgumentValue::Kind::Local:
+        return clSetKernelArg(kernel, index, static_cast<std::size_t>(value.bits), nullptr);
     default: return clSetKernelArg(kernel, index, sizeof(cl_mem), &value.buffer);
     }
 }

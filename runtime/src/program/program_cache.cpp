@@ -82,8 +82,8 @@ std::optional<std::vector<unsigned char>> ProgramCache::load(std::string_view ke
     const std::optional<std::string> entry = readOwnFile(path, capacity_);
     if (!entry) return std::nullopt;
     std::string_view rest = *entry;
-    if (!consume(rest, kFormat) || rest.size() < kNumberLength || !consume(rest, checksum(rest.substr(kNumberLength))) ||
-        !consume(rest, keyPart(key)) || rest.empty()) {
+    if (!consume(rest, kFormat) || rest.size() < kNumberLength ||
+        !consume(rest, checksum(rest.substr(kNumberLength))) || !consume(rest, keyPart(key)) || rest.empty()) {
         logInfo("ignoring the damaged cache entry " + path.string());
         return std::nullopt;
     }

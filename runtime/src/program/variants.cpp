@@ -12,7 +12,8 @@ constexpr int kMostExactBuilds = 8;
 
 bool serves(const Variant& built, const Variant& wanted) {
     if (built.constantMemory && !wanted.constantMemory) return false;
-    return std::ranges::equal(built.proved, wanted.proved, [](bool assumed, bool proved) { return proved || !assumed; });
+    return std::ranges::equal(built.proved, wanted.proved,
+                              [](bool assumed, bool proved) { return proved || !assumed; });
 }
 
 }  // namespace

@@ -1,86 +1,295 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
+import dev.bytelift.DeviceException;
 import dev.bytelift.Range;
 import dev.bytelift.Transfers;
+import dev.bytelift.internal.Log;
+import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.host.Binding;
+import dev.bytelift.internal.threads.JvmLauncher;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** The launch state of one kernel instance. */
+/** The launch state of one kernel instance, and the choice between a device and JVM threads. It is thread-safe. */
 public final class Engine {
+    private static final Transfers NO_TRANSFERS = new Transfers(0, 0);
+    private static final Set<String> REPORTED_PROBLEMS = ConcurrentHashMap.newKeySet();
+
+    private record Source(NativeKernel kernel, Device device, int variant) {
+    }
+
+    private final Usage usage = new Usage();
+    private volatile boolean explicit;
+    private volatile Device device;
+    private volatile int completedPasses;
+    private volatile int cancellations;
+    private LaunchReport lastReport;
+    private Source lastSource;
+    private long uploadedBytes;
+    private long downloadedBytes;
+
+    /** Creates the state of a kernel in implicit mode, for the default device. */
+    public Engine() {
+    }
+
+    /** Runs on the range's device, else this engine's, else the default one, and falls back if that refuses. */
     public void execute(Object receiver, String entry, Range range, int passes) {
-        throw new UnsupportedOperationException();
+        Request request = request(deviceFor(range), receiver, entry, range, passes, false);
+        try {
+            run(request);
+        } catch (Refusal refusal) {
+            allowFallback(refusal);
+            runOnJvm(request.on(Device.jvm()));
+        }
     }
 
+    /** Runs on {@code target}, which may be the JVM's threads, and never falls back. */
     public void executeOn(Device target, Object receiver, String entry, Range range, int passes) throws Refusal {
-        throw new UnsupportedOperationException();
+        run(request(target, receiver, entry, range, passes, false));
     }
 
+    /** Like {@link #executeOn}, but a group size that the kernel does not allow is replaced. */
     public void executePreferringGroup(Device target, Object receiver, String entry, Range range, int passes)
             throws Refusal {
-        throw new UnsupportedOperationException();
+        run(request(target, receiver, entry, range, passes, true));
     }
 
+    /** Like {@link #execute}. JVM threads cannot capture the kernel's inputs, so they finish before this returns. */
     public CompletableFuture<Void> executeAsync(Object receiver, String entry, Range range, int passes) {
-        throw new UnsupportedOperationException();
+        Objects.requireNonNull(range, "range");
+        try {
+            Request request = request(deviceFor(range), receiver, entry, range, passes, false);
+            if (request.device() == Device.jvm() || request.isEmpty()) {
+                run(request);
+                return CompletableFuture.completedFuture(null);
+            }
+            return startOrFallBack(request);
+        } catch (Throwable failure) {
+            return CompletableFuture.failedFuture(failure);
+        }
     }
 
+    /** Runs host code that may use the receiver's arrays: results come down first, and device copies go stale. */
+    public void runOnHost(Object receiver, Runnable work) {
+        FieldWrites.beforeBinding();
+        Object[] arrays = ReachableArrays.from(receiver);
+        if (arrays.length == 0) {
+            work.run();
+            return;
+        }
+        count(0, Copies.get(Part.all(arrays)));
+        Copies.discardClean(arrays);
+        try {
+            work.run();
+        } finally {
+            Copies.discardClean(arrays);
+        }
+    }
+
+    /** Translates and builds without running anything. */
     public KernelLimits compile(Device target, Object receiver, String entry) throws Refusal {
-        throw new UnsupportedOperationException();
+        if (target == Device.jvm()) {
+            return new KernelLimits(JvmLauncher.MAX_GROUP_SIZE, 1, 0, 0);
+        }
+        Binding binding = DeviceLaunch.bind(receiver, entry);
+        return NativeKernel.of(binding.program()).limits(target, binding.inputs());
     }
 
+    /** The source of the last launch on a device, or else the one with every check. */
     public String openClSource(Object receiver, String entry) {
-        throw new UnsupportedOperationException();
+        Source source;
+        synchronized (this) {
+            source = lastSource;
+        }
+        if (source != null) {
+            return source.kernel().source(source.device(), source.variant());
+        }
+        if (!NativeLibrary.isAvailable()) {
+            throw new DeviceException(NativeLibrary.problem());
+        }
+        try {
+            return NativeKernel.of(DeviceLaunch.bind(receiver, entry).program()).source(Device.jvm(), -1);
+        } catch (Refusal refusal) {
+            throw new DeviceException(refusal.getMessage());
+        }
     }
 
-    public LaunchReport lastReport() {
-        throw new UnsupportedOperationException();
+    /** Null before the first launch. */
+    public synchronized LaunchReport lastReport() {
+        return lastReport;
     }
 
-    public Transfers transfers() {
-        throw new UnsupportedOperationException();
+    public synchronized Transfers transfers() {
+        return new Transfers(uploadedBytes, downloadedBytes);
     }
 
     public int completedPasses() {
-        throw new UnsupportedOperationException();
+        return completedPasses;
     }
 
-    public void cancel() {
-        throw new UnsupportedOperationException();
+    /** Stops the launches that have been started, after a whole pass. Later ones are not affected. */
+    public synchronized void cancel() {
+        cancellations++;
     }
 
     public void setExplicit(boolean explicit) {
-        throw new UnsupportedOperationException();
+        this.explicit = explicit;
     }
 
     public boolean isExplicit() {
-        throw new UnsupportedOperationException();
+        return explicit;
     }
 
+    /** Null stands for the default device. */
     public void setDevice(Device device) {
-        throw new UnsupportedOperationException();
+        this.device = device;
     }
 
     public void put(Object array) {
-        throw new UnsupportedOperationException();
+        put(Part.of(array));
     }
 
     public void put(Object array, int offset, int length) {
-        throw new UnsupportedOperationException();
+        put(Part.of(array, offset, length));
     }
 
+    /** A put that copies nothing yet: the array goes up when a launch needs it. */
     public void markChanged(Object array) {
-        throw new UnsupportedOperationException();
+        Copies.discard(Part.of(array));
     }
 
     public void get(Object array) {
-        throw new UnsupportedOperationException();
+        count(0, Copies.get(Part.of(array)));
     }
 
     public void get(Object array, int offset, int length) {
-        throw new UnsupportedOperationException();
+        count(0, Copies.get(Part.of(array, offset, length)));
     }
 
+    /** Frees the device copies that only this kernel has used, unless they hold unfetched results. */
     public void release() {
-        throw new UnsupportedOperationException();
+        usage.release();
+    }
+
+    Usage usage() {
+        return usage;
+    }
+
+    int cancellations() {
+        return cancellations;
+    }
+
+    void setCompletedPasses(int passes) {
+        completedPasses = passes;
+    }
+
+    /** {@code kernel} is null when no OpenCL code ran. */
+    synchronized void record(LaunchReport report, NativeKernel kernel, int variant) {
+        lastReport = report;
+        if (kernel != null) {
+            lastSource = new Source(kernel, report.device(), variant);
+        }
+        uploadedBytes += report.transfers().uploadedBytes();
+        downloadedBytes += report.transfers().downloadedBytes();
+    }
+
+    private synchronized void count(long uploaded, long downloaded) {
+        uploadedBytes += uploaded;
+        downloadedBytes += downloaded;
+    }
+
+    private void put(Part part) {
+        Device target = device;
+        if (target == null) {
+            LaunchReport last = lastReport();
+            target = last != null ? last.device() : Device.getDefault();
+        }
+        if (target == Device.jvm()) {
+            Copies.discard(part);
+        } else {
+            count(explicit ? Copies.put(part, target, usage) : Copies.putResidents(part, target), 0);
+        }
+    }
+
+    private static Request request(Device target, Object receiver, String entry, Range range, int passes,
+            boolean groupIsWish) {
+        if (passes < 0) {
+            throw new IllegalArgumentException("the number of passes must be 0 or more, not " + passes);
+        }
+        return new Request(receiver, entry, range, passes, target, groupIsWish);
+    }
+
+    private Device deviceFor(Range range) {
+        Device named = Objects.requireNonNull(range, "range").getDevice();
+        named = named != null ? named : device;
+        if (named != null) {
+            return named;
+        }
+        Devices.Selection selection = Devices.selection();
+        String problem = selection.problem();
+        if (problem != null) {
+            allowFallback(new Refusal(problem, () -> REPORTED_PROBLEMS.add(problem)));
+        }
+        return selection.device();
+    }
+
+    private static void allowFallback(Refusal refusal) {
+        if (!Settings.fallback()) {
+            throw new DeviceException(refusal.getMessage());
+        }
+        if (refusal.claimWarning()) {
+            Log.warn(refusal.getMessage().stripTrailing() + "\nRunning on JVM threads instead.");
+        }
+    }
+
+    private CompletableFuture<Void> startOrFallBack(Request request) {
+        try {
+            completedPasses = 0;
+            return AsyncLaunch.start(this, request);
+        } catch (Refusal refusal) {
+            allowFallback(refusal);
+            runOnJvm(request.on(Device.jvm()));
+            return CompletableFuture.completedFuture(null);
+        }
+    }
+
+    private void run(Request request) throws Refusal {
+        completedPasses = 0;
+        if (request.isEmpty()) {
+            record(reportWithoutDevice(request, 0), null, 0);
+        } else if (request.device() == Device.jvm()) {
+            runOnJvm(request);
+        } else {
+            new DeviceLaunch(this, request).run();
+        }
+    }
+
+    private void runOnJvm(Request request) {
+        Range range = request.range();
+        int[] global = new int[range.getDims()];
+        int[] local = new int[global.length];
+        for (int dimension = 0; dimension < global.length; dimension++) {
+            global[dimension] = range.getGlobalSize(dimension);
+            local[dimension] = range.getLocalSize(dimension);
+        }
+        Progress progress = new Progress(this);
+        long start = System.nanoTime();
+        try {
+            runOnHost(request.receiver(), () -> JvmLauncher.run(request.receiver(), request.entry(), global,
+                    request.hasGroupSize() ? local : null, request.passes(), progress));
+            completedPasses = progress.begunPasses();
+        } finally {
+            record(reportWithoutDevice(request, System.nanoTime() - start), null, 0);
+        }
+    }
+
+    private static LaunchReport reportWithoutDevice(Request request, long kernelNanos) {
+        Range range = request.range();
+        return new LaunchReport(request.device(), range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2),
+                0, 0, 0, kernelNanos, 0, NO_TRANSFERS);
     }
 }

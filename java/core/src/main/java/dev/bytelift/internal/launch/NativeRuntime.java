@@ -2,7 +2,10 @@ package dev.bytelift.internal.launch;
 
 import java.nio.ByteBuffer;
 
-/** The native half of the launch path. The layouts of its long arrays are in {@link Request}. */
+/**
+ * The native half of the launch path. The layouts of its long arrays are in {@link ArrayTable}, {@link Request} and
+ * {@link DeviceFacts}.
+ */
 final class NativeRuntime {
     private NativeRuntime() {
     }
@@ -13,6 +16,7 @@ final class NativeRuntime {
 
     static native long[] deviceNumbers(int device);
 
+    /** Bytes uploaded, downloaded, allocated, and moved under a page lock. */
     static native long[] deviceCounters(int device);
 
     static native long allocatePageLocked(int device, int bytes);
@@ -22,4 +26,40 @@ final class NativeRuntime {
     static native void freePageLocked(long memory);
 
     static native void trim();
+
+    static native long createResident();
+
+    static native void freeResident(long resident);
+
+    static native boolean hasUnfetchedResults(long resident);
+
+    /** Returns the bytes uploaded. {@code ranges} has a first byte and an end for each array. */
+    static native long put(int device, Object[] arrays, long[] table, long[] ranges, boolean zeroCopy);
+
+    /** Returns the bytes downloaded. */
+    static native long get(Object[] arrays, long[] table, long[] ranges, boolean zeroCopy);
+
+    static native void discard(Object[] arrays, long[] table, long[] ranges);
+
+    static native void discardClean(Object[] arrays, long[] table);
+
+    static native long createKernel(long translation, byte[] cacheFolder);
+
+    static native void freeKernel(long kernel);
+
+    static native boolean readsStaticObjects(long kernel);
+
+    /** With a negative variant, the source that has every check. */
+    static native String source(long kernel, int device, int variant);
+
+    static native long[] limits(long kernel, int device, long[] inputs) throws Refusal;
+
+    static native void launch(long kernel, long[] request, Object[] arrays, long[] table, Progress progress,
+            long[] result) throws Refusal;
+
+    static native long queue(long kernel, long[] request, Object[] arrays, long[] table, boolean isNext) throws Refusal;
+
+    static native void runQueued(long launch, Object[] arrays, Progress progress, long[] result) throws Refusal;
+
+    static native void freeQueued(long launch);
 }

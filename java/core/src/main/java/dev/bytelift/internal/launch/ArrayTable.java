@@ -1,0 +1,75 @@
+package dev.bytelift.internal.launch;
+
+import java.nio.Buffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The arrays of one operation, as the native library takes them: four longs for each. */
+final class ArrayTable {
+    /** In the order of the runtime's own Sync. */
+    enum Sync { IMPLICIT, FIRST_USE, EXPLICIT }
+
+    private static final int BYTES = 0;
+    private static final int IS_DIRECT = 1;
+    private static final int RESIDENT = 2;
+    private static final int SYNC = 3;
+    private static final int STRIDE = 4;
+
+    final Object[] arrays;
+    final long[] table;
+    private List<Resident> held;
+
+    ArrayTable(Object[] arrays) {
+        this.arrays = arrays;
+        table = new long[arrays.length * STRIDE];
+        for (int index = 0; index < arrays.length; index++) {
+            table[index * STRIDE + BYTES] = HostArrays.bytes(arrays[index]);
+            table[index * STRIDE + IS_DIRECT] = arrays[index] instanceof Buffer ? 1 : 0;
+        }
+    }
+
+    /** Those of {@code arrays} that are resident, held until {@link #release}. Call it in their turn. */
+    static ArrayTable ofResidents(Object[] arrays) {
+        List<Object> resident = new ArrayList<>();
+        synchronized (Residents.LOCK) {
+            for (Object array : arrays) {
+                if (Residents.find(array) != null) {
+                    resident.add(array);
+                }
+            }
+            ArrayTable table = new ArrayTable(resident.toArray());
+            for (int index = 0; index < table.arrays.length; index++) {
+                table.hold(index, Residents.find(table.arrays[index]), Sync.EXPLICIT);
+            }
+            return table;
+        }
+    }
+
+    void set(int index, Resident resident, Sync sync) {
+        table[index * STRIDE + RESIDENT] = resident.handle;
+        table[index * STRIDE + SYNC] = sync.ordinal();
+    }
+
+    /** Like {@link #set}, and keeps the resident until {@link #release}. The caller holds the residents' lock. */
+    void hold(int index, Resident resident, Sync sync) {
+        if (held == null) {
+            held = new ArrayList<>();
+        }
+        held.add(resident);
+        resident.holds++;
+        set(index, resident, sync);
+    }
+
+    void release() {
+        if (held == null) {
+            return;
+        }
+        synchronized (Residents.LOCK) {
+            for (Resident resident : held) {
+                resident.holds--;
+                Residents.dropIfUnused(resident);
+            }
+        }
+        held = null;
+    }
+}

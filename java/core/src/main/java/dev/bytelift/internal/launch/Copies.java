@@ -1,0 +1,73 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.Device;
+import dev.bytelift.internal.Settings;
+import java.util.function.ToLongFunction;
+
+/** Moves arrays outside launches. Each operation waits for the launches that use its arrays, and returns its bytes. */
+final class Copies {
+    private Copies() {
+    }
+
+    /** For an explicit kernel, whose first use of the arrays this is if it has not used them yet. */
+    static long put(Part part, Device device, Usage usage) {
+        Turn turn = Turn.awaitWriting(part.arrays());
+        try {
+            ArrayTable table = new ArrayTable(part.arrays());
+            synchronized (Residents.LOCK) {
+                for (int index = 0; index < table.arrays.length; index++) {
+                    Resident resident = Residents.findOrCreate(table.arrays[index]);
+                    usage.add(resident);
+                    table.set(index, resident, ArrayTable.Sync.EXPLICIT);
+                }
+            }
+            return upload(part, device, table);
+        } finally {
+            turn.end();
+        }
+    }
+
+    /** An array that is not resident goes up with each launch anyway. */
+    static long putResidents(Part part, Device device) {
+        return withResidents(part.arrays(), table -> upload(part, device, table));
+    }
+
+    static long get(Part part) {
+        return withResidents(part.arrays(),
+                table -> NativeRuntime.get(table.arrays, table.table, part.rangesFor(table), Settings.zeroCopy()));
+    }
+
+    static void discard(Part part) {
+        withResidents(part.arrays(), table -> {
+            NativeRuntime.discard(table.arrays, table.table, part.rangesFor(table));
+            return 0;
+        });
+    }
+
+    static void discardClean(Object[] arrays) {
+        withResidents(arrays, table -> {
+            NativeRuntime.discardClean(table.arrays, table.table);
+            return 0;
+        });
+    }
+
+    private static long upload(Part part, Device device, ArrayTable table) {
+        Reclaimer.trimAfterCollections();
+        return NativeRuntime.put(device.getIndex(), table.arrays, table.table, part.rangesFor(table),
+                Devices.zeroCopy(device));
+    }
+
+    private static long withResidents(Object[] arrays, ToLongFunction<ArrayTable> operation) {
+        Turn turn = Turn.awaitWriting(arrays);
+        try {
+            ArrayTable table = ArrayTable.ofResidents(arrays);
+            try {
+                return table.arrays.length == 0 ? 0 : operation.applyAsLong(table);
+            } finally {
+                table.release();
+            }
+        } finally {
+            turn.end();
+        }
+    }
+}

@@ -1,0 +1,253 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.internal.Throwables;
+import dev.bytelift.internal.host.Binding;
+import dev.bytelift.internal.host.Entry;
+import dev.bytelift.internal.host.Untranslatable;
+import dev.bytelift.internal.launch.ArrayTable.Sync;
+import java.lang.ref.Reference;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** One launch on an OpenCL device, from reading the host's values to handing back the results. */
+final class DeviceLaunch {
+    private final Engine engine;
+    private final Request request;
+    private final Request.Result result = new Request.Result();
+    private Binding binding;
+    private NativeKernel kernel;
+    private ArrayTable table;
+    private boolean[] writes;
+    private Turn turn;
+    private List<Resident> firstUses;
+    private boolean writesFields;
+    private long translateNanos;
+    private long queued;
+
+    DeviceLaunch(Engine engine, Request request) {
+        this.engine = engine;
+        this.request = request;
+    }
+
+    static Binding bind(Object receiver, String entry) throws Refusal {
+        try {
+            return Entry.of(receiver.getClass(), entry).bind(receiver);
+        } catch (Untranslatable e) {
+            throw new Refusal(e);
+        }
+    }
+
+    /** Runs the launch on the calling thread, and throws the kernel's exception if it has one. */
+    void run() throws Refusal {
+        Progress progress = request.passes() == 1 ? null : new Progress(engine);
+        try {
+            prepare();
+            turn = Turn.join(table.arrays, writes);
+            turn.await();
+            findResidents(false);
+            try {
+                NativeRuntime.launch(kernel.handle(), request.encode(binding), table.arrays, table.table, progress,
+                        result.values);
+            } catch (Refusal reason) {
+                throw refusal(reason);
+            }
+            finish();
+        } finally {
+            end();
+        }
+        throwFailure();
+    }
+
+    /**
+     * Captures fields and implicit inputs. Unless this throws, {@code start} is called when the launch is next, and
+     * must lead to {@link #end}.
+     */
+    void queue(Runnable start) throws Refusal {
+        boolean isQueued = false;
+        try {
+            prepare();
+            // Reading counts as writing here: a capture replaces what the device holds.
+            turn = Turn.join(table.arrays, null);
+            boolean isNext = turn.awaitAnnouncements();
+            findResidents(true);
+            if (isNext || !tryCaptureEarly()) {
+                turn.await();
+                capture(true);
+            }
+            if (writesFields) {
+                FieldWrites.markQueued();
+            }
+            isQueued = true;
+        } finally {
+            if (!isQueued) {
+                end();
+            }
+        }
+        turn.announce(start);
+    }
+
+    void runQueued(Progress progress) throws Refusal {
+        try {
+            NativeRuntime.runQueued(queued, table.arrays, progress, result.values);
+        } catch (Refusal reason) {
+            throw refusal(reason);
+        }
+        finish();
+    }
+
+    /** Lets go of everything, in the launch's turn. */
+    void end() {
+        try {
+            if (turn != null) {
+                turn.await();
+                if (queued != 0) {
+                    NativeRuntime.freeQueued(queued);
+                }
+                forgetFirstUses();
+                table.release();
+            }
+        } finally {
+            if (writesFields) {
+                FieldWrites.release();
+            }
+            if (turn != null) {
+                turn.end();
+            }
+            Reference.reachabilityFence(kernel);
+        }
+    }
+
+    void throwFailure() {
+        Throwable failure = result.failure(binding);
+        if (failure != null) {
+            throw Throwables.rethrow(failure);
+        }
+    }
+
+    private void prepare() throws Refusal {
+        long mark = FieldWrites.beforeBinding();
+        binding = bind(request.receiver(), request.entry());
+        translateNanos = binding.translationNanos();
+        if (binding.program().writesFields()) {
+            writesFields = true;
+            if (!FieldWrites.acquire(mark)) {
+                binding = bind(request.receiver(), request.entry());
+                translateNanos += binding.translationNanos();
+            }
+        }
+        kernel = NativeKernel.of(binding.program());
+        listArrays();
+    }
+
+    private void listArrays() {
+        Object[] buffers = binding.buffers();
+        int count = 0;
+        for (Object buffer : buffers) {
+            count += Request.arrayCount(buffer);
+        }
+        Object[] arrays = new Object[count];
+        writes = new boolean[count];
+        int next = 0;
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            int end = next + Request.arrayCount(buffers[buffer]);
+            if (buffers[buffer] instanceof Object[] rows) {
+                System.arraycopy(rows, 0, arrays, next, rows.length);
+            } else if (end > next) {
+                arrays[next] = buffers[buffer];
+            }
+            Arrays.fill(writes, next, end, binding.program().mayWrite(buffer));
+            next = end;
+        }
+        table = new ArrayTable(arrays);
+    }
+
+    /** The arrays of a buffer become resident together: if the kernel or a capture needs it, or one already is. */
+    private void findResidents(boolean isCapture) {
+        boolean explicit = engine.isExplicit();
+        if (!explicit && !isCapture && Residents.isEmpty()) {
+            return;
+        }
+        Object[] buffers = binding.buffers();
+        synchronized (Residents.LOCK) {
+            int first = 0;
+            for (int buffer = 0; buffer < buffers.length; buffer++) {
+                int end = first + Request.arrayCount(buffers[buffer]);
+                if (!binding.isTransient(buffer) && (explicit || isCapture || anyResident(first, end))) {
+                    for (int index = first; index < end; index++) {
+                        attach(index, explicit);
+                    }
+                }
+                first = end;
+            }
+        }
+    }
+
+    private boolean anyResident(int first, int end) {
+        for (int index = first; index < end; index++) {
+            if (Residents.find(table.arrays[index]) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void attach(int index, boolean explicit) {
+        Resident resident = Residents.findOrCreate(table.arrays[index]);
+        resident.viaStatic |= kernel.readsStaticObjects();
+        boolean isKept = resident.scopes > 0;
+        if (!explicit) {
+            table.hold(index, resident, isKept ? Sync.EXPLICIT : Sync.IMPLICIT);
+        } else if (engine.usage().add(resident)) {
+            if (firstUses == null) {
+                firstUses = new ArrayList<>();
+            }
+            firstUses.add(resident);
+            table.hold(index, resident, isKept ? Sync.EXPLICIT : Sync.FIRST_USE);
+        } else {
+            table.hold(index, resident, Sync.EXPLICIT);
+        }
+    }
+
+    /** Returns false if the device has no room to set the inputs aside, so that the launch must wait for its turn. */
+    private boolean tryCaptureEarly() {
+        try {
+            capture(false);
+            return true;
+        } catch (Refusal noRoom) {
+            return false;
+        }
+    }
+
+    private void capture(boolean isNext) throws Refusal {
+        try {
+            queued = NativeRuntime.queue(kernel.handle(), request.encode(binding), table.arrays, table.table, isNext);
+        } catch (Refusal reason) {
+            throw refusal(reason);
+        }
+    }
+
+    private Refusal refusal(Refusal reason) {
+        kernel.dump(request.device(), -1);
+        return kernel.refusal(request.device(), reason);
+    }
+
+    private void finish() {
+        firstUses = null;
+        binding.finish();
+        engine.record(result.report(request.device(), translateNanos), kernel, result.variant());
+        engine.setCompletedPasses(result.completedPasses());
+        if (result.built()) {
+            kernel.dump(request.device(), result.variant());
+        }
+    }
+
+    /** A launch that did not run has not used its arrays, so the next one must still upload them. */
+    private void forgetFirstUses() {
+        if (firstUses != null) {
+            synchronized (Residents.LOCK) {
+                firstUses.forEach(engine.usage()::remove);
+            }
+        }
+    }
+}

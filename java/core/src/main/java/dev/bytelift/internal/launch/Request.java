@@ -1,0 +1,113 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.Device;
+import dev.bytelift.Range;
+import dev.bytelift.Transfers;
+import dev.bytelift.internal.host.Binding;
+import java.util.Arrays;
+
+/**
+ * What a caller asks to run, and its encoding for the native library.
+ *
+ * @param groupIsWish whether the range's group size may be replaced when the kernel does not allow it
+ */
+record Request(Object receiver, String entry, Range range, int passes, Device device, boolean groupIsWish) {
+    // A request: these, then the inputs, then the number of arrays in each buffer.
+    private static final int DEVICE = 0;
+    private static final int DIMENSIONS = 1;
+    private static final int GLOBAL_SIZE = 2;
+    private static final int LOCAL_SIZE = 5;
+    private static final int PASSES = 8;
+    private static final int GROUP_SIZE = 9;
+    private static final int ZERO_COPY = 10;
+    private static final int INPUT_COUNT = 11;
+    private static final int HEADER = 12;
+
+    private enum GroupSize { OPEN, GIVEN, PREFERRED }
+
+    boolean isEmpty() {
+        return passes == 0 || range.getGlobalSize(0) == 0 || range.getGlobalSize(1) == 0 || range.getGlobalSize(2) == 0;
+    }
+
+    boolean hasGroupSize() {
+        return range.getLocalSize(0) != 0;
+    }
+
+    Request on(Device other) {
+        return new Request(receiver, entry, range, passes, other, groupIsWish);
+    }
+
+    long[] encode(Binding binding) {
+        long[] inputs = binding.inputs();
+        Object[] buffers = binding.buffers();
+        long[] encoded = new long[HEADER + inputs.length + buffers.length];
+        encoded[DEVICE] = device.getIndex();
+        encoded[DIMENSIONS] = range.getDims();
+        for (int dimension = 0; dimension < 3; dimension++) {
+            encoded[GLOBAL_SIZE + dimension] = range.getGlobalSize(dimension);
+            encoded[LOCAL_SIZE + dimension] = Math.max(range.getLocalSize(dimension), 1);
+        }
+        encoded[PASSES] = passes;
+        GroupSize given = groupIsWish ? GroupSize.PREFERRED : GroupSize.GIVEN;
+        encoded[GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
+        encoded[ZERO_COPY] = Devices.zeroCopy(device) ? 1 : 0;
+        encoded[INPUT_COUNT] = inputs.length;
+        System.arraycopy(inputs, 0, encoded, HEADER, inputs.length);
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            encoded[HEADER + inputs.length + buffer] = arrayCount(buffers[buffer]);
+        }
+        return encoded;
+    }
+
+    static int arrayCount(Object buffer) {
+        if (buffer instanceof Object[] rows) {
+            return rows.length;
+        }
+        return buffer == null ? 0 : 1;
+    }
+
+    /** What the native library says about a launch. */
+    static final class Result {
+        private static final int LOCAL_SIZE = 0;
+        private static final int VARIANT = 3;
+        private static final int COMPLETED_PASSES = 4;
+        private static final int BUILT = 5;
+        private static final int NANOS = 6;
+        private static final int BYTES = 10;
+        private static final int SITE_PLUS_ONE = 12;
+        private static final int FAILED_PASS = 13;
+        private static final int GLOBAL_ID = 14;
+        private static final int OPERANDS = 17;
+        private static final int LENGTH = OPERANDS + 29;
+
+        final long[] values = new long[LENGTH];
+
+        int variant() {
+            return (int) values[VARIANT];
+        }
+
+        int completedPasses() {
+            return (int) values[COMPLETED_PASSES];
+        }
+
+        boolean built() {
+            return values[BUILT] != 0;
+        }
+
+        LaunchReport report(Device device, long translateNanos) {
+            return new LaunchReport(device, (int) values[LOCAL_SIZE], (int) values[LOCAL_SIZE + 1],
+                    (int) values[LOCAL_SIZE + 2], translateNanos, values[NANOS], values[NANOS + 1], values[NANOS + 2],
+                    values[NANOS + 3], new Transfers(values[BYTES], values[BYTES + 1]));
+        }
+
+        /** The kernel's exception, or null. */
+        Throwable failure(Binding binding) {
+            if (values[SITE_PLUS_ONE] == 0) {
+                return null;
+            }
+            int[] globalId = {(int) values[GLOBAL_ID], (int) values[GLOBAL_ID + 1], (int) values[GLOBAL_ID + 2]};
+            return binding.failure((int) values[SITE_PLUS_ONE] - 1, globalId, (int) values[FAILED_PASS],
+                    Arrays.copyOfRange(values, OPERANDS, LENGTH));
+        }
+    }
+}

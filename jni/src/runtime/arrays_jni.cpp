@@ -1,0 +1,69 @@
+// Resident arrays, and transfers outside launches.
+#include "runtime/java_arrays.hpp"
+#include "support/jni_support.hpp"
+
+using bytelift::Resident;
+using bytelift::jni::fromHandle;
+using bytelift::jni::guarded;
+using bytelift::jni::JavaArrays;
+
+namespace {
+
+std::vector<bytelift::ByteRange> toRanges(JNIEnv* env, jlongArray pairs) {
+    const std::vector<std::int64_t> values = bytelift::jni::toVector(env, pairs);
+    std::vector<bytelift::ByteRange> ranges(values.size() / 2);
+    for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {values[2 * i], values[2 * i + 1]};
+    return ranges;
+}
+
+}  // namespace
+
+extern "C" {
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createResident(JNIEnv* env, jclass /*unused*/) {
+    return guarded(env, [&]() -> jlong { return bytelift::jni::toHandle(bytelift::makeResident().release()); });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freeResident(JNIEnv* env, jclass /*unused*/,
+                                                                                    jlong resident) {
+    guarded(env, [&] { const bytelift::ResidentPtr owned(fromHandle<Resident>(resident)); });
+}
+
+JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_hasUnfetchedResults(JNIEnv* env,
+                                                                                               jclass /*unused*/,
+                                                                                               jlong resident) {
+    return guarded(
+        env, [&]() -> jboolean { return hasUnfetchedResults(*fromHandle<Resident>(resident)) ? JNI_TRUE : JNI_FALSE; });
+}
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_put(JNIEnv* env, jclass /*unused*/, jint device,
+                                                                            jobjectArray arrays, jlongArray table,
+                                                                            jlongArray ranges, jboolean zeroCopy) {
+    return guarded(env, [&]() -> jlong {
+        const JavaArrays host(env, arrays, table, zeroCopy == JNI_TRUE);
+        return putArrays(device, host.memory(), toRanges(env, ranges)).uploadedBytes;
+    });
+}
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_get(JNIEnv* env, jclass /*unused*/,
+                                                                            jobjectArray arrays, jlongArray table,
+                                                                            jlongArray ranges, jboolean zeroCopy) {
+    return guarded(env, [&]() -> jlong {
+        const JavaArrays host(env, arrays, table, zeroCopy == JNI_TRUE);
+        return getArrays(host.memory(), toRanges(env, ranges)).downloadedBytes;
+    });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_discard(JNIEnv* env, jclass /*unused*/,
+                                                                               jobjectArray arrays, jlongArray table,
+                                                                               jlongArray ranges) {
+    guarded(env, [&] { discardCopies(JavaArrays(env, arrays, table, false).memory(), toRanges(env, ranges)); });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_discardClean(JNIEnv* env, jclass /*unused*/,
+                                                                                    jobjectArray arrays,
+                                                                                    jlongArray table) {
+    guarded(env, [&] { discardCleanCopies(JavaArrays(env, arrays, table, false).memory()); });
+}
+
+}  // extern "C"

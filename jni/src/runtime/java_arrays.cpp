@@ -1,0 +1,113 @@
+#include "runtime/java_arrays.hpp"
+
+#include <jvmti.h>
+
+#include <atomic>
+#include <new>
+#include <stdexcept>
+
+#include "support/jni_support.hpp"
+
+namespace bytelift::jni {
+namespace {
+
+std::atomic<std::uint64_t> collectorEvents{0};
+
+void JNICALL countEvent(jvmtiEnv* /*unused*/) {
+    ++collectorEvents;
+}
+
+bool pinsAreCopies(JNIEnv* env) {
+    const LocalFrame frame(env, 1);
+    jintArray probe = env->NewIntArray(1);
+    check(env);
+    void* first = env->GetPrimitiveArrayCritical(probe, nullptr);
+    if (first == nullptr) throw std::bad_alloc();
+    // A second pin of a real array has the same address. A second copy cannot.
+    void* second = env->GetPrimitiveArrayCritical(probe, nullptr);
+    if (second != nullptr) env->ReleasePrimitiveArrayCritical(probe, second, JNI_ABORT);
+    env->ReleasePrimitiveArrayCritical(probe, first, JNI_ABORT);
+    return first != second;
+}
+
+bool watchCollector(JNIEnv* env) {
+    JavaVM* vm = nullptr;
+    jvmtiEnv* jvmti = nullptr;
+    if (env->GetJavaVM(&vm) != JNI_OK || vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
+        return false;
+    }
+    jvmtiCapabilities capabilities{};
+    capabilities.can_generate_garbage_collection_events = 1;
+    jvmtiEventCallbacks callbacks{};
+    callbacks.GarbageCollectionStart = countEvent;
+    callbacks.GarbageCollectionFinish = countEvent;
+    const auto enable = [&](jvmtiEvent event) {
+        return jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr) == JVMTI_ERROR_NONE;
+    };
+    return jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE &&
+           jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
+           enable(JVMTI_EVENT_GARBAGE_COLLECTION_START) && enable(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
+}
+
+std::byte* directAddress(JNIEnv* env, jobjectArray arrays, jsize index) {
+    const LocalFrame frame(env, 1);
+    jobject buffer = env->GetObjectArrayElement(arrays, index);
+    check(env);
+    void* address = env->GetDirectBufferAddress(buffer);
+    if (address == nullptr) throw std::invalid_argument("a direct buffer has no address");
+    return static_cast<std::byte*>(address);
+}
+
+}  // namespace
+
+std::uint64_t collectorEventCount() {
+    return collectorEvents;
+}
+
+std::optional<std::uint64_t> JavaPinner::collections() const {
+    static const bool isCounted = !pinsAreCopies(env_) && watchCollector(env_);
+    return isCounted ? std::optional(collectorEventCount()) : std::nullopt;
+}
+
+void JavaPinner::pin(std::span<const int> arrays, std::span<std::byte*> addresses) {
+    pinned_.clear();
+    pinned_.reserve(arrays.size());
+    if (env_->PushLocalFrame(static_cast<jint>(arrays.size())) != JNI_OK) throw std::bad_alloc();
+    // No other JNI call is allowed once the first array is pinned.
+    for (const int index : arrays) {
+        pinned_.push_back({static_cast<jarray>(env_->GetObjectArrayElement(arrays_, index)), nullptr});
+    }
+    for (std::size_t i = 0; i < pinned_.size(); ++i) {
+        pinned_[i].address = env_->GetPrimitiveArrayCritical(pinned_[i].array, nullptr);
+        if (pinned_[i].address == nullptr) {
+            pinned_.resize(i);
+            unpin(false);
+            throw std::bad_alloc();
+        }
+        addresses[i] = static_cast<std::byte*>(pinned_[i].address);
+    }
+}
+
+void JavaPinner::unpin(bool written) noexcept {
+    for (auto pinned = pinned_.rbegin(); pinned != pinned_.rend(); ++pinned) {
+        env_->ReleasePrimitiveArrayCritical(pinned->array, pinned->address, written ? 0 : JNI_ABORT);
+    }
+    env_->PopLocalFrame(nullptr);
+}
+
+JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, jlongArray table, bool zeroCopy) : pinner_(env, arrays) {
+    enum Column : std::uint8_t { kBytes, kIsDirect, kResident, kSync, kStride };
+    const std::vector<std::int64_t> values = toVector(env, table);
+    arrays_.resize(values.size() / kStride);
+    for (std::size_t i = 0; i < arrays_.size(); ++i) {
+        const auto row = std::span(values).subspan(i * kStride);
+        const bool hasAddress = row[kIsDirect] != 0 && row[kBytes] != 0;
+        arrays_[i] = {.bytes = row[kBytes],
+                      .address = hasAddress ? directAddress(env, arrays, static_cast<jsize>(i)) : nullptr,
+                      .resident = fromHandle<Resident>(row[kResident]),
+                      .sync = static_cast<Sync>(row[kSync])};
+    }
+    memory_ = {arrays_, &pinner_, zeroCopy};
+}
+
+}  // namespace bytelift::jni

@@ -1,0 +1,195 @@
+// Kernels and launches. The layouts of the long arrays are those of Request.java.
+#include <algorithm>
+
+#include "bytelift/runtime/large_stack.hpp"
+#include "bytelift/runtime/launch.hpp"
+#include "bytelift/translator/translator.hpp"
+#include "runtime/java_arrays.hpp"
+#include "support/jni_support.hpp"
+
+using bytelift::Kernel;
+using bytelift::QueuedLaunch;
+using bytelift::jni::fromHandle;
+using bytelift::jni::guarded;
+using bytelift::jni::JavaArrays;
+using bytelift::jni::toHandle;
+using bytelift::jni::toVector;
+
+namespace bytelift::jni {
+namespace {
+
+class JavaRequest {
+public:
+    JavaRequest(JNIEnv* env, jlongArray encoded) : values_(toVector(env, encoded)) {}
+
+    [[nodiscard]] bool zeroCopy() const { return at(kZeroCopy) != 0; }
+
+    /// Points into this object.
+    [[nodiscard]] LaunchRequest decoded() const {
+        const auto rest = std::span(values_).subspan(kHeader);
+        return {.device = at(kDevice),
+                .dimensions = at(kDimensions),
+                .shape = {sizes(kGlobalSize), sizes(kLocalSize), at(kPasses)},
+                .groupSize = static_cast<GroupSize>(at(kGroupSize)),
+                .inputs = rest.first(at(kInputCount)),
+                .arrayCounts = rest.subspan(at(kInputCount))};
+    }
+
+private:
+    enum Position : std::uint8_t {
+        kDevice,
+        kDimensions,
+        kGlobalSize,
+        kLocalSize = kGlobalSize + 3,
+        kPasses = kLocalSize + 3,
+        kGroupSize,
+        kZeroCopy,
+        kInputCount,
+        kHeader
+    };
+
+    [[nodiscard]] int at(int position) const { return static_cast<int>(values_[position]); }
+    [[nodiscard]] std::array<int, 3> sizes(int first) const { return {at(first), at(first + 1), at(first + 2)}; }
+
+    std::vector<std::int64_t> values_;
+};
+
+void writeResult(JNIEnv* env, const LaunchReport& report, jlongArray result) {
+    const auto outcome = std::to_array<jlong>(
+        {report.localSize[0], report.localSize[1], report.localSize[2], report.variant, report.completedPasses,
+         report.built ? 1 : 0, report.buildTime.count(), report.uploadTime.count(), report.kernelTime.count(),
+         report.downloadTime.count(), report.transfers.uploadedBytes, report.transfers.downloadedBytes});
+    check(env);
+    env->SetLongArrayRegion(result, 0, outcome.size(), outcome.data());
+    if (!report.failure) return;
+    check(env);
+    const FailureRecord& record = *report.failure;
+    std::vector<jlong> failure{record.sitePlusOne, record.passPlusOne - 1};
+    failure.insert(failure.end(), record.globalId.begin(), record.globalId.end());
+    failure.insert(failure.end(), record.operands.begin(), record.operands.end());
+    env->SetLongArrayRegion(result, outcome.size(), static_cast<jsize>(failure.size()), failure.data());
+}
+
+PassObserver observerOf(JNIEnv* env, jobject progress) {
+    if (progress == nullptr) return {};
+    jmethodID passesDone = env->GetMethodID(env->GetObjectClass(progress), "passesDone", "(I)Z");
+    check(env);
+    return [=](int completed) {
+        const bool proceed = env->CallBooleanMethod(progress, passesDone, completed) == JNI_TRUE;
+        check(env);
+        return proceed;
+    };
+}
+
+KernelCode codeOf(JNIEnv* env, const Translation& original, jbyteArray cacheFolder) {
+    std::string folder(static_cast<std::size_t>(env->GetArrayLength(cacheFolder)), '\0');
+    env->GetByteArrayRegion(cacheFolder, 0, static_cast<jsize>(folder.size()), reinterpret_cast<jbyte*>(folder.data()));
+    check(env);
+    const auto translation = std::make_shared<const Translation>(original);
+    return {.name = translation->interface().functionName,
+            .interface = {translation, &translation->interface()},
+            .source = [translation](const Variant& variant) { return translation->openCl(variant); },
+            .cacheFolder = folder};
+}
+
+bool isStaticObject(const HostPath& path) {
+    return path.kind == HostPath::Kind::Static &&
+           (path.descriptor.starts_with('[') || path.descriptor.starts_with('L'));
+}
+
+}  // namespace
+}  // namespace bytelift::jni
+
+using bytelift::jni::JavaRequest;
+using bytelift::jni::observerOf;
+using bytelift::jni::writeResult;
+
+extern "C" {
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createKernel(JNIEnv* env, jclass /*unused*/,
+                                                                                     jlong translation,
+                                                                                     jbyteArray cacheFolder) {
+    return guarded(env, [&]() -> jlong {
+        const auto& original = *fromHandle<bytelift::Translation>(translation);
+        return toHandle(std::make_unique<Kernel>(bytelift::jni::codeOf(env, original, cacheFolder)).release());
+    });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freeKernel(JNIEnv* env, jclass /*unused*/,
+                                                                                  jlong kernel) {
+    guarded(env, [&] { delete fromHandle<Kernel>(kernel); });
+}
+
+JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_readsStaticObjects(JNIEnv* env,
+                                                                                              jclass /*unused*/,
+                                                                                              jlong kernel) {
+    return guarded(env, [&]() -> jboolean {
+        const auto& paths = fromHandle<Kernel>(kernel)->code().interface->paths;
+        return std::ranges::any_of(paths, bytelift::jni::isStaticObject) ? JNI_TRUE : JNI_FALSE;
+    });
+}
+
+JNIEXPORT jstring JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_source(JNIEnv* env, jclass /*unused*/,
+                                                                                 jlong handle, jint device,
+                                                                                 jint variant) {
+    return guarded(env, [&]() -> jstring {
+        const Kernel& kernel = *fromHandle<Kernel>(handle);
+        std::string source;
+        bytelift::runOnLargeStack(
+            [&] { source = variant < 0 ? kernel.code().source({}) : kernel.source(device, variant); });
+        return bytelift::jni::newString(env, source);
+    });
+}
+
+JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_limits(JNIEnv* env, jclass /*unused*/,
+                                                                                    jlong kernel, jint device,
+                                                                                    jlongArray inputs) {
+    return guarded(env, [&]() -> jlongArray {
+        const bytelift::KernelLimits limits = fromHandle<Kernel>(kernel)->limits(device, toVector(env, inputs));
+        return bytelift::jni::newLongArray(
+            env, std::to_array<std::int64_t>(
+                     {limits.maxGroupSize, limits.preferredGroupMultiple, limits.localBytes, limits.privateBytes}));
+    });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_launch(JNIEnv* env, jclass /*unused*/,
+                                                                              jlong kernel, jlongArray encoded,
+                                                                              jobjectArray arrays, jlongArray table,
+                                                                              jobject progress, jlongArray result) {
+    guarded(env, [&] {
+        const JavaRequest request(env, encoded);
+        const JavaArrays host(env, arrays, table, request.zeroCopy());
+        writeResult(env,
+                    launch(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(), observerOf(env, progress)),
+                    result);
+    });
+}
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_queue(JNIEnv* env, jclass /*unused*/,
+                                                                              jlong kernel, jlongArray encoded,
+                                                                              jobjectArray arrays, jlongArray table,
+                                                                              jboolean isNext) {
+    return guarded(env, [&]() -> jlong {
+        const JavaRequest request(env, encoded);
+        const JavaArrays host(env, arrays, table, request.zeroCopy());
+        auto queued = std::make_unique<QueuedLaunch>(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(),
+                                                     isNext == JNI_TRUE);
+        return toHandle(queued.release());
+    });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_runQueued(JNIEnv* env, jclass /*unused*/,
+                                                                                 jlong launch, jobjectArray arrays,
+                                                                                 jobject progress, jlongArray result) {
+    guarded(env, [&] {
+        bytelift::jni::JavaPinner pinner(env, arrays);
+        writeResult(env, fromHandle<QueuedLaunch>(launch)->run(pinner, observerOf(env, progress)), result);
+    });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freeQueued(JNIEnv* env, jclass /*unused*/,
+                                                                                  jlong launch) {
+    guarded(env, [&] { delete fromHandle<QueuedLaunch>(launch); });
+}
+
+}  // extern "C"
