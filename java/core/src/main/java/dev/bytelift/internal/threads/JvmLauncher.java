@@ -11,7 +11,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class JvmLauncher {
     /** The largest group that runs on JVM threads. */
-    public static final int MAX_GROUP_SIZE = 1024;
+    public static final int MAX_GROUP_SIZE = 4096;
 
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
     private static final ThreadPoolExecutor POOL = newPool(Math.max(1, PROCESSORS - 1));

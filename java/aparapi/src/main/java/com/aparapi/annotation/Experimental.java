@@ -1,0 +1,5 @@
+package com.aparapi.annotation;
+
+/** Marks an API that may change. */
+public @interface Experimental {
+}
