@@ -1,0 +1,286 @@
+package dev.bytelift.tests.host;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.bytelift.DeviceException;
+import dev.bytelift.Kernel;
+import dev.bytelift.Parallel;
+import dev.bytelift.internal.host.Binding;
+import dev.bytelift.internal.host.Entry;
+import dev.bytelift.internal.host.Untranslatable;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** What goes to the device from the host's objects and classes, and what comes back. */
+class HostDataTest {
+    private static long staticTotal;
+
+    private double outerTotal = 1;
+
+    static final class Cell {
+        boolean flag;
+        byte small = -2;
+        char letter = 'a';
+        short medium = -300;
+        int count;
+        long big = 1L << 40;
+        float ratio = -0.5f;
+        double precise = 0.1;
+        Cell next;
+
+        void advance(int by) {
+            flag = !flag;
+            small -= (byte) by;
+            letter += (char) by;
+            medium *= (short) by;
+            count += by + (next == null ? 0 : 1000);
+            big += by;
+            ratio *= by;
+            precise /= by;
+        }
+
+        List<Object> values() {
+            return List.of(flag, small, letter, medium, count, big, ratio, precise);
+        }
+    }
+
+    @Test
+    void outerStaticAndHeldFieldsComeBackButTheKernelsOwnDoNot() {
+        Cell held = new Cell();
+        class Writer extends Kernel {
+            int own = 3;
+
+            @Override
+            public void run() {
+                own += 4;
+                outerTotal += own;
+                staticTotal -= own;
+                held.advance(own);
+            }
+        }
+        staticTotal = 0;
+        Writer kernel = OnDevice.execute(OnDevice.execute(new Writer(), 1), 1);
+        Cell expected = new Cell();
+        expected.advance(7);
+        expected.advance(7);
+        assertEquals(List.of(3, 15.0, -14L), List.of(kernel.own, outerTotal, staticTotal));
+        assertEquals(expected.values(), held.values());
+    }
+
+    @Test
+    void fieldsOfEveryTypeComeBackToManyObjectsInExplicitModeToo() {
+        Cell[] cells = Stream.generate(Cell::new).limit(5000).toArray(Cell[]::new);
+        cells[7].next = cells[7];
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                cells[getGlobalId()].advance(getGlobalId() + 1);
+            }
+        };
+        kernel.setExplicit(true);
+        OnDevice.execute(kernel, cells.length);
+        for (int i = 0; i < cells.length; i++) {
+            Cell expected = new Cell();
+            expected.next = cells[i].next;
+            expected.advance(i + 1);
+            assertEquals(expected.values(), cells[i].values());
+        }
+    }
+
+    @Test
+    void fieldsThatTheKernelLeftAloneKeepWhatTheHostWroteMeanwhile() throws Untranslatable {
+        Cell[] cells = {new Cell(), new Cell()};
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                cells[getGlobalId()].count++;
+            }
+        };
+        Binding binding = Entry.of(kernel.getClass(), "run").bind(kernel);
+        cells[1].count = 99;
+        binding.finish();
+        assertEquals(99, cells[1].count);
+    }
+
+    @Test
+    void elementsOfAnArrayLieSideBySideInTheirColumns() throws Untranslatable {
+        Cell[] cells = Stream.generate(Cell::new).limit(3).toArray(Cell[]::new);
+        for (int i = 0; i < cells.length; i++) {
+            cells[i].big = 11 * (i + 1);
+            cells[i].next = new Cell();
+        }
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                cells[getGlobalId()].big += cells[getGlobalId()].next.count;
+            }
+        };
+        Object[] buffers = Entry.of(kernel.getClass(), "run").bind(kernel).buffers();
+        assertTrue(Arrays.stream(buffers)
+                .anyMatch(buffer -> buffer instanceof long[] column && Arrays.toString(column).contains("11, 22, 33")));
+    }
+
+    @Test
+    void aLongListIsWalkedWithoutRecursion() {
+        Cell head = new Cell();
+        for (int i = 0; i < 200_000; i++) {
+            Cell cell = new Cell();
+            cell.next = head.next;
+            cell.count = i % 7;
+            head.next = cell;
+        }
+        int[] sum = new int[1];
+        OnDevice.execute(new Kernel() {
+            @Override
+            public void run() {
+                for (Cell cell = head; cell != null; cell = cell.next) {
+                    sum[0] += cell.count;
+                }
+            }
+        }, 1);
+        assertEquals(IntStream.range(0, 200_000).map(i -> i % 7).sum(), sum[0]);
+    }
+
+    @Test
+    void launchesFromSeveralThreadsLoseNoUpdateOfASharedCounter() {
+        AtomicInteger counter = new AtomicInteger();
+        IntStream.range(0, 40).parallel().forEach(launch -> OnDevice.execute(new Kernel() {
+            @Override
+            public void run() {
+                counter.incrementAndGet();
+            }
+        }, 100));
+        assertEquals(4000, counter.get());
+    }
+
+    static final class Lazy {
+        static final int[] TABLE = {5, 6};
+        static int scale = 3;
+
+        private Lazy() {
+        }
+    }
+
+    static final class Announced {
+        static {
+            staticTotal = 42;
+        }
+
+        private Announced() {
+        }
+
+        static int twice(int value) {
+            return 2 * value;
+        }
+    }
+
+    @Test
+    void classesAreInitialisedAsTheJvmWould() {
+        int[] out = new int[2];
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                out[getGlobalId()] = Announced.twice(Lazy.TABLE[getGlobalId()] * Lazy.scale);
+            }
+        };
+        staticTotal = 0;
+        OnDevice.execute(kernel, 2);
+        assertArrayEquals(new int[] {30, 36}, out);
+        assertEquals(42, staticTotal);
+        Lazy.scale = 1;
+        Lazy.TABLE[0] = 50;
+        OnDevice.execute(kernel, 2);
+        assertArrayEquals(new int[] {100, 12}, out);
+    }
+
+    static final class Broken {
+        static final int[] TABLE = {Integer.parseInt("not a number")};
+
+        private Broken() {
+        }
+    }
+
+    @Test
+    void aFailingInitialiserMattersOnlyToItemsThatReachIt() {
+        int[] out = {1};
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                out[0] = out[0] > 0 ? 0 : Broken.TABLE[0];
+            }
+        };
+        String log = Console.withFallback(() -> {
+            kernel.execute(1);
+            assertEquals(0, out[0]);
+            assertThrows(LinkageError.class, () -> kernel.execute(1));
+        });
+        assertEquals(1, Console.warnings(log), log);
+        assertTrue(log.contains("Broken") && log.contains("not a number"), log);
+    }
+
+    static final class Initialising {
+        static final int[] SQUARES = new int[4];
+
+        static {
+            Parallel.forEach(SQUARES.length, i -> SQUARES[i] = i * i);
+        }
+
+        private Initialising() {
+        }
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aStaticInitialiserMayLaunch() {
+        assertArrayEquals(new int[] {0, 1, 4, 9}, Initialising.SQUARES);
+    }
+
+    static final class Copy extends Kernel {
+        private final FloatBuffer from;
+        private final FloatBuffer to;
+
+        Copy(FloatBuffer from, FloatBuffer to) {
+            this.from = from;
+            this.to = to;
+        }
+
+        @Override
+        public void run() {
+            to.put(getGlobalId(), from.get(getGlobalId()) + from.limit());
+        }
+    }
+
+    @Test
+    void buffersThatADeviceWouldSeeDifferentlyAreRefused() {
+        FloatBuffer whole = floats(ByteOrder.nativeOrder()).put(1, 0.5f);
+        FloatBuffer other = floats(ByteOrder.nativeOrder());
+        boolean little = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
+        Map<String, Copy> refused = Map.of(
+                "not direct", new Copy(FloatBuffer.allocate(8), other),
+                "byte order", new Copy(floats(little ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN), other),
+                "read-only", new Copy(whole, other.asReadOnlyBuffer()),
+                "overlaps", new Copy(whole.slice(0, 5), whole.slice(4, 4)));
+        refused.forEach((cause, kernel) -> {
+            String message = assertThrows(DeviceException.class, () -> kernel.execute(2)).getMessage();
+            assertTrue(message.contains(cause), message);
+        });
+        OnDevice.execute(new Copy(whole.slice(0, 4).asReadOnlyBuffer(), whole.slice(4, 4)), 2);
+        assertEquals(4.5f, whole.get(5));
+    }
+
+    private static FloatBuffer floats(ByteOrder order) {
+        return ByteBuffer.allocateDirect(8 * Float.BYTES).order(order).asFloatBuffer();
+    }
+}
