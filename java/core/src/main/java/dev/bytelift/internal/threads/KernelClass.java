@@ -129,16 +129,34 @@ final class KernelClass {
             return from == to
                     ? MethodHandles.empty(RESET) : MethodHandles.foldArguments(reset(from, middle), reset(middle, to));
         }
-        Field field = state.get(from);
-        MethodHandle value = MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, from);
+        return resetField(state.get(from), from);
+    }
+
+    private static MethodHandle resetField(Field field, int slot) throws ReflectiveOperationException {
+        MethodHandles.Lookup lookup = MethodHandles.lookup();
+        MethodHandle value = MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, slot);
+        MethodHandle setter = lookup.unreflectSetter(field);
+        MethodType boxed = setter.type().changeParameterType(1, setter.type().wrap().parameterType(1));
+        setter = setter.asType(boxed).asType(RESET.changeParameterType(1, Object.class));
+        MethodType unary = MethodType.genericMethodType(1);
         if (Markers.isPrivateMemory(field)) {
-            value = MethodHandles.filterReturnValue(value,
-                    MethodHandles.lookup().findStatic(ScratchArrays.class, "copyOf", MethodType.genericMethodType(1)));
+            MethodHandle copy = lookup.findStatic(ScratchArrays.class, "copyOf", unary);
+            return MethodHandles.filterArguments(setter, 1, MethodHandles.filterReturnValue(value, copy));
         }
-        MethodHandle setter = MethodHandles.lookup().unreflectSetter(field);
-        MethodType exact = setter.type().changeParameterType(1, setter.type().wrap().parameterType(1));
-        return MethodHandles.filterArguments(setter.asType(exact).asType(RESET.changeParameterType(1, Object.class)),
-                1, value);
+        MethodHandle store = MethodHandles.filterArguments(setter, 1, value);
+        if (field.getType().isPrimitive()) {
+            return store;
+        }
+        // Few kernels assign a reference, and comparing one is far cheaper than the collector's barrier on a store.
+        MethodHandle same = lookup.findStatic(KernelClass.class, "isSame",
+                MethodType.methodType(boolean.class, Object.class, Object.class));
+        return MethodHandles.guardWithTest(
+                MethodHandles.filterArguments(same, 0, lookup.unreflectGetter(field).asType(unary), value),
+                MethodHandles.empty(RESET), store);
+    }
+
+    private static boolean isSame(Object one, Object other) {
+        return one == other;
     }
 
     private void addState(Class<?> level) {

@@ -230,22 +230,26 @@ class JvmThreadsTest {
         assertArrayEquals(IntStream.range(0, 16).map(i -> i < 6 ? 0 : 32 - i).toArray(), out);
     }
 
-    @Local
-    private final int[] outerTile = new int[2];
+    static final class Outer {
+        @Local
+        final int[] tile = new int[2];
+        final int[] out = new int[200];
+        final Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                tile[getLocalId()] += getGlobalId();
+                localBarrier();
+                out[getGlobalId()] = tile[1 - getLocalId()];
+            }
+        };
+    }
 
     @Test
     void localMemoryMayBelongToTheOuterInstance() {
-        int[] out = new int[200];
-        onJvm(new Kernel() {
-            @Override
-            public void run() {
-                outerTile[getLocalId()] += getGlobalId();
-                localBarrier();
-                out[getGlobalId()] = outerTile[1 - getLocalId()];
-            }
-        }, Range.create(200, 2));
-        assertArrayEquals(IntStream.range(0, 200).map(i -> i ^ 1).toArray(), out);
-        assertArrayEquals(new int[2], outerTile);
+        Outer outer = new Outer();
+        onJvm(outer.kernel, Range.create(200, 2));
+        assertArrayEquals(IntStream.range(0, 200).map(i -> i ^ 1).toArray(), outer.out);
+        assertArrayEquals(new int[2], outer.tile);
     }
 
     @Test
