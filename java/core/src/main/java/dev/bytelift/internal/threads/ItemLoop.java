@@ -65,8 +65,8 @@ abstract class ItemLoop {
     private static MethodHandle bodyItem(ForEach loop) throws ReflectiveOperationException {
         boolean isLine = loop instanceof ForEach.Line;
         Class<?> shape = isLine ? IntConsumer.class : Parallel.Body2D.class;
-        MethodType ids = isLine
-                ? MethodType.methodType(void.class, int.class) : MethodType.methodType(void.class, int.class, int.class);
+        MethodType ids = isLine ? MethodType.methodType(void.class, int.class)
+                : MethodType.methodType(void.class, int.class, int.class);
         MethodHandle accept = MethodHandles.lookup().findVirtual(shape, "accept", ids)
                 .asType(ids.insertParameterTypes(0, loop.delegateClass()));
         MethodHandle body = MethodHandles.lookup().findVirtual(loop.getClass(), "body", MethodType.methodType(shape))

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -44,6 +45,7 @@ class KernelsTest {
     @ParameterizedTest
     @MethodSource("devices")
     void memorySpacesWorkByAnnotationAndBySuffix(Device device) {
+        @SuppressWarnings("checkstyle:MemberName")
         class Spaces extends Kernel {
             @Local
             final int[][] tile = new int[2][2];
@@ -320,14 +322,16 @@ class KernelsTest {
                 visits[getGlobalId()] += seed;
             }
         }
-        List<CompletableFuture<Void>> launches = IntStream.range(0, 8).mapToObj(seed -> CompletableFuture.runAsync(() -> {
+        IntConsumer launch = seed -> {
             Seeded kernel = new Seeded();
             kernel.seed = seed;
             for (int round = 1; round <= 20; round++) {
                 OpenCl.execute(kernel, 64).assertVisits(round * seed);
             }
-        }, task -> new Thread(task).start())).toList();
-        launches.forEach(CompletableFuture::join);
+        };
+        IntStream.range(0, 8)
+                .mapToObj(seed -> CompletableFuture.runAsync(() -> launch.accept(seed), job -> new Thread(job).start()))
+                .toList().forEach(CompletableFuture::join);
     }
 
     static final class Faulty extends Kernel {

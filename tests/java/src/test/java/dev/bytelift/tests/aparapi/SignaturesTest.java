@@ -34,7 +34,8 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag("once")
 class SignaturesTest {
     private static final Path REAL = Path.of(System.getProperty("bytelift.test.build"), "lib", "aparapi");
-    private static final String COVERED = "com/aparapi/((device|exception|annotation|opencl)/)?\\w+(\\$[A-Z]\\w*)*\\.class"
+    private static final String COVERED =
+            "com/aparapi/((device|exception|annotation|opencl)/)?\\w+(\\$[A-Z]\\w*)*\\.class"
             + "|com/aparapi/internal/(kernel/Kernel(Managers?|Preferences|Profile)|opencl/OpenCLPlatform)"
             + "(\\$[A-Z]\\w*)?\\.class";
     /** The migration page explains each of these. */

@@ -182,7 +182,8 @@ class ClassSourcesTest {
     @Test
     void kernelsInAClosedModuleRunOnBothKindsOfDevice() throws IOException {
         assumeTrue(ToolProvider.getSystemJavaCompiler() != null);
-        Path descriptor = Files.writeString(folder.resolve("module-info.java"), "module app { requires dev.bytelift; }");
+        Path descriptor = Files.writeString(folder.resolve("module-info.java"),
+                "module app { requires dev.bytelift; }");
         Path main = Files.writeString(folder.resolve("App.java"), """
                 package app;
                 import dev.bytelift.*;
