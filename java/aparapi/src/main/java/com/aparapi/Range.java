@@ -254,7 +254,7 @@ public class Range extends RangeJNI {
 
     /** Takes on the group size of a launch that chose it, unless that padded the range to fit. */
     synchronized void launchedWith(int width, int height, int depth) {
-        if (localIsDerived && !localWasRead && width > 0 && height > 0 && depth > 0
+        if (localIsDerived && !localWasRead
                 && globalSize_0 % width == 0 && globalSize_1 % height == 0 && globalSize_2 % depth == 0) {
             storeLocal(width, height, depth);
         }

@@ -179,9 +179,10 @@ final class Runner {
         } else {
             engine.executeOn(target, kernel, entry, items, passes);
         }
-        Profile launch = engine.lastReport();
-        if (launch != null) {
+        if (passes > 0 && items.getGlobalSize(0) > 0 && items.getGlobalSize(1) > 0 && items.getGlobalSize(2) > 0) {
+            Profile launch = engine.lastReport();
             range.launchedWith(launch.localSize(0), launch.localSize(1), launch.localSize(2));
+            showSource(entry);
         }
     }
 
@@ -210,7 +211,7 @@ final class Runner {
 
     private void warnIfGroupsDiffer(Range range, int[] wanted) {
         Profile launch = engine.lastReport();
-        if (launch == null || !range.localWasRead()) {
+        if (!range.localWasRead()) {
             return;
         }
         int[] used = Arrays.copyOf(new int[] {launch.localSize(0), launch.localSize(1), launch.localSize(2)},
@@ -225,9 +226,6 @@ final class Runner {
     private void report(String entry, long start, long end) {
         Device device = lastDevice;
         Profile launch = device instanceof OpenCLDevice ? engine.lastReport() : null;
-        if (launch != null) {
-            showSource(entry);
-        }
         if (Config.enableProfiling) {
             profileInfo = launch == null ? null : steps(entry, launch, end);
         }

@@ -46,6 +46,21 @@ final class Facts {
         }
     }
 
+    /**
+     * For two attempts that met the same complaint: numbers that the other did without are not its cause, so the
+     * refusal should outlast a change in them. Flags stay, since another value may turn the refused code off.
+     */
+    void forgetNumbersUnknownTo(Facts other) {
+        Set<String> known = new HashSet<>();
+        for (Input input : other.questions.values()) {
+            known.add(other.snapshot.paths()[input.path()].key(input));
+        }
+        questions.values().removeIf(input -> {
+            Access path = snapshot.paths()[input.path()];
+            return path.primitive() != Primitive.BOOLEAN && !known.contains(path.key(input));
+        });
+    }
+
     Refusal refusal(Untranslatable reason) throws ReflectiveOperationException {
         return new Refusal(reason, questions, snapshot);
     }

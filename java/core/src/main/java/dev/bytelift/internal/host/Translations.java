@@ -114,9 +114,10 @@ final class Translations {
             try {
                 return translateWith(exact);
             } catch (Untranslatable second) {
-                // The same complaint did not depend on the extra facts, so it should outlast a change in them.
-                boolean same = first.getMessage().equals(second.getMessage());
-                throw remember(same ? general.refusal(first) : exact.refusal(second));
+                if (first.getMessage().equals(second.getMessage())) {
+                    exact.forgetNumbersUnknownTo(general);
+                }
+                throw remember(exact.refusal(second));
             }
         }
     }

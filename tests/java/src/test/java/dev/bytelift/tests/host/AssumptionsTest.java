@@ -205,6 +205,29 @@ class AssumptionsTest {
     }
 
     @Test
+    void codeThatAFlagTurnsOffIsRefusedOnlyWhileItIsOn() {
+        class Tracing extends Kernel {
+            int[] out = new int[1];
+            boolean trace;
+
+            @Override
+            public void run() {
+                for (int i = 0; i < out.length; i++) {
+                    out[i] = trace && Thread.currentThread().isAlive() ? 1 : 2;
+                }
+            }
+        }
+        Tracing kernel = new Tracing();
+        for (int size = 1; size <= 4; size++) {
+            kernel.out = new int[size];
+            kernel.trace = false;
+            assertEquals(2, OnDevice.execute(kernel, 1).out[size - 1]);
+            kernel.trace = true;
+            assertThrows(DeviceException.class, () -> kernel.execute(1));
+        }
+    }
+
+    @Test
     void aRefusedKernelWithAChangingSeedIsNotTranslatedForEver() {
         class Seeded extends Kernel {
             final int[] out = new int[1];
