@@ -7,21 +7,25 @@ packages_for() {
     build)
         echo c++:g++ cmake:cmake ninja:ninja-build mvn:maven ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev \
             libspdlog-dev doctest-dev libcli11-dev nlohmann-json3-dev libzip-dev
-        [[ -n $(default_jdk) ]] || jdk_package
+        # The default JDK is older than 17 on Ubuntu 22.04, and 17 is gone from Debian 13.
+        [[ -n $(default_jdk) ]] || first_available openjdk-17-jdk-headless default-jdk-headless
         ;;
     device) compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || echo pocl-opencl-icd ;;
     test) echo pocl-opencl-icd oclgrind:oclgrind ;;
-    lint) echo clang-format:clang-format clang-tidy:clang-tidy shellcheck:shellcheck ;;
+    lint)
+        echo clang-tidy:clang-tidy shellcheck:shellcheck
+        first_available clang-format-14:clang-format-14 clang-format:clang-format
+        ;;
     bundle) echo xz:xz-utils strip:binutils ;;
     esac
 }
 
-jdk_package() {
-    # The default JDK is older than 17 on Ubuntu 22.04, and 17 is gone from Debian 13.
-    if apt-cache show openjdk-17-jdk-headless >/dev/null 2>&1; then
-        echo openjdk-17-jdk-headless
+# The first word if this release of the distribution has its package, else the second.
+first_available() {
+    if [[ $(LC_ALL=C apt-cache policy "${1#*:}" 2>/dev/null) =~ Candidate:\ [0-9] ]]; then
+        echo "$1"
     else
-        echo default-jdk-headless
+        echo "$2"
     fi
 }
 
@@ -31,8 +35,7 @@ missing_packages() {
         for word in $(packages_for "$purpose"); do
             if [[ $word == *:* ]]; then
                 command -v "${word%%:*}" >/dev/null || echo "${word#*:}"
-            elif [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$word" 2>/dev/null) != *installed* ||
-                $(dpkg-query -W -f '${db:Status-Status}' "$word") == not-installed ]]; then
+            elif [[ $(dpkg-query -W -f '${db:Status-Status}\n' "$word" 2>/dev/null) != installed* ]]; then
                 echo "$word"
             fi
         done
@@ -61,7 +64,7 @@ install_for() {
     fi
     say "Missing: ${missing[*]}"
     as_root apt-get update -qq || say "Could not refresh every package list; trying with those at hand"
-    # The choice of JDK depends on the package lists.
+    # Some choices depend on the package lists.
     mapfile -t missing < <(missing_packages "$@")
     say "Installing ${missing[*]}"
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"

@@ -9,8 +9,18 @@ cpp_files() {
     source_files -name '*.cpp' -o -name '*.hpp'
 }
 
+# Releases of clang-format disagree in small ways, so only one of them can be the judge.
+clang_format() {
+    command -v clang-format-14 || echo clang-format
+}
+
 lint_format() {
-    cpp_files | xargs clang-format --dry-run --Werror
+    if [[ $("$(clang_format)" --version) == *"version 14."* ]]; then
+        cpp_files | xargs "$(clang_format)" --dry-run --Werror
+    else
+        say "The sources are formatted by clang-format 14, which is not here. Differences are only warnings."
+        cpp_files | xargs clang-format --dry-run
+    fi
 }
 
 lint_tidy() {
