@@ -103,6 +103,7 @@ Interval combine(Op op, Interval a, Interval b) {
     case Op::Min: return {std::min(a.low, b.low), std::min(a.high, b.high)};
     case Op::Max: return {std::max(a.low, b.low), std::max(a.high, b.high)};
     case Op::Wrap: return a.low >= b.low && a.high <= b.high ? a : b;
+    case Op::Outside: return a.low >= b.low && a.high <= b.high ? Interval{} : a;
     case Op::AtMost: return {a.low, std::min(a.high, b.high)};
     case Op::AtLeast: return {std::max(a.low, b.low), a.high};
     case Op::Except: return except(a, b);

@@ -45,6 +45,7 @@ struct RangeStep {
         AtMost,   ///< The part of `left` that may be <= `right`.
         AtLeast,  ///< The part of `left` that may be >= `right`.
         Except,   ///< The part of `left` that may differ from `right`.
+        Outside,  ///< `left`, provided that it does not lie within `right`.
         Single,   ///< `left`, provided that it is one value. Has no `right`.
         When,     ///< `left`, provided that `right` is not empty.
     };

@@ -1,0 +1,154 @@
+#include "analysis/footprint_analysis.hpp"
+
+#include <algorithm>
+
+#include "analysis/index_arithmetic.hpp"
+#include "analysis/sure_stores.hpp"
+
+namespace bytelift::analysis {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// Calls `visit` with a reference to each range that the interface names.
+template <typename Visit>
+void forEachRoot(ir::Module& module, Visit visit) {
+    std::ranges::for_each(module.interface.proofs, visit);
+    std::ranges::for_each(module.interface.failures, visit);
+    for (ir::Memory& memory : module.memories) {
+        for (RangeId* range : {&memory.buffer.read, &memory.buffer.written, &memory.buffer.localLength}) {
+            if (*range >= 0) visit(*range);
+        }
+        for (SureStore& store : memory.buffer.sureStores) {
+            visit(store.base);
+            for (SureStore::Axis& axis : store.axes) {
+                visit(axis.stride);
+                visit(axis.steps);
+            }
+        }
+    }
+}
+
+/// The host runs the program for every launch, so it keeps only the steps that something reads.
+void keepUsedSteps(ir::Module& module, std::vector<RangeStep> steps) {
+    std::vector<bool> isUsed(steps.size());
+    forEachRoot(module, [&](RangeId& range) { isUsed[range] = true; });
+    for (auto at = std::ssize(steps) - 1; at >= 0; --at) {
+        for (const RangeId operand : {steps[at].left, steps[at].right}) {
+            if (isUsed[at] && operand >= 0) isUsed[operand] = true;
+        }
+    }
+    std::vector<RangeId> renumbered(steps.size(), -1);
+    for (std::size_t at = 0; at < steps.size(); ++at) {
+        if (!isUsed[at]) continue;
+        for (RangeId* operand : {&steps[at].left, &steps[at].right}) {
+            if (*operand >= 0) *operand = renumbered[*operand];
+        }
+        renumbered[at] = static_cast<RangeId>(module.interface.ranges.size());
+        module.interface.ranges.push_back(steps[at]);
+    }
+    forEachRoot(module, [&](RangeId& range) { range = renumbered[range]; });
+}
+
+class FootprintAnalysis {
+public:
+    explicit FootprintAnalysis(ir::Module& module)
+        : module_(module),
+          function_(module.kernel),
+          conditions_(function_),
+          jumps_(function_),
+          ranges_(module, conditions_, jumps_, program_),
+          isIndexArithmetic_(findIndexArithmetic(function_, jumps_)) {}
+
+    void run() {
+        ir::forEachNode(function_, function_.body, [&](Value value) {
+            if (ir::touchesMemory(function_[value].op)) recordAccess(value);
+            if (const RangeId trouble = troubleOf(value); trouble >= 0) obligations_.emplace_back(value, trouble);
+        });
+        for (auto& [memory, stores] : findSureStores(module_, conditions_, jumps_, ranges_, program_))
+            module_.memories[memory].buffer.sureStores = std::move(stores);
+        std::vector<RangeStep> steps = program_.steps();
+        assignProofs(evaluateRangesForAnyLaunch(steps));
+        keepUsedSteps(module_, std::move(steps));
+    }
+
+private:
+    void recordAccess(Value value) {
+        const ir::Node& node = function_[value];
+        ir::Memory& memory = module_.memories[node.memory];
+        const int context = conditions_.at(value);
+        if (memory.isLocal() && node.op == Op::Clear) memory.buffer.localLength = ranges_.of(node.args[1], context);
+        if (memory.kind != ir::Memory::Kind::Buffer || memory.isLocal()) return;
+        const RangeId indices =
+            node.op == Op::Print ? program_.constant({0, PrintLog::kLength - 1}) : ranges_.of(node.args[0], context);
+        const RangeId touched = program_.apply(RangeOp::When, indices, ranges_.reachability(context));
+        const auto widen = [&](RangeId& range) {
+            range = range < 0 ? touched : program_.apply(RangeOp::Hull, range, touched);
+        };
+        if (node.op != Op::Store) widen(memory.buffer.read);
+        if (node.op != Op::Load) widen(memory.buffer.written);
+    }
+
+    RangeId badIndices(const ir::Node& check, int context) {
+        const RangeId indices = ranges_.of(check.args[0], context);
+        const RangeId negative = program_.apply(RangeOp::AtMost, indices, program_.constant(-1));
+        if (ranges_.isOrdered(check.args[0], check.args[1], false, context)) return negative;
+        return program_.apply(RangeOp::Hull, negative,
+                              program_.apply(RangeOp::AtLeast, indices, ranges_.of(check.args[1], context)));
+    }
+
+    /// A range that is empty if the node cannot fail or overflow; none if nobody cares.
+    RangeId troubleOf(Value value) {
+        const ir::Node& node = function_[value];
+        const int context = conditions_.at(value);
+        const auto ifReached = [&](RangeId range) {
+            return program_.apply(RangeOp::When, range, ranges_.reachability(context));
+        };
+        if (node.op == Op::CheckIndex) return ifReached(badIndices(node, context));
+        if (node.op == Op::Check) return ranges_.possibility(node.args[0], false, context);
+        if (node.op == Op::Fail) return ranges_.reachability(context);
+        if (node.type != ir::Type::Int || !isIndexArithmetic_[value]) return -1;
+        if (node.op >= Op::Add && node.op <= Op::Multiply) {
+            const RangeId exact = program_.unwrapped(node, [&](Value arg) { return ranges_.of(arg, context); });
+            return ifReached(program_.apply(RangeOp::Outside, exact, program_.all(ir::Type::Int)));
+        }
+        if ((node.op == Op::Divide || node.op == Op::Remainder) && !function_.constantOf(node.args[1])) {
+            return ifReached(program_.intersect(ranges_.of(node.args[1], context), program_.constant(-1)));
+        }
+        return -1;
+    }
+
+    void assignProofs(const std::vector<Interval>& forAnyLaunch) {
+        Interner<RangeId> proofs;
+        Interner<RangeId> failures;
+        for (const auto& [value, trouble] : obligations_) {
+            ir::Node& node = function_[value];
+            if (forAnyLaunch[trouble].empty()) {
+                node.proof = ir::kAlwaysProved;
+                continue;
+            }
+            if (node.op != Op::Fail) node.proof = proofs.intern(trouble);
+            if (ir::mayFail(node.op)) failures.intern(trouble);
+        }
+        module_.interface.proofs.assign(proofs.begin(), proofs.end());
+        module_.interface.failures.assign(failures.begin(), failures.end());
+    }
+
+    ir::Module& module_;
+    ir::Function& function_;
+    const Conditions conditions_;
+    const ir::Jumps jumps_;
+    RangeProgram program_;
+    ValueRanges ranges_;
+    const ir::PerValue<bool> isIndexArithmetic_;
+    std::vector<std::pair<Value, RangeId>> obligations_;
+};
+
+}  // namespace
+
+void analyzeFootprint(ir::Module& module) {
+    FootprintAnalysis(module).run();
+}
+
+}  // namespace bytelift::analysis

@@ -1,0 +1,43 @@
+#include "analysis/index_arithmetic.hpp"
+
+#include <algorithm>
+
+namespace bytelift::analysis {
+
+using ir::Op;
+using ir::Value;
+
+bool isLoopTest(const ir::Function& function, const ir::Node& node) {
+    const auto isCarriedInteger = [&](Value arg) {
+        return function[arg].op == Op::Carried && ir::isInteger(function[arg].type);
+    };
+    return ir::isComparison(node.op) && std::ranges::any_of(node.args, isCarriedInteger);
+}
+
+ir::PerValue<bool> findIndexArithmetic(const ir::Function& function, const ir::Jumps& jumps) {
+    ir::PerValue<bool> isIndex(function);
+    std::vector<Value> pending;
+    ir::forEachNode(function, function.body, [&](Value value) {
+        const ir::Node& node = function[value];
+        if (ir::touchesMemory(node.op) && node.op != Op::Print) pending.push_back(node.args[0]);
+        if (isLoopTest(function, node)) pending.insert(pending.end(), node.args.begin(), node.args.end());
+    });
+    while (!pending.empty()) {
+        const Value value = pending.back();
+        pending.pop_back();
+        const ir::Node& node = function[value];
+        if (isIndex[value] || !ir::isInteger(node.type)) continue;
+        isIndex[value] = true;
+        // What goes into a hash or a mask may well overflow, and gains nothing from a proof that it does not.
+        const bool isArithmetic = (node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Min ||
+                                  node.op == Op::Max || node.op == Op::Select || node.op == Op::Convert;
+        if (isArithmetic) pending.insert(pending.end(), node.args.begin(), node.args.end());
+        if (node.op == Op::Carried) pending.push_back(function[node.owner].args[node.immediate]);
+        if (node.op != Op::Carried && node.op != Op::Result) continue;
+        for (const Value jump : node.op == Op::Carried ? jumps.continues(node.owner) : jumps.breaks(node.owner))
+            pending.push_back(function[jump].args[node.immediate]);
+    }
+    return isIndex;
+}
+
+}  // namespace bytelift::analysis

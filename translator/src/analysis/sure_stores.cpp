@@ -1,0 +1,250 @@
+#include "analysis/sure_stores.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <set>
+
+namespace bytelift::analysis {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// Unlike everywhere else, these ranges must not overstate: every combination of their values gets here.
+struct Domain {
+    std::map<Value, RangeId> axes;
+    RangeId gate = -1;  ///< Empty if the launch's values keep everything away.
+};
+
+struct Store {
+    int memory = -1;
+    Value index;
+    Domain domain;
+};
+
+struct Linear {
+    RangeId base = -1;
+    std::map<Value, RangeId> strides;
+};
+
+class SureStoreFinder {
+public:
+    SureStoreFinder(const ir::Module& module, const Conditions& conditions, const ir::Jumps& jumps, ValueRanges& ranges,
+                    RangeProgram& program)
+        : module_(module),
+          function_(module.kernel),
+          conditions_(conditions),
+          jumps_(jumps),
+          ranges_(ranges),
+          program_(program),
+          isUniform_(function_) {
+        for (Value value{0}; value.id < function_.size(); ++value.id) {
+            isUniform_[value] = function_[value].op <= Op::GroupCount && function_[value].op != Op::Pass;
+        }
+        ir::forEachNode(function_, function_.body, [&](Value value) {
+            const ir::Node& node = function_[value];
+            isUniform_[value] =
+                ir::isPure(node.op) && std::ranges::all_of(node.args, [&](Value arg) { return isUniform_[arg]; });
+        });
+    }
+
+    std::map<int, std::vector<SureStore>> find() {
+        constexpr std::size_t kMostPerMemory = 64;
+        std::map<int, std::vector<SureStore>> found;
+        for (const Store& store : walk(function_.body, {{}, program_.constant(0)})) {
+            if (found[store.memory].size() == kMostPerMemory) continue;
+            if (std::optional<SureStore> sure = describe(store)) found[store.memory].push_back(std::move(*sure));
+        }
+        return found;
+    }
+
+private:
+    [[nodiscard]] bool isId(Value value) const {
+        return function_[value].op >= Op::GroupId && function_[value].op <= Op::GlobalId;
+    }
+    RangeId exactly(Value uniform) { return program_.single(ranges_.of(uniform, Conditions::kRoot)); }
+
+    std::optional<RangeId> stepsOf(Value axis, const Domain& domain) {
+        if (const auto known = domain.axes.find(axis); known != domain.axes.end()) return known->second;
+        return isId(axis) ? std::optional(ranges_.of(axis, Conditions::kRoot)) : std::nullopt;
+    }
+
+    /// The part of `domain` that takes one side of an If, if that can be said exactly.
+    std::optional<Domain> restricted(Domain domain, Value branch, bool truth) {
+        const Context& side = conditions_[conditions_.side(branch, truth)];
+        if (!side.isAllFacts) return std::nullopt;
+        for (const Fact& fact : side.facts) {
+            const bool isMirrored = !isUniform_[fact.right];
+            const Value subject = isMirrored ? fact.right : fact.left;
+            const Value bound = isMirrored ? fact.left : fact.right;
+            if (!isUniform_[bound]) return std::nullopt;
+            if (isUniform_[subject]) {
+                const RangeId left = exactly(subject);
+                domain.gate = program_.apply(RangeOp::When, domain.gate,
+                                             program_.satisfying(left, fact.comparison, exactly(bound)));
+                continue;
+            }
+            const std::optional<RangeId> steps = stepsOf(subject, domain);
+            if (!steps || fact.comparison == Op::NotEqual) return std::nullopt;
+            domain.axes[subject] = program_.satisfying(*steps, fact.comparison, exactly(bound), isMirrored);
+        }
+        return domain;
+    }
+
+    /// The jumps and returns that leave `region` for somewhere else than its own end.
+    [[nodiscard]] std::vector<Value> escapesOf(Value region) const {
+        std::set<Value> inside;
+        std::vector<Value> escapes;
+        ir::forEachNode(function_, {region}, [&](Value value) {
+            const ir::Node& node = function_[value];
+            if (ir::isRegion(node.op)) inside.insert(value);
+            if (node.op == Op::Return || (ir::isJump(node.op) && !inside.contains(node.owner)))
+                escapes.push_back(value);
+        });
+        return escapes;
+    }
+
+    std::vector<Store> walk(const ir::Body& body, Domain domain) {
+        std::vector<Store> stores;
+        const auto add = [&](std::vector<Store> more) { std::ranges::move(more, std::back_inserter(stores)); };
+        for (const Value value : body) {
+            const ir::Node& node = function_[value];
+            if (node.op == Op::Store && module_.memories[node.memory].kind == ir::Memory::Kind::Buffer)
+                stores.push_back({node.memory, node.args[0], domain});
+            if (!ir::isRegion(node.op)) continue;
+            add(node.op == Op::Block  ? walk(node.bodies[0], domain)
+                : node.op == Op::Loop ? walkLoop(value, domain)
+                                      : walkBranches(value, domain));
+            if (value == body.back() || escapesOf(value).empty()) continue;
+            const std::optional<bool> passing = passingSide(value);
+            std::optional<Domain> rest = passing ? restricted(domain, value, *passing) : std::nullopt;
+            if (!rest) break;
+            domain = std::move(*rest);
+        }
+        return stores;
+    }
+
+    /// The side on which an If does nothing but complete.
+    [[nodiscard]] std::optional<bool> passingSide(Value region) const {
+        const ir::Node& node = function_[region];
+        for (const bool truth : {true, false}) {
+            if (node.op != Op::If) break;
+            const ir::Node& first = function_[node.bodies[truth ? 0 : 1].front()];
+            if (first.op == Op::Break && first.owner == region) return truth;
+        }
+        return std::nullopt;
+    }
+
+    std::vector<Store> walkBranches(Value region, const Domain& domain) {
+        const ir::Node& node = function_[region];
+        std::vector<Store> sure;
+        std::vector<Store> common;
+        for (std::size_t index = 0; index < node.bodies.size(); ++index) {
+            const std::optional<Domain> part =
+                node.op == Op::If ? restricted(domain, region, index == 0) : std::nullopt;
+            std::vector<Store> stores = walk(node.bodies[index], part.value_or(domain));
+            if (part) sure.insert(sure.end(), stores.begin(), stores.end());
+            // A store that each side makes wherever it is taken is made whichever side is taken.
+            const Domain& whole = part ? *part : domain;
+            std::erase_if(stores, [&](const Store& store) {
+                return store.domain.axes != whole.axes || store.domain.gate != whole.gate;
+            });
+            if (index == 0) common = stores;
+            std::erase_if(common, [&](const Store& store) {
+                return std::ranges::none_of(stores, [&](const Store& other) {
+                    return other.memory == store.memory && other.index == store.index;
+                });
+            });
+        }
+        for (const Store& store : common) sure.push_back({store.memory, store.index, domain});
+        return sure;
+    }
+
+    /// Only a loop that counts up by one, and that nothing leaves but its opening test against a launch value.
+    std::vector<Store> walkLoop(Value loop, Domain domain) {
+        const ir::Node& node = function_[loop];
+        const auto test =
+            std::ranges::find_if(node.bodies[0], [&](Value value) { return !ir::isPure(function_[value].op); });
+        const std::optional<bool> passing = passingSide(*test);
+        if (!passing) return {};
+        const Value exit = function_[*test].bodies[*passing ? 1 : 0].front();
+        std::vector<Value> exits = escapesOf(loop);
+        exits.insert(exits.end(), jumps_.breaks(loop).begin(), jumps_.breaks(loop).end());
+        const std::vector<Fact>& facts = conditions_[conditions_.side(*test, *passing)].facts;
+        if (exits != std::vector{exit} || facts.size() != 1 || facts[0].comparison < Op::Less) return {};
+        const Value counter = facts[0].left;
+        if (function_[counter].op != Op::Carried || function_[counter].owner != loop) return {};
+        const Value start = node.args[function_[counter].immediate];
+        const Value step = ranges_.stepOf(counter);
+        if (!isUniform_[start] || !step || function_.constantOf(step) != 1) return {};
+        domain.axes[counter] = program_.apply(RangeOp::AtLeast, program_.all(function_[counter].type), exactly(start));
+        return walk(node.bodies[0], std::move(domain));
+    }
+
+    Linear scaled(Linear linear, RangeId factor) {
+        linear.base = program_.apply(RangeOp::Multiply, linear.base, factor);
+        for (auto& [axis, stride] : linear.strides) stride = program_.apply(RangeOp::Multiply, stride, factor);
+        return linear;
+    }
+
+    std::optional<Linear> linearOf(Value value, const Domain& domain, int depth) {
+        if (isUniform_[value]) return Linear{exactly(value), {}};
+        if (stepsOf(value, domain)) return Linear{program_.constant(0), {{value, program_.constant(1)}}};
+        const ir::Node& node = function_[value];
+        const bool widens = node.op == Op::Convert && function_[node.args[0]].type == ir::Type::Int;
+        const bool doubles = node.op == Op::ShiftLeft && function_.constantOf(node.args[1]).value_or(63) < 31;
+        if (depth == 0 || !(widens || doubles || (node.op >= Op::Add && node.op <= Op::Multiply))) return std::nullopt;
+        std::optional<Linear> left = linearOf(node.args[0], domain, depth - 1);
+        if (!left || widens) return left;
+        if (doubles)
+            return scaled(std::move(*left), program_.constant(std::int64_t{1} << function_[node.args[1]].immediate));
+        std::optional<Linear> right = linearOf(node.args[1], domain, depth - 1);
+        if (!right) return std::nullopt;
+        if (node.op == Op::Multiply) {
+            if (right->strides.empty()) return scaled(std::move(*left), right->base);
+            return left->strides.empty() ? std::optional(scaled(std::move(*right), left->base)) : std::nullopt;
+        }
+        if (node.op == Op::Subtract) right = scaled(std::move(*right), program_.constant(-1));
+        left->base = program_.apply(RangeOp::Add, left->base, right->base);
+        for (const auto& [axis, stride] : right->strides) {
+            const auto [entry, isNew] = left->strides.try_emplace(axis, stride);
+            if (!isNew) entry->second = program_.apply(RangeOp::Add, entry->second, stride);
+        }
+        return left;
+    }
+
+    std::optional<SureStore> describe(const Store& store) {
+        constexpr int kDeepestIndex = 10;
+        std::optional<Linear> index = linearOf(store.index, store.domain, kDeepestIndex);
+        if (!index) return std::nullopt;
+        for (const auto& [axis, steps] : store.domain.axes) index->strides.try_emplace(axis, program_.constant(0));
+        SureStore sure{program_.apply(RangeOp::When, index->base, store.domain.gate), {}};
+        std::map<std::int64_t, bool> usesGlobalId;
+        for (const auto& [axis, stride] : index->strides) {
+            // A global id is not independent of the local and group ids of its dimension.
+            const bool isGlobal = function_[axis].op == Op::GlobalId;
+            if (isId(axis) && usesGlobalId.try_emplace(function_[axis].immediate, isGlobal).first->second != isGlobal)
+                return std::nullopt;
+            sure.axes.push_back({stride, stepsOf(axis, store.domain).value_or(program_.none())});
+        }
+        return sure;
+    }
+
+    const ir::Module& module_;
+    const ir::Function& function_;
+    const Conditions& conditions_;
+    const ir::Jumps& jumps_;
+    ValueRanges& ranges_;
+    RangeProgram& program_;
+    ir::PerValue<bool> isUniform_;  ///< The same for all work items and passes.
+};
+
+}  // namespace
+
+std::map<int, std::vector<SureStore>> findSureStores(const ir::Module& module, const Conditions& conditions,
+                                                     const ir::Jumps& jumps, ValueRanges& ranges,
+                                                     RangeProgram& program) {
+    return SureStoreFinder(module, conditions, jumps, ranges, program).find();
+}
+
+}  // namespace bytelift::analysis

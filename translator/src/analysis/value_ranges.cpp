@@ -1,0 +1,270 @@
+#include "analysis/value_ranges.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+namespace bytelift::analysis {
+
+using ir::Op;
+using ir::Value;
+
+ValueRanges::ValueRanges(const ir::Module& module, const Conditions& conditions, const ir::Jumps& jumps,
+                         RangeProgram& program)
+    : module_(module),
+      function_(module.kernel),
+      conditions_(conditions),
+      jumps_(jumps),
+      program_(program),
+      atDefinition_(function_, -1) {
+    define(function_.body);
+}
+
+/// Goes in program order, so that no later question has to recurse far.
+void ValueRanges::define(const ir::Body& body) {
+    const auto settle = [&](Value value) {
+        if (ir::isInteger(function_[value].type))
+            atDefinition_[value] = compute(value, conditions_.at(value), kLookBack);
+    };
+    for (const Value value : body) {
+        const ir::Node& node = function_[value];
+        reachability(conditions_.at(value));
+        settle(value);
+        if (node.op == Op::Loop) defineCarried(value);
+        for (const ir::Body& nested : node.bodies) define(nested);
+        std::ranges::for_each(node.results, settle);
+    }
+}
+
+/// Supposes in turn that a value never falls below its start and that it never rises above it, and finds what an
+/// iteration makes of that. A supposition adds nothing for launches in which an iteration can break it.
+void ValueRanges::defineCarried(Value loop) {
+    const ir::Node& node = function_[loop];
+    for (std::size_t index = 0; index < node.carried.size(); ++index) {
+        const Value carried = node.carried[index];
+        if (!ir::isInteger(function_[carried].type)) continue;
+        const RangeId all = program_.all(function_[carried].type);
+        const RangeId start = of(node.args[index], conditions_.at(loop));
+        const RangeId bounded = afterIteration(carried, start, all);
+        RangeId values = bounded;
+        for (const RangeOp side : {RangeOp::AtLeast, RangeOp::AtMost}) {
+            const RangeId supposed = program_.apply(side, bounded, start);
+            const RangeId reached = afterIteration(carried, start, supposed);
+            const RangeId ifBroken =
+                program_.apply(RangeOp::When, all, program_.apply(RangeOp::Outside, reached, supposed));
+            values = program_.intersect(values, program_.apply(RangeOp::Hull, reached, ifBroken));
+        }
+        atDefinition_[carried] = values;
+    }
+    linkFollowers(loop);
+}
+
+RangeId ValueRanges::afterIteration(Value carried, RangeId start, RangeId supposed) {
+    const ir::Node& node = function_[carried];
+    atDefinition_[carried] = supposed;
+    auto settledAnswers = std::exchange(answers_, {});
+    isLookingAhead_ = true;
+    RangeId reached = start;
+    for (const Value jump : jumps_.continues(node.owner)) {
+        reached =
+            program_.apply(RangeOp::Hull, reached, of(function_[jump].args[node.immediate], conditions_.at(jump)));
+    }
+    isLookingAhead_ = false;
+    answers_ = std::move(settledAnswers);
+    return reached;
+}
+
+Value ValueRanges::stepOf(Value carried) const {
+    const ir::Node& node = function_[carried];
+    Value step;
+    for (const Value jump : jumps_.continues(node.owner)) {
+        const ir::Node& next = function_[function_[jump].args[node.immediate]];
+        if (next.op != Op::Add || (next.args[0] != carried && next.args[1] != carried)) return {};
+        const Value added = next.args[next.args[0] == carried ? 1 : 0];
+        if (step && step != added) return {};
+        step = added;
+    }
+    return step;
+}
+
+void ValueRanges::linkFollowers(Value loop) {
+    const ir::Node& node = function_[loop];
+    const int context = conditions_.at(loop);
+    const auto isCounter = [&](Value carried) {
+        const Value step = function_[carried].type == ir::Type::Int ? stepOf(carried) : Value{};
+        const auto isTest = [&](int known) {
+            return !conditions_[known].isIndexCheck &&
+                   conditions_.holdsIn(known, conditions_.at(jumps_.continues(loop)[0]));
+        };
+        return step && function_.constantOf(step).value_or(0) != 0 &&
+               std::ranges::any_of(conditions_.about(carried), isTest);
+    };
+    const auto counter = std::ranges::find_if(node.carried, isCounter);
+    if (counter == node.carried.end()) return;
+    // A counter that wraps reaches both ends of the ints.
+    const RangeId lowest =
+        program_.apply(RangeOp::AtMost, atDefinition_[*counter], program_.constant(ir::valuesOf(ir::Type::Int).low));
+    for (const Value carried : node.carried) {
+        const Value step = carried != *counter && ir::isInteger(function_[carried].type) ? stepOf(carried) : Value{};
+        if (!step || (!ir::isUnplaced(function_[step].op) && atDefinition_[step] < 0) || function_[step].owner == loop)
+            continue;
+        followers_[carried] = {*counter, of(node.args[function_[*counter].immediate], context), lowest,
+                               of(node.args[function_[carried].immediate], context), of(step, context)};
+    }
+}
+
+RangeId ValueRanges::ofFollower(Value carried, const Follower& follower, int context, int depth) {
+    const RangeId travelled =
+        program_.apply(RangeOp::Subtract, range(follower.counter, context, depth), follower.counterStart);
+    const RangeId counterStep = program_.constant(function_[stepOf(follower.counter)].immediate);
+    const RangeId iterations =
+        program_.apply(RangeOp::AtLeast, program_.apply(RangeOp::Divide, travelled, counterStep), program_.constant(0));
+    const ir::Type type = function_[carried].type;
+    const RangeId exact =
+        program_.apply(RangeOp::Add, follower.start, program_.apply(RangeOp::Multiply, follower.step, iterations));
+    return program_.apply(RangeOp::Hull, program_.wrap(exact, ir::valuesOf(type)),
+                          program_.apply(RangeOp::When, program_.all(type), follower.counterMayWrap));
+}
+
+RangeId ValueRanges::ofLaunchValue(const ir::Node& node) {
+    const auto dimension = static_cast<int>(node.immediate);
+    const auto size = [&](RangeOp op) {
+        return program_.add({.op = op, .index = op == RangeOp::Passes ? 0 : dimension});
+    };
+    const auto below = [&](RangeId count) {
+        return program_.apply(RangeOp::Hull, program_.constant(0), program_.plus(count, -1));
+    };
+    const auto groups = [&] {
+        const RangeId items = size(RangeOp::GlobalSize);
+        return program_.apply(RangeOp::Max, program_.apply(RangeOp::Divide, items, size(RangeOp::LocalSize)),
+                              program_.constant(1));
+    };
+    switch (node.op) {
+    case Op::Constant: return program_.constant(node.immediate);
+    case Op::Input: {
+        const Input& input = module_.interface.inputs[node.immediate];
+        const Interval values = ir::valuesOf(input.type);
+        return program_.add({.op = RangeOp::Input,
+                             .index = dimension,
+                             .bounds = input.kind == Input::Kind::Value ? values : Interval{0, values.high}});
+    }
+    case Op::Pass: return below(size(RangeOp::Passes));
+    case Op::GlobalSize: return size(RangeOp::GlobalSize);
+    case Op::LocalSize: return size(RangeOp::LocalSize);
+    case Op::GroupCount: return groups();
+    case Op::GroupId: return below(groups());
+    case Op::LocalId: return below(size(RangeOp::LocalSize));
+    default: return below(size(RangeOp::GlobalSize));
+    }
+}
+
+RangeId ValueRanges::compute(Value value, int context, int depth) {
+    const ir::Node& node = function_[value];
+    const auto among = [&](RangeId sofar, Value candidate, int where) {
+        const RangeId values = range(candidate, where, depth - 1);
+        return program_.apply(RangeOp::Hull, sofar,
+                              isLookingAhead_ ? values : program_.apply(RangeOp::When, values, reachability(where)));
+    };
+    if (node.op == Op::Select)
+        return among(among(program_.none(), node.args[1], conditions_.side(value, true)), node.args[2],
+                     conditions_.side(value, false));
+    if (node.op == Op::Result) {
+        RangeId values = program_.none();
+        for (const Value jump : jumps_.breaks(node.owner))
+            values = among(values, function_[jump].args[node.immediate], conditions_.at(jump));
+        return values;
+    }
+    if (node.op == Op::Load) return program_.constant(ir::valuesOf(module_.memories[node.memory].buffer.element));
+    if (!ir::isPure(node.op)) return program_.all(node.type);
+    const RangeOf operand = [&](Value arg) { return range(arg, context, depth - 1); };
+    if (node.op == Op::Subtract && node.type == ir::Type::Int && isOrdered(node.args[1], node.args[0], true, context)) {
+        const RangeId least = program_.constant(isOrdered(node.args[1], node.args[0], false, context) ? 1 : 0);
+        return program_.wrap(program_.apply(RangeOp::AtLeast, program_.unwrapped(node, operand), least),
+                             ir::valuesOf(node.type));
+    }
+    return program_.transfer(function_, value, operand);
+}
+
+RangeId ValueRanges::range(Value value, int context, int depth) {
+    const ir::Node& node = function_[value];
+    if (node.op == Op::Constant) return program_.constant(node.immediate);
+    if (const auto known = answers_.find({value, context, depth}); known != answers_.end()) return known->second;
+
+    RangeId values = ir::isUnplaced(node.op) ? ofLaunchValue(node) : atDefinition_[value];
+    if (values < 0) {
+        values = depth > 0 ? compute(value, context, depth) : program_.all(node.type);
+    } else if (depth > 0 && ir::isPure(node.op) && node.op != Op::Select && context != conditions_.at(value)) {
+        values = program_.intersect(compute(value, context, depth), values);
+    } else if (const auto follower = followers_.find(value); depth > 0 && follower != followers_.end()) {
+        values = program_.intersect(ofFollower(value, follower->second, context, depth - 1), values);
+    }
+    return answers_[{value, context, depth}] = narrowed(value, values, context, depth);
+}
+
+RangeId ValueRanges::narrowed(Value value, RangeId values, int context, int depth) {
+    constexpr int kMostFacts = 6;
+    constexpr int kFactLookBack = 2;
+    const std::vector<int>& candidates = conditions_.about(value);
+    int used = 0;
+    for (auto known = std::make_reverse_iterator(std::ranges::upper_bound(candidates, context));
+         known != candidates.rend() && used < kMostFacts; ++known) {
+        if (!conditions_.holdsIn(*known, context)) continue;
+        ++used;
+        const Context& learned = conditions_[*known];
+        if (learned.isIndexCheck) values = program_.apply(RangeOp::AtLeast, values, program_.constant(0));
+        for (const Fact& fact : learned.facts) {
+            if (fact.left != value && fact.right != value) continue;
+            const Value other = fact.left == value ? fact.right : fact.left;
+            // At the end of the look-back, only bounds that need no further look are used.
+            const ir::Node& bound = function_[other];
+            const RangeId limit = depth > 0 ? range(other, learned.parent, std::min(depth - 1, kFactLookBack))
+                                  : ir::isUnplaced(bound.op) ? ofLaunchValue(bound)
+                                                             : atDefinition_[other];
+            if (limit >= 0) values = program_.satisfying(values, fact.comparison, limit, fact.left != value);
+        }
+    }
+    return values;
+}
+
+bool ValueRanges::isOrdered(Value left, Value right, bool orEqual, int context) const {
+    const auto says = [&](const Fact& fact) {
+        return fact.left == left && fact.right == right &&
+               (fact.comparison == Op::Less || (orEqual && fact.comparison == Op::LessOrEqual));
+    };
+    return std::ranges::any_of(conditions_.about(function_[left].op == Op::Constant ? right : left), [&](int known) {
+        return conditions_.holdsIn(known, context) && std::ranges::any_of(conditions_[known].facts, says);
+    });
+}
+
+RangeId ValueRanges::possibility(Value condition, bool truth, int context, int depth) {
+    const ir::Node& node = function_[condition];
+    if (ir::isComparison(node.op) && ir::isInteger(function_[node.args[0]].type)) {
+        const Fact fact = factOf(node, truth);
+        const bool isOrdering = fact.comparison == Op::Less || fact.comparison == Op::LessOrEqual;
+        if (isOrdering && isOrdered(fact.right, fact.left, fact.comparison == Op::Less, context))
+            return program_.none();
+        const RangeId left = of(fact.left, context);
+        return program_.satisfying(left, fact.comparison, of(fact.right, context));
+    }
+    if (depth > 0 && node.op == Op::Not) return possibility(node.args[0], !truth, context, depth - 1);
+    if (depth == 0 || (node.op != Op::And && node.op != Op::Or)) return program_.constant(0);
+    const RangeId first = possibility(node.args[0], truth, context, depth - 1);
+    return program_.apply(truth == (node.op == Op::And) ? RangeOp::When : RangeOp::Hull, first,
+                          possibility(node.args[1], truth, context, depth - 1));
+}
+
+RangeId ValueRanges::possibility(Value condition, bool truth, int context) {
+    constexpr int kDeepestCondition = 8;
+    return program_.apply(RangeOp::When, possibility(condition, truth, context, kDeepestCondition),
+                          reachability(context));
+}
+
+RangeId ValueRanges::reachability(int context) {
+    if (context == Conditions::kRoot) return program_.constant(0);
+    if (const auto known = reachability_.find(context); known != reachability_.end()) return known->second;
+    const Context& learned = conditions_[context];
+    return reachability_[context] = learned.condition ? possibility(learned.condition, learned.truth, learned.parent)
+                                                      : reachability(learned.parent);
+}
+
+}  // namespace bytelift::analysis

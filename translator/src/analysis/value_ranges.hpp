@@ -1,0 +1,63 @@
+// The values that each integer can take, as steps of a range program that the host evaluates for each launch.
+#pragma once
+
+#include <map>
+
+#include "analysis/conditions.hpp"
+#include "analysis/range_program.hpp"
+
+namespace bytelift::analysis {
+
+class ValueRanges {
+public:
+    ValueRanges(const ir::Module& module, const Conditions& conditions, const ir::Jumps& jumps, RangeProgram& program);
+
+    /// Where `context` holds. Facts that came after the value's definition also narrow what it was computed from.
+    RangeId of(ir::Value value, int context) { return range(value, context, kLookBack); }
+    /// Empty if no work item gets to `context`.
+    RangeId reachability(int context);
+    /// Empty if `condition` cannot come out as `truth` in `context`.
+    RangeId possibility(ir::Value condition, bool truth, int context);
+    /// Whether `context` has the very fact `left < right`, or `left <= right` too if `orEqual`.
+    [[nodiscard]] bool isOrdered(ir::Value left, ir::Value right, bool orEqual, int context) const;
+
+    /// The step by which every iteration advances a carried value, if there is one.
+    [[nodiscard]] ir::Value stepOf(ir::Value carried) const;
+
+private:
+    static constexpr int kLookBack = 6;
+
+    /// A carried value that advances in step with a loop's counter.
+    struct Follower {
+        ir::Value counter;
+        RangeId counterStart = -1;
+        RangeId counterMayWrap = -1;
+        RangeId start = -1;
+        RangeId step = -1;
+    };
+
+    void define(const ir::Body& body);
+    void defineCarried(ir::Value loop);
+    void linkFollowers(ir::Value loop);
+    /// `start`, and whatever one iteration turns the values `supposed` into.
+    RangeId afterIteration(ir::Value carried, RangeId start, RangeId supposed);
+    RangeId range(ir::Value value, int context, int depth);
+    RangeId compute(ir::Value value, int context, int depth);
+    RangeId ofLaunchValue(const ir::Node& node);
+    RangeId ofFollower(ir::Value carried, const Follower& follower, int context, int depth);
+    RangeId narrowed(ir::Value value, RangeId range, int context, int depth);
+    RangeId possibility(ir::Value condition, bool truth, int context, int depth);
+
+    const ir::Module& module_;
+    const ir::Function& function_;
+    const Conditions& conditions_;
+    const ir::Jumps& jumps_;
+    RangeProgram& program_;
+    ir::PerValue<RangeId> atDefinition_;
+    std::map<ir::Value, Follower> followers_;
+    std::map<std::tuple<ir::Value, int, int>, RangeId> answers_;
+    std::map<int, RangeId> reachability_;
+    bool isLookingAhead_ = false;
+};
+
+}  // namespace bytelift::analysis

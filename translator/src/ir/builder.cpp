@@ -1,0 +1,176 @@
+#include "ir/builder.hpp"
+
+#include "ir/fold.hpp"
+#include "support/errors.hpp"
+#include "support/limits.hpp"
+
+namespace bytelift::ir {
+
+Builder::Builder(Function& function, bool fastMath) : function_(&function), fastMath_(fastMath) {}
+
+std::size_t Builder::Hash::operator()(const Expression& expression) const {
+    constexpr std::size_t kMixer = 0x9E3779B97F4A7C15;
+    std::size_t hash =
+        (static_cast<std::size_t>(expression.immediate) * kMixer) ^ static_cast<std::size_t>(expression.op);
+    for (const Value arg : expression.args) hash = (hash + static_cast<std::size_t>(arg.id)) * kMixer;
+    return hash;
+}
+
+Value Builder::create(Node node, int scope) {
+    node.position = position_;
+    scopeOf_.push_back(scope);
+    return function_->add(std::move(node));
+}
+
+Value Builder::append(Node node) {
+    if (isUnplaced(node.op)) return create(std::move(node), 0);
+    const Scope scope = stack_.back();
+    const Value value = create(std::move(node), scope.id);
+    (scope.region ? (*this)[scope.region].bodies.back() : function_->body).push_back(value);
+    return value;
+}
+
+Value Builder::pure(Expression expression) {
+    if (const Value simpler = fold(*this, expression)) return simpler;
+    if (const Value same = recall(expression)) return same;
+    const Value value = append(
+        {.op = expression.op, .type = expression.type, .args = expression.args, .immediate = expression.immediate});
+    known_[std::move(expression)] = {value, scopeOf_[value.id]};
+    return value;
+}
+
+Value Builder::constant(Type type, std::int64_t bits) {
+    const bool isNarrow = type == Type::Int || type == Type::Float;
+    return pure({Op::Constant, type, {}, isNarrow ? static_cast<std::int32_t>(bits) : bits});
+}
+
+Value Builder::binary(Op op, Value left, Value right) {
+    return pure({op, isComparison(op) ? Type::Bool : (*this)[left].type, {left, right}});
+}
+
+Value Builder::select(Value condition, Value then, Value otherwise) {
+    return pure({Op::Select, (*this)[then].type, {condition, then, otherwise}});
+}
+
+Value Builder::narrow(Value operand, Primitive type) {
+    if (byteSize(type) >= 4) return operand;
+    return pure({Op::Narrow, Type::Int, {operand}, static_cast<int>(type)});
+}
+
+Value Builder::load(int memory, Type type, Value index) {
+    return append({.op = Op::Load, .type = type, .args = {index}, .memory = memory});
+}
+
+void Builder::store(int memory, Value index, Value value) {
+    append({.op = Op::Store, .args = {index, value}, .memory = memory});
+}
+
+std::optional<bool> Builder::verdict(Op check, const std::vector<Value>& args) {
+    if (check == Op::Check) return truthOf(args[0]);
+    if (recall({check, Type::Void, args})) return true;
+    const auto index = constantOf(args[0]);
+    const auto length = constantOf(args[1]);
+    if (index && length) return *index >= 0 && *index < *length;
+    return std::nullopt;
+}
+
+bool Builder::check(Op check, std::vector<Value> args, std::int64_t site) {
+    const std::optional<bool> passes = verdict(check, args);
+    if (passes == true) return true;
+    if (passes == false) {
+        if (check == Op::Check) args.erase(args.begin());
+        append({.op = Op::Fail, .args = std::move(args), .immediate = site});
+        return false;
+    }
+    const Value value = append({.op = check, .args = args, .immediate = site});
+    if (check == Op::Check) {
+        assume(args[0], true);
+    } else {
+        remember({check, Type::Void, std::move(args)}, value);
+    }
+    return true;
+}
+
+void Builder::enter(Value region) {
+    if (depth() > limits::kLiftedNesting) {
+        overLimit("branches and calls are nested too deeply",
+                  "Use a table or a loop in place of a long chain of tests.");
+    }
+    Node& node = (*this)[region];
+    node.bodies.emplace_back();
+    stack_.push_back({static_cast<int>(isOpen_.size()), region});
+    isOpen_.push_back(true);
+    if (node.op == Op::If) assume(node.args[0], node.bodies.size() == 1);
+}
+
+void Builder::leave() {
+    isOpen_[stack_.back().id] = false;
+    stack_.pop_back();
+}
+
+Value Builder::addCarried(Value loop, Type type, Value initial) {
+    Node& node = (*this)[loop];
+    node.args.push_back(initial);
+    node.carried.push_back(create(
+        {.op = Op::Carried, .type = type, .immediate = std::ssize(node.carried), .owner = loop}, stack_.back().id));
+    return node.carried.back();
+}
+
+Value Builder::addResult(Value region, Type type) {
+    Node& node = (*this)[region];
+    node.results.push_back(create(
+        {.op = Op::Result, .type = type, .immediate = std::ssize(node.results), .owner = region}, stack_.back().id));
+    return node.results.back();
+}
+
+std::vector<Value> Builder::enclosingConditions() const {
+    std::vector<Value> conditions;
+    for (const Scope& scope : stack_) {
+        if (scope.region && (*this)[scope.region].op >= Op::If) conditions.push_back((*this)[scope.region].args[0]);
+    }
+    return conditions;
+}
+
+void Builder::remember(Expression expression, Value value) {
+    known_[std::move(expression)] = {value, stack_.back().id};
+}
+
+Value Builder::recall(const Expression& expression) const {
+    const auto found = known_.find(expression);
+    return found != known_.end() && isOpen_[found->second.scope] ? found->second.value : Value{};
+}
+
+std::pair<Expression, bool> Builder::questionOf(Value condition) const {
+    const auto ask = [](Op op, std::vector<Value> args) {
+        return Expression{Op::If, Type::Void, std::move(args), static_cast<int>(op)};
+    };
+    const Node& node = (*this)[condition];
+    if (node.op == Op::Not) {
+        auto [question, isNegation] = questionOf(node.args[0]);
+        return {std::move(question), !isNegation};
+    }
+    if (node.op == Op::NotEqual) return {ask(Op::Equal, node.args), true};
+    if (node.op == Op::LessOrEqual && isInteger((*this)[node.args[0]].type))
+        return {ask(Op::Less, {node.args[1], node.args[0]}), true};
+    return {isComparison(node.op) ? ask(node.op, node.args) : ask(Op::If, {condition}), false};
+}
+
+void Builder::assume(Value condition, bool truth) {
+    if (truthOf(condition)) return;
+    auto [question, isNegation] = questionOf(condition);
+    remember(std::move(question), boolean(truth != isNegation));
+    const Node& node = (*this)[condition];
+    if (node.op == (truth ? Op::And : Op::Or)) {
+        for (const Value part : node.args) assume(part, truth);
+    }
+}
+
+std::optional<bool> Builder::truthOf(Value condition) {
+    if (const auto bits = constantOf(condition)) return *bits != 0;
+    const auto [question, isNegation] = questionOf(condition);
+    const Value answer = recall(question);
+    if (!answer) return std::nullopt;
+    return ((*this)[answer].immediate != 0) != isNegation;
+}
+
+}  // namespace bytelift::ir

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "ir/ir.hpp"
+
+namespace bytelift::ir {
+
+/// Values are numbered in order of appearance, so equal programs print alike.
+std::string print(const Module& module);
+
+}  // namespace bytelift::ir

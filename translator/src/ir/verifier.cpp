@@ -1,0 +1,135 @@
+#include "ir/verifier.hpp"
+
+#include <fmt/core.h>
+
+#include "support/errors.hpp"
+
+namespace bytelift::ir {
+namespace {
+
+using Types = std::vector<Type>;
+
+class Verifier {
+public:
+    Verifier(const Module& module, const Function& function)
+        : module_(module), function_(function), isVisible_(function), isPlaced_(function), completes_(function) {}
+
+    void body(const Body& nodes) {
+        if (nodes.empty()) internalError("an IR body is empty");
+        for (const Value value : nodes) {
+            const Node& node = function_[value];
+            expect(!isPlaced_[value] && node.op > Op::Result, node, "is misplaced");
+            isPlaced_[value] = true;
+            for (const Value arg : node.args) {
+                expect(arg && (isUnplaced(function_[arg].op) || isVisible_[arg]), node,
+                       "uses a value that is not visible");
+            }
+            if (isJump(node.op)) expect(node.owner && isVisible_[node.owner], node, "targets no enclosing region");
+            expect(isWellTyped(node), node, "is ill-typed");
+            if (node.op == Op::Break) completes_[node.owner] = true;
+            if (isRegion(node.op)) region(value);
+            const bool ends = isExit(node.op) || (isRegion(node.op) && !completes_[value]);
+            expect(ends == (value == nodes.back()), node,
+                   ends ? "is followed by unreachable code" : "cannot end a body");
+            isVisible_[value] = node.type != Type::Void;
+            show(node.results, true);
+        }
+        for (const Value value : nodes) {
+            isVisible_[value] = false;
+            show(function_[value].results, false);
+        }
+    }
+
+private:
+    void expect(bool holds, const Node& node, std::string_view otherwise) const {
+        if (!holds) internalError(fmt::format("the IR node '{}' in {} {}", nameOf(node.op), function_.name, otherwise));
+    }
+
+    void show(const std::vector<Value>& values, bool isVisible) {
+        for (const Value value : values) isVisible_[value] = isVisible;
+    }
+
+    void region(Value value) {
+        const Node& node = function_[value];
+        const std::size_t bodies = node.op == Op::If ? 2 : node.cases.size() + 1;
+        expect(node.bodies.size() == bodies, node, "has the wrong number of bodies");
+        for (const std::vector<Value>* bound : {&node.results, &node.carried}) {
+            for (int at = 0; at < std::ssize(*bound); ++at) {
+                const Node& member = function_[(*bound)[at]];
+                expect(member.owner == value && member.immediate == at, node, "does not own its values");
+            }
+        }
+        isVisible_[value] = true;
+        show(node.carried, true);
+        for (const Body& nested : node.bodies) body(nested);
+        show(node.carried, false);
+    }
+
+    [[nodiscard]] Types typesOf(const Function& function, const std::vector<Value>& values) const {
+        Types types;
+        for (const Value value : values) types.push_back(function[value].type);
+        return types;
+    }
+
+    [[nodiscard]] bool isWellTyped(const Node& node) const {
+        const Types args = typesOf(function_, node.args);
+        const Type type = node.type;
+        if (touchesMemory(node.op)) return isWellTypedAccess(node, args);
+        if (isComparison(node.op) || node.op == Op::Compare) return args.size() == 2 && args[0] == args[1];
+        switch (node.op) {
+        case Op::Negate:
+        case Op::Abs:
+        case Op::Not:
+        case Op::Narrow: return args == Types{type};
+        case Op::ShiftLeft:
+        case Op::ShiftRight:
+        case Op::ShiftRightUnsigned: return args == Types{type, Type::Int};
+        case Op::Select: return args == Types{Type::Bool, type, type};
+        case Op::Convert:
+        case Op::Bitcast: return args.size() == 1;
+        case Op::Builtin: return !args.empty() && args == Types(args.size(), args[0]);
+        case Op::Call: {
+            const Function& callee = module_.functions.at(node.immediate);
+            return type == callee.resultType && args == typesOf(callee, callee.parameters);
+        }
+        case Op::CheckIndex: return args == Types{Type::Int, Type::Int};
+        case Op::Check:
+        case Op::If: return !args.empty() && args[0] == Type::Bool;
+        case Op::Switch: return args == Types{Type::Int};
+        case Op::Loop: return args == typesOf(function_, node.carried);
+        case Op::Continue:
+            return function_[node.owner].op == Op::Loop && args == typesOf(function_, function_[node.owner].carried);
+        case Op::Break: return args == typesOf(function_, function_[node.owner].results);
+        case Op::Return: return args == (function_.resultType == Type::Void ? Types{} : Types{function_.resultType});
+        case Op::Barrier:
+        case Op::Block: return args.empty();
+        case Op::Fail: return true;
+        default: return args == Types{type, type};
+        }
+    }
+
+    [[nodiscard]] bool isWellTypedAccess(const Node& node, const Types& args) const {
+        if (node.memory < 0 || node.memory >= std::ssize(module_.memories)) return false;
+        if (node.op == Op::Print) return true;
+        if (args.empty() || !isInteger(args[0])) return false;
+        const Type element = computationalType(module_.memories[node.memory].buffer.element);
+        if (node.op == Op::Clear) return args == Types{Type::Int, Type::Int};
+        if (node.op == Op::Store) return args == Types{args[0], element};
+        return node.type == element && Types(args.begin() + 1, args.end()) == Types(args.size() - 1, element);
+    }
+
+    const Module& module_;
+    const Function& function_;
+    PerValue<bool> isVisible_;
+    PerValue<bool> isPlaced_;
+    PerValue<bool> completes_;
+};
+
+}  // namespace
+
+void verify(const Module& module) {
+    for (const Function& function : module.functions) Verifier(module, function).body(function.body);
+    Verifier(module, module.kernel).body(module.kernel.body);
+}
+
+}  // namespace bytelift::ir

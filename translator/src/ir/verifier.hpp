@@ -1,0 +1,12 @@
+#pragma once
+
+#include "ir/ir.hpp"
+
+namespace bytelift::ir {
+
+/// Raises an internal error unless: each node stands in one body; operands are visible and well typed; jumps target
+/// enclosing regions with matching values; every body ends in an exit or in a region that never completes, and has
+/// neither earlier. It does not check that divisions and accesses are guarded.
+void verify(const Module& module);
+
+}  // namespace bytelift::ir

@@ -1,0 +1,298 @@
+#include "lift/allocation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "analysis/range_program.hpp"
+#include "classfile/descriptor.hpp"
+#include "lift/calls.hpp"
+#include "lift/fields.hpp"
+#include "lift/recipes.hpp"
+#include "support/limits.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Kind = Referent::Kind;
+
+int allocationHere(Machine& machine, const std::string& className, int length, int ordinal) {
+    const bool isInMethod = !machine.active.frames.empty();
+    return machine.knowledge.allocations.intern({isInMethod ? machine.frame().context : -1,
+                                                 isInMethod ? machine.frame().instruction : 0, className, length,
+                                                 ordinal});
+}
+
+[[noreturn]] void refuseUnbounded() {
+    unsupported("objects made here pile up with no bound on their number",
+                "Keep the data in arrays that the host allocates.");
+}
+
+RangeId addRange(Machine& machine, analysis::RangeProgram& program, Value value, int depth, bool exactly) {
+    const ir::Node& node = machine.build()[value];
+    if (node.op == Op::Constant) return program.constant(node.immediate);
+    if (node.op == Op::Input) {
+        const Interval bound = machine.host.bound(machine.host.input(node.immediate), exactly);
+        if (!bound.empty()) return program.constant(bound);
+    }
+    if (!ir::isPure(node.op) || depth == 0) return program.all(node.type);
+    return program.transfer(machine.build().function(), value,
+                            [&](Value arg) { return addRange(machine, program, arg, depth - 1, exactly); });
+}
+
+Interval boundsOf(Machine& machine, Value length, bool exactly) {
+    constexpr int kDepth = 8;
+    analysis::RangeProgram program;
+    const RangeId range = addRange(machine, program, length, kDepth, exactly);
+    return evaluateRangesForAnyLaunch(program.steps())[range];
+}
+
+Operand newCell(Machine& machine, int allocation, const std::vector<Operand>& contents) {
+    ir::Builder& build = machine.build();
+    Interner<std::pair<int, int>>& cells = machine.knowledge.cells;
+    std::vector<Operand> rivals;
+    machine.forEachLiveReference([&](const Operand& operand) {
+        const auto isOurs = [&](const Referent& each) {
+            return each.kind == Kind::Cell && cells[each.id].first == allocation;
+        };
+        const auto isRepeat = [&](const Operand& rival) { return areIdentical(rival, operand); };
+        if (std::ranges::any_of(operand.referents, isOurs) && std::ranges::none_of(rivals, isRepeat))
+            rivals.push_back(operand);
+    });
+    if (rivals.size() >= limits::kLiveObjectsPerSite) refuseUnbounded();
+
+    std::vector<std::pair<Operand, Value>> candidates;  // Each with whether it is taken.
+    for (int instance = 0; instance <= std::ssize(rivals); ++instance) {
+        const Referent cell{.kind = Kind::Cell, .id = cells.intern({allocation, instance})};
+        Value isTaken = build.boolean(false);
+        for (const Operand& rival : rivals) {
+            if (std::ranges::count(rival.referents, cell.key(), &Referent::key) > 0)
+                isTaken = build.binary(Op::Or, isTaken, machine.denotes(rival, cell));
+        }
+        if (build.truthOf(isTaken) == false) {
+            machine.active.cells[cell.id] = contents;
+            return Machine::reference(cell);
+        }
+        candidates.emplace_back(Machine::reference(cell), isTaken);
+    }
+    Operand chosen = candidates[0].first;
+    for (const auto& [cell, isTaken] : candidates) chosen = machine.choose(isTaken, chosen, cell);
+    for (const Referent& cell : chosen.referents) {
+        std::vector<Operand>& slots = machine.active.cells.try_emplace(cell.id, contents).first->second;
+        for (std::size_t at = 0; at < slots.size(); ++at)
+            slots[at] = machine.choose(machine.denotes(chosen, cell), contents[at], slots[at]);
+    }
+    return chosen;
+}
+
+/// The first slot of the allocation that no live reference points into.
+Value freeSlot(Machine& machine, int allocation, std::int64_t& slotCount) {
+    ir::Builder& build = machine.build();
+    std::set<Value> taken;
+    machine.forEachLiveReference([&](const Operand& operand) {
+        for (const Referent& each : operand.referents) {
+            if (each.kind == Kind::Scratch && each.id == allocation)
+                taken.insert(build.select(machine.denotes(operand, each), each.part(0), build.integer(-1)));
+        }
+    });
+    if (taken.size() >= limits::kLiveObjectsPerSite) refuseUnbounded();
+    slotCount = std::ssize(taken) + 1;
+    Value slot = build.integer(0);
+    for (std::size_t step = 0; step < taken.size(); ++step) {
+        Value collides = build.boolean(false);
+        for (const Value other : taken) collides = build.binary(Op::Or, collides, build.binary(Op::Equal, slot, other));
+        slot = build.select(collides, build.binary(Op::Add, slot, build.integer(1)), slot);
+    }
+    return slot;
+}
+
+/// Builds the arrays of one `new`: cells for the outer dimensions, and one stretch of private memory for all rows.
+class ArrayAllocator {
+public:
+    ArrayAllocator(Machine& machine, int ordinal) : machine_(machine), build_(machine.build()), ordinal_(ordinal) {}
+
+    Operand allocate(const std::string& className, std::span<const Value> lengths) {
+        const bool hasRows =
+            classfile::innermostPrimitive(className) && classfile::arrayRank(className) == std::ssize(lengths);
+        std::int64_t rows = 1;
+        for (const Value length : lengths.first(lengths.size() - (hasRows ? 1 : 0))) {
+            counts_.push_back(fixedCount(length));
+            rows *= counts_.back();
+            if (rows > limits::kObjectArrayLength) {
+                overLimit(fmt::format("an array made in a kernel can hold at most {} objects or rows",
+                                      limits::kObjectArrayLength),
+                          "Use one flat array of primitives, or allocate it on the host.");
+            }
+        }
+        if (hasRows) reserveRows(className.substr(counts_.size()), rows, lengths.back());
+        return level(className, 0);
+    }
+
+private:
+    int fixedCount(Value length) {
+        const Interval bounds = boundsOf(machine_, length, true);
+        if (bounds.low != bounds.high) {
+            unsupported("the length of this array of objects or rows is not fixed for the launch",
+                        "Use a constant or a field, or one flat array of primitives.");
+        }
+        return static_cast<int>(std::max<std::int64_t>(bounds.high, 0));
+    }
+
+    void reserveRows(const std::string& rowClass, std::int64_t rows, Value length) {
+        stride_ = std::max<std::int64_t>(boundsOf(machine_, length, false).high, 1);
+        const int elementBytes = byteSize(classfile::innermostPrimitive(rowClass).value_or(Primitive::Long));
+        if (stride_ * rows * elementBytes > limits::kPrivateBytes) {
+            if (stride_ >= ir::valuesOf(Type::Int).high / 2) {
+                unsupported("the length of this new array has no bound that is known at launch",
+                            "Use a constant or a field, or cap it with Math.min(length, 64).");
+            }
+            overLimit(fmt::format("this array needs {} bytes in each work item, and the limit is {}",
+                                  stride_ * rows * elementBytes, limits::kPrivateBytes),
+                      "Allocate one array on the host and give each work item a part of it.");
+        }
+        allocation_ = allocationHere(machine_, rowClass, 0, ordinal_);
+        std::int64_t& capacity = machine_.knowledge.scratchCapacity[allocation_];
+        if (capacity != 0 && capacity < stride_ * rows) machine_.knowledge.learn();
+        capacity = std::max({capacity, stride_ * rows, std::int64_t{1}});
+
+        std::int64_t slotCount = 0;
+        slot_ = freeSlot(machine_, allocation_, slotCount);
+        nextRow_ = build_.binary(Op::Multiply, slot_, build_.integer(capacity));
+        length_ = length;
+        const int memory = scratchMemory(machine_, allocation_);
+        std::int64_t& memoryLength = machine_.module.memories[memory].length;
+        memoryLength = std::max(memoryLength, slotCount * capacity);
+        build_.append({.op = Op::Clear,
+                       .args = {nextRow_, rows == 1 ? length : build_.integer(stride_ * rows)},
+                       .memory = memory});
+    }
+
+    Operand level(const std::string& className, std::size_t depth) {
+        if (depth == counts_.size()) {
+            if (!slot_) return Machine::reference({});
+            const Value offset = std::exchange(nextRow_, build_.binary(Op::Add, nextRow_, build_.integer(stride_)));
+            return Machine::reference(
+                {.kind = Kind::Scratch,
+                 .id = allocation_,
+                 .parts = {machine_.primitive(slot_), machine_.primitive(offset), machine_.primitive(length_)}});
+        }
+        std::vector<Operand> elements;
+        elements.reserve(counts_[depth]);
+        for (int at = 0; at < counts_[depth]; ++at) elements.push_back(level(className.substr(1), depth + 1));
+        return newCell(machine_, allocationHere(machine_, className, counts_[depth], ordinal_++), elements);
+    }
+
+    Machine& machine_;
+    ir::Builder& build_;
+    int ordinal_;
+    std::vector<int> counts_;
+    int allocation_ = -1;
+    std::int64_t stride_ = 0;
+    Value slot_;
+    Value nextRow_;
+    Value length_;
+};
+
+/// A number that no other object of this work item has. It is only kept up if the kernel compares such objects.
+Value freshIdentity(Machine& machine) {
+    ir::Builder& build = machine.build();
+    if (!machine.knowledge.comparesIdentity) return build.constant(Type::Long, 0);
+    Operand& count = machine.contentsOf(kWorkItemCell)[0];
+    count.value = build.binary(Op::Add, count.value, build.constant(Type::Long, 1));
+    return count.value;
+}
+
+Operand immutable(Machine& machine, const std::string& className, Value identity, std::vector<Operand> fields) {
+    constexpr int kMostValues = 4096;
+    fields.insert(fields.begin(), machine.primitive(identity));
+    Operand object = Machine::reference(
+        {.kind = Kind::Immutable, .id = machine.knowledge.strings.intern(className), .parts = std::move(fields)});
+    int size = 0;
+    forEachOperand(object, [&](const Operand&) { ++size; });
+    if (size > kMostValues) refuseUnbounded();
+    return object;
+}
+
+}  // namespace
+
+Operand allocateArray(Machine& machine, const std::string& className, const std::vector<Value>& lengths, int ordinal) {
+    for (const Value length : lengths) {
+        machine.require(machine.build().binary(Op::LessOrEqual, machine.build().integer(0), length),
+                        [&](std::vector<Value>& operands) {
+                            operands.push_back(length);
+                            return exceptionRecipe("java/lang/NegativeArraySizeException",
+                                                   {operandRecipe(0, Primitive::Int)});
+                        });
+    }
+    return ArrayAllocator(machine, ordinal).allocate(className, lengths);
+}
+
+int scratchMemory(Machine& machine, int allocation) {
+    const auto [entry, isNew] = machine.scratchMemories.try_emplace(allocation, machine.module.memories.size());
+    if (isNew) {
+        const Primitive element =
+            classfile::innermostPrimitive(machine.knowledge.allocations[allocation].className).value_or(Primitive::Int);
+        machine.module.memories.push_back({.kind = ir::Memory::Kind::Private,
+                                           .buffer = {.element = element},
+                                           .length = machine.knowledge.scratchCapacity[allocation]});
+    }
+    return entry->second;
+}
+
+Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
+    const std::string& className = constructor.owner;
+    if (className == kStringBuilder || machine.classes.isThrowable(className))
+        return deferCall(machine, constructor, std::move(arguments));
+    std::vector<Operand> fields;
+    for (const MemberRef& field : layoutOf(machine, className))
+        fields.push_back(machine.defaultValue(field.descriptor));
+    Operand object;
+    {
+        // The arguments may be earlier results of this allocation.
+        const Held pending(machine, arguments);
+        object = newCell(machine, allocationHere(machine, className, 0, 0), fields);
+    }
+    {
+        const Held underConstruction(machine, object);
+        arguments.insert(arguments.begin(), object);
+        noteInitialized(machine, className);
+        invokeExact(machine, constructor, std::move(arguments));
+    }
+    const Referent* cell = object.sole(Kind::Cell);
+    if (machine.knowledge.mutableClasses.contains(className) || cell == nullptr) return object;
+
+    int references = 0;
+    {
+        const Held self(machine, object);
+        machine.forEachLiveReference([&](const Operand& operand) {
+            references += static_cast<int>(std::ranges::count(operand.referents, cell->key(), &Referent::key));
+        });
+    }
+    if (references > 1) {  // The constructor let `this` escape, so the object must keep its cell.
+        machine.knowledge.mutableClasses.insert(className);
+        machine.knowledge.relearnShapes();
+        return object;
+    }
+    fields = std::move(machine.contentsOf(cell->id));
+    machine.active.cells.erase(cell->id);
+    return immutable(machine, className, freshIdentity(machine), std::move(fields));
+}
+
+Operand box(Machine& machine, Primitive type, Value value) {
+    ir::Builder& build = machine.build();
+    Value identity = freshIdentity(machine);
+    if (machine.knowledge.comparesIdentity && ir::isInteger(build[value].type)) {
+        // Small values share their boxes (Java Language Specification, 5.1.7), which get negative identities here.
+        const Value shifted =
+            build.binary(Op::Subtract, build.convert(value, Type::Long), build.constant(Type::Long, 128));
+        const Value isShared =
+            build.binary(Op::And, build.binary(Op::LessOrEqual, build.constant(Type::Long, -256), shifted),
+                         build.binary(Op::Less, shifted, build.constant(Type::Long, 0)));
+        identity = build.select(isShared, shifted, identity);
+    }
+    return immutable(machine, classfile::boxClass(type), identity, {machine.primitive(value)});
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,19 @@
+// Objects and arrays that the kernel makes. There is no heap on the device: an object that never changes is a tuple of
+// values, one that does is a cell of variables, and a primitive array is a slot of private memory. An allocation has
+// one more cell or slot than there are references to its earlier results, and takes one that none of them uses.
+#pragma once
+
+#include "lift/machine.hpp"
+
+namespace bytelift::lift {
+
+/// `lengths` are for the outermost dimensions. `ordinal` tells apart several calls for one instruction.
+Operand allocateArray(Machine& machine, const std::string& className, const std::vector<Value>& lengths,
+                      int ordinal = 0);
+int scratchMemory(Machine& machine, int allocation);
+
+/// Makes an object and runs its constructor.
+Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments);
+Operand box(Machine& machine, Primitive type, Value value);
+
+}  // namespace bytelift::lift

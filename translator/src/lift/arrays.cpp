@@ -1,0 +1,279 @@
+#include "lift/arrays.hpp"
+
+#include <algorithm>
+
+#include "classfile/descriptor.hpp"
+#include "lift/allocation.hpp"
+#include "lift/references.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Kind = Referent::Kind;
+
+/// Where a primitive array's elements are.
+struct Storage {
+    int memory = -1;
+    Value offset;  ///< None for an array that has its memory to itself.
+};
+
+bool suits(const std::string& arrayClass, char letter) {
+    if (!classfile::isArray(arrayClass)) return false;
+    const char element = arrayClass.at(1);
+    return letter == 'A' ? element == 'L' || element == '[' : element == letter || (element == 'Z' && letter == 'B');
+}
+
+std::string arrayClassOf(Machine& machine, const Referent& array, char letter) {
+    std::vector<std::string> classes = classesOf(machine, array);
+    std::erase_if(classes, [&](const std::string& name) { return !suits(name, letter); });
+    // A heap path may hold no such array in this launch, and then nothing gets here.
+    if (classes.empty() && array.kind == Kind::Heap) machine.unreachable();
+    if (classes.empty()) illTyped();
+    if (classes.size() > 1 && letter != 'A')
+        unsupported("this may be a byte[] or a boolean[]", "Keep the two kinds in different fields.");
+    return classes[0];
+}
+
+bool isLocal(Machine& machine, PathId path) {
+    return machine.host.placementOf(path).space == Buffer::Space::Local;
+}
+
+Value hostLength(Machine& machine, PathId path, int dimension) {
+    return machine.host.read(machine.build(), {Input::Kind::Length, path, dimension});
+}
+
+Value lengthOf(Machine& machine, const Referent& array) {
+    switch (array.kind) {
+    case Kind::Fixed:
+    case Kind::GridRow: return hostLength(machine, array.id, array.level);
+    case Kind::Heap: return lookUp(machine, machine.host.table(Buffer::Kind::Lengths, Primitive::Int), array.part(0));
+    case Kind::Scratch: return array.part(2);
+    case Kind::Cell:
+        return machine.build().integer(machine.knowledge.allocations[machine.knowledge.cells[array.id].first].length);
+    default: illTyped();
+    }
+}
+
+Value startOf(Machine& machine, const Referent& inHeap) {
+    return lookUp(machine, machine.host.table(Buffer::Kind::Starts, Primitive::Long), inHeap.part(0));
+}
+
+Value offsetBy(ir::Builder& build, Value offset, Value index) {
+    return offset ? build.binary(Op::Add, offset, build.convert(index, build[offset].type)) : index;
+}
+
+/// The number of elements, or of rows, that come before this row in its level of the grid.
+Value rowOffset(Machine& machine, const Referent& row) {
+    ir::Builder& build = machine.build();
+    return build.binary(Op::Multiply, row.part(0), build.convert(lengthOf(machine, row), build[row.part(0)].type));
+}
+
+Storage storageOf(Machine& machine, const Referent& array, Primitive element) {
+    if (array.kind == Kind::Scratch) return {scratchMemory(machine, array.id), array.part(1)};
+    if (array.kind == Kind::Heap)
+        return {machine.host.storage(Buffer::Kind::Rows, array.origins, element), startOf(machine, array)};
+    if (array.kind != Kind::Fixed && array.kind != Kind::GridRow) illTyped();
+    const bool isRow = array.kind == Kind::GridRow;
+    const int memory =
+        isLocal(machine, array.id)
+            ? localMemory(machine, array.id)
+            : machine.host.storage(isRow ? Buffer::Kind::Grid : Buffer::Kind::Array, {array.id}, element);
+    return {memory, isRow ? rowOffset(machine, array) : Value{}};
+}
+
+Primitive elementOf(const std::string& arrayClass) {
+    const auto element = classfile::primitiveOf(arrayClass.substr(1));
+    if (!element) illTyped();
+    return *element;
+}
+
+/// values[index], as arithmetic where they are evenly spaced constants, as the rows of `new int[m][n]` are.
+Value selectByIndex(ir::Builder& build, Value index, const std::vector<Value>& values) {
+    const auto isIntConstant = [&](Value value) {
+        return value && build[value].type == Type::Int && build.constantOf(value);
+    };
+    if (values.size() > 2 && std::ranges::all_of(values, isIntConstant)) {
+        const std::int64_t step = build[values[1]].immediate - build[values[0]].immediate;
+        const auto isUneven = [&](Value a, Value b) { return build[b].immediate - build[a].immediate != step; };
+        if (std::ranges::adjacent_find(values, isUneven) == values.end())
+            return build.binary(Op::Add, build.binary(Op::Multiply, index, build.integer(step)), values[0]);
+    }
+    Value chosen;
+    for (int at = 0; at < std::ssize(values); ++at) {
+        if (values[at]) chosen = chosen ? build.select(build.equals(index, at), values[at], chosen) : values[at];
+    }
+    return chosen;
+}
+
+Operand loadFromCell(Machine& machine, int cell, Value index) {
+    const std::vector<Operand>& elements = machine.contentsOf(cell);
+    const auto known = machine.build().constantOf(index);
+    if (elements.empty() || (known && (*known < 0 || *known >= std::ssize(elements)))) machine.unreachable();
+    if (known) return elements[*known];
+    std::vector<const Operand*> all;
+    all.reserve(elements.size());
+    for (const Operand& element : elements) all.push_back(&element);
+    return machine.mergeAll(
+        all, [&](Type, const std::vector<Value>& values) { return selectByIndex(machine.build(), index, values); });
+}
+
+Operand loadFromHeap(Machine& machine, const Referent& array, Value index) {
+    Referent element{.kind = Kind::Heap};
+    for (const PathId origin : array.origins) {
+        const std::string& declared = machine.host[origin].descriptor;
+        if (!suits(declared, 'A') && std::ranges::none_of(machine.host.classesAt(origin),
+                                                          [](const std::string& name) { return suits(name, 'A'); }))
+            continue;
+        const PathId parent = machine.host[origin].parent;
+        if (!suits(declared, 'A') && machine.host[origin].kind == HostPath::Kind::Element &&
+            !suits(machine.host[parent].descriptor, 'A') && machine.host[parent].kind == HostPath::Kind::Element) {
+            unsupported("Object arrays are nested here to no fixed depth", "Give the nodes a class with typed fields.");
+        }
+        const std::string descriptor =
+            suits(declared, 'A') ? declared.substr(1) : classfile::descriptorOfClass(classfile::kObject);
+        element.origins.push_back(
+            machine.host.intern({.kind = HostPath::Kind::Element, .parent = origin, .descriptor = descriptor}));
+    }
+    if (element.origins.empty()) machine.unreachable();
+    std::ranges::sort(element.origins);
+    const Value at = offsetBy(machine.build(), startOf(machine, array), index);
+    element.parts.push_back(
+        machine.primitive(lookUp(machine, machine.host.table(Buffer::Kind::Elements, Primitive::Int), at)));
+    return Machine::reference(std::move(element));
+}
+
+Operand loadReference(Machine& machine, const Referent& array, Value index) {
+    ir::Builder& build = machine.build();
+    machine.checkIndex(index, lengthOf(machine, array));
+    if (array.kind == Kind::Cell) return loadFromCell(machine, array.id, index);
+    if (array.kind == Kind::Heap) return loadFromHeap(machine, array, index);
+    const std::string arrayClass = arrayClassOf(machine, array, 'A');
+    const auto row = [&](Value number) {
+        return Machine::reference(
+            {.kind = Kind::GridRow, .id = array.id, .level = array.level + 1, .parts = {machine.primitive(number)}});
+    };
+    if (array.kind == Kind::GridRow) return row(offsetBy(build, rowOffset(machine, array), index));
+    if (isLocal(machine, array.id)) {
+        localMemory(machine, array.id);
+        return classfile::innermostPrimitive(arrayClass)
+                   ? row(index)
+                   : Machine::reference(
+                         {.kind = Kind::LocalAtomic, .id = array.id, .parts = {machine.primitive(index)}});
+    }
+    if (classfile::innermostPrimitive(arrayClass) && machine.host.isGrid(array.id))
+        return row(build.convert(index, Type::Long));
+    return loadFromHeap(machine, inHeap(machine, array), index);
+}
+
+void storeReference(Machine& machine, const Referent& array, Value index, const Operand& value) {
+    if (array.kind != Kind::Cell) {
+        unsupported("storing a reference in one of the host's arrays would change the host's heap",
+                    "Assign the primitive fields or elements of what is already there.");
+    }
+    machine.checkIndex(index, lengthOf(machine, array));
+    checkArrayStore(machine, value, arrayClassOf(machine, array, 'A'));
+    std::vector<Operand>& elements = machine.contentsOf(array.id);
+    for (int at = 0; at < std::ssize(elements); ++at)
+        elements[at] = machine.choose(machine.build().equals(index, at), value, elements[at]);
+}
+
+}  // namespace
+
+Value arrayLength(Machine& machine, const Operand& array) {
+    return machine
+        .forEachReferent(array,
+                         [&](const Referent& referent) { return machine.primitive(lengthOf(machine, referent)); })
+        .value;
+}
+
+Place checkedPlace(Machine& machine, const Referent& array, char letter, Value index) {
+    const Primitive element = elementOf(arrayClassOf(machine, array, letter));
+    machine.checkIndex(index, lengthOf(machine, array));
+    const Storage storage = storageOf(machine, array, element);
+    return {storage.memory, offsetBy(machine.build(), storage.offset, index)};
+}
+
+Operand loadElement(Machine& machine, const Operand& array, char letter, Value index) {
+    return machine.forEachReferent(array, [&](const Referent& referent) {
+        if (letter == 'A') return loadReference(machine, referent, index);
+        const Place place = checkedPlace(machine, referent, letter, index);
+        const Type type = ir::computationalType(machine.module.memories[place.memory].buffer.element);
+        return machine.primitive(machine.build().load(place.memory, type, place.index));
+    });
+}
+
+void storeElement(Machine& machine, const Operand& array, char letter, Value index, const Operand& value) {
+    machine.forEachReferent(array, [&](const Referent& referent) {
+        if (letter == 'A') {
+            storeReference(machine, referent, index, value);
+        } else {
+            const Place place = checkedPlace(machine, referent, letter, index);
+            machine.build().store(
+                place.memory, place.index,
+                machine.build().narrow(value.value, machine.module.memories[place.memory].buffer.element));
+        }
+        return Operand{};
+    });
+}
+
+int localMemory(Machine& machine, PathId path) {
+    const std::string& type = machine.host[path].descriptor;
+    std::optional<Primitive> element = classfile::innermostPrimitive(type);
+    if (type == "[Ljava/util/concurrent/atomic/AtomicInteger;") element = Primitive::Int;
+    if (type == "[Ljava/util/concurrent/atomic/AtomicLong;") element = Primitive::Long;
+    const bool isGrid = classfile::arrayRank(type) > 1;
+    if (!element || (isGrid && !machine.host.isGrid(path))) {
+        unsupported("the local array " + machine.host.text(path) + " is not a rectangular array of primitives",
+                    "Allocate it in one piece, as in new float[16][16].");
+    }
+    if (machine.knowledge.localArrays.insert(path).second) machine.knowledge.learn();
+    return machine.host.storage(isGrid ? Buffer::Kind::Grid : Buffer::Kind::Array, {path}, *element);
+}
+
+void clearLocalArrays(Machine& machine) {
+    ir::Builder& build = machine.build();
+    const std::set<PathId> paths = machine.knowledge.localArrays;
+    for (const PathId path : paths) {
+        Value length = build.integer(1);
+        for (int dimension = 0; dimension < classfile::arrayRank(machine.host[path].descriptor); ++dimension) {
+            length = build.binary(Op::Multiply, length, hostLength(machine, path, dimension));
+        }
+        build.append({.op = Op::Clear, .args = {build.integer(0), length}, .memory = localMemory(machine, path)});
+    }
+    if (!paths.empty()) build.append({.op = Op::Barrier, .immediate = ir::kLocalFence});
+}
+
+Operand copyOf(Machine& machine, const Referent& array, Value length, int ordinal) {
+    ir::Builder& build = machine.build();
+    const std::vector<std::string> classes = classesOf(machine, array);
+    if (classes.size() != 1 || !classfile::isArray(classes[0]))
+        unsupported("the class of the array that is copied here varies", "Copy the elements in a loop.");
+    const Held source(machine, Machine::reference(array));
+    Operand copy = allocateArray(machine, classes[0], {length}, ordinal);
+    if (suits(classes[0], 'A')) {
+        const Held target(machine, copy);
+        for (std::int64_t at = 0; at < build.constantOf(length).value_or(0); ++at) {
+            storeElement(machine, copy, 'A', build.integer(at), loadReference(machine, array, build.integer(at)));
+        }
+        return copy;
+    }
+    const Primitive element = elementOf(classes[0]);
+    const Storage from = storageOf(machine, array, element);
+    const Storage to = storageOf(machine, copy.referents[0], element);
+    const Value loop = build.open(Op::Loop);
+    build.enter(loop);
+    const Value index = build.addCarried(loop, Type::Int, build.integer(0));
+    const Value test = build.open(Op::If, {build.binary(Op::Less, index, length)});
+    build.enter(test);
+    build.store(to.memory, offsetBy(build, to.offset, index),
+                build.load(from.memory, ir::computationalType(element), offsetBy(build, from.offset, index)));
+    build.jump(Op::Continue, loop, {build.binary(Op::Add, index, build.integer(1))});
+    build.leave();
+    build.enter(test);
+    build.jump(Op::Break, loop);
+    build.leave();
+    build.leave();
+    return copy;
+}
+
+}  // namespace bytelift::lift

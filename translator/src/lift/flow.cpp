@@ -1,0 +1,226 @@
+#include "lift/flow.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+namespace bytelift::lift {
+namespace {
+
+using classfile::Instruction;
+using classfile::Opcode;
+
+constexpr std::size_t kLargestLivenessTable = std::size_t{1} << 26;
+
+class FlowBuilder {
+public:
+    explicit FlowBuilder(const classfile::Member& method) : method_(method), flow_{classfile::decode(method), {}} {}
+
+    Flow build() {
+        splitIntoBlocks();
+        if (flow_.blocks.size() * flow_.code.maxLocals > kLargestLivenessTable) {
+            overLimit("the method has too many branches and variables", "Split it into smaller methods.");
+        }
+        orderBlocks();
+        findDominators();
+        findLoops();
+        placeBlocks();
+        findLiveLocals();
+        return std::move(flow_);
+    }
+
+private:
+    [[nodiscard]] bool isSelfTailCall(std::size_t at) const {
+        const std::vector<Instruction>& code = flow_.code.instructions;
+        if (!code[at].isInvoke() || code[at].opcode == Opcode::InvokeDynamic) return false;
+        const Instruction& next = code[at + 1].opcode == Opcode::Goto ? code[code[at + 1].targets[0]] : code[at + 1];
+        if (next.opcode != Opcode::Return) return false;
+        const classfile::MemberRef callee = method_.owner->pool.member(code[at].index);
+        return callee.name == method_.name && callee.descriptor == method_.descriptor &&
+               callee.owner == method_.owner->name;
+    }
+
+    void splitIntoBlocks() {
+        const std::vector<Instruction>& code = flow_.code.instructions;
+        std::vector<bool> starts(code.size() + 1);
+        starts[0] = true;
+        for (std::size_t at = 0; at < code.size(); ++at) {
+            for (const int target : code[at].targets) starts[target] = true;
+            if (!code[at].targets.empty() || !code[at].fallsThrough() || isSelfTailCall(at)) starts[at + 1] = true;
+        }
+        std::vector<int> blockOf(code.size());
+        for (int at = 0; at < std::ssize(code); ++at) {
+            if (starts[at]) flow_.blocks.push_back({.first = at});
+            flow_.blocks.back().end = at + 1;
+            blockOf[at] = static_cast<int>(flow_.blocks.size()) - 1;
+        }
+        for (BasicBlock& block : flow_.blocks) {
+            const Instruction& last = code[block.end - 1];
+            if (last.fallsThrough()) block.successors.push_back(blockOf[block.end]);
+            for (const int target : last.targets) block.successors.push_back(blockOf[target]);
+            block.endsInSelfCall = isSelfTailCall(block.end - 1);
+            if (block.endsInSelfCall) block.successors.push_back(0);
+        }
+    }
+
+    /// Reverse postorder, staying close to the order of the source.
+    void orderBlocks() {
+        rank_.assign(flow_.blocks.size(), -1);
+        predecessors_.resize(flow_.blocks.size());
+        std::vector<std::pair<int, std::vector<int>>> path;
+        const auto visit = [&](int block) {
+            rank_[block] = 0;
+            std::vector<int> pending = flow_.blocks[block].successors;
+            std::ranges::sort(pending);
+            if (flow_.code.instructions[flow_.blocks[block].end - 1].opcode == Opcode::Switch) {
+                pending.erase(std::unique(pending.begin(), pending.end()), pending.end());
+            }
+            path.emplace_back(block, std::move(pending));
+        };
+        for (visit(0); !path.empty();) {
+            auto& [block, pending] = path.back();
+            if (pending.empty()) {
+                order_.push_back(block);
+                path.pop_back();
+                continue;
+            }
+            const int next = pending.back();
+            pending.pop_back();
+            predecessors_[next].push_back(block);
+            if (rank_[next] < 0) visit(next);
+        }
+        std::ranges::reverse(order_);
+        for (int at = 0; at < std::ssize(order_); ++at) rank_[order_[at]] = at;
+    }
+
+    /// Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". One sweep is enough for reducible flow.
+    void findDominators() {
+        dominator_.assign(flow_.blocks.size(), -1);
+        for (const int block : order_) {
+            for (const int from : predecessors_[block]) {
+                if (rank_[from] >= rank_[block]) continue;
+                dominator_[block] = dominator_[block] < 0 ? from : commonDominator(dominator_[block], from);
+            }
+        }
+    }
+
+    [[nodiscard]] int commonDominator(int a, int b) const {
+        while (a != b) {
+            int& later = rank_[a] > rank_[b] ? a : b;
+            later = dominator_[later];
+        }
+        return a;
+    }
+
+    /// Outer loops come first, so each block ends up with its innermost loop.
+    void findLoops() {
+        loopOf_.assign(flow_.blocks.size(), -1);
+        outerLoop_ = loopOf_;
+        lastInLoop_ = loopOf_;
+        for (const int header : order_) {
+            std::vector<int> pending;
+            for (const int from : predecessors_[header]) {
+                if (rank_[from] < rank_[header]) continue;
+                if (commonDominator(from, header) != header) {
+                    unsupported("this method has a loop with more than one entry (irreducible control flow)",
+                                "Compile it from Java source, without an obfuscator.");
+                }
+                pending.push_back(from);
+            }
+            if (!pending.empty()) collectLoop(header, std::move(pending));
+        }
+    }
+
+    void collectLoop(int header, std::vector<int> pending) {
+        BasicBlock& head = flow_.blocks[header];
+        head.isLoopHeader = true;
+        head.isAssignedInLoop.resize(flow_.code.maxLocals);
+        outerLoop_[header] = loopOf_[header];
+        pending.push_back(header);
+        while (!pending.empty()) {
+            const int block = pending.back();
+            pending.pop_back();
+            if (loopOf_[block] == header) continue;
+            loopOf_[block] = header;
+            lastInLoop_[header] = std::max(lastInLoop_[header], block);
+            for (int at = flow_.blocks[block].first; at < flow_.blocks[block].end; ++at) {
+                const Instruction& instruction = flow_.code.instructions[at];
+                if (instruction.opcode == Opcode::Store || instruction.opcode == Opcode::Increment)
+                    head.isAssignedInLoop[instruction.index] = true;
+            }
+            if (block != header)
+                pending.insert(pending.end(), predecessors_[block].begin(), predecessors_[block].end());
+        }
+    }
+
+    [[nodiscard]] bool isInLoop(int block, int header) const {
+        int loop = loopOf_[block];
+        while (loop >= 0 && loop != header) loop = outerLoop_[loop];
+        return loop == header;
+    }
+
+    void placeBlocks() {
+        for (const int block : order_ | std::views::drop(1)) {
+            int leftLoop = -1;
+            for (int loop = loopOf_[dominator_[block]]; loop >= 0 && !isInLoop(block, loop); loop = outerLoop_[loop])
+                leftLoop = loop;
+            const bool isJoin =
+                std::ranges::count_if(predecessors_[block], [&](int from) { return rank_[from] < rank_[block]; }) > 1;
+            // Code such as `found = i; break;` lies among the loop's own blocks, and reads best there.
+            const bool followsLoop = leftLoop >= 0 && (isJoin || block > lastInLoop_[leftLoop]);
+            if (followsLoop) {
+                flow_.blocks[leftLoop].afterLoop.push_back(block);
+            } else if (isJoin) {
+                flow_.blocks[dominator_[block]].joins.push_back(block);
+            }
+            flow_.blocks[block].isPlacedLater = followsLoop || isJoin;
+        }
+    }
+
+    void findLiveLocals() {
+        for (const int block : order_) flow_.blocks[block].isLive.resize(flow_.code.maxLocals);
+        for (bool changed = true; changed;) {
+            changed = false;
+            for (const int index : order_ | std::views::reverse) {
+                std::vector<bool> live = liveOnEntry(flow_.blocks[index]);
+                changed = changed || live != flow_.blocks[index].isLive;
+                flow_.blocks[index].isLive = std::move(live);
+            }
+        }
+    }
+
+    [[nodiscard]] std::vector<bool> liveOnEntry(const BasicBlock& block) const {
+        std::vector<bool> live(flow_.code.maxLocals);
+        // A tail call assigns the parameters afresh, so nothing lives along its edge.
+        for (const int next :
+             block.successors | std::views::take(block.endsInSelfCall ? 1 : std::ssize(block.successors))) {
+            for (std::size_t slot = 0; slot < live.size(); ++slot)
+                live[slot] = live[slot] || flow_.blocks[next].isLive[slot];
+        }
+        for (int at = block.end - 1; at >= block.first; --at) {
+            const Instruction& instruction = flow_.code.instructions[at];
+            if (instruction.opcode >= Opcode::Load && instruction.opcode <= Opcode::Increment) {
+                live[instruction.index] = instruction.opcode != Opcode::Store;
+            }
+        }
+        return live;
+    }
+
+    const classfile::Member& method_;
+    Flow flow_;
+    std::vector<int> order_;
+    // By block.
+    std::vector<int> rank_;
+    std::vector<std::vector<int>> predecessors_;
+    std::vector<int> dominator_;
+    std::vector<int> loopOf_;
+    std::vector<int> outerLoop_;
+    std::vector<int> lastInLoop_;
+};
+
+}  // namespace
+
+Flow buildFlow(const classfile::Member& method) {
+    return FlowBuilder(method).build();
+}
+
+}  // namespace bytelift::lift

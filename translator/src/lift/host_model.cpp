@@ -1,0 +1,269 @@
+#include "lift/host_model.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "classfile/descriptor.hpp"
+#include "support/text.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Kind = Assumption::Kind;
+
+bool isMarked(const Member& field, std::string_view annotation, std::string_view suffix) {
+    const std::string ours = "Ldev/bytelift/" + std::string(annotation) + ";";
+    const std::string aparapis = "Lcom/aparapi/Kernel$" + std::string(annotation) + ";";
+    return field.name.ends_with(suffix) ||
+           std::ranges::any_of(field.annotations, [&](const classfile::Annotation& mark) {
+               return mark.descriptor == ours || mark.descriptor == aparapis;
+           });
+}
+
+std::optional<int> privateLengthOf(const Member& field) {
+    for (const classfile::Annotation& mark : field.annotations) {
+        if (mark.descriptor == "Lcom/aparapi/Kernel$PrivateMemorySpace;") return mark.intValue;
+    }
+    constexpr std::string_view kSuffix = "_$private$";
+    const std::size_t at = field.name.rfind(kSuffix);
+    if (at == std::string::npos) return std::nullopt;
+    const std::string_view digits = std::string_view(field.name).substr(at + kSuffix.size());
+    int length = 0;
+    const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), length);
+    return parsed.ec == std::errc{} ? std::optional(length) : std::nullopt;
+}
+
+std::string_view tableName(Buffer::Kind kind) {
+    switch (kind) {
+    case Buffer::Kind::ClassIds: return "class_ids";
+    case Buffer::Kind::Starts: return "array_starts";
+    case Buffer::Kind::Lengths: return "array_lengths";
+    case Buffer::Kind::Elements: return "array_elements";
+    case Buffer::Kind::PrintLog: return "print_log";
+    default: return "result";
+    }
+}
+
+}  // namespace
+
+HostModel::HostModel(Knowledge& knowledge, HostFacts* facts, ir::Module& module)
+    : knowledge_(knowledge), facts_(facts), module_(module) {
+    module_.interface.paths.assign(knowledge_.paths.begin(), knowledge_.paths.end());
+}
+
+PathId HostModel::intern(const HostPath& path) {
+    const PathId id = knowledge_.paths.intern(path);
+    if (id == std::ssize(module_.interface.paths)) {
+        module_.interface.paths.push_back(path);
+        if (facts_ != nullptr) facts_->declare(path);
+    }
+    return id;
+}
+
+PathId HostModel::pooled(PathId fixed) {
+    return intern({.kind = HostPath::Kind::Pooled, .parent = fixed, .descriptor = (*this)[fixed].descriptor});
+}
+
+std::string HostModel::text(PathId path) const {
+    return pathText(module_.interface.paths, path);
+}
+
+Placement HostModel::placementOf(PathId path) const {
+    const auto found = knowledge_.fieldOfPath.find(path);
+    if (found == knowledge_.fieldOfPath.end() || !classfile::isArray(found->second->descriptor)) return {};
+    const Member& field = *found->second;
+    if (isMarked(field, "Local", "_$local$")) return {Buffer::Space::Local, std::nullopt};
+    if (isMarked(field, "Constant", "_$constant$")) return {Buffer::Space::Constant, std::nullopt};
+    return {Buffer::Space::Global, privateLengthOf(field)};
+}
+
+const ObjectFacts& HostModel::objectsAt(PathId path) {
+    const auto known = knowledge_.objects.find(path);
+    if (known != knowledge_.objects.end()) return known->second;
+    ObjectFacts objects = facts_ != nullptr
+                              ? facts_->objects(path)
+                              : ObjectFacts{{classfile::classOfDescriptor((*this)[path].descriptor)}, true, false};
+    std::ranges::sort(objects.classes);
+    return knowledge_.objects.emplace(path, std::move(objects)).first->second;
+}
+
+bool HostModel::isNull(PathId fixed) {
+    const bool isNull = objectsAt(fixed).classes.empty();
+    assume({.kind = isNull ? Kind::Null : Kind::NonNull, .path = fixed});
+    return isNull;
+}
+
+bool HostModel::isReceiver(PathId fixed) {
+    const bool isReceiver = objectsAt(fixed).isReceiver;
+    assume({.kind = isReceiver ? Kind::IsReceiver : Kind::NotReceiver, .path = fixed});
+    return isReceiver;
+}
+
+bool HostModel::mayHoldNull(PathId heap) {
+    if (objectsAt(heap).mayBeNull) return true;
+    assume({.kind = Kind::NoNulls, .path = heap});
+    return false;
+}
+
+bool HostModel::isGrid(PathId fixed) {
+    if (knowledge_.pooledPaths.contains(fixed)) return false;
+    const Assumption assumption{.kind = Kind::Grid, .path = fixed};
+    if (!assumptions_.contains(assumption) && facts_ != nullptr && !facts_->isGrid(fixed)) return false;
+    assume(assumption);
+    return true;
+}
+
+std::vector<std::string> HostModel::classesAt(PathId path) {
+    const std::string& declared = (*this)[path].descriptor;
+    if (path == kReceiverPath || classfile::innermostPrimitive(declared))
+        return {classfile::classOfDescriptor(declared)};
+    const std::vector<std::string>& classes = objectsAt(path).classes;
+    assume({.kind = Kind::Classes, .path = path, .classes = classes});
+    return classes;
+}
+
+void HostModel::trustCast(PathId path, const std::string& className) {
+    knowledge_.objects[path] = {{className}, true, false};
+    knowledge_.learn();
+}
+
+Value HostModel::read(ir::Builder& builder, const Input& input) {
+    const Type type = ir::computationalType(input.type);
+    if (facts_ != nullptr) {
+        const auto field = knowledge_.fieldOfPath.find(input.path);
+        const bool isFinal = field != knowledge_.fieldOfPath.end() && field->second->is(classfile::kStatic) &&
+                             field->second->is(classfile::kFinal);
+        // A known flag spares us the code that it turns off, which may have no translation.
+        const bool isWanted = input.kind == Input::Kind::Value && (isFinal || input.type == Primitive::Boolean);
+        if (knowledge_.demandedInputs.contains(input) || (isWanted && facts_->isStable(input))) {
+            const std::int64_t bits = facts_->value(input);
+            assume({.kind = Kind::Equals, .input = input, .value = bits});
+            return builder.constant(type, bits);
+        }
+    }
+    return builder.pure({Op::Input, type, {}, inputs_.intern(input)});
+}
+
+Interval HostModel::bound(const Input& input, bool exactly) {
+    if (facts_ == nullptr) return {};
+    const std::int64_t value = facts_->value(input);
+    if (exactly || value < 0 || facts_->isStable(input)) {
+        if (knowledge_.demandedInputs.insert(input).second) knowledge_.learn();
+        return {value, value};
+    }
+    const auto roundedUp = static_cast<std::int64_t>(
+        std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(value, std::int64_t{1} << 62))));
+    assume({.kind = Kind::AtMost, .input = input, .value = std::max(roundedUp, value)});
+    return {0, std::max(roundedUp, value)};
+}
+
+int HostModel::memory(Buffer buffer, PathId key) {
+    const auto [entry, isNew] =
+        memories_.try_emplace({buffer.kind, buffer.element, key, buffer.owner, buffer.field}, module_.memories.size());
+    if (isNew) module_.memories.push_back({.buffer = std::move(buffer)});
+    return entry->second;
+}
+
+PathId HostModel::storageRoot(PathId path) const {
+    for (auto next = knowledge_.sharesStorageWith.find(path); next != knowledge_.sharesStorageWith.end();
+         next = knowledge_.sharesStorageWith.find(path)) {
+        path = next->second;
+    }
+    return path;
+}
+
+void HostModel::shareStorage(const std::vector<PathId>& paths) {
+    for (const PathId path : paths) {
+        const auto [first, second] = std::minmax({storageRoot(paths[0]), storageRoot(path)});
+        if (first == second) continue;
+        knowledge_.sharesStorageWith[second] = first;
+        knowledge_.learn();
+    }
+}
+
+int HostModel::storage(Buffer::Kind kind, const std::vector<PathId>& paths, Primitive element) {
+    shareStorage(paths);
+    const int index =
+        memory({.kind = kind, .space = placementOf(paths[0]).space, .element = element, .name = text(paths[0])},
+               storageRoot(paths[0]));
+    std::vector<PathId>& held = module_.memories[index].buffer.paths;
+    for (const PathId path : paths) {
+        if (std::ranges::find(held, path) == held.end()) held.push_back(path);
+        storedPaths_[path] = kind;
+    }
+    return index;
+}
+
+int HostModel::column(const MemberRef& field) {
+    return memory({.kind = Buffer::Kind::Column,
+                   .element = classfile::primitiveOf(field.descriptor).value_or(Primitive::Int),
+                   .name = simpleName(field.owner) + "#" + field.name,
+                   .owner = field.owner,
+                   .field = field.name},
+                  kNoPath);
+}
+
+int HostModel::staticField(PathId path, Primitive type) {
+    return memory({.kind = Buffer::Kind::StaticField, .element = type, .name = text(path), .paths = {path}}, path);
+}
+
+int HostModel::table(Buffer::Kind kind, Primitive element) {
+    return memory({.kind = kind, .element = element, .name = std::string(tableName(kind))}, kNoPath);
+}
+
+void HostModel::initialize(const std::string& className) {
+    initializedClasses_.intern(className);
+}
+
+void HostModel::separateOrJoin(const std::vector<PathId>& overlapping) {
+    const auto count = [&](auto test) { return std::ranges::count_if(overlapping, test); };
+    const auto locals = count([&](PathId path) { return placementOf(path).space == Buffer::Space::Local; });
+    const auto plain = count([&](PathId path) {
+        return storedPaths_[path] == Buffer::Kind::Array || storedPaths_[path] == Buffer::Kind::Direct;
+    });
+    if (locals > 0 && (locals < std::ssize(overlapping) || plain < locals)) {
+        unsupported(text(overlapping[0]) + " and " + text(overlapping[1]) + " share an array that is marked as local",
+                    "Give each local field an array of its own.");
+    }
+    if (plain == std::ssize(overlapping) ||
+        count([&](PathId path) { return (*this)[path].inHeap(); }) == std::ssize(overlapping)) {
+        shareStorage(overlapping);
+        return;
+    }
+    for (const PathId path : overlapping) {
+        if (!(*this)[path].inHeap() && knowledge_.pooledPaths.insert(path).second) knowledge_.relearnShapes();
+    }
+}
+
+void HostModel::checkOverlap() {
+    std::vector<PathId> paths;
+    for (const auto& [path, kind] : storedPaths_) paths.push_back(path);
+    if (paths.size() < 2) return;
+    const std::vector<int> groupOf = facts_->storageGroups(paths);
+    std::map<int, std::vector<PathId>> groups;
+    for (std::size_t at = 0; at < paths.size(); ++at) groups[groupOf.at(at)].push_back(paths[at]);
+    for (const auto& [group, members] : groups) {
+        if (members.size() > 1) separateOrJoin(members);
+    }
+}
+
+void HostModel::finish() {
+    if (facts_ != nullptr) {
+        for (auto& [path, known] : knowledge_.objects) {
+            if (!(*this)[path].inHeap()) continue;
+            ObjectFacts now = facts_->objects(path);
+            std::ranges::sort(now.classes);
+            if (now.classes == known.classes && now.mayBeNull == known.mayBeNull) continue;
+            known = std::move(now);
+            knowledge_.learn();
+        }
+        checkOverlap();
+    }
+    KernelInterface& kernel = module_.interface;
+    kernel.inputs.assign(inputs_.begin(), inputs_.end());
+    kernel.assumptions.assign(assumptions_.begin(), assumptions_.end());
+    kernel.heapClasses.assign(heapClasses_.begin(), heapClasses_.end());
+    kernel.initializedClasses.assign(initializedClasses_.begin(), initializedClasses_.end());
+}
+
+}  // namespace bytelift::lift

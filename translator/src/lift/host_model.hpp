@@ -1,0 +1,78 @@
+// The host as one round of lifting sees it: paths, the facts asked about them, and the memories that hold their data.
+// Every answer that rests on a fact records an assumption.
+#pragma once
+
+#include <optional>
+#include <set>
+
+#include "ir/builder.hpp"
+#include "lift/knowledge.hpp"
+
+namespace bytelift::lift {
+
+inline constexpr PathId kReceiverPath = 0;
+
+/// Where an annotation or a name suffix puts an array field.
+struct Placement {
+    Buffer::Space space = Buffer::Space::Global;
+    std::optional<int> privateLength;
+};
+
+class HostModel {
+public:
+    HostModel(Knowledge& knowledge, HostFacts* facts, ir::Module& module);
+
+    PathId intern(const HostPath& path);
+    PathId pooled(PathId fixed);
+    [[nodiscard]] const HostPath& operator[](PathId path) const { return knowledge_.paths[path]; }
+    [[nodiscard]] std::string text(PathId path) const;
+    [[nodiscard]] bool hasFacts() const { return facts_ != nullptr; }
+    [[nodiscard]] Placement placementOf(PathId path) const;
+
+    bool isNull(PathId fixed);
+    bool isReceiver(PathId fixed);
+    bool mayHoldNull(PathId heap);
+    bool isGrid(PathId fixed);
+    std::vector<std::string> classesAt(PathId path);
+    /// Without facts, takes a cast's word for the class at `path`.
+    void trustCast(PathId path, const std::string& className);
+
+    /// A constant if the code is specialised on it.
+    Value read(ir::Builder& builder, const Input& input);
+    [[nodiscard]] const Input& input(std::int64_t index) const { return inputs_[static_cast<int>(index)]; }
+    /// The values that `input` is assumed to stay within. Empty if there is no telling.
+    Interval bound(const Input& input, bool exactly);
+
+    /// The memory for the primitive arrays or NIO buffers at `paths`.
+    int storage(Buffer::Kind kind, const std::vector<PathId>& paths, Primitive element);
+    int column(const MemberRef& field);
+    int staticField(PathId path, Primitive type);
+    /// A buffer that belongs to no path: a heap table, the print log or the result.
+    int table(Buffer::Kind kind, Primitive element);
+    int classId(const std::string& className) { return heapClasses_.intern(className); }
+    void initialize(const std::string& className);
+
+    /// Checks the round's guesses about the heap and about overlap, and completes the module's interface.
+    void finish();
+
+private:
+    const ObjectFacts& objectsAt(PathId path);
+    void assume(Assumption assumption) { assumptions_.insert(std::move(assumption)); }
+    int memory(Buffer buffer, PathId key);
+    [[nodiscard]] PathId storageRoot(PathId path) const;
+    void shareStorage(const std::vector<PathId>& paths);
+    void checkOverlap();
+    void separateOrJoin(const std::vector<PathId>& overlapping);
+
+    Knowledge& knowledge_;
+    HostFacts* facts_;
+    ir::Module& module_;
+    Interner<Input> inputs_;
+    Interner<std::string> heapClasses_;
+    Interner<std::string> initializedClasses_;
+    std::set<Assumption> assumptions_;
+    std::map<std::tuple<Buffer::Kind, Primitive, PathId, std::string, std::string>, int> memories_;
+    std::map<PathId, Buffer::Kind> storedPaths_;
+};
+
+}  // namespace bytelift::lift

@@ -1,0 +1,136 @@
+#include "lift/intrinsics.hpp"
+
+#include <algorithm>
+
+#include "lift/arrays.hpp"
+#include "lift/fields.hpp"
+#include "lift/method.hpp"
+#include "lift/recipes.hpp"
+#include "lift/references.hpp"
+#include "support/text.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Family = std::optional<Operand> (*)(const IntrinsicCall&);
+
+std::optional<Operand> expandFromLibrary(const IntrinsicCall& call, const std::string& descriptor) {
+    const std::string owner = call.method.owner == "java/lang/StrictMath" ? "Math" : simpleName(call.method.owner);
+    const classfile::ClassFile* library = call.machine.classes.find("dev/bytelift/library/" + owner + "Methods");
+    const Member* method =
+        library != nullptr && call.isStatic() ? library->findMethod(call.method.name, descriptor) : nullptr;
+    if (method == nullptr) return std::nullopt;
+    return expand(call.machine, *method, call.arguments);
+}
+
+std::optional<Operand> liftFromLibrary(const IntrinsicCall& call) {
+    return expandFromLibrary(call, call.method.descriptor);
+}
+
+std::optional<Operand> liftArrayCopy(const IntrinsicCall& call) {
+    if (!call.is("arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") || !call.isStatic()) return std::nullopt;
+    std::set<std::string> classes;
+    for (const int side : {0, 2}) {
+        for (const Referent& referent : call.arguments[side].referents) {
+            for (std::string& name : classesOf(call.machine, referent)) classes.insert(std::move(name));
+        }
+    }
+    const std::string type = classes.empty() ? "[I" : *classes.begin();
+    std::optional<Operand> result =
+        classes.size() > 1 ? std::nullopt : expandFromLibrary(call, "(" + type + "I" + type + "II)V");
+    if (!result)
+        unsupported("System.arraycopy is translated only between arrays of one primitive type",
+                    "Copy the elements in a loop.");
+    return result;
+}
+
+std::optional<Operand> liftArrayClone(const IntrinsicCall& call) {
+    if (!call.is("clone", "()Ljava/lang/Object;") || call.isStatic()) return std::nullopt;
+    Machine& machine = call.machine;
+    const Held original(machine, call.arguments[0]);
+    int ordinal = 0;
+    return machine.forEachReferent(call.arguments[0], [&](const Referent& array) {
+        return copyOf(machine, array, arrayLength(machine, Machine::reference(array)), ordinal++);
+    });
+}
+
+std::optional<Operand> liftObjectMethod(const IntrinsicCall& call) {
+    if (call.isStatic()) return std::nullopt;
+    if (call.is("<init>", "()V")) return Operand{};
+    if (call.is("ordinal", "()I")) return getField(call.machine, call.arguments[0], {"java/lang/Enum", "ordinal", "I"});
+    // Older compilers call getClass() for its null check alone.
+    if (call.is("getClass", "()Ljava/lang/Class;")) return deferCall(call.machine, call.method, call.arguments);
+    return std::nullopt;
+}
+
+std::optional<Operand> liftRequireNonNull(const IntrinsicCall& call) {
+    const bool isPlain = call.is("requireNonNull", "(Ljava/lang/Object;)Ljava/lang/Object;");
+    if (!call.isStatic() ||
+        !(isPlain || call.is("requireNonNull", "(Ljava/lang/Object;Ljava/lang/String;)Ljava/lang/Object;")))
+        return std::nullopt;
+    std::vector<Operand> withNull = call.arguments;
+    withNull[0] = Machine::reference({});
+    return requireNonNull(call.machine, call.arguments[0], failingCall(call.machine, call.method, withNull));
+}
+
+const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass() {
+    static const std::vector<Family> kBox{liftNumeric, liftBoxing, liftFormatting, liftFromLibrary};
+    static const std::map<std::string, std::vector<Family>, std::less<>> kTable{
+        {"[", {liftArrayClone}},
+        {"com/aparapi/Kernel", {liftWorkItem}},
+        {"dev/bytelift/Atomics", {liftArrayAtomic}},
+        {"dev/bytelift/Kernel", {liftWorkItem}},
+        {"dev/bytelift/internal/AtomicCells", {liftObjectAtomic}},
+        {"dev/bytelift/internal/FloatMath", {liftNumeric}},
+        {"dev/bytelift/internal/WorkItem", {liftWorkItem}},
+        {"java/io/PrintStream", {liftPrinting}},
+        {"java/lang/Boolean", kBox},
+        {"java/lang/Byte", kBox},
+        {"java/lang/Character", kBox},
+        {"java/lang/Double", kBox},
+        {"java/lang/Float", kBox},
+        {"java/lang/Integer", kBox},
+        {"java/lang/Long", kBox},
+        {"java/lang/Short", kBox},
+        {"java/lang/Enum", {liftObjectMethod}},
+        {"java/lang/Math", {liftNumeric, liftFromLibrary}},
+        {"java/lang/Number", {liftObjectMethod}},
+        {"java/lang/Object", {liftObjectMethod}},
+        {"java/lang/Record", {liftObjectMethod}},
+        {"java/lang/StrictMath", {liftNumeric, liftFromLibrary}},
+        {"java/lang/String", {liftFormatting, liftString}},
+        {"java/lang/StringBuilder", {liftFormatting, liftString}},
+        {"java/lang/System", {liftArrayCopy}},
+        {"java/nio/ByteBuffer", {liftDirectBuffer}},
+        {"java/nio/CharBuffer", {liftDirectBuffer}},
+        {"java/nio/DoubleBuffer", {liftDirectBuffer}},
+        {"java/nio/FloatBuffer", {liftDirectBuffer}},
+        {"java/nio/IntBuffer", {liftDirectBuffer}},
+        {"java/nio/LongBuffer", {liftDirectBuffer}},
+        {"java/nio/ShortBuffer", {liftDirectBuffer}},
+        {"java/util/Arrays", {liftFromLibrary}},
+        {"java/util/Objects", {liftRequireNonNull, liftFromLibrary}},
+        {"java/util/concurrent/atomic/AtomicInteger", {liftObjectAtomic}},
+        {"java/util/concurrent/atomic/AtomicLong", {liftObjectAtomic}},
+    };
+    return kTable;
+}
+
+}  // namespace
+
+std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments) {
+    if (method.owner == "java/lang/Math" && method.name == "random") {
+        unsupported("Math.random() draws from state that all threads share",
+                    "Hash the work item's id with a seed, or fill an array on the host.");
+    }
+    const auto families = familiesByClass().find(classfile::isArray(method.owner) ? std::string_view("[")
+                                                                                  : std::string_view(method.owner));
+    if (families == familiesByClass().end()) return std::nullopt;
+    const IntrinsicCall call{machine, method, arguments, classfile::parseSignature(method.descriptor)};
+    for (const Family family : families->second) {
+        if (std::optional<Operand> result = family(call)) return result;
+    }
+    return std::nullopt;
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,37 @@
+// Methods that are not lifted from their own bytecode.
+#pragma once
+
+#include <optional>
+
+#include "classfile/descriptor.hpp"
+#include "lift/machine.hpp"
+
+namespace bytelift::lift {
+
+/// Empty if `method` is an ordinary one.
+std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments);
+
+struct IntrinsicCall {
+    Machine& machine;
+    const MemberRef& method;
+    const std::vector<Operand>& arguments;  ///< The receiver first, if there is one.
+    classfile::Signature signature;
+
+    [[nodiscard]] bool isStatic() const { return arguments.size() == signature.parameters.size(); }
+    [[nodiscard]] bool is(std::string_view name, std::string_view descriptor) const {
+        return method.name == name && method.descriptor == descriptor;
+    }
+};
+
+// The families of the table in intrinsics.cpp. Each gives nothing for a method that is not its own.
+std::optional<Operand> liftNumeric(const IntrinsicCall& call);
+std::optional<Operand> liftBoxing(const IntrinsicCall& call);
+std::optional<Operand> liftWorkItem(const IntrinsicCall& call);
+std::optional<Operand> liftArrayAtomic(const IntrinsicCall& call);
+std::optional<Operand> liftObjectAtomic(const IntrinsicCall& call);
+std::optional<Operand> liftString(const IntrinsicCall& call);
+std::optional<Operand> liftFormatting(const IntrinsicCall& call);
+std::optional<Operand> liftPrinting(const IntrinsicCall& call);
+std::optional<Operand> liftDirectBuffer(const IntrinsicCall& call);
+
+}  // namespace bytelift::lift

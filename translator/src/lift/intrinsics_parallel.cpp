@@ -1,0 +1,167 @@
+// Ids, barriers and atomics.
+#include "lift/arrays.hpp"
+#include "lift/fields.hpp"
+#include "lift/intrinsics.hpp"
+#include "lift/recipes.hpp"
+#include "lift/references.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using ir::AtomicKind;
+
+Value idAlong(Machine& machine, Op op, Value dimension) {
+    ir::Builder& build = machine.build();
+    const Value isValid = build.binary(Op::And, build.binary(Op::LessOrEqual, build.integer(0), dimension),
+                                       build.binary(Op::Less, dimension, build.integer(3)));
+    machine.require(isValid, [&](std::vector<Value>& operands) {
+        operands.push_back(dimension);
+        return exceptionRecipe(
+            "java/lang/IllegalArgumentException",
+            {textRecipe("dimension "), operandRecipe(0, Primitive::Int), textRecipe(" is not 0, 1 or 2")});
+    });
+    Value id = build.pure({op, Type::Int, {}, 0});
+    for (const int along : {1, 2})
+        id = build.select(build.equals(dimension, along), build.pure({op, Type::Int, {}, along}), id);
+    return id;
+}
+
+Value atomic(Machine& machine, AtomicKind kind, Place place, std::vector<Value> operands) {
+    const Type type = ir::computationalType(machine.module.memories[place.memory].buffer.element);
+    operands.insert(operands.begin(), place.index);
+    return machine.build().append({.op = Op::Atomic,
+                                   .type = type,
+                                   .args = std::move(operands),
+                                   .immediate = static_cast<int>(kind),
+                                   .memory = place.memory});
+}
+
+std::size_t operandCountOf(AtomicKind kind) {
+    return kind == AtomicKind::Get ? 0 : kind == AtomicKind::CompareAndExchange ? 2 : 1;
+}
+
+std::optional<AtomicKind> atomicNamed(const std::string& name) {
+    for (int index = 0; index <= static_cast<int>(AtomicKind::Xor); ++index) {
+        if (ir::nameOf(static_cast<AtomicKind>(index)) == name) return static_cast<AtomicKind>(index);
+    }
+    return std::nullopt;
+}
+
+struct AtomicMethod {
+    enum class Gives : std::uint8_t { OldValue, NewValue, Success };
+    AtomicKind kind = AtomicKind::Get;
+    Gives gives = Gives::OldValue;
+    int step = 0;  ///< The operand, if the method takes none.
+};
+
+std::optional<AtomicMethod> objectAtomicNamed(const std::string& name) {
+    using enum AtomicKind;
+    using enum AtomicMethod::Gives;
+    static const std::map<std::string, AtomicMethod> kMethods{
+        {"set", {Exchange}},
+        {"lazySet", {Exchange}},
+        {"getAndSet", {Exchange}},
+        {"getAndAdd", {Add}},
+        {"addAndGet", {Add, NewValue}},
+        {"getAndIncrement", {Add, OldValue, 1}},
+        {"incrementAndGet", {Add, NewValue, 1}},
+        {"getAndDecrement", {Add, OldValue, -1}},
+        {"decrementAndGet", {Add, NewValue, -1}},
+        {"compareAndSet", {CompareAndExchange, Success}},
+        {"weakCompareAndSetVolatile", {CompareAndExchange, Success}}};
+    if (const auto found = kMethods.find(name); found != kMethods.end()) return found->second;
+    const std::optional<AtomicKind> kind = atomicNamed(name);
+    return kind ? std::optional(AtomicMethod{*kind}) : std::nullopt;
+}
+
+Place placeOfAtomic(Machine& machine, const Referent& object, const MemberRef& field) {
+    if (object.kind == Referent::Kind::LocalAtomic) return {localMemory(machine, object.id), object.part(0)};
+    if (object.kind != Referent::Kind::Fixed && object.kind != Referent::Kind::Heap) {
+        unsupported("an atomic that a work item makes is shared with nobody",
+                    "Use a plain variable, or make the atomic on the host.");
+    }
+    return {writableColumn(machine, field), inHeap(machine, object).part(0)};
+}
+
+}  // namespace
+
+std::optional<Operand> liftWorkItem(const IntrinsicCall& call) {
+    static const std::map<std::string, Op> kIds{{"getGlobalId", Op::GlobalId}, {"getGlobalSize", Op::GlobalSize},
+                                                {"getLocalId", Op::LocalId},   {"getLocalSize", Op::LocalSize},
+                                                {"getGroupId", Op::GroupId},   {"getNumGroups", Op::GroupCount}};
+    static const std::map<std::string, int> kBarriers{{"localBarrier", ir::kLocalFence},
+                                                      {"globalBarrier", ir::kGlobalFence},
+                                                      {"localGlobalBarrier", ir::kLocalFence | ir::kGlobalFence}};
+    Machine& machine = call.machine;
+    const std::string& descriptor = call.method.descriptor;
+    if (call.is("getPassId", "()I")) return machine.primitive(machine.build().pure({Op::Pass, Type::Int, {}}));
+    if (const auto id = kIds.find(call.method.name);
+        id != kIds.end() && (descriptor == "()I" || descriptor == "(I)I")) {
+        return machine.primitive(idAlong(
+            machine, id->second, descriptor == "()I" ? machine.build().integer(0) : call.arguments.back().value));
+    }
+    if (const auto barrier = kBarriers.find(call.method.name); barrier != kBarriers.end() && descriptor == "()V") {
+        machine.build().append({.op = Op::Barrier, .immediate = barrier->second});
+        return Operand{};
+    }
+    return std::nullopt;
+}
+
+std::optional<Operand> liftArrayAtomic(const IntrinsicCall& call) {
+    const std::optional<AtomicKind> kind = atomicNamed(call.method.name);
+    const std::string& type = call.signature.result;
+    if (!kind || !call.isStatic() || type.size() != 1 ||
+        std::string_view(*kind >= AtomicKind::And ? "IJ" : "IJFD").find(type) == std::string_view::npos ||
+        call.method.descriptor != "([" + type + "I" + std::string(operandCountOf(*kind), type[0]) + ")" + type) {
+        return std::nullopt;
+    }
+    Machine& machine = call.machine;
+    std::vector<Value> operands;
+    for (std::size_t at = 2; at < call.arguments.size(); ++at) operands.push_back(call.arguments[at].value);
+    const Operand array = requireNonNull(machine, call.arguments[0], [](std::vector<Value>&) {
+        return exceptionRecipe("java/lang/NullPointerException", {});
+    });
+    return machine.forEachReferent(array, [&](const Referent& referent) {
+        return machine.primitive(
+            atomic(machine, *kind, checkedPlace(machine, referent, type[0], call.arguments[1].value), operands));
+    });
+}
+
+std::optional<Operand> liftObjectAtomic(const IntrinsicCall& call) {
+    const std::optional<AtomicMethod> method = objectAtomicNamed(call.method.name);
+    if (!method || call.arguments.empty() || !call.arguments[0].isReference()) return std::nullopt;
+    Machine& machine = call.machine;
+    ir::Builder& build = machine.build();
+    const bool isLong = call.method.owner.ends_with("AtomicLong");
+    const Type type = isLong ? Type::Long : Type::Int;
+    std::vector<Value> operands;
+    for (std::size_t at = 1; at < call.arguments.size(); ++at) {
+        if (call.arguments[at].isReference() || call.arguments[at].type != type) return std::nullopt;
+        operands.push_back(call.arguments[at].value);
+    }
+    if (method->step != 0) operands.push_back(build.constant(type, method->step));
+    if (operands.size() != operandCountOf(method->kind)) return std::nullopt;
+
+    const MemberRef field{isLong ? call.method.owner : "java/util/concurrent/atomic/AtomicInteger", "value",
+                          isLong ? "J" : "I"};
+    const Operand object = requireNonNull(machine, call.arguments[0], [](std::vector<Value>&) {
+        return exceptionRecipe("java/lang/NullPointerException", {});
+    });
+    const Value old =
+        machine
+            .forEachReferent(object,
+                             [&](const Referent& referent) {
+                                 return machine.primitive(
+                                     atomic(machine, method->kind, placeOfAtomic(machine, referent, field), operands));
+                             })
+            .value;
+    switch (method->gives) {
+    case AtomicMethod::Gives::NewValue: return machine.primitive(build.binary(Op::Add, old, operands[0]));
+    case AtomicMethod::Gives::Success:
+        return machine.primitive(
+            build.select(build.binary(Op::Equal, old, operands[0]), build.integer(1), build.integer(0)));
+    default: return call.signature.result == "V" ? Operand{} : machine.primitive(old);
+    }
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,140 @@
+// The abstract JVM that one round of lifting runs the kernel on. Executing an instruction on it builds IR.
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "ir/builder.hpp"
+#include "lift/host_model.hpp"
+#include "lift/knowledge.hpp"
+
+namespace bytelift::lift {
+
+/// Thrown once the current body has been ended by a failure, to abandon the rest of the instruction.
+struct DeadEnd {};
+
+/// The cell that holds the count of objects made so far, then the private fields, then the private arrays.
+inline constexpr int kWorkItemCell = -1;
+
+struct Frame {
+    const Member* method = nullptr;
+    const Flow* flow = nullptr;
+    int context = -1;
+    int callerPosition = -1;
+    int instruction = 0;
+    std::vector<Operand> locals;
+    std::vector<Operand> stack;
+    /// By instruction: the producers of the top two stack entries when it last ran, the top one first.
+    std::map<int, std::array<int, 2>> producers;
+
+    [[nodiscard]] const classfile::Instruction& current() const { return flow->code.instructions[instruction]; }
+    [[nodiscard]] const classfile::ConstantPool& pool() const { return method->owner->pool; }
+};
+
+/// A region, and the states in which control leaves it.
+struct Join {
+    Value region;
+    std::vector<Value> breaks;
+    std::vector<State> states;
+};
+
+/// Builds the recipe of a site, appending the values that it refers to.
+using MakeRecipe = std::function<Recipe(std::vector<Value>& operands)>;
+
+struct Case {
+    Value condition;
+    std::function<Operand()> body;
+};
+
+/// The part of the machine that belongs to the function being built.
+struct Activation {
+    ir::Builder builder;
+    std::deque<Frame> frames;
+    Cells cells;
+    std::vector<Operand> held;  ///< References that are alive although no frame has them.
+};
+
+struct LiftOptions {
+    bool fastMath = false;
+    bool unchecked = false;
+};
+
+class Machine {
+public:
+    Machine(classfile::Repository& repository, Knowledge& learned, HostFacts* facts, LiftOptions liftOptions);
+
+    ir::Builder& build() { return active.builder; }
+    Frame& frame() { return active.frames.back(); }
+    Operand primitive(Value value) { return {.type = build()[value].type, .value = value}; }
+    static Operand reference(Referent referent) { return {.type = Type::Int, .referents = {std::move(referent)}}; }
+    /// Zero or null.
+    Operand defaultValue(const std::string& descriptor);
+
+    int tagOf(const Referent& referent) { return knowledge.tags.intern(referent.key()); }
+    /// Whether `operand` denotes `referent`, which is one of its referents.
+    Value denotes(const Operand& operand, const Referent& referent);
+    std::vector<Operand>& contentsOf(int cell);
+    /// Calls `visit` for every reference that the program can still reach.
+    void forEachLiveReference(const std::function<void(const Operand&)>& visit);
+    void dropDeadCells();
+
+    /// Makes the current instruction the position of new nodes and diagnostics.
+    void updatePosition();
+    [[nodiscard]] int position() const { return position_; }
+    [[nodiscard]] std::vector<JavaFrame> javaStack() const;
+
+    // Failures.
+    void checkIndex(Value index, Value length);
+    void require(Value condition, const MakeRecipe& exception);
+    [[noreturn]] void fail(const MakeRecipe& exception);
+    /// Ends a body that no launch can reach while its assumptions hold.
+    [[noreturn]] void unreachable();
+
+    // Control flow.
+    void leave(Join& join, State state);
+    /// Call after the region has been closed. Empty if nothing leaves it.
+    std::optional<State> merge(Join& join);
+    Operand choose(Value condition, const Operand& then, const Operand& otherwise);
+    /// Runs the first case whose condition holds. One must, so the last is not tested.
+    Operand branch(const std::vector<Case>& cases);
+    Operand forEachReferent(const Operand& operand, const std::function<Operand(const Referent&)>& body);
+    Operand mergeAll(const std::vector<const Operand*>& operands, const Combine& combine);
+
+    classfile::Repository& classes;
+    Knowledge& knowledge;
+    const LiftOptions options;
+    ir::Module module;
+    HostModel host;
+    Activation active;
+    std::map<int, int> scratchMemories;  ///< By allocation.
+    std::map<int, int> literalMemories;  ///< By string.
+    std::map<std::pair<const Member*, int>, int> functions;
+    std::set<std::pair<const Member*, int>> outlineCandidates;
+    int instructionsLifted = 0;
+
+private:
+    int addFailureSite(Recipe recipe, std::size_t operandCount);
+
+    int position_ = -1;
+    std::map<std::tuple<int, const Member*, int>, int> positions_;
+};
+
+/// Keeps references alive for the length of a scope.
+class Held {
+public:
+    Held(Machine& machine, const std::vector<Operand>& operands) : held_(machine.active.held), before_(held_.size()) {
+        held_.insert(held_.end(), operands.begin(), operands.end());
+    }
+    Held(Machine& machine, const Operand& operand) : Held(machine, std::vector{operand}) {}
+    Held(const Held&) = delete;
+    Held& operator=(const Held&) = delete;
+    ~Held() { held_.resize(before_); }
+
+private:
+    std::vector<Operand>& held_;
+    std::size_t before_;
+};
+
+[[noreturn]] void illTyped();
+
+}  // namespace bytelift::lift

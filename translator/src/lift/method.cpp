@@ -1,0 +1,322 @@
+#include "lift/method.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "classfile/descriptor.hpp"
+#include "lift/calls.hpp"
+#include "lift/instructions.hpp"
+#include "lift/loops.hpp"
+#include "lift/stack.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using classfile::Instruction;
+using classfile::Opcode;
+
+constexpr int kNoBlock = -1;
+
+/// Turns one method's control-flow graph into regions, running its instructions on the way.
+/// The functions that return a block leave it to their caller to lift next, which keeps the recursion shallow.
+class MethodLifter {
+public:
+    explicit MethodLifter(Machine& machine)
+        : machine_(machine),
+          build_(machine.build()),
+          frame_(machine.frame()),
+          flow_(*frame_.flow),
+          signature_(classfile::parseSignature(frame_.method->descriptor)) {}
+
+    std::optional<State> lift(std::vector<Operand> arguments) {
+        bindParameters(std::move(arguments));
+        if (flow_.blocks.size() == 1 && flow_.code.instructions.back().opcode == Opcode::Return)
+            return liftStraightLine();
+        returned_.region = build_.open(Op::Block);
+        build_.enter(returned_.region);
+        liftFrom(0);
+        build_.leave();
+        return machine_.merge(returned_);
+    }
+
+private:
+    std::optional<State> liftStraightLine() {
+        try {
+            runAllButLast(flow_.blocks[0]);
+            return takeResult();
+        } catch (const DeadEnd&) {
+            return std::nullopt;
+        }
+    }
+
+    void bindParameters(std::vector<Operand> arguments) {
+        frame_.locals.assign(flow_.code.maxLocals, {});
+        std::size_t slot = 0;
+        for (Operand& argument : arguments) {
+            if (slot >= frame_.locals.size()) illTyped();
+            const std::size_t width = argument.isWide() ? 2 : 1;
+            frame_.locals[slot] = std::move(argument);
+            slot += width;
+        }
+    }
+
+    State takeResult() {
+        Operand result = signature_.result == "V" ? Operand{} : pop(machine_, signature_.result);
+        result.producer = -1;
+        return {{}, {std::move(result)}, std::move(machine_.active.cells)};
+    }
+
+    [[nodiscard]] State snapshot() const { return {frame_.locals, frame_.stack, machine_.active.cells}; }
+
+    void restore(State state) {
+        frame_.locals = std::move(state.locals);
+        frame_.stack = std::move(state.stack);
+        machine_.active.cells = std::move(state.cells);
+    }
+
+    void forgetDeadLocals(int block) {
+        for (std::size_t slot = 0; slot < frame_.locals.size(); ++slot) {
+            if (!flow_.blocks[block].isLive[slot] && frame_.locals[slot].isDefined()) frame_.locals[slot] = {};
+        }
+    }
+
+    void nameLocals(int block) {
+        const int pc = flow_.code.instructions[flow_.blocks[block].first].pc;
+        for (int slot = 0; slot < std::ssize(frame_.locals); ++slot) {
+            if (frame_.locals[slot].isDefined()) nameAfterLocal(machine_, slot, pc);
+        }
+    }
+
+    void moveTo(int instruction) {
+        frame_.instruction = instruction;
+        machine_.updatePosition();
+        if (++machine_.instructionsLifted > limits::kInstructions ||
+            ++machine_.knowledge.instructionsLifted > limits::kTotalInstructions) {
+            overLimit("the kernel is too large once its calls are expanded",
+                      "Split it into several kernels, or use loops in place of repeated calls.");
+        }
+    }
+
+    void liftFrom(int block) {
+        while (block != kNoBlock) {
+            forgetDeadLocals(block);
+            if (flow_.blocks[block].isLoopHeader) {
+                block = liftBefore(flow_.blocks[block].afterLoop, [&] { return liftLoop(block); });
+            } else {
+                block = liftBlock(block);
+            }
+        }
+    }
+
+    /// Lifts `code` inside a region for each of `followers`, and each follower after its region. Returns the last.
+    int liftBefore(std::span<const int> followers, const std::function<int()>& code) {
+        if (followers.empty()) return code();
+        const int follower = followers.back();
+        Join& join = joins_[follower] = {build_.open(Op::Block), {}, {}};
+        build_.enter(join.region);
+        liftFrom(liftBefore(followers.first(followers.size() - 1), code));
+        build_.leave();
+        std::optional<State> state = machine_.merge(join);
+        joins_.erase(follower);
+        if (!state) return kNoBlock;
+        restore(std::move(*state));
+        nameLocals(follower);
+        return follower;
+    }
+
+    int liftLoop(int header) {
+        moveTo(flow_.blocks[header].first);
+        loops_.try_emplace(header, machine_, header);
+        nameLocals(header);
+        liftFrom(liftBlock(header));
+        build_.leave();
+        loops_.erase(header);
+        return kNoBlock;
+    }
+
+    void runAllButLast(const BasicBlock& block) {
+        for (int at = block.first; at < block.end - 1; ++at) {
+            moveTo(at);
+            execute(machine_);
+        }
+        moveTo(block.end - 1);
+    }
+
+    int liftBlock(int index) {
+        const BasicBlock& block = flow_.blocks[index];
+        try {
+            runAllButLast(block);
+        } catch (const DeadEnd&) {
+            return kNoBlock;
+        }
+        return liftBefore(block.joins, [&] {
+            try {
+                return liftEnd(block);
+            } catch (const DeadEnd&) {
+                return kNoBlock;
+            }
+        });
+    }
+
+    int liftEnd(const BasicBlock& block) {
+        const Instruction& last = frame_.current();
+        if (block.endsInSelfCall) {
+            if (std::optional<std::vector<Operand>> arguments = takeSelfCall(machine_)) {
+                bindParameters(std::move(*arguments));
+                frame_.stack.clear();
+                return goTo(0);
+            }
+        }
+        switch (last.opcode) {
+        case Opcode::IfZero:
+        case Opcode::IfCompare: return liftIf(block);
+        case Opcode::Switch: return liftSwitch(block);
+        case Opcode::Return: machine_.leave(returned_, takeResult()); return kNoBlock;
+        case Opcode::Goto: break;
+        default: execute(machine_);
+        }
+        return goTo(block.successors.at(0));
+    }
+
+    int goTo(int block) {
+        const auto loop = loops_.find(block);
+        if (loop == loops_.end() && !flow_.blocks[block].isPlacedLater) return block;
+        forgetDeadLocals(block);
+        if (loop != loops_.end()) {
+            loop->second.repeat();
+        } else {
+            machine_.leave(joins_.at(block),
+                           {std::move(frame_.locals), std::move(frame_.stack), std::move(machine_.active.cells)});
+        }
+        return kNoBlock;
+    }
+
+    void liftBranches(Value region, const std::vector<int>& targets) {
+        const State before = snapshot();
+        const int instruction = frame_.instruction;
+        for (const int target : targets) {
+            restore(before);
+            moveTo(instruction);
+            build_.enter(region);
+            liftFrom(goTo(target));
+            build_.leave();
+        }
+    }
+
+    int liftIf(const BasicBlock& block) {
+        const Value fallsThrough = build_.unary(Op::Not, popBranchCondition(machine_));
+        if (const auto truth = build_.truthOf(fallsThrough)) return goTo(block.successors[*truth ? 0 : 1]);
+        liftBranches(build_.open(Op::If, {fallsThrough}), block.successors);
+        return kNoBlock;
+    }
+
+    int liftSwitch(const BasicBlock& block) {
+        const std::vector<int>& keys = frame_.current().keys;
+        const Value selector = popValue(machine_, Type::Int);
+        if (const auto key = build_.constantOf(selector))
+            return goTo(block.successors[std::ranges::find(keys, *key) - keys.begin()]);
+        std::map<int, std::vector<int>> keysOfTarget;
+        for (std::size_t at = 0; at < keys.size(); ++at) {
+            if (block.successors[at] != block.successors.back()) keysOfTarget[block.successors[at]].push_back(keys[at]);
+        }
+        const Value region = build_.open(Op::Switch, {selector});
+        std::vector<int> targets;
+        for (auto& [target, itsKeys] : keysOfTarget) {
+            targets.push_back(target);
+            build_[region].cases.push_back(std::move(itsKeys));
+        }
+        targets.push_back(block.successors.back());
+        liftBranches(region, targets);
+        return kNoBlock;
+    }
+
+    Machine& machine_;
+    ir::Builder& build_;
+    Frame& frame_;
+    const Flow& flow_;
+    const classfile::Signature signature_;
+    Join returned_;
+    std::map<int, Join> joins_;
+    std::map<int, OpenLoop> loops_;
+};
+
+/// Collects the inputs of a value that depends on nothing but inputs and constants.
+bool collectLaunchInputs(Machine& machine, Value value, std::set<Value>& seen, std::set<Input>& inputs) {
+    constexpr std::size_t kLargestCondition = 500;
+    const ir::Node& node = machine.build()[value];
+    if (node.op == Op::Input) inputs.insert(machine.host.input(node.immediate));
+    if (node.op == Op::Input || node.op == Op::Constant || !seen.insert(value).second) return true;
+    return ir::isPure(node.op) && seen.size() < kLargestCondition &&
+           std::ranges::all_of(node.args, [&](Value arg) { return collectLaunchInputs(machine, arg, seen, inputs); });
+}
+
+/// Before giving up, has the next round specialise on the launch values that steer the recursion.
+[[noreturn]] void refuseRecursion(Machine& machine, const Member& method) {
+    for (const Value condition : machine.build().enclosingConditions()) {
+        std::set<Value> seen;
+        std::set<Input> inputs;
+        const int position = machine.build()[condition].position;
+        const bool isInRecursion = position >= 0 && machine.module.positions[position].caller >= 0;
+        if (!machine.host.hasFacts() || !isInRecursion || !collectLaunchInputs(machine, condition, seen, inputs))
+            continue;
+        for (const Input& input : inputs) {
+            if (machine.knowledge.demandedInputs.insert(input).second) machine.knowledge.learn();
+        }
+    }
+    unsupported(
+        method.name + "() is recursive, and no constant or field keeps its depth under " +
+            std::to_string(limits::kRecursionDepth),
+        "Use a loop, make the recursive call the method's last act, or pass a depth that counts down from a constant.");
+}
+
+const Flow& flowOf(Machine& machine, const Member& method) {
+    const std::string name = dotted(method.owner->name) + "." + method.name + "()";
+    if (method.is(classfile::kSynchronized))
+        unsupported(name + " is synchronized, and work items cannot take locks", "Use the methods of Atomics.");
+    if (method.is(classfile::kNative))
+        unsupported(name + " is native", "Call it on the host and pass its result in a field.");
+    if (method.code.empty()) {
+        unsupported(
+            name + " is abstract, and the class of its receiver is not known",
+            "Run the kernel from Java, where the object is at hand, or declare the field with a concrete class.");
+    }
+    const auto known = machine.knowledge.flows.find(&method);
+    if (known != machine.knowledge.flows.end()) return known->second;
+    return machine.knowledge.flows.emplace(&method, buildFlow(method)).first->second;
+}
+
+}  // namespace
+
+Operand expand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
+    std::deque<Frame>& frames = machine.active.frames;
+    if (std::ranges::count(frames, &method, &Frame::method) >= limits::kRecursionDepth)
+        refuseRecursion(machine, method);
+    if (frames.size() >= limits::kCallDepth)
+        overLimit("calls are nested too deeply", "Use loops in place of long call chains.");
+    const Flow& flow = flowOf(machine, method);
+
+    CallContext context{.method = referenceTo(method)};
+    if (!method.is(classfile::kStatic) && arguments.at(0).referents.size() == 1)
+        context.receiverTag = machine.tagOf(arguments[0].referents[0]);
+    if (!frames.empty()) {
+        context.caller = frames.back().context;
+        context.instruction = frames.back().instruction;
+    }
+    frames.push_back({.method = &method,
+                      .flow = &flow,
+                      .context = machine.knowledge.contexts.intern(context),
+                      .callerPosition = frames.empty() ? -1 : machine.position()});
+    std::optional<State> after = MethodLifter(machine).lift(std::move(arguments));
+    frames.pop_back();
+    if (!frames.empty()) machine.updatePosition();
+    if (!after) throw DeadEnd{};
+
+    machine.active.cells = std::move(after->cells);
+    const Held result(machine, after->stack[0]);
+    machine.dropDeadCells();
+    return std::move(after->stack[0]);
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,106 @@
+#include "lift/outlining.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "bytelift/translator/diagnostic.hpp"
+#include "classfile/descriptor.hpp"
+#include "lift/method.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+constexpr int kSmallestFunction = 40;
+constexpr int kInProgress = -1;
+
+bool isPureFunction(const ir::Function& function) {
+    bool isPure = true;
+    ir::forEachNode(function, function.body, [&](Value value) {
+        const ir::Node& node = function[value];
+        const bool usesLaunch = std::ranges::any_of(
+            node.args, [&](Value arg) { return function[arg].op > Op::Constant && function[arg].op < Op::Parameter; });
+        isPure = isPure && !usesLaunch && (ir::isPure(node.op) || (node.op >= Op::Block && node.op != Op::Fail));
+    });
+    return isPure;
+}
+
+/// Lifts `method` for unknown arguments. Empty if it does more than compute.
+std::optional<ir::Function> liftAlone(Machine& machine, const Member& method, std::vector<Operand> arguments) {
+    ir::Function function;
+    function.name = method.name;
+    Activation caller =
+        std::exchange(machine.active, Activation{ir::Builder(function, machine.options.fastMath), {}, {}, {}});
+    bool isLifted = false;
+    try {
+        for (std::size_t at = 0, slot = 0; at < arguments.size(); slot += arguments[at++].isWide() ? 2 : 1) {
+            if (arguments[at].isReference()) continue;
+            arguments[at].value = machine.build().append(
+                {.op = Op::Parameter,
+                 .type = arguments[at].type,
+                 .name = machine.knowledge.flows.at(&method).code.variableName(static_cast<int>(slot), 0)});
+            function.parameters.push_back(arguments[at].value);
+        }
+        const Operand result = expand(machine, method, std::move(arguments));
+        function.resultType = result.type;
+        machine.build().append({.op = Op::Return, .args = {result.value}});
+        isLifted = true;
+    } catch (const DeadEnd&) {
+        isLifted = false;
+    } catch (const TranslationError&) {
+        isLifted = false;  // Its real arguments may still let it be expanded; if not, that gives the diagnostic.
+    }
+    machine.active = std::move(caller);
+    machine.updatePosition();
+    if (!isLifted || !isPureFunction(function)) return std::nullopt;
+    return function;
+}
+
+bool isCandidate(Machine& machine, const Member& method, const std::vector<Operand>& arguments) {
+    const bool hasReceiver = !method.is(classfile::kStatic);
+    if (hasReceiver && arguments[0].sole(Referent::Kind::Fixed) == nullptr) return false;
+    const auto rest = arguments.begin() + (hasReceiver ? 1 : 0);
+    return classfile::primitiveOf(method.descriptor.substr(method.descriptor.rfind(')') + 1)) &&
+           std::none_of(rest, arguments.end(), std::mem_fn(&Operand::isReference)) &&
+           std::any_of(rest, arguments.end(),
+                       [&](const Operand& each) { return !machine.build().constantOf(each.value); }) &&
+           std::ranges::count(machine.active.frames, &method, &Frame::method) == 0;
+}
+
+}  // namespace
+
+Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
+    if (!isCandidate(machine, method, arguments)) return expand(machine, method, std::move(arguments));
+    const std::pair key{&method, method.is(classfile::kStatic) ? -1 : machine.tagOf(arguments[0].referents[0])};
+    const auto verdict = machine.knowledge.isOutlined.find(key);
+    const bool isDecided = verdict != machine.knowledge.isOutlined.end();
+
+    if (!machine.functions.contains(key) && (isDecided ? verdict->second : machine.outlineCandidates.contains(key))) {
+        machine.functions[key] = kInProgress;
+        std::optional<ir::Function> function = liftAlone(machine, method, arguments);
+        machine.knowledge.isOutlined[key] = function.has_value();
+        if (function) {
+            machine.functions[key] = static_cast<int>(machine.module.functions.size());
+            machine.module.functions.push_back(std::move(*function));
+            if (!isDecided) machine.knowledge.learn();  // So that the first call uses it too.
+        }
+    }
+    if (const auto lifted = machine.functions.find(key);
+        lifted != machine.functions.end() && lifted->second != kInProgress) {
+        ir::Expression call{Op::Call, machine.module.functions[lifted->second].resultType, {}, lifted->second};
+        for (const Operand& argument : arguments) {
+            if (!argument.isReference()) call.args.push_back(argument.value);
+        }
+        return machine.primitive(machine.build().pure(std::move(call)));
+    }
+
+    const int sizeBefore = machine.build().function().size();
+    Operand result = expand(machine, method, std::move(arguments));
+    // Library code is left open so that its bounds can be seen.
+    if (machine.build().function().size() - sizeBefore >= kSmallestFunction &&
+        !method.owner->name.starts_with("dev/bytelift/library/")) {
+        machine.outlineCandidates.insert(key);
+    }
+    return result;
+}
+
+}  // namespace bytelift::lift

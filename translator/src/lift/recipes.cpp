@@ -1,0 +1,147 @@
+#include "lift/recipes.hpp"
+
+#include "classfile/descriptor.hpp"
+#include "lift/references.hpp"
+#include "support/text.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Kind = Referent::Kind;
+
+constexpr int kLargestRecipe = 500;
+
+Recipe record(Value value, Primitive type, std::vector<Value>& operands) {
+    operands.push_back(value);
+    return operandRecipe(static_cast<int>(operands.size()) - 1, type);
+}
+
+Recipe recipeOfReferent(Machine& machine, const Referent& referent, std::vector<Value>& operands) {
+    switch (referent.kind) {
+    case Kind::Null: return {};
+    case Kind::Text: return textRecipe(machine.knowledge.strings[referent.id]);
+    case Kind::Fixed: return {.kind = Recipe::Kind::Host, .index = referent.id};
+    case Kind::Heap:
+        return {.kind = Recipe::Kind::HeapObject, .parts = {record(referent.part(0), Primitive::Int, operands)}};
+    case Kind::Deferred: {
+        const DeferredCall& call = machine.knowledge.deferredCalls[referent.id];
+        Recipe recipe{.kind = call.kind,
+                      .owner = call.method.owner,
+                      .text = call.method.name,
+                      .descriptor = call.method.descriptor};
+        for (std::size_t at = 0; at < referent.parts.size(); ++at)
+            recipe.parts.push_back(recipeOf(machine, referent.parts[at], call.argumentTypes[at], operands));
+        return recipe;
+    }
+    default: break;
+    }
+    const std::string className = classesOf(machine, referent).at(0);
+    if (const auto boxed = classfile::boxedPrimitive(className); boxed && referent.kind == Kind::Immutable)
+        return record(referent.part(1), *boxed, operands);
+    unsupported("a " + classfile::sourceName(classfile::descriptorOfClass(className)) +
+                    " that lives on the device cannot be part of a message or exception",
+                "Pass its primitive values one by one.");
+}
+
+/// Takes the present contents of a varargs array, which the kernel may change or drop afterwards.
+Operand frozen(Machine& machine, Operand operand) {
+    const Referent* cell = operand.sole(Kind::Cell);
+    const std::string className = cell == nullptr ? "" : classesOf(machine, *cell)[0];
+    if (!classfile::isArray(className)) return operand;
+    const std::vector<Operand>& elements = machine.contentsOf(cell->id);
+    const DeferredCall array{
+        Recipe::Kind::Array, {className, "", ""}, std::vector(elements.size(), className.substr(1)), className};
+    return Machine::reference(
+        {.kind = Kind::Deferred, .id = machine.knowledge.deferredCalls.intern(array), .parts = elements});
+}
+
+}  // namespace
+
+Recipe textRecipe(std::string text) {
+    return {.kind = Recipe::Kind::Text, .text = std::move(text)};
+}
+
+Recipe operandRecipe(int index, Primitive type) {
+    return {.kind = Recipe::Kind::Operand, .type = type, .index = index};
+}
+
+Recipe exceptionRecipe(const std::string& className, std::vector<Recipe> message) {
+    Recipe exception{.kind = Recipe::Kind::Call,
+                     .owner = className,
+                     .text = "<init>",
+                     .descriptor = message.empty() ? "()V" : "(Ljava/lang/String;)V"};
+    if (!message.empty()) exception.parts.push_back({.kind = Recipe::Kind::Concat, .parts = std::move(message)});
+    return exception;
+}
+
+Recipe recipeOf(Machine& machine, const Operand& operand, const std::string& descriptor, std::vector<Value>& operands) {
+    if (!operand.isReference())
+        return record(operand.value, classfile::primitiveOf(descriptor).value_or(Primitive::Int), operands);
+    if (operand.referents.size() == 1) return recipeOfReferent(machine, operand.referents[0], operands);
+    ir::Builder& build = machine.build();
+    Value selector = build.integer(0);
+    for (int at = 1; at < std::ssize(operand.referents); ++at)
+        selector = build.select(machine.denotes(operand, operand.referents[at]), build.integer(at), selector);
+    Recipe choice{.kind = Recipe::Kind::Choice, .parts = {record(selector, Primitive::Int, operands)}};
+    for (const Referent& referent : operand.referents)
+        choice.parts.push_back(recipeOfReferent(machine, referent, operands));
+    return choice;
+}
+
+Operand literal(Machine& machine, const std::string& text) {
+    return Machine::reference({.kind = Kind::Text, .id = machine.knowledge.strings.intern(text)});
+}
+
+Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> arguments) {
+    int size = 0;
+    for (Operand& argument : arguments) {
+        argument = frozen(machine, std::move(argument));
+        forEachOperand(argument, [&](const Operand&) { ++size; });
+    }
+    if (size > kLargestRecipe) overLimit("this text is built from too many pieces", "Shorten it.");
+    return Machine::reference(
+        {.kind = Kind::Deferred, .id = machine.knowledge.deferredCalls.intern(call), .parts = std::move(arguments)});
+}
+
+Operand deferCall(Machine& machine, const MemberRef& method, std::vector<Operand> arguments) {
+    classfile::Signature signature = classfile::parseSignature(method.descriptor);
+    if (arguments.size() > signature.parameters.size())
+        signature.parameters.insert(signature.parameters.begin(), classfile::descriptorOfClass(method.owner));
+    const std::string resultClass =
+        method.name == "<init>" ? method.owner : classfile::classOfDescriptor(signature.result);
+    return defer(machine, {Recipe::Kind::Call, method, std::move(signature.parameters), resultClass},
+                 std::move(arguments));
+}
+
+MakeRecipe failingCall(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments) {
+    return [&machine, method, arguments](std::vector<Value>& operands) {
+        return recipeOf(machine, deferCall(machine, method, arguments), "", operands);
+    };
+}
+
+void throwObject(Machine& machine, const Operand& exception) {
+    machine.fail([&](std::vector<Value>& operands) { return recipeOf(machine, exception, "", operands); });
+}
+
+void print(Machine& machine, const Operand& call) {
+    std::vector<Value> operands;
+    Recipe recipe = recipeOf(machine, call, "", operands);
+    std::vector<Site>& sites = machine.module.interface.printSites;
+    sites.push_back({std::move(recipe), static_cast<int>(operands.size()), machine.javaStack()});
+    machine.build().append({.op = Op::Print,
+                            .args = std::move(operands),
+                            .immediate = std::ssize(sites) - 1,
+                            .memory = machine.host.table(Buffer::Kind::PrintLog, Primitive::Int)});
+}
+
+void refuseStringBuilder(Machine& machine, const Operand& operand) {
+    for (const Referent& referent : operand.referents) {
+        if (referent.kind == Kind::Deferred &&
+            machine.knowledge.deferredCalls[referent.id].resultClass == kStringBuilder) {
+            unsupported("a StringBuilder cannot be kept in a variable on the device",
+                        "Build the message in one expression with +.");
+        }
+    }
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,262 @@
+#include "lift/references.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "classfile/descriptor.hpp"
+#include "lift/null_message.hpp"
+#include "lift/recipes.hpp"
+#include "support/text.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Kind = Referent::Kind;
+
+/// Whether `test` holds for the referent that `operand` denotes. The test must be safe for the others too.
+Value holdsFor(Machine& machine, const Operand& operand, const std::function<Value(const Referent&)>& test) {
+    if (!operand.isReference()) illTyped();
+    Value answer = test(operand.referents[0]);
+    for (std::size_t at = 1; at < operand.referents.size(); ++at) {
+        answer = machine.build().select(machine.denotes(operand, operand.referents[at]), test(operand.referents[at]),
+                                        answer);
+    }
+    return answer;
+}
+
+Value isNull(Machine& machine, const Referent& referent, bool isTestedByProgram) {
+    ir::Builder& build = machine.build();
+    if (referent.kind == Kind::Heap) {
+        const bool mayBeNull =
+            std::ranges::any_of(referent.origins, [&](PathId origin) { return machine.host.mayHoldNull(origin); });
+        return mayBeNull && referent.exactClass < 0 ? build.equals(referent.part(0), 0) : build.boolean(false);
+    }
+    if (referent.kind != Kind::Fixed || referent.id == kReceiverPath || machine.host.hasFacts())
+        return build.boolean(referent.kind == Kind::Null);
+    if (isTestedByProgram && machine.knowledge.nullTestedPaths.insert(referent.id).second) machine.knowledge.learn();
+    if (!machine.knowledge.nullTestedPaths.contains(referent.id))
+        return build.boolean(machine.host.isNull(referent.id));
+    return build.unary(
+        Op::Not, build.equals(machine.host.read(build, {Input::Kind::IsNull, referent.id, 0, Primitive::Boolean}), 0));
+}
+
+Value isNull(Machine& machine, const Operand& operand, bool isTestedByProgram) {
+    return holdsFor(machine, operand,
+                    [&](const Referent& referent) { return isNull(machine, referent, isTestedByProgram); });
+}
+
+[[noreturn]] void refuseIdentity(const std::string& what) {
+    unsupported("== on " + what + " depends on what the JVM has cached",
+                "Compare the values, or use an int or an enum.");
+}
+
+Value areSameOnHost(Machine& machine, const Referent& a, const Referent& b) {
+    ir::Builder& build = machine.build();
+    if (a.key() == b.key())
+        return a.parts.empty() ? build.boolean(true) : build.binary(Op::Equal, a.part(0), b.part(0));
+    if (a.kind == Kind::LocalAtomic || b.kind == Kind::LocalAtomic) return build.boolean(false);
+    if (a.kind != Kind::GridRow && b.kind != Kind::GridRow)
+        return build.binary(Op::Equal, inHeap(machine, a).part(0), inHeap(machine, b).part(0));
+    // The rows of a grid have no handles, so the next round treats it as jagged.
+    const PathId grid = a.kind == Kind::GridRow ? a.id : b.id;
+    if (machine.knowledge.pooledPaths.insert(grid).second) machine.knowledge.relearnShapes();
+    return build.boolean(false);
+}
+
+Value areSame(Machine& machine, const Referent& a, const Referent& b) {
+    ir::Builder& build = machine.build();
+    if (a.kind == Kind::Null || b.kind == Kind::Null) return isNull(machine, a.kind == Kind::Null ? b : a, true);
+    if (a.isOnHost() && b.isOnHost()) return areSameOnHost(machine, a, b);
+    if (a.kind == Kind::Text && b.kind == Kind::Text) return build.boolean(a.id == b.id);
+    for (const auto& [one, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
+        if (one->kind == Kind::Text || one->kind == Kind::Deferred) refuseIdentity("strings");
+        if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
+        if (one->kind == Kind::Immutable && other->isOnHost() &&
+            classfile::boxedPrimitive(machine.knowledge.strings[one->id]))
+            refuseIdentity("boxed numbers");
+    }
+    if (a.key() != b.key()) return build.boolean(false);
+    if (a.kind == Kind::Scratch) return build.binary(Op::Equal, a.part(1), b.part(1));
+    if (a.kind != Kind::Immutable) return build.boolean(true);
+    if (!std::exchange(machine.knowledge.comparesIdentity, true)) machine.knowledge.learn();
+    return build.binary(Op::Equal, a.part(0), b.part(0));
+}
+
+std::vector<std::string> classesBelow(Machine& machine, const Referent& referent, const std::string& className) {
+    std::vector<std::string> classes = classesOf(machine, referent);
+    std::erase_if(classes, [&](const std::string& each) { return !machine.classes.isSubtype(each, className); });
+    return classes;
+}
+
+Value isNullOrInstance(Machine& machine, const Operand& operand, const std::string& className) {
+    return holdsFor(machine, operand, [&](const Referent& referent) {
+        const bool isFromHost =
+            referent.kind == Kind::Fixed && machine.host[referent.id].kind != HostPath::Kind::Receiver;
+        if (className == classfile::kObject ||
+            (isFromHost && machine.classes.isSubtype(classfile::classOfDescriptor(machine.host[referent.id].descriptor),
+                                                     className))) {
+            return machine.build().boolean(true);
+        }
+        const std::vector<std::string> passing = classesBelow(machine, referent, className);
+        if (passing.size() == classesOf(machine, referent).size()) return machine.build().boolean(true);
+        return machine.build().binary(Op::Or, isNull(machine, referent, false),
+                                      hasClassAmong(machine, referent, passing));
+    });
+}
+
+/// The name of the class of the non-null `operand`.
+Recipe classNameRecipe(Machine& machine, const Operand& operand, std::vector<Value>& operands, bool withDots) {
+    ir::Builder& build = machine.build();
+    Recipe choice{.kind = Recipe::Kind::Choice,
+                  .parts = {operandRecipe(static_cast<int>(operands.size()), Primitive::Int)}};
+    Value selector = build.integer(0);
+    for (const Referent& referent : operand.referents) {
+        for (const std::string& name : classesOf(machine, referent)) {
+            const Value applies =
+                build.binary(Op::And, machine.denotes(operand, referent), hasClassAmong(machine, referent, {name}));
+            selector = build.select(applies, build.integer(std::ssize(choice.parts) - 1), selector);
+            choice.parts.push_back(textRecipe(withDots ? dotted(name) : name));
+        }
+    }
+    operands.push_back(selector);
+    return choice;
+}
+
+}  // namespace
+
+Operand hostReference(Machine& machine, PathId fixed) {
+    Knowledge& knowledge = machine.knowledge;
+    if (machine.host.hasFacts()) {
+        if (machine.host.isNull(fixed)) return Machine::reference({});
+        const std::string receiverClass = machine.host.classesAt(kReceiverPath)[0];
+        if (machine.classes.isSubtype(receiverClass, classfile::classOfDescriptor(machine.host[fixed].descriptor)) &&
+            machine.host.isReceiver(fixed)) {
+            return Machine::reference({.kind = Kind::Fixed, .id = kReceiverPath});
+        }
+    }
+    if (machine.host.placementOf(fixed).privateLength) {
+        const auto copied = std::ranges::find(knowledge.privateArrays, fixed);
+        const std::size_t slot = 1 + knowledge.privateFields.size() + (copied - knowledge.privateArrays.begin());
+        const std::vector<Operand>& contents = machine.contentsOf(kWorkItemCell);
+        if (copied == knowledge.privateArrays.end()) {
+            knowledge.privateArrays.push_back(fixed);
+            knowledge.relearnShapes();
+        } else if (slot < contents.size() && contents[slot].isDefined()) {
+            return contents[slot];
+        }
+    }
+    const Referent referent{.kind = Kind::Fixed, .id = fixed};
+    return Machine::reference(knowledge.pooledPaths.contains(fixed) ? inHeap(machine, referent) : referent);
+}
+
+Referent inHeap(Machine& machine, const Referent& referent) {
+    if (referent.kind == Kind::Heap) return referent;
+    const PathId pooled = machine.host.pooled(referent.id);
+    const Value handle = machine.host.read(machine.build(), {Input::Kind::Handle, pooled});
+    return {.kind = Kind::Heap, .parts = {machine.primitive(handle)}, .origins = {pooled}};
+}
+
+Value lookUp(Machine& machine, int memory, Value index) {
+    const Type type = ir::computationalType(machine.module.memories[memory].buffer.element);
+    const ir::Expression key{Op::Load, type, {index}, memory};
+    if (const Value known = machine.build().recall(key)) return known;
+    const Value loaded = machine.build().load(memory, type, index);
+    machine.build().remember(key, loaded);
+    return loaded;
+}
+
+Operand requireNonNull(Machine& machine, Operand operand, const MakeRecipe& exception) {
+    const MakeRecipe helpful = [&](std::vector<Value>&) {
+        const std::string message = nullMessage(machine.frame(), operand.producer);
+        return exceptionRecipe("java/lang/NullPointerException",
+                               message.empty() ? std::vector<Recipe>{} : std::vector{textRecipe(message)});
+    };
+    machine.require(machine.build().unary(Op::Not, isNull(machine, operand, false)), exception ? exception : helpful);
+    std::erase_if(operand.referents, [](const Referent& referent) { return referent.kind == Kind::Null; });
+    if (operand.referents.empty()) machine.unreachable();
+    if (operand.referents.size() == 1) operand.value = {};
+    return operand;
+}
+
+Value areSameObject(Machine& machine, const Operand& a, const Operand& b) {
+    return holdsFor(machine, a, [&](const Referent& first) {
+        return holdsFor(machine, b, [&](const Referent& second) { return areSame(machine, first, second); });
+    });
+}
+
+std::vector<std::string> classesOf(Machine& machine, const Referent& referent) {
+    Knowledge& knowledge = machine.knowledge;
+    switch (referent.kind) {
+    case Kind::Null: return {};
+    case Kind::Fixed: return machine.host.classesAt(referent.id);
+    case Kind::GridRow: return {machine.host.classesAt(referent.id).at(0).substr(referent.level)};
+    case Kind::LocalAtomic: return {classfile::classOfDescriptor(machine.host[referent.id].descriptor.substr(1))};
+    case Kind::Scratch: return {knowledge.allocations[referent.id].className};
+    case Kind::Cell: return {knowledge.allocations[knowledge.cells[referent.id].first].className};
+    case Kind::Immutable: return {knowledge.strings[referent.id]};
+    case Kind::Lambda: return {knowledge.lambdas[referent.id].interfaceName};
+    case Kind::Text: return {classfile::kString};
+    case Kind::Deferred: return {knowledge.deferredCalls[referent.id].resultClass};
+    case Kind::Unbuilt: illTyped();
+    case Kind::Heap: break;
+    }
+    if (referent.exactClass >= 0) return {knowledge.strings[referent.exactClass]};
+    std::set<std::string> classes;
+    for (const PathId origin : referent.origins) {
+        for (std::string& name : machine.host.classesAt(origin)) classes.insert(std::move(name));
+    }
+    return {classes.begin(), classes.end()};
+}
+
+Value hasClassAmong(Machine& machine, const Referent& referent, const std::vector<std::string>& classNames) {
+    ir::Builder& build = machine.build();
+    if (classNames.empty() || classNames.size() == classesOf(machine, referent).size())
+        return build.boolean(!classNames.empty());
+    const Value id = lookUp(machine, machine.host.table(Buffer::Kind::ClassIds, Primitive::Int), referent.part(0));
+    Value matches = build.boolean(false);
+    for (const std::string& name : classNames)
+        matches = build.binary(Op::Or, matches, build.equals(id, machine.host.classId(name)));
+    return matches;
+}
+
+Value isInstance(Machine& machine, const Operand& operand, const std::string& className) {
+    return holdsFor(machine, operand, [&](const Referent& referent) {
+        const Value exists = machine.build().unary(Op::Not, isNull(machine, referent, true));
+        return machine.build().binary(Op::And, exists,
+                                      hasClassAmong(machine, referent, classesBelow(machine, referent, className)));
+    });
+}
+
+Operand checkCast(Machine& machine, Operand operand, const std::string& className) {
+    for (const Referent& referent : operand.referents) {
+        if (machine.host.hasFacts() || (referent.kind != Kind::Fixed && referent.kind != Kind::Heap)) continue;
+        for (const PathId path : referent.kind == Kind::Fixed ? std::vector{referent.id} : referent.origins) {
+            const std::string known = machine.host.classesAt(path)[0];
+            if (path != kReceiverPath && known != className && machine.classes.isSubtype(className, known))
+                machine.host.trustCast(path, className);
+        }
+    }
+    machine.require(isNullOrInstance(machine, operand, className), [&](std::vector<Value>& operands) {
+        return Recipe{.kind = Recipe::Kind::BadCast,
+                      .owner = className,
+                      .parts = {classNameRecipe(machine, operand, operands, false)}};
+    });
+    if (operand.referents.size() == 1) return operand;
+    std::erase_if(operand.referents, [&](const Referent& referent) {
+        return referent.kind != Kind::Null && referent.kind != Kind::Heap &&
+               classesBelow(machine, referent, className).empty();
+    });
+    if (operand.referents.empty()) machine.unreachable();
+    if (operand.referents.size() == 1) operand.value = {};
+    return operand;
+}
+
+void checkArrayStore(Machine& machine, const Operand& operand, const std::string& arrayClass) {
+    machine.require(isNullOrInstance(machine, operand, classfile::classOfDescriptor(arrayClass.substr(1))),
+                    [&](std::vector<Value>& operands) {
+                        return exceptionRecipe("java/lang/ArrayStoreException",
+                                               {classNameRecipe(machine, operand, operands, true)});
+                    });
+}
+
+}  // namespace bytelift::lift

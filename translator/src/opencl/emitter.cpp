@@ -1,0 +1,204 @@
+#include "opencl/emitter.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "analysis/uniformity.hpp"
+#include "opencl/statements.hpp"
+
+namespace bytelift::opencl {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// The last step of a path, as the source spells it.
+std::string shortName(std::string_view path) {
+    const bool isElement = path.ends_with("[*]");
+    while (path.ends_with("[*]")) path.remove_suffix(3);
+    path.remove_prefix(path.find_last_of(".#") + 1);
+    constexpr std::string_view kCaptured = "val$";
+    if (path.starts_with(kCaptured)) path.remove_prefix(kCaptured.size());
+    std::string name(path.substr(0, path.find("_$")));
+    std::ranges::replace(name, '$', '.');
+    return (name.empty() ? "scratch" : name) + (isElement ? ".rows" : "");
+}
+
+std::string inputName(const KernelInterface& kernel, const Input& input) {
+    const std::string name = shortName(pathText(kernel.paths, input.path));
+    switch (input.kind) {
+    case Input::Kind::Length:
+        return name + (input.dimension == 0 ? ".length" : fmt::format(".length{}", input.dimension));
+    case Input::Kind::Capacity: return name + ".capacity";
+    case Input::Kind::IsNull: return name + ".isNull";
+    case Input::Kind::Handle: return name + ".handle";
+    default: return name;
+    }
+}
+
+class Emitter {
+public:
+    Emitter(const ir::Module& module, const ir::Function& kernel, bool constantMemory)
+        : module_(module), interface_(module.interface), kernel_(kernel), constantMemory_(constantMemory) {
+        for (const ir::Memory& memory : module.memories) {
+            std::string name = shortName(memory.buffer.name);
+            if (memory.kind == ir::Memory::Kind::Buffer && memory.buffer.kind >= Buffer::Kind::ClassIds)
+                std::ranges::replace(name, '_', '.');
+            symbols_.memories.push_back(symbols_.names.fresh(name));
+            if (memory.kind == ir::Memory::Kind::Buffer) bufferNames_.push_back(symbols_.memories.back());
+        }
+        for (const Input& input : interface_.inputs)
+            symbols_.inputs.push_back(symbols_.names.fresh(inputName(interface_, input)));
+        for (const ir::Function& function : module.functions)
+            symbols_.functions.push_back(symbols_.names.fresh("java." + function.name));
+        ir::forEachNode(kernel, kernel.body, [&](Value value) {
+            mayFail_ = mayFail_ || ir::mayFail(kernel[value].op);
+            sharesWrites_ = sharesWrites_ || kernel[value].op == Op::Barrier || kernel[value].op == Op::Atomic ||
+                            kernel[value].op == Op::Print;
+        });
+    }
+
+    std::string emit() {
+        // The helpers are known only once the code has been written.
+        const std::string code = functions() + kernelFunction();
+        const std::string& helpers = symbols_.helpers.definitions();
+        return header() + "\n" + helpers + (helpers.empty() ? "" : "\n") + code;
+    }
+
+private:
+    [[nodiscard]] std::string header() const {
+        std::string text = fmt::format("// {}, translated by Bytelift\n#pragma OPENCL FP_CONTRACT {}\n",
+                                       commentFrom(kernel_.name), interface_.fastMath ? "ON" : "OFF");
+        const auto holdsDoubles = [](const Buffer& buffer) { return buffer.element == Primitive::Double; };
+        if (interface_.needs.doubles || std::ranges::any_of(interface_.buffers, holdsDoubles))
+            text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
+        if (interface_.needs.longAtomics) text += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
+        for (std::size_t at = 0; at < module_.memories.size(); ++at) {
+            const ir::Memory& memory = module_.memories[at];
+            if (memory.kind != ir::Memory::Kind::Table) continue;
+            text += fmt::format("constant {} {}[] = {{{}{}0}};\n", storageType(memory.buffer.element),
+                                symbols_.memories[at], fmt::join(memory.table, ", "), memory.table.empty() ? "" : ", ");
+        }
+        return text;
+    }
+
+    std::string functions() {
+        std::vector<bool> isCalled(module_.functions.size());
+        const auto noteCalls = [&](const ir::Function& caller) {
+            ir::forEachNode(caller, caller.body, [&](Value value) {
+                if (caller[value].op == Op::Call) isCalled[caller[value].immediate] = true;
+            });
+        };
+        noteCalls(kernel_);
+        std::string text;
+        for (auto at = std::ssize(isCalled) - 1; at >= 0; --at) {
+            if (!isCalled[at]) continue;
+            noteCalls(module_.functions[at]);
+            text.insert(0, function(module_.functions[at], symbols_.functions[at]));
+        }
+        return text;
+    }
+
+    std::string function(const ir::Function& function, const std::string& name) {
+        const Names outerNames = symbols_.names;
+        Expressions expressions(module_, function, symbols_);
+        std::vector<std::string> parameters;
+        for (const Value parameter : function.parameters)
+            parameters.push_back(
+                fmt::format("{} {}", ir::nameOf(function[parameter].type), expressions.variable(parameter)));
+        const std::string body = writeBody(module_, function, symbols_, expressions, BarrierStyle::Plain);
+        symbols_.names = outerNames;
+        return fmt::format("{} {}({}) {{\n{}}}\n\n", ir::nameOf(function.resultType), name, fmt::join(parameters, ", "),
+                           body);
+    }
+
+    [[nodiscard]] std::string bufferParameter(int index) const {
+        const Buffer& buffer = interface_.buffers[index];
+        const bool isConstant = buffer.space == Buffer::Space::Constant && constantMemory_;
+        const char* space = buffer.space == Buffer::Space::Local ? "local"
+                            : isConstant                         ? "constant"
+                            : buffer.mayWrite                    ? "global"
+                                                                 : "global const";
+        // With restrict, a compiler may move an access across the barrier or atomic that orders it for other items.
+        return fmt::format("{} {}*{} {}", space, storageType(buffer.element),
+                           buffer.mayWrite && sharesWrites_ ? "" : " restrict", bufferNames_[index]);
+    }
+
+    [[nodiscard]] std::string_view inputType(int index) const {
+        return ir::nameOf(ir::computationalType(interface_.inputs[index].type));
+    }
+
+    [[nodiscard]] std::string parameter(const Argument& argument) const {
+        switch (argument.kind) {
+        case Argument::Kind::Input:
+            return fmt::format("{} {}", inputType(argument.index), symbols_.inputs[argument.index]);
+        case Argument::Kind::PackedInputs: return "global const long* restrict packed_inputs";
+        case Argument::Kind::Buffer: return bufferParameter(argument.index);
+        case Argument::Kind::GlobalSize: return fmt::format("int global_size{}", argument.index);
+        case Argument::Kind::Pass: return "int pass_id";
+        default: return "volatile global int* failure_record";
+        }
+    }
+
+    [[nodiscard]] std::string prologue(BarrierStyle style) const {
+        std::string text;
+        if (style == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
+        if (!interface_.usesGroup)
+            text +=
+                "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || get_global_id(2) >= "
+                "global_size2) return;\n";
+        // Only a failure in an earlier pass counts, so that all items of a group decide alike.
+        if (mayFail_) text += "    if (pass_id > 0 && (uint)(failure_record[1] - 1) < (uint)pass_id) return;\n";
+        if (style == BarrierStyle::Rendezvous || std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
+            text +=
+                "    int item_in_group = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
+                "get_local_id(0);\n"
+                "    int items_in_group = get_local_size(0) * get_local_size(1) * get_local_size(2);\n";
+        }
+        const bool isPacked =
+            std::ranges::count(interface_.arguments, Argument::Kind::PackedInputs, &Argument::kind) > 0;
+        for (int index = 0; isPacked && index < std::ssize(interface_.inputs); ++index) {
+            const char* cut = byteSize(interface_.inputs[index].type) < 8 ? "(int)" : "";
+            text += fmt::format("    {0} {1} = as_{0}({2}packed_inputs[{3}]);\n", inputType(index),
+                                symbols_.inputs[index], cut, index);
+        }
+        for (std::size_t at = 0; at < module_.memories.size(); ++at) {
+            const ir::Memory& memory = module_.memories[at];
+            if (memory.kind == ir::Memory::Kind::Private)
+                text += fmt::format("    {} {}[{}];\n", storageType(memory.buffer.element), symbols_.memories[at],
+                                    memory.length);
+        }
+        return text;
+    }
+
+    std::string kernelFunction() {
+        const bool meets =
+            interface_.hasBarriers && (mayFail_ || !analysis::hasUniformBarriers(kernel_, module_.memories));
+        const BarrierStyle style = meets ? BarrierStyle::Rendezvous : BarrierStyle::Plain;
+        std::vector<std::string> parameters;
+        for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
+        Expressions expressions(module_, kernel_, symbols_);
+        return fmt::format("kernel void {}(\n        {}) {{\n{}{}}}\n", interface_.functionName,
+                           fmt::join(parameters, ",\n        "), prologue(style),
+                           writeBody(module_, kernel_, symbols_, expressions, style));
+    }
+
+    const ir::Module& module_;
+    const KernelInterface& interface_;
+    const ir::Function& kernel_;
+    const bool constantMemory_;
+    Symbols symbols_;
+    std::vector<std::string> bufferNames_;
+    bool mayFail_ = false;
+    bool sharesWrites_ = false;
+};
+
+}  // namespace
+
+std::string emit(const ir::Module& module, const ir::Function& kernel, bool constantMemory) {
+    return Emitter(module, kernel, constantMemory).emit();
+}
+
+}  // namespace bytelift::opencl

@@ -1,0 +1,153 @@
+#include "opencl/helpers.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+
+namespace bytelift::opencl {
+namespace {
+
+using ir::AtomicKind;
+using ir::Type;
+
+// In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, and $N is the name.
+const std::map<std::string_view, std::string_view> kHelpers{
+    // Signed overflow is undefined in OpenCL C.
+    {"add", "$T $N($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }"},
+    {"subtract", "$T $N($T a, $T b) { return as_$T(as_$U(a) - as_$U(b)); }"},
+    {"multiply", "$T $N($T a, $T b) { return as_$T(as_$U(a) * as_$U(b)); }"},
+    {"negate", "$T $N($T a) { return as_$T(-as_$U(a)); }"},
+    {"abs", "$T $N($T a) { return as_$T(a < 0 ? -as_$U(a) : as_$U(a)); }"},
+    {"shift_left", "$T $N($T a, int b) { return as_$T(as_$U(a) << b); }"},
+    {"shift_right_unsigned", "$T $N($T a, int b) { return as_$T(as_$U(a) >> b); }"},
+    // The smallest value divided by -1 traps on a CPU.
+    {"divide", "$T $N($T a, $T b) { return b == -1 ? as_$T(-as_$U(a)) : a / b; }"},
+    {"remainder", "$T $N($T a, $T b) { return b == -1 ? 0 : a % b; }"},
+    {"compare", "int $N($T a, $T b, int unordered) { return a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered; }"},
+    // fmin and fmax drop NaN and do not order the zeros.
+    {"min", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) | as_$I(b)) : a < b || a != a ? a : b; }"},
+    {"max", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) & as_$I(b)) : a > b || a != a ? a : b; }"},
+    {"to_int", "int $N($T a) { return a != a ? 0 : convert_int_sat(a); }"},
+    {"to_long", "long $N($T a) { return a != a ? 0 : convert_long_sat(a); }"},
+    // Java promises exact results in a few places where OpenCL allows an error, and (int) would make that error large.
+    {"pow", R"($T $N($T a, $T b) {
+    if (b != b || (isinf(b) && fabs(a) == 1)) return NAN;
+    if (a == rint(a) && b == rint(b) && fabs(b) < 1075 && a != 0) {
+        $T power = 1;
+        bool exact = true;
+        for (int bit = 31 - clz((int)fabs(b)); bit >= 0 && exact; bit--) {
+            $T square = power * power;
+            $T factor = ((int)fabs(b) >> bit & 1) != 0 ? a : 1;
+            exact = fma(power, power, -square) == 0 && fma(square, factor, -(square * factor)) == 0;
+            power = square * factor;
+        }
+        if (exact) return b < 0 ? 1 / power : power;
+    }
+    return pow(a, b);
+})"},
+    {"log10", R"($T $N($T a) {
+    $T result = log10(a);
+    $T whole = rint(result);
+    if (!(whole >= 0 && whole <= 22 && fabs(result - whole) < 0.001f)) return result;
+    $T power = 1;
+    for (int digit = 0; digit < whole; digit++) power *= 10;
+    return power == a ? whole : result;
+})"},
+    {"cbrt", R"($T $N($T a) {
+    $T result = cbrt(a);
+    $T whole = rint(result);
+    return whole * whole * whole == a ? whole : result;
+})"},
+};
+
+constexpr std::string_view kFailure =
+    R"(// The first failure of a launch fills in the record. Returns whether this is the first.
+bool record_failure(volatile global int* record, int site, int pass, long first, long second) {
+    if (atomic_cmpxchg(record, 0, site + 1) != 0) return false;
+    atomic_xchg(record + 1, pass + 1);
+    for (int dimension = 0; dimension < 3; dimension++) record[2 + dimension] = (int)get_global_id(dimension);
+    ((volatile global long*)record)[3] = first;
+    ((volatile global long*)record)[4] = second;
+    return true;
+})";
+
+constexpr std::string_view kAtomicLoop = R"({{
+    volatile {0} $I* bits = (volatile {0} $I*)at;
+    $I seen = {1}_add(bits, 0);
+    for (;;) {{
+        $T old = as_$T(seen);
+        $I found = {1}_cmpxchg(bits, seen, as_$I({2}));
+        if (found == seen) return old;
+        seen = found;
+    }}
+}})";
+
+void substitute(std::string& text, std::string_view marker, std::string_view replacement) {
+    for (std::size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + replacement.size()))
+        text.replace(at, marker.size(), replacement);
+}
+
+bool isWide(Type type) {
+    return type == Type::Long || type == Type::Double;
+}
+
+}  // namespace
+
+std::string Helpers::define(std::string name, std::string text, Type type) {
+    if (!defined_.insert(name).second) return name;
+    substitute(text, "$N", name);
+    substitute(text, "$T", ir::nameOf(type));
+    substitute(text, "$I", isWide(type) ? "long" : "int");
+    substitute(text, "$U", isWide(type) ? "ulong" : "uint");
+    definitions_ += text + "\n";
+    return name;
+}
+
+std::string Helpers::use(std::string_view operation, Type type) {
+    return define(fmt::format("{}_{}", ir::nameOf(type), operation), std::string(kHelpers.at(operation)), type);
+}
+
+std::string Helpers::useFailure() {
+    return define("record_failure", std::string(kFailure), Type::Int);
+}
+
+std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space) {
+    const std::string_view family = isWide(type) ? "atom" : "atomic";
+    const std::string_view operation = kind == AtomicKind::CompareAndExchange ? "cmpxchg"
+                                       : kind == AtomicKind::Exchange         ? "xchg"
+                                                                              : ir::nameOf(kind);
+    const std::string_view parameters = kind == AtomicKind::Get                  ? ""
+                                        : kind == AtomicKind::CompareAndExchange ? ", $T expected, $T value"
+                                                                                 : ", $T value";
+    const auto updated = [&]() -> std::string {
+        switch (kind) {
+        case AtomicKind::Get: return "old";
+        case AtomicKind::Exchange: return "value";
+        case AtomicKind::CompareAndExchange: return "as_$I(old) == as_$I(expected) ? value : old";
+        case AtomicKind::Add: return ir::isFloating(type) ? "old + value" : use("add", type) + "(old, value)";
+        case AtomicKind::Min:
+        case AtomicKind::Max:
+            return (ir::isFloating(type) ? use(operation, type) : std::string(operation)) + "(old, value)";
+        default: return fmt::format("old {} value", kind == AtomicKind::And ? '&' : kind == AtomicKind::Or ? '|' : '^');
+        }
+    };
+    // Only the basic 64-bit atomics are asked of the device.
+    const bool isNative =
+        kind <= AtomicKind::CompareAndExchange || type == Type::Int || (type == Type::Long && kind == AtomicKind::Add);
+    std::string body;
+    if (space == "private") {
+        body = fmt::format("{{ $T old = *at; *at = {}; return old; }}", updated());
+    } else if (isNative) {
+        const std::string_view operands = kind == AtomicKind::Get                  ? "0"
+                                          : kind == AtomicKind::CompareAndExchange ? "as_$I(expected), as_$I(value)"
+                                                                                   : "as_$I(value)";
+        body = fmt::format("{{ return as_$T({}_{}((volatile {} $I*)at, {})); }}", family,
+                           kind == AtomicKind::Get ? "add" : operation, space, operands);
+    } else {
+        body = fmt::format(kAtomicLoop, space, family, updated());
+    }
+    return define(fmt::format("{}_{}_{}", space, ir::nameOf(type), operation),
+                  fmt::format("$T $N({} $T* at{}) {}", space, parameters, body), type);
+}
+
+}  // namespace bytelift::opencl

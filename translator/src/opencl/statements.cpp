@@ -1,0 +1,373 @@
+#include "opencl/statements.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "ir/fall_through.hpp"
+
+namespace bytelift::opencl {
+namespace {
+
+using ir::Body;
+using ir::FallThrough;
+using ir::Node;
+using ir::Op;
+using ir::Value;
+
+// Where FailureRecord::operands start, counted in longs, and how many of them record_failure takes.
+constexpr std::size_t kFirstOperandSlot = offsetof(FailureRecord, operands) / sizeof(std::int64_t);
+constexpr std::size_t kDirectOperands = 2;
+
+std::string fenceFlags(std::int64_t fences) {
+    if (fences == (ir::kLocalFence | ir::kGlobalFence)) return "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
+    return fences == ir::kLocalFence ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
+}
+
+/// Which exits need no goto at some point.
+struct Surroundings {
+    FallThrough natural;
+    FallThrough byBreak = FallThrough::none();
+    Value loop;
+};
+
+class StatementWriter {
+public:
+    StatementWriter(const ir::Module& module, const ir::Function& function, Symbols& symbols, Expressions& expressions,
+                    BarrierStyle style)
+        : module_(module),
+          function_(function),
+          symbols_(symbols),
+          expressions_(expressions),
+          jumps_(function),
+          endLabels_(function),
+          nextLabels_(function),
+          meets_(style == BarrierStyle::Rendezvous),
+          indent_(meets_ ? 2 : 1) {}
+
+    std::string write() {
+        body(function_.body, {meets_ ? FallThrough::none() : FallThrough::ofFunction()});
+        return meets_ ? aroundRendezvous() : std::move(text_);
+    }
+
+private:
+    void line(std::string_view statement) { text_ += fmt::format("{:{}}{}\n", "", indent_ * 4, statement); }
+
+    void open(std::string_view statement) {
+        line(statement);
+        ++indent_;
+    }
+
+    void close() {
+        --indent_;
+        line("}");
+    }
+
+    void comment(const Node& node) {
+        if (node.position < 0 || node.position == lastPosition_) return;
+        lastPosition_ = node.position;
+        const JavaFrame& frame = module_.positions[node.position].frame;
+        if (frame.line >= 0) line(fmt::format("// {}:{}", commentFrom(frame.file), frame.line));
+    }
+
+    /// A jump back into a scope would lose its variables, so a rendezvous declares them all up front.
+    void declare(ir::Type type, const std::string& name, const std::string& initial) {
+        if (meets_) declarations_ += fmt::format("    {} {};\n", ir::nameOf(type), name);
+        const std::string prefix = meets_ ? "" : fmt::format("{} ", ir::nameOf(type));
+        if (!meets_ || !initial.empty())
+            line(fmt::format("{}{}{}{};", prefix, name, initial.empty() ? "" : " = ", initial));
+    }
+
+    void body(const Body& nodes, const Surroundings& around, std::size_t first = 0) {
+        for (std::size_t at = first; at < nodes.size(); ++at) {
+            const Node& node = function_[nodes[at]];
+            if (expressions_.isInline(nodes[at])) continue;
+            if (ir::isRegion(node.op)) {
+                region(nodes[at], {around.natural.after(function_, nodes, at), around.byBreak, around.loop});
+            } else if (ir::isJump(node.op) || node.op == Op::Return) {
+                exit(node, around);
+            } else {
+                comment(node);
+                statement(nodes[at]);
+            }
+        }
+    }
+
+    void statement(Value value) {
+        const Node& node = function_[value];
+        switch (node.op) {
+        case Op::Store: {
+            const std::string index = expressions_.text(node.args[0]);
+            return line(
+                fmt::format("{}[{}] = {};", symbols_.memories[node.memory], index, expressions_.text(node.args[1])));
+        }
+        case Op::Clear: return clear(node);
+        case Op::Print: return print(node);
+        case Op::Barrier: return barrier(node);
+        case Op::Fail: return fail(node, 0);
+        case Op::Check:
+            open(fmt::format("if ({}) {{", expressions_.negation(node.args[0])));
+            fail(node, 1);
+            return close();
+        case Op::CheckIndex: {
+            const std::string index = expressions_.operand(node.args[0]);
+            open(fmt::format("if ((uint){} >= (uint){}) {{", index, expressions_.operand(node.args[1])));
+            fail(node, 0);
+            return close();
+        }
+        default: break;
+        }
+        const std::string definition = expressions_.definition(value);
+        if (!expressions_.isUsed(value)) return line(definition + ";");
+        declare(node.type, expressions_.variable(value), definition);
+    }
+
+    void clear(const Node& node) {
+        const bool isShared = module_.memories[node.memory].isLocal();
+        const std::string start =
+            function_.constantOf(node.args[0]) == 0 ? "" : expressions_.operand(node.args[0]) + " + ";
+        line(fmt::format("for (int clear_at = {}; clear_at < {}; clear_at += {}) {}[{}clear_at] = 0;",
+                         isShared ? "item_in_group" : "0", expressions_.operand(node.args[1]),
+                         isShared ? "items_in_group" : "1", symbols_.memories[node.memory], start));
+    }
+
+    void print(const Node& node) {
+        const std::string& log = symbols_.memories[node.memory];
+        const std::size_t size = 1 + 2 * node.args.size();
+        // Looking first keeps the count from wrapping round.
+        open(fmt::format("if (atomic_add({}, 0) < {}) {{", log, PrintLog::kLength));
+        line(fmt::format("int print_at = 1 + atomic_add({}, {});", log, size));
+        open(fmt::format("if (print_at + {} <= {}) {{", size, PrintLog::kLength));
+        line(fmt::format("{}[print_at] = {};", log, node.immediate));
+        for (std::size_t at = 0; at < node.args.size(); ++at) {
+            const std::string bits = expressions_.bits(node.args[at]);
+            line(fmt::format("{}[print_at + {}] = (int)({});", log, 1 + 2 * at, bits));
+            line(fmt::format("{}[print_at + {}] = (int)((long)({}) >> 32);", log, 2 + 2 * at, bits));
+        }
+        close();
+        close();
+    }
+
+    void barrier(const Node& node) {
+        if (!meets_) return line(fmt::format("barrier({});", fenceFlags(node.immediate)));
+        fences_ |= node.immediate;
+        line(fmt::format("resume_at = {}; last_busy_round[round_number & 1] = round_number; goto meet_group;",
+                         ++resumePoints_));
+        line(fmt::format("resume_{}:;", resumePoints_));
+    }
+
+    void leaveKernel() { line(meets_ ? "resume_at = -1; goto meet_group;" : "return;"); }
+
+    void fail(const Node& node, std::size_t firstOperand) {
+        std::vector<std::string> operands;
+        for (const Value arg : node.args | std::views::drop(firstOperand)) operands.push_back(expressions_.bits(arg));
+        operands.resize(std::max(operands.size(), kDirectOperands), "0");
+        const std::string record = fmt::format("{}(failure_record, {}, pass_id, {}, {})", symbols_.helpers.useFailure(),
+                                               node.immediate, operands[0], operands[1]);
+        if (operands.size() == kDirectOperands) {
+            line(record + ";");
+        } else {
+            open(fmt::format("if ({}) {{", record));
+            for (std::size_t at = kDirectOperands; at < operands.size(); ++at) {
+                line(fmt::format("((volatile global long*)failure_record)[{}] = {};", kFirstOperandSlot + at,
+                                 operands[at]));
+            }
+            close();
+        }
+        if (meets_) line("group_failed[round_number & 1] = 1;");
+        leaveKernel();
+    }
+
+    /// The variables that a jump changes, with their new values.
+    std::vector<std::pair<Value, Value>> movesOf(const Node& jump) {
+        std::vector<std::pair<Value, Value>> moves;
+        for (std::size_t at = 0; ir::isJump(jump.op) && at < jump.args.size(); ++at) {
+            const Value target =
+                (jump.op == Op::Break ? function_[jump.owner].results : function_[jump.owner].carried)[at];
+            if (function_[jump.args[at]].op != Op::Carried ||
+                expressions_.variable(jump.args[at]) != expressions_.variable(target))
+                moves.emplace_back(target, jump.args[at]);
+        }
+        return moves;
+    }
+
+    /// All values are read before any variable changes.
+    void assign(std::vector<std::pair<Value, Value>> moves) {
+        std::vector<std::string> postponed;
+        while (!moves.empty()) {
+            const auto isFree = [&](const auto& move) {
+                return std::ranges::none_of(moves, [&](const auto& other) {
+                    return &other != &move && expressions_.mentions(other.second, move.first);
+                });
+            };
+            const auto free = std::ranges::find_if(moves, isFree);
+            const auto [target, source] = free == moves.end() ? moves.front() : *free;
+            if (expressions_.isInline(source)) comment(function_[source]);
+            std::string value = expressions_.text(source);
+            if (free == moves.end()) {
+                const std::string temporary = symbols_.names.fresh("next");
+                declare(function_[target].type, temporary, std::exchange(value, temporary));
+                postponed.push_back(fmt::format("{} = {};", expressions_.variable(target), value));
+            } else {
+                line(fmt::format("{} = {};", expressions_.variable(target), value));
+            }
+            moves.erase(free == moves.end() ? moves.begin() : free);
+        }
+        for (const std::string& assignment : postponed) line(assignment);
+    }
+
+    std::string label(std::string& name, std::string_view kind) {
+        if (name.empty()) name = fmt::format("{}_{}", kind, ++labels_);
+        return name;
+    }
+
+    void exit(const Node& node, const Surroundings& around) {
+        assign(movesOf(node));
+        if (around.natural.includes(node)) return;
+        if (node.op == Op::Return) {
+            if (node.args.empty()) return leaveKernel();
+            comment(function_[node.args[0]]);
+            return line(fmt::format("return {};", expressions_.text(node.args[0])));
+        }
+        if (node.op == Op::Continue && node.owner == around.loop) return line("continue;");
+        if (around.byBreak.includes(node)) return line("break;");
+        line(fmt::format("goto {};", node.op == Op::Break ? label(endLabels_[node.owner], "end")
+                                                          : label(nextLabels_[node.owner], "repeat")));
+    }
+
+    /// The carried value that a result always equals, if its variable outlives the region and nothing else changes it.
+    [[nodiscard]] Value finalCarried(Value region, std::size_t index) const {
+        const std::vector<Value>& breaks = jumps_.breaks(region);
+        const Value first = function_[breaks[0]].args[index];
+        const Node& node = function_[region];
+        const bool isOwn = function_[first].op == Op::Carried && node.op == Op::Block &&
+                           node.bodies[0].back() == function_[first].owner;
+        return isOwn && std::ranges::all_of(breaks, [&](Value jump) { return function_[jump].args[index] == first; })
+                   ? first
+                   : Value{};
+    }
+
+    void region(Value value, const Surroundings& inside) {
+        const Node& node = function_[value];
+        for (std::size_t at = 0; at < node.results.size(); ++at) {
+            if (const Value carried = finalCarried(value, at)) {
+                expressions_.shareVariable(node.results[at], carried);
+            } else {
+                declare(function_[node.results[at]].type, expressions_.variable(node.results[at]), "");
+            }
+        }
+        if (node.op != Op::Block) comment(node);
+        if (node.op == Op::Block) body(node.bodies[0], inside);
+        if (node.op == Op::Loop) loop(value, inside);
+        if (node.op == Op::If) branch(node, inside);
+        if (node.op == Op::Switch) choice(node, inside);
+        if (!endLabels_[value].empty()) line(endLabels_[value] + ":;");
+    }
+
+    bool isBareExit(const Body& nodes, const FallThrough& exits) {
+        return exits.includes(function_[nodes[0]]) && movesOf(function_[nodes[0]]).empty();
+    }
+
+    [[nodiscard]] std::size_t firstStatement(const Body& nodes) const {
+        return std::ranges::find_if(nodes, [&](Value value) { return !expressions_.isInline(value); }) - nodes.begin();
+    }
+
+    std::string condition(const Node& test, int side) {
+        return side == 0 ? expressions_.text(test.args[0]) : expressions_.negation(test.args[0]);
+    }
+
+    void loop(Value value, const Surroundings& around) {
+        const Node& node = function_[value];
+        for (std::size_t at = 0; at < node.carried.size(); ++at) {
+            declare(function_[node.carried[at]].type, expressions_.variable(node.carried[at]),
+                    expressions_.text(node.args[at]));
+        }
+        const Body& nodes = node.bodies[0];
+        std::size_t first = firstStatement(nodes);
+        std::string header = "for (;;) {";
+        const Node& test = function_[nodes[first]];
+        for (int stay = 0; stay < 2 && test.op == Op::If && test.results.empty(); ++stay) {
+            const Node& staying = function_[test.bodies[stay][0]];
+            if (staying.op != Op::Break || staying.owner != nodes[first] ||
+                !isBareExit(test.bodies[1 - stay], around.natural))
+                continue;
+            header = fmt::format("while ({}) {{", condition(test, stay));
+            ++first;
+            break;
+        }
+        open(header);
+        body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);
+        if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");
+        close();
+    }
+
+    void branch(const Node& node, const Surroundings& inside) {
+        const int side = isBareExit(node.bodies[0], inside.natural) ? 1 : 0;
+        open(fmt::format("if ({}) {{", condition(node, side)));
+        body(node.bodies[side], inside);
+        if (!isBareExit(node.bodies[1 - side], inside.natural)) {
+            --indent_;
+            open("} else {");
+            body(node.bodies[1 - side], inside);
+        }
+        close();
+    }
+
+    void choice(const Node& node, const Surroundings& around) {
+        line(fmt::format("switch ({}) {{", expressions_.text(node.args[0])));
+        for (std::size_t at = 0; at < node.bodies.size(); ++at) {
+            open(at < node.cases.size() ? fmt::format("case {}: {{", fmt::join(node.cases[at], ": case "))
+                                        : "default: {");
+            body(node.bodies[at], {FallThrough::none(), around.natural, around.loop});
+            close();
+        }
+        line("}");
+    }
+
+    /// The flags alternate between two slots, so a fast item's next round cannot disturb a slow item's reading.
+    [[nodiscard]] std::string aroundRendezvous() const {
+        std::string resumeCases;
+        for (int point = 1; point <= resumePoints_; ++point)
+            resumeCases += fmt::format("        case {0}: goto resume_{0};\n", point);
+        return fmt::format(R"({}    int resume_at = 0;
+    if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint round_number = 1;; round_number++) {{
+        switch (resume_at) {{
+        case -1: goto meet_group;
+{}        }}
+{}    meet_group:
+        barrier({});
+        if (group_failed[round_number & 1] != 0 || last_busy_round[round_number & 1] != round_number) return;
+    }}
+)",
+                           declarations_, resumeCases, text_, fenceFlags(fences_));
+    }
+
+    const ir::Module& module_;
+    const ir::Function& function_;
+    Symbols& symbols_;
+    Expressions& expressions_;
+    const ir::Jumps jumps_;
+    ir::PerValue<std::string> endLabels_;
+    ir::PerValue<std::string> nextLabels_;
+    const bool meets_;
+    int indent_;
+    int labels_ = 0;
+    int lastPosition_ = -1;
+    int resumePoints_ = 0;
+    std::int64_t fences_ = ir::kLocalFence;
+    std::string declarations_;
+    std::string text_;
+};
+
+}  // namespace
+
+std::string writeBody(const ir::Module& module, const ir::Function& function, Symbols& symbols,
+                      Expressions& expressions, BarrierStyle style) {
+    return StatementWriter(module, function, symbols, expressions, style).write();
+}
+
+}  // namespace bytelift::opencl

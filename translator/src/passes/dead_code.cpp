@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "passes/passes.hpp"
+
+namespace bytelift::passes {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using ir::Value;
+
+class DeadCodeRemover {
+public:
+    DeadCodeRemover(ir::Function& function, const std::vector<ir::Memory>& memories)
+        : function_(function), jumps_(function), isLive_(function), storesTo_(memories.size()) {
+        ir::forEachNode(function, function.body, [&](Value value) {
+            const Node& node = function[value];
+            const bool staysOnDevice =
+                ir::touchesMemory(node.op) &&
+                (memories[node.memory].kind != ir::Memory::Kind::Buffer || memories[node.memory].isLocal());
+            if ((node.op == Op::Store || node.op == Op::Clear) && staysOnDevice) {
+                storesTo_[node.memory].push_back(value);
+            } else if (node.op > Op::Load) {
+                pending_.push_back(value);
+            }
+        });
+    }
+
+    void run() {
+        while (!pending_.empty()) {
+            const Value value = pending_.back();
+            pending_.pop_back();
+            if (!isLive_[value]) keep(value);
+        }
+        sweep(function_.body);
+    }
+
+private:
+    void keep(Value value) {
+        isLive_[value] = true;
+        const Node& node = function_[value];
+        if (node.op == Op::Carried || node.op == Op::Result) {
+            if (node.op == Op::Carried) pending_.push_back(function_[node.owner].args[node.immediate]);
+            for (const Value jump : node.op == Op::Carried ? jumps_.continues(node.owner) : jumps_.breaks(node.owner))
+                pending_.push_back(function_[jump].args[node.immediate]);
+        }
+        if (node.op != Op::Loop && !ir::isJump(node.op))
+            pending_.insert(pending_.end(), node.args.begin(), node.args.end());
+        if (node.op == Op::Load || node.op == Op::Atomic) {
+            pending_.insert(pending_.end(), storesTo_[node.memory].begin(), storesTo_[node.memory].end());
+            storesTo_[node.memory].clear();
+        }
+    }
+
+    /// Keeps the entries of `values` whose counterpart in `bound` is live.
+    void keepFor(const std::vector<Value>& bound, std::vector<Value>& values) const {
+        std::vector<Value> kept;
+        for (std::size_t index = 0; index < bound.size(); ++index) {
+            if (isLive_[bound[index]]) kept.push_back(values[index]);
+        }
+        values = std::move(kept);
+    }
+
+    void sweep(ir::Body& body) {
+        std::erase_if(body, [&](Value value) { return !isLive_[value]; });
+        for (const Value value : body) {
+            Node& node = function_[value];
+            if (ir::isJump(node.op))
+                keepFor(node.op == Op::Break ? function_[node.owner].results : function_[node.owner].carried,
+                        node.args);
+            if (node.op == Op::Loop) keepFor(node.carried, node.args);
+            for (ir::Body& nested : node.bodies) sweep(nested);
+            for (std::vector<Value>* bound : {&node.results, &node.carried}) {
+                keepFor(*bound, *bound);
+                for (int index = 0; index < std::ssize(*bound); ++index) function_[(*bound)[index]].immediate = index;
+            }
+        }
+    }
+
+    ir::Function& function_;
+    const ir::Jumps jumps_;
+    ir::PerValue<bool> isLive_;
+    std::vector<std::vector<Value>> storesTo_;  ///< By memory: stores that matter only if it is read.
+    std::vector<Value> pending_;
+};
+
+}  // namespace
+
+void removeDeadCode(ir::Function& function, const std::vector<ir::Memory>& memories) {
+    DeadCodeRemover(function, memories).run();
+}
+
+}  // namespace bytelift::passes

@@ -1,0 +1,56 @@
+#include <algorithm>
+
+#include "passes/passes.hpp"
+
+namespace bytelift::passes {
+namespace {
+
+using ir::Body;
+using ir::Node;
+using ir::Op;
+using ir::Value;
+
+class Hoister {
+public:
+    explicit Hoister(ir::Function& function) : function_(function), levelOf_(function) {}
+
+    /// A level is a number of enclosing loops. `branchLevel` is that of the innermost enclosing If or Switch.
+    void hoistFrom(Body& body, std::size_t branchLevel) {
+        const std::size_t level = beforeLoop_.size();
+        Body kept;
+        for (const Value value : body) {
+            Node& node = function_[value];
+            levelOf_[value] = function_.isSpeculable(value) ? lowestLevel(value, branchLevel) : level;
+            for (const Value result : node.results) levelOf_[result] = level;
+            for (const Value carried : node.carried) levelOf_[carried] = level + 1;
+            if (node.op == Op::Loop) beforeLoop_.emplace_back();
+            for (Body& nested : node.bodies) hoistFrom(nested, node.op >= Op::If ? level : branchLevel);
+            if (node.op == Op::Loop) {
+                kept.insert(kept.end(), beforeLoop_.back().begin(), beforeLoop_.back().end());
+                beforeLoop_.pop_back();
+            }
+            (levelOf_[value] < level ? beforeLoop_[levelOf_[value]] : kept).push_back(value);
+        }
+        body = std::move(kept);
+    }
+
+private:
+    /// Costly work stays in its branch, which may be the rare one.
+    [[nodiscard]] std::size_t lowestLevel(Value value, std::size_t branchLevel) const {
+        std::size_t level = function_.isCheap(value) ? 0 : branchLevel;
+        for (const Value arg : function_[value].args) level = std::max(level, levelOf_[arg]);
+        return level;
+    }
+
+    ir::Function& function_;
+    ir::PerValue<std::size_t> levelOf_;
+    std::vector<Body> beforeLoop_;  ///< For each open loop.
+};
+
+}  // namespace
+
+void hoistInvariants(ir::Function& function) {
+    Hoister(function).hoistFrom(function.body, 0);
+}
+
+}  // namespace bytelift::passes

@@ -1,0 +1,34 @@
+// The transformations of the IR. None changes a result or an exception.
+#pragma once
+
+#include "bytelift/translator/host_facts.hpp"
+#include "ir/ir.hpp"
+
+namespace bytelift::passes {
+
+/// Removes regions that nothing needs, joins short-circuit tests, and turns small branches into selects and checks.
+void reduceRegions(ir::Function& function);
+
+/// Rebuilds the function with folding, value numbering, known branches, and loads answered by earlier accesses.
+void simplify(ir::Function& function, std::size_t memoryCount, bool fastMath);
+
+/// Removes values that nothing uses, and stores to private or local memory that nothing reads.
+void removeDeadCode(ir::Function& function, const std::vector<ir::Memory>& memories);
+
+/// Moves computations out of the loops that they do not depend on.
+void hoistInvariants(ir::Function& function);
+
+/// Chooses between `if ... else` and an early exit, so that the code nests little and needs few jumps.
+void arrangeBranches(ir::Function& function);
+
+/// Turns stable inputs into constants where that pays: loop bounds, divisors and the strides of indices.
+/// Returns whether there were any.
+bool specialize(ir::Module& module, HostFacts& facts);
+
+/// Removes the checks that always pass or whose proof is in `proved`, and marks such arithmetic kAlwaysProved.
+void applyProofs(ir::Function& function, const std::vector<bool>& proved);
+
+/// Drops the inputs, buffers and sites that the kernel no longer uses, and fills in the rest of its interface.
+void completeInterface(ir::Module& module);
+
+}  // namespace bytelift::passes

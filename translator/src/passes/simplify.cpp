@@ -1,0 +1,212 @@
+#include <algorithm>
+
+#include "ir/builder.hpp"
+#include "passes/passes.hpp"
+
+namespace bytelift::passes {
+namespace {
+
+using ir::Body;
+using ir::Node;
+using ir::Op;
+using ir::Value;
+
+class Simplifier {
+public:
+    Simplifier(const ir::Function& old, ir::Function& fresh, std::size_t memoryCount, bool fastMath)
+        : old_(old),
+          jumps_(old),
+          build_(fresh, fastMath),
+          copyOf_(old),
+          breaks_(old),
+          isWritten_(memoryCount),
+          versions_(memoryCount) {
+        fresh.name = old.name;
+        fresh.resultType = old.resultType;
+        for (const Value parameter : old.parameters)
+            fresh.parameters.push_back(copyOf_[parameter] = build_.append(old[parameter]));
+        ir::forEachNode(old, old.body, [&](Value value) {
+            if (ir::writesMemory(old[value].op)) isWritten_[old[value].memory] = true;
+        });
+    }
+
+    void copy(const Body& body) {
+        for (const Value value : body) {
+            if (!copyNode(value)) return;
+        }
+    }
+
+private:
+    struct Break {
+        Value jump;
+        std::vector<Value> values;
+    };
+
+    Value lookUp(Value value) {
+        const Node& node = old_[value];
+        if (!copyOf_[value]) copyOf_[value] = build_.pure({node.op, node.type, {}, node.immediate});
+        return copyOf_[value];
+    }
+
+    std::vector<Value> lookUp(const std::vector<Value>& values) {
+        std::vector<Value> copies;
+        copies.reserve(values.size());
+        for (const Value value : values) copies.push_back(lookUp(value));
+        return copies;
+    }
+
+    void define(Value value, Value copy) {
+        copyOf_[value] = copy;
+        if (build_[copy].name.empty() && !ir::isUnplaced(build_[copy].op)) build_[copy].name = old_[value].name;
+    }
+
+    /// Returns whether control goes on after the node.
+    bool copyNode(Value value) {
+        const Node& node = old_[value];
+        std::vector<Value> args = lookUp(node.args);
+        build_.setPosition(node.position);
+        if (ir::isRegion(node.op)) return copyRegion(value, args);
+        if (node.op == Op::Check || node.op == Op::CheckIndex)
+            return build_.check(node.op, std::move(args), node.immediate);
+        if (ir::isPure(node.op)) {
+            define(value, build_.pure({node.op, node.type, std::move(args), node.immediate}));
+        } else if (node.op == Op::Load) {
+            copyLoad(value, args[0]);
+        } else if (node.op == Op::Break) {
+            breaks_[node.owner].push_back({build_.jump(Op::Break, copyOf_[node.owner]), std::move(args)});
+        } else if (node.op == Op::Continue) {
+            copyContinue(node, args);
+        } else {
+            define(value, build_.append({.op = node.op,
+                                         .type = node.type,
+                                         .args = args,
+                                         .immediate = node.immediate,
+                                         .memory = node.memory}));
+            forgetWhatChanges(node);
+            if (node.op == Op::Store) build_.remember(contentsAt(node.memory, args[0]), args[1]);
+        }
+        return !ir::isExit(node.op);
+    }
+
+    [[nodiscard]] ir::Expression contentsAt(int memory, Value index) const {
+        return {Op::Load, ir::Type::Void, {index}, versions_[memory] * std::ssize(versions_) + memory};
+    }
+
+    void forgetWhatChanges(const Node& node) {
+        if (ir::writesMemory(node.op)) versions_[node.memory] = ++lastVersion_;
+        if (node.op != Op::Barrier && node.op != Op::Atomic) return;
+        // These are where the stores of other work items come into view.
+        for (std::size_t memory = 0; memory < versions_.size(); ++memory) {
+            if (isWritten_[memory]) versions_[memory] = ++lastVersion_;
+        }
+    }
+
+    void copyLoad(Value value, Value index) {
+        const Node& node = old_[value];
+        const ir::Expression key = contentsAt(node.memory, index);
+        Value contents = build_.recall(key);
+        if (!contents) build_.remember(key, contents = build_.load(node.memory, node.type, index));
+        define(value, contents);
+    }
+
+    [[nodiscard]] bool isInvariant(Value carried) const {
+        const Node& node = old_[carried];
+        return std::ranges::all_of(jumps_.continues(node.owner), [&](Value jump) {
+            const Value next = old_[jump].args[node.immediate];
+            return next == carried || next == old_[node.owner].args[node.immediate];
+        });
+    }
+
+    void copyContinue(const Node& node, const std::vector<Value>& args) {
+        const Value loop = copyOf_[node.owner];
+        std::vector<Value> kept;
+        for (std::size_t index = 0; index < args.size(); ++index) {
+            if (!isInvariant(old_[node.owner].carried[index])) kept.push_back(args[index]);
+        }
+        build_.jump(Op::Continue, loop, std::move(kept));
+    }
+
+    /// The one body of an If or Switch that can run, if that is known.
+    std::optional<std::size_t> knownBody(const Node& node, const std::vector<Value>& args) {
+        if (node.op == Op::If) {
+            const std::optional<bool> truth = build_.truthOf(args[0]);
+            return truth ? std::optional<std::size_t>(*truth ? 0 : 1) : std::nullopt;
+        }
+        if (node.op != Op::Switch || !(node.cases.empty() || build_.constantOf(args[0]))) return std::nullopt;
+        const auto hasKey = [&](const std::vector<int>& keys) {
+            return std::ranges::count(keys, build_[args[0]].immediate) > 0;
+        };
+        return std::ranges::find_if(node.cases, hasKey) - node.cases.begin();
+    }
+
+    bool copyRegion(Value value, const std::vector<Value>& args) {
+        const Node& node = old_[value];
+        const std::optional<std::size_t> only = knownBody(node, args);
+        const Value region = copyOf_[value] =
+            only ? build_.open(Op::Block) : build_.open(node.op, node.op == Op::Loop ? std::vector<Value>{} : args);
+        if (!only) build_[region].cases = node.cases;
+        if (node.op == Op::Loop)
+            ir::forEachNode(old_, node.bodies[0], [&](Value inner) { forgetWhatChanges(old_[inner]); });
+
+        const std::vector<std::int64_t> before = versions_;
+        std::vector<std::int64_t> after = before;
+        for (std::size_t index = 0; index < node.bodies.size(); ++index) {
+            if (only && index != *only) continue;
+            versions_ = before;
+            build_.enter(region);
+            for (std::size_t at = 0; at < node.carried.size(); ++at) {
+                define(node.carried[at], isInvariant(node.carried[at])
+                                             ? args[at]
+                                             : build_.addCarried(region, old_[node.carried[at]].type, args[at]));
+            }
+            copy(node.bodies[index]);
+            build_.leave();
+            for (std::size_t memory = 0; memory < after.size(); ++memory) {
+                if (versions_[memory] != before[memory]) after[memory] = ++lastVersion_;
+            }
+        }
+        versions_ = std::move(after);
+        return complete(value, region);
+    }
+
+    bool complete(Value value, Value region) {
+        const std::vector<Break>& breaks = breaks_[value];
+        if (breaks.empty()) return false;
+        const Node& node = old_[value];
+        build_.setPosition(node.position);
+        for (std::size_t index = 0; index < node.results.size(); ++index) {
+            Value result = breaks[0].values[index];
+            if (!build_.isVisible(result) ||
+                std::ranges::any_of(breaks, [&](const Break& each) { return each.values[index] != result; })) {
+                for (const Break& each : breaks) build_[each.jump].args.push_back(each.values[index]);
+                result = build_.addResult(region, old_[node.results[index]].type);
+            }
+            define(node.results[index], result);
+        }
+        const Node& copied = build_[region];
+        for (const int side : {0, 1}) {
+            if (copied.op == Op::If && breaks.size() == 1 && copied.bodies[side].back() == breaks[0].jump)
+                build_.assume(copied.args[0], side == 0);
+        }
+        return true;
+    }
+
+    const ir::Function& old_;
+    const ir::Jumps jumps_;
+    ir::Builder build_;
+    ir::PerValue<Value> copyOf_;
+    ir::PerValue<std::vector<Break>> breaks_;
+    std::vector<bool> isWritten_;
+    std::vector<std::int64_t> versions_;  ///< By memory. A new version means that its contents may have changed.
+    std::int64_t lastVersion_ = 0;
+};
+
+}  // namespace
+
+void simplify(ir::Function& function, std::size_t memoryCount, bool fastMath) {
+    ir::Function fresh;
+    Simplifier(function, fresh, memoryCount, fastMath).copy(function.body);
+    function = std::move(fresh);
+}
+
+}  // namespace bytelift::passes

@@ -1,0 +1,61 @@
+#include <algorithm>
+#include <set>
+
+#include "analysis/index_arithmetic.hpp"
+#include "passes/passes.hpp"
+
+namespace bytelift::passes {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using ir::Value;
+
+/// Adds the inputs of a short integer expression that has nothing else but constants. Returns whether it is one.
+bool collectInputs(const ir::Function& function, Value value, int depth, std::vector<Value>& inputs) {
+    const Node& node = function[value];
+    if (!ir::isInteger(node.type)) return false;
+    if (node.op == Op::Input) inputs.push_back(value);
+    if (node.op == Op::Input || node.op == Op::Constant) return true;
+    return depth > 0 && ir::isPure(node.op) &&
+           std::ranges::all_of(node.args, [&](Value arg) { return collectInputs(function, arg, depth - 1, inputs); });
+}
+
+std::set<Value> findProfitableInputs(const ir::Function& function) {
+    constexpr int kDepth = 3;
+    const ir::PerValue<bool> isIndex = analysis::findIndexArithmetic(function, ir::Jumps(function));
+    std::set<Value> profitable;
+    const auto consider = [&](Value value) {
+        std::vector<Value> inputs;
+        if (collectInputs(function, value, kDepth, inputs)) profitable.insert(inputs.begin(), inputs.end());
+    };
+    ir::forEachNode(function, function.body, [&](Value value) {
+        const Node& node = function[value];
+        std::vector<Value> unused;
+        // Work that is the same for all work items is cheap however it is done.
+        if (collectInputs(function, value, kDepth + 1, unused)) return;
+        if (node.op == Op::Divide || node.op == Op::Remainder) consider(node.args[1]);
+        if (analysis::isLoopTest(function, node) || (node.op == Op::Multiply && isIndex[value]))
+            std::ranges::for_each(node.args, consider);
+    });
+    return profitable;
+}
+
+}  // namespace
+
+bool specialize(ir::Module& module, HostFacts& facts) {
+    bool hasChanged = false;
+    for (const Value value : findProfitableInputs(module.kernel)) {
+        Node& node = module.kernel[value];
+        const Input& input = module.interface.inputs[node.immediate];
+        if (input.kind == Input::Kind::Handle || !facts.isStable(input)) continue;
+        node.op = Op::Constant;
+        node.immediate = facts.value(input);
+        module.interface.assumptions.push_back(
+            {.kind = Assumption::Kind::Equals, .input = input, .value = node.immediate});
+        hasChanged = true;
+    }
+    return hasChanged;
+}
+
+}  // namespace bytelift::passes

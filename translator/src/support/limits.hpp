@@ -1,0 +1,20 @@
+// Bounds on the work and memory of one translation. All lie well above what real kernels need.
+#pragma once
+
+namespace bytelift::limits {
+
+inline constexpr int kInstructions = 400'000;         ///< Bytecode instructions, with every call expanded.
+inline constexpr int kTotalInstructions = 4'000'000;  ///< The same, summed over all rounds of lifting.
+inline constexpr int kIrNodes = 1'000'000;
+inline constexpr int kLiftedNesting = 1200;
+inline constexpr int kEmittedNesting = 200;  ///< OpenCL compilers stop at 256 brackets.
+inline constexpr int kCallDepth = 200;
+inline constexpr int kRecursionDepth = 40;
+inline constexpr int kClassDepth = 200;
+inline constexpr int kLiftRounds = 300;
+inline constexpr int kPrivateBytes = 256 * 1024;
+inline constexpr int kObjectArrayLength = 256;
+inline constexpr int kLiveObjectsPerSite = 33;
+inline constexpr int kObjectNesting = 10;
+
+}  // namespace bytelift::limits
