@@ -7,3 +7,9 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/support/*.cpp src/classfile/*.
 add_library(bytelift_translator STATIC ${sources})
 target_include_directories(bytelift_translator PRIVATE src)
 target_link_libraries(bytelift_translator PUBLIC bytelift_interface PRIVATE bytelift_library fmt::fmt-header-only)
+# Translation is bound by allocation, so higher levels only make the build slower.
+target_compile_options(bytelift_translator PRIVATE $<$<CONFIG:Release>:-O1>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees an overlap in every "text" + std::string (GCC bug 105329).
+  target_compile_options(bytelift_translator PRIVATE -Wno-restrict)
+endif()
