@@ -4,6 +4,7 @@
 #include <array>
 #include <atomic>
 #include <exception>
+#include <utility>
 
 #include "memory/heap_locks.hpp"
 

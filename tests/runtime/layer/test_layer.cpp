@@ -1,0 +1,184 @@
+// An OpenCL layer that makes the driver beneath it play another. BYTELIFT_TEST_LAYER lists its habits:
+//
+//   kernelLimit=N    every kernel allows groups of N, says so, and refuses larger ones
+//   depthLimit=N     groups may be N deep in dimension 2, and the device says so
+//   secretLimit=N    groups above N are refused, whatever was advertised
+//   busyLimit=N      the same, with CL_OUT_OF_RESOURCES
+//   flatOnly=1       groups other than N x 1 x 1 are refused, whatever was advertised
+//   memory=N         the device has N bytes, and says so
+//   secretMemory=N   allocations fail beyond N bytes, whatever was advertised
+//   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1
+//   failLaunch=N     the Nth kernel to be queued fails
+//
+// It reports each time that it acts, and each program that it sees, on standard error.
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_layer.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <map>
+#include <memory>
+#include <sstream>
+#include <string>
+
+namespace {
+
+const cl_icd_dispatch* driver = nullptr;
+cl_icd_dispatch layer{};
+std::atomic<std::size_t> allocatedBytes{0};
+std::atomic<std::size_t> launches{0};
+
+/// 0 when the habit is not listed.
+std::size_t habit(const std::string& name) {
+    static const auto* const habits = [] {
+        auto parsed = std::make_unique<std::map<std::string, std::size_t>>();
+        const char* list = std::getenv("BYTELIFT_TEST_LAYER");
+        std::istringstream items(list == nullptr ? "" : list);
+        for (std::string key, value; std::getline(items, key, '=') && std::getline(items, value, ',');) {
+            (*parsed)[key] = std::stoull(value);
+        }
+        return parsed.release();
+    }();
+    const auto found = habits->find(name);
+    return found == habits->end() ? 0 : found->second;
+}
+
+bool exceeds(std::size_t value, const std::string& limit) {
+    return habit(limit) != 0 && value > habit(limit);
+}
+
+void report(const std::string& event) {
+    std::cerr << std::string("layer: ").append(event).append("\n");
+}
+
+cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* sizeOut) {
+    const cl_int status = driver->clGetDeviceInfo(device, name, size, value, sizeOut);
+    if (status != CL_SUCCESS || value == nullptr) return status;
+    if (name == CL_DEVICE_MAX_WORK_ITEM_SIZES && habit("depthLimit") != 0) {
+        static_cast<size_t*>(value)[2] = habit("depthLimit");
+    } else if ((name == CL_DEVICE_GLOBAL_MEM_SIZE || name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) && habit("memory") != 0) {
+        *static_cast<cl_ulong*>(value) = habit("memory");
+    } else if (name == CL_DEVICE_SINGLE_FP_CONFIG) {
+        auto& config = *static_cast<cl_device_fp_config*>(value);
+        if (habit("noDenormals") != 0) config &= ~cl_device_fp_config{CL_FP_DENORM};
+        if (habit("inexactDivide") != 0) config &= ~cl_device_fp_config{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
+    } else if (name == CL_DEVICE_EXTENSIONS && habit("noDoubles") != 0) {
+        constexpr std::string_view kDoubles = "cl_khr_fp64";
+        if (char* found = std::strstr(static_cast<char*>(value), kDoubles.data()))
+            std::fill_n(found, kDoubles.size(), ' ');
+    }
+    return status;
+}
+
+cl_int getKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t size,
+                              void* value, size_t* sizeOut) {
+    const cl_int status = driver->clGetKernelWorkGroupInfo(kernel, device, name, size, value, sizeOut);
+    if (status == CL_SUCCESS && value != nullptr && name == CL_KERNEL_WORK_GROUP_SIZE && habit("kernelLimit") != 0) {
+        *static_cast<size_t*>(value) = habit("kernelLimit");
+    }
+    return status;
+}
+
+cl_int refusalOf(const std::array<size_t, 3>& group) {
+    const size_t items = group[0] * group[1] * group[2];
+    if (++launches == habit("failLaunch")) return CL_OUT_OF_HOST_MEMORY;
+    if (exceeds(items, "kernelLimit") || exceeds(items, "secretLimit")) return CL_INVALID_WORK_GROUP_SIZE;
+    if (exceeds(items, "busyLimit")) return CL_OUT_OF_RESOURCES;
+    if (exceeds(group[2], "depthLimit") || (habit("flatOnly") != 0 && items != group[0])) {
+        return CL_INVALID_WORK_ITEM_SIZE;
+    }
+    return CL_SUCCESS;
+}
+
+cl_int enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t* offset,
+                     const size_t* global, const size_t* local, cl_uint waitCount, const cl_event* waits,
+                     cl_event* event) {
+    std::array<size_t, 3> group{1, 1, 1};
+    if (local != nullptr) std::copy_n(local, dimensions, group.begin());
+    if (const cl_int refusal = refusalOf(group); refusal != CL_SUCCESS) {
+        report("refused a launch");
+        return refusal;
+    }
+    return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waits, event);
+}
+
+void forgetBuffer(cl_mem /*buffer*/, void* size) {
+    allocatedBytes -= *std::unique_ptr<size_t>(static_cast<size_t*>(size));
+}
+
+cl_mem createBuffer(cl_context context, cl_mem_flags flags, size_t size, void* hostMemory, cl_int* status) {
+    if (hostMemory != nullptr) return driver->clCreateBuffer(context, flags, size, hostMemory, status);
+    if (exceeds(allocatedBytes + size, "secretMemory")) {
+        report("refused an allocation");
+        if (status != nullptr) *status = CL_MEM_OBJECT_ALLOCATION_FAILURE;
+        return nullptr;
+    }
+    cl_mem buffer = driver->clCreateBuffer(context, flags, size, nullptr, status);
+    if (buffer != nullptr) {
+        allocatedBytes += size;
+        driver->clSetMemObjectDestructorCallback(buffer, forgetBuffer, std::make_unique<size_t>(size).release());
+    }
+    return buffer;
+}
+
+cl_program createFromSource(cl_context context, cl_uint count, const char** texts, const size_t* lengths,
+                            cl_int* status) {
+    report("program from source");
+    const char* broken = "#error rejected by the test layer";
+    if (habit("rejectSource") != 0) return driver->clCreateProgramWithSource(context, 1, &broken, nullptr, status);
+    return driver->clCreateProgramWithSource(context, count, texts, lengths, status);
+}
+
+cl_program createFromBinary(cl_context context, cl_uint count, const cl_device_id* devices, const size_t* lengths,
+                            const unsigned char** binaries, cl_int* binaryStatus, cl_int* status) {
+    report("program from binary");
+    return driver->clCreateProgramWithBinary(context, count, devices, lengths, binaries, binaryStatus, status);
+}
+
+cl_int releaseKernel(cl_kernel kernel) {
+    cl_uint references = 0;
+    driver->clGetKernelInfo(kernel, CL_KERNEL_REFERENCE_COUNT, sizeof references, &references, nullptr);
+    if (references == 1) report("kernel freed");
+    return driver->clReleaseKernel(kernel);
+}
+
+}  // namespace
+
+extern "C" {
+
+[[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info param_name, size_t param_value_size,
+                                                     void* param_value, size_t* param_value_size_ret) {
+    if (param_name != CL_LAYER_API_VERSION) return CL_INVALID_VALUE;
+    if (param_value_size_ret != nullptr) *param_value_size_ret = sizeof(cl_layer_api_version);
+    if (param_value == nullptr) return CL_SUCCESS;
+    if (param_value_size < sizeof(cl_layer_api_version)) return CL_INVALID_VALUE;
+    *static_cast<cl_layer_api_version*>(param_value) = CL_LAYER_API_VERSION_100;
+    return CL_SUCCESS;
+}
+
+[[gnu::visibility("default")]] cl_int clInitLayer(cl_uint num_entries, const cl_icd_dispatch* target_dispatch,
+                                                  cl_uint* num_entries_ret,
+                                                  const cl_icd_dispatch** layer_dispatch_ret) {
+    constexpr cl_uint kEntries = sizeof(cl_icd_dispatch) / sizeof(layer.clGetPlatformIDs);
+    if (num_entries < kEntries) return CL_INVALID_VALUE;
+    driver = target_dispatch;
+    layer = *target_dispatch;
+    layer.clGetDeviceInfo = getDeviceInfo;
+    layer.clGetKernelWorkGroupInfo = getKernelWorkGroupInfo;
+    layer.clEnqueueNDRangeKernel = enqueueKernel;
+    layer.clCreateBuffer = createBuffer;
+    layer.clCreateProgramWithSource = createFromSource;
+    layer.clCreateProgramWithBinary = createFromBinary;
+    layer.clReleaseKernel = releaseKernel;
+    *num_entries_ret = kEntries;
+    *layer_dispatch_ret = &layer;
+    report("loaded");
+    return CL_SUCCESS;
+}
+
+}  // extern "C"
