@@ -1,0 +1,143 @@
+package dev.bytelift.tests.runtime;
+
+import static dev.bytelift.tests.runtime.Checks.assertContains;
+import static dev.bytelift.tests.runtime.Checks.assertFilled;
+import static dev.bytelift.tests.runtime.Checks.onThreads;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import dev.bytelift.Device;
+import dev.bytelift.Parallel;
+import dev.bytelift.tests.runtime.Kernels.Increment;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Loading OpenCL leaves the JVM's own exceptions intact. Each run has a fresh JVM and a cold kernel cache. */
+@Tag("once")
+class SignalsTest {
+    @TempDir
+    private Path temporary;
+
+    static List<Path> javaHomes() throws IOException {
+        return ChildJvm.javaHomes();
+    }
+
+    private ChildJvm cold(Class<?> main) throws IOException {
+        return new ChildJvm(main).with("-Dbytelift.cache=off")
+                .env("POCL_CACHE_DIR", Files.createTempDirectory(temporary, "pocl").toString());
+    }
+
+    @ParameterizedTest
+    @MethodSource("javaHomes")
+    void exceptionsSurviveDiscoveryAndBuilds(Path home) throws IOException {
+        cold(Faults.class).on(home).run();
+        cold(Faults.class).on(home).with("-Xint").run();
+    }
+
+    @Test
+    void withTwoDriversInstalled() throws IOException {
+        Path vendors = Files.createDirectory(temporary.resolve("vendors"));
+        try (Stream<Path> installed = Files.list(Path.of("/etc/OpenCL/vendors"))) {
+            for (Path driver : installed.toList()) {
+                Files.copy(driver, vendors.resolve("first-" + driver.getFileName()));
+                Files.copy(driver, vendors.resolve("second-" + driver.getFileName()));
+            }
+        }
+        Path simulator = Path.of("/usr/lib/oclgrind/liboclgrind-rt-icd.so");
+        if (Files.exists(simulator)) {
+            Files.writeString(vendors.resolve("oclgrind.icd"), simulator + "\n");
+        }
+        cold(Faults.class).env("OCL_ICD_VENDORS", vendors.toString()).run();
+    }
+
+    /** Three threads raise what the JVM handles through signals, all the while that OpenCL starts and builds. */
+    static final class Faults {
+        private static volatile int zero;
+        private static volatile int[] absent;
+
+        public static void main(String[] arguments) throws Exception {
+            AtomicBoolean done = new AtomicBoolean();
+            onThreads(4, thread -> {
+                try {
+                    while (thread > 0 && !done.get()) {
+                        raiseAll();
+                        Thread.yield();
+                    }
+                    if (thread == 0) {
+                        launch();
+                    }
+                } finally {
+                    done.set(true);
+                }
+            });
+        }
+
+        private static void launch() {
+            assertFalse(Device.all().isEmpty());
+            raiseAll();
+            Increment increment = new Increment(new int[1000]);
+            increment.execute(1000);
+            raiseAll();
+            int[] data = increment.data;
+            assertThrows(ArithmeticException.class, () -> Parallel.forEach(1000, i -> data[i] /= data[i] - 1));
+            assertFilled(1, data);
+            raiseAll();
+        }
+
+        private static void raiseAll() {
+            assertThrows(ArithmeticException.class, () -> System.out.println(7 / zero));
+            assertThrows(NullPointerException.class, () -> System.out.println(absent.length));
+            assertThrows(StackOverflowError.class, Faults::recurse);
+            assertEquals(Integer.MIN_VALUE, Integer.MIN_VALUE / (zero - 1));
+        }
+
+        private static int recurse() {
+            return recurse() + 1;
+        }
+    }
+
+    @Test
+    void shutdownHooksStillRunOnTermination() throws IOException {
+        assertContains(cold(Terminated.class).run(), "hook ran");
+    }
+
+    static final class Terminated {
+        public static void main(String[] arguments) throws InterruptedException, IOException {
+            Increment kernel = new Increment(new int[1000]);
+            kernel.execute(1000).executeAsync(1000, Integer.MAX_VALUE);
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                System.out.println("hook ran");
+                Runtime.getRuntime().halt(0);
+            }));
+            new ProcessBuilder("sh", "-c", "kill -TERM " + ProcessHandle.current().pid()).start();
+            Thread.sleep(TimeUnit.MINUTES.toMillis(1));
+        }
+    }
+
+    @Test
+    void exitingWithWorkInFlightIsClean() {
+        assertEquals("", new ChildJvm(Exiting.class).run());
+    }
+
+    static final class Exiting {
+        public static void main(String[] arguments) {
+            Increment kernel = new Increment(new int[1000]);
+            kernel.executeAsync(1000, Integer.MAX_VALUE);
+            while (kernel.getCompletedPasses() == 0) {
+                Thread.yield();
+            }
+            System.exit(0);
+        }
+    }
+}
