@@ -60,7 +60,8 @@ class OtherDriversTest {
     @Test
     void aGivenGroupIsNeverChanged() {
         assertContains(new ChildJvm(GivenGroups.class).layer("kernelLimit=48,depthLimit=2,secretLimit=16").run(),
-                "64x1x1 is above this kernel's own limit of 48", "1x1x4 is above the device's limit of 2 for dimension 2",
+                "64x1x1 is above this kernel's own limit of 48",
+                "1x1x4 is above the device's limit of 2 for dimension 2",
                 "32x1x1 is within the advertised limits, yet the driver refuses it");
     }
 
