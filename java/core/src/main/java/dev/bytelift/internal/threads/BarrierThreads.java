@@ -24,7 +24,7 @@ final class BarrierThreads {
         BlockingQueue<Task> inbox = idle == null ? new ArrayBlockingQueue<>(1) : idle;
         inbox.add(new Task(work, done));
         if (idle == null) {
-            new Worker(() -> serve(inbox)).start();
+            Worker.create(() -> serve(inbox)).start();
         }
     }
 

@@ -93,7 +93,7 @@ public final class JvmLauncher {
 
     private static ThreadPoolExecutor newPool(int threads) {
         ThreadPoolExecutor pool = new ThreadPoolExecutor(threads, threads, Worker.IDLE_SECONDS, TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(), Worker::new);
+                new LinkedBlockingQueue<>(), Worker::create);
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

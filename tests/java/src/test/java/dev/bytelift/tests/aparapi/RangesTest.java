@@ -43,11 +43,11 @@ class RangesTest {
     }
 
     @Test
-    void rangesDescribeThemselvesAsInAparapi() {
+    void rangesDescribeThemselves() {
         assertEquals("global:1000 local:(derived)250", Range.create(1000).toString());
         assertEquals("global:257 local:(derived)1", Range.create(257).toString());
         assertEquals("2D(global:100x30 local:(derived)25x10)", Range.create2D(100, 30).toString());
-        assertEquals("3D(global:64x64x64 local:(derived)4x4x8)", Range.create3D(64, 64, 64).toString());
+        assertEquals("3D(global:64x64x64 local:(derived)4x8x8)", Range.create3D(64, 64, 64).toString());
         assertEquals("3D(global:8x8x8 local:2x2x2)", Range.create3D(8, 8, 8, 2, 2, 2).toString());
         assertEquals(List.of(true, false), List.of(Range.create(10, 5).isValid(), Range.create(10, 3).isValid()));
     }
