@@ -34,7 +34,9 @@ public:
         // Early exits make the rest of a loop unconditional, which lets more be hoisted.
         onEachFunction("arrange-branches", passes::arrangeBranches);
         onEachFunction("hoist-invariants", passes::hoistInvariants);
-        simplify();  // Hoisting brings equal values together.
+        // Hoisting brings equal values together.
+        onEachFunction("reduce-regions", passes::reduceRegions);
+        simplify();
         onEachFunction("arrange-branches", passes::arrangeBranches);
 
         // Proofs are tied to where a node stands, so nothing moves from here on.

@@ -113,6 +113,10 @@ private:
             const RangeId exact = program_.unwrapped(node, [&](Value arg) { return ranges_.of(arg, context); });
             return ifReached(program_.apply(RangeOp::Outside, exact, program_.all(ir::Type::Int)));
         }
+        if (node.op == Op::Negate) {
+            return ifReached(
+                program_.intersect(ranges_.of(node.args[0], context), program_.constant(ir::valuesOf(node.type).low)));
+        }
         if ((node.op == Op::Divide || node.op == Op::Remainder) && !function_.constantOf(node.args[1])) {
             return ifReached(program_.intersect(ranges_.of(node.args[1], context), program_.constant(-1)));
         }

@@ -206,6 +206,11 @@ struct Node {
     std::vector<Value> carried;
     std::vector<std::vector<int>> cases;
 
+    /// The first name sticks. Constants and inputs need none.
+    void suggestName(const std::string& suggested) {
+        if (name.empty() && op > Op::GlobalSize) name = suggested;
+    }
+
     template <typename Enum>
     [[nodiscard]] Enum as() const {
         return static_cast<Enum>(immediate);

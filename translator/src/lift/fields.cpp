@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classfile/descriptor.hpp"
+#include "lift/allocation.hpp"
 #include "lift/references.hpp"
 #include "support/text.hpp"
 
@@ -131,6 +132,9 @@ Operand readReceiverField(Machine& machine, const Member& field) {
 
 Operand getStatic(Machine& machine, const MemberRef& named) {
     classfile::validateFieldDescriptor(named.descriptor);
+    if (named.owner == "java/lang/Boolean" && (named.name == "TRUE" || named.name == "FALSE")) {
+        return box(machine, Primitive::Boolean, machine.build().integer(named.name == "TRUE" ? 1 : 0));
+    }
     if (named.owner == "java/lang/System" || classfile::boxedPrimitive(named.owner))
         return readPath(machine, staticPath(named));
     const Member& declared = machine.classes.resolveField(named);

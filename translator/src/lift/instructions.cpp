@@ -74,9 +74,10 @@ void pushConstant(Machine& machine, int index) {
     case Tag::Long: return number(Type::Long);
     case Tag::Double: return number(Type::Double);
     case Tag::String: return push(machine, literal(machine, pool.string(index)));
+    case Tag::Class: return push(machine, classObject(machine, pool.className(index)));
     default:
-        unsupported("class literals and method handles have no meaning on the device",
-                    "Use instanceof, or decide on the host and pass the answer in a field.");
+        unsupported("method handles and dynamic constants have no meaning on the device",
+                    "Call the method directly, or pass the value in a field.");
     }
 }
 

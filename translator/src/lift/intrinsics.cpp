@@ -58,8 +58,9 @@ std::optional<Operand> liftObjectMethod(const IntrinsicCall& call) {
     if (call.isStatic()) return std::nullopt;
     if (call.is("<init>", "()V")) return Operand{};
     if (call.is("ordinal", "()I")) return getField(call.machine, call.arguments[0], {"java/lang/Enum", "ordinal", "I"});
-    // Older compilers call getClass() for its null check alone.
-    if (call.is("getClass", "()Ljava/lang/Class;")) return deferCall(call.machine, call.method, call.arguments);
+    const bool isEnumClass = call.is("getDeclaringClass", "()Ljava/lang/Class;");
+    if (isEnumClass || call.is("getClass", "()Ljava/lang/Class;"))
+        return classObjectOf(call.machine, call.arguments[0], isEnumClass);
     return std::nullopt;
 }
 

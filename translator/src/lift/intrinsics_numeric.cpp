@@ -49,6 +49,10 @@ std::optional<ir::Expression> operationOf(const IntrinsicCall& call, Type type, 
         unsupported("StrictMath." + name + "() promises bits that the device's " + name + " does not give",
                     "Use Math." + name + "().");
     }
+    if (call.method.owner == "java/lang/StrictMath" && *builtin == Builtin::CopySign) {  // It takes NaN as positive.
+        ir::Builder& build = call.machine.build();
+        args[1] = build.select(build.binary(Op::Equal, args[1], args[1]), args[1], build.constant(type, 0));
+    }
     const bool counts = *builtin == Builtin::BitCount || *builtin == Builtin::LeadingZeros;
     return ir::Expression{Op::Builtin, counts ? Type::Int : type, std::move(args), static_cast<int>(*builtin)};
 }

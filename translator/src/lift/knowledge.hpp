@@ -56,6 +56,7 @@ struct DeferredCall {
     MemberRef method;
     std::vector<std::string> argumentTypes;
     std::string resultClass;
+    int position = -1;  ///< For an exception, where it was made, which is what its stack trace shows.
 
     auto operator<=>(const DeferredCall&) const = default;
 };

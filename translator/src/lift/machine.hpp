@@ -80,6 +80,10 @@ public:
 
     /// Makes the current instruction the position of new nodes and diagnostics.
     void updatePosition();
+    /// Moves to a position that was current earlier, if it is one of this round's.
+    void blame(int position) {
+        if (position >= 0 && position < std::ssize(module.positions)) position_ = position;
+    }
     [[nodiscard]] int position() const { return position_; }
     [[nodiscard]] std::vector<JavaFrame> javaStack() const;
 

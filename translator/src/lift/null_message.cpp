@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "classfile/descriptor.hpp"
+#include "support/text.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -26,7 +27,10 @@ std::string methodText(const MemberRef& method) {
     std::string parameters;
     for (const std::string& type : classfile::parseSignature(method.descriptor).parameters)
         parameters += (parameters.empty() ? "" : ", ") + shortTypeName(type);
-    return fmt::format("{}.{}({})", shortTypeName(classfile::descriptorOfClass(method.owner)), method.name, parameters);
+    const std::string owner = classfile::isArray(method.owner)
+                                  ? dotted(method.owner)
+                                  : shortTypeName(classfile::descriptorOfClass(method.owner));
+    return fmt::format("{}.{}({})", owner, method.name, parameters);
 }
 
 std::string localText(const Frame& frame, const Instruction& load) {

@@ -31,6 +31,7 @@ struct Referent {
         Immutable,    ///< The class of an object whose fields never change. Identity, fields.
         Lambda,       ///< A LambdaSite. Captured values.
         Text,         ///< A string literal.
+        ClassObject,  ///< The number of its name among the strings.
         Deferred,     ///< A DeferredCall, which only the host can evaluate. Arguments.
         Unbuilt,      ///< The `new` instruction of an object whose constructor has not returned.
     };

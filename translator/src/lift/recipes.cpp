@@ -109,7 +109,8 @@ Operand deferCall(Machine& machine, const MemberRef& method, std::vector<Operand
         signature.parameters.insert(signature.parameters.begin(), classfile::descriptorOfClass(method.owner));
     const std::string resultClass =
         method.name == "<init>" ? method.owner : classfile::classOfDescriptor(signature.result);
-    return defer(machine, {Recipe::Kind::Call, method, std::move(signature.parameters), resultClass},
+    const int position = method.name == "<init>" && resultClass != kStringBuilder ? machine.position() : -1;
+    return defer(machine, {Recipe::Kind::Call, method, std::move(signature.parameters), resultClass, position},
                  std::move(arguments));
 }
 
@@ -120,7 +121,11 @@ MakeRecipe failingCall(Machine& machine, const MemberRef& method, const std::vec
 }
 
 void throwObject(Machine& machine, const Operand& exception) {
-    machine.fail([&](std::vector<Value>& operands) { return recipeOf(machine, exception, "", operands); });
+    machine.forEachReferent(exception, [&](const Referent& thrown) -> Operand {
+        if (thrown.kind == Kind::Deferred) machine.blame(machine.knowledge.deferredCalls[thrown.id].position);
+        machine.fail([&](std::vector<Value>& operands) { return recipeOfReferent(machine, thrown, operands); });
+    });
+    internalError("a throw was passed over");
 }
 
 void print(Machine& machine, const Operand& call) {

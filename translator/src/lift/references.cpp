@@ -69,6 +69,9 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
     if (a.isOnHost() && b.isOnHost()) return areSameOnHost(machine, a, b);
     if (a.kind == Kind::Text && b.kind == Kind::Text) return build.boolean(a.id == b.id);
     for (const auto& [one, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
+        if (one->kind == Kind::ClassObject && other->isOnHost()) {
+            unsupported("a Class from the host cannot be compared on the device", "Use instanceof or a class literal.");
+        }
         if (one->kind == Kind::Text || one->kind == Kind::Deferred) refuseIdentity("strings");
         if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
         if (one->kind == Kind::Immutable && other->isOnHost() &&
@@ -76,6 +79,7 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
             refuseIdentity("boxed numbers");
     }
     if (a.key() != b.key()) return build.boolean(false);
+    if (a.kind == Kind::ClassObject) return build.binary(Op::Equal, a.part(0), b.part(0));
     if (a.kind == Kind::Scratch) return build.binary(Op::Equal, a.part(1), b.part(1));
     if (a.kind != Kind::Immutable) return build.boolean(true);
     if (!std::exchange(machine.knowledge.comparesIdentity, true)) machine.knowledge.learn();
@@ -196,6 +200,7 @@ std::vector<std::string> classesOf(Machine& machine, const Referent& referent) {
     case Kind::Immutable: return {knowledge.strings[referent.id]};
     case Kind::Lambda: return {knowledge.lambdas[referent.id].interfaceName};
     case Kind::Text: return {classfile::kString};
+    case Kind::ClassObject: return {"java/lang/Class"};
     case Kind::Deferred: return {knowledge.deferredCalls[referent.id].resultClass};
     case Kind::Unbuilt: illTyped();
     case Kind::Heap: break;
@@ -217,6 +222,26 @@ Value hasClassAmong(Machine& machine, const Referent& referent, const std::vecto
     for (const std::string& name : classNames)
         matches = build.binary(Op::Or, matches, build.equals(id, machine.host.classId(name)));
     return matches;
+}
+
+Operand classObject(Machine& machine, const std::string& className) {
+    const Value number = machine.build().integer(machine.knowledge.strings.intern(className));
+    return Machine::reference({.kind = Kind::ClassObject, .parts = {machine.primitive(number)}});
+}
+
+Operand classObjectOf(Machine& machine, const Operand& operand, bool declaringEnum) {
+    return machine.forEachReferent(operand, [&](const Referent& referent) {
+        if (referent.kind == Kind::Lambda) return classObject(machine, ";lambda" + std::to_string(referent.id));
+        std::vector<Case> cases;
+        for (const std::string& name : classesOf(machine, referent)) {
+            cases.push_back({hasClassAmong(machine, referent, {name}), [&machine, name, declaringEnum] {
+                                 if (!declaringEnum) return classObject(machine, name);
+                                 const std::string& parent = machine.classes.require(name).superName;
+                                 return classObject(machine, parent == "java/lang/Enum" ? name : parent);
+                             }});
+        }
+        return machine.branch(cases);
+    });
 }
 
 Value isInstance(Machine& machine, const Operand& operand, const std::string& className) {

@@ -66,10 +66,7 @@ void nameAfterLocal(Machine& machine, int slot, int pc) {
     if (name.empty()) return;
     const std::function<void(const Operand&, const std::string&)> apply = [&](const Operand& operand,
                                                                               const std::string& as) {
-        if (operand.value && !ir::isUnplaced(machine.build()[operand.value].op) &&
-            machine.build()[operand.value].name.empty()) {
-            machine.build()[operand.value].name = as;
-        }
+        if (operand.value) machine.build()[operand.value].suggestName(as);
         for (const Referent& referent : operand.referents) {
             const auto scratch = machine.scratchMemories.find(referent.id);
             if (referent.kind == Referent::Kind::Scratch && scratch != machine.scratchMemories.end()) {

@@ -41,15 +41,6 @@ std::string literal(const Node& node) {
     return fmt::format("{}{}", node.immediate, suffix);
 }
 
-std::string launchValue(const Node& node) {
-    switch (node.op) {
-    case Op::Pass: return "pass_id";
-    case Op::GlobalSize: return fmt::format("global_size{}", node.immediate);
-    case Op::GroupCount: return fmt::format("(int)get_num_groups({})", node.immediate);
-    default: return fmt::format("(int)get_{}({})", ir::nameOf(node.op), node.immediate);
-    }
-}
-
 std::string_view spaceOf(const ir::Memory& memory) {
     return memory.kind == ir::Memory::Kind::Private ? "private" : memory.isLocal() ? "local" : "global";
 }
@@ -105,6 +96,8 @@ bool Expressions::mentions(Value value, Value variable) const {
 
 const std::string& Expressions::variable(Value value) {
     std::string& name = names_[value];
+    if (name.empty() && function_[value].name.empty() && function_[value].op < Op::Parameter)
+        name = fmt::format("{}{}", ir::nameOf(function_[value].op), function_[value].immediate);
     if (name.empty())
         name = symbols_.names.fresh(function_[value].name.empty() ? fmt::format("t{}", ++temporaries_)
                                                                   : function_[value].name);
@@ -152,7 +145,8 @@ Expressions::Spelling Expressions::spell(Value value) {
         return {std::move(text), precedence};
     }
     if (node.op == Op::Input) return {symbols_.inputs[node.immediate], kPrimary};
-    if (node.op < Op::Parameter) return {launchValue(node), kUnary};
+    if (node.op == Op::Pass) return {"pass_id", kPrimary};
+    if (node.op == Op::GlobalSize) return {fmt::format("global_size{}", node.immediate), kPrimary};
     return isInline_[value] ? compute(value) : Spelling{variable(value), kPrimary};
 }
 
@@ -265,6 +259,11 @@ Expressions::Spelling Expressions::compute(Value value) {
         const std::string then = above(kConditional, node.args[1]);
         return {fmt::format("{} ? {} : {}", condition, then, text(node.args[2])), kConditional};
     }
+    case Op::GroupCount: return {fmt::format("get_num_groups({})", node.immediate), kPrimary};
+    case Op::LocalSize:
+    case Op::GroupId:
+    case Op::LocalId:
+    case Op::GlobalId: return {fmt::format("get_{}({})", ir::nameOf(node.op), node.immediate), kPrimary};
     case Op::Builtin: return builtin(node);
     case Op::Call: return call(symbols_.functions[node.immediate], node.args);
     case Op::Load: {

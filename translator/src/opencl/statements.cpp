@@ -48,6 +48,10 @@ public:
           indent_(meets_ ? 2 : 1) {}
 
     std::string write() {
+        for (Value value{0}; value.id < function_.size(); ++value.id) {
+            const Op op = function_[value].op;
+            if (op >= Op::LocalSize && op <= Op::GlobalId && expressions_.isUsed(value)) statement(value);
+        }
         body(function_.body, {meets_ ? FallThrough::none() : FallThrough::ofFunction()});
         return meets_ ? aroundRendezvous() : std::move(text_);
     }

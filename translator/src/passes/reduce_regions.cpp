@@ -69,8 +69,7 @@ private:
     void replace(const std::vector<Value>& old, const std::vector<Value>& values) {
         for (std::size_t index = 0; index < old.size(); ++index) {
             replacement_[old[index]] = values[index];
-            Node& value = function_[values[index]];
-            if (value.name.empty() && !ir::isUnplaced(value.op)) value.name = function_[old[index]].name;
+            function_[values[index]].suggestName(function_[old[index]].name);
         }
     }
 
@@ -101,11 +100,19 @@ private:
                 mergeTests(value, out);
                 if (turnIntoCheck(value, out)) continue;
             }
+            if (node.op == Op::Block) exposeOpening(node.bodies[0], out);
             if (node.op == Op::Block && sinkFailure(value, Nodes(body).subspan(at + 1), out)) break;
             if (node.op == Op::Block && (unwrap(value, out) || turnIntoSelects(value, out))) continue;
             out.push_back(value);
         }
         return out;
+    }
+
+    /// What a block does before it can be left is visible to more code, and known to have run, outside it.
+    void exposeOpening(Body& body, Body& out) const {
+        const auto end = std::ranges::find_if(body, [&](Value value) { return function_[value].op >= Op::Block; });
+        out.insert(out.end(), body.begin(), end);
+        body.erase(body.begin(), end);
     }
 
     [[nodiscard]] bool isSameExit(const Body& a, const Body& b) const {

@@ -44,7 +44,7 @@ private:
 
     Value lookUp(Value value) {
         const Node& node = old_[value];
-        if (!copyOf_[value]) copyOf_[value] = build_.pure({node.op, node.type, {}, node.immediate});
+        if (!copyOf_[value]) define(value, build_.pure({node.op, node.type, {}, node.immediate}));
         return copyOf_[value];
     }
 
@@ -57,7 +57,7 @@ private:
 
     void define(Value value, Value copy) {
         copyOf_[value] = copy;
-        if (build_[copy].name.empty() && !ir::isUnplaced(build_[copy].op)) build_[copy].name = old_[value].name;
+        build_[copy].suggestName(old_[value].name);
     }
 
     /// Returns whether control goes on after the node.

@@ -1,0 +1,22 @@
+find_package(doctest REQUIRED)
+find_package(Java 17 REQUIRED COMPONENTS Development)
+
+file(GLOB fixtures CONFIGURE_DEPENDS fixtures/*.java)
+file(GLOB_RECURSE api CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/java/core/src/main/java/dev/*.java)
+set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
+add_custom_command(
+  OUTPUT ${classes}/fixtures/Loops.class
+  COMMAND ${Java_JAVAC_EXECUTABLE} --release 17 -g -encoding UTF-8 -Xlint:all -Werror -d ${classes} ${fixtures} ${api}
+  DEPENDS ${fixtures}
+  COMMENT "Compiling the translator's fixtures"
+  VERBATIM)
+
+add_executable(translator_tests classfile_test.cpp emitter_test.cpp footprint_test.cpp ir_test.cpp lifter_test.cpp
+               main.cpp passes_test.cpp ranges_test.cpp support.cpp ${classes}/fixtures/Loops.class)
+target_include_directories(translator_tests PRIVATE ${PROJECT_SOURCE_DIR}/translator/src)
+target_link_libraries(translator_tests PRIVATE bytelift_translator doctest::doctest)
+target_compile_definitions(translator_tests PRIVATE FIXTURE_CLASSES="${classes}")
+# The tests' own code needs no speed, and doctest's macros are slow to optimise.
+target_compile_options(translator_tests PRIVATE -O0)
+
+add_test(NAME translator COMMAND translator_tests)
