@@ -30,6 +30,19 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.bytelift</groupId>
+      <artifactId>bytelift-bench</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <!-- Here com.aparapi is the drop-in. -->
+        <exclusion>
+          <groupId>com.aparapi</groupId>
+          <artifactId>aparapi</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <version>${junit.version}</version>

@@ -72,7 +72,10 @@ public final class Runner {
         try (Kernel kernel = trial.kernel()) {
             trial.run().run();
             long firstNanos = System.nanoTime() - start;
-            figures.put(Figure.TRANSLATE_MILLIS, kernel.getLastProfile().translateNanos() / 1e6);
+            // There is nothing to report where an earlier launch did the translating.
+            if (kernel.getLastProfile().translateNanos() > 0) {
+                figures.put(Figure.TRANSLATE_MILLIS, kernel.getLastProfile().translateNanos() / 1e6);
+            }
             List<Profile> profiles = new ArrayList<>();
             if (once) {
                 figures.put(Figure.MILLIS, firstNanos / 1e6);

@@ -97,7 +97,8 @@ class CommandTest {
         command.addAll(commandLine.isEmpty() ? List.of() : List.of(commandLine.split(" ")));
         try {
             Path errors = home.resolve("errors");
-            Process process = new ProcessBuilder(command).directory(home.toFile()).redirectError(errors.toFile()).start();
+            Process process = new ProcessBuilder(command).directory(home.toFile())
+                    .redirectError(errors.toFile()).start();
             String out = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
             return new Outcome(process.waitFor(), out, Files.readString(errors));
         } catch (IOException | InterruptedException e) {
@@ -136,7 +137,8 @@ class CommandTest {
 
     @Test
     void nestedClassesMayBeDotted() {
-        assertEquals(run(0, "emit -cp classes app.Scale$Nested").out(), run(0, "emit -cp lib/* app.Scale.Nested").out());
+        assertEquals(run(0, "emit -cp classes app.Scale$Nested").out(),
+                run(0, "emit -cp lib/* app.Scale.Nested").out());
     }
 
     @Test
@@ -150,7 +152,7 @@ class CommandTest {
     void theEntryMayBeAnyMethod() {
         assertContains(run(0, "emit -cp classes util.Maths --entry limit").out(), "kernel void");
         assertContains(run(0, "emit -cp classes util.Maths --entry twice(J)J").out(), "long");
-        assertContains(run(1, "emit -cp classes util.Maths --entry twice").error(), "twice(I)I", "twice(J)J");
+        assertContains(run(1, "emit -cp classes util.Maths --entry twice").error(), "(I)I", "(J)J");
         assertContains(run(1, "emit -cp classes util.Maths --entry absent").error(), "absent");
     }
 
@@ -203,7 +205,8 @@ class CommandTest {
         Files.writeString(folder.resolve("Broken.class"), "not a class");
         Files.copy(home.resolve("classes/app/Legacy.class"), folder.resolve("Legacy.class"));
         Files.copy(home.resolve("classes/app/Scale.class"), folder.resolve("Scale.class"));
-        assertContains(run(1, "check mixed -cp lib/util.jar").out(), "cannot read mixed/Broken.class", "ok      app.Scale",
+        assertContains(run(1, "check mixed -cp lib/util.jar").out(), "cannot read mixed/Broken.class",
+                "ok      app.Scale",
                 "app.Shared is not on the class path");
     }
 

@@ -410,7 +410,7 @@ class ExceptionsTest {
     @TestFactory
     Stream<DynamicTest> casts() {
         return Faults.each(6, () -> new Faults() {
-            final Object[] things = {new Node(), new Seven(), new int[1]};
+            final Object[] things = {new Node(), new Seven(), new int[1], new float[2]};
             final Object held = new Seven();
 
             @Override
@@ -440,6 +440,8 @@ class ExceptionsTest {
                         out(((Node) made).value);
                         out(((Seven) things[1]).value);
                         out((Integer) boxed);
+                        // HotSpot words its message differently until a cast to this class has succeeded.
+                        out(((float[]) things[3]).length);
                 }
             }
         });

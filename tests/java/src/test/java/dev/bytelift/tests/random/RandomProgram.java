@@ -79,7 +79,8 @@ final class RandomProgram {
                     : expand(0, "$V", "$V", "$K", "$K", "i", "i", "p", "q", "x.value", "given.length");
         }
         if (random.nextInt(50) == 0) {
-            return expand(depth, "data[$E]", "data[$E % 64]", "data[Math.min($E, 63)]", "s[i + $E & 4]", "($E / (i - $E))");
+            return expand(depth, "data[$E]", "data[$E % 64]", "data[Math.min($E, 63)]", "s[i + $E & 4]",
+                    "($E / (i - $E))");
         }
         return expand(depth, "($E + $E)", "($E + $K)", "($E - $E)", "($E * $E)", "($E * $K)", "($E & $K)", "($E | $E)",
                 "($E ^ $E)", "($E >> $K)", "($E >>> $K)", "($E << $K)", "($E / ($K | 1))", "($E % ($E | 1))", "($E % 5)",
@@ -108,7 +109,8 @@ final class RandomProgram {
 
     private String statement(int depth) {
         return switch (random.nextInt(depth > 0 ? 12 : 6)) {
-            case 0, 1, 2 -> expand(4, "$V = $E;", "$V += $E;", "h = h * 31 + $E;", "h = h * 31 + $E;", "w = w * 5 + $E;",
+            case 0, 1, 2 -> expand(4, "$V = $E;", "$V += $E;", "h = h * 31 + $E;", "h = h * 31 + $E;",
+                    "w = w * 5 + $E;",
                     "f = f * 0.5f - $E;", "s[$E & 3] = $E;", "t[1] += $E;", "x.value += $E;", "y.value = $E;");
             case 3 -> expand(3, "{ int[] u = s; s = t; t = u; }", "s = new int[] {$E, t[0], s[1], $E};", "t = s;",
                     "t = s.clone();", "given = $C ? s : data;", "{ Cell u = x; x = y; y = u; }", "y = x;",
