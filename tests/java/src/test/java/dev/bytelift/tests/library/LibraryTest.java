@@ -27,10 +27,11 @@ class LibraryTest {
     private static final int TRIALS = 4000;
     private static final List<Class<?>> ORIGINALS = List.of(Math.class, Integer.class, Long.class, Float.class,
             Double.class, Short.class, Byte.class, Character.class, Boolean.class, Objects.class, Arrays.class,
-            System.class);
+            System.class, String.class);
     private static final double[] SPECIAL = {0.0, -0.0, Double.NaN, Double.POSITIVE_INFINITY,
         Double.NEGATIVE_INFINITY, Double.MAX_VALUE, Double.MIN_VALUE, Double.MIN_NORMAL, Float.MAX_VALUE,
         Float.MIN_VALUE, Float.MIN_NORMAL, 65520, 0.49999999999999994, 0.49999997f};
+    private static final int[] CODE_POINTS = {'a', 'b', 0, 0xe9, 0xd83d, 0xde00, 0x1f600, 0x10061};
 
     private final Random random = new Random(1);
 
@@ -70,7 +71,8 @@ class LibraryTest {
                 return LibraryTest.class.getDeclaredMethod("arraycopy", Object.class, int.class, Object.class,
                         int.class, int.class);
             }
-            return original.getMethod(ours.getName(), types);
+            int receivers = original == String.class ? 1 : 0;
+            return original.getMethod(ours.getName(), Arrays.copyOfRange(types, receivers, types.length));
         } catch (NoSuchMethodException e) {
             assumeTrue(Runtime.version().feature() >= 25, "newer than this JDK");
             throw new AssertionError(e);
@@ -104,6 +106,8 @@ class LibraryTest {
                 boolean isHuge = types.length > 2 && random.nextInt(20) == 0;
                 // JDKs disagree on which fault wins when a null array meets a negative length.
                 arguments[i] = isHuge ? Integer.MAX_VALUE : random.nextInt(7) - (arguments[0] == null ? 0 : 1);
+            } else if (types[0] == String.class) {
+                arguments[i] = types[i] == int.class ? CODE_POINTS[random.nextInt(CODE_POINTS.length)] : text(random);
             } else {
                 arguments[i] = value(types[i], random);
             }
@@ -113,7 +117,8 @@ class LibraryTest {
 
     private static Object value(Class<?> type, Random random) {
         if (type.isArray()) {
-            Object array = Array.newInstance(type.getComponentType(), random.nextInt(9));
+            Object array = Array.newInstance(type.getComponentType(),
+                    random.nextInt(random.nextInt(8) == 0 ? 200 : 9));
             for (int i = 0; i < Array.getLength(array); i++) {
                 Array.set(array, i, value(type.getComponentType(), random));
             }
@@ -130,6 +135,11 @@ class LibraryTest {
             case "double" -> real(random, 1100);
             default -> random.nextBoolean() ? null : "object";
         };
+    }
+
+    private static String text(Random random) {
+        int[] codePoints = random.ints(random.nextInt(5), 0, CODE_POINTS.length).map(i -> CODE_POINTS[i]).toArray();
+        return new String(codePoints, 0, codePoints.length);
     }
 
     private static long integer(Random random, int bits) {

@@ -83,8 +83,9 @@ final class RandomProgram {
                     "($E / (i - $E))");
         }
         return expand(depth, "($E + $E)", "($E + $K)", "($E - $E)", "($E * $E)", "($E * $K)", "($E & $K)", "($E | $E)",
-                "($E ^ $E)", "($E >> $K)", "($E >>> $K)", "($E << $K)", "($E / ($K | 1))", "($E % ($E | 1))", "($E % 5)",
-                "($E / 4)", "(-$E)", "(int) (byte) $E", "(int) (char) $E", "Math.min($E, $E)", "Math.max($E, $K)",
+                "($E ^ $E)", "($E >> $K)", "($E >>> $K)", "($E << $K)", "($E / ($K | 1))", "($E % ($E | 1))",
+                "($E % 5)", "($E / 4)", "(-$E)", "(int) (byte) $E", "(int) (char) $E",
+                "Math.min($E, $E)", "Math.max($E, $K)",
                 "Math.abs($E)", "($C ? $E : $E)", "data[$E & 63]", "data[Math.floorMod($E, data.length)]",
                 "data[Math.max(0, Math.min($E, 63))]", "given[$E >>> 30]", "s[$E & 3]", "t[$E & 3]", "z.value", "$V++",
                 "($V = $E)", "(int) (w >> $K)", "(int) ((long) $E * $E >> 16)", "(int) (f * $E)");
