@@ -83,6 +83,31 @@ final class Heap {
         }
     }
 
+    /**
+     * Returns whether a walk from {@code fixed} would give this heap again. Comparing references in order is many
+     * times cheaper than hashing them.
+     */
+    boolean isCurrent(Object[] fixed) throws ReflectiveOperationException {
+        for (Reach reach : reaches) {
+            if (reach != null && reach.path.kind() == HostPath.Kind.POOLED
+                    && fixed[reach.path.parent().id()] != object(Math.max(0, reach.members.nextSetBit(0)))) {
+                return false;
+            }
+        }
+        for (int handle = 1; handle < startsPlusOne.length; handle++) {
+            if (elementStart(handle) >= 0 && !holdsElements((Object[]) object(handle), elementStart(handle))) {
+                return false;
+            }
+        }
+        for (Reach reach : anyFields) {
+            // A String's characters never change.
+            if (!reach.path.isComputed() && !holdsColumn(reach)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The length of a table by handle. */
     int size() {
         return handles.end();
@@ -117,6 +142,25 @@ final class Heap {
             }
         }
         return null;
+    }
+
+    private boolean holdsElements(Object[] array, int start) {
+        for (int i = 0; i < array.length; i++) {
+            if (array[i] != object(elements[start + i])) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean holdsColumn(Reach reach) throws ReflectiveOperationException {
+        for (int holder = 1; holder < size(); holder++) {
+            Object object = object(holder);
+            if (reach.path.appliesTo(object) && reach.path.object(object) != object(reach.column[holder])) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private int visit(Object object, Reach reach) {

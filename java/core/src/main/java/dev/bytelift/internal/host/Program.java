@@ -3,6 +3,7 @@ package dev.bytelift.internal.host;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import java.lang.ref.Cleaner;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.List;
 
@@ -24,6 +25,8 @@ public final class Program {
     private final boolean[] isTransient;
     private final boolean writesFields;
     private volatile Object attachment;
+    /** Weak, because a program outlives the data of its launches. */
+    private volatile WeakReference<Heap> lastHeap = new WeakReference<>(null);
 
     private record Release(long handle) implements Runnable {
         @Override
@@ -134,6 +137,8 @@ public final class Program {
     /** Reads the values of a launch. Returns null if this program is not right for them. */
     Binding bind(Object receiver, long translationNanos) throws Untranslatable, ReflectiveOperationException {
         Snapshot snapshot = new Snapshot(paths, receiver);
+        Heap earlier = lastHeap.get();
+        snapshot.offer(earlier);
         long[] inputs = assumptions.checkedInputs(snapshot);
         Object[] contents = inputs == null ? null : storage.collect(snapshot);
         if (contents == null) {
@@ -152,6 +157,9 @@ public final class Program {
             } else if (buffers[index].kind() == Buffer.Kind.PRINT_LOG) {
                 contents[index] = PrintLog.empty();
             }
+        }
+        if (snapshot.heapIfWalked() != earlier) {
+            lastHeap = new WeakReference<>(snapshot.heapIfWalked());
         }
         return new Binding(this, snapshot, inputs, contents, sent, translationNanos);
     }

@@ -16,6 +16,8 @@ final class Snapshot {
     /** By path; null for heap paths and primitives. */
     private Object[] objects;
     private Heap heap;
+    /** The heap of an earlier launch with the same paths, or null. */
+    private Heap earlierHeap;
     private Object[][] gridRows;
 
     Snapshot(Access[] paths, Object receiver) throws ReflectiveOperationException {
@@ -49,8 +51,18 @@ final class Snapshot {
 
     Heap heap() throws ReflectiveOperationException {
         if (heap == null) {
-            heap = new Heap(paths, objects);
+            heap = earlierHeap != null && earlierHeap.isCurrent(objects) ? earlierHeap : new Heap(paths, objects);
         }
+        return heap;
+    }
+
+    /** Offers the heap of an earlier launch, which is used if the objects are still linked in the same way. */
+    void offer(Heap earlier) {
+        earlierHeap = earlier;
+    }
+
+    /** Returns null if nothing has needed the heap. */
+    Heap heapIfWalked() {
         return heap;
     }
 

@@ -90,14 +90,23 @@ final class Table {
         return cell;
     }
 
+    /** The common types get a branch of their own, which the JIT compiler lifts out of the loop. */
     private Object column(Heap heap) throws IllegalAccessException {
         Class<?> owner = field.getDeclaringClass();
-        Primitive element = buffer.element();
-        Object values = element.newArray(heap.size());
+        Object values = buffer.element().newArray(heap.size());
         for (int handle = 1; handle < heap.size(); handle++) {
             Object holder = heap.object(handle);
-            if (owner.isInstance(holder)) {
-                element.store(values, handle, fieldType.read(field, holder));
+            if (holder.getClass() != owner && !owner.isInstance(holder)) {
+                continue;
+            }
+            if (values instanceof float[] floats) {
+                floats[handle] = field.getFloat(holder);
+            } else if (values instanceof double[] doubles) {
+                doubles[handle] = field.getDouble(holder);
+            } else if (fieldType == Primitive.INT && values instanceof int[] ints) {
+                ints[handle] = field.getInt(holder);
+            } else {
+                buffer.element().store(values, handle, fieldType.read(field, holder));
             }
         }
         return values;

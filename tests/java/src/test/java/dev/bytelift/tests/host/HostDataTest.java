@@ -133,6 +133,36 @@ class HostDataTest {
     }
 
     @Test
+    void objectsMayBeRelinkedBetweenLaunches() {
+        class Follow extends Kernel {
+            final int[] out = new int[2];
+            Cell[] cells = {new Cell(), new Cell()};
+
+            @Override
+            public void run() {
+                Cell cell = cells[getGlobalId()];
+                out[getGlobalId()] = 10 * cell.count + (cell.next == null ? -1 : cell.next.count);
+            }
+        }
+        Follow kernel = new Follow();
+        Cell one = kernel.cells[0];
+        Cell other = kernel.cells[1];
+        one.next = other;
+        other.count = 2;
+        assertArrayEquals(new int[] {2, 19}, OnDevice.execute(kernel, 2).out);
+        one.count = 1;
+        assertArrayEquals(new int[] {12, 19}, OnDevice.execute(kernel, 2).out);
+        one.next = one;
+        assertArrayEquals(new int[] {11, 19}, OnDevice.execute(kernel, 2).out);
+        other.next = new Cell();
+        assertArrayEquals(new int[] {11, 20}, OnDevice.execute(kernel, 2).out);
+        kernel.cells[0] = other;
+        assertArrayEquals(new int[] {20, 20}, OnDevice.execute(kernel, 2).out);
+        kernel.cells = new Cell[] {other, one};
+        assertArrayEquals(new int[] {20, 11}, OnDevice.execute(kernel, 2).out);
+    }
+
+    @Test
     void aLongListIsWalkedWithoutRecursion() {
         Cell head = new Cell();
         for (int i = 0; i < 200_000; i++) {
