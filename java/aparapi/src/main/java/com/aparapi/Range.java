@@ -9,8 +9,9 @@ import java.util.StringJoiner;
 /**
  * The work items of a launch, in one to three dimensions.
  *
- * <p>A group size that is left open is chosen at each launch. Once the program has read it, it may have sized arrays by
- * it, so from then on it holds wherever the kernel allows it.
+ * <p>A group size that is left open is settled at launch. A kernel that cannot notice it gets whatever is fastest. Any
+ * other gets the size that this range reports wherever the kernel allows it, since the program may have sized arrays by
+ * it.
  */
 public class Range extends RangeJNI {
     public static final int THREADS_PER_CORE = 16;
@@ -244,24 +245,20 @@ public class Range extends RangeJNI {
         return Arrays.copyOf(new int[] {globalSize_0, globalSize_1, globalSize_2}, dims);
     }
 
-    /** Returns the group size that was given or that the program may rely on, or null if a launch is free to choose. */
-    synchronized int[] localSizes(boolean deviceIsRestricted) {
-        if (localIsDerived && !localWasRead && !limitsWereSet && !deviceIsRestricted) {
+    /** Returns the group size to ask for, or null if it is open and nothing depends on it. */
+    synchronized int[] localSizes(boolean matters) {
+        if (localIsDerived && !matters && !limitsWereSet) {
             return null;
         }
         return Arrays.copyOf(new int[] {local(0), local(1), local(2)}, dims);
     }
 
-    /** Takes on the group size of a launch that chose it, unless that padded the range to fit. */
-    synchronized void launchedWith(int width, int height, int depth) {
-        if (localIsDerived && !localWasRead
-                && globalSize_0 % width == 0 && globalSize_1 % height == 0 && globalSize_2 % depth == 0) {
+    /** Takes on the open size that a launch had to choose. Returns false if the program has already read another. */
+    synchronized boolean adopt(int width, int height, int depth) {
+        if (!localWasRead) {
             storeLocal(width, height, depth);
         }
-    }
-
-    synchronized boolean localWasRead() {
-        return localWasRead;
+        return localSize_0 == width && localSize_1 == height && localSize_2 == depth;
     }
 
     private int local(int dimension) {

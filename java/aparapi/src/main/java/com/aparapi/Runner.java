@@ -170,18 +170,19 @@ final class Runner {
             return;
         }
         dev.bytelift.Device target = engineDevice(device);
-        int[] local = range.localSizes(isRestricted(device, target));
+        boolean noticesGroups = GroupUse.mayNotice(kernel);
+        int[] local = range.localSizes(noticesGroups || isRestricted(device, target));
         dev.bytelift.Range items = engineRange(range.globalSizes(), local);
         pass = PASS_ON_DEVICE;
         if (local != null && range.isLocalIsDerived()) {
             engine.executePreferringGroup(target, kernel, entry, items, passes);
-            warnIfGroupsDiffer(range, local);
         } else {
             engine.executeOn(target, kernel, entry, items, passes);
         }
         if (passes > 0 && items.getGlobalSize(0) > 0 && items.getGlobalSize(1) > 0 && items.getGlobalSize(2) > 0) {
-            Profile launch = engine.lastReport();
-            range.launchedWith(launch.localSize(0), launch.localSize(1), launch.localSize(2));
+            if (noticesGroups && range.isLocalIsDerived()) {
+                settleGroups(range, engine.lastReport());
+            }
             showSource(entry);
         }
     }
@@ -193,14 +194,11 @@ final class Runner {
             }
             return;
         }
-        int[] local = range.localSizes(false);
+        int[] local = range.localSizes(GroupUse.mayNotice(kernel));
         if (device == JavaDevice.SEQUENTIAL) {
             JvmLauncher.runInOrder(kernel, entry, range.globalSizes(), local, passes, this::beginPass);
         } else {
             JvmLauncher.run(kernel, entry, range.globalSizes(), local, passes, this::beginPass);
-        }
-        if (local == null) {
-            range.launchedWith(1, 1, 1);
         }
     }
 
@@ -209,16 +207,17 @@ final class Runner {
         return !cancelled;
     }
 
-    private void warnIfGroupsDiffer(Range range, int[] wanted) {
-        Profile launch = engine.lastReport();
-        if (!range.localWasRead()) {
-            return;
+    private void settleGroups(Range range, Profile launch) {
+        int[] used = {launch.localSize(0), launch.localSize(1), launch.localSize(2)};
+        for (int dimension = 0; dimension < used.length; dimension++) {
+            if (range.getGlobalSize(dimension) % used[dimension] != 0) {
+                // The range was padded, which happens only when the kernel turns out not to look at its group.
+                return;
+            }
         }
-        int[] used = Arrays.copyOf(new int[] {launch.localSize(0), launch.localSize(1), launch.localSize(2)},
-                wanted.length);
-        if (!Arrays.equals(used, wanted) && Fallbacks.isNew(kernel, "group size")) {
-            Log.warn(kernel.getClass().getName() + " cannot run in the groups of " + Arrays.toString(wanted)
-                    + " that its range reported, and ran in groups of " + Arrays.toString(used)
+        if (!range.adopt(used[0], used[1], used[2]) && Fallbacks.isNew(kernel, "group size")) {
+            Log.warn(kernel.getClass().getName() + " cannot run in the groups that its range reported (" + range
+                    + "), and ran in groups of " + Arrays.toString(used)
                     + "; if that matters, give the range a size within getKernelMaxWorkGroupSize");
         }
     }

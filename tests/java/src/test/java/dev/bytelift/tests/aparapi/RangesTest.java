@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.aparapi.Kernel;
+import com.aparapi.Kernel.EXECUTION_MODE;
 import com.aparapi.Range;
 import com.aparapi.device.Device;
 import com.aparapi.device.JavaDevice;
@@ -71,6 +72,15 @@ class RangesTest {
         Sizes kernel = new Sizes(6000);
         kernel.execute(range);
         kernel.assertSaw(range);
+    }
+
+    @ParameterizedTest
+    @MethodSource("devices")
+    void aKernelThatCountsOnTheUsualOpenSizeGetsIt(Device device) {
+        Sizes kernel = new Sizes(1024);
+        kernel.setExecutionMode(EXECUTION_MODE.valueOf(device.getType().name()));
+        kernel.execute(1024);
+        assertEquals(256_001, kernel.seen[1023]);
     }
 
     @Test
