@@ -23,7 +23,6 @@ namespace {
 
 constexpr std::int64_t kLargestIndex = std::int64_t{1} << 56;
 constexpr std::int64_t kLocalAlignment = 8;
-constexpr int kSmallestFittedGroup = 16;
 
 ByteRange bytesOf(Interval elements, int elementBytes) {
     if (elements.empty()) return {};
@@ -123,23 +122,16 @@ Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
 Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) const {
     const Size3 global = context.request->shape.globalSize;
     const Size3 largest = chooseDividingGroup(*device_, global, bounds);
-    const auto overrunsLocalArray = [&](Size3 localSize) {
-        const Footprint footprint = context.footprint(*kernel_, localSize);
-        for (std::size_t i = 0; i < footprint.buffers.size(); ++i) {
-            const BufferFootprint& buffer = footprint.buffers[i];
-            if (kernel_->buffers[i].space == Buffer::Space::Local && footprint.mayFail &&
-                buffer.written.high >= buffer.localLength) {
-                return true;
-            }
-        }
-        return false;
-    };
-    for (Size3 size = largest; itemCount(size) >= kSmallestFittedGroup;) {
-        if (!overrunsLocalArray(size)) return size;
-        bounds.mostItems = static_cast<int>(itemCount(size) / 2);
-        size = chooseDividingGroup(*device_, global, bounds);
-    }
-    return largest;
+    if (std::ranges::count(kernel_->buffers, Buffer::Space::Local, &Buffer::space) == 0) return largest;
+    const Footprint withLargest = context.footprint(*kernel_, largest);
+    if (!withLargest.mayFail) return largest;
+    const std::int64_t longest = std::ranges::max(withLargest.buffers, {}, &BufferFootprint::localLength).localLength;
+    if (longest >= itemCount(largest) || longest < 1) return largest;
+    bounds.mostItems = static_cast<int>(longest);
+    const Size3 fitted = chooseDividingGroup(*device_, global, bounds);
+    // The array may instead be a table that has nothing to do with the group's size.
+    const auto proofsOf = [](const Footprint& footprint) { return std::ranges::count(footprint.proved, true); };
+    return proofsOf(context.footprint(*kernel_, fitted)) > proofsOf(withLargest) ? fitted : largest;
 }
 
 Planner::Attempt Planner::attempt(const Context& context, Size3 localSize) {
