@@ -2,14 +2,16 @@
 # Packs what scripts/junit and scripts/bench need, in the same layout, with a Java runtime of its own.
 
 bundle_runtime() {
-    if [[ ! -f build/bundle/jre.tar.xz ]]; then
+    local modules=java.base,java.logging,java.management,java.xml,jdk.compiler,jdk.management,jdk.unsupported,jdk.zipfs
+    if [[ ! -f build/bundle/jre.tar.xz || $(cat build/bundle/modules 2>/dev/null) != "$modules" ]]; then
         say "Packing a Java runtime"
         rm -rf build/bundle/jre
         "$(java_tool jlink)" --output build/bundle/jre --no-header-files --no-man-pages --strip-java-debug-attributes \
-            --add-modules java.base,java.logging,java.management,java.xml,jdk.compiler,jdk.management,jdk.unsupported
+            --add-modules "$modules"
         strip --strip-debug build/bundle/jre/lib/server/libjvm.so
         tar -C build/bundle -c jre | xz -T "$JOBS" -6 >build/bundle/jre.part
         mv build/bundle/jre.part build/bundle/jre.tar.xz
+        echo "$modules" >build/bundle/modules
         rm -rf build/bundle/jre
     fi
 }

@@ -47,7 +47,7 @@ public final class Runner {
                 runner.measure(contender);
                 System.out.println(new Result(name, contender, size, runner.figures, "").encode());
             } catch (RuntimeException e) {
-                System.out.println(Result.failed(name, contender, e.toString()).encode());
+                System.out.println(new Result(name, contender, size, runner.figures, e.toString()).encode());
             }
         }
         // Aparapi may leave threads behind.
