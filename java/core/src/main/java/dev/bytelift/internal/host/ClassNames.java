@@ -81,14 +81,19 @@ final class ClassNames {
         return index;
     }
 
-    /** Returns the class file of {@code name}, or null. */
-    byte[] classFile(String name) {
+    /** Returns the class file of {@code name}, or null if there is no such class. */
+    byte[] classFile(String name) throws Untranslatable {
         Class<?> type = find(name);
-        if (type == null) {
+        if (type == null || type.isArray()) {
             return null;
         }
         LambdaClass lambda = LambdaClass.of(type);
-        return lambda == null ? ClassFiles.of(type) : lambda.classFile(name);
+        byte[] bytes = lambda == null ? ClassFiles.of(type) : lambda.classFile(name);
+        if (bytes == null) {
+            throw new Untranslatable("error: the JVM does not reveal the code of " + type.getName()
+                    + "\nhelp: give the kernel a lambda or an instance of an ordinary class in its place");
+        }
+        return bytes;
     }
 
     /** Runs the class's initialiser if that has not happened, as the JVM would when the kernel first used it. */

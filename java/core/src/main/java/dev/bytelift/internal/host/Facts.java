@@ -65,7 +65,7 @@ final class Facts {
         return new Refusal(reason, questions, snapshot);
     }
 
-    byte[] find(String name) {
+    byte[] find(String name) throws Untranslatable {
         return names.classFile(name);
     }
 

@@ -48,6 +48,11 @@ final class Recipes {
         } catch (ReflectiveOperationException e) {
             exception = unwrap(e);
         }
+        if (exception.getClass() == NullPointerException.class && !site.stack().isEmpty()
+                && isHidden(site.stack().get(0))) {
+            // The JVM does not describe a null inside a lambda's generated class.
+            exception = new NullPointerException();
+        }
         exception.setStackTrace(stackTrace(site.stack()));
         return exception;
     }
@@ -172,12 +177,16 @@ final class Recipes {
         return type;
     }
 
+    private boolean isHidden(Frame frame) {
+        Class<?> type = names.find(frame.className().replace('.', '/'));
+        return type != null && type.isHidden();
+    }
+
     /** The kernel's frames on top of the launching code's, with neither Bytelift's internals nor hidden classes. */
     private StackTraceElement[] stackTrace(List<Frame> kernelFrames) {
         List<StackTraceElement> trace = new ArrayList<>();
         for (Frame frame : kernelFrames) {
-            Class<?> type = names.find(frame.className().replace('.', '/'));
-            if (type == null || !type.isHidden()) {
+            if (!isHidden(frame)) {
                 String file = frame.file().isEmpty() ? null : frame.file();
                 trace.add(new StackTraceElement(frame.className().replace('/', '.'), frame.method(), file,
                         frame.line()));

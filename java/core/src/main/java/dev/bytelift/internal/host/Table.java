@@ -10,7 +10,7 @@ final class Table {
     private final Class<?>[] heapClasses;
     /** Set for a column or a static field. */
     private final Field field;
-    /** The field's type; null for a reference, which travels as a handle. */
+    /** The field's type; null for a reference, which travels as a handle and is never written. */
     private final Primitive fieldType;
 
     Table(Buffer buffer, Access[] paths, Class<?>[] heapClasses, ClassNames names) throws Untranslatable {
@@ -38,7 +38,7 @@ final class Table {
     /** Returns the primitive array to send. {@code storage} holds the rows that the launch lays out. */
     Object pack(Snapshot snapshot, Buffer[] buffers, Object[] storage) throws ReflectiveOperationException {
         return switch (buffer.kind()) {
-            case STATIC_FIELD -> staticField(snapshot);
+            case STATIC_FIELD -> staticField();
             case COLUMN -> fieldType == null ? references(snapshot.heap()) : column(snapshot.heap());
             case CLASS_IDS -> classIds(snapshot.heap());
             case STARTS -> starts(snapshot.heap(), buffers, storage);
@@ -49,44 +49,24 @@ final class Table {
 
     /** Stores only what the kernel changed, so that other threads' writes to the remaining objects survive. */
     void writeBack(Snapshot snapshot, Object sent, Object received) throws ReflectiveOperationException {
-        if (buffer.kind() == Buffer.Kind.ELEMENTS) {
-            writeElements(snapshot.heap(), (int[]) sent, (int[]) received);
-            return;
-        }
         Primitive element = buffer.element();
         Heap heap = buffer.kind() == Buffer.Kind.COLUMN ? snapshot.heap() : null;
         for (int index = Array.getLength(sent) - 1; index >= 0; index--) {
             long value = element.load(received, index);
-            Object holder = heap == null ? null : heap.object(index);
-            if (value == element.load(sent, index) || heap != null && !field.getDeclaringClass().isInstance(holder)) {
+            if (value == element.load(sent, index)) {
                 continue;
             }
-            if (fieldType == null) {
-                field.set(holder, snapshot.heap().object((int) value));
-            } else {
+            Object holder = heap == null ? null : heap.object(index);
+            // An unchecked kernel may write through a null reference.
+            if (heap == null || field.getDeclaringClass().isInstance(holder)) {
                 fieldType.write(field, holder, value);
             }
         }
     }
 
-    private static void writeElements(Heap heap, int[] sent, int[] received) {
-        for (int handle = 1; handle < heap.size(); handle++) {
-            int start = heap.elementStart(handle);
-            if (start >= 0 && heap.object(handle) instanceof Object[] array) {
-                for (int i = 0; i < array.length; i++) {
-                    if (received[start + i] != sent[start + i]) {
-                        array[i] = heap.object(received[start + i]);
-                    }
-                }
-            }
-        }
-    }
-
-    private Object staticField(Snapshot snapshot) throws ReflectiveOperationException {
-        long bits = fieldType == null
-                ? snapshot.heap().handleOf(snapshot.object(buffer.paths()[0])) : fieldType.read(field, null);
+    private Object staticField() throws IllegalAccessException {
         Object cell = buffer.element().newArray(1);
-        buffer.element().store(cell, 0, bits);
+        buffer.element().store(cell, 0, fieldType.read(field, null));
         return cell;
     }
 

@@ -8,6 +8,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.bytelift.Parallel;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -153,6 +155,24 @@ class ClassSourcesTest {
         String log = Console.withFallback(() -> Parallel.forEach(1, i -> out[i] = one.applyAsInt(other.applyAsInt(i))));
         assertEquals(3, out[0]);
         assertTrue(log.contains("two different classes named Operator"), log);
+    }
+
+    static final class Negate implements IntUnaryOperator {
+        @Override
+        public int applyAsInt(int x) {
+            return -x;
+        }
+    }
+
+    @Test
+    void aHiddenClassThatIsNoLambdaIsRefused() throws Exception {
+        IntUnaryOperator hidden;
+        try (InputStream in = getClass().getResourceAsStream("ClassSourcesTest$Negate.class")) {
+            hidden = (IntUnaryOperator) MethodHandles.lookup().defineHiddenClass(in.readAllBytes(), true).lookupClass()
+                    .getDeclaredConstructor().newInstance();
+        }
+        String log = Console.withFallback(() -> assertEquals(-10, apply(hidden)));
+        assertTrue(log.contains("does not reveal the code"), log);
     }
 
     @Test

@@ -9,10 +9,15 @@ import dev.bytelift.FailedWorkItem;
 import dev.bytelift.Kernel;
 import dev.bytelift.Parallel;
 import dev.bytelift.Range;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.ToIntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -94,6 +99,32 @@ class FailuresTest {
             assertEquals(assertThrows(ClassCastException.class, () -> body.accept(0)).getMessage(),
                     assertThrows(ClassCastException.class, () -> Parallel.forEach(1, body)).getMessage());
         }
+    }
+
+    @Test
+    void aNullReceiverOfAMethodReferenceHasTheJvmsMessage() {
+        ToIntFunction<String> length = String::length;
+        String[] texts = {null, "text"};
+        int[] out = new int[2];
+        IntConsumer body = i -> out[i] = length.applyAsInt(texts[i]);
+        assertEquals(assertThrows(NullPointerException.class, () -> body.accept(0)).getMessage(),
+                assertThrows(NullPointerException.class, () -> Parallel.forEach(2, body)).getMessage());
+    }
+
+    @Test
+    void printingMoreThanTheLogHoldsKeepsWholeLinesAndWarns() {
+        PrintStream out = System.out;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(printed, false, StandardCharsets.UTF_8));
+        try {
+            String log = Console.withFallback(() -> Parallel.forEach(200_000, i -> System.out.println(-1L - i)));
+            assertTrue(log.contains("the rest was dropped"), log);
+        } finally {
+            System.setOut(out);
+        }
+        List<Long> lines = printed.toString(StandardCharsets.UTF_8).lines().map(Long::valueOf).toList();
+        assertTrue(lines.size() > 50_000 && lines.stream().allMatch(value -> value < 0 && value >= -200_000));
+        assertEquals(lines.size(), Set.copyOf(lines).size());
     }
 
     @Test
