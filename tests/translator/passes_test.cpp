@@ -5,10 +5,10 @@
 namespace bytelift::test {
 namespace {
 
-TEST_CASE("constants are folded through a loop that never runs") {
+TEST_CASE("constants are folded through a branch that is never taken") {
     const std::string ir = translated("Code.constant").ir();
     CHECK(count(ir, ", 24") == 1);
-    CHECK(count(ir, "loop") == 0);
+    CHECK(count(ir, "unused") == 0);
 }
 
 TEST_CASE("equal values, loads and checks are computed once, and unused ones never") {

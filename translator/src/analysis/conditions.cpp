@@ -22,7 +22,9 @@ Conditions::Conditions(const ir::Function& function)
       at_(function, kRoot),
       firstSide_(function, -1),
       afterRegion_(function, -1),
-      about_(function) {
+      about_(function),
+      isArm_(function) {
+    findArms();
     walk(function.body, kRoot);
     number();
 }
@@ -31,10 +33,7 @@ void Conditions::walk(const ir::Body& body, int context) {
     for (const Value value : body) {
         const ir::Node& node = function_[value];
         at_[value] = context;
-        if (node.op == Op::If || node.op == Op::Select) {
-            firstSide_[value] = branch(context, node.args[0], true);
-            branch(context, node.args[0], false);
-        }
+        if (node.op == Op::If || (node.op == Op::Select && !isArm_[value])) addSides(value, context);
         if (node.op == Op::Check) context = branch(context, node.args[0], true);
         if (node.op == Op::CheckIndex)
             context = add({.parent = context, .isIndexCheck = true, .facts = {{Op::Less, node.args[0], node.args[1]}}});
@@ -48,6 +47,30 @@ void Conditions::walk(const ir::Body& body, int context) {
         if (ir::isRegion(node.op) && afterRegion_[value] >= 0) context = afterRegion_[value];
         for (const Value result : node.results) at_[result] = context;
     }
+}
+
+void Conditions::addSides(Value value, int context) {
+    for (std::vector<std::pair<Value, int>> pending{{value, context}}; !pending.empty();) {
+        const auto [next, parent] = pending.back();
+        pending.pop_back();
+        const ir::Node& node = function_[next];
+        firstSide_[next] = branch(parent, node.args[0], true);
+        branch(parent, node.args[0], false);
+        for (std::size_t arm = 1; arm < node.args.size(); ++arm) {
+            if (isArm_[node.args[arm]]) pending.emplace_back(node.args[arm], side(next, arm == 1));
+        }
+    }
+}
+
+void Conditions::findArms() {
+    ir::PerValue<int> uses(function_);
+    ir::forEachNode(function_, function_.body, [&](Value value) {
+        const ir::Node& node = function_[value];
+        for (std::size_t at = 0; at < node.args.size(); ++at) {
+            const Value arg = node.args[at];
+            isArm_[arg] = ++uses[arg] == 1 && at > 0 && node.op == Op::Select && function_[arg].op == Op::Select;
+        }
+    });
 }
 
 int Conditions::branch(int parent, Value condition, bool truth) {

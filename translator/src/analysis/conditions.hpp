@@ -36,6 +36,7 @@ public:
     [[nodiscard]] int at(ir::Value value) const { return at_[value]; }
     /// In which an If or a Select takes the side for `truth`.
     [[nodiscard]] int side(ir::Value value, bool truth) const { return firstSide_[value] + (truth ? 0 : 1); }
+    [[nodiscard]] bool isArm(ir::Value value) const { return isArm_[value]; }
     [[nodiscard]] bool holdsIn(int known, int context) const {
         return entered_[known] <= entered_[context] && left_[context] <= left_[known];
     }
@@ -44,6 +45,8 @@ public:
 
 private:
     void walk(const ir::Body& body, int context);
+    void findArms();
+    void addSides(ir::Value value, int context);
     int branch(int parent, ir::Value condition, bool truth);
     int add(Context context);
     void collectFacts(Context& context, ir::Value condition, bool truth, int depth) const;
@@ -56,6 +59,8 @@ private:
     ir::PerValue<int> firstSide_;
     ir::PerValue<int> afterRegion_;
     ir::PerValue<std::vector<int>> about_;
+    /// Selects whose only use is as one side of another, and which matter only where that side is taken.
+    ir::PerValue<bool> isArm_;
     std::vector<int> entered_;
     std::vector<int> left_;
 };

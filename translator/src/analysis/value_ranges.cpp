@@ -23,7 +23,7 @@ ValueRanges::ValueRanges(const ir::Module& module, const Conditions& conditions,
 /// Goes in program order, so that no later question has to recurse far.
 void ValueRanges::define(const ir::Body& body) {
     const auto settle = [&](Value value) {
-        if (ir::isInteger(function_[value].type))
+        if (ir::isInteger(function_[value].type) && !conditions_.isArm(value))
             atDefinition_[value] = compute(value, conditions_.at(value), kLookBack);
     };
     for (const Value value : body) {

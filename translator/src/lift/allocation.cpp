@@ -18,11 +18,12 @@ namespace {
 
 using Kind = Referent::Kind;
 
-int allocationHere(Machine& machine, const std::string& className, int length, int ordinal) {
-    const bool isInMethod = !machine.active.frames.empty();
-    return machine.knowledge.allocations.intern({isInMethod ? machine.frame().context : -1,
-                                                 isInMethod ? machine.frame().instruction : 0, className, length,
-                                                 ordinal});
+int allocationHere(Machine& machine, Allocation allocation) {
+    if (!machine.active.frames.empty()) {
+        allocation.context = machine.frame().context;
+        allocation.instruction = machine.frame().instruction;
+    }
+    return machine.knowledge.allocations.intern(allocation);
 }
 
 [[noreturn]] void refuseUnbounded() {
@@ -36,6 +37,16 @@ RangeId addRange(Machine& machine, analysis::RangeProgram& program, Value value,
     if (node.op == Op::Input) {
         const Interval bound = machine.host.bound(machine.host.input(node.immediate), exactly);
         if (!bound.empty()) return program.constant(bound);
+    }
+    if (node.op == Op::Result && depth > 0) {
+        RangeId values = program.none();
+        ir::forEachNode(machine.build().function(), {node.owner}, [&](Value inner) {
+            const ir::Node& jump = machine.build()[inner];
+            if (jump.op != Op::Break || jump.owner != node.owner) return;
+            values = program.apply(analysis::RangeOp::Hull, values,
+                                   addRange(machine, program, jump.args[node.immediate], depth - 1, exactly));
+        });
+        return values;
     }
     if (!ir::isPure(node.op) || depth == 0) return program.all(node.type);
     return program.transfer(machine.build().function(), value,
@@ -141,9 +152,10 @@ private:
     }
 
     void reserveRows(const std::string& rowClass, std::int64_t rows, Value length) {
-        stride_ = std::max<std::int64_t>(boundsOf(machine_, length, false).high, 1);
+        const std::int64_t longest = std::max<std::int64_t>(boundsOf(machine_, length, false).high, 0);
+        stride_ = std::max<std::int64_t>(longest, 1);
         const int elementBytes = byteSize(classfile::innermostPrimitive(rowClass).value_or(Primitive::Long));
-        if (stride_ * rows * elementBytes > limits::kPrivateBytes) {
+        if (stride_ * std::max<std::int64_t>(rows, 1) * elementBytes > limits::kPrivateBytes) {
             if (stride_ >= ir::valuesOf(Type::Int).high / 2) {
                 unsupported("the length of this new array has no bound that is known at launch",
                             "Use a constant or a field, or cap it with Math.min(length, 64).");
@@ -152,10 +164,13 @@ private:
                                   stride_ * rows * elementBytes, limits::kPrivateBytes),
                       "Allocate one array on the host and give each work item a part of it.");
         }
-        allocation_ = allocationHere(machine_, rowClass, 0, ordinal_);
-        std::int64_t& capacity = machine_.knowledge.scratchCapacity[allocation_];
-        if (capacity != 0 && capacity < stride_ * rows) machine_.knowledge.learn();
-        capacity = std::max({capacity, stride_ * rows, std::int64_t{1}});
+        const Allocation allocation{.className = rowClass,
+                                    .length = static_cast<int>(longest),
+                                    .ordinal = ordinal_,
+                                    .rows = static_cast<int>(rows),
+                                    .isFull = build_.constantOf(length).has_value()};
+        allocation_ = allocationHere(machine_, allocation);
+        const std::int64_t capacity = allocation.slotSize();
 
         std::int64_t slotCount = 0;
         slot_ = freeSlot(machine_, allocation_, slotCount);
@@ -181,7 +196,10 @@ private:
         std::vector<Operand> elements;
         elements.reserve(counts_[depth]);
         for (int at = 0; at < counts_[depth]; ++at) elements.push_back(level(className.substr(1), depth + 1));
-        return newCell(machine_, allocationHere(machine_, className, counts_[depth], ordinal_++), elements);
+        return newCell(
+            machine_,
+            allocationHere(machine_, {.className = className, .length = counts_[depth], .ordinal = ordinal_++}),
+            elements);
     }
 
     Machine& machine_;
@@ -236,7 +254,7 @@ int scratchMemory(Machine& machine, int allocation) {
             classfile::innermostPrimitive(machine.knowledge.allocations[allocation].className).value_or(Primitive::Int);
         machine.module.memories.push_back({.kind = ir::Memory::Kind::Private,
                                            .buffer = {.element = element},
-                                           .length = machine.knowledge.scratchCapacity[allocation]});
+                                           .length = machine.knowledge.allocations[allocation].slotSize()});
     }
     return entry->second;
 }
@@ -252,7 +270,7 @@ Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Op
     {
         // The arguments may be earlier results of this allocation.
         const Held pending(machine, arguments);
-        object = newCell(machine, allocationHere(machine, className, 0, 0), fields);
+        object = newCell(machine, allocationHere(machine, {.className = className}), fields);
     }
     {
         const Held underConstruction(machine, object);

@@ -47,7 +47,12 @@ Value lengthOf(Machine& machine, const Referent& array) {
     case Kind::Fixed:
     case Kind::GridRow: return hostLength(machine, array.id, array.level);
     case Kind::Heap: return lookUp(machine, machine.host.table(Buffer::Kind::Lengths, Primitive::Int), array.part(0));
-    case Kind::Scratch: return array.part(2);
+    case Kind::Scratch: {
+        // The bound is spelled out, since it would get lost where the array passes round a loop.
+        const Allocation& allocation = machine.knowledge.allocations[array.id];
+        const Value longest = machine.build().integer(allocation.length);
+        return allocation.isFull ? longest : machine.build().binary(Op::Min, array.part(2), longest);
+    }
     case Kind::Cell:
         return machine.build().integer(machine.knowledge.allocations[machine.knowledge.cells[array.id].first].length);
     default: illTyped();

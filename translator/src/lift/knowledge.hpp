@@ -4,6 +4,7 @@
 // finds such a guess wrong it records the truth here and is thrown away. The record only grows, so the rounds end.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <string>
@@ -34,9 +35,14 @@ struct Allocation {
     int context = -1;
     int instruction = 0;
     std::string className;
-    int length = 0;   ///< Of a reference array.
+    int length = 0;   ///< Of a reference array; for a primitive one, the most that it can be.
     int ordinal = 0;  ///< Tells apart the arrays that one instruction makes.
 
+    int rows = 1;         ///< How many primitive arrays are made at once.
+    bool isFull = false;  ///< Whether they always have just that length.
+
+    [[nodiscard]] int stride() const { return std::max(length, 1); }
+    [[nodiscard]] int slotSize() const { return stride() * std::max(rows, 1); }
     auto operator<=>(const Allocation&) const = default;
 };
 
@@ -86,7 +92,6 @@ public:
     std::map<std::pair<int, int>, State> loopShapes;
     std::set<std::string> mutableClasses;
     bool comparesIdentity = false;
-    std::map<int, std::int64_t> scratchCapacity;
 
     std::vector<const Member*> privateFields;  ///< The receiver's fields that the kernel assigns.
     std::vector<PathId> privateArrays;         ///< Host arrays of which each work item gets a copy.

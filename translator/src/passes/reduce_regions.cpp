@@ -105,7 +105,21 @@ private:
             if (node.op == Op::Block && (unwrap(value, out) || turnIntoSelects(value, out))) continue;
             out.push_back(value);
         }
+        forkBeforeExit(out);
         return out;
+    }
+
+    /// `if (c) exit; exit` becomes `if (c) exit else exit`, the form in which tests are merged.
+    void forkBeforeExit(Body& body) {
+        if (body.size() < 2 || !ir::isExit(function_[body.back()].op)) return;
+        const Value test = body[body.size() - 2];
+        if (function_[test].op != Op::If || breaks_[test] != 1 || !function_[test].results.empty()) return;
+        for (Body& side : function_[test].bodies) {
+            if (!isBreakTo(side[0], test)) continue;
+            side = {body.back()};
+            body.pop_back();
+            breaks_[test] = 0;
+        }
     }
 
     /// What a block does before it can be left is visible to more code, and known to have run, outside it.
