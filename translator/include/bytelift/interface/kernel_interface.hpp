@@ -96,6 +96,28 @@ struct DeviceNeeds {
     bool longAtomics = false;
 };
 
+/// How many work items one device thread runs. Along x they are either `lanes` or `columns`.
+struct Tiling {
+    /// Threads that take turns along x, so that a GPU's neighbouring threads touch neighbouring elements.
+    static constexpr int kInterleavedThreads = 32;
+    int lanes = 1;    ///< Neighbours, in one vector.
+    int columns = 1;  ///< Items kInterleavedThreads apart.
+    int rows = 1;     ///< Neighbours along y.
+
+    [[nodiscard]] int threadsPerTile() const { return columns > 1 ? kInterleavedThreads : 1; }
+    [[nodiscard]] int width() const { return lanes * columns * threadsPerTile(); }
+    bool operator==(const Tiling&) const = default;
+};
+
+/// What the cost model needs to know of a kernel.
+struct TilingHints {
+    int mostCopies = 0;     ///< The largest columns * rows that its size allows; 0 if it cannot be tiled at all.
+    bool isInStep = false;  ///< All items take the same path, once the proofs in `guardProofs` hold.
+    std::vector<int> guardProofs;
+    bool sharesLoadsAlongX = false;  ///< A loop loads something that is the same for neighbours along x.
+    bool sharesLoadsAlongY = false;
+};
+
 struct KernelInterface {
     std::string functionName;
     std::vector<Argument> arguments;  ///< The same for every variant.
@@ -111,11 +133,12 @@ struct KernelInterface {
     std::vector<Site> printSites;
 
     std::vector<RangeStep> ranges;
-    /// Each is a check or a wrap-around guard that a launch does not need when its range is empty.
+    /// Each is a check, a branch or a wrap-around guard that a launch does not need when its range is empty.
     std::vector<RangeId> proofs;
     /// A launch cannot fail when all of these are empty.
     std::vector<RangeId> failures;
 
+    TilingHints tiling;
     DeviceNeeds needs;
     bool fastMath = false;
     /// The kernel sees its group (ids, sizes, barriers, local memory), so its grid must not be padded.
@@ -130,6 +153,7 @@ struct KernelInterface {
 struct Variant {
     std::vector<bool> proved;  ///< By proof. Missing entries are false.
     bool constantMemory = true;
+    Tiling tiling;  ///< Only for launches for which chooseTiling gives it.
 
     bool operator==(const Variant&) const = default;
 };
