@@ -119,6 +119,35 @@ class RefusalsTest {
             int offending(int i) {
                 return System.nanoTime() == 1 ? 1 : 0;
             }
+        }, new Refused("random") {
+            @Override
+            int offending(int i) {
+                return (int) Math.random();
+            }
+        }, new Refused("StrictMath") {
+            @Override
+            int offending(int i) {
+                return (int) (1000 * StrictMath.sin(values[i]));
+            }
+        }, new Refused("boxed") {
+            @Override
+            int offending(int i) {
+                return Integer.valueOf(values[i]) == Integer.valueOf(values[0]) ? 1 : 0;
+            }
+        }, new Refused("bytes") {
+            @Override
+            int offending(int i) {
+                long[] scratch = new long[40_000];
+                scratch[values[i]] = i;
+                return (int) scratch[values[0]];
+            }
+        }, new Refused("at most 256") {
+            @Override
+            int offending(int i) {
+                Link[] links = new Link[257];
+                links[values[i] % 257] = new Link(null);
+                return links[i] == null ? 0 : 1;
+            }
         }, new Refused("(?i)string") {
             @Override
             int offending(int i) {
