@@ -44,16 +44,30 @@ double medianMillis(int batches, int batchSize, Action action) {
     return samples[samples.size() / 2];
 }
 
-void measureLaunch(const cl::Context& context, const cl::CommandQueue& queue) {
-    const cl::Program program(context, "kernel void mark(global int* out) { out[get_global_id(0)] = 1; }", true);
-    const cl::Buffer buffer(context, CL_MEM_READ_WRITE, kLaunchItems * sizeof(cl_int));
-    cl::Kernel kernel(program, "mark");
-    kernel.setArg(0, buffer);
-    const double millis = medianMillis(101, 100, [&] {
+double launchMillis(const cl::CommandQueue& queue, const cl::Kernel& kernel) {
+    return medianMillis(101, 100, [&] {
         queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(kLaunchItems));
         queue.finish();
     });
-    std::cout << "launchMs " << millis << '\n';
+}
+
+/// The kernel of the launch workload, and the least that a kernel can do.
+void measureLaunches(const cl::Context& context, const cl::CommandQueue& queue) {
+    const cl::Program program(context, R"(
+        kernel void saxpy(global const float* x, global const float* y, global float* z) {
+            z[get_global_id(0)] = 2.5f * x[get_global_id(0)] + y[get_global_id(0)];
+        }
+        kernel void empty() {})",
+                              true);
+    std::vector<cl_float> values(kLaunchItems, 1);
+    std::vector<cl::Buffer> buffers;
+    cl::Kernel saxpy(program, "saxpy");
+    for (cl_uint index = 0; index < saxpy.getInfo<CL_KERNEL_NUM_ARGS>(); ++index) {
+        buffers.emplace_back(context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(cl_float), values.data());
+        saxpy.setArg(index, buffers.back());
+    }
+    std::cout << "launchMs " << launchMillis(queue, saxpy) << '\n';
+    std::cout << "emptyLaunchMs " << launchMillis(queue, cl::Kernel(program, "empty")) << '\n';
 }
 
 void measureCopies(const cl::Context& context, const cl::CommandQueue& queue, const cl::Device& device) {
@@ -84,7 +98,7 @@ int main(int argc, char** argv) {
         const cl::Device device = findDevice(argv[1]);
         const cl::Context context(device);
         const cl::CommandQueue queue(context, device);
-        measureLaunch(context, queue);
+        measureLaunches(context, queue);
         measureCopies(context, queue, device);
     } catch (const std::exception& error) {
         std::cerr << "error: " << error.what() << '\n';

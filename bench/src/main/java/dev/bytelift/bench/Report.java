@@ -25,8 +25,10 @@ record Report(String device, Options options, Map<String, Double> floors, List<R
         if (results.stream().anyMatch(result -> result.figures().containsKey(Figure.SHARE))) {
             text.append("~: part of the job ran, and its time was scaled up.\n");
         }
-        text.append(String.format("%nBare OpenCL: launch and wait %s ms; page-locked copy %s GB/s up, %s GB/s down%n",
-                number(floors.get("launchMs")), number(floors.get("uploadGBps")), number(floors.get("downloadGBps"))));
+        text.append(String.format("%nBare OpenCL launch and wait: %s ms, or %s ms for an empty kernel%n",
+                number(floors.get("launchMs")), number(floors.get("emptyLaunchMs"))));
+        text.append(String.format("Page-locked copy: %s GB/s up, %s GB/s down%n",
+                number(floors.get("uploadGBps")), number(floors.get("downloadGBps"))));
         ratios().forEach((name, value) -> text.append(name + ": " + number(value) + "\n"));
         results.stream().filter(result -> !result.error().isEmpty()).forEach(result -> text.append(
                 "FAILED " + result.workload() + " with " + result.contender().label() + ": " + result.error() + "\n"));

@@ -283,6 +283,10 @@ class MadeObjectsTest {
                 // Small values have one box each.
                 out(Integer.valueOf(i % 5) == counter);
                 out(flag == Boolean.TRUE);
+                out(Integer.valueOf(intX(i)) == Integer.valueOf(intX(i)));
+                out(Long.valueOf(longX(i)) == Long.valueOf(longX(i)));
+                out(Character.valueOf(letter) == letter);
+                out(Float.valueOf(i) == Float.valueOf(i));
             }
         });
     }

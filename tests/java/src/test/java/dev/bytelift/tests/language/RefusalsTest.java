@@ -129,11 +129,6 @@ class RefusalsTest {
             int offending(int i) {
                 return (int) (1000 * StrictMath.sin(values[i]));
             }
-        }, new Refused("boxed") {
-            @Override
-            int offending(int i) {
-                return Integer.valueOf(values[i]) == Integer.valueOf(values[0]) ? 1 : 0;
-            }
         }, new Refused("bytes") {
             @Override
             int offending(int i) {
