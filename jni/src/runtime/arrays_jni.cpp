@@ -6,11 +6,12 @@ using bytelift::Resident;
 using bytelift::jni::fromHandle;
 using bytelift::jni::guarded;
 using bytelift::jni::JavaArrays;
+using bytelift::jni::toVector;
 
 namespace {
 
 std::vector<bytelift::ByteRange> toRanges(JNIEnv* env, jlongArray pairs) {
-    const std::vector<std::int64_t> values = bytelift::jni::toVector(env, pairs);
+    const std::vector<std::int64_t> values = toVector(env, pairs);
     std::vector<bytelift::ByteRange> ranges(values.size() / 2);
     for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {values[2 * i], values[2 * i + 1]};
     return ranges;
@@ -40,7 +41,7 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_put(JNIE
                                                                             jobjectArray arrays, jlongArray table,
                                                                             jlongArray ranges, jboolean zeroCopy) {
     return guarded(env, [&]() -> jlong {
-        const JavaArrays host(env, arrays, table, zeroCopy == JNI_TRUE);
+        const JavaArrays host(env, arrays, toVector(env, table), zeroCopy == JNI_TRUE);
         return putArrays(device, host.memory(), toRanges(env, ranges)).uploadedBytes;
     });
 }
@@ -49,7 +50,7 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_get(JNIE
                                                                             jobjectArray arrays, jlongArray table,
                                                                             jlongArray ranges, jboolean zeroCopy) {
     return guarded(env, [&]() -> jlong {
-        const JavaArrays host(env, arrays, table, zeroCopy == JNI_TRUE);
+        const JavaArrays host(env, arrays, toVector(env, table), zeroCopy == JNI_TRUE);
         return getArrays(host.memory(), toRanges(env, ranges)).downloadedBytes;
     });
 }
@@ -57,13 +58,15 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_get(JNIE
 JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_discard(JNIEnv* env, jclass /*unused*/,
                                                                                jobjectArray arrays, jlongArray table,
                                                                                jlongArray ranges) {
-    guarded(env, [&] { discardCopies(JavaArrays(env, arrays, table, false).memory(), toRanges(env, ranges)); });
+    guarded(env, [&] {
+        discardCopies(JavaArrays(env, arrays, toVector(env, table), false).memory(), toRanges(env, ranges));
+    });
 }
 
 JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_discardClean(JNIEnv* env, jclass /*unused*/,
                                                                                     jobjectArray arrays,
                                                                                     jlongArray table) {
-    guarded(env, [&] { discardCleanCopies(JavaArrays(env, arrays, table, false).memory()); });
+    guarded(env, [&] { discardCleanCopies(JavaArrays(env, arrays, toVector(env, table), false).memory()); });
 }
 
 }  // extern "C"

@@ -95,12 +95,12 @@ void JavaPinner::unpin(bool written) noexcept {
     env_->PopLocalFrame(nullptr);
 }
 
-JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, jlongArray table, bool zeroCopy) : pinner_(env, arrays) {
+JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, std::span<const std::int64_t> table, bool zeroCopy)
+    : pinner_(env, arrays) {
     enum Column : std::uint8_t { kBytes, kIsDirect, kResident, kSync, kStride };
-    const std::vector<std::int64_t> values = toVector(env, table);
-    arrays_.resize(values.size() / kStride);
+    arrays_.resize(table.size() / kStride);
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
-        const auto row = std::span(values).subspan(i * kStride);
+        const auto row = table.subspan(i * kStride);
         const bool hasAddress = row[kIsDirect] != 0 && row[kBytes] != 0;
         arrays_[i] = {.bytes = row[kBytes],
                       .address = hasAddress ? directAddress(env, arrays, static_cast<jsize>(i)) : nullptr,

@@ -41,7 +41,7 @@ private:
 /// Decodes an ArrayTable.
 class JavaArrays {
 public:
-    JavaArrays(JNIEnv* env, jobjectArray arrays, jlongArray table, bool zeroCopy);
+    JavaArrays(JNIEnv* env, jobjectArray arrays, std::span<const std::int64_t> table, bool zeroCopy);
     JavaArrays(const JavaArrays&) = delete;
     JavaArrays& operator=(const JavaArrays&) = delete;
     ~JavaArrays() = default;

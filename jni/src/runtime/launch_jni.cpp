@@ -20,7 +20,13 @@ namespace {
 
 class JavaRequest {
 public:
-    JavaRequest(JNIEnv* env, jlongArray encoded) : values_(toVector(env, encoded)) {}
+    JavaRequest(JNIEnv* env, jlongArray encoded, jint length) : values_(static_cast<std::size_t>(length)) {
+        env->GetLongArrayRegion(encoded, 0, length, reinterpret_cast<jlong*>(values_.data()));
+    }
+
+    [[nodiscard]] std::span<const std::int64_t> arrayTable() const {
+        return std::span(values_).subspan(kHeader + at(kInputCount) + at(kBufferCount));
+    }
 
     [[nodiscard]] bool zeroCopy() const { return at(kZeroCopy) != 0; }
 
@@ -32,7 +38,7 @@ public:
                 .shape = {sizes(kGlobalSize), sizes(kLocalSize), at(kPasses)},
                 .groupSize = static_cast<GroupSize>(at(kGroupSize)),
                 .inputs = rest.first(at(kInputCount)),
-                .arrayCounts = rest.subspan(at(kInputCount))};
+                .arrayCounts = rest.subspan(at(kInputCount), at(kBufferCount))};
     }
 
 private:
@@ -45,6 +51,7 @@ private:
         kGroupSize,
         kZeroCopy,
         kInputCount,
+        kBufferCount,
         kHeader
     };
 
@@ -54,20 +61,19 @@ private:
     std::vector<std::int64_t> values_;
 };
 
-void writeResult(JNIEnv* env, const LaunchReport& report, jlongArray result) {
+/// Returns the failure, or null.
+jlongArray writeResult(JNIEnv* env, const LaunchReport& report, jlongArray result) {
     const auto outcome = std::to_array<jlong>(
         {report.localSize[0], report.localSize[1], report.localSize[2], report.variant, report.completedPasses,
          report.built ? 1 : 0, report.buildTime.count(), report.uploadTime.count(), report.kernelTime.count(),
          report.downloadTime.count(), report.transfers.uploadedBytes, report.transfers.downloadedBytes});
-    check(env);
     env->SetLongArrayRegion(result, 0, outcome.size(), outcome.data());
-    if (!report.failure) return;
-    check(env);
+    if (!report.failure) return nullptr;
     const FailureRecord& record = *report.failure;
-    std::vector<jlong> failure{record.sitePlusOne, record.passPlusOne - 1};
+    std::vector<std::int64_t> failure{record.sitePlusOne - 1, record.passPlusOne - 1};
     failure.insert(failure.end(), record.globalId.begin(), record.globalId.end());
     failure.insert(failure.end(), record.operands.begin(), record.operands.end());
-    env->SetLongArrayRegion(result, outcome.size(), static_cast<jsize>(failure.size()), failure.data());
+    return newLongArray(env, failure);
 }
 
 PassObserver observerOf(JNIEnv* env, jobject progress) {
@@ -152,38 +158,38 @@ JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_lim
     });
 }
 
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_launch(JNIEnv* env, jclass /*unused*/,
-                                                                              jlong kernel, jlongArray encoded,
-                                                                              jobjectArray arrays, jlongArray table,
-                                                                              jobject progress, jlongArray result) {
-    guarded(env, [&] {
-        const JavaRequest request(env, encoded);
-        const JavaArrays host(env, arrays, table, request.zeroCopy());
-        writeResult(env,
-                    launch(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(), observerOf(env, progress)),
-                    result);
+JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_launch(JNIEnv* env, jclass /*unused*/,
+                                                                                    jlong kernel, jlongArray encoded,
+                                                                                    jint length, jobjectArray arrays,
+                                                                                    jobject progress,
+                                                                                    jlongArray result) {
+    return guarded(env, [&] {
+        const JavaRequest request(env, encoded, length);
+        const JavaArrays host(env, arrays, request.arrayTable(), request.zeroCopy());
+        return writeResult(
+            env, launch(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(), observerOf(env, progress)),
+            result);
     });
 }
 
 JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_queue(JNIEnv* env, jclass /*unused*/,
                                                                               jlong kernel, jlongArray encoded,
-                                                                              jobjectArray arrays, jlongArray table,
+                                                                              jint length, jobjectArray arrays,
                                                                               jboolean isNext) {
     return guarded(env, [&]() -> jlong {
-        const JavaRequest request(env, encoded);
-        const JavaArrays host(env, arrays, table, request.zeroCopy());
+        const JavaRequest request(env, encoded, length);
+        const JavaArrays host(env, arrays, request.arrayTable(), request.zeroCopy());
         auto queued = std::make_unique<QueuedLaunch>(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(),
                                                      isNext == JNI_TRUE);
         return toHandle(queued.release());
     });
 }
 
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_runQueued(JNIEnv* env, jclass /*unused*/,
-                                                                                 jlong launch, jobjectArray arrays,
-                                                                                 jobject progress, jlongArray result) {
-    guarded(env, [&] {
+JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_runQueued(
+    JNIEnv* env, jclass /*unused*/, jlong launch, jobjectArray arrays, jobject progress, jlongArray result) {
+    return guarded(env, [&] {
         bytelift::jni::JavaPinner pinner(env, arrays);
-        writeResult(env, fromHandle<QueuedLaunch>(launch)->run(pinner, observerOf(env, progress)), result);
+        return writeResult(env, fromHandle<QueuedLaunch>(launch)->run(pinner, observerOf(env, progress)), result);
     });
 }
 

@@ -2,6 +2,7 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <deque>
 #include <limits>
 
@@ -100,7 +101,26 @@ void unlessBroken(const Query& query) {
     }
 }
 
+/// NVIDIA's loader cuts this list up in place, after which child processes would see only the first driver.
+class SavedDriverList {
+public:
+    SavedDriverList() {
+        if (const char* list = std::getenv(kName)) list_ = list;
+    }
+    ~SavedDriverList() {
+        const char* now = std::getenv(kName);
+        if (now != nullptr && now != list_) setenv(kName, list_.c_str(), 1);
+    }
+    SavedDriverList(const SavedDriverList&) = delete;
+    SavedDriverList& operator=(const SavedDriverList&) = delete;
+
+private:
+    static constexpr const char* kName = "OCL_ICD_FILENAMES";
+    std::string list_;
+};
+
 void discover(std::deque<Device>& found) {
+    const SavedDriverList driverList;
     const SavedSignalHandlers handlers;
     preloadSignalThieves();
     std::vector<cl::Platform> platforms;

@@ -164,6 +164,8 @@ void Execution::stageResidents(Mover& mover) {
         Slot& slot = slots_[i];
         if (!slot.bundle.isResident()) continue;
         const ByteRanges& needed = plan_->buffers[i].needed;
+        slot.lease = residency.findReady(*device_, slot.bundle, needed);
+        if (slot.lease.get() != nullptr) continue;
         if (!expired_) residency.expireFirstUses(slot.bundle);
         if (!captured_) residency.expireImplicit(slot.bundle, needed);
         slot.lease = residency.place(mover, slot.bundle);
@@ -242,7 +244,10 @@ std::vector<ArgumentValue> Execution::arguments(const Mover& mover) const {
         case Argument::Kind::PackedInputs: return argumentFor(packedInputs_);
         case Argument::Kind::GlobalSize: return {Kind::Int, request_->shape.globalSize.at(index)};
         case Argument::Kind::Pass: return {Kind::Int, 0};
-        case Argument::Kind::Failure: return {Kind::Buffer, -1, mover.lane().failure()};  // Lanes are never freed.
+        case Argument::Kind::Failure:
+            // Each buffer adds to a GPU's launch time, and a first pass that cannot fail never touches this one.
+            if (!plan_->mayFail && request_->shape.passes == 1 && !device_->isCpu()) return {Kind::Buffer};
+            return {Kind::Buffer, -1, mover.lane().failure()};  // Lanes are never freed.
         default: break;
         }
         if (kernel_->buffers[index].space == Buffer::Space::Local)
@@ -311,7 +316,7 @@ void Execution::collectResults(Mover& mover, std::shared_lock<std::shared_mutex>
     std::vector<std::pair<const Slot*, std::vector<Piece>>> large;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const Slot& slot = slots_[i];
-        if (slot.inPlace || slot.bundle.isResident()) continue;
+        if (slot.inPlace || slot.bundle.isResident() || plan_->buffers[i].written.empty()) continue;
         std::vector<Piece> pieces = slot.bundle.pieces(std::array{plan_->buffers[i].written});
         if (!Mover::isSmall(pieces)) {
             large.emplace_back(&slot, std::move(pieces));

@@ -253,6 +253,20 @@ Lease Residency::place(Mover& mover, const Bundle& bundle) {
     return Lease(std::move(target));
 }
 
+Lease Residency::findReady(const Device& device, const Bundle& bundle, const ByteRanges& needed) {
+    const HostArray& array = bundle.arrays.front();
+    const Home* home = array.resident->homeOn(device);
+    if (bundle.arrays.size() != 1 || array.sync != Sync::Explicit || home == nullptr ||
+        home->allocation->layout.size() != 1) {
+        return {};
+    }
+    for (const ByteRange range : needed) {
+        if (!home->valid.contains(overlap(range, {0, array.bytes}))) return {};
+    }
+    home->allocation->lastUse = ++registry_->clock;
+    return Lease(home->allocation);
+}
+
 void Residency::expireFirstUses(const Bundle& bundle) {
     for (const HostArray& array : bundle.arrays) {
         if (array.sync == Sync::FirstUse && array.resident->unfetched.empty())

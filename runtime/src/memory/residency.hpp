@@ -54,6 +54,9 @@ public:
     /// Gives the bundle one buffer on the mover's device, and moves there what that device already holds of it.
     Lease place(Mover& mover, const Bundle& bundle);
 
+    /// The common case of place() and supply() for explicit arrays: all is there already. Otherwise an empty lease.
+    Lease findReady(const Device& device, const Bundle& bundle, const ByteRanges& needed);
+
     /// These discard the copies that the host may have changed since, by the rules of Sync.
     void expireFirstUses(const Bundle& bundle);
     void expireImplicit(const Bundle& bundle, const ByteRanges& needed);

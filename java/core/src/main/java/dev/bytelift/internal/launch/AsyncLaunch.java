@@ -1,6 +1,8 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.DeviceException;
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -110,8 +112,11 @@ final class AsyncLaunch extends CompletableFuture<Void> {
         return runners;
     }
 
+    /** Up to Java 23, a new thread holds on to the class loaders of the code that made it, unless made this way. */
+    @SuppressWarnings("removal")
     private static Thread daemon(Runnable task, String name) {
-        Thread thread = new Thread(null, task, name, 0, false);
+        Thread thread =
+                AccessController.doPrivileged((PrivilegedAction<Thread>) () -> new Thread(null, task, name, 0, false));
         thread.setDaemon(true);
         thread.setContextClassLoader(AsyncLaunch.class.getClassLoader());
         return thread;

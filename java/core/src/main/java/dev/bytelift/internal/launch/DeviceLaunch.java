@@ -43,11 +43,11 @@ final class DeviceLaunch {
         Progress progress = request.passes() == 1 ? null : new Progress(engine);
         try {
             prepare();
-            turn = Turn.join(table.arrays, writes);
-            turn.await();
+            turn = Turn.await(table.arrays, writes);
             findResidents(false);
             try {
-                NativeRuntime.launch(kernel.handle(), request.encode(binding), table.arrays, table.table, progress,
+                long[] encoded = request.encode(binding, table);
+                result.failure = NativeRuntime.launch(kernel.handle(), encoded, encoded.length, table.arrays, progress,
                         result.values);
             } catch (Refusal reason) {
                 throw refusal(reason);
@@ -81,6 +81,9 @@ final class DeviceLaunch {
             isQueued = true;
         } finally {
             if (!isQueued) {
+                if (turn != null) {
+                    turn.await();
+                }
                 end();
             }
         }
@@ -89,7 +92,7 @@ final class DeviceLaunch {
 
     void runQueued(Progress progress) throws Refusal {
         try {
-            NativeRuntime.runQueued(queued, table.arrays, progress, result.values);
+            result.failure = NativeRuntime.runQueued(queued, table.arrays, progress, result.values);
         } catch (Refusal reason) {
             throw refusal(reason);
         }
@@ -100,7 +103,6 @@ final class DeviceLaunch {
     void end() {
         try {
             if (turn != null) {
-                turn.await();
                 if (queued != 0) {
                     NativeRuntime.freeQueued(queued);
                 }
@@ -168,19 +170,44 @@ final class DeviceLaunch {
         if (!explicit && !isCapture && Residents.isEmpty()) {
             return;
         }
+        if (explicit && !isCapture && attachRecent()) {
+            return;
+        }
         Object[] buffers = binding.buffers();
+        Resident[] found = new Resident[table.arrays.length];
         synchronized (Residents.LOCK) {
             int first = 0;
             for (int buffer = 0; buffer < buffers.length; buffer++) {
                 int end = first + Request.arrayCount(buffers[buffer]);
                 if (!binding.isTransient(buffer) && (explicit || isCapture || anyResident(first, end))) {
                     for (int index = first; index < end; index++) {
-                        attach(index, explicit);
+                        found[index] = attach(index, explicit, isCapture);
                     }
                 }
                 first = end;
             }
+            if (explicit && firstUses == null) {
+                engine.usage().setRecent(found);
+            }
         }
+    }
+
+    private boolean attachRecent() {
+        Resident[] recent = engine.usage().recent();
+        if (recent.length != table.arrays.length) {
+            return false;
+        }
+        for (int index = 0; index < recent.length; index++) {
+            Resident resident = recent[index];
+            if (resident == null || !resident.refersTo(table.arrays[index])
+                    || kernel.readsStaticObjects() && !resident.viaStatic) {
+                return false;
+            }
+        }
+        for (int index = 0; index < recent.length; index++) {
+            table.set(index, recent[index], Sync.EXPLICIT);
+        }
+        return true;
     }
 
     private boolean anyResident(int first, int end) {
@@ -192,21 +219,25 @@ final class DeviceLaunch {
         return false;
     }
 
-    private void attach(int index, boolean explicit) {
+    private Resident attach(int index, boolean explicit, boolean isCapture) {
         Resident resident = Residents.findOrCreate(table.arrays[index]);
         resident.viaStatic |= kernel.readsStaticObjects();
-        boolean isKept = resident.scopes > 0;
-        if (!explicit) {
-            table.hold(index, resident, isKept ? Sync.EXPLICIT : Sync.IMPLICIT);
-        } else if (engine.usage().add(resident)) {
+        Sync sync = explicit ? Sync.EXPLICIT : Sync.IMPLICIT;
+        if (explicit && engine.usage().add(resident)) {
             if (firstUses == null) {
                 firstUses = new ArrayList<>();
             }
             firstUses.add(resident);
-            table.hold(index, resident, isKept ? Sync.EXPLICIT : Sync.FIRST_USE);
-        } else {
-            table.hold(index, resident, Sync.EXPLICIT);
+            sync = Sync.FIRST_USE;
         }
+        sync = resident.scopes > 0 ? Sync.EXPLICIT : sync;
+        // In its turn, an explicit kernel's use is enough to keep a resident.
+        if (explicit && !isCapture) {
+            table.set(index, resident, sync);
+        } else {
+            table.hold(index, resident, sync);
+        }
+        return resident;
     }
 
     /** Returns false if the device has no room to set the inputs aside, so that the launch must wait for its turn. */
@@ -221,7 +252,8 @@ final class DeviceLaunch {
 
     private void capture(boolean isNext) throws Refusal {
         try {
-            queued = NativeRuntime.queue(kernel.handle(), request.encode(binding), table.arrays, table.table, isNext);
+            long[] encoded = request.encode(binding, table);
+            queued = NativeRuntime.queue(kernel.handle(), encoded, encoded.length, table.arrays, isNext);
         } catch (Refusal reason) {
             throw refusal(reason);
         }
@@ -245,9 +277,7 @@ final class DeviceLaunch {
     /** A launch that did not run has not used its arrays, so the next one must still upload them. */
     private void forgetFirstUses() {
         if (firstUses != null) {
-            synchronized (Residents.LOCK) {
-                firstUses.forEach(engine.usage()::remove);
-            }
+            engine.usage().undo(firstUses);
         }
     }
 }

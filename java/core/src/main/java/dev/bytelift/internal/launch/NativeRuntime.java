@@ -54,12 +54,13 @@ final class NativeRuntime {
 
     static native long[] limits(long kernel, int device, long[] inputs) throws Refusal;
 
-    static native void launch(long kernel, long[] request, Object[] arrays, long[] table, Progress progress,
+    /** Fills in {@code result} and returns the kernel's failure, or null. Passing the length saves a JNI call. */
+    static native long[] launch(long kernel, long[] request, int length, Object[] arrays, Progress progress,
             long[] result) throws Refusal;
 
-    static native long queue(long kernel, long[] request, Object[] arrays, long[] table, boolean isNext) throws Refusal;
+    static native long queue(long kernel, long[] request, int length, Object[] arrays, boolean isNext) throws Refusal;
 
-    static native void runQueued(long launch, Object[] arrays, Progress progress, long[] result) throws Refusal;
+    static native long[] runQueued(long launch, Object[] arrays, Progress progress, long[] result) throws Refusal;
 
     static native void freeQueued(long launch);
 }

@@ -12,7 +12,7 @@ import java.util.Arrays;
  * @param groupIsWish whether the range's group size may be replaced when the kernel does not allow it
  */
 record Request(Object receiver, String entry, Range range, int passes, Device device, boolean groupIsWish) {
-    // A request: these, then the inputs, then the number of arrays in each buffer.
+    // A request: these, then the inputs, then the number of arrays in each buffer, then the ArrayTable.
     private static final int DEVICE = 0;
     private static final int DIMENSIONS = 1;
     private static final int GLOBAL_SIZE = 2;
@@ -21,7 +21,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int GROUP_SIZE = 9;
     private static final int ZERO_COPY = 10;
     private static final int INPUT_COUNT = 11;
-    private static final int HEADER = 12;
+    private static final int BUFFER_COUNT = 12;
+    private static final int HEADER = 13;
 
     private enum GroupSize { OPEN, GIVEN, PREFERRED }
 
@@ -37,10 +38,11 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         return new Request(receiver, entry, range, passes, other, groupIsWish);
     }
 
-    long[] encode(Binding binding) {
+    long[] encode(Binding binding, ArrayTable arrays) {
         long[] inputs = binding.inputs();
         Object[] buffers = binding.buffers();
-        long[] encoded = new long[HEADER + inputs.length + buffers.length];
+        int tableStart = HEADER + inputs.length + buffers.length;
+        long[] encoded = new long[tableStart + arrays.table.length];
         encoded[DEVICE] = device.getIndex();
         encoded[DIMENSIONS] = range.getDims();
         for (int dimension = 0; dimension < 3; dimension++) {
@@ -52,10 +54,12 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         encoded[GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
         encoded[ZERO_COPY] = Devices.zeroCopy(device) ? 1 : 0;
         encoded[INPUT_COUNT] = inputs.length;
+        encoded[BUFFER_COUNT] = buffers.length;
         System.arraycopy(inputs, 0, encoded, HEADER, inputs.length);
         for (int buffer = 0; buffer < buffers.length; buffer++) {
             encoded[HEADER + inputs.length + buffer] = arrayCount(buffers[buffer]);
         }
+        System.arraycopy(arrays.table, 0, encoded, tableStart, arrays.table.length);
         return encoded;
     }
 
@@ -74,13 +78,17 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         private static final int BUILT = 5;
         private static final int NANOS = 6;
         private static final int BYTES = 10;
-        private static final int SITE_PLUS_ONE = 12;
-        private static final int FAILED_PASS = 13;
-        private static final int GLOBAL_ID = 14;
-        private static final int OPERANDS = 17;
-        private static final int LENGTH = OPERANDS + 29;
+        private static final int LENGTH = 12;
+
+        // A failure:
+        private static final int SITE = 0;
+        private static final int FAILED_PASS = 1;
+        private static final int GLOBAL_ID = 2;
+        private static final int OPERANDS = 5;
 
         final long[] values = new long[LENGTH];
+        /** Null if the kernel did not fail. */
+        long[] failure;
 
         int variant() {
             return (int) values[VARIANT];
@@ -102,12 +110,12 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
 
         /** The kernel's exception, or null. */
         Throwable failure(Binding binding) {
-            if (values[SITE_PLUS_ONE] == 0) {
+            if (failure == null) {
                 return null;
             }
-            int[] globalId = {(int) values[GLOBAL_ID], (int) values[GLOBAL_ID + 1], (int) values[GLOBAL_ID + 2]};
-            return binding.failure((int) values[SITE_PLUS_ONE] - 1, globalId, (int) values[FAILED_PASS],
-                    Arrays.copyOfRange(values, OPERANDS, LENGTH));
+            int[] globalId = {(int) failure[GLOBAL_ID], (int) failure[GLOBAL_ID + 1], (int) failure[GLOBAL_ID + 2]};
+            return binding.failure((int) failure[SITE], globalId, (int) failure[FAILED_PASS],
+                    Arrays.copyOfRange(failure, OPERANDS, failure.length));
         }
     }
 }

@@ -19,6 +19,7 @@ final class Turn {
     private final boolean[] writes;
     private Map<Object, Boolean> writesByArray;
     private List<Turn> followers;
+    private boolean hadToFollow;
     private int ahead;
     private int unannouncedAhead;
     private boolean announced;
@@ -41,17 +42,22 @@ final class Turn {
         return turn;
     }
 
-    static Turn awaitWriting(Object[] arrays) {
-        Turn turn = join(arrays, null);
-        turn.await();
+    /** Joins the queue and waits to be next. */
+    static Turn await(Object[] arrays, boolean[] writes) {
+        Turn turn = join(arrays, writes);
+        if (turn.hadToFollow) {
+            turn.await();
+        }
         return turn;
+    }
+
+    static Turn awaitWriting(Object[] arrays) {
+        return await(arrays, null);
     }
 
     void await() {
         synchronized (LOCK) {
-            if (ahead != 0) {
-                waitUntil(() -> ahead == 0);
-            }
+            waitUntil(() -> ahead == 0);
         }
     }
 
@@ -104,6 +110,7 @@ final class Turn {
                 earlier.followers = new ArrayList<>();
             }
             earlier.followers.add(this);
+            hadToFollow = true;
             ahead++;
             unannouncedAhead += earlier.announced ? 0 : 1;
         }

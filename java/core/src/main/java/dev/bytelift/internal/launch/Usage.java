@@ -1,39 +1,57 @@
 package dev.bytelift.internal.launch;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.WeakHashMap;
 
-/** The arrays that one explicit kernel has used. */
+/** The arrays that one explicit kernel has used. They stay resident until it is closed. */
 final class Usage {
-    private Set<Resident> used;
+    private static final Resident[] NONE = {};
+
+    /** True once the first use has happened. Guarded by the lock of the residents. */
+    private Map<Resident, Boolean> used;
+    /** Those of the last launch that needed no first use, by position. A repeated launch takes no lock to find them. */
+    private volatile Resident[] recent = NONE;
 
     /** Returns whether this is the kernel's first use of the array. The caller holds the lock of the residents. */
     boolean add(Resident resident) {
         if (used == null) {
-            used = Collections.newSetFromMap(new WeakHashMap<>());
+            used = new WeakHashMap<>();
         }
-        boolean isFirst = used.add(resident);
-        if (isFirst) {
+        Boolean before = used.put(resident, true);
+        if (before == null) {
             resident.users++;
         }
-        return isFirst;
+        return before == null || !before;
     }
 
-    /** Takes back a first use that came to nothing. The caller holds the lock of the residents. */
-    void remove(Resident resident) {
-        if (used.remove(resident)) {
-            resident.users--;
+    /** Takes back first uses that came to nothing. */
+    void undo(List<Resident> firstUses) {
+        synchronized (Residents.LOCK) {
+            recent = NONE;
+            for (Resident resident : firstUses) {
+                used.replace(resident, false);
+            }
         }
+    }
+
+    /** An entry may only be used in a turn on its array. */
+    Resident[] recent() {
+        return recent;
+    }
+
+    /** The caller holds the lock of the residents. */
+    void setRecent(Resident[] residents) {
+        recent = residents;
     }
 
     /** Waits for launches on the arrays, then frees the copies that nobody else wants. */
     void release() {
         List<Object> arrays = new ArrayList<>();
         synchronized (Residents.LOCK) {
-            for (Resident resident : used == null ? Set.<Resident>of() : used) {
+            for (Resident resident : used == null ? Set.<Resident>of() : used.keySet()) {
                 Object array = resident.get();
                 if (array != null) {
                     arrays.add(array);
@@ -43,10 +61,11 @@ final class Usage {
         Turn turn = Turn.awaitWriting(arrays.toArray());
         try {
             synchronized (Residents.LOCK) {
+                recent = NONE;
                 for (Object array : arrays) {
                     Resident resident = Residents.find(array);
-                    if (resident != null) {
-                        remove(resident);
+                    if (resident != null && used.remove(resident) != null) {
+                        resident.users--;
                         Residents.dropIfUnused(resident);
                     }
                 }

@@ -3,6 +3,7 @@ package dev.bytelift.tests.runtime;
 import static dev.bytelift.tests.runtime.Checks.assertContains;
 import static dev.bytelift.tests.runtime.Checks.assertFilled;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -111,6 +112,20 @@ class DeviceChoiceTest {
     void withoutALoaderThereIsOneWarning(@TempDir Path libraries) throws IOException {
         Files.createFile(libraries.resolve("libOpenCL.so.1"));
         assertFallsBack(new ChildJvm(Anywhere.class).env("LD_LIBRARY_PATH", libraries.toString()), "OpenCL loader");
+    }
+
+    @Test
+    @Tag("once")
+    void discoveryLeavesTheListOfDriversToChildProcesses() {
+        String drivers = System.getenv().getOrDefault("OCL_ICD_FILENAMES", "libabsent.so") + ":libother.so";
+        assertContains(new ChildJvm(Parent.class).env("OCL_ICD_FILENAMES", drivers).run(), drivers);
+    }
+
+    static final class Parent {
+        public static void main(String[] arguments) throws IOException, InterruptedException {
+            assertFalse(Device.all().isEmpty());
+            new ProcessBuilder("printenv", "OCL_ICD_FILENAMES").inheritIO().start().waitFor();
+        }
     }
 
     private static void assertFallsBack(ChildJvm child, String reason) {

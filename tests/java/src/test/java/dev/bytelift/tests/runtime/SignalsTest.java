@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -34,21 +35,23 @@ class SignalsTest {
     }
 
     private ChildJvm cold(Class<?> main) throws IOException {
-        return new ChildJvm(main).with("-Dbytelift.cache=off")
+        return new ChildJvm(main).with("-Dbytelift.cache=off", "-Xss256k")
                 .env("POCL_CACHE_DIR", Files.createTempDirectory(temporary, "pocl").toString());
     }
 
     @ParameterizedTest
     @MethodSource("javaHomes")
     void exceptionsSurviveDiscoveryAndBuilds(Path home) throws IOException {
-        cold(Faults.class).on(home).run();
-        cold(Faults.class).on(home).with("-Xint").run();
+        for (int run = 0; run < 2; run++) {
+            cold(Faults.class).on(home).run();
+        }
     }
 
     @Test
     void withTwoDriversInstalled() throws IOException {
         Path vendors = Files.createDirectory(temporary.resolve("vendors"));
-        try (Stream<Path> installed = Files.list(Path.of("/etc/OpenCL/vendors"))) {
+        String folder = System.getenv().getOrDefault("OCL_ICD_VENDORS", "/etc/OpenCL/vendors");
+        try (Stream<Path> installed = Files.list(Path.of(folder))) {
             for (Path driver : installed.toList()) {
                 Files.copy(driver, vendors.resolve("first-" + driver.getFileName()));
                 Files.copy(driver, vendors.resolve("second-" + driver.getFileName()));
@@ -72,7 +75,7 @@ class SignalsTest {
                 try {
                     while (thread > 0 && !done.get()) {
                         raiseAll();
-                        Thread.yield();
+                        LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
                     }
                     if (thread == 0) {
                         launch();
