@@ -1,18 +1,10 @@
 #include "launch/device_program.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "bytelift/runtime/errors.hpp"
 
 namespace bytelift {
-namespace {
-
-double workOf(const LaunchShape& shape) {
-    return static_cast<double>(itemCount(shape.globalSize)) * shape.passes;
-}
-
-}  // namespace
 
 DeviceProgram::DeviceProgram(Device& device, const KernelCode& code)
     : device_(&device),
@@ -51,27 +43,19 @@ bool DeviceProgram::recordRefusal(const Plan& plan) {
     return false;
 }
 
-void DeviceProgram::recordTime(const Plan& plan, const LaunchRequest& request, std::chrono::nanoseconds kernelTime) {
-    if (plan.exact && !device_->isCpu()) return;
+void DeviceProgram::recordTime(const Plan& plan, Workload workload, std::chrono::nanoseconds kernelTime) {
+    if (plan.exact && workload.empty()) return;
     const std::lock_guard lock(mutex_);
     if (!plan.exact && variants_.chargeInexact(kernelTime)) lastPlan_ = nullptr;
-    lastTiming_.work = workOf(request.shape);
-    lastTiming_.inputs.assign(request.inputs.begin(), request.inputs.end());
-    lastTiming_.time = kernelTime;
+    if (workload.empty()) return;
+    lastWorkload_ = std::move(workload);
+    lastTime_ = kernelTime;
 }
 
-/// Any integer that has grown may be a loop bound, so the time is taken to grow with each.
-std::optional<std::chrono::duration<double>> DeviceProgram::expectedTime(const LaunchRequest& request) {
+std::optional<std::chrono::duration<double>> DeviceProgram::expectedTime(const Workload& workload) {
     const std::lock_guard lock(mutex_);
-    if (lastTiming_.work == 0) return std::nullopt;
-    double growth = std::max(workOf(request.shape) / lastTiming_.work, 1.0);
-    for (std::size_t i = 0; i < request.inputs.size(); ++i) {
-        const Primitive type = kernel_->inputs[i].type;
-        if (type == Primitive::Float || type == Primitive::Double) continue;
-        const auto magnitude = [](std::int64_t value) { return std::abs(static_cast<double>(value)) + 1; };
-        growth *= std::max(magnitude(request.inputs[i]) / magnitude(lastTiming_.inputs[i]), 1.0);
-    }
-    return lastTiming_.time * growth;
+    if (lastWorkload_.empty()) return std::nullopt;
+    return lastTime_ * growth(lastWorkload_, workload);
 }
 
 KernelLimits DeviceProgram::limits(std::span<const std::int64_t> inputs) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "launch/planner.hpp"
+#include "launch/workload.hpp"
 
 namespace bytelift {
 
@@ -22,10 +23,11 @@ public:
     /// Returns whether planning again can help.
     bool recordRefusal(const Plan& plan);
 
-    void recordTime(const Plan& plan, const LaunchRequest& request, std::chrono::nanoseconds kernelTime);
+    /// `workload` is empty for a launch that could not have pinned anything.
+    void recordTime(const Plan& plan, Workload workload, std::chrono::nanoseconds kernelTime);
 
     /// Errs on the long side. Empty before the first launch.
-    std::optional<std::chrono::duration<double>> expectedTime(const LaunchRequest& request);
+    std::optional<std::chrono::duration<double>> expectedTime(const Workload& workload);
 
     KernelLimits limits(std::span<const std::int64_t> inputs);
     Variant variant(int index);
@@ -36,11 +38,6 @@ private:
         GroupSize groupSize = GroupSize::Open;
         bool constantMemory = false;
         std::vector<std::int64_t> inputs;
-    };
-    struct Timing {
-        double work = 0;
-        std::vector<std::int64_t> inputs;
-        std::chrono::duration<double> time{};
     };
 
     [[nodiscard]] bool isLastQuestion(const LaunchRequest& request, bool constantMemory) const;
@@ -53,7 +50,8 @@ private:
     Planner planner_;
     Question lastQuestion_;
     std::shared_ptr<const Plan> lastPlan_;
-    Timing lastTiming_;
+    Workload lastWorkload_;
+    std::chrono::duration<double> lastTime_{};
 };
 
 }  // namespace bytelift

@@ -193,7 +193,8 @@ std::unique_lock<std::shared_mutex> Execution::chooseInPlace() {
     }
     if (pinnedBytes == 0) return {};
     const std::chrono::duration<double> worthwhile(static_cast<double>(pinnedBytes) * kPinSecondsPerByte);
-    const auto expected = program_->expectedTime(*request_);
+    workload_ = workloadOf(*kernel_, *request_, *host_);
+    const auto expected = program_->expectedTime(workload_);
     if (expected && *expected <= std::min(kLongestPin, worthwhile)) {
         if (std::unique_lock alone(device_->activity(), std::try_to_lock); alone) return alone;
     }
@@ -336,8 +337,9 @@ void Execution::collectResults(Mover& mover, std::shared_lock<std::shared_mutex>
         report_.completedPasses = std::max(failure.passPlusOne - 1, 0);
     } else {
         mover.lane().failureIsZero = true;
-        if (report_.completedPasses == request_->shape.passes)
-            program_->recordTime(*plan_, *request_, report_.kernelTime);
+        if (report_.completedPasses == request_->shape.passes) {
+            program_->recordTime(*plan_, std::move(workload_), report_.kernelTime);
+        }
     }
     for (const auto& [slot, pieces] : large) mover.move(Direction::Down, slot->lease.get()->buffer, pieces);
     mover.finish();

@@ -56,6 +56,7 @@ private:
     std::shared_ptr<const Plan> plan_;
     std::shared_ptr<const Plan> capturedPlan_;
     Lease packedInputs_;
+    Workload workload_;
     bool hasResidents_ = false;
     bool captured_ = false;
     bool expired_ = false;

@@ -21,9 +21,9 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -120,37 +120,41 @@ class CollectorTest {
     @ParameterizedTest
     @MethodSource("javaHomes")
     void aLongKernelDoesNotStallTheCollector(Path home) {
-        new ChildJvm(LongKernel.class).on(home).with("-XX:+UseParallelGC", "-Xmx128m").run();
+        new ChildJvm(LongKernel.class).on(home).with("-XX:+UseParallelGC", "-Xmx64m").run();
     }
 
-    /** The kernel starts short, so that it is pinned, and then grows. A pin would let no collection happen. */
+    /** The kernel starts short, so that it is pinned, and then leaps. A pin would let no collection happen. */
     static final class LongKernel {
-        private static final long LONG_NANOS = TimeUnit.MILLISECONDS.toNanos(600);
+        private static final long LONG_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
         private static volatile Object garbage;
 
         public static void main(String[] arguments) {
             Spin kernel = new Spin(new int[1 << 20]);
-            for (int launch = 0; launch < 8; launch++) {
-                kernel.steps = launch;
-                kernel.execute(kernel.data.length);
+            for (kernel.steps = 4; kernelNanos(kernel) < LONG_NANOS || kernelNanos(kernel) < LONG_NANOS;) {
+                kernel.steps *= 3;
             }
-            AtomicLong allocatedBytes = new AtomicLong();
-            Thread allocator = new Thread(() -> {
-                while (true) {
-                    garbage = new byte[1 << 16];
-                    allocatedBytes.addAndGet(1 << 16);
-                }
-            });
-            allocator.setDaemon(true);
-            allocator.start();
-            long during;
-            do {
-                kernel.steps *= 4;
-                long before = allocatedBytes.get();
-                kernel.execute(kernel.data.length);
-                during = allocatedBytes.get() - before;
-            } while (kernel.getLastProfile().kernelNanos() < LONG_NANOS);
-            assertTrue(during > Runtime.getRuntime().maxMemory(), "only " + during + " bytes were allocated meanwhile");
+            int many = kernel.steps;
+            assertCollectsAfter(kernel, () -> kernel.steps = many);
+            assertCollectsAfter(kernel, () -> kernel.moreSteps[0] = many);
+        }
+
+        private static long kernelNanos(Spin kernel) {
+            return kernel.execute(kernel.data.length).getLastProfile().kernelNanos();
+        }
+
+        private static void assertCollectsAfter(Spin kernel, Runnable leap) {
+            kernel.steps = 0;
+            for (int launch = 0; launch < 10; launch++) {
+                kernelNanos(kernel);
+            }
+            leap.run();
+            CompletableFuture<Void> launch = CompletableFuture.runAsync(() -> kernelNanos(kernel));
+            long allocated = 0;
+            for (; !launch.isDone(); allocated += 1 << 16) {
+                garbage = new byte[1 << 16];
+            }
+            launch.join();
+            assertTrue(allocated > 2 * Runtime.getRuntime().maxMemory(), "only " + allocated + " bytes meanwhile");
         }
     }
 

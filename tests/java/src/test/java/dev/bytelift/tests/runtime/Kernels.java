@@ -66,9 +66,10 @@ final class Kernels {
         }
     }
 
-    /** Takes as long as {@code steps} says. */
+    /** Takes as long as {@code steps} and {@code moreSteps} say. */
     static final class Spin extends Kernel {
         final int[] data;
+        final int[] moreSteps = {0};
         int steps;
 
         Spin(int[] data) {
@@ -78,7 +79,7 @@ final class Kernels {
         @Override
         public void run() {
             int value = data[getGlobalId()];
-            for (int step = 0; step < steps; step++) {
+            for (int step = 0; step < steps + moreSteps[0]; step++) {
                 value = (value ^ step) * 31 + (value >>> 7);
             }
             data[getGlobalId()] = value;
