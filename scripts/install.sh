@@ -11,7 +11,11 @@ packages_for() {
         [[ -n $(default_jdk) ]] || first_available openjdk-17-jdk-headless default-jdk-headless
         ;;
     device) compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || echo pocl-opencl-icd ;;
-    test) echo pocl-opencl-icd oclgrind:oclgrind ;;
+    test)
+        echo pocl-opencl-icd
+        # Debian 13 has no Oclgrind, and the tests that use it are then skipped.
+        first_available oclgrind:oclgrind ''
+        ;;
     lint)
         echo clang-tidy:clang-tidy shellcheck:shellcheck
         first_available clang-format-14:clang-format-14 clang-format:clang-format
