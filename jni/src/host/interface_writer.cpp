@@ -59,7 +59,7 @@ private:
 
     void put(const Buffer& buffer) {
         write(buffer.kind, buffer.space == Buffer::Space::Local, buffer.element, buffer.name, buffer.paths,
-              buffer.owner, buffer.field, buffer.mayRead, buffer.mayWrite);
+              buffer.owner, buffer.field, buffer.mayWrite);
     }
 
     void put(const Recipe& recipe) {
@@ -77,9 +77,8 @@ private:
 
 std::vector<std::uint8_t> encode(const KernelInterface& kernel) {
     Writer writer;
-    writer.write(kernel.functionName, kernel.usesGroup, kernel.hasBarriers, kernel.paths, kernel.inputs,
-                 kernel.assumptions, kernel.buffers, kernel.heapClasses, kernel.initializedClasses, kernel.failureSites,
-                 kernel.printSites);
+    writer.write(kernel.functionName, kernel.paths, kernel.inputs, kernel.assumptions, kernel.buffers,
+                 kernel.heapClasses, kernel.initializedClasses, kernel.failureSites, kernel.printSites);
     return writer.take();
 }
 

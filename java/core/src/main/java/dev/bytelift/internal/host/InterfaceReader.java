@@ -33,8 +33,8 @@ final class InterfaceReader {
     }
 
     private KernelInterface kernelInterface() throws IOException {
-        return new KernelInterface(text(), in.readBoolean(), in.readBoolean(), paths(), inputs(), assumptions(),
-                buffers(), texts(), texts(), sites(), sites());
+        return new KernelInterface(text(), paths(), inputs(), assumptions(), buffers(), texts(), texts(), sites(),
+                sites());
     }
 
     private List<HostPath> paths() throws IOException {
@@ -70,7 +70,7 @@ final class InterfaceReader {
         List<Buffer> buffers = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
             buffers.add(new Buffer(Buffer.Kind.values()[in.readByte()], in.readBoolean(), primitive(), text(), ints(),
-                    text(), text(), in.readBoolean(), in.readBoolean()));
+                    text(), text(), in.readBoolean()));
         }
         return buffers;
     }

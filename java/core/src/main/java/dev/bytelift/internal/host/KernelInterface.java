@@ -6,9 +6,9 @@ import java.util.List;
  * The host's part of the translator's kernel interface. The types mirror those of {@code bytelift/interface/host.hpp}
  * and {@code kernel_interface.hpp}, which explain them; enum constants are in the same order.
  */
-record KernelInterface(String functionName, boolean usesGroup, boolean hasBarriers, List<HostPath> paths,
-        List<Input> inputs, List<Assumption> assumptions, List<Buffer> buffers, List<String> heapClasses,
-        List<String> initializedClasses, List<Site> failureSites, List<Site> printSites) {
+record KernelInterface(String functionName, List<HostPath> paths, List<Input> inputs, List<Assumption> assumptions,
+        List<Buffer> buffers, List<String> heapClasses, List<String> initializedClasses, List<Site> failureSites,
+        List<Site> printSites) {
 
     record HostPath(Kind kind, int parent, String owner, String name, String descriptor) {
         enum Kind { RECEIVER, ARGUMENT, STATIC, FIELD, POOLED, ELEMENT, ANY_FIELD }
@@ -28,7 +28,7 @@ record KernelInterface(String functionName, boolean usesGroup, boolean hasBarrie
     }
 
     record Buffer(Kind kind, boolean local, Primitive element, String name, int[] paths, String owner, String field,
-            boolean mayRead, boolean mayWrite) {
+            boolean mayWrite) {
         enum Kind {
             ARRAY, GRID, ROWS, DIRECT, STATIC_FIELD, COLUMN, CLASS_IDS, STARTS, LENGTHS, ELEMENTS, PRINT_LOG, RESULT
         }

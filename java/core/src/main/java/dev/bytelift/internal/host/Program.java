@@ -85,24 +85,8 @@ public final class Program {
         return kernel.functionName();
     }
 
-    public int bufferCount() {
-        return buffers.length;
-    }
-
-    public boolean mayRead(int buffer) {
-        return buffers[buffer].mayRead();
-    }
-
     public boolean mayWrite(int buffer) {
         return buffers[buffer].mayWrite();
-    }
-
-    public boolean hasBarriers() {
-        return kernel.hasBarriers();
-    }
-
-    public boolean usesGroup() {
-        return kernel.usesGroup();
     }
 
     /**

@@ -1,0 +1,37 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.Kernel;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+
+/** Loads the classes that a first translation needs, which takes several times as long as the translation itself. */
+public final class Preloader implements Runnable {
+    private Preloader() {
+    }
+
+    /** Starts loading on another thread. Call it before waiting for something slow, such as a driver. */
+    public static void start() {
+        Thread thread = new Thread(null, new Preloader(), "bytelift-preloader", 0, false);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void run() {
+        List<Class<?>> hosts = List.of(Entry.class, Translations.class, Experience.class, Facts.class, ClassNames.class,
+                Questions.class, Snapshot.class, Access.class, NativeHost.class, LambdaClass.class, Members.class,
+                KernelInterface.class, Primitive.class, StorageGroups.class, IdentityIndex.class, Grids.class,
+                Program.class, InterfaceReader.class, Assumptions.class, Storage.class, Table.class, Binding.class);
+        try {
+            for (Class<?> host : hosts) {
+                for (Class<?> member : host.getNestMembers()) {
+                    MethodHandles.lookup().ensureInitialized(member);
+                }
+            }
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+        ClassFiles.of(Object.class);
+        ClassFiles.of(Kernel.class);
+    }
+}
