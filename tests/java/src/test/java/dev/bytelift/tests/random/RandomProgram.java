@@ -40,12 +40,28 @@ final class RandomProgram {
             h += a + b * 3 + c * 5 + (int) (w ^ w >>> 32) + Float.floatToIntBits(f);
             h += s[0] + 3 * s[1] + 5 * s[2] + 7 * s[3] + 11 * t[i & 3] + 13 * x.value + 17 * y.value + z.value;
             """;
+    private static final String SHEET = """
+            public final class %s extends dev.bytelift.tests.tiling.Sheet {
+                @Override
+                protected long cell(int i, int j) {
+                    int a = i; int b = j; int c = data[i %% 16]; int h = 0; long w = q; float f = i * 0.3f;
+                    for (int n = 0; n < p; n++) {
+                        h += data[j + n & 63] * data[i + n & 63];
+            %s
+                    }
+                    return h + a + b * 3 + c * 5 + w + Float.floatToIntBits(f);
+                }
+            }
+            """;
+    /** Finds the objects, scratch arrays and calls that a sheet does without. */
+    private static final Pattern NOT_IN_SHEETS = Pattern.compile("\\b([stxyz]|given|helper|new)\\b");
 
     private final Random random;
     private final List<String> counters = new ArrayList<>();
     private final List<String> loops = new ArrayList<>();
     private int names;
     private boolean inHelper = true;
+    private boolean inSheet;
 
     private RandomProgram(long seed) {
         random = new Random(seed * 0x9e3779b97f4a7c15L);
@@ -58,8 +74,18 @@ final class RandomProgram {
         return TEMPLATE.formatted(className, helper, LOCALS.formatted(program.statements(3, 6)) + "out(h);");
     }
 
+    /** A program that cannot fail, so that it may be tiled. */
+    static String sheet(String className, long seed) {
+        RandomProgram program = new RandomProgram(seed);
+        program.inSheet = true;
+        program.counters.addAll(List.of("j", "n"));
+        return SHEET.formatted(className, program.statements((int) (seed % 3), 4));
+    }
+
     private String any(String... choices) {
-        return choices[random.nextInt(choices.length)];
+        List<String> allowed = Stream.of(choices).filter(choice -> !inSheet || !NOT_IN_SHEETS.matcher(choice).find())
+                .toList();
+        return allowed.get(random.nextInt(allowed.size()));
     }
 
     /** Replaces $E with an expression, $C with a condition, $K with a constant and $V with a variable. */
@@ -78,15 +104,15 @@ final class RandomProgram {
             return !counters.isEmpty() && random.nextInt(3) == 0 ? any(counters.toArray(String[]::new))
                     : expand(0, "$V", "$V", "$K", "$K", "i", "i", "p", "q", "x.value", "given.length");
         }
-        if (random.nextInt(50) == 0) {
+        if (!inSheet && random.nextInt(50) == 0) {
             return expand(depth, "data[$E]", "data[$E % 64]", "data[Math.min($E, 63)]", "s[i + $E & 4]",
                     "($E / (i - $E))");
         }
         return expand(depth, "($E + $E)", "($E + $K)", "($E - $E)", "($E * $E)", "($E * $K)", "($E & $K)", "($E | $E)",
                 "($E ^ $E)", "($E >> $K)", "($E >>> $K)", "($E << $K)", "($E / ($K | 1))", "($E % ($E | 1))",
                 "($E % 5)", "($E / 4)", "(-$E)", "(int) (byte) $E", "(int) (char) $E",
-                "Math.min($E, $E)", "Math.max($E, $K)",
-                "Math.abs($E)", "($C ? $E : $E)", "data[$E & 63]", "data[Math.floorMod($E, data.length)]",
+                "Math.min($E, $E)", "Math.max($E, $K)", "Math.abs($E)", "($C ? $E : $E)",
+                "data[$E & 63]", "data[Math.floorMod($E, data.length)]",
                 "data[Math.max(0, Math.min($E, 63))]", "given[$E >>> 30]", "s[$E & 3]", "t[$E & 3]", "z.value", "$V++",
                 "($V = $E)", "(int) (w >> $K)", "(int) ((long) $E * $E >> 16)", "(int) (f * $E)");
     }

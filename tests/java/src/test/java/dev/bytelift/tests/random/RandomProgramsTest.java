@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.bytelift.tests.language.support.Twins;
+import dev.bytelift.tests.tiling.Sheet;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -11,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.DynamicTest;
@@ -27,28 +30,39 @@ class RandomProgramsTest {
     private static final int ITEMS = 48;
 
     @TestFactory
-    Stream<DynamicTest> behaveAsOnTheJvm() throws IOException {
+    Stream<DynamicTest> probesBehaveAsOnTheJvm() throws IOException {
+        return each("Random", RandomProgram::source, RandomProbe.class, factory -> {
+            Twins<RandomProbe> twins = Twins.of(factory);
+            twins.behaveAlike(ITEMS);
+            twins.change(probe -> probe.p = -7).change(probe -> probe.q = Integer.MAX_VALUE).behaveAlike(ITEMS);
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> sheetsAgreeWithTheJvm() throws IOException {
+        return each("Sheet", RandomProgram::sheet, Sheet.class, factory -> factory.get().assertAgrees());
+    }
+
+    private static <T> Stream<DynamicTest> each(String prefix, BiFunction<String, Long, String> generator,
+            Class<T> base, Consumer<Supplier<T>> check) throws IOException {
         Path folder = Files.createDirectories(Path.of(System.getProperty("bytelift.test.build"), "random"));
+        List<String> names = new ArrayList<>();
         List<String> arguments = new ArrayList<>(List.of("-g", "-proc:none", "-cp",
                 System.getProperty("java.class.path")));
         for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
-            String source = RandomProgram.source("Random" + seed, seed);
-            arguments.add(Files.writeString(folder.resolve("Random" + seed + ".java"), source).toString());
+            String name = prefix + seed;
+            names.add(name);
+            arguments.add(Files.writeString(folder.resolve(name + ".java"), generator.apply(name, seed)).toString());
         }
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)));
 
-        ClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, getClass().getClassLoader());
-        return LongStream.range(FIRST_SEED, FIRST_SEED + PROGRAMS).mapToObj(seed -> dynamicTest("Random" + seed, () -> {
-            Class<? extends RandomProbe> type = loader.loadClass("Random" + seed).asSubclass(RandomProbe.class);
-            Twins<RandomProbe> twins = Twins.of(() -> create(type));
-            twins.behaveAlike(ITEMS);
-            twins.change(probe -> probe.p = -7).change(probe -> probe.q = Integer.MAX_VALUE).behaveAlike(ITEMS);
-        }));
+        ClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, base.getClassLoader());
+        return names.stream().map(name -> dynamicTest(name, () -> check.accept(() -> base.cast(create(loader, name)))));
     }
 
-    private static RandomProbe create(Class<? extends RandomProbe> type) {
+    private static Object create(ClassLoader loader, String name) {
         try {
-            return type.getConstructor().newInstance();
+            return loader.loadClass(name).getConstructor().newInstance();
         } catch (ReflectiveOperationException e) {
             throw new AssertionError(e);
         }
