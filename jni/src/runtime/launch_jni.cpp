@@ -37,6 +37,7 @@ public:
                 .dimensions = at(kDimensions),
                 .shape = {sizes(kGlobalSize), sizes(kLocalSize), at(kPasses)},
                 .groupSize = static_cast<GroupSize>(at(kGroupSize)),
+                .tiling = static_cast<TilingMode>(at(kTiling)),
                 .inputs = rest.first(at(kInputCount)),
                 .arrayCounts = rest.subspan(at(kInputCount), at(kBufferCount))};
     }
@@ -49,6 +50,7 @@ private:
         kLocalSize = kGlobalSize + 3,
         kPasses = kLocalSize + 3,
         kGroupSize,
+        kTiling,
         kZeroCopy,
         kInputCount,
         kBufferCount,

@@ -66,6 +66,7 @@ DeviceInfo describeDevice(const cl::Platform& platform, int platformIndex, const
         .platformVersion = trimmed(platform.getInfo<CL_PLATFORM_VERSION>()),
         .computeUnits = clampedToInt(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()),
         .clockMegahertz = static_cast<int>(device.getInfo<CL_DEVICE_MAX_CLOCK_FREQUENCY>()),
+        .floatVectorWidth = clampedToInt(device.getInfo<CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT>()),
         .maxGroupSize = clampedToInt(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()),
         .maxItemSizes = {clampedToInt(itemSizes[0]), clampedToInt(itemSizes[1]), clampedToInt(itemSizes[2])},
         .localBytes = static_cast<std::int64_t>(device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>()),

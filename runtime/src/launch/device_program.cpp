@@ -18,9 +18,9 @@ DeviceProgram::DeviceProgram(Device& device, const KernelCode& code)
 
 bool DeviceProgram::isLastQuestion(const LaunchRequest& request, bool constantMemory) const {
     return lastPlan_ && lastQuestion_.shape == request.shape && lastQuestion_.groupSize == request.groupSize &&
-           lastQuestion_.constantMemory == constantMemory && std::ranges::all_of(footprintInputs_, [&](int input) {
-               return lastQuestion_.inputs[input] == request.inputs[input];
-           });
+           lastQuestion_.tiling == request.tiling && lastQuestion_.constantMemory == constantMemory &&
+           std::ranges::all_of(footprintInputs_,
+                               [&](int input) { return lastQuestion_.inputs[input] == request.inputs[input]; });
 }
 
 std::shared_ptr<const Plan> DeviceProgram::plan(const LaunchRequest& request, bool constantMemory,
@@ -28,8 +28,11 @@ std::shared_ptr<const Plan> DeviceProgram::plan(const LaunchRequest& request, bo
     const std::lock_guard lock(mutex_);
     if (!isLastQuestion(request, constantMemory)) {
         lastPlan_ = nullptr;
-        lastQuestion_ = {
-            request.shape, request.groupSize, constantMemory, {request.inputs.begin(), request.inputs.end()}};
+        lastQuestion_ = {request.shape,
+                         request.groupSize,
+                         request.tiling,
+                         constantMemory,
+                         {request.inputs.begin(), request.inputs.end()}};
         lastPlan_ = std::make_shared<const Plan>(planner_.plan(request, constantMemory, report));
     }
     return lastPlan_;

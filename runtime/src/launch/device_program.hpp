@@ -36,6 +36,7 @@ private:
     struct Question {
         LaunchShape shape;
         GroupSize groupSize = GroupSize::Open;
+        TilingMode tiling = TilingMode::On;
         bool constantMemory = false;
         std::vector<std::int64_t> inputs;
     };

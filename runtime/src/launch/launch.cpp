@@ -15,7 +15,7 @@ struct QueuedLaunch::State {
         : inputs(asked.inputs.begin(), asked.inputs.end()),
           arrayCounts(asked.arrayCounts.begin(), asked.arrayCounts.end()),
           arrays(memory.arrays.begin(), memory.arrays.end()),
-          request{asked.device, asked.dimensions, asked.shape, asked.groupSize, inputs, arrayCounts},
+          request{asked.device, asked.dimensions, asked.shape, asked.groupSize, asked.tiling, inputs, arrayCounts},
           host{arrays, memory.pinner, memory.zeroCopy},
           execution(kernel, request, host) {}
 

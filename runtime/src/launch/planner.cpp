@@ -86,7 +86,7 @@ Plan Planner::plan(const LaunchRequest& request, bool constantMemory, LaunchRepo
         broken = {"does not divide the global size " + sizeText(request.shape.globalSize, request.dimensions), 0};
     }
     if (!broken) {
-        Attempt given = attempt(context, asked);
+        Attempt given = attemptGiven(context, asked);
         if (!given.broken) return std::move(given.plan);
         broken = std::move(given.broken);
     }
@@ -101,14 +101,24 @@ Plan Planner::plan(const LaunchRequest& request, bool constantMemory, LaunchRepo
 Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
     const Size3 global = context.request->shape.globalSize;
     mostItems = std::min(mostItems, this->mostItems());
+    Tiling tiling = mustDivide ? Tiling{} : tilingFor(context);
+    bool isRegrouped = false;
     while (true) {
         const GroupBounds bounds{mostItems, mostItems > mostShapedItems_};
         const auto choose = [&](GroupBounds within) {
-            return mustDivide ? groupWithinArrays(context, within) : choosePaddedGroup(*device_, global, within);
+            return mustDivide ? groupWithinArrays(context, within)
+                              : choosePaddedGroup(*device_, threadCounts(tiling, global), within);
         };
         Size3 localSize = choose({mostItems, false});
         if (bounds.flat && itemCount(localSize) > mostShapedItems_) localSize = choose(bounds);
-        Attempt next = attempt(context, localSize);
+        Attempt next = attempt(context, localSize, tiling);
+        if (next.plan.variant != nullptr && next.plan.variant->variant().tiling != tiling) {
+            // The group was chosen for another number of threads.
+            tiling = {};
+            isRegrouped = true;
+            continue;
+        }
+        next.plan.exact = next.plan.exact && !isRegrouped;
         if (!next.broken) {
             next.plan.chosen = true;
             return std::move(next.plan);
@@ -134,11 +144,31 @@ Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) con
     return proofsOf(context.footprint(*kernel_, fitted)) > proofsOf(withLargest) ? fitted : largest;
 }
 
-Planner::Attempt Planner::attempt(const Context& context, Size3 localSize) {
+Tiling Planner::tilingFor(const Context& context) const {
+    const LaunchRequest& request = *context.request;
+    if (request.tiling == TilingMode::Off || kernel_->usesGroup || kernel_->tiling.mostCopies == 0) return {};
+    const DeviceTraits traits =
+        request.tiling == TilingMode::AsOnGpu
+            ? DeviceTraits{.computeUnits = 0}
+            : DeviceTraits{device_->type == DeviceType::Cpu, device_->floatVectorWidth, device_->computeUnits};
+    const Tiling tiling = chooseTiling(*kernel_, context.footprint(*kernel_, {1, 1, 1}), request.shape, traits);
+    // A thread holds the private memory of all its items.
+    const std::int64_t threadBytes = kernel_->privateBytes * tiling.lanes * tiling.columns * tiling.rows;
+    const std::int64_t threads = std::max<std::int64_t>(itemCount(request.shape.localSize), kUsualGroupSize);
+    const bool fits = threadBytes <= std::min(device_->privateBytesPerItem, device_->privateBytesPerGroup / threads);
+    return fits ? tiling : Tiling{};
+}
+
+/// Tiled code may allow smaller groups than the user's, and then gives way.
+Planner::Attempt Planner::attemptGiven(const Context& context, Size3 localSize) {
+    const Tiling tiling = tilingFor(context);
+    Attempt tiled = attempt(context, localSize, tiling);
+    return tiled.broken && tiling != Tiling{} ? attempt(context, localSize, {}) : tiled;
+}
+
+Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const Tiling& tiling) {
     const Footprint footprint = context.footprint(*kernel_, localSize);
-    Attempt result{{.localSize = localSize,
-                    .grid = gridOf(context.request->shape.globalSize, localSize),
-                    .mayFail = footprint.mayFail}};
+    Attempt result{{.localSize = localSize, .mayFail = footprint.mayFail}};
     Plan& plan = result.plan;
     for (std::size_t i = 0; i < footprint.buffers.size(); ++i) {
         plan.buffers.push_back(planBuffer(kernel_->buffers[i], footprint.buffers[i]));
@@ -153,10 +183,11 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize) {
     };
     if (!fitsLocalMemory(localBytesOf(plan))) return result;
 
-    const Variant wanted{footprint.proved, context.constantMemory};
+    const Variant wanted{footprint.proved, context.constantMemory, tiling};
     plan.variantIndex = variants_->select(wanted, *context.report);
     plan.variant = &variants_->at(plan.variantIndex);
     plan.exact = plan.variant->variant() == wanted;
+    plan.grid = gridOf(threadCounts(plan.variant->variant().tiling, context.request->shape.globalSize), localSize);
     const KernelLimits& limits = plan.variant->limits();
     if (fitsLocalMemory(localBytesOf(plan) + limits.localBytes) && items > limits.maxGroupSize) {
         result.broken = {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "bytelift/interface/footprint.hpp"
+#include "bytelift/interface/tiling.hpp"
 #include "launch/group_size.hpp"
 #include "memory/byte_ranges.hpp"
 #include "program/variants.hpp"
@@ -28,7 +28,7 @@ struct Plan {
     Grid grid{};
     int variantIndex = 0;
     BuiltVariant* variant = nullptr;
-    bool exact = false;  ///< The variant has no check that the launch can do without.
+    bool exact = false;  ///< No other variant would be better for the launch.
     bool mayFail = true;
     std::vector<BufferPlan> buffers;
 };
@@ -61,7 +61,9 @@ private:
         std::optional<BrokenLimit> broken;
     };
 
-    Attempt attempt(const Context& context, Size3 localSize);
+    Attempt attempt(const Context& context, Size3 localSize, const Tiling& tiling);
+    Attempt attemptGiven(const Context& context, Size3 localSize);
+    [[nodiscard]] Tiling tilingFor(const Context& context) const;
     Plan planOpen(const Context& context, int mostItems, bool mustDivide);
     [[nodiscard]] Size3 groupWithinArrays(const Context& context, GroupBounds bounds) const;
     [[nodiscard]] std::optional<BrokenLimit> checkShape(Size3 localSize) const;

@@ -14,7 +14,8 @@ class Variants {
 public:
     Variants(Device& device, const KernelCode& code) : device_(&device), code_(&code) {}
 
-    /// The index of a variant that assumes no more than `wanted` does. Throws Refusal or cl::Error.
+    /// The index of a variant that assumes no more than `wanted` does, and has its tiling or none.
+    /// Throws Refusal or cl::Error.
     int select(const Variant& wanted, LaunchReport& report);
 
     /// Records a launch that ran more checks than it needed. Returns whether its own variant is now worth a build.
@@ -24,6 +25,9 @@ public:
     [[nodiscard]] int size() const { return static_cast<int>(built_.size()); }
 
 private:
+    int bestBuilt(const Variant& wanted);
+    int selectTiled(const Variant& wanted, LaunchReport& report);
+    int selectUntiled(const Variant& wanted, LaunchReport& report);
     int build(const Variant& variant, LaunchReport& report);
     [[nodiscard]] bool mayBuildExact() const;
 
@@ -31,6 +35,7 @@ private:
     const KernelCode* code_;
     std::deque<BuiltVariant> built_;
     std::string rejection_;  ///< A driver that rejects one variant is not asked again.
+    bool tilingFailed_ = false;
     std::chrono::nanoseconds slowestBuild_{};
     std::chrono::nanoseconds inexactTime_{};
 };

@@ -24,6 +24,7 @@ struct DeviceInfo {
 
     int computeUnits = 1;
     int clockMegahertz = 0;
+    int floatVectorWidth = 1;
     int maxGroupSize = 1;
     std::array<int, 3> maxItemSizes{1, 1, 1};
     std::int64_t localBytes = 0;

@@ -62,11 +62,19 @@ enum class GroupSize : std::uint8_t {
     Preferred,  ///< The shape's local size if the kernel allows it, else as Open.
 };
 
+/// Whether one device thread may run several work items.
+enum class TilingMode : std::uint8_t {
+    On,
+    Off,
+    AsOnGpu,  ///< For tests: tiles as for a GPU that any range fills, so that a CPU device runs that code too.
+};
+
 struct LaunchRequest {
     int device = 0;
     int dimensions = 1;
     LaunchShape shape;  ///< At least one work item and one pass.
     GroupSize groupSize = GroupSize::Open;
+    TilingMode tiling = TilingMode::On;
     std::span<const std::int64_t> inputs;
     /// By buffer: how many of the host's arrays, taken in order, lie back to back in it. Either each of them has a
     /// Resident or none has.

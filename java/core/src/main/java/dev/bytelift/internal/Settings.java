@@ -5,11 +5,15 @@ import java.util.Locale;
 
 /** The system properties, each with its twin in the environment. Properties win, and are read at each use. */
 public final class Settings {
+    /** Whether one device thread may run several work items. In the order of the runtime's own TilingMode. */
+    public enum Tiling { ON, OFF, AS_ON_GPU }
+
     private static final Setting DEVICE = new Setting("bytelift.device");
     private static final Setting FALLBACK = new Setting("bytelift.fallback");
     private static final Setting ZERO_COPY = new Setting("bytelift.zeroCopy");
     private static final Setting FAST_MATH = new Setting("bytelift.fastMath");
     private static final Setting UNCHECKED = new Setting("bytelift.unchecked");
+    private static final Setting TILING = new Setting("bytelift.tiling");
     private static final Setting CACHE = new Setting("bytelift.cache");
     private static final Setting DUMP = new Setting("bytelift.dump");
     private static final Setting LOG = new Setting("bytelift.log");
@@ -35,6 +39,18 @@ public final class Settings {
 
     public static boolean unchecked() {
         return UNCHECKED.flag(false);
+    }
+
+    /** The value {@code gpu} is for tests: it makes a CPU device run the code that a GPU would get. */
+    public static Tiling tiling() {
+        String value = TILING.text(null);
+        if (value == null) {
+            return Tiling.ON;
+        }
+        if (value.equals("gpu")) {
+            return Tiling.AS_ON_GPU;
+        }
+        return TILING.flag(true) ? Tiling.ON : Tiling.OFF;
     }
 
     /** The folder for compiled programs, or null when they are not kept. */

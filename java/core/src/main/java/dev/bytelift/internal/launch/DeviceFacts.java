@@ -2,6 +2,7 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
 import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.host.Preloader;
 import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +28,7 @@ public record DeviceFacts(int index, Device.Type type, String name, String vendo
     }
 
     public static List<DeviceFacts> discover() {
+        Preloader.start();
         List<DeviceFacts> found = new ArrayList<>();
         int count = NativeLibrary.isAvailable() ? NativeRuntime.deviceCount() : 0;
         for (int index = 0; index < count; index++) {

@@ -3,6 +3,7 @@ package dev.bytelift.internal.launch;
 import dev.bytelift.Device;
 import dev.bytelift.Range;
 import dev.bytelift.Transfers;
+import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.host.Binding;
 import java.util.Arrays;
 
@@ -19,10 +20,11 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int LOCAL_SIZE = 5;
     private static final int PASSES = 8;
     private static final int GROUP_SIZE = 9;
-    private static final int ZERO_COPY = 10;
-    private static final int INPUT_COUNT = 11;
-    private static final int BUFFER_COUNT = 12;
-    private static final int HEADER = 13;
+    private static final int TILING = 10;
+    private static final int ZERO_COPY = 11;
+    private static final int INPUT_COUNT = 12;
+    private static final int BUFFER_COUNT = 13;
+    private static final int HEADER = 14;
 
     private enum GroupSize { OPEN, GIVEN, PREFERRED }
 
@@ -52,6 +54,7 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         encoded[PASSES] = passes;
         GroupSize given = groupIsWish ? GroupSize.PREFERRED : GroupSize.GIVEN;
         encoded[GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
+        encoded[TILING] = Settings.tiling().ordinal();
         encoded[ZERO_COPY] = Devices.zeroCopy(device) ? 1 : 0;
         encoded[INPUT_COUNT] = inputs.length;
         encoded[BUFFER_COUNT] = buffers.length;
