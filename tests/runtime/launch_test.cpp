@@ -91,6 +91,23 @@ TEST_CASE("launches that prove ever different checks cause few builds") {
     CHECK(kernel.run({.in = {&in}, .out = {&out}, .count = 600, .failAt = 1}).failure);
 }
 
+TEST_CASE("a tiled variant runs fewer threads, and one that does not build gives way") {
+    if (deviceInfo(0).type != DeviceType::Cpu) return;
+    constexpr int kCount = 100'003;
+    for (const bool rejectsTiles : {false, true}) {
+        SampleKernel kernel(true, [](KernelInterface& interface) { interface.tiling.mostCopies = 1; });
+        kernel.rejectsTiles = rejectsTiles;
+        TestArray in(kCount, 1);
+        TestArray out(kCount);
+        const int variant = kernel.run({.in = {&in}, .out = {&out}, .count = kCount}).variant;
+        CHECK(out.isAll(1));
+        CHECK(kernel.builds() == (rejectsTiles ? 2 : 1));
+        // Too small to tile.
+        CHECK((kernel.run({.in = {&in}, .out = {&out}, .count = 1}).variant == variant) == rejectsTiles);
+        CHECK(kernel.builds() == 2);
+    }
+}
+
 TEST_CASE("a group size that breaks a limit is named, with one that works") {
     TestArray in(1 << 16);
     TestArray out(1 << 16);

@@ -11,7 +11,7 @@ namespace {
 constexpr std::string_view kSource = R"(
 kernel void sample(global const int* in, global int* out, int add, int failAt, int count, int pass,
                    global int* failure) {
-    size_t i = get_global_id(0);
+    size_t i = get_global_id(0) * LANES;
     if (i >= (size_t)count) return;
 #if CHECKED
     if (failure[1] != 0 && failure[1] <= pass) return;
@@ -23,7 +23,7 @@ kernel void sample(global const int* in, global int* out, int add, int failAt, i
         return;
     }
 #endif
-    out[i] = in[i] + add + (ACCUMULATES ? out[i] : 0);
+    for (size_t end = min(i + LANES, (size_t)count); i < end; ++i) out[i] = in[i] + add + (ACCUMULATES ? out[i] : 0);
 })";
 
 std::shared_ptr<const KernelInterface> describe(bool accumulates, const std::function<void(KernelInterface&)>& adjust) {
@@ -118,6 +118,9 @@ SampleKernel::SampleKernel(bool accumulates, const std::function<void(KernelInte
                    ++builds_;
                    return std::string(variant.proved.at(0) ? "#define CHECKED 0\n" : "#define CHECKED 1\n")
                        .append(accumulates ? "#define ACCUMULATES 1" : "#define ACCUMULATES 0")
+                       .append(rejectsTiles && variant.tiling != Tiling{} ? "\n#error no tiles" : "")
+                       .append("\n#define LANES ")
+                       .append(std::to_string(variant.tiling.lanes))
                        .append(kSource);
                }}) {}
 

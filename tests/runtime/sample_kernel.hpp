@@ -79,6 +79,8 @@ public:
 
     [[nodiscard]] int builds() const { return builds_; }
 
+    bool rejectsTiles = false;
+
     /// Built once for all tests.
     static SampleKernel& assigning();
     static SampleKernel& accumulating();
