@@ -2,5 +2,6 @@ find_package(OpenCL REQUIRED)
 
 add_executable(bytelift_floors floors.cpp)
 target_compile_definitions(bytelift_floors PRIVATE
-  CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+  CL_HPP_ENABLE_EXCEPTIONS CL_HPP_CL_1_2_DEFAULT_BUILD
+  CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
 target_link_libraries(bytelift_floors PRIVATE OpenCL::OpenCL)

@@ -15,6 +15,7 @@ import dev.bytelift.tests.language.support.Twins;
 import org.junit.jupiter.api.Test;
 
 /** Every operator and conversion, on every pair of edge values. */
+@SuppressWarnings("lossy-conversions")
 class ArithmeticTest {
     @Test
     void intOperators() {
