@@ -46,9 +46,8 @@ final class DeviceLaunch {
             turn = Turn.await(table.arrays, writes);
             findResidents(false);
             try {
-                long[] encoded = request.encode(binding, table);
-                result.failure = NativeRuntime.launch(kernel.handle(), encoded, encoded.length, table.arrays, progress,
-                        result.values);
+                result.failure = NativeRuntime.launch(kernel.handle(), request.encode(binding, table),
+                        Request.encodedLength(binding, table), table.arrays, progress, result.values);
             } catch (Refusal reason) {
                 throw refusal(reason);
             }
@@ -252,8 +251,8 @@ final class DeviceLaunch {
 
     private void capture(boolean isNext) throws Refusal {
         try {
-            long[] encoded = request.encode(binding, table);
-            queued = NativeRuntime.queue(kernel.handle(), encoded, encoded.length, table.arrays, isNext);
+            queued = NativeRuntime.queue(kernel.handle(), request.encode(binding, table),
+                    Request.encodedLength(binding, table), table.arrays, isNext);
         } catch (Refusal reason) {
             throw refusal(reason);
         }

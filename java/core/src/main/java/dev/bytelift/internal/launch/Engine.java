@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** The launch state of one kernel instance, and the choice between a device and JVM threads. It is thread-safe. */
 public final class Engine {
@@ -20,12 +21,15 @@ public final class Engine {
     private static final Set<String> REPORTED_PROBLEMS = ConcurrentHashMap.newKeySet();
 
     private record Source(NativeKernel kernel, Device device, int variant) {
+        boolean is(NativeKernel otherKernel, Device otherDevice, int otherVariant) {
+            return kernel == otherKernel && device == otherDevice && variant == otherVariant;
+        }
     }
 
     private final Usage usage = new Usage();
     private volatile boolean explicit;
     private volatile Device device;
-    private volatile int completedPasses;
+    private final AtomicInteger completedPasses = new AtomicInteger();
     private volatile int cancellations;
     private LaunchReport lastReport;
     private Source lastSource;
@@ -128,7 +132,7 @@ public final class Engine {
     }
 
     public int completedPasses() {
-        return completedPasses;
+        return completedPasses.get();
     }
 
     /** Stops the launches that have been started, after a whole pass. Later ones are not affected. */
@@ -184,13 +188,13 @@ public final class Engine {
     }
 
     void setCompletedPasses(int passes) {
-        completedPasses = passes;
+        completedPasses.setRelease(passes);
     }
 
     /** {@code kernel} is null when no OpenCL code ran. */
     synchronized void record(LaunchReport report, NativeKernel kernel, int variant) {
         lastReport = report;
-        if (kernel != null) {
+        if (kernel != null && (lastSource == null || !lastSource.is(kernel, report.device(), variant))) {
             lastSource = new Source(kernel, report.device(), variant);
         }
         uploadedBytes += report.transfers().uploadedBytes();
@@ -248,7 +252,7 @@ public final class Engine {
 
     private CompletableFuture<Void> startOrFallBack(Request request) {
         try {
-            completedPasses = 0;
+            setCompletedPasses(0);
             return AsyncLaunch.start(this, request);
         } catch (Refusal refusal) {
             allowFallback(refusal);
@@ -258,7 +262,7 @@ public final class Engine {
     }
 
     private void run(Request request) throws Refusal {
-        completedPasses = 0;
+        setCompletedPasses(0);
         if (request.isEmpty()) {
             record(reportWithoutDevice(request, 0), null, 0);
         } else if (request.device() == Device.jvm()) {
@@ -281,7 +285,7 @@ public final class Engine {
         try {
             runOnHost(request.receiver(), () -> JvmLauncher.run(request.receiver(), request.entry(), global,
                     request.hasGroupSize() ? local : null, request.passes(), progress));
-            completedPasses = progress.begunPasses();
+            setCompletedPasses(progress.begunPasses());
         } finally {
             record(reportWithoutDevice(request, System.nanoTime() - start), null, 0);
         }

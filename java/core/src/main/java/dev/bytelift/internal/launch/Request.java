@@ -26,6 +26,10 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int BUFFER_COUNT = 13;
     private static final int HEADER = 14;
 
+    /** The native library copies a request on entry, so a thread can use one array for all that fit. */
+    private static final ThreadLocal<long[]> SCRATCH = new ThreadLocal<>();
+    private static final int SCRATCH_LENGTH = 256;
+
     private enum GroupSize { OPEN, GIVEN, PREFERRED }
 
     boolean isEmpty() {
@@ -40,11 +44,16 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         return new Request(receiver, entry, range, passes, other, groupIsWish);
     }
 
+    static int encodedLength(Binding binding, ArrayTable arrays) {
+        return HEADER + binding.inputs().length + binding.buffers().length + arrays.table.length;
+    }
+
+    /** The result may be longer than {@link #encodedLength}, and is valid until this thread encodes again. */
     long[] encode(Binding binding, ArrayTable arrays) {
         long[] inputs = binding.inputs();
         Object[] buffers = binding.buffers();
         int tableStart = HEADER + inputs.length + buffers.length;
-        long[] encoded = new long[tableStart + arrays.table.length];
+        long[] encoded = scratch(encodedLength(binding, arrays));
         encoded[DEVICE] = device.getIndex();
         encoded[DIMENSIONS] = range.getDims();
         for (int dimension = 0; dimension < 3; dimension++) {
@@ -64,6 +73,18 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         }
         System.arraycopy(arrays.table, 0, encoded, tableStart, arrays.table.length);
         return encoded;
+    }
+
+    private static long[] scratch(int length) {
+        if (length > SCRATCH_LENGTH) {
+            return new long[length];
+        }
+        long[] scratch = SCRATCH.get();
+        if (scratch == null) {
+            scratch = new long[SCRATCH_LENGTH];
+            SCRATCH.set(scratch);
+        }
+        return scratch;
     }
 
     static int arrayCount(Object buffer) {
