@@ -18,7 +18,7 @@ struct ByteRange {
 
     [[nodiscard]] bool empty() const { return begin >= end; }
     [[nodiscard]] std::int64_t size() const { return empty() ? 0 : end - begin; }
-    auto operator<=>(const ByteRange&) const = default;
+    auto operator<=>(const ByteRange&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 errs.
 };
 
 /// What the devices hold of one array. An array that has none is copied afresh for each launch.
