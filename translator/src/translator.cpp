@@ -1,6 +1,7 @@
 // The pipeline, from class files to OpenCL C.
 #include "bytelift/translator/translator.hpp"
 
+#include "analysis/divergence.hpp"
 #include "analysis/footprint_analysis.hpp"
 #include "classfile/class_file.hpp"
 #include "ir/printer.hpp"
@@ -39,12 +40,13 @@ public:
         simplify();
         onEachFunction("arrange-branches", passes::arrangeBranches);
 
-        // Proofs are tied to where a node stands, so nothing moves from here on.
+        // Last, because a proof holds only where its node stands.
         analysis::analyzeFootprint(module_);
         report("footprint");
         passes::applyProofs(module_.kernel, {});
         passes::removeDeadCode(module_.kernel, module_.memories);
         passes::completeInterface(module_);
+        module_.interface.tiling = analysis::findTilingHints(module_);
         opencl::chooseSignature(module_);
         report("apply-proofs");
         ir::verify(module_);
@@ -112,10 +114,25 @@ const KernelInterface& Translation::interface() const {
 }
 
 std::string Translation::openCl(const Variant& variant) const {
-    ir::Function kernel = contents_->module.kernel;
-    passes::applyProofs(kernel, variant.proved);
-    passes::removeDeadCode(kernel, contents_->module.memories);
-    return opencl::emit(contents_->module, kernel, variant.constantMemory);
+    const ir::Module& module = contents_->module;
+    const bool isTiled = variant.tiling != Tiling{};
+    ir::Function kernel = module.kernel;
+    const auto cleanUp = [&] {
+        for (int round = 0; round < 2; ++round) {
+            passes::simplify(kernel, module.memories.size(), module.interface.fastMath);
+            passes::removeDeadCode(kernel, module.memories);
+            if (round == 0) passes::reduceRegions(kernel);
+        }
+        passes::arrangeBranches(kernel);
+    };
+    passes::applyProofs(kernel, variant.proved, isTiled);
+    if (isTiled) passes::inlineCalls(kernel, module.functions);
+    cleanUp();
+    passes::promoteToVariables(kernel);
+    if (isTiled) passes::tile(kernel, variant.tiling, module.interface.fastMath);
+    cleanUp();
+    ir::verify(module, kernel);
+    return opencl::emit(module, kernel, variant);
 }
 
 std::string Translation::ir() const {

@@ -11,6 +11,8 @@ namespace {
 using ir::Op;
 using ir::Value;
 
+constexpr int kGuardDepth = 3;
+
 /// Calls `visit` with a reference to each range that the interface names.
 template <typename Visit>
 void forEachRoot(ir::Module& module, Visit visit) {
@@ -98,6 +100,33 @@ private:
                               program_.apply(RangeOp::AtLeast, indices, ranges_.of(check.args[1], context)));
     }
 
+    /// A test such as `if (id < n)` often lets a whole launch through, and then all items take one path.
+    RangeId troubleOfGuard(Value branch) {
+        ir::Node& node = function_[branch];
+        for (const int side : {0, 1}) {
+            const ir::Node& first = function_[node.bodies[side].front()];
+            const Context& passing = conditions_[conditions_.side(branch, side != 0)];
+            const auto testsId = [&](const Fact& fact) {
+                return isFromIds(fact.left, kGuardDepth) && isFromIds(fact.right, kGuardDepth);
+            };
+            if ((first.op != Op::Break && first.op != Op::Return) || !passing.isAllFacts ||
+                !std::ranges::all_of(passing.facts, testsId))
+                continue;
+            if (std::ranges::any_of(passing.facts, [](const Fact& fact) { return fact.comparison < Op::Less; }))
+                continue;
+            node.immediate = side;
+            return ranges_.reachability(conditions_.side(branch, side == 0));
+        }
+        return -1;
+    }
+
+    [[nodiscard]] bool isFromIds(Value value, int depth) const {
+        const ir::Node& node = function_[value];
+        if (ir::isUnplaced(node.op)) return node.op != Op::Pass;
+        return depth > 0 && ir::isPure(node.op) &&
+               std::ranges::all_of(node.args, [&](Value arg) { return isFromIds(arg, depth - 1); });
+    }
+
     /// A range that is empty if the node cannot fail or overflow; none if nobody cares.
     RangeId troubleOf(Value value) {
         const ir::Node& node = function_[value];
@@ -108,6 +137,7 @@ private:
         if (node.op == Op::CheckIndex) return ifReached(badIndices(node, context));
         if (node.op == Op::Check) return ranges_.possibility(node.args[0], false, context);
         if (node.op == Op::Fail) return ranges_.reachability(context);
+        if (node.op == Op::If) return troubleOfGuard(value);
         if (node.type != ir::Type::Int || !isIndexArithmetic_[value]) return -1;
         if (node.op >= Op::Add && node.op <= Op::Multiply) {
             const RangeId exact = program_.unwrapped(node, [&](Value arg) { return ranges_.of(arg, context); });

@@ -11,9 +11,9 @@ using ir::Op;
 using ir::Value;
 
 /// Finds the values that may differ within a group, and the code that only a part of a group may be running.
-class Divergence {
+class GroupSplit {
 public:
-    Divergence(const ir::Function& function, const std::vector<ir::Memory>& memories)
+    GroupSplit(const ir::Function& function, const std::vector<ir::Memory>& memories)
         : function_(function), memories_(memories), varies_(function), depthOf_(function), leftPiecemeal_(function) {}
 
     bool reachesBarrier() {
@@ -96,7 +96,7 @@ private:
 }  // namespace
 
 bool hasUniformBarriers(const ir::Function& kernel, const std::vector<ir::Memory>& memories) {
-    return !Divergence(kernel, memories).reachesBarrier();
+    return !GroupSplit(kernel, memories).reachesBarrier();
 }
 
 }  // namespace bytelift::analysis

@@ -158,6 +158,13 @@ void resolveOperands(Code& code) {
         badInput("control runs off the end of a method");
 }
 
+bool makesMatchException(const Code& code, int handlerPc, const ConstantPool& pool) {
+    auto next = std::ranges::lower_bound(code.instructions, handlerPc, {}, &Instruction::pc);
+    if (next != code.instructions.end() && next->opcode == Store) ++next;
+    return next != code.instructions.end() && next->opcode == New &&
+           pool.className(next->index) == "java/lang/MatchException";
+}
+
 void readDebugTables(Code& code, ByteReader& reader, const ConstantPool& pool) {
     std::map<int, int> lineFromPc;
     readAttributes(reader, pool, [&](const std::string& attribute, ByteReader& table) {
@@ -207,8 +214,9 @@ Code decode(const Member& method) {
     }
     resolveOperands(code);
     for (int left = reader.u2(); left > 0; --left) {
-        code.trySpans.push_back({reader.u2(), reader.u2()});
-        reader.take(4);
+        const Code::Span span{reader.u2(), reader.u2()};
+        code.tryBlocks.push_back({span, makesMatchException(code, reader.u2(), method.owner->pool)});
+        reader.u2();
     }
     readDebugTables(code, reader, method.owner->pool);
     return code;

@@ -85,6 +85,10 @@ struct Code {
         int end = 0;
         [[nodiscard]] bool contains(int pc) const { return pc >= start && pc < end; }
     };
+    struct TryBlock {
+        Span span;
+        bool guardsPattern = false;  ///< javac's own, round the accessors that a record pattern calls.
+    };
     struct Variable {
         Span span;
         int slot = 0;
@@ -94,7 +98,7 @@ struct Code {
     int maxStack = 0;
     int maxLocals = 0;
     std::vector<Instruction> instructions;
-    std::vector<Span> trySpans;
+    std::vector<TryBlock> tryBlocks;
     std::vector<Variable> variables;
 
     /// Empty without debug information.

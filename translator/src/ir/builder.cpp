@@ -1,5 +1,7 @@
 #include "ir/builder.hpp"
 
+#include <algorithm>
+
 #include "ir/fold.hpp"
 #include "support/errors.hpp"
 #include "support/limits.hpp"
@@ -36,6 +38,16 @@ Value Builder::pure(Expression expression) {
     const Value value = append(
         {.op = expression.op, .type = expression.type, .args = expression.args, .immediate = expression.immediate});
     known_[std::move(expression)] = {value, scopeOf_[value.id]};
+    return value;
+}
+
+Value Builder::pureLike(const Node& original, const std::vector<Value>& args) {
+    const int firstNew = function_->size();
+    const Value value = pure({original.op, original.type, args, original.immediate});
+    Node& node = (*this)[value];
+    if (original.proof == kAlwaysProved && value.id >= firstNew && node.op == original.op &&
+        std::ranges::is_permutation(node.args, args))
+        node.proof = kAlwaysProved;
     return value;
 }
 

@@ -30,6 +30,9 @@ public:
     void setPosition(int position) { position_ = position; }
 
     Value pure(Expression expression);
+    /// Like pure(), and keeps the word of `original` that it cannot overflow if the node is new and has the same
+    /// operands.
+    Value pureLike(const Node& original, const std::vector<Value>& args);
     Value constant(Type type, std::int64_t bits);
     Value integer(std::int64_t value) { return constant(Type::Int, value); }
     Value boolean(bool value) { return constant(Type::Bool, value ? 1 : 0); }

@@ -49,6 +49,7 @@ enum class Op : std::uint8_t {
     GroupId,
     LocalId,
     GlobalId,
+    Lane,  ///< The place of a work item in its vector. Whatever depends on it is a vector.
     Parameter,
     // Listed in `owner`. The position in that list.
     Carried,
@@ -79,9 +80,10 @@ enum class Op : std::uint8_t {
     Convert,
     Narrow,  ///< An int cut to a Primitive and extended again.
     Bitcast,
+    Any,      ///< Whether a condition holds in some lane.
     Builtin,  ///< A Builtin.
     Call,     ///< The number of a pure function.
-    // On `memory`, with the index first.
+    // On `memory`, with the index first. After proofs, Load and Store may take a condition as their last operand.
     Load,
     Store,
     Clear,   ///< start, count. On local memory the whole group shares the work, and count is its length.
@@ -94,7 +96,7 @@ enum class Op : std::uint8_t {
     // Regions.
     Block,
     Loop,    ///< The first carried values.
-    If,      ///< The condition. Two bodies.
+    If,      ///< The condition. Two bodies. The one that its proof rules out.
     Switch,  ///< The selector. A body for each entry of `cases`, then the default.
     // Exits.
     Break,

@@ -36,7 +36,7 @@ private:
         const Node& node = function_[value];
         if (node.op == Op::Constant) return literal(node);
         if (node.op == Op::Input) return inputText(module_.interface, module_.interface.inputs.at(node.immediate));
-        if (node.op == Op::Pass) return "pass";
+        if (node.op == Op::Pass || node.op == Op::Lane) return std::string(nameOf(node.op));
         if (node.op < Op::Parameter) return fmt::format("{}({})", nameOf(node.op), node.immediate);
         if (numbers_[value] < 0) numbers_[value] = next_++;
         const std::string suffix = node.name.empty() ? "" : "." + printable(node.name);

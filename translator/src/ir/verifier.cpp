@@ -80,6 +80,7 @@ private:
         case Op::Negate:
         case Op::Abs:
         case Op::Not:
+        case Op::Any:
         case Op::Narrow: return args == Types{type};
         case Op::ShiftLeft:
         case Op::ShiftRight:
@@ -108,7 +109,8 @@ private:
         }
     }
 
-    [[nodiscard]] bool isWellTypedAccess(const Node& node, const Types& args) const {
+    [[nodiscard]] bool isWellTypedAccess(const Node& node, Types args) const {
+        if (node.op <= Op::Store && args.size() > 1 && args.back() == Type::Bool) args.pop_back();
         if (node.memory < 0 || node.memory >= std::ssize(module_.memories)) return false;
         if (node.op == Op::Print) return true;
         if (args.empty() || !isInteger(args[0])) return false;
@@ -127,9 +129,13 @@ private:
 
 }  // namespace
 
+void verify(const Module& module, const Function& function) {
+    Verifier(module, function).body(function.body);
+}
+
 void verify(const Module& module) {
-    for (const Function& function : module.functions) Verifier(module, function).body(function.body);
-    Verifier(module, module.kernel).body(module.kernel.body);
+    for (const Function& function : module.functions) verify(module, function);
+    verify(module, module.kernel);
 }
 
 }  // namespace bytelift::ir

@@ -8,5 +8,7 @@ namespace bytelift::ir {
 /// enclosing regions with matching values; every body ends in an exit or in a region that never completes, and has
 /// neither earlier. It does not check that divisions and accesses are guarded.
 void verify(const Module& module);
+/// The same for a variant of the module's kernel.
+void verify(const Module& module, const Function& function);
 
 }  // namespace bytelift::ir

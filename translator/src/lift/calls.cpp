@@ -58,6 +58,7 @@ Operand dispatch(Machine& machine, const MemberRef& method, const Referent& rece
 
     std::map<MemberRef, std::pair<Resolved, std::vector<std::string>>> targets;
     for (const std::string& name : classesOf(machine, receiver)) {
+        if (!classfile::isArray(name) && !name.starts_with("java/")) machine.classes.require(name);
         // A cast has ruled out the other classes. Without facts, the hierarchy of the JDK's classes is unknown.
         if (!machine.classes.isSubtype(name, method.owner) &&
             (machine.host.hasFacts() || !method.owner.starts_with("java/")))
@@ -109,6 +110,13 @@ Operand invokeExact(Machine& machine, const MemberRef& method, std::vector<Opera
     // The Eclipse compiler fills its tables for enum switches on first use.
     if (method.name.starts_with("$SWITCH_TABLE$") && method.descriptor == "()[I") {
         return readPath(machine, {HostPath::Kind::Static, kNoPath, method.owner, method.name, method.descriptor});
+    }
+    // Its values() copies the constants with System.arraycopy, where javac's clones them.
+    const MemberRef constants{method.owner, "ENUM$VALUES", "[L" + method.owner + ";"};
+    if (method.name == "values" && method.descriptor == "()" + constants.descriptor &&
+        machine.classes.require(method.owner).findField(constants.name, constants.descriptor) != nullptr) {
+        return invokeVirtual(machine, {constants.descriptor, "clone", "()Ljava/lang/Object;"},
+                             {getStatic(machine, constants)});
     }
     return run(machine, machine.classes.resolveMethod(method), method, std::move(arguments));
 }

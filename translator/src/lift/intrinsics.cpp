@@ -17,14 +17,15 @@ using Family = std::optional<Operand> (*)(const IntrinsicCall&);
 std::optional<Operand> expandFromLibrary(const IntrinsicCall& call, const std::string& descriptor) {
     const std::string owner = call.method.owner == "java/lang/StrictMath" ? "Math" : simpleName(call.method.owner);
     const classfile::ClassFile* library = call.machine.classes.find("dev/bytelift/library/" + owner + "Methods");
-    const Member* method =
-        library != nullptr && call.isStatic() ? library->findMethod(call.method.name, descriptor) : nullptr;
+    const Member* method = library != nullptr ? library->findMethod(call.method.name, descriptor) : nullptr;
     if (method == nullptr) return std::nullopt;
     return expand(call.machine, *method, call.arguments);
 }
 
 std::optional<Operand> liftFromLibrary(const IntrinsicCall& call) {
-    return expandFromLibrary(call, call.method.descriptor);
+    // An instance method's stand-in takes the receiver first.
+    const std::string receiver = call.isStatic() ? "" : classfile::descriptorOfClass(call.method.owner);
+    return expandFromLibrary(call, "(" + receiver + call.method.descriptor.substr(1));
 }
 
 std::optional<Operand> liftArrayCopy(const IntrinsicCall& call) {
@@ -99,7 +100,7 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
         {"java/lang/Object", {liftObjectMethod}},
         {"java/lang/Record", {liftObjectMethod}},
         {"java/lang/StrictMath", {liftNumeric, liftFromLibrary}},
-        {"java/lang/String", {liftFormatting, liftString}},
+        {"java/lang/String", {liftFormatting, liftFromLibrary, liftString}},
         {"java/lang/StringBuilder", {liftFormatting, liftString}},
         {"java/lang/System", {liftArrayCopy}},
         {"java/nio/ByteBuffer", {liftDirectBuffer}},

@@ -74,13 +74,29 @@ std::optional<AtomicMethod> objectAtomicNamed(const std::string& name) {
     return kind ? std::optional(AtomicMethod{*kind}) : std::nullopt;
 }
 
-Place placeOfAtomic(Machine& machine, const Referent& object, const MemberRef& field) {
-    if (object.kind == Referent::Kind::LocalAtomic) return {localMemory(machine, object.id), object.part(0)};
-    if (object.kind != Referent::Kind::Fixed && object.kind != Referent::Kind::Heap) {
-        unsupported("an atomic that a work item makes is shared with nobody",
-                    "Use a plain variable, or make the atomic on the host.");
-    }
-    return {writableColumn(machine, field), inHeap(machine, object).part(0)};
+/// An atomic that the work item made is shared with nobody, so its value is an ordinary field.
+Value updateOwn(Machine& machine, AtomicKind kind, const Operand& object, const MemberRef& field,
+                const std::vector<Value>& operands) {
+    static const std::map<AtomicKind, Op> kOps{{AtomicKind::Add, Op::Add}, {AtomicKind::Min, Op::Min},
+                                               {AtomicKind::Max, Op::Max}, {AtomicKind::And, Op::And},
+                                               {AtomicKind::Or, Op::Or},   {AtomicKind::Xor, Op::Xor}};
+    ir::Builder& build = machine.build();
+    const Value old = getField(machine, object, field).value;
+    if (kind == AtomicKind::Get) return old;
+    Value updated = operands.back();
+    if (kind == AtomicKind::CompareAndExchange)
+        updated = build.select(build.binary(Op::Equal, old, operands[0]), updated, old);
+    if (kOps.contains(kind)) updated = build.binary(kOps.at(kind), old, updated);
+    putField(machine, object, field, machine.primitive(updated));
+    return old;
+}
+
+Value updateAtomic(Machine& machine, AtomicKind kind, const Referent& object, const MemberRef& field,
+                   const std::vector<Value>& operands) {
+    if (!object.isOnHost()) return updateOwn(machine, kind, Machine::reference(object), field, operands);
+    if (object.kind == Referent::Kind::LocalAtomic)
+        return atomic(machine, kind, {localMemory(machine, object.id), object.part(0)}, operands);
+    return atomic(machine, kind, {writableColumn(machine, field), inHeap(machine, object).part(0)}, operands);
 }
 
 }  // namespace
@@ -147,14 +163,13 @@ std::optional<Operand> liftObjectAtomic(const IntrinsicCall& call) {
     const Operand object = requireNonNull(machine, call.arguments[0], [](std::vector<Value>&) {
         return exceptionRecipe("java/lang/NullPointerException", {});
     });
-    const Value old =
-        machine
-            .forEachReferent(object,
-                             [&](const Referent& referent) {
-                                 return machine.primitive(
-                                     atomic(machine, method->kind, placeOfAtomic(machine, referent, field), operands));
-                             })
-            .value;
+    const Value old = machine
+                          .forEachReferent(object,
+                                           [&](const Referent& referent) {
+                                               return machine.primitive(
+                                                   updateAtomic(machine, method->kind, referent, field, operands));
+                                           })
+                          .value;
     switch (method->gives) {
     case AtomicMethod::Gives::NewValue: return machine.primitive(build.binary(Op::Add, old, operands[0]));
     case AtomicMethod::Gives::Success:

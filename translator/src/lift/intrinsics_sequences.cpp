@@ -56,8 +56,7 @@ std::optional<Operand> liftString(const IntrinsicCall& call) {
     const bool isEmptyTest = call.is("isEmpty", "()Z");
     if (call.isStatic() || !(call.is("length", "()I") || isEmptyTest || call.is("charAt", "(I)C"))) {
         unsupported(dotted(call.method.owner) + "." + call.method.name + "() has no translation",
-                    "A kernel can use length() and charAt(), and can build messages with + or String.format. Switch on "
-                    "an enum, not a string.");
+                    "A kernel can read a string's characters, compare strings, and build messages with +.");
     }
     Machine& machine = call.machine;
     ir::Builder& build = machine.build();

@@ -98,8 +98,11 @@ std::vector<JavaFrame> Machine::javaStack() const {
 
 int Machine::addFailureSite(Recipe recipe, std::size_t operandCount) {
     for (const Frame& each : active.frames) {
-        if (std::ranges::any_of(each.flow->code.trySpans,
-                                [&](const auto& span) { return span.contains(each.current().pc); })) {
+        // A pattern has tested its record for null, so only the accessor itself can throw there.
+        const auto catches = [&](const classfile::Code::TryBlock& block) {
+            return block.span.contains(each.current().pc) && !(block.guardsPattern && &each == &frame());
+        };
+        if (std::ranges::any_of(each.flow->code.tryBlocks, catches)) {
             unsupported("this may throw inside a try block in " + each.method->name +
                             "(), and the device cannot run catch or finally",
                         "Test for the condition with an if, or put the try around execute().");

@@ -40,6 +40,13 @@ std::string localText(const Frame& frame, const Instruction& load) {
         return each.opcode == Opcode::Store && each.index == load.index && each.pc < load.pc;
     });
     if (!isAssigned && load.index == 0 && !frame.method->is(classfile::kStatic)) return "this";
+    int slot = frame.method->is(classfile::kStatic) ? 0 : 1;
+    int number = 0;
+    for (const std::string& type : classfile::parseSignature(frame.method->descriptor).parameters) {
+        ++number;
+        if (!isAssigned && slot == load.index) return fmt::format("<parameter{}>", number);
+        slot += type == "J" || type == "D" ? 2 : 1;
+    }
     return fmt::format("<local{}>", load.index);
 }
 

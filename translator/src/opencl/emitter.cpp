@@ -40,8 +40,13 @@ std::string inputName(const KernelInterface& kernel, const Input& input) {
 
 class Emitter {
 public:
-    Emitter(const ir::Module& module, const ir::Function& kernel, bool constantMemory)
-        : module_(module), interface_(module.interface), kernel_(kernel), constantMemory_(constantMemory) {
+    Emitter(const ir::Module& module, const ir::Function& kernel, const Variant& variant)
+        : module_(module),
+          interface_(module.interface),
+          kernel_(kernel),
+          constantMemory_(variant.constantMemory && variant.tiling.lanes == 1),
+          isTiled_(variant.tiling != Tiling{}) {
+        symbols_.lanes = variant.tiling.lanes;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
             if (memory.kind == ir::Memory::Kind::Buffer && memory.buffer.kind >= Buffer::Kind::ClassIds)
@@ -145,7 +150,7 @@ private:
     [[nodiscard]] std::string prologue(BarrierStyle style) const {
         std::string text;
         if (style == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
-        if (!interface_.usesGroup)
+        if (!interface_.usesGroup && !isTiled_)
             text +=
                 "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || get_global_id(2) >= "
                 "global_size2) return;\n";
@@ -189,6 +194,7 @@ private:
     const KernelInterface& interface_;
     const ir::Function& kernel_;
     const bool constantMemory_;
+    const bool isTiled_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;
     bool mayFail_ = false;
@@ -197,8 +203,8 @@ private:
 
 }  // namespace
 
-std::string emit(const ir::Module& module, const ir::Function& kernel, bool constantMemory) {
-    return Emitter(module, kernel, constantMemory).emit();
+std::string emit(const ir::Module& module, const ir::Function& kernel, const Variant& variant) {
+    return Emitter(module, kernel, variant).emit();
 }
 
 }  // namespace bytelift::opencl

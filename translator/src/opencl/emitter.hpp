@@ -7,6 +7,6 @@
 namespace bytelift::opencl {
 
 /// An OpenCL C 1.2 program. `kernel` is a variant of the module's kernel function.
-std::string emit(const ir::Module& module, const ir::Function& kernel, bool constantMemory);
+std::string emit(const ir::Module& module, const ir::Function& kernel, const Variant& variant);
 
 }  // namespace bytelift::opencl

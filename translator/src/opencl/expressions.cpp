@@ -53,14 +53,31 @@ std::string_view storageType(Primitive element) {
 }
 
 Expressions::Expressions(const ir::Module& module, const ir::Function& function, Symbols& symbols)
-    : module_(module), function_(function), symbols_(symbols), uses_(function), isInline_(function), names_(function) {
-    ir::forEachNode(function, function.body, [&](Value value) {
-        const Node& node = function[value];
+    : module_(module),
+      function_(function),
+      symbols_(symbols),
+      vectors_(module, function, symbols, *this),
+      uses_(function),
+      isInline_(function),
+      names_(function) {
+    countUses(function.body);
+    chooseInline(function.body);
+}
+
+/// A whole vector is loaded from its first index, and needs no vector of indices.
+std::vector<Value> Expressions::operandsOf(const Node& node) const {
+    return vectors_.isWhole(node) ? std::vector{vectors_.firstIndex(node.args[0])} : node.args;
+}
+
+void Expressions::countUses(const ir::Body& body) {
+    for (const Value value : body | std::views::reverse) {
+        const Node& node = function_[value];
+        for (const ir::Body& nested : node.bodies) countUses(nested);
+        if (ir::isPure(node.op) && uses_[value] == 0) continue;
         // These spell their operands more than once.
         const int times = node.op == Op::CheckIndex || node.op == Op::Clear || node.op == Op::Print ? 2 : 1;
-        for (const Value arg : node.args) uses_[arg] += times;
-    });
-    chooseInline(function.body);
+        for (const Value arg : operandsOf(node)) uses_[arg] += times;
+    }
 }
 
 /// Goes backwards, so that each value knows where its one user will be printed.
@@ -76,6 +93,8 @@ void Expressions::chooseInline(const ir::Body& body) {
     for (const Value value : body | std::views::reverse) {
         const Node& node = function_[value];
         for (const ir::Body& nested : node.bodies) chooseInline(nested);
+        isInline_[value] = ir::isPure(node.op) && uses_[value] == 0;
+        if (isInline_[value]) continue;
         if (ir::writesMemory(node.op) || node.op == Op::Barrier || ir::isRegion(node.op)) ++effects;
         Use mine{effects, 0, ir::isJump(node.op) || node.op == Op::Loop};
         if (const auto use = pending.find(value); use != pending.end() && uses_[value] == 1) {
@@ -84,14 +103,14 @@ void Expressions::chooseInline(const ir::Body& body) {
                 mayMove && use->second.depth < kDeepestExpression && (node.name.empty() || use->second.isAssignment);
             if (isInline_[value]) mine = {use->second.effectsAfter, use->second.depth + 1, false};
         }
-        for (const Value arg : node.args) pending[arg] = mine;
+        for (const Value arg : operandsOf(node)) pending[arg] = mine;
     }
 }
 
 bool Expressions::mentions(Value value, Value variable) const {
     if (value == variable || (!names_[value].empty() && names_[value] == names_[variable])) return true;
     return isInline_[value] &&
-           std::ranges::any_of(function_[value].args, [&](Value arg) { return mentions(arg, variable); });
+           std::ranges::any_of(operandsOf(function_[value]), [&](Value arg) { return mentions(arg, variable); });
 }
 
 const std::string& Expressions::variable(Value value) {
@@ -129,6 +148,22 @@ std::string Expressions::negation(Value condition) {
         return comparison(node.op == Op::Less ? Op::LessOrEqual : Op::Less, node.args[1], node.args[0]).text;
     }
     return "!" + operand(condition);
+}
+
+std::string Expressions::assignedTo(Value variable, Value value) {
+    return vectors_.isVector(variable) ? vectors_.widened(value) : text(value);
+}
+
+std::string Expressions::typeName(Value value) const {
+    return vectors_.isVector(value) ? vectors_.typeName(function_[value].type)
+                                    : std::string(ir::nameOf(function_[value].type));
+}
+
+std::string Expressions::store(const Node& node) {
+    if (vectors_.handles(node)) return vectors_.store(node);
+    const std::string condition = node.args.size() > 2 ? fmt::format("if ({}) ", text(node.args[2])) : "";
+    const std::string index = text(node.args[0]);
+    return fmt::format("{}{}[{}] = {};", condition, symbols_.memories[node.memory], index, text(node.args[1]));
 }
 
 std::string Expressions::bits(Value value) {
@@ -218,25 +253,22 @@ Expressions::Spelling Expressions::builtin(const Node& node) {
                         kPrimary};
     };
     switch (function) {
-    case Builtin::CopySign: return call("copysign", node.args);
-    case Builtin::IeeeRemainder: return call("remainder", node.args);
-    case Builtin::MultiplyHigh: return call("mul_hi", node.args);
     case Builtin::UnsignedMultiplyHigh: return onUnsigned("mul_hi(", ", ", ")");
     case Builtin::DivideUnsigned: return onUnsigned("", " / ", "");
     case Builtin::RemainderUnsigned: return onUnsigned("", " % ", "");
-    case Builtin::BitCount: return {call("(int)popcount", node.args).text, kUnary};
-    case Builtin::LeadingZeros: return {call("(int)clz", node.args).text, kUnary};
-    case Builtin::Pow:
-    case Builtin::Log10:
-    case Builtin::Cbrt:
-        if (!module_.interface.fastMath) return call(symbols_.helpers.use(ir::nameOf(function), node.type), node.args);
-        [[fallthrough]];
-    default: return call(std::string(ir::nameOf(function)), node.args);
+    case Builtin::BitCount:
+    case Builtin::LeadingZeros: return {call("(int)" + std::string(builtinName(function)), node.args).text, kUnary};
+    default: break;
     }
+    const bool isHelped = needsHelper(function) && !module_.interface.fastMath;
+    return call(isHelped ? symbols_.helpers.use(ir::nameOf(function), node.type) : std::string(builtinName(function)),
+                node.args);
 }
 
 Expressions::Spelling Expressions::compute(Value value) {
     const Node& node = function_[value];
+    if (vectors_.handles(node)) return {vectors_.compute(node), kUnary};
+    if (node.op == Op::Any) return spell(node.args[0]);
     if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
     if (ir::isComparison(node.op)) return comparison(node.op, node.args[0], node.args[1]);
     const auto helper = [&] { return symbols_.helpers.use(ir::nameOf(node.op), function_[node.args[0]].type); };
@@ -267,6 +299,11 @@ Expressions::Spelling Expressions::compute(Value value) {
     case Op::Builtin: return builtin(node);
     case Op::Call: return call(symbols_.functions[node.immediate], node.args);
     case Op::Load: {
+        if (node.args.size() > 1) {
+            const std::string condition = above(kConditional, node.args[1]);
+            return {fmt::format("{} ? {}[{}] : 0", condition, symbols_.memories[node.memory], text(node.args[0])),
+                    kConditional};
+        }
         const bool isNarrow = byteSize(module_.memories[node.memory].buffer.element) < 4;
         return {fmt::format("{}{}[{}]", isNarrow ? "(int)" : "", symbols_.memories[node.memory], text(node.args[0])),
                 isNarrow ? kUnary : kPrimary};

@@ -6,6 +6,7 @@
 #include "ir/ir.hpp"
 #include "opencl/helpers.hpp"
 #include "opencl/names.hpp"
+#include "opencl/vectors.hpp"
 
 namespace bytelift::opencl {
 
@@ -16,6 +17,7 @@ struct Symbols {
     std::vector<std::string> memories;
     std::vector<std::string> inputs;
     std::vector<std::string> functions;
+    int lanes = 1;
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.
@@ -38,6 +40,10 @@ public:
     std::string negation(ir::Value condition);
     /// The computation itself, even if the value has a variable.
     std::string definition(ir::Value value);
+    /// As the new value of `variable`.
+    std::string assignedTo(ir::Value variable, ir::Value value);
+    std::string store(const ir::Node& node);
+    [[nodiscard]] std::string typeName(ir::Value value) const;
     /// As a long, encoded like an Input.
     std::string bits(ir::Value value);
 
@@ -46,6 +52,8 @@ private:
         std::string text;
         int precedence = 0;
     };
+    [[nodiscard]] std::vector<ir::Value> operandsOf(const ir::Node& node) const;
+    void countUses(const ir::Body& body);
     void chooseInline(const ir::Body& body);
     Spelling spell(ir::Value value);
     Spelling compute(ir::Value value);
@@ -60,6 +68,7 @@ private:
     const ir::Module& module_;
     const ir::Function& function_;
     Symbols& symbols_;
+    Vectors vectors_;
     ir::PerValue<int> uses_;
     ir::PerValue<bool> isInline_;
     ir::PerValue<std::string> names_;

@@ -24,6 +24,8 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"divide", "$T $N($T a, $T b) { return b == -1 ? as_$T(-as_$U(a)) : a / b; }"},
     {"remainder", "$T $N($T a, $T b) { return b == -1 ? 0 : a % b; }"},
     {"compare", "int $N($T a, $T b, int unordered) { return a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered; }"},
+    {"any", "bool $N($T a) { return any(a); }"},
+    {"all", "bool $N($T a) { return all(a); }"},
     // fmin and fmax drop NaN and do not order the zeros.
     {"min", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) | as_$I(b)) : a < b || a != a ? a : b; }"},
     {"max", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) & as_$I(b)) : a > b || a != a ? a : b; }"},
@@ -32,6 +34,8 @@ const std::map<std::string_view, std::string_view> kHelpers{
     // Java promises exact results in a few places where OpenCL allows an error, and (int) would make that error large.
     {"pow", R"($T $N($T a, $T b) {
     if (b != b || (isinf(b) && fabs(a) == 1)) return NAN;
+    if (b == 1) return a;
+    if (b == 2) return a * a;
     if (a == rint(a) && b == rint(b) && fabs(b) < 1075 && a != 0) {
         $T power = 1;
         bool exact = true;
@@ -91,20 +95,40 @@ bool isWide(Type type) {
     return type == Type::Long || type == Type::Double;
 }
 
+std::string withLanes(std::string_view type, int lanes) {
+    return lanes == 1 ? std::string(type) : fmt::format("{}{}", type, lanes);
+}
+
 }  // namespace
 
-std::string Helpers::define(std::string name, std::string text, Type type) {
+std::string_view builtinName(ir::Builtin builtin) {
+    switch (builtin) {
+    case ir::Builtin::CopySign: return "copysign";
+    case ir::Builtin::IeeeRemainder: return "remainder";
+    case ir::Builtin::MultiplyHigh: return "mul_hi";
+    case ir::Builtin::BitCount: return "popcount";
+    case ir::Builtin::LeadingZeros: return "clz";
+    default: return ir::nameOf(builtin);
+    }
+}
+
+bool needsHelper(ir::Builtin builtin) {
+    return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt;
+}
+
+std::string Helpers::define(std::string name, std::string text, Type type, int lanes) {
     if (!defined_.insert(name).second) return name;
     substitute(text, "$N", name);
-    substitute(text, "$T", ir::nameOf(type));
-    substitute(text, "$I", isWide(type) ? "long" : "int");
-    substitute(text, "$U", isWide(type) ? "ulong" : "uint");
+    substitute(text, "$T", withLanes(ir::nameOf(type), lanes));
+    substitute(text, "$I", withLanes(isWide(type) ? "long" : "int", lanes));
+    substitute(text, "$U", withLanes(isWide(type) ? "ulong" : "uint", lanes));
     definitions_ += text + "\n";
     return name;
 }
 
-std::string Helpers::use(std::string_view operation, Type type) {
-    return define(fmt::format("{}_{}", ir::nameOf(type), operation), std::string(kHelpers.at(operation)), type);
+std::string Helpers::use(std::string_view operation, Type type, int lanes) {
+    return define(fmt::format("{}_{}", withLanes(ir::nameOf(type), lanes), operation),
+                  std::string(kHelpers.at(operation)), type, lanes);
 }
 
 std::string Helpers::useFailure() {

@@ -8,11 +8,18 @@
 
 namespace bytelift::opencl {
 
+/// The OpenCL function that does what a builtin does, where there is one.
+std::string_view builtinName(ir::Builtin builtin);
+/// Whether Java promises more than that function does.
+bool needsHelper(ir::Builtin builtin);
+
 /// The small OpenCL C functions that give operations Java's meaning. Only those that are used get printed.
 class Helpers {
 public:
     /// The name of the helper `operation` for `type`, such as int_add.
-    std::string use(std::string_view operation, ir::Type type);
+    std::string use(std::string_view operation, ir::Type type, int lanes = 1);
+    /// A helper with the given text, in which $N stands for its name.
+    std::string define(std::string name, std::string text, ir::Type type = ir::Type::Int, int lanes = 1);
     /// `space` is the address space of the pointer.
     std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space);
     std::string useFailure();
@@ -20,8 +27,6 @@ public:
     [[nodiscard]] const std::string& definitions() const { return definitions_; }
 
 private:
-    std::string define(std::string name, std::string text, ir::Type type);
-
     std::set<std::string> defined_;
     std::string definitions_;
 };

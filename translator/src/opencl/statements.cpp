@@ -50,7 +50,7 @@ public:
     std::string write() {
         for (Value value{0}; value.id < function_.size(); ++value.id) {
             const Op op = function_[value].op;
-            if (op >= Op::LocalSize && op <= Op::GlobalId && expressions_.isUsed(value)) statement(value);
+            if (op >= Op::LocalSize && op <= Op::Lane && expressions_.isUsed(value)) statement(value);
         }
         body(function_.body, {meets_ ? FallThrough::none() : FallThrough::ofFunction()});
         return meets_ ? aroundRendezvous() : std::move(text_);
@@ -77,9 +77,10 @@ private:
     }
 
     /// A jump back into a scope would lose its variables, so a rendezvous declares them all up front.
-    void declare(ir::Type type, const std::string& name, const std::string& initial) {
-        if (meets_) declarations_ += fmt::format("    {} {};\n", ir::nameOf(type), name);
-        const std::string prefix = meets_ ? "" : fmt::format("{} ", ir::nameOf(type));
+    void declare(Value like, const std::string& name, const std::string& initial) {
+        const std::string type = expressions_.typeName(like);
+        if (meets_) declarations_ += fmt::format("    {} {};\n", type, name);
+        const std::string prefix = meets_ ? "" : fmt::format("{} ", type);
         if (!meets_ || !initial.empty())
             line(fmt::format("{}{}{}{};", prefix, name, initial.empty() ? "" : " = ", initial));
     }
@@ -102,11 +103,7 @@ private:
     void statement(Value value) {
         const Node& node = function_[value];
         switch (node.op) {
-        case Op::Store: {
-            const std::string index = expressions_.text(node.args[0]);
-            return line(
-                fmt::format("{}[{}] = {};", symbols_.memories[node.memory], index, expressions_.text(node.args[1])));
-        }
+        case Op::Store: return line(expressions_.store(node));
         case Op::Clear: return clear(node);
         case Op::Print: return print(node);
         case Op::Barrier: return barrier(node);
@@ -125,7 +122,7 @@ private:
         }
         const std::string definition = expressions_.definition(value);
         if (!expressions_.isUsed(value)) return line(definition + ";");
-        declare(node.type, expressions_.variable(value), definition);
+        declare(value, expressions_.variable(value), definition);
     }
 
     void clear(const Node& node) {
@@ -209,10 +206,10 @@ private:
             const auto free = std::ranges::find_if(moves, isFree);
             const auto [target, source] = free == moves.end() ? moves.front() : *free;
             if (expressions_.isInline(source)) comment(function_[source]);
-            std::string value = expressions_.text(source);
+            std::string value = expressions_.assignedTo(target, source);
             if (free == moves.end()) {
                 const std::string temporary = symbols_.names.fresh("next");
-                declare(function_[target].type, temporary, std::exchange(value, temporary));
+                declare(target, temporary, std::exchange(value, temporary));
                 postponed.push_back(fmt::format("{} = {};", expressions_.variable(target), value));
             } else {
                 line(fmt::format("{} = {};", expressions_.variable(target), value));
@@ -259,7 +256,7 @@ private:
             if (const Value carried = finalCarried(value, at)) {
                 expressions_.shareVariable(node.results[at], carried);
             } else {
-                declare(function_[node.results[at]].type, expressions_.variable(node.results[at]), "");
+                declare(node.results[at], expressions_.variable(node.results[at]), "");
             }
         }
         if (node.op != Op::Block) comment(node);
@@ -285,8 +282,8 @@ private:
     void loop(Value value, const Surroundings& around) {
         const Node& node = function_[value];
         for (std::size_t at = 0; at < node.carried.size(); ++at) {
-            declare(function_[node.carried[at]].type, expressions_.variable(node.carried[at]),
-                    expressions_.text(node.args[at]));
+            declare(node.carried[at], expressions_.variable(node.carried[at]),
+                    expressions_.assignedTo(node.carried[at], node.args[at]));
         }
         const Body& nodes = node.bodies[0];
         std::size_t first = firstStatement(nodes);

@@ -26,7 +26,17 @@ void arrangeBranches(ir::Function& function);
 bool specialize(ir::Module& module, HostFacts& facts);
 
 /// Removes the checks that always pass or whose proof is in `proved`, and marks such arithmetic kAlwaysProved.
-void applyProofs(ir::Function& function, const std::vector<bool>& proved);
+/// A proved branch gets a constant condition. With `cannotFail`, all checks go.
+void applyProofs(ir::Function& function, const std::vector<bool>& proved, bool cannotFail = false);
+
+/// Keeps an element that a loop reads or updates in a variable: one load before the loop, and one store after it.
+void promoteToVariables(ir::Function& function);
+
+/// Expands calls of `functions` in place.
+void inlineCalls(ir::Function& function, const std::vector<ir::Function>& functions);
+
+/// Makes each thread run a tile of work items in step. The kernel must have no checks, and hints that allow it.
+void tile(ir::Function& kernel, const Tiling& tiling, bool fastMath);
 
 /// Drops the inputs, buffers and sites that the kernel no longer uses, and fills in the rest of its interface.
 void completeInterface(ir::Module& module);

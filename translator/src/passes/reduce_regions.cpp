@@ -60,6 +60,12 @@ private:
         return out.back();
     }
 
+    /// A proof that an operation does not overflow holds only in the branch where it stood.
+    void speculate(Body& out, Nodes nodes) {
+        for (const Value value : nodes) function_[value].proof = ir::kNeverProved;
+        append(out, nodes);
+    }
+
     /// The condition under which an If takes its body number `side`.
     Value takes(Body& out, Value branch, int side) {
         const Value condition = function_[branch].args[0];
@@ -145,7 +151,7 @@ private:
             for (const int innerStay : {0, 1}) {
                 const Body exit = function_[inner].bodies[1 - innerStay];
                 if (!isSameExit(node.bodies[1 - stay], exit)) continue;
-                append(out, allButLast(node.bodies[stay]));
+                speculate(out, allButLast(node.bodies[stay]));
                 const Value first = takes(out, outer, stay);
                 const Value second = takes(out, inner, innerStay);
                 node.args[0] = compute(out, Op::And, {first, second}, outer);
@@ -167,7 +173,7 @@ private:
             if (function_[failure.back()].op != Op::Fail || !hasCheapPrefix(failure) ||
                 !(isFork(branch) || completesAtEnd))
                 continue;
-            append(out, allButLast(failure));
+            speculate(out, allButLast(failure));
             Node& check = function_[failure.back()];
             check.op = Op::Check;
             check.args.insert(check.args.begin(), takes(out, branch, 1 - failing));
@@ -250,7 +256,7 @@ private:
     }
 
     std::vector<Value> computeResults(Nodes nodes, Body& out) {
-        for (; ir::isPure(function_[nodes[0]].op); nodes = nodes.subspan(1)) out.push_back(nodes[0]);
+        for (; ir::isPure(function_[nodes[0]].op); nodes = nodes.subspan(1)) speculate(out, nodes.first(1));
         const auto sides = sidesOf(nodes);
         if (!sides) return function_[nodes[0]].args;
         std::vector<Value> values = computeResults((*sides)[0], out);

@@ -65,12 +65,15 @@ private:
         const Node& node = old_[value];
         std::vector<Value> args = lookUp(node.args);
         build_.setPosition(node.position);
+        const bool isConditional =
+            (node.op == Op::Load || node.op == Op::Store) && build_[args.back()].type == ir::Type::Bool;
+        if (isConditional && build_.truthOf(args.back()) == true) args.pop_back();
         if (ir::isRegion(node.op)) return copyRegion(value, args);
         if (node.op == Op::Check || node.op == Op::CheckIndex)
             return build_.check(node.op, std::move(args), node.immediate);
         if (ir::isPure(node.op)) {
-            define(value, build_.pure({node.op, node.type, std::move(args), node.immediate}));
-        } else if (node.op == Op::Load) {
+            define(value, build_.pureLike(node, args));
+        } else if (node.op == Op::Load && args.size() == 1) {
             copyLoad(value, args[0]);
         } else if (node.op == Op::Break) {
             breaks_[node.owner].push_back({build_.jump(Op::Break, copyOf_[node.owner]), std::move(args)});
@@ -83,7 +86,7 @@ private:
                                          .immediate = node.immediate,
                                          .memory = node.memory}));
             forgetWhatChanges(node);
-            if (node.op == Op::Store) build_.remember(contentsAt(node.memory, args[0]), args[1]);
+            if (node.op == Op::Store && args.size() == 2) build_.remember(contentsAt(node.memory, args[0]), args[1]);
         }
         return !ir::isExit(node.op);
     }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "support/text.hpp"
 
 namespace bytelift {
@@ -13,6 +15,16 @@ void appendUtf8(std::string& text, unsigned code) {
     text += static_cast<char>((lead | code >> (6 * continuations)) & 0xFF);
     for (int left = continuations - 1; left >= 0; --left)
         text += static_cast<char>(0x80 | ((code >> (6 * left)) & 0x3F));
+}
+
+bool isPlumbing(const JavaFrame& frame) {
+    return frame.className.starts_with("dev/bytelift/internal/") ||
+           frame.className.find("$$Lambda") != std::string::npos;
+}
+
+bool isInJdk(const JavaFrame& frame) {
+    return frame.className.starts_with("java/") || frame.className.starts_with("jdk/") ||
+           frame.className.starts_with("sun/");
 }
 
 std::string place(const JavaFrame& frame) {
@@ -39,10 +51,13 @@ std::string printable(const std::string& modifiedUtf8) {
 
 std::string render(const Diagnostic& diagnostic) {
     constexpr std::size_t kFramesAtEachEnd = 6;
-    const std::vector<JavaFrame>& stack = diagnostic.stack;
+    std::vector<JavaFrame> stack = diagnostic.stack;
+    if (!std::ranges::all_of(stack, isPlumbing)) std::erase_if(stack, isPlumbing);
     std::string text;
     if (!stack.empty()) {
-        text = (stack[0].file.empty() ? printable(dotted(stack[0].className)) : place(stack[0])) + ": ";
+        const auto own = std::ranges::find_if_not(stack, isInJdk);
+        const JavaFrame& blamed = own == stack.end() ? stack[0] : *own;
+        text = (blamed.file.empty() ? printable(dotted(blamed.className)) : place(blamed)) + ": ";
     }
     text += "error: " + printable(diagnostic.reason);
     for (std::size_t at = 0; at < stack.size(); ++at) {

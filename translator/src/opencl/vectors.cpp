@@ -1,0 +1,259 @@
+#include "opencl/vectors.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "opencl/expressions.hpp"
+
+namespace bytelift::opencl {
+namespace {
+
+using ir::Builtin;
+using ir::Node;
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+bool isWide(Type type) {
+    return type == Type::Long || type == Type::Double;
+}
+
+std::size_t plainOperandCount(const Node& access) {
+    return access.op == Op::Load ? 1 : 2;
+}
+
+/// `pattern` for each lane, with {0} as the lane's component and {1} as its number.
+std::string forLanes(int lanes, std::string_view pattern, std::string_view separator) {
+    std::vector<std::string> parts;
+    parts.reserve(lanes);
+    for (int lane = 0; lane < lanes; ++lane)
+        parts.push_back(fmt::format(fmt::runtime(pattern), fmt::format("s{:x}", lane), lane));
+    return fmt::format("{}", fmt::join(parts, separator));
+}
+
+}  // namespace
+
+Vectors::Vectors(const ir::Module& module, const ir::Function& function, Symbols& symbols, Expressions& expressions)
+    : module_(module), function_(function), symbols_(symbols), expressions_(expressions), isVector_(function) {
+    for (Value value{0}; value.id < function.size(); ++value.id) isVector_[value] = function[value].op == Op::Lane;
+    for (bool changed = symbols.lanes > 1; std::exchange(changed, false);) {
+        const auto spread = [&](Value to, bool isVector) {
+            changed = (isVector && !std::exchange(isVector_[to], true)) || changed;
+        };
+        ir::forEachNode(function, function.body, [&](Value value) {
+            const Node& node = function[value];
+            if (ir::isPure(node.op)) spread(value, node.op != Op::Any && handles(node));
+            if (node.op == Op::Load) spread(value, isVector_[node.args[0]]);
+            if (node.op != Op::Loop && !ir::isJump(node.op)) return;
+            const std::vector<Value>& bound = node.op == Op::Loop    ? node.carried
+                                              : node.op == Op::Break ? function[node.owner].results
+                                                                     : function[node.owner].carried;
+            for (std::size_t index = 0; index < bound.size(); ++index)
+                spread(bound[index], isVector_[node.args[index]]);
+        });
+    }
+}
+
+bool Vectors::handles(const Node& node) const {
+    return node.op == Op::Lane || std::ranges::any_of(node.args, [&](Value arg) { return isVector_[arg]; });
+}
+
+std::string Vectors::typeName(Type type) const {
+    return fmt::format("{}{}", ir::nameOf(type == Type::Bool ? Type::Int : type), symbols_.lanes);
+}
+
+Value Vectors::firstIndex(Value index) const {
+    const Node& sum = function_[index];
+    for (int side = 0; side < 2 && sum.op == Op::Add; ++side) {
+        const Node& added = function_[sum.args[side]];
+        const bool isLane =
+            added.op == Op::Lane || (added.op == Op::Convert && function_[added.args[0]].op == Op::Lane);
+        if (isLane && !isVector_[sum.args[1 - side]]) return sum.args[1 - side];
+    }
+    return {};
+}
+
+bool Vectors::isWhole(const Node& access) const {
+    return access.op == Op::Load && access.args.size() == 1 && firstIndex(access.args[0]);
+}
+
+std::string Vectors::widened(Value value) {
+    if (isVector_[value]) return expressions_.operand(value);
+    const Type type = function_[value].type;
+    return type == Type::Bool ? fmt::format("({})({} ? -1 : 0)", typeName(type), expressions_.operand(value))
+                              : fmt::format("({})({})", typeName(type), expressions_.text(value));
+}
+
+std::string Vectors::call(const std::string& function, const std::vector<Value>& args) {
+    std::vector<std::string> texts;
+    texts.reserve(args.size());
+    for (const Value arg : args) texts.push_back(widened(arg));
+    return fmt::format("{}({})", function, fmt::join(texts, ", "));
+}
+
+std::string Vectors::infix(const Node& node, std::string_view symbol) {
+    const std::string left = widened(node.args[0]);
+    const std::string text = fmt::format("({} {} {})", left, symbol, widened(node.args[1]));
+    return ir::isComparison(node.op) && isWide(function_[node.args[0]].type) ? convert(Type::Int, text) : text;
+}
+
+std::string Vectors::convert(Type to, const std::string& operand) const {
+    return fmt::format("convert_{}({})", typeName(to), operand);
+}
+
+std::string Vectors::helper(std::string_view operation, Type type) {
+    return symbols_.helpers.use(operation, type, symbols_.lanes);
+}
+
+/// For what has no vector form: calls the scalar helper on each lane.
+std::string Vectors::laneByLane(std::string_view operation, const Node& node) {
+    const Type type = function_[node.args[0]].type;
+    const std::string scalar = symbols_.helpers.use(operation, type);
+    const bool isBinary = node.args.size() == 2;
+    const std::string extra = node.op == Op::Compare ? fmt::format(", {}", node.immediate) : "";
+    const std::string text =
+        fmt::format("{0} $N({1} a{2}) {{ return ({0})({3}); }}", typeName(node.type), typeName(type),
+                    isBinary ? ", " + typeName(type) + " b" : "",
+                    forLanes(symbols_.lanes, scalar + (isBinary ? "(a.{0}, b.{0}" : "(a.{0}") + extra + ")", ", "));
+    return call(symbols_.helpers.define(
+                    fmt::format("{}_{}{}", typeName(type), operation, node.immediate < 0 ? "_low" : ""), text),
+                node.args);
+}
+
+std::string Vectors::arithmetic(const Node& node) {
+    const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
+    if (ir::isInteger(node.type) && !divides) return call(helper(ir::nameOf(node.op), node.type), node.args);
+    if (ir::isInteger(node.type) && function_.constantOf(node.args[1]).value_or(-1) == -1)
+        return laneByLane(ir::nameOf(node.op), node);
+    switch (node.op) {
+    case Op::Add: return infix(node, "+");
+    case Op::Subtract: return infix(node, "-");
+    case Op::Multiply: return infix(node, "*");
+    case Op::Divide: return infix(node, "/");
+    case Op::Remainder: return ir::isInteger(node.type) ? infix(node, "%") : call("fmod", node.args);
+    case Op::Abs: return call("fabs", node.args);
+    default: return "(-" + widened(node.args[0]) + ")";
+    }
+}
+
+std::string Vectors::conversion(const Node& node) {
+    const Type from = function_[node.args[0]].type;
+    if (node.op == Op::Bitcast) return call("as_" + typeName(node.type), node.args);
+    if (node.op == Op::Narrow) {
+        if (node.as<Primitive>() == Primitive::Boolean) return "(" + widened(node.args[0]) + " & 1)";
+        return convert(Type::Int,
+                       call(fmt::format("convert_{}{}", storageType(node.as<Primitive>()), symbols_.lanes), node.args));
+    }
+    if (ir::isFloating(from) && ir::isInteger(node.type)) {
+        const std::string text = fmt::format("{0} $N({1} a) {{ return convert_{0}_sat(a) & convert_{0}(a == a); }}",
+                                             typeName(node.type), typeName(from));
+        return call(symbols_.helpers.define(fmt::format("{}_to_{}", typeName(from), ir::nameOf(node.type)), text),
+                    node.args);
+    }
+    return convert(node.type, widened(node.args[0]));
+}
+
+std::string Vectors::builtin(const Node& node) {
+    const auto function = node.as<Builtin>();
+    const std::string type = typeName(function_[node.args[0]].type);
+    const auto onUnsigned = [&](std::string_view before, std::string_view between) {
+        const std::string left = widened(node.args[0]);
+        return fmt::format("as_{0}({1}(as_u{0}({2}){3}as_u{0}({4})))", type, before, left, between,
+                           widened(node.args[1]));
+    };
+    switch (function) {
+    case Builtin::UnsignedMultiplyHigh: return onUnsigned("mul_hi", ", ");
+    case Builtin::DivideUnsigned: return onUnsigned("", " / ");
+    case Builtin::RemainderUnsigned: return onUnsigned("", " % ");
+    case Builtin::BitCount:
+    case Builtin::LeadingZeros: return convert(Type::Int, call(std::string(builtinName(function)), node.args));
+    default: break;
+    }
+    if (needsHelper(function) && !module_.interface.fastMath) return laneByLane(ir::nameOf(function), node);
+    return call(std::string(builtinName(function)), node.args);
+}
+
+/// Even indices that are not known to be neighbours often are, as in the inner part of a clamped stencil.
+std::string Vectors::scatteredAccess(const Node& node) {
+    const Primitive element = module_.memories[node.memory].buffer.element;
+    const int lanes = symbols_.lanes;
+    const std::string_view stored = storageType(element);
+    const std::string vector = typeName(ir::computationalType(element));
+    const std::string indices = typeName(function_[node.args[0]].type);
+    const std::string isRun = fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
+                                          helper("all", Type::Int), lanes, indices, forLanes(lanes, "{1}", ", "));
+    const std::string text =
+        node.op == Op::Load
+            ? fmt::format(
+                  "{0} $N(global const {1}* array, {2} at, int{3} active) {{\n    if ({4}) return "
+                  "convert_{0}(vload{3}(0, array + at.s0));\n    return ({0})({5});\n}}",
+                  vector, stored, indices, lanes, isRun, forLanes(lanes, "active.{0} ? array[at.{0}] : 0", ", "))
+            : fmt::format(
+                  "void $N(global {1}* array, {2} at, {0} values, int{3} active) {{\n    if ({4}) {{\n        "
+                  "vstore{3}(convert_{1}{3}(values), 0, array + at.s0);\n        return;\n    }}\n    {5}\n}}",
+                  vector, stored, indices, lanes, isRun,
+                  forLanes(lanes, "if (active.{0}) array[at.{0}] = values.{0};", "\n    "));
+    const std::string name = symbols_.helpers.define(
+        fmt::format("{}{}_{}_by_{}", stored, lanes, ir::nameOf(node.op), ir::nameOf(function_[node.args[0]].type)),
+        text);
+    std::string result = name + "(" + symbols_.memories[node.memory];
+    for (const Value arg : node.args) result += ", " + widened(arg);
+    return result + (node.args.size() == plainOperandCount(node) ? fmt::format(", (int{})(-1))", lanes) : ")");
+}
+
+std::string Vectors::load(const Node& node) {
+    const std::string& array = symbols_.memories[node.memory];
+    if (!isVector_[node.args[0]]) {
+        const std::string condition = call(helper("any", Type::Int), {node.args[1]});
+        return fmt::format("({} ? {}[{}] : 0)", condition, array, expressions_.text(node.args[0]));
+    }
+    if (!isWhole(node)) return scatteredAccess(node);
+    const std::string text =
+        fmt::format("vload{}(0, {} + {})", symbols_.lanes, array, expressions_.operand(firstIndex(node.args[0])));
+    return byteSize(module_.memories[node.memory].buffer.element) < 4 ? convert(Type::Int, text) : text;
+}
+
+std::string Vectors::store(const Node& node) {
+    return scatteredAccess(node) + ";";
+}
+
+std::string Vectors::compute(const Node& node) {
+    static const std::map<Op, std::string_view> kSymbols{{Op::And, "&"},         {Op::Or, "|"},        {Op::Xor, "^"},
+                                                         {Op::Equal, "=="},      {Op::NotEqual, "!="}, {Op::Less, "<"},
+                                                         {Op::LessOrEqual, "<="}};
+    if (const auto symbol = kSymbols.find(node.op); symbol != kSymbols.end()) return infix(node, symbol->second);
+    if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
+    switch (node.op) {
+    case Op::Lane: return fmt::format("(int{})({})", symbols_.lanes, forLanes(symbols_.lanes, "{1}", ", "));
+    case Op::Not: return "(~" + widened(node.args[0]) + ")";
+    case Op::Any: return call(helper("any", Type::Int), node.args);
+    case Op::ShiftLeft:
+    case Op::ShiftRight:
+    case Op::ShiftRightUnsigned: {
+        const std::string operand = widened(node.args[0]);
+        return fmt::format("as_{0}(as_{1}{0}({2}) {3} convert_{1}{0}({4}))", typeName(node.type),
+                           node.op == Op::ShiftRight ? "" : "u", operand, node.op == Op::ShiftLeft ? "<<" : ">>",
+                           widened(node.args[1]));
+    }
+    case Op::Min:
+    case Op::Max:
+        return call(
+            ir::isFloating(node.type) ? helper(ir::nameOf(node.op), node.type) : std::string(ir::nameOf(node.op)),
+            node.args);
+    case Op::Compare: return laneByLane("compare", node);
+    case Op::Select: {
+        std::string condition = isVector_[node.args[0]] ? widened(node.args[0]) : expressions_.operand(node.args[0]);
+        if (isVector_[node.args[0]] && isWide(node.type)) condition = convert(Type::Long, condition);
+        const std::string then = widened(node.args[1]);
+        return fmt::format("({} ? {} : {})", condition, then, widened(node.args[2]));
+    }
+    case Op::Builtin: return builtin(node);
+    case Op::Load: return load(node);
+    default: return conversion(node);
+    }
+}
+
+}  // namespace bytelift::opencl

@@ -1,0 +1,189 @@
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+
+#include "passes/passes.hpp"
+
+namespace bytelift::passes {
+namespace {
+
+using ir::Body;
+using ir::Node;
+using ir::Op;
+using ir::Value;
+
+/// A loop, alone at the end of a block, that only its opening test leaves and in which nothing fails or synchronises.
+struct CountedLoop {
+    Value block;
+    Value loop;
+    Value exit;
+    Value test;
+    bool staysIfTrue = true;
+    std::set<Value> inside;
+};
+
+class Promoter {
+public:
+    explicit Promoter(ir::Function& function) : function_(function) {}
+
+    void run() {
+        promoteIn(function_.body);
+        ir::forEachNode(function_, function_.body, [&](Value value) {
+            for (Value& arg : function_[value].args) {
+                while (replacements_.contains(arg)) arg = replacements_[arg];
+            }
+        });
+    }
+
+private:
+    void promoteIn(Body& body) {
+        Body out;
+        for (const Value value : body) {
+            for (Body& nested : function_[value].bodies) promoteIn(nested);
+            Body after;
+            if (std::optional<CountedLoop> counted = match(value)) {
+                hoistLoads(*counted, out);
+                for (const auto& [memory, index] : promotableElements(*counted))
+                    promote(*counted, memory, index, out, after);
+            }
+            out.push_back(value);
+            out.insert(out.end(), after.begin(), after.end());
+        }
+        body = std::move(out);
+    }
+
+    [[nodiscard]] std::optional<CountedLoop> match(Value block) const {
+        if (function_[block].op != Op::Block || function_[block].bodies[0].size() != 1) return std::nullopt;
+        CountedLoop counted{.block = block, .loop = function_[block].bodies[0][0]};
+        if (function_[counted.loop].op != Op::Loop) return std::nullopt;
+        const Body& body = function_[counted.loop].bodies[0];
+        const Node& guard =
+            function_[*std::ranges::find_if(body, [&](Value value) { return !ir::isPure(function_[value].op); })];
+        if (guard.op != Op::If || guard.bodies[0].size() != 1 || guard.bodies[1].size() != 1 ||
+            function_[body.back()].op != Op::Continue)
+            return std::nullopt;
+        counted.test = guard.args[0];
+        counted.staysIfTrue = function_[guard.bodies[1][0]].owner == block;
+        counted.exit = guard.bodies[counted.staysIfTrue ? 1 : 0][0];
+
+        bool isSimple = function_[counted.exit].owner == block && ir::isComparison(function_[counted.test].op);
+        ir::forEachNode(function_, body, [&](Value value) {
+            const Node& node = function_[value];
+            counted.inside.insert(value);
+            counted.inside.insert(node.results.begin(), node.results.end());
+            const bool strays = ir::isExit(node.op) && value != counted.exit && value != body.back() &&
+                                !counted.inside.contains(node.owner);
+            isSimple = isSimple && !strays && !ir::mayFail(node.op) && node.op != Op::Barrier && node.op != Op::Atomic;
+        });
+        isSimple =
+            isSimple && function_[body.back()].owner == counted.loop &&
+            std::ranges::none_of(function_[counted.test].args, [&](Value arg) { return counted.inside.contains(arg); });
+        return isSimple ? std::optional(std::move(counted)) : std::nullopt;
+    }
+
+    /// The memories that every iteration writes at one fixed index, and touches nowhere else.
+    [[nodiscard]] std::map<int, Value> promotableElements(const CountedLoop& counted) const {
+        const Body& body = function_[counted.loop].bodies[0];
+        std::map<int, Value> elements;
+        for (const Value value : body) {
+            const Node& node = function_[value];
+            if (node.op == Op::Store && isInvariant(counted, node.args[0])) elements[node.memory] = node.args[0];
+        }
+        ir::forEachNode(function_, body, [&](Value value) {
+            const Node& node = function_[value];
+            if (!ir::touchesMemory(node.op) || !elements.contains(node.memory)) return;
+            const bool isPlain =
+                (node.op == Op::Load && node.args.size() == 1) || (node.op == Op::Store && node.args.size() == 2);
+            if (!isPlain || node.args[0] != elements[node.memory] || std::ranges::count(body, value) == 0)
+                elements.erase(node.memory);
+        });
+        return elements;
+    }
+
+    Value add(Body& body, Node node, Value near) {
+        node.position = function_[near].position;
+        body.push_back(function_.add(std::move(node)));
+        return body.back();
+    }
+
+    /// Java does not touch the element unless the loop runs, so neither may we.
+    Value runsAtAll(const CountedLoop& counted, Body& before) {
+        Node test{.op = function_[counted.test].op, .type = ir::Type::Bool, .args = function_[counted.test].args};
+        for (Value& arg : test.args) {
+            if (function_[arg].owner == counted.loop) arg = function_[counted.loop].args[function_[arg].immediate];
+        }
+        const Value first = add(before, std::move(test), counted.test);
+        return counted.staysIfTrue
+                   ? first
+                   : add(before, {.op = Op::Not, .type = ir::Type::Bool, .args = {first}}, counted.test);
+    }
+
+    /// Moves out what every iteration loads from one place that the loop does not write.
+    void hoistLoads(CountedLoop& counted, Body& before) {
+        Body& body = function_[counted.loop].bodies[0];
+        std::set<int> written;
+        ir::forEachNode(function_, body, [&](Value value) {
+            if (ir::writesMemory(function_[value].op)) written.insert(function_[value].memory);
+        });
+        Body kept;
+        for (const Value value : body) {
+            Node& node = function_[value];
+            const bool isFixed = node.op == Op::Load && node.args.size() == 1 && isInvariant(counted, node.args[0]) &&
+                                 !written.contains(node.memory);
+            if (isFixed) {
+                node.args.push_back(runsAtAll(counted, before));
+                counted.inside.erase(value);
+            }
+            (isFixed ? before : kept).push_back(value);
+        }
+        body = std::move(kept);
+    }
+
+    [[nodiscard]] bool isInvariant(const CountedLoop& counted, Value value) const {
+        return !counted.inside.contains(value) && function_[value].owner != counted.loop;
+    }
+
+    void promote(const CountedLoop& counted, int memory, Value index, Body& before, Body& after) {
+        Node& loop = function_[counted.loop];
+        Node& block = function_[counted.block];
+        Body& body = loop.bodies[0];
+        const auto isAccess = [&](Value value) {
+            return ir::touchesMemory(function_[value].op) && function_[value].memory == memory;
+        };
+        const Value store = *std::ranges::find_if(
+            body, [&](Value value) { return isAccess(value) && function_[value].op == Op::Store; });
+        const ir::Type type = function_[function_[store].args[1]].type;
+
+        const Value runs = runsAtAll(counted, before);
+        loop.args.push_back(
+            add(before, {.op = Op::Load, .type = type, .args = {index, runs}, .memory = memory}, store));
+        loop.carried.push_back(function_.add({.op = Op::Carried,
+                                              .type = type,
+                                              .immediate = std::ssize(loop.carried),
+                                              .owner = counted.loop,
+                                              .name = "element"}));
+        Value current = loop.carried.back();
+        for (const Value value : body) {
+            if (isAccess(value) && function_[value].op == Op::Load) replacements_[value] = current;
+            if (isAccess(value) && function_[value].op == Op::Store) current = function_[value].args[1];
+        }
+        std::erase_if(body, isAccess);
+        function_[body.back()].args.push_back(current);
+        function_[counted.exit].args.push_back(loop.carried.back());
+        block.results.push_back(function_.add(
+            {.op = Op::Result, .type = type, .immediate = std::ssize(block.results), .owner = counted.block}));
+        add(after, {.op = Op::Store, .args = {index, block.results.back(), runs}, .memory = memory}, store);
+    }
+
+    ir::Function& function_;
+    std::map<Value, Value> replacements_;
+};
+
+}  // namespace
+
+void promoteToVariables(ir::Function& function) {
+    Promoter(function).run();
+}
+
+}  // namespace bytelift::passes
