@@ -21,6 +21,10 @@ test_memory() {
     return $status
 }
 
+test_tiling() {
+    scripts/junit -Dbytelift.tiling=gpu tiling RandomProgramsTest#sheetsAgreeWithTheJvm
+}
+
 test_compilers() {
     scripts/compilers
 }
@@ -32,7 +36,7 @@ test_lint() {
 run_tests() {
     local parts=("$@") failed=() part start
     if (($# == 0)); then
-        parts=(native java memory compilers lint)
+        parts=(native java memory tiling compilers lint)
     fi
     if [[ " ${parts[*]} " == *" lint "* ]]; then
         install_for build test lint
@@ -48,7 +52,7 @@ run_tests() {
         say "Testing: $part"
         start=$SECONDS
         case $part in
-        native | java | memory | compilers | lint) "test_$part" || failed+=("$part") ;;
+        native | java | memory | tiling | compilers | lint) "test_$part" || failed+=("$part") ;;
         *) scripts/junit "$part" || failed+=("$part") ;;
         esac
         say "$part took $((SECONDS - start)) s"

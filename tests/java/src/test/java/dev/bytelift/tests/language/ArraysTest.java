@@ -194,6 +194,12 @@ class ArraysTest {
                 out(sum(old));
                 out(kept == null ? 0 : sum(kept));
                 out(kept == old);
+                for (int k = 0; k < i; k++) {
+                    int[] copy = state.clone();
+                    copy[k % 3] += state[(k + 1) % 3];
+                    state = copy;
+                }
+                out(sum(state));
                 int[] either = i % 2 == 0 ? new int[2] : first;
                 either[1] = 99;
                 out(sum(either));

@@ -45,6 +45,41 @@ class TextTest {
         twins.change(probe -> probe.text = "long enough").failAlike(7);
     }
 
+    @Test
+    void comparingSearchingAndSwitching() {
+        Twins.agree(9, () -> new Probe() {
+            // The first two have one hash code.
+            final String[] words = {"Aa", "BB", "C#", "", "\ud83d\ude00 GATTACA"};
+            final String mode = new String("add");
+
+            @Override
+            protected void item(int i) {
+                String word = words[i % 5];
+                out(mode.equals("add"));
+                out("BB".equals(word));
+                out(word.equals(null));
+                out(word.hashCode());
+                out(word.startsWith("B"));
+                out(word.indexOf(i == 4 ? 0x1f600 : 'A'));
+                out("ACGT".indexOf('A' + i));
+                for (char letter : mode.toCharArray()) {
+                    out(letter);
+                }
+                switch (word) {
+                    case "Aa":
+                        out(1);
+                        break;
+                    case "BB":
+                    case "":
+                        out(2);
+                        break;
+                    default:
+                        out(3);
+                }
+            }
+        });
+    }
+
     private static void report(int i) {
         System.out.println("100% \"plain\"\t\u00e9");
         System.out.println();

@@ -14,7 +14,7 @@ import java.util.Arrays;
  * are odd, and on a GPU long enough for the largest tiles.
  */
 public abstract class Sheet extends Kernel {
-    protected static final int WIDTH = Device.getDefault().getType() == Device.Type.GPU ? 2083 : 83;
+    protected static final int WIDTH = Device.getDefault().getType() == Device.Type.GPU ? 2083 : 283;
     protected static final int HEIGHT = Device.getDefault().getType() == Device.Type.GPU ? 2053 : 21;
     private static final int MARGIN = 4096;
 

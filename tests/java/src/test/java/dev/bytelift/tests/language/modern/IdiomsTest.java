@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Random;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
 
@@ -61,6 +62,9 @@ class IdiomsTest {
                 out(random.nextLong());
                 out(random.nextInt());
                 out(bits.get(i));
+                Random legacy = new Random(i);
+                out(legacy.nextInt(10));
+                out(legacy.nextFloat());
                 out(Objects.hash(i, 2L));
                 out(Objects.equals(new Point(i, 2), points.get(0)));
             }
