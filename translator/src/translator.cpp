@@ -128,6 +128,7 @@ std::string Translation::openCl(const Variant& variant) const {
     passes::applyProofs(kernel, variant.proved, isTiled);
     if (isTiled) passes::inlineCalls(kernel, module.functions);
     cleanUp();
+    passes::trimLocalClears(kernel, module.memories);
     passes::promoteToVariables(kernel);
     if (isTiled) passes::tile(kernel, variant.tiling, module.interface.fastMath);
     cleanUp();

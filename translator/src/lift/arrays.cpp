@@ -182,6 +182,22 @@ void storeReference(Machine& machine, const Referent& array, Value index, const 
         elements[at] = machine.choose(machine.build().equals(index, at), value, elements[at]);
 }
 
+void copyElements(ir::Builder& build, Storage from, Storage to, Primitive element, Value length) {
+    const Value loop = build.open(Op::Loop);
+    build.enter(loop);
+    const Value index = build.addCarried(loop, Type::Int, build.integer(0));
+    const Value test = build.open(Op::If, {build.binary(Op::Less, index, length)});
+    build.enter(test);
+    build.store(to.memory, offsetBy(build, to.offset, index),
+                build.load(from.memory, ir::computationalType(element), offsetBy(build, from.offset, index)));
+    build.jump(Op::Continue, loop, {build.binary(Op::Add, index, build.integer(1))});
+    build.leave();
+    build.enter(test);
+    build.jump(Op::Break, loop);
+    build.leave();
+    build.leave();
+}
+
 }  // namespace
 
 Value arrayLength(Machine& machine, const Operand& array) {
@@ -248,36 +264,30 @@ void clearLocalArrays(Machine& machine) {
     if (!paths.empty()) build.append({.op = Op::Barrier, .immediate = ir::kLocalFence});
 }
 
-Operand copyOf(Machine& machine, const Referent& array, Value length, int ordinal) {
+Operand copyOf(Machine& machine, const Operand& array, Value length, int ordinal) {
     ir::Builder& build = machine.build();
-    const std::vector<std::string> classes = classesOf(machine, array);
-    if (classes.size() != 1 || !classfile::isArray(classes[0]))
+    std::set<std::string> classes;
+    for (const Referent& referent : array.referents) {
+        for (std::string& name : classesOf(machine, referent)) classes.insert(std::move(name));
+    }
+    if (classes.size() != 1 || !classfile::isArray(*classes.begin()))
         unsupported("the class of the array that is copied here varies", "Copy the elements in a loop.");
-    const Held source(machine, Machine::reference(array));
-    Operand copy = allocateArray(machine, classes[0], {length}, ordinal);
-    if (suits(classes[0], 'A')) {
+    const std::string& arrayClass = *classes.begin();
+    const Held source(machine, array);
+    Operand copy = allocateArray(machine, arrayClass, {length}, ordinal);
+    if (suits(arrayClass, 'A')) {
         const Held target(machine, copy);
-        for (std::int64_t at = 0; at < build.constantOf(length).value_or(0); ++at) {
-            storeElement(machine, copy, 'A', build.integer(at), loadReference(machine, array, build.integer(at)));
-        }
+        const std::int64_t count = build.constantOf(arrayLength(machine, copy)).value_or(0);
+        for (std::int64_t at = 0; at < count; ++at)
+            storeElement(machine, copy, 'A', build.integer(at), loadElement(machine, array, 'A', build.integer(at)));
         return copy;
     }
-    const Primitive element = elementOf(classes[0]);
-    const Storage from = storageOf(machine, array, element);
+    const Primitive element = elementOf(arrayClass);
     const Storage to = storageOf(machine, copy.referents[0], element);
-    const Value loop = build.open(Op::Loop);
-    build.enter(loop);
-    const Value index = build.addCarried(loop, Type::Int, build.integer(0));
-    const Value test = build.open(Op::If, {build.binary(Op::Less, index, length)});
-    build.enter(test);
-    build.store(to.memory, offsetBy(build, to.offset, index),
-                build.load(from.memory, ir::computationalType(element), offsetBy(build, from.offset, index)));
-    build.jump(Op::Continue, loop, {build.binary(Op::Add, index, build.integer(1))});
-    build.leave();
-    build.enter(test);
-    build.jump(Op::Break, loop);
-    build.leave();
-    build.leave();
+    machine.forEachReferent(array, [&](const Referent& referent) {
+        copyElements(build, storageOf(machine, referent, element), to, element, length);
+        return Operand{};
+    });
     return copy;
 }
 

@@ -21,6 +21,6 @@ int localMemory(Machine& machine, PathId path);
 /// Zeroes the local arrays that earlier rounds found. Comes first in the kernel.
 void clearLocalArrays(Machine& machine);
 /// A scratch array with the first `length` elements of `array`.
-Operand copyOf(Machine& machine, const Referent& array, Value length, int ordinal = 0);
+Operand copyOf(Machine& machine, const Operand& array, Value length, int ordinal = 0);
 
 }  // namespace bytelift::lift

@@ -47,12 +47,7 @@ std::optional<Operand> liftArrayCopy(const IntrinsicCall& call) {
 
 std::optional<Operand> liftArrayClone(const IntrinsicCall& call) {
     if (!call.is("clone", "()Ljava/lang/Object;") || call.isStatic()) return std::nullopt;
-    Machine& machine = call.machine;
-    const Held original(machine, call.arguments[0]);
-    int ordinal = 0;
-    return machine.forEachReferent(call.arguments[0], [&](const Referent& array) {
-        return copyOf(machine, array, arrayLength(machine, Machine::reference(array)), ordinal++);
-    });
+    return copyOf(call.machine, call.arguments[0], arrayLength(call.machine, call.arguments[0]));
 }
 
 std::optional<Operand> liftObjectMethod(const IntrinsicCall& call) {

@@ -59,10 +59,10 @@ void startWorkItem(Machine& machine) {
     contents[0] = machine.primitive(machine.build().constant(Type::Long, 0));
     clearLocalArrays(machine);
     for (int at = 0; at < std::ssize(arrays); ++at) {
-        const Referent original{.kind = Referent::Kind::Fixed, .id = arrays[at]};
+        const Operand original = Machine::reference({.kind = Referent::Kind::Fixed, .id = arrays[at]});
         const Value limit =
             machine.build().integer(std::max(machine.host.placementOf(arrays[at]).privateLength.value_or(0), 0));
-        const Value length = machine.build().binary(Op::Min, arrayLength(machine, Machine::reference(original)), limit);
+        const Value length = machine.build().binary(Op::Min, arrayLength(machine, original), limit);
         contents[1 + fields.size() + at] = copyOf(machine, original, length, at);
     }
     for (std::size_t at = 0; at < fields.size(); ++at) contents[1 + at] = readReceiverField(machine, *fields[at]);
@@ -115,6 +115,13 @@ void liftOnce(Machine& machine, const std::string& className, const Member& entr
     }
 }
 
+TranslationError withStack(const TranslationError& error, const Machine& machine, const Member& entry) {
+    Diagnostic diagnostic = error.diagnostic();
+    if (!machine.active.frames.empty()) diagnostic.stack = machine.javaStack();
+    if (diagnostic.stack.empty()) diagnostic.stack = {{entry.owner->name, entry.name, entry.owner->sourceFile}};
+    return TranslationError(std::move(diagnostic));
+}
+
 }  // namespace
 
 ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, HostFacts* facts) {
@@ -122,28 +129,27 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
     const Member& entry = findEntry(classes, request);
     const LiftOptions options{request.fastMath || isAnnotated(classes, request.className, entry, "FastMath"),
                               request.unchecked || isAnnotated(classes, request.className, entry, "Unchecked")};
-    const JavaFrame entryFrame{entry.owner->name, entry.name, entry.owner->sourceFile};
     Knowledge knowledge;
+    int nodesBuilt = 0;
     for (int round = 1;; ++round) {
         knowledge.startRound();
         Machine machine(classes, knowledge, facts, options);
+        const auto mayTryAgain = [&] {
+            return round < limits::kLiftRounds && knowledge.instructionsLifted <= limits::kTotalInstructions &&
+                   nodesBuilt + machine.module.kernel.size() <= limits::kTotalIrNodes;
+        };
         try {
             liftOnce(machine, request.className, entry);
             machine.host.finish();
             if (!knowledge.hasLearned()) return std::move(machine.module);
-            if (round == limits::kLiftRounds)
+            if (!mayTryAgain())
                 overLimit("the objects in this kernel do not settle into a fixed number",
                           "Keep the data in arrays that the host allocates.");
         } catch (const TranslationError& error) {
             // What a spoiled round refuses may only follow from its wrong guess.
-            if (knowledge.hasLearned() && round < limits::kLiftRounds &&
-                knowledge.instructionsLifted <= limits::kTotalInstructions)
-                continue;
-            Diagnostic diagnostic = error.diagnostic();
-            if (!machine.active.frames.empty()) diagnostic.stack = machine.javaStack();
-            if (diagnostic.stack.empty()) diagnostic.stack = {entryFrame};
-            throw TranslationError(std::move(diagnostic));
+            if (!knowledge.hasLearned() || !mayTryAgain()) throw withStack(error, machine, entry);
         }
+        nodesBuilt += machine.module.kernel.size();
     }
 }
 

@@ -24,8 +24,7 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"divide", "$T $N($T a, $T b) { return b == -1 ? as_$T(-as_$U(a)) : a / b; }"},
     {"remainder", "$T $N($T a, $T b) { return b == -1 ? 0 : a % b; }"},
     {"compare", "int $N($T a, $T b, int unordered) { return a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered; }"},
-    {"any", "bool $N($T a) { return any(a); }"},
-    {"all", "bool $N($T a) { return all(a); }"},
+
     // fmin and fmax drop NaN and do not order the zeros.
     {"min", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) | as_$I(b)) : a < b || a != a ? a : b; }"},
     {"max", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) & as_$I(b)) : a > b || a != a ? a : b; }"},

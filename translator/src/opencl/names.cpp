@@ -32,10 +32,10 @@ bool isReserved(std::string_view name) {
         "return", "signed", "sizeof", "static", "struct", "switch", "true", "typedef", "typeof", "uniform", "union",
         "unix", "unsigned", "void", "volatile", "while",
         // Functions that the emitted code calls.
-        "abs", "acos", "all", "any", "asin", "atan", "atan2", "barrier", "cbrt", "ceil", "clz", "copysign", "cos",
-        "cosh", "exp", "expm1", "fabs", "floor", "fma", "fmod", "hypot", "log", "log10", "log1p", "max", "min",
-        "popcount", "pow", "printf", "remainder", "rint", "sin", "sinh", "sqrt", "tan", "tanh", "vload8", "vload16",
-        "vstore8", "vstore16"};
+        "abs", "acos", "asin", "atan", "atan2", "barrier", "cbrt", "ceil", "clz", "copysign", "cos", "cosh", "exp",
+        "expm1", "fabs", "floor", "fma", "fmod", "hypot", "log", "log10", "log1p", "max", "min", "popcount", "pow",
+        "printf", "remainder", "rint", "sin", "sinh", "sqrt", "tan", "tanh", "vload8", "vload16", "vstore8",
+        "vstore16"};
     const std::size_t digits = name.find_first_of("0123456789");
     const bool isSizedType =
         digits == std::string_view::npos || name.find_first_not_of("0123456789x", digits) == std::string_view::npos;

@@ -108,6 +108,14 @@ std::string Vectors::helper(std::string_view operation, Type type) {
     return symbols_.helpers.use(operation, type, symbols_.lanes);
 }
 
+/// PoCL's own any() and all() branch on each lane.
+std::string Vectors::acrossLanes(std::string_view name, std::string_view symbol) {
+    const std::string type = typeName(Type::Bool);
+    return symbols_.helpers.define(
+        fmt::format("{}_{}", type, name),
+        fmt::format("bool $N({} a) {{ return ({}) < 0; }}", type, forLanes(symbols_.lanes, "a.{0}", symbol)));
+}
+
 /// For what has no vector form: calls the scalar helper on each lane.
 std::string Vectors::laneByLane(std::string_view operation, const Node& node) {
     const Type type = function_[node.args[0]].type;
@@ -184,7 +192,7 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const std::string vector = typeName(ir::computationalType(element));
     const std::string indices = typeName(function_[node.args[0]].type);
     const std::string isRun = fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
-                                          helper("all", Type::Int), lanes, indices, forLanes(lanes, "{1}", ", "));
+                                          acrossLanes("all", " & "), lanes, indices, forLanes(lanes, "{1}", ", "));
     const std::string text =
         node.op == Op::Load
             ? fmt::format(
@@ -207,7 +215,7 @@ std::string Vectors::scatteredAccess(const Node& node) {
 std::string Vectors::load(const Node& node) {
     const std::string& array = symbols_.memories[node.memory];
     if (!isVector_[node.args[0]]) {
-        const std::string condition = call(helper("any", Type::Int), {node.args[1]});
+        const std::string condition = call(acrossLanes("any", " | "), {node.args[1]});
         return fmt::format("({} ? {}[{}] : 0)", condition, array, expressions_.text(node.args[0]));
     }
     if (!isWhole(node)) return scatteredAccess(node);
@@ -229,7 +237,7 @@ std::string Vectors::compute(const Node& node) {
     switch (node.op) {
     case Op::Lane: return fmt::format("(int{})({})", symbols_.lanes, forLanes(symbols_.lanes, "{1}", ", "));
     case Op::Not: return "(~" + widened(node.args[0]) + ")";
-    case Op::Any: return call(helper("any", Type::Int), node.args);
+    case Op::Any: return call(acrossLanes("any", " | "), node.args);
     case Op::ShiftLeft:
     case Op::ShiftRight:
     case Op::ShiftRightUnsigned: {

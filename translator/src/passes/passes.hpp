@@ -32,6 +32,9 @@ void applyProofs(ir::Function& function, const std::vector<bool>& proved, bool c
 /// Keeps an element that a loop reads or updates in a variable: one load before the loop, and one store after it.
 void promoteToVariables(ir::Function& function);
 
+/// Leaves out the zeroing of the local elements that the items fill before anyone looks, and the barrier after it.
+void trimLocalClears(ir::Function& kernel, const std::vector<ir::Memory>& memories);
+
 /// Expands calls of `functions` in place.
 void inlineCalls(ir::Function& function, const std::vector<ir::Function>& functions);
 
