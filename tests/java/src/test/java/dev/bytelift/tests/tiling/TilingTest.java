@@ -81,7 +81,7 @@ class TilingTest {
                 long hash = 0;
                 for (int d = -1; d <= 1; d++) {
                     if (x + d >= 0 && y + d >= 0 && y + d < HEIGHT) {
-                        hash = mix(hash, image[(y + d) * WIDTH + x + d]);
+                        hash = mix(hash, image[(y + d) * WIDTH + (x + d)]);
                     }
                     hash = mix(hash, image[Math.min(Math.max(x + 3 * d, 0), WIDTH - 1)]);
                     hash = mix(mix(hash, bytes[3 * x + d + 1]), image[WIDTH - 1 - x]);
@@ -135,7 +135,7 @@ class TilingTest {
                     int b = Edges.INTS[(y * p + k) % Edges.COUNT];
                     hash = mix(mix(mix(hash, a + b), a * b), a - b > 0);
                     hash = mix(mix(mix(hash, a << b), b >> a), a >>> b);
-                    hash = mix(mix(mix(hash, b / (a & 0xff | 1)), a % 7), wide / -1);
+                    hash = mix(mix(mix(hash, b / ((a & 0xff) + 1)), a % 7), wide / -1);
                     hash = mix(mix(mix(hash, (byte) a), (char) a), (short) (a + b));
                     hash = mix(mix(mix(hash, Math.abs(a)), Math.min(wide, b)), wide >>> b);
                     hash = mix(mix(hash, Integer.numberOfLeadingZeros(a ^ b)), Long.bitCount(wide + b));
