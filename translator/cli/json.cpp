@@ -93,7 +93,7 @@ private:
     }
 
     [[nodiscard]] Json input(const Input& input) const {
-        return {{"kind", nameOf(input.kind, {"value", "length", "capacity", "isNull", "handle"})},
+        return {{"kind", nameOf(input.kind, {"value", "length", "capacity", "isNull", "handle", "firstElement"})},
                 {"path", path(input.path)},
                 {"dimension", input.dimension},
                 {"type", typeName(input.type)}};

@@ -101,14 +101,13 @@ void ValueRanges::linkFollowers(Value loop) {
     };
     const auto counter = std::ranges::find_if(node.carried, isCounter);
     if (counter == node.carried.end()) return;
-    // A counter that wraps reaches both ends of the ints.
-    const RangeId lowest =
-        program_.apply(RangeOp::AtMost, atDefinition_[*counter], program_.constant(ir::valuesOf(ir::Type::Int).low));
+    const RangeId advanced = program_.plus(atDefinition_[*counter], function_[stepOf(*counter)].immediate);
+    const RangeId mayWrap = program_.apply(RangeOp::Outside, advanced, program_.all(ir::Type::Int));
     for (const Value carried : node.carried) {
         const Value step = carried != *counter && ir::isInteger(function_[carried].type) ? stepOf(carried) : Value{};
         if (!step || (!ir::isUnplaced(function_[step].op) && atDefinition_[step] < 0) || function_[step].owner == loop)
             continue;
-        followers_[carried] = {*counter, of(node.args[function_[*counter].immediate], context), lowest,
+        followers_[carried] = {*counter, of(node.args[function_[*counter].immediate], context), mayWrap,
                                of(node.args[function_[carried].immediate], context), of(step, context)};
     }
 }

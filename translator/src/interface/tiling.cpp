@@ -20,16 +20,16 @@ std::int64_t countOf(const std::array<int, 3>& size) {
 /// Best first.
 std::vector<Tiling> candidatesFor(const TilingHints& hints, bool isInStep, const DeviceTraits& device) {
     const bool sharesRows = isInStep && hints.sharesLoadsAlongY;
-    const bool sharesColumns = isInStep && hints.sharesLoadsAlongX;
+
     if (device.isCpu) {
         const int lanes = device.floatVectorWidth >= 16 ? 16 : 8;
         if (sharesRows) return {{.lanes = lanes, .rows = 8}, {.lanes = 8, .rows = 2}, {.lanes = 8}};
         return {{.lanes = lanes}, {.lanes = 8}};
     }
-    if (sharesRows && sharesColumns)
+    if (sharesRows && hints.sharesLoadsAlongX)
         return {
             {.columns = 8, .rows = 8}, {.columns = 4, .rows = 8}, {.columns = 4, .rows = 4}, {.columns = 2, .rows = 2}};
-    if (sharesColumns) return {{.columns = 2}};
+
     return {};
 }
 

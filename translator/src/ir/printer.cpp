@@ -15,6 +15,7 @@ std::string inputText(const KernelInterface& kernel, const Input& input) {
     case Input::Kind::Length: return text + ".length";
     case Input::Kind::Capacity: return text + ".capacity";
     case Input::Kind::IsNull: return "is_null(" + text + ")";
+    case Input::Kind::FirstElement: return "first_element(" + text + ")";
     case Input::Kind::Handle: return "handle(" + text + ")";
     default: return text;
     }

@@ -122,6 +122,22 @@ Operand loadFromCell(Machine& machine, int cell, Value index) {
         all, [&](Type, const std::vector<Value>& values) { return selectByIndex(machine.build(), index, values); });
 }
 
+Operand handleOfElement(Machine& machine, const Referent& array, Value index) {
+    ir::Builder& build = machine.build();
+    const auto lookItUp = [&] {
+        const Value at = offsetBy(build, startOf(machine, array), index);
+        return machine.primitive(lookUp(machine, machine.host.table(Buffer::Kind::Elements, Primitive::Int), at));
+    };
+    if (!machine.host.hasFacts() || array.origins.size() > 1 ||
+        machine.host[array.origins[0]].kind != HostPath::Kind::Pooled)
+        return lookItUp();
+    // Distinct objects in one array usually have consecutive handles, and then their fields read like plain arrays.
+    const Value first = machine.host.read(build, {Input::Kind::FirstElement, array.origins[0]});
+    return machine.branch(
+        {{build.equals(first, 0), lookItUp},
+         {build.boolean(true), [&] { return machine.primitive(build.binary(Op::Add, first, index)); }}});
+}
+
 Operand loadFromHeap(Machine& machine, const Referent& array, Value index) {
     Referent element{.kind = Kind::Heap};
     for (const PathId origin : array.origins) {
@@ -141,9 +157,7 @@ Operand loadFromHeap(Machine& machine, const Referent& array, Value index) {
     }
     if (element.origins.empty()) machine.unreachable();
     std::ranges::sort(element.origins);
-    const Value at = offsetBy(machine.build(), startOf(machine, array), index);
-    element.parts.push_back(
-        machine.primitive(lookUp(machine, machine.host.table(Buffer::Kind::Elements, Primitive::Int), at)));
+    element.parts.push_back(handleOfElement(machine, array, index));
     return Machine::reference(std::move(element));
 }
 

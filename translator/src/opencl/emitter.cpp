@@ -33,6 +33,7 @@ std::string inputName(const KernelInterface& kernel, const Input& input) {
         return name + (input.dimension == 0 ? ".length" : fmt::format(".length{}", input.dimension));
     case Input::Kind::Capacity: return name + ".capacity";
     case Input::Kind::IsNull: return name + ".isNull";
+    case Input::Kind::FirstElement: return name + ".first";
     case Input::Kind::Handle: return name + ".handle";
     default: return name;
     }

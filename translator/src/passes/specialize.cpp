@@ -21,7 +21,8 @@ bool collectInputs(const ir::Function& function, Value value, int depth, std::ve
            std::ranges::all_of(node.args, [&](Value arg) { return collectInputs(function, arg, depth - 1, inputs); });
 }
 
-std::set<Value> findProfitableInputs(const ir::Function& function) {
+std::set<Value> findProfitableInputs(const ir::Module& module) {
+    const ir::Function& function = module.kernel;
     constexpr int kDepth = 3;
     const ir::PerValue<bool> isIndex = analysis::findIndexArithmetic(function, ir::Jumps(function));
     std::set<Value> profitable;
@@ -31,6 +32,11 @@ std::set<Value> findProfitableInputs(const ir::Function& function) {
     };
     ir::forEachNode(function, function.body, [&](Value value) {
         const Node& node = function[value];
+        for (const Value arg : node.args) {
+            if (function[arg].op == Op::Input &&
+                module.interface.inputs[function[arg].immediate].kind == Input::Kind::FirstElement)
+                profitable.insert(arg);
+        }
         std::vector<Value> unused;
         // Work that is the same for all work items is cheap however it is done.
         if (collectInputs(function, value, kDepth + 1, unused)) return;
@@ -45,7 +51,7 @@ std::set<Value> findProfitableInputs(const ir::Function& function) {
 
 bool specialize(ir::Module& module, HostFacts& facts) {
     bool hasChanged = false;
-    for (const Value value : findProfitableInputs(module.kernel)) {
+    for (const Value value : findProfitableInputs(module)) {
         Node& node = module.kernel[value];
         const Input& input = module.interface.inputs[node.immediate];
         if (input.kind == Input::Kind::Handle || !facts.isStable(input)) continue;

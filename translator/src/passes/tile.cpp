@@ -174,11 +174,13 @@ private:
         }
     }
 
-    void run(Nodes nodes, const Active& active) {
+    void run(Nodes nodes, Active active) {
         for (; !nodes.empty(); nodes = nodes.subspan(1)) {
             const Value value = nodes[0];
             const Node& node = old_[value];
             build_.setPosition(node.position);
+            // Items outside the mask take no way through a masked region, and come out of it with made-up values.
+            if (active.isSafeForAll && holdsMaskedRegion(value)) active.isSafeForAll = false;
             if (ir::isPure(node.op)) {
                 define(value, each([&](std::size_t copy) { return compute(value, copy, active); }));
             } else if (ir::touchesMemory(node.op)) {
@@ -191,6 +193,12 @@ private:
                 return runIfAny(nodes.subspan(1), completed);
             }
         }
+    }
+
+    [[nodiscard]] bool holdsMaskedRegion(Value value) const {
+        bool holds = false;
+        ir::forEachNode(old_, {value}, [&](Value inner) { holds = holds || divergence_.isMasked(inner); });
+        return holds;
     }
 
     [[nodiscard]] bool isLeftEarly(Value region) const { return !targetsBeyond(region).empty(); }

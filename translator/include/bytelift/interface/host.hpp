@@ -66,6 +66,8 @@ struct Input {
         Capacity,  ///< The capacity of the NIO buffer at `path`.
         IsNull,    ///< Whether `path` is null. Only used when there are no HostFacts.
         Handle,    ///< The handle of the object at the Pooled path `path`.
+        /// For the array at the Pooled path `path`: the first element's handle if the others count up from it, else 0.
+        FirstElement,
     };
     Kind kind = Kind::Value;
     PathId path = kNoPath;

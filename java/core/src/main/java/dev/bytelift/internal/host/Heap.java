@@ -130,6 +130,18 @@ final class Heap {
         return handle < startsPlusOne.length ? startsPlusOne[handle] - 1 : -1;
     }
 
+    /** Returns the handle of the array's first element if the others' handles count up from it, and 0 otherwise. */
+    int firstOfRun(int array) {
+        int start = elementStart(array);
+        int length = start < 0 ? 0 : ((Object[]) object(array)).length;
+        for (int i = 1; i < length; i++) {
+            if (elements[start + i] != elements[start] + i) {
+                return 0;
+            }
+        }
+        return length == 0 ? 0 : elements[start];
+    }
+
     int[] elements() {
         return Arrays.copyOf(elements, elementCount);
     }

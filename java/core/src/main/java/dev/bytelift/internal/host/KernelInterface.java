@@ -15,7 +15,7 @@ record KernelInterface(String functionName, List<HostPath> paths, List<Input> in
     }
 
     record Input(Kind kind, int path, int dimension) {
-        enum Kind { VALUE, LENGTH, CAPACITY, IS_NULL, HANDLE }
+        enum Kind { VALUE, LENGTH, CAPACITY, IS_NULL, HANDLE, FIRST_ELEMENT }
 
         /** Like {@code equals}, whose first call would spend tens of milliseconds linking. */
         boolean sameAs(Input other) {

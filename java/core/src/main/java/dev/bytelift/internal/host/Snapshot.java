@@ -104,6 +104,7 @@ final class Snapshot {
             case CAPACITY -> object instanceof Buffer buffer ? buffer.capacity() : 0;
             case IS_NULL -> object == null ? 1 : 0;
             case HANDLE -> heap().handleOf(holder(path));
+            case FIRST_ELEMENT -> heap().firstOfRun(heap().handleOf(holder(path)));
         };
     }
 

@@ -277,4 +277,23 @@ class FootprintTest {
         twins.change(probe -> probe.n = 9).failAlike(64);
         twins.change(probe -> probe.n = 65536).failAlike(64);
     }
+
+    @Test
+    void anIndexThatFollowsAWrappingCounterKeepsItsCheck() {
+        Twins.of(() -> new Probe() {
+            final int[] values = sample(4);
+
+            @Override
+            protected void item(int i) {
+                int at = 0;
+                for (int weyl = 12345; weyl != 0;) {
+                    out(values[at++]);
+                    weyl += 0x61c88647;
+                    if (weyl < -2_100_000_000) {
+                        break;
+                    }
+                }
+            }
+        }).failAlike(3);
+    }
 }

@@ -342,4 +342,21 @@ class HostObjectsTest {
                 .change(probe -> probe.mode = Operation.MULTIPLY).agree(6)
                 .change(probe -> probe.program[1] = null).failAlike(6);
     }
+
+    private static final class Reordered extends Probe {
+        final Circle[] circles = {new Circle(1), new Circle(2), new Circle(3), new Circle(4)};
+
+        @Override
+        protected void item(int i) {
+            out(circles[i & 3].area());
+        }
+    }
+
+    @Test
+    void anArrayOfDistinctObjectsMayGainRepeatsAndLoseThemAgain() {
+        Twins.of(Reordered::new).agree(300)
+                .change(probe -> probe.circles[2] = probe.circles[0]).agree(300)
+                .change(probe -> probe.circles[0] = new Circle(9)).agree(300)
+                .change(probe -> probe.circles[3] = null).failAlike(300);
+    }
 }

@@ -227,4 +227,31 @@ class TilingTest {
         }
         assertArrayEquals(expected, shared);
     }
+
+    @Test
+    void valuesFromABranchAreNotTrustedForItemsOfTheNeighbouringTile() {
+        new Sheet() {
+            final int[] wild = new int[WIDTH];
+
+            {
+                for (int x = 0; x < WIDTH; x++) {
+                    wild[x] = x % 3 == 0 ? 2_000_000_000 : x % 3 == 1 ? 0 : x % 64;
+                }
+            }
+
+            @Override
+            protected long cell(int x, int y) {
+                int value = wild[x];
+                int index = 0;
+                int divisor = 7;
+                long hash = y;
+                if (value > 0 && value < data.length) {
+                    index = value;
+                    divisor = value;
+                    hash += data[x & 63];
+                }
+                return mix(mix(hash, data[index]), 1000 / divisor);
+            }
+        }.assertAgrees();
+    }
 }
