@@ -47,6 +47,7 @@ TEST_CASE("a launch is proved exactly when its arrays are long enough") {
                                                         {"matmul", {9, 9, 1}, 9, 81},
                                                         {"guarded", {500, 1, 1}, 100, 100},
                                                         {"clamped", {10, 1, 1}, 12, 12},
+                                                        {"window", {9, 9, 1}, 9, 81},
                                                         {"steppedPointer", {9, 1, 1}, 9, 81},
                                                         {"countdown", {4, 1, 1}, 30, 30},
                                                         {"triangular", {50, 1, 1}, 0, 50},

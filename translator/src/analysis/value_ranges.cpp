@@ -17,6 +17,11 @@ ValueRanges::ValueRanges(const ir::Module& module, const Conditions& conditions,
       jumps_(jumps),
       program_(program),
       atDefinition_(function_, -1) {
+    ir::forEachNode(function_, function_.body, [&](Value value) {
+        const ir::Node& node = function_[value];
+        if (node.op == Op::Add && !conditions.about(value).empty())
+            testedSums_.emplace(std::minmax(node.args[0], node.args[1]), value);
+    });
     define(function_.body);
 }
 
@@ -181,7 +186,25 @@ RangeId ValueRanges::compute(Value value, int context, int depth) {
         return program_.wrap(program_.apply(RangeOp::AtLeast, program_.unwrapped(node, operand), least),
                              ir::valuesOf(node.type));
     }
-    return program_.transfer(function_, value, operand);
+    const RangeId values = program_.transfer(function_, value, operand);
+    return node.op == Op::Add ? regrouped(node, values, context, depth) : values;
+}
+
+/// Java reads `row + x + d` as `(row + x) + d`, while the test before it was of `x + d`.
+RangeId ValueRanges::regrouped(const ir::Node& sum, RangeId values, int context, int depth) {
+    const ir::Node& inner = function_[sum.args[0]];
+    for (int side = 0; side < 2 && inner.op == Op::Add; ++side) {
+        const auto [first, last] = testedSums_.equal_range(std::minmax(inner.args[side], sum.args[1]));
+        for (auto tested = first; tested != last; ++tested) {
+            if (std::ranges::none_of(conditions_.about(tested->second),
+                                     [&](int known) { return conditions_.holdsIn(known, context); }))
+                continue;
+            const RangeId rest = range(inner.args[1 - side], context, depth - 1);
+            const RangeId exact = program_.apply(RangeOp::Add, rest, range(tested->second, context, depth - 1));
+            return program_.intersect(values, program_.wrap(exact, ir::valuesOf(sum.type)));
+        }
+    }
+    return values;
 }
 
 RangeId ValueRanges::range(Value value, int context, int depth) {

@@ -43,6 +43,7 @@ private:
     RangeId afterIteration(ir::Value carried, RangeId start, RangeId supposed);
     RangeId range(ir::Value value, int context, int depth);
     RangeId compute(ir::Value value, int context, int depth);
+    RangeId regrouped(const ir::Node& sum, RangeId values, int context, int depth);
     RangeId ofLaunchValue(const ir::Node& node);
     RangeId ofFollower(ir::Value carried, const Follower& follower, int context, int depth);
     RangeId narrowed(ir::Value value, RangeId range, int context, int depth);
@@ -55,6 +56,7 @@ private:
     RangeProgram& program_;
     ir::PerValue<RangeId> atDefinition_;
     std::map<ir::Value, Follower> followers_;
+    std::multimap<std::pair<ir::Value, ir::Value>, ir::Value> testedSums_;  ///< By their terms.
     std::map<std::tuple<ir::Value, int, int>, RangeId> answers_;
     std::map<int, RangeId> reachability_;
     bool isLookingAhead_ = false;

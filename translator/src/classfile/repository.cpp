@@ -1,6 +1,6 @@
 #include "classfile/repository.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>
@@ -60,6 +60,18 @@ const ClassFile& Repository::require(const std::string& name) {
     const ClassFile* found = find(name);
     if (found == nullptr) missingClass(name);
     return *found;
+}
+
+std::string Repository::defineImplementation(const std::vector<std::string>& interfaces) {
+    std::string name = fmt::format("{}$$Lambda", fmt::join(interfaces, "&"));
+    if (!classes_.emplace(name, nullptr).second) return name;
+    std::vector<std::string> all = superclasses_[name] = {name, kObject};
+    for (const std::string& implemented : interfaces) {
+        std::ranges::copy_if(supertypes(implemented), std::back_inserter(all),
+                             [&](const std::string& type) { return !contains(all, type); });
+    }
+    supertypes_[name] = std::move(all);
+    return name;
 }
 
 const std::vector<std::string>& Repository::superclasses(const std::string& name) {

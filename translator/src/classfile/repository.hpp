@@ -28,6 +28,9 @@ public:
     const ClassFile* find(const std::string& name);
     const ClassFile& require(const std::string& name);
 
+    /// A class with no members of its own that implements `interfaces`, as a lambda's does.
+    std::string defineImplementation(const std::vector<std::string>& interfaces);
+
     /// `name` and its superclasses, nearest first, up to the first that is missing.
     const std::vector<std::string>& superclasses(const std::string& name);
     bool isSubtype(const std::string& name, const std::string& ancestor);

@@ -38,6 +38,13 @@ RangeId addRange(Machine& machine, analysis::RangeProgram& program, Value value,
         const Interval bound = machine.host.bound(machine.host.input(node.immediate), exactly);
         if (!bound.empty()) return program.constant(bound);
     }
+    if (const auto rows = machine.heapLengths.find(value);
+        node.op == Op::Load && rows != machine.heapLengths.end() && machine.host.hasFacts()) {
+        std::int64_t longest = 0;
+        for (const PathId origin : rows->second)
+            longest = std::max(longest, machine.host.roundedBound({Input::Kind::Length, origin}).high);
+        return program.constant({0, longest});
+    }
     if (node.op == Op::Result && depth > 0) {
         RangeId values = program.none();
         ir::forEachNode(machine.build().function(), {node.owner}, [&](Value inner) {

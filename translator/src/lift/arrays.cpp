@@ -46,7 +46,11 @@ Value lengthOf(Machine& machine, const Referent& array) {
     switch (array.kind) {
     case Kind::Fixed:
     case Kind::GridRow: return hostLength(machine, array.id, array.level);
-    case Kind::Heap: return lookUp(machine, machine.host.table(Buffer::Kind::Lengths, Primitive::Int), array.part(0));
+    case Kind::Heap: {
+        const Value length = lookUp(machine, machine.host.table(Buffer::Kind::Lengths, Primitive::Int), array.part(0));
+        machine.heapLengths[length] = array.origins;
+        return length;
+    }
     case Kind::Scratch: {
         // The bound is spelled out, since it would get lost where the array passes round a loop.
         const Allocation& allocation = machine.knowledge.allocations[array.id];

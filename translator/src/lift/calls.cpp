@@ -58,7 +58,8 @@ Operand dispatch(Machine& machine, const MemberRef& method, const Referent& rece
 
     std::map<MemberRef, std::pair<Resolved, std::vector<std::string>>> targets;
     for (const std::string& name : classesOf(machine, receiver)) {
-        if (!classfile::isArray(name) && !name.starts_with("java/")) machine.classes.require(name);
+        if (receiver.isOnHost() && !classfile::isArray(name) && !name.starts_with("java/"))
+            machine.classes.require(name);
         // A cast has ruled out the other classes. Without facts, the hierarchy of the JDK's classes is unknown.
         if (!machine.classes.isSubtype(name, method.owner) &&
             (machine.host.hasFacts() || !method.owner.starts_with("java/")))

@@ -33,7 +33,7 @@ public:
         if (factory.owner == "java/lang/invoke/LambdaMetafactory") return lambda();
         if (factory.owner == "java/lang/invoke/StringConcatFactory")
             return concatenation(factory.name == "makeConcatWithConstants");
-        if (factory.owner == "java/lang/runtime/SwitchBootstraps" && call_.descriptor.ends_with(";I)I") &&
+        if (factory.owner == "java/lang/runtime/SwitchBootstraps" && call_.descriptor.ends_with("I)I") &&
             arguments_.size() == 2)
             return caseIndex();
         if (factory.owner == "java/lang/runtime/ObjectMethods" && !arguments_.empty()) {
@@ -56,9 +56,22 @@ private:
         return bootstrap.arguments[index];
     }
 
+    [[nodiscard]] std::vector<std::string> lambdaInterfaces() const {
+        constexpr int kSerializable = 1;
+        constexpr int kHasMarkers = 2;
+        std::vector<std::string> interfaces{classfile::classOfDescriptor(signature_.result)};
+        const std::int64_t flags =
+            bootstrap_.method.member.name == "altMetafactory" ? pool_.number(argumentOf(bootstrap_, 3)) : 0;
+        const std::int64_t markers = (flags & kHasMarkers) != 0 ? pool_.number(argumentOf(bootstrap_, 4)) : 0;
+        for (std::int64_t at = 0; at < markers; ++at)
+            interfaces.push_back(pool_.className(argumentOf(bootstrap_, 5 + at)));
+        if ((flags & kSerializable) != 0) interfaces.emplace_back("java/io/Serializable");
+        return interfaces;
+    }
+
     Operand lambda() {
         const classfile::MethodHandle body = pool_.methodHandle(argumentOf(bootstrap_, 1));
-        const LambdaSite site{classfile::classOfDescriptor(signature_.result),
+        const LambdaSite site{machine_.classes.defineImplementation(lambdaInterfaces()),
                               call_.name,
                               pool_.methodType(argumentOf(bootstrap_, 2)),
                               call_.descriptor,
@@ -119,24 +132,41 @@ private:
         return machine_.branch(cases).value;
     }
 
+    /// javac switches on a primitive component of a record when several patterns share the record.
+    Value matchesPrimitive(int label, Primitive type) {
+        const Tag tag = pool_.tag(label);
+        const bool isOwnType = tag == Tag::Class
+                                   ? pool_.className(label) == classfile::boxClass(type)
+                                   : tag == Tag::Dynamic && pool_.dynamic(label).name == classfile::descriptorOf(type);
+        if (isOwnType) return build_.boolean(true);
+        if (tag == Tag::Integer && arguments_[0].type == Type::Int)
+            return build_.equals(arguments_[0].value, pool_.number(label));
+        unsupported("patterns that convert between primitive types have no translation", "Test the range with an if.");
+    }
+
     Value matchesLabel(int label) {
+        if (const auto type = classfile::primitiveOf(signature_.parameters[0])) return matchesPrimitive(label, *type);
         const Tag tag = pool_.tag(label);
         if (tag == Tag::Class) return isInstance(machine_, arguments_[0], pool_.className(label));
         if (tag == Tag::Integer) return matchesNumber(pool_.number(label));
         if (tag == Tag::Dynamic) return matchesEnumDescription(label);
         if (tag == Tag::String && call_.name == "enumSwitch")
             return isEnumConstant(classfile::classOfDescriptor(signature_.parameters[0]), pool_.string(label));
-        unsupported("a switch on strings has no translation", "Switch on an enum or an int.");
+        const MemberRef equals{classfile::kString, "equals", "(Ljava/lang/Object;)Z"};
+        return build_.equals(
+            invokeVirtual(machine_, equals, {literal(machine_, pool_.string(label)), arguments_[0]}).value, 1);
     }
 
     /// The first label from the restart index on that matches; -1 for null, and the label count for none.
     Operand caseIndex() {
+        if (arguments_[1].isReference()) illTyped();
         Value index = build_.integer(std::ssize(bootstrap_.arguments));
         for (auto at = std::ssize(bootstrap_.arguments) - 1; at >= 0; --at) {
             const Value isTried = build_.binary(Op::LessOrEqual, arguments_[1].value, build_.integer(at));
             index = build_.select(build_.binary(Op::And, isTried, matchesLabel(bootstrap_.arguments[at])),
                                   build_.integer(at), index);
         }
+        if (!arguments_[0].isReference()) return machine_.primitive(index);
         return machine_.primitive(
             build_.select(areSameObject(machine_, arguments_[0], Machine::reference({})), build_.integer(-1), index));
     }

@@ -151,6 +151,11 @@ Interval HostModel::bound(const Input& input, bool exactly) {
         if (knowledge_.demandedInputs.insert(input).second) knowledge_.learn();
         return {value, value};
     }
+    return roundedBound(input);
+}
+
+Interval HostModel::roundedBound(const Input& input) {
+    const std::int64_t value = roundedInputs_[input] = facts_->value(input);
     const auto roundedUp = static_cast<std::int64_t>(
         std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(value, std::int64_t{1} << 62))));
     assume({.kind = Kind::AtMost, .input = input, .value = std::max(roundedUp, value)});
@@ -256,6 +261,9 @@ void HostModel::finish() {
             if (now.classes == known.classes && now.mayBeNull == known.mayBeNull) continue;
             known = std::move(now);
             knowledge_.learn();
+        }
+        for (const auto& [input, value] : roundedInputs_) {
+            if (facts_->value(input) != value) knowledge_.learn();
         }
         checkOverlap();
     }

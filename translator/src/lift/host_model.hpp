@@ -43,6 +43,9 @@ public:
     /// The values that `input` is assumed to stay within. Empty if there is no telling.
     Interval bound(const Input& input, bool exactly);
 
+    /// The same, up to the next power of two, for an input that is not negative now.
+    Interval roundedBound(const Input& input);
+
     /// The memory for the primitive arrays or NIO buffers at `paths`.
     int storage(Buffer::Kind kind, const std::vector<PathId>& paths, Primitive element);
     int column(const MemberRef& field);
@@ -71,6 +74,7 @@ private:
     Interner<std::string> heapClasses_;
     Interner<std::string> initializedClasses_;
     std::set<Assumption> assumptions_;
+    std::map<Input, std::int64_t> roundedInputs_;  ///< These may grow with the heap.
     std::map<std::tuple<Buffer::Kind, Primitive, PathId, std::string, std::string>, int> memories_;
     std::map<PathId, Buffer::Kind> storedPaths_;
 };

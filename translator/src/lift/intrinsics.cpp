@@ -37,12 +37,11 @@ std::optional<Operand> liftArrayCopy(const IntrinsicCall& call) {
         }
     }
     const std::string type = classes.empty() ? "[I" : *classes.begin();
-    std::optional<Operand> result =
-        classes.size() > 1 ? std::nullopt : expandFromLibrary(call, "(" + type + "I" + type + "II)V");
-    if (!result)
-        unsupported("System.arraycopy is translated only between arrays of one primitive type",
-                    "Copy the elements in a loop.");
-    return result;
+    if (classes.size() > 1 || !classfile::isArray(type)) {
+        unsupported("System.arraycopy is translated only between arrays of one class", "Copy the elements in a loop.");
+    }
+    const std::string parameter = classfile::primitiveOf(type.substr(1)) ? type : "[Ljava/lang/Object;";
+    return expandFromLibrary(call, "(" + parameter + "I" + parameter + "II)V");
 }
 
 std::optional<Operand> liftArrayClone(const IntrinsicCall& call) {
@@ -119,6 +118,10 @@ std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, c
     if (method.owner == "java/lang/Math" && method.name == "random") {
         unsupported("Math.random() draws from state that all threads share",
                     "Hash the work item's id with a seed, or fill an array on the host.");
+    }
+    if (method.owner == "java/lang/invoke/VarHandle" || method.owner.ends_with("/misc/Unsafe")) {
+        unsupported("VarHandle and Unsafe have no translation",
+                    "For atomic updates, use Atomics on a plain array, or an AtomicInteger.");
     }
     const auto families = familiesByClass().find(classfile::isArray(method.owner) ? std::string_view("[")
                                                                                   : std::string_view(method.owner));

@@ -47,7 +47,7 @@ struct Allocation {
 };
 
 struct LambdaSite {
-    std::string interfaceName;
+    std::string className;
     std::string methodName;
     std::string instantiatedDescriptor;
     std::string captureDescriptor;

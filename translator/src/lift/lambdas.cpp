@@ -38,7 +38,7 @@ Operand adapt(Machine& machine, Operand value, const std::string& from, const st
 bool implementsMethod(Machine& machine, const Referent& lambda, const MemberRef& method) {
     const LambdaSite& site = machine.knowledge.lambdas[lambda.id];
     if (method.name != site.methodName) return false;
-    const Member* selected = machine.classes.selectMethod(site.interfaceName, method).member;
+    const Member* selected = machine.classes.selectMethod(site.className, method).member;
     return selected == nullptr || selected->is(classfile::kAbstract);
 }
 

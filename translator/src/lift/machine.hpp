@@ -110,8 +110,9 @@ public:
     ir::Module module;
     HostModel host;
     Activation active;
-    std::map<int, int> scratchMemories;  ///< By allocation.
-    std::map<int, int> literalMemories;  ///< By string.
+    std::map<int, int> scratchMemories;                ///< By allocation.
+    std::map<Value, std::vector<PathId>> heapLengths;  ///< The lengths of arrays in the heap, with where those lie.
+    std::map<int, int> literalMemories;                ///< By string.
     std::map<std::pair<const Member*, int>, int> functions;
     std::set<std::pair<const Member*, int>> outlineCandidates;
     int instructionsLifted = 0;

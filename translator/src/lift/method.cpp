@@ -268,7 +268,7 @@ bool collectLaunchInputs(Machine& machine, Value value, std::set<Value>& seen, s
     unsupported(
         method.name + "() is recursive, and no constant or field keeps its depth under " +
             std::to_string(limits::kRecursionDepth),
-        "Use a loop, make the recursive call the method's last act, or pass a depth that counts down from a constant.");
+        "Use a loop, have the method call itself as its last act, or pass a depth that counts down from a constant.");
 }
 
 const Flow& flowOf(Machine& machine, const Member& method) {

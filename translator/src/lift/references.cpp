@@ -198,7 +198,7 @@ std::vector<std::string> classesOf(Machine& machine, const Referent& referent) {
     case Kind::Scratch: return {knowledge.allocations[referent.id].className};
     case Kind::Cell: return {knowledge.allocations[knowledge.cells[referent.id].first].className};
     case Kind::Immutable: return {knowledge.strings[referent.id]};
-    case Kind::Lambda: return {knowledge.lambdas[referent.id].interfaceName};
+    case Kind::Lambda: return {knowledge.lambdas[referent.id].className};
     case Kind::Text: return {classfile::kString};
     case Kind::ClassObject: return {"java/lang/Class"};
     case Kind::Deferred: return {knowledge.deferredCalls[referent.id].resultClass};

@@ -15,7 +15,7 @@ Value lookUp(Machine& machine, int memory, Value index);
 Operand requireNonNull(Machine& machine, Operand operand, const MakeRecipe& exception = {});
 Value areSameObject(Machine& machine, const Operand& a, const Operand& b);
 
-/// A lambda counts as its interface. Empty for null.
+/// Empty for null.
 std::vector<std::string> classesOf(Machine& machine, const Referent& referent);
 /// Whether the non-null `referent` has one of `classNames`, which are among its classes.
 Value hasClassAmong(Machine& machine, const Referent& referent, const std::vector<std::string>& classNames);

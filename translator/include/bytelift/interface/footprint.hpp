@@ -19,7 +19,7 @@ struct BufferFootprint {
 
 struct Footprint {
     std::vector<bool> proved;  ///< By proof.
-    bool mayFail = true;       ///< When false, no variant writes the failure record.
+    bool mayFail = true;       ///< When false, the first pass does not touch the failure record.
     std::vector<BufferFootprint> buffers;
 };
 

@@ -63,6 +63,7 @@ struct Input {
     enum class Kind : std::uint8_t {
         Value,     ///< The primitive at `path`.
         Length,    ///< The length of the array, or the limit of the NIO buffer, at `path`; 0 for null.
+                   ///< For a heap path, the greatest length.
         Capacity,  ///< The capacity of the NIO buffer at `path`.
         IsNull,    ///< Whether `path` is null. Only used when there are no HostFacts.
         Handle,    ///< The handle of the object at the Pooled path `path`.

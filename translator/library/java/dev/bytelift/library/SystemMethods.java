@@ -1,7 +1,7 @@
 package dev.bytelift.library;
 
 /**
- * {@link System#arraycopy} for each primitive type. The direction of a copy follows from the positions alone, which
+ * {@link System#arraycopy} for each kind of array. The direction of a copy follows from the positions alone, which
  * is right whether or not the two arrays are one.
  */
 public final class SystemMethods {
@@ -133,6 +133,17 @@ public final class SystemMethods {
             for (int i = count - 1; i >= 0; i--) {
                 target[to + i] = source[from + i];
             }
+        }
+    }
+
+    public static void arraycopy(Object[] source, int from, Object[] target, int to, int count) {
+        if (source == null || target == null) {
+            throw new NullPointerException();
+        }
+        checkRanges("object array", source.length, from, target.length, to, count);
+        for (int done = 0; done < count; done++) {
+            int i = from >= to ? done : count - 1 - done;
+            target[to + i] = source[from + i];
         }
     }
 

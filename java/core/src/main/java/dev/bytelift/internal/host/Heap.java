@@ -1,6 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.host.KernelInterface.HostPath;
+import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -140,6 +141,17 @@ final class Heap {
             }
         }
         return length == 0 ? 0 : elements[start];
+    }
+
+    int longestAt(int path) {
+        BitSet members = reaches[path].members;
+        int longest = 0;
+        for (int handle = members.nextSetBit(0); handle >= 0; handle = members.nextSetBit(handle + 1)) {
+            if (object(handle).getClass().isArray()) {
+                longest = Math.max(longest, Array.getLength(object(handle)));
+            }
+        }
+        return longest;
     }
 
     int[] elements() {

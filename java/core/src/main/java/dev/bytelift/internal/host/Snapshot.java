@@ -100,7 +100,8 @@ final class Snapshot {
         Object object = objects[input.path()];
         return switch (input.kind()) {
             case VALUE -> path.appliesTo(holder(path)) ? path.bits(holder(path)) : 0;
-            case LENGTH -> object instanceof Buffer buffer ? buffer.limit() : Grids.length(object, input.dimension());
+            case LENGTH -> path.inHeap() ? heap().longestAt(input.path())
+                    : object instanceof Buffer buffer ? buffer.limit() : Grids.length(object, input.dimension());
             case CAPACITY -> object instanceof Buffer buffer ? buffer.capacity() : 0;
             case IS_NULL -> object == null ? 1 : 0;
             case HANDLE -> heap().handleOf(holder(path));

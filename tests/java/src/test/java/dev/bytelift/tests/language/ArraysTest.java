@@ -356,4 +356,37 @@ class ArraysTest {
             }
         });
     }
+
+    private static final class RowCopies extends Probe {
+        final int[][] rows = {{1}, {2, 3, 4}, {}, {5, 6}};
+
+        @Override
+        protected void item(int i) {
+            int[] copy = rows[i & 3].clone();
+            int[] sums = new int[rows[i & 3].length + 1];
+            for (int k = 0; k < copy.length; k++) {
+                sums[k + 1] = sums[k] + copy[k]++;
+            }
+            out(sums[copy.length]);
+        }
+    }
+
+    @Test
+    void scratchArraysAsLongAsAJaggedRow() {
+        Twins.of(RowCopies::new).agree(9).change(probe -> probe.rows[2] = new int[] {9, 8, 7, 6, 5, 4, 3}).agree(9);
+    }
+
+    @Test
+    void arraycopyWithinAScratchArrayOfRows() {
+        Twins.agree(12, () -> new Probe() {
+            @Override
+            protected void item(int i) {
+                int[][] rows = {{i}, {1, 2}, {3}, {4, 5, 6}};
+                System.arraycopy(rows, i % 2, rows, i % 3, 2);
+                for (int[] row : rows) {
+                    out(row[row.length - 1]);
+                }
+            }
+        });
+    }
 }

@@ -144,4 +144,23 @@ class LambdasTest {
         Parallel.forEach(7, 5, (x, y) -> output[y * 7 + x] += x - y);
         assertArrayEquals(IntStream.range(0, 35).mapToLong(i -> input[i] * factor + i % 7 - i / 7).toArray(), output);
     }
+
+    private interface Marked {
+        default int mark() {
+            return 7;
+        }
+    }
+
+    @Test
+    void aLambdaHasAllTheInterfacesOfItsCast() {
+        Twins.agree(5, () -> new Probe() {
+            @Override
+            protected void item(int i) {
+                Object lambda = (java.util.function.IntSupplier & Marked & java.io.Serializable) () -> i;
+                out(lambda instanceof java.io.Serializable);
+                out(lambda instanceof Runnable);
+                out(((Marked) lambda).mark() + ((java.util.function.IntSupplier) lambda).getAsInt());
+            }
+        });
+    }
 }

@@ -142,4 +142,27 @@ class Java21Test {
             }
         });
     }
+
+    private record Sized(int width, Integer height) {
+    }
+
+    @Test
+    void patternsOnStringsAndOnPrimitiveComponents() {
+        Twins.agree(12, () -> new Probe() {
+            final String[] words = {"a", "bb", "ccc"};
+
+            @Override
+            protected void item(int i) {
+                out(switch (words[i % 3]) {
+                    case "a" -> 1;
+                    case String word when word.length() == 2 -> 2;
+                    default -> 3;
+                });
+                out(switch (new Sized(i, i % 2 == 0 ? null : i)) {
+                    case Sized(int width, Integer height) when height != null -> width * height;
+                    case Sized(int width, Integer height) -> -width;
+                });
+            }
+        });
+    }
 }
