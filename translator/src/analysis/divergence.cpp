@@ -103,22 +103,22 @@ TilingHints findTilingHints(const ir::Module& module) {
     for (const ir::Function& function : module.functions)
         calleeSizes.push_back(expandedSize(function, calleeSizes, kMostNodes));
     const int size = expandedSize(kernel, calleeSizes, kMostNodes);
+    TilingHints hints;
     bool isPlain = !module.interface.usesGroup && size < kMostNodes;
     for (const ir::Memory& memory : module.memories) isPlain = isPlain && memory.kind == ir::Memory::Kind::Buffer;
     ir::forEachNode(kernel, kernel.body, [&](Value value) {
         const Op op = kernel[value].op;
         isPlain = isPlain && op != Op::Atomic && op != Op::Print && op != Op::Fail;
+        if (op == Op::If && kernel[value].proof >= 0) hints.guardProofs.push_back(kernel[value].proof);
     });
-    if (!isPlain) return {};
+    if (!isPlain) return hints;
 
     const Divergence divergence(kernel, true);
-    if (divergence.maskedRegions() > kMostMaskedRegions) return {};
-    TilingHints hints{.mostCopies = kMostCopiedNodes / size, .isInStep = divergence.maskedRegions() == 0};
+    if (divergence.maskedRegions() > kMostMaskedRegions) return hints;
+    hints.mostCopies = kMostCopiedNodes / size;
+    hints.isInStep = divergence.maskedRegions() == 0;
     ir::forEachNode(kernel, kernel.body, [&](Value value) {
-        const ir::Node& node = kernel[value];
-        if (node.op == Op::If && node.proof >= 0 && divergence.axesOf(node.args[0]) != 0)
-            hints.guardProofs.push_back(node.proof);
-        if (node.op == Op::Loop) noteSharedLoads(module, divergence, value, hints);
+        if (kernel[value].op == Op::Loop) noteSharedLoads(module, divergence, value, hints);
     });
     return hints;
 }

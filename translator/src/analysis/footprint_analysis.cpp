@@ -107,7 +107,8 @@ private:
             const ir::Node& first = function_[node.bodies[side].front()];
             const Context& passing = conditions_[conditions_.side(branch, side != 0)];
             const auto testsId = [&](const Fact& fact) {
-                return isFromIds(fact.left, kGuardDepth) && isFromIds(fact.right, kGuardDepth);
+                return std::min(idsIn(fact.left, kGuardDepth), idsIn(fact.right, kGuardDepth)) >= 0 &&
+                       idsIn(fact.left, kGuardDepth) + idsIn(fact.right, kGuardDepth) > 0;
             };
             if ((first.op != Op::Break && first.op != Op::Return) || !passing.isAllFacts ||
                 !std::ranges::all_of(passing.facts, testsId))
@@ -120,11 +121,16 @@ private:
         return -1;
     }
 
-    [[nodiscard]] bool isFromIds(Value value, int depth) const {
+    /// How many global ids a short expression of launch values has; -1 for anything else.
+    [[nodiscard]] int idsIn(Value value, int depth) const {
         const ir::Node& node = function_[value];
-        if (ir::isUnplaced(node.op)) return node.op != Op::Pass;
-        return depth > 0 && ir::isPure(node.op) &&
-               std::ranges::all_of(node.args, [&](Value arg) { return isFromIds(arg, depth - 1); });
+        if (ir::isUnplaced(node.op) && node.op != Op::Pass) return node.op == Op::GlobalId ? 1 : 0;
+        int ids = depth > 0 && ir::isPure(node.op) ? 0 : -1;
+        for (const Value arg : node.args) {
+            const int more = ids < 0 ? -1 : idsIn(arg, depth - 1);
+            ids = more < 0 ? -1 : ids + more;
+        }
+        return ids;
     }
 
     /// A range that is empty if the node cannot fail or overflow; none if nobody cares.

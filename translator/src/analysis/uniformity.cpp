@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <set>
 #include <utility>
 
 namespace bytelift::analysis {
@@ -93,7 +94,42 @@ private:
     bool reachesBarrier_ = false;
 };
 
+bool holdsBarrier(const ir::Function& function, Value value) {
+    bool holds = false;
+    ir::forEachNode(function, {value}, [&](Value inner) { holds = holds || function[inner].op == Op::Barrier; });
+    return holds;
+}
+
+/// The jumps and returns in `nodes` that lead out of them.
+int exitsFrom(const ir::Function& function, const ir::Body& nodes) {
+    std::set<Value> inside;
+    int exits = 0;
+    ir::forEachNode(function, nodes, [&](Value value) {
+        inside.insert(value);
+        exits += ir::isExit(function[value].op) && !inside.contains(function[value].owner) ? 1 : 0;
+    });
+    return exits;
+}
+
+bool isSimple(const ir::Function& function, const ir::Body& body, bool isLoopBody) {
+    const auto holds = [&](Value value) { return holdsBarrier(function, value); };
+    const auto last = std::find_if(body.rbegin(), body.rend(), holds);
+    // A loop's two are its test and its Continue.
+    if (isLoopBody ? exitsFrom(function, body) != 2 : exitsFrom(function, {body.begin(), last.base() - 1}) != 0)
+        return false;
+    return std::ranges::all_of(body, [&](Value value) {
+        const ir::Node& node = function[value];
+        if (!ir::isRegion(node.op) || !holds(value)) return true;
+        return node.op <= Op::Loop && isSimple(function, node.bodies[0], node.op == Op::Loop);
+    });
+}
+
 }  // namespace
+
+bool hasSimpleBarriers(const ir::Function& kernel) {
+    return std::ranges::none_of(kernel.body, [&](Value value) { return holdsBarrier(kernel, value); }) ||
+           isSimple(kernel, kernel.body, false);
+}
 
 bool hasUniformBarriers(const ir::Function& kernel, const std::vector<ir::Memory>& memories) {
     return !GroupSplit(kernel, memories).reachesBarrier();

@@ -29,11 +29,27 @@ public:
     }
 
 private:
+    [[nodiscard]] const Instruction& skipGoto(std::size_t at) const {
+        const std::vector<Instruction>& code = flow_.code.instructions;
+        return code[at].opcode == Opcode::Goto ? code[code[at].targets[0]] : code[at];
+    }
+
+    /// Whether the code at `at` returns `value` when it finds that on the stack, as the end of `a || call()` does.
+    [[nodiscard]] bool returnsBoolean(std::size_t at, int value) const {
+        const std::vector<Instruction>& code = flow_.code.instructions;
+        if (code[at].opcode != Opcode::IfZero || code[at].relation > classfile::Relation::NotEqual) return false;
+        const std::size_t next =
+            (value == 0) == (code[at].relation == classfile::Relation::Equal) ? code[at].targets[0] : at + 1;
+        return code[next].opcode == Opcode::PushNumber && code[next].number == value &&
+               skipGoto(next + 1).opcode == Opcode::Return;
+    }
+
     [[nodiscard]] bool isSelfTailCall(std::size_t at) const {
         const std::vector<Instruction>& code = flow_.code.instructions;
         if (!code[at].isInvoke() || code[at].opcode == Opcode::InvokeDynamic) return false;
-        const Instruction& next = code[at + 1].opcode == Opcode::Goto ? code[code[at + 1].targets[0]] : code[at + 1];
-        if (next.opcode != Opcode::Return) return false;
+        const bool passesBoolean =
+            method_.descriptor.ends_with(")Z") && returnsBoolean(at + 1, 0) && returnsBoolean(at + 1, 1);
+        if (skipGoto(at + 1).opcode != Opcode::Return && !passesBoolean) return false;
         const classfile::MemberRef callee = method_.owner->pool.member(code[at].index);
         return callee.name == method_.name && callee.descriptor == method_.descriptor &&
                callee.owner == method_.owner->name;

@@ -45,9 +45,10 @@ public:
         : module_(module),
           interface_(module.interface),
           kernel_(kernel),
-          constantMemory_(variant.constantMemory && variant.tiling.lanes == 1),
+
           isTiled_(variant.tiling != Tiling{}) {
         symbols_.lanes = variant.tiling.lanes;
+        symbols_.constantMemory = variant.constantMemory;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
             if (memory.kind == ir::Memory::Kind::Buffer && memory.buffer.kind >= Buffer::Kind::ClassIds)
@@ -122,7 +123,7 @@ private:
 
     [[nodiscard]] std::string bufferParameter(int index) const {
         const Buffer& buffer = interface_.buffers[index];
-        const bool isConstant = buffer.space == Buffer::Space::Constant && constantMemory_;
+        const bool isConstant = buffer.space == Buffer::Space::Constant && symbols_.constantMemory;
         const char* space = buffer.space == Buffer::Space::Local ? "local"
                             : isConstant                         ? "constant"
                             : buffer.mayWrite                    ? "global"
@@ -180,8 +181,8 @@ private:
     }
 
     std::string kernelFunction() {
-        const bool meets =
-            interface_.hasBarriers && (mayFail_ || !analysis::hasUniformBarriers(kernel_, module_.memories));
+        const bool meets = interface_.hasBarriers && (mayFail_ || !analysis::hasSimpleBarriers(kernel_) ||
+                                                      !analysis::hasUniformBarriers(kernel_, module_.memories));
         const BarrierStyle style = meets ? BarrierStyle::Rendezvous : BarrierStyle::Plain;
         std::vector<std::string> parameters;
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
@@ -194,7 +195,7 @@ private:
     const ir::Module& module_;
     const KernelInterface& interface_;
     const ir::Function& kernel_;
-    const bool constantMemory_;
+
     const bool isTiled_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;

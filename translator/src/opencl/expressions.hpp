@@ -18,6 +18,7 @@ struct Symbols {
     std::vector<std::string> inputs;
     std::vector<std::string> functions;
     int lanes = 1;
+    bool constantMemory = true;
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.

@@ -187,6 +187,8 @@ std::string Vectors::builtin(const Node& node) {
 /// Even indices that are not known to be neighbours often are, as in the inner part of a clamped stencil.
 std::string Vectors::scatteredAccess(const Node& node) {
     const Primitive element = module_.memories[node.memory].buffer.element;
+    const bool isConstant =
+        symbols_.constantMemory && module_.memories[node.memory].buffer.space == Buffer::Space::Constant;
     const int lanes = symbols_.lanes;
     const std::string_view stored = storageType(element);
     const std::string vector = typeName(ir::computationalType(element));
@@ -196,17 +198,19 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const std::string text =
         node.op == Op::Load
             ? fmt::format(
-                  "{0} $N(global const {1}* array, {2} at, int{3} active) {{\n    if ({4}) return "
+                  "{0} $N({6} {1}* array, {2} at, int{3} active) {{\n    if ({4}) return "
                   "convert_{0}(vload{3}(0, array + at.s0));\n    return ({0})({5});\n}}",
-                  vector, stored, indices, lanes, isRun, forLanes(lanes, "active.{0} ? array[at.{0}] : 0", ", "))
+                  vector, stored, indices, lanes, isRun, forLanes(lanes, "active.{0} ? array[at.{0}] : 0", ", "),
+                  isConstant ? "constant" : "global const")
             : fmt::format(
                   "void $N(global {1}* array, {2} at, {0} values, int{3} active) {{\n    if ({4}) {{\n        "
                   "vstore{3}(convert_{1}{3}(values), 0, array + at.s0);\n        return;\n    }}\n    {5}\n}}",
                   vector, stored, indices, lanes, isRun,
                   forLanes(lanes, "if (active.{0}) array[at.{0}] = values.{0};", "\n    "));
-    const std::string name = symbols_.helpers.define(
-        fmt::format("{}{}_{}_by_{}", stored, lanes, ir::nameOf(node.op), ir::nameOf(function_[node.args[0]].type)),
-        text);
+    const std::string name =
+        symbols_.helpers.define(fmt::format("{}{}{}_{}_by_{}", isConstant ? "constant_" : "", stored, lanes,
+                                            ir::nameOf(node.op), ir::nameOf(function_[node.args[0]].type)),
+                                text);
     std::string result = name + "(" + symbols_.memories[node.memory];
     for (const Value arg : node.args) result += ", " + widened(arg);
     return result + (node.args.size() == plainOperandCount(node) ? fmt::format(", (int{})(-1))", lanes) : ")");

@@ -20,23 +20,31 @@ import java.util.zip.ZipFile;
  * or shadow its parent's. So files are believed only for the JDK's own loaders, and the JVM is asked otherwise.
  */
 public final class ClassFiles {
-    private static final byte[] MISSING = {};
     private static final long STARTED_MILLIS = System.currentTimeMillis();
-    private static final ClassValue<byte[]> BYTES = new ClassValue<>() {
+    private static final ClassValue<Located> LOCATED = new ClassValue<>() {
         @Override
-        protected byte[] computeValue(Class<?> type) {
+        protected Located computeValue(Class<?> type) {
+            // Asking the JVM for a class counts as redefining it and its subclasses, so those above go first.
+            if (type.getSuperclass() != null && type.getSuperclass().getClassLoader() != null) {
+                of(type.getSuperclass());
+            }
             byte[] bytes = locate(type);
-            return bytes == null ? MISSING : bytes;
+            return new Located(bytes, Redefinitions.versionOf(type));
         }
     };
+
+    private record Located(byte[] bytes, Redefinitions.Version version) {
+    }
 
     private ClassFiles() {
     }
 
     /** Returns the class file, which must not be changed, or null if it cannot be had. */
     public static byte[] of(Class<?> type) {
-        byte[] bytes = BYTES.get(type);
-        return bytes == MISSING ? null : bytes;
+        if (!LOCATED.get(type).version().isCurrent()) {
+            LOCATED.remove(type);
+        }
+        return LOCATED.get(type).bytes();
     }
 
     /** Whether the loader is the boot, platform or application loader. */
@@ -49,7 +57,8 @@ public final class ClassFiles {
             return null;
         }
         String resource = type.getName().replace('.', '/').concat(".class");
-        byte[] bytes = fromOrigin(type, resource);
+        boolean isOriginal = type.getClassLoader() == null || Redefinitions.versionOf(type).count() == 0;
+        byte[] bytes = isOriginal ? fromOrigin(type, resource) : null;
         if (bytes == null && NativeLibrary.isAvailable()) {
             bytes = NativeHost.loadedClassFile(type);
         }

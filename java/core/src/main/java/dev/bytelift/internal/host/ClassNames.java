@@ -18,6 +18,7 @@ final class ClassNames {
     private final Map<Class<?>, String> names = new HashMap<>();
     /** The loaders of the known classes, the receiver's first. */
     private final List<ClassLoader> loaders = new ArrayList<>();
+    private final List<Redefinitions.Version> versionsRead = new ArrayList<>();
     private boolean hasCustomLoader;
 
     /** Returns the internal name that the translator knows {@code type} by. */
@@ -93,7 +94,15 @@ final class ClassNames {
             throw new Untranslatable("error: the JVM does not reveal the code of " + type.getName()
                     + "\nhelp: give the kernel a lambda or an instance of an ordinary class in its place");
         }
+        if (lambda == null && type.getClassLoader() != null) {
+            versionsRead.add(Redefinitions.versionOf(type));
+        }
         return bytes;
+    }
+
+    /** The classes outside the JDK whose code was handed out. */
+    Redefinitions.Version[] versionsRead() {
+        return versionsRead.toArray(new Redefinitions.Version[0]);
     }
 
     /** Runs the class's initialiser if that has not happened, as the JVM would when the kernel first used it. */

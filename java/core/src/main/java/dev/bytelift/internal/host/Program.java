@@ -14,6 +14,7 @@ public final class Program {
     private final long handle;
     private final KernelInterface kernel;
     private final ClassNames names;
+    private final Redefinitions.Version[] versions;
     private final Access[] paths;
     private final Assumptions assumptions;
     private final Buffer[] buffers;
@@ -40,6 +41,7 @@ public final class Program {
         CLEANER.register(this, new Release(handle));
         this.handle = handle;
         this.names = names;
+        versions = names.versionsRead();
         kernel = InterfaceReader.read(NativeHost.encodedInterface(handle));
         for (Class<?> type : names.requireAll(kernel.initializedClasses())) {
             ClassNames.initialize(type);
@@ -120,6 +122,11 @@ public final class Program {
 
     /** Reads the values of a launch. Returns null if this program is not right for them. */
     Binding bind(Object receiver, long translationNanos) throws Untranslatable, ReflectiveOperationException {
+        for (Redefinitions.Version version : versions) {
+            if (!version.isCurrent()) {
+                return null;
+            }
+        }
         Snapshot snapshot = new Snapshot(paths, receiver);
         Heap earlier = lastHeap.get();
         snapshot.offer(earlier);

@@ -112,19 +112,22 @@ class ClassSourcesTest {
     }
 
     @Test
-    void jshellSnippetsRun() throws IOException {
+    void jshellSnippetsRunAndMayBeRedefined() throws IOException {
         assumeTrue(ModuleLayer.boot().findModule("jdk.jshell").isPresent());
         Path script = Files.writeString(folder.resolve("script.jsh"), """
                 int[] data = new int[3];
                 int square(int x) { return x * x; }
+                dev.bytelift.Parallel.forEach(3, i -> data[i] = square(i + 1));
+                System.out.print(Arrays.toString(data));
+                int square(int x) { return x + x; }
                 dev.bytelift.Parallel.forEach(3, i -> data[i] = square(i + 1));
                 System.out.println(Arrays.toString(data));
                 /exit
                 """);
         Jvm child = Jvm.run(Jvm.current(), List.of("-Dbytelift.fallback=false", "-Djava.util.prefs.userRoot=" + folder,
                 "-cp", Jvm.classPath(), "-m", "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider",
-                "--execution", "local", "--class-path", Jvm.classPath(), script.toString()));
-        assertEquals("[1, 4, 9]", child.out(), child.err());
+                "-R-Dbytelift.fallback=false", "--class-path", Jvm.classPath(), script.toString()));
+        assertEquals("[1, 4, 9][2, 4, 6]", child.out(), child.err());
     }
 
     @Test

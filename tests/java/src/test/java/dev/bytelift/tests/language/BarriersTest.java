@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.bytelift.Device;
 import dev.bytelift.FailedWorkItem;
 import dev.bytelift.Kernel;
 import dev.bytelift.Local;
@@ -178,5 +179,46 @@ class BarriersTest {
         Devices.assertRanOnDevice(kernel);
         assertArrayEquals(IntStream.range(0, 50)
                 .map(i -> ((i ^ 3) < 50 ? input[i ^ 3] : 0) + (i % 2 == 0 ? input[i] : i)).toArray(), output);
+    }
+
+    private static final class Winding extends Kernel {
+        @Local
+        final int[] ring = new int[GROUP];
+        final int[] input = IntStream.of(sample(4 * ITEMS)).map(value -> value % 9).toArray();
+        final int[] output = new int[4 * ITEMS];
+
+        @Override
+        public void run() {
+            int lane = getLocalId();
+            int value = input[getGlobalId()];
+            ring[lane] = value;
+            if (getGroupId() % 2 == 0) {
+                return;
+            }
+            for (int k = 0; k < (input[getGroupId()] & 15); k++) {
+                if (k % 2 == 0) {
+                    localBarrier();
+                    value += ring[lane + k & 15];
+                    localBarrier();
+                    ring[lane] = value;
+                } else if (input[k] > 6) {
+                    break;
+                }
+            }
+            for (int j = 0; j < (lane & 3); j++) {
+                value += input[j];
+            }
+            output[getGlobalId()] = value;
+        }
+    }
+
+    @Test
+    void barriersThatAWholeGroupMayBranchRound() {
+        Winding onJvm = new Winding();
+        onJvm.execute(Range.create(4 * ITEMS, GROUP).on(Device.jvm()));
+        Winding onDevice = new Winding();
+        onDevice.execute(Range.create(4 * ITEMS, GROUP));
+        Devices.assertRanOnDevice(onDevice);
+        assertArrayEquals(onJvm.output, onDevice.output);
     }
 }

@@ -321,4 +321,18 @@ class CallsTest {
     void recursionWhoseDepthFollowsFromConstantsOrFields() {
         Twins.of(Fractal::new).agree(50).change(probe -> probe.depth = 6).agree(50);
     }
+
+    private static boolean reachesOne(int value) {
+        return value > 0 && (value == 1 || reachesOne(value % 2 == 0 ? value / 2 : 3 * value + 1));
+    }
+
+    @Test
+    void aTailCallAtTheEndOfAShortCircuit() {
+        Twins.agree(60, () -> new Probe() {
+            @Override
+            protected void item(int i) {
+                out(reachesOne(i - 3));
+            }
+        });
+    }
 }

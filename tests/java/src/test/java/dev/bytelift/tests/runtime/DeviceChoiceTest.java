@@ -93,7 +93,8 @@ class DeviceChoiceTest {
         } finally {
             System.clearProperty("bytelift.dump");
         }
-        assertTrue(fresh.getOpenCLSource().length() < checked.length(), "the launch proves the index check");
+        assertTrue(checked.contains("record_failure") && !fresh.getOpenCLSource().contains("record_failure"),
+                "the launch proves the index check");
         try (Stream<Path> files = Files.list(folder)) {
             Path dumped = files.filter(file -> file.toString().endsWith(".cl")).findAny().orElseThrow();
             assertEquals(fresh.getOpenCLSource(), Files.readString(dumped));
