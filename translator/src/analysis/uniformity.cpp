@@ -94,12 +94,6 @@ private:
     bool reachesBarrier_ = false;
 };
 
-bool holdsBarrier(const ir::Function& function, Value value) {
-    bool holds = false;
-    ir::forEachNode(function, {value}, [&](Value inner) { holds = holds || function[inner].op == Op::Barrier; });
-    return holds;
-}
-
 /// The jumps and returns in `nodes` that lead out of them.
 int exitsFrom(const ir::Function& function, const ir::Body& nodes) {
     std::set<Value> inside;
@@ -125,6 +119,12 @@ bool isSimple(const ir::Function& function, const ir::Body& body, bool isLoopBod
 }
 
 }  // namespace
+
+bool holdsBarrier(const ir::Function& function, Value value) {
+    bool holds = false;
+    ir::forEachNode(function, {value}, [&](Value inner) { holds = holds || function[inner].op == Op::Barrier; });
+    return holds;
+}
 
 bool hasSimpleBarriers(const ir::Function& kernel) {
     return std::ranges::none_of(kernel.body, [&](Value value) { return holdsBarrier(kernel, value); }) ||

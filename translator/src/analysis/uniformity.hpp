@@ -7,6 +7,8 @@ namespace bytelift::analysis {
 /// Whether all work items of a group are sure to meet the same barriers in the same order, failures aside.
 bool hasUniformBarriers(const ir::Function& kernel, const std::vector<ir::Memory>& memories);
 
+bool holdsBarrier(const ir::Function& function, ir::Value value);
+
 /// Whether no barrier can be branched round: each stands on the kernel's one main path, or on that of loops with a
 /// single exit. PoCL's compiler can crash on the others, however uniform they are.
 bool hasSimpleBarriers(const ir::Function& kernel);

@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <ranges>
 #include <utility>
 
+#include "analysis/uniformity.hpp"
 #include "ir/fall_through.hpp"
 
 namespace bytelift::opencl {
@@ -156,7 +158,8 @@ private:
         fences_ |= node.immediate;
         line(fmt::format("resume_at = {}; last_busy_round[round_number & 1] = round_number; goto meet_group;",
                          ++resumePoints_));
-        line(fmt::format("resume_{}:;", resumePoints_));
+        resumeLabels_[resumePoints_] = fmt::format("resume_{}", resumePoints_);
+        line(resumeLabels_[resumePoints_] + ": resume_at = 0;");
     }
 
     void leaveKernel() { line(meets_ ? "resume_at = -1; goto meet_group;" : "return;"); }
@@ -286,6 +289,7 @@ private:
                     expressions_.assignedTo(node.carried[at], node.args[at]));
         }
         const Body& nodes = node.bodies[0];
+        if (meets_ && analysis::holdsBarrier(function_, value)) return resumableLoop(value, around);
         std::size_t first = firstStatement(nodes);
         std::string header = "for (;;) {";
         const Node& test = function_[nodes[first]];
@@ -302,6 +306,28 @@ private:
         body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);
         if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");
         close();
+    }
+
+    /// A work item resumes through the top of each loop round its barrier. PoCL crashes on a loop with a second entry.
+    void resumableLoop(Value value, const Surroundings& around) {
+        const std::string entry = fmt::format("enter_{}", ++labels_);
+        line(entry + ":");
+        open("for (;;) {");
+        const std::size_t top = text_.size();
+        std::map<int, std::string> outerLabels = std::exchange(resumeLabels_, {});
+        body(function_[value].bodies[0], {FallThrough::ofLoopBody(value), around.natural, value});
+        if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");
+        text_.insert(top, resumeJumps());
+        close();
+        for (const auto& [point, inner] : resumeLabels_) outerLabels[point] = entry;
+        resumeLabels_ = std::move(outerLabels);
+    }
+
+    [[nodiscard]] std::string resumeJumps() const {
+        std::string jumps;
+        for (const auto& [point, name] : resumeLabels_)
+            jumps += fmt::format("{:{}}if (resume_at == {}) goto {};\n", "", indent_ * 4, point, name);
+        return jumps;
     }
 
     void branch(const Node& node, const Surroundings& inside) {
@@ -329,22 +355,17 @@ private:
 
     /// The flags alternate between two slots, so a fast item's next round cannot disturb a slow item's reading.
     [[nodiscard]] std::string aroundRendezvous() const {
-        std::string resumeCases;
-        for (int point = 1; point <= resumePoints_; ++point)
-            resumeCases += fmt::format("        case {0}: goto resume_{0};\n", point);
         return fmt::format(R"({}    int resume_at = 0;
     if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint round_number = 1;; round_number++) {{
-        switch (resume_at) {{
-        case -1: goto meet_group;
-{}        }}
-{}    meet_group:
+        if (resume_at < 0) goto meet_group;
+{}{}    meet_group:
         barrier({});
         if (group_failed[round_number & 1] != 0 || last_busy_round[round_number & 1] != round_number) return;
     }}
 )",
-                           declarations_, resumeCases, text_, fenceFlags(fences_));
+                           declarations_, resumeJumps(), text_, fenceFlags(fences_));
     }
 
     const ir::Module& module_;
@@ -359,6 +380,7 @@ private:
     int labels_ = 0;
     int lastPosition_ = -1;
     int resumePoints_ = 0;
+    std::map<int, std::string> resumeLabels_;  ///< Where to go from the top of the current loop, by barrier.
     std::int64_t fences_ = ir::kLocalFence;
     std::string declarations_;
     std::string text_;

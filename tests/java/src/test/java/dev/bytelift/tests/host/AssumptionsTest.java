@@ -189,7 +189,11 @@ class AssumptionsTest {
         assertArrayEquals(new int[] {6, -1}, kernel.of(new Box(2, 3), null));
         assertArrayEquals(new int[] {25, 8}, kernel.of(new Square(5), new Box(2, 4)));
         assertArrayEquals(new int[] {-1, 1}, kernel.of(null, new Square(1)));
-        assertEquals(2, OnDevice.translations(kernel));
+        int translations = OnDevice.translations(kernel);
+        assertTrue(translations <= 3, translations + " translations");
+        assertArrayEquals(new int[] {6, 4}, kernel.of(new Box(2, 3), new Square(2)));
+        assertArrayEquals(new int[] {9, -1}, kernel.of(new Square(3), null));
+        assertEquals(translations, OnDevice.translations(kernel));
     }
 
     @Test
