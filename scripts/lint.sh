@@ -24,7 +24,8 @@ lint_format() {
 }
 
 lint_tidy() {
-    source_files -name '*.cpp' | xargs -P "$JOBS" -n 1 clang-tidy -p build/cmake --quiet 2>&1 |
+    source_files -name '*.cpp' | xargs -P "$JOBS" -n 1 clang-tidy -p build/cmake --quiet \
+        --extra-arg=-Wno-unknown-warning-option 2>&1 |
         sed '/^[0-9]* warnings\? generated\.$/d'
 }
 

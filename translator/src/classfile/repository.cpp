@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "bytelift/translator/diagnostic.hpp"
 #include "classfile/descriptor.hpp"
 #include "library/embedded_classes.hpp"
 #include "support/limits.hpp"
+#include "support/reversed.hpp"
 #include "support/text.hpp"
 
 namespace bytelift::classfile {
@@ -170,7 +170,7 @@ Resolved Repository::selectMethod(const std::string& exactClass, const MemberRef
     if (declared.member != nullptr && declared.member->is(kPrivate)) return declared;
     // Walks down from the root, because a method also overrides whatever its overridden method overrides.
     std::vector<const Member*> overriding;
-    for (const std::string& name : superclasses(exactClass) | std::views::reverse) {
+    for (const std::string& name : Reversed(superclasses(exactClass))) {
         const ClassFile* type = find(name);
         const Member* candidate = type == nullptr ? nullptr : type->findMethod(method.name, method.descriptor);
         if (candidate == nullptr || candidate->is(kPrivate) || candidate->is(kStatic)) continue;
@@ -185,7 +185,7 @@ Resolved Repository::selectMethod(const std::string& exactClass, const MemberRef
 
 std::vector<const Member*> Repository::instanceFields(const std::string& name) {
     std::vector<const Member*> fields;
-    for (const std::string& ancestor : superclasses(name) | std::views::reverse) {
+    for (const std::string& ancestor : Reversed(superclasses(name))) {
         const ClassFile* type = find(ancestor);
         if (type == nullptr) continue;
         for (const Member& field : type->fields) {

@@ -1,7 +1,7 @@
 #include "lift/dynamic_calls.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <span>
 
 #include "classfile/descriptor.hpp"
 #include "lift/calls.hpp"
@@ -173,7 +173,8 @@ private:
 
     [[nodiscard]] std::vector<MemberRef> components() const {
         std::vector<MemberRef> fields;
-        for (const int getter : bootstrap_.arguments | std::views::drop(2)) {
+        for (const int getter :
+             std::span(bootstrap_.arguments).subspan(std::min<std::size_t>(2, bootstrap_.arguments.size()))) {
             fields.push_back(referenceTo(machine_.classes.resolveField(pool_.methodHandle(getter).member)));
         }
         return fields;

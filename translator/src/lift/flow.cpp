@@ -1,7 +1,9 @@
 #include "lift/flow.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <span>
+
+#include "support/reversed.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -175,7 +177,7 @@ private:
     }
 
     void placeBlocks() {
-        for (const int block : order_ | std::views::drop(1)) {
+        for (const int block : std::span(order_).subspan(1)) {
             int leftLoop = -1;
             for (int loop = loopOf_[dominator_[block]]; loop >= 0 && !isInLoop(block, loop); loop = outerLoop_[loop])
                 leftLoop = loop;
@@ -196,7 +198,7 @@ private:
         for (const int block : order_) flow_.blocks[block].isLive.resize(flow_.code.maxLocals);
         for (bool changed = true; changed;) {
             changed = false;
-            for (const int index : order_ | std::views::reverse) {
+            for (const int index : Reversed(order_)) {
                 std::vector<bool> live = liveOnEntry(flow_.blocks[index]);
                 changed = changed || live != flow_.blocks[index].isLive;
                 flow_.blocks[index].isLive = std::move(live);
@@ -207,8 +209,7 @@ private:
     [[nodiscard]] std::vector<bool> liveOnEntry(const BasicBlock& block) const {
         std::vector<bool> live(flow_.code.maxLocals);
         // A tail call assigns the parameters afresh, so nothing lives along its edge.
-        for (const int next :
-             block.successors | std::views::take(block.endsInSelfCall ? 1 : std::ssize(block.successors))) {
+        for (const int next : std::span(block.successors).first(block.endsInSelfCall ? 1 : block.successors.size())) {
             for (std::size_t slot = 0; slot < live.size(); ++slot)
                 live[slot] = live[slot] || flow_.blocks[next].isLive[slot];
         }

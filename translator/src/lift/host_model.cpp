@@ -27,7 +27,7 @@ std::optional<int> privateLengthOf(const Member& field) {
     constexpr std::string_view kSuffix = "_$private$";
     const std::size_t at = field.name.rfind(kSuffix);
     if (at == std::string::npos) return std::nullopt;
-    const std::string_view digits = std::string_view(field.name).substr(at + kSuffix.size());
+    const std::string_view digits = std::string_view{field.name}.substr(at + kSuffix.size());
     int length = 0;
     const auto parsed = std::from_chars(digits.data(), digits.data() + digits.size(), length);
     return parsed.ec == std::errc{} ? std::optional(length) : std::nullopt;

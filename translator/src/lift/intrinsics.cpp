@@ -123,8 +123,7 @@ std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, c
         unsupported("VarHandle and Unsafe have no translation",
                     "For atomic updates, use Atomics on a plain array, or an AtomicInteger.");
     }
-    const auto families = familiesByClass().find(classfile::isArray(method.owner) ? std::string_view("[")
-                                                                                  : std::string_view(method.owner));
+    const auto families = familiesByClass().find(classfile::isArray(method.owner) ? "[" : method.owner);
     if (families == familiesByClass().end()) return std::nullopt;
     const IntrinsicCall call{machine, method, arguments, classfile::parseSignature(method.descriptor)};
     for (const Family family : families->second) {

@@ -1,9 +1,9 @@
 #include "lift/stack.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "classfile/descriptor.hpp"
+#include "support/reversed.hpp"
 
 namespace bytelift::lift {
 
@@ -53,8 +53,7 @@ Operand pop(Machine& machine, const std::string& descriptor) {
 std::vector<Operand> popArguments(Machine& machine, const std::string& methodDescriptor, bool hasReceiver) {
     const classfile::Signature signature = classfile::parseSignature(methodDescriptor);
     std::vector<Operand> arguments;
-    for (const std::string& parameter : signature.parameters | std::views::reverse)
-        arguments.push_back(pop(machine, parameter));
+    for (const std::string& parameter : Reversed(signature.parameters)) arguments.push_back(pop(machine, parameter));
     if (hasReceiver) arguments.push_back(popReference(machine));
     std::ranges::reverse(arguments);
     return arguments;

@@ -6,7 +6,9 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <ranges>
+#include <span>
+
+#include "support/reversed.hpp"
 
 namespace bytelift::opencl {
 namespace {
@@ -70,7 +72,7 @@ std::vector<Value> Expressions::operandsOf(const Node& node) const {
 }
 
 void Expressions::countUses(const ir::Body& body) {
-    for (const Value value : body | std::views::reverse) {
+    for (const Value value : Reversed(body)) {
         const Node& node = function_[value];
         for (const ir::Body& nested : node.bodies) countUses(nested);
         if (ir::isPure(node.op) && uses_[value] == 0) continue;
@@ -90,7 +92,7 @@ void Expressions::chooseInline(const ir::Body& body) {
     };
     std::map<Value, Use> pending;
     int effects = 0;
-    for (const Value value : body | std::views::reverse) {
+    for (const Value value : Reversed(body)) {
         const Node& node = function_[value];
         for (const ir::Body& nested : node.bodies) chooseInline(nested);
         isInline_[value] = ir::isPure(node.op) && uses_[value] == 0;
@@ -313,7 +315,7 @@ Expressions::Spelling Expressions::compute(Value value) {
             "{}(&{}[{}]",
             symbols_.helpers.useAtomic(node.as<ir::AtomicKind>(), node.type, spaceOf(module_.memories[node.memory])),
             symbols_.memories[node.memory], this->text(node.args[0]));
-        for (const Value arg : node.args | std::views::drop(1)) text += ", " + this->text(arg);
+        for (const Value arg : std::span(node.args).subspan(1)) text += ", " + this->text(arg);
         return {text + ")", kPrimary};
     }
     default: return conversion(node);

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
+#include <span>
 #include <utility>
 
 #include "analysis/uniformity.hpp"
@@ -166,7 +166,7 @@ private:
 
     void fail(const Node& node, std::size_t firstOperand) {
         std::vector<std::string> operands;
-        for (const Value arg : node.args | std::views::drop(firstOperand)) operands.push_back(expressions_.bits(arg));
+        for (const Value arg : std::span(node.args).subspan(firstOperand)) operands.push_back(expressions_.bits(arg));
         operands.resize(std::max(operands.size(), kDirectOperands), "0");
         const std::string record = fmt::format("{}(failure_record, {}, pass_id, {}, {})", symbols_.helpers.useFailure(),
                                                node.immediate, operands[0], operands[1]);

@@ -56,7 +56,8 @@ private:
     }
 
     Value compute(Body& out, Op op, std::vector<Value> args, Value near) {
-        out.push_back(add({.op = op, .type = function_[args.back()].type, .args = std::move(args)}, near));
+        const ir::Type type = function_[args.back()].type;
+        out.push_back(add({.op = op, .type = type, .args = std::move(args)}, near));
         return out.back();
     }
 
