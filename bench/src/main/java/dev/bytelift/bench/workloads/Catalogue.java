@@ -30,6 +30,8 @@ public final class Catalogue {
         all.put("passes", () -> new Passes(65_536, 2000));
         all.put("chain", () -> new Chain(gpu ? 1 << 24 : 1 << 22));
         all.put("groupsum", () -> new GroupSum(gpu ? 1 << 26 : 1 << 22));
+        all.put("spmv", () -> new SparseProduct(gpu ? 1 << 21 : 1 << 18));
+        all.put("kmeans", () -> new KMeans(gpu ? 1 << 20 : 1 << 16, 16, 32));
         all.put("raytracer", () -> new RayTracer(gpu ? 2048 : 512));
         all.put(FIRST, () -> new Saxpy(256, false));
         return all;
