@@ -1,0 +1,11 @@
+package dev.bytelift.internal.launch;
+
+/** A receiver with arrays that are only working space: a device gets memory for them, and no byte is copied. */
+public interface UsesScratch {
+    /**
+     * Returns how many elements the device must provide for {@code array}, or -1 if it is an ordinary array. The
+     * elements start with any values and last for one launch. Their number may exceed the array's length if the kernel
+     * is unchecked and never asks for that length, so that a large working space takes no room on the Java heap.
+     */
+    int scratchLength(Object array);
+}
