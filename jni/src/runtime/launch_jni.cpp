@@ -38,6 +38,8 @@ public:
                 .shape = {sizes(kGlobalSize), sizes(kLocalSize), at(kPasses)},
                 .groupSize = static_cast<GroupSize>(at(kGroupSize)),
                 .tiling = static_cast<TilingMode>(at(kTiling)),
+                .tuning = static_cast<TuningMode>(at(kTuning)),
+                .countsByArray = at(kCountsByArray) != 0,
                 .inputs = rest.first(at(kInputCount)),
                 .arrayCounts = rest.subspan(at(kInputCount), at(kBufferCount))};
     }
@@ -52,6 +54,8 @@ private:
         kGroupSize,
         kTiling,
         kZeroCopy,
+        kTuning,
+        kCountsByArray,
         kInputCount,
         kBufferCount,
         kHeader
@@ -68,8 +72,14 @@ jlongArray writeResult(JNIEnv* env, const LaunchReport& report, jlongArray resul
     const auto outcome = std::to_array<jlong>(
         {report.localSize[0], report.localSize[1], report.localSize[2], report.variant, report.completedPasses,
          report.built ? 1 : 0, report.buildTime.count(), report.uploadTime.count(), report.kernelTime.count(),
-         report.downloadTime.count(), report.transfers.uploadedBytes, report.transfers.downloadedBytes});
+         report.downloadTime.count(), report.transfers.uploadedBytes, report.transfers.downloadedBytes,
+         report.isTuning ? 1 : 0});
     env->SetLongArrayRegion(result, 0, outcome.size(), outcome.data());
+    if (const std::vector<std::int64_t>& uploads = report.transfers.uploadedByArray; !uploads.empty()) {
+        check(env);
+        env->SetLongArrayRegion(result, outcome.size(), static_cast<jsize>(uploads.size()),
+                                reinterpret_cast<const jlong*>(uploads.data()));
+    }
     if (!report.failure) return nullptr;
     const FailureRecord& record = *report.failure;
     std::vector<std::int64_t> failure{record.sitePlusOne - 1, record.passPlusOne - 1};

@@ -35,7 +35,8 @@ ArgumentValue argumentFor(const Lease& lease) {
 }  // namespace
 
 Execution::Execution(Kernel& kernel, const LaunchRequest& request, const HostMemory& host)
-    : kernel_(kernel.code().interface.get()),
+    : code_(&kernel.code()),
+      kernel_(kernel.code().interface.get()),
       request_(&request),
       host_(&host),
       device_(&deviceAt(request.device)),
@@ -44,6 +45,7 @@ Execution::Execution(Kernel& kernel, const LaunchRequest& request, const HostMem
     if (request.arrayCounts.size() != slots_.size() || request.inputs.size() != kernel_->inputs.size()) {
         throw std::invalid_argument("the launch's values do not match the kernel's interface");
     }
+    if (request.countsByArray) report_.transfers.uploadedByArray.resize(host.arrays.size());
     std::size_t first = 0;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         const auto count = static_cast<std::size_t>(request.arrayCounts[i]);
@@ -183,8 +185,8 @@ std::unique_lock<std::shared_mutex> Execution::chooseInPlace() {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         Slot& slot = slots_[i];
         slot.inPlace = false;
-        if (slot.bundle.arrays.size() != 1 || slot.bundle.isResident() || slot.bytes < kSmallestInPlaceBytes ||
-            slot.bytes > device_->info().maxAllocationBytes) {
+        if (slot.bundle.arrays.size() != 1 || slot.bundle.isResident() || slot.bundle.isScratch() ||
+            slot.bytes < kSmallestInPlaceBytes || slot.bytes > device_->info().maxAllocationBytes) {
             continue;
         }
         const std::byte* address = slot.bundle.arrays.front().address;
@@ -241,10 +243,11 @@ std::vector<ArgumentValue> Execution::arguments(const Mover& mover) const {
         const auto index = static_cast<std::size_t>(argument.index);
         switch (argument.kind) {
         case Argument::Kind::Input:
-            return {byteSize(kernel_->inputs[index].type) == 8 ? Kind::Long : Kind::Int, request_->inputs[index]};
+            return scalar(request_->inputs[index],
+                          std::max(byteSize(kernel_->inputs[index].type), code_->narrowScalars ? 1 : 4));
         case Argument::Kind::PackedInputs: return argumentFor(packedInputs_);
-        case Argument::Kind::GlobalSize: return {Kind::Int, request_->shape.globalSize.at(index)};
-        case Argument::Kind::Pass: return {Kind::Int, 0};
+        case Argument::Kind::GlobalSize: return scalar(request_->shape.globalSize.at(index));
+        case Argument::Kind::Pass: return scalar(0);
         case Argument::Kind::Failure:
             // Each buffer adds to a GPU's launch time, and a first pass that cannot fail never touches this one.
             if (!plan_->mayFail && request_->shape.passes == 1 && !device_->isCpu()) return {Kind::Buffer};

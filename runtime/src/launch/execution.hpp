@@ -47,6 +47,7 @@ private:
     void collectResults(Mover& mover, std::shared_lock<std::shared_mutex>& running);
     void fetchImplicitResidents();
 
+    const KernelCode* code_;
     const KernelInterface* kernel_;
     const LaunchRequest* request_;
     const HostMemory* host_;

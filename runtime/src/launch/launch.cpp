@@ -15,9 +15,15 @@ struct QueuedLaunch::State {
         : inputs(asked.inputs.begin(), asked.inputs.end()),
           arrayCounts(asked.arrayCounts.begin(), asked.arrayCounts.end()),
           arrays(memory.arrays.begin(), memory.arrays.end()),
-          request{asked.device, asked.dimensions, asked.shape, asked.groupSize, asked.tiling, inputs, arrayCounts},
+          request(withOwnValues(asked)),
           host{arrays, memory.pinner, memory.zeroCopy},
           execution(kernel, request, host) {}
+
+    [[nodiscard]] LaunchRequest withOwnValues(LaunchRequest asked) const {
+        asked.inputs = inputs;
+        asked.arrayCounts = arrayCounts;
+        return asked;
+    }
 
     std::vector<std::int64_t> inputs;
     std::vector<std::int64_t> arrayCounts;

@@ -16,6 +16,8 @@ struct Bundle {
 
     [[nodiscard]] bool isResident() const { return !arrays.empty() && arrays.front().resident != nullptr; }
 
+    [[nodiscard]] bool isScratch() const { return !arrays.empty() && arrays.front().sync == Sync::Scratch; }
+
     [[nodiscard]] std::int64_t bytes() const {
         std::int64_t total = 0;
         for (const HostArray& array : arrays) total += array.bytes;
@@ -25,6 +27,7 @@ struct Bundle {
     /// Calls `visit(array, piece)` for the part of each array that lies in each of `ranges` of the buffer.
     template <typename Ranges, typename Visit>
     void forEachPiece(const Ranges& ranges, const Visit& visit) const {
+        if (isScratch()) return;
         std::int64_t offset = 0;
         int position = first;
         for (const HostArray& array : arrays) {

@@ -97,6 +97,9 @@ bool Mover::isSmall(std::span<const Piece> pieces) {
 void Mover::move(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
     if (pieces.empty()) return;
     count(direction, totalBytes(pieces));
+    if (direction == Direction::Up && !counts_->uploadedByArray.empty()) {
+        for (const Piece& piece : pieces) counts_->uploadedByArray[piece.array] += piece.range.size();
+    }
     if (isSmall(pieces)) {
         moveThroughScratch(direction, buffer, pieces);
         return;

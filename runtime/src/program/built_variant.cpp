@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 
 #include "bytelift/runtime/errors.hpp"
@@ -79,10 +80,9 @@ cl::Kernel build(Device& device, const KernelCode& code, const Variant& variant)
 }
 
 cl_int setArgument(cl_kernel kernel, cl_uint index, const ArgumentValue& value) {
-    const auto narrow = static_cast<cl_int>(value.bits);
+    static_assert(std::endian::native == std::endian::little, "a narrow scalar is the first bytes of its bits");
     switch (value.kind) {
-    case ArgumentValue::Kind::Int: return clSetKernelArg(kernel, index, sizeof narrow, &narrow);
-    case ArgumentValue::Kind::Long: return clSetKernelArg(kernel, index, sizeof value.bits, &value.bits);
+    case ArgumentValue::Kind::Scalar: return clSetKernelArg(kernel, index, value.scalarBytes, &value.bits);
     case ArgumentValue::Kind::Local:
         return clSetKernelArg(kernel, index, static_cast<std::size_t>(value.bits), nullptr);
     default: return clSetKernelArg(kernel, index, sizeof(cl_mem), &value.buffer);

@@ -13,14 +13,19 @@
 namespace bytelift {
 
 struct ArgumentValue {
-    enum class Kind : std::uint8_t { Unset, Int, Long, Buffer, Local };
+    enum class Kind : std::uint8_t { Unset, Scalar, Buffer, Local };
     Kind kind = Kind::Unset;
     /// The value, the bytes of local memory, or a number that no other buffer ever has. 0 for a buffer without one.
     std::int64_t bits = 0;
     cl_mem buffer = nullptr;
+    int scalarBytes = 0;
 
     bool operator==(const ArgumentValue&) const = default;
 };
+
+inline ArgumentValue scalar(std::int64_t bits, int bytes = sizeof(cl_int)) {
+    return {ArgumentValue::Kind::Scalar, bits, nullptr, bytes};
+}
 
 struct Grid {
     std::array<std::size_t, 3> global;

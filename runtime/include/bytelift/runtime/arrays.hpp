@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <vector>
 
 namespace bytelift {
 
@@ -34,11 +35,12 @@ ResidentPtr makeResident();
 /// Whether a device has results for the array that the host has not fetched.
 bool hasUnfetchedResults(const Resident& resident);
 
-/// How a launch treats an array that has a Resident.
+/// How a launch treats an array. Without a Resident, all but Scratch mean Implicit.
 enum class Sync : std::uint8_t {
     Implicit,  ///< Inputs go up, except over unfetched results. All results come down.
     FirstUse,  ///< Inputs go up unless the array has unfetched results. Nothing comes down.
     Explicit,  ///< Only what no device holds goes up. Nothing comes down.
+    Scratch,   ///< The device provides the bytes for one launch. The host's array is never touched.
 };
 
 struct HostArray {
@@ -71,6 +73,7 @@ struct HostMemory {
 struct TransferCounts {
     std::int64_t uploadedBytes = 0;
     std::int64_t downloadedBytes = 0;
+    std::vector<std::int64_t> uploadedByArray;  ///< Empty unless a launch asks for it.
 };
 
 // Below, every array has a Resident and one of `ranges`. All throw DeviceError.

@@ -22,6 +22,7 @@ struct KernelCode {
     std::shared_ptr<const KernelInterface> interface;
     std::function<std::string(const Variant&)> source;
     std::filesystem::path cacheFolder;  ///< Empty when built programs are not kept on disk.
+    bool narrowScalars = false;         ///< Inputs of one and two bytes are passed as they are, not as ints.
 };
 
 struct KernelLimits {
@@ -69,12 +70,21 @@ enum class TilingMode : std::uint8_t {
     AsOnGpu,  ///< For tests: tiles as for a GPU that any range fills, so that a CPU device runs that code too.
 };
 
+/// How the variant and an open group size are chosen.
+enum class TuningMode : std::uint8_t {
+    On,    ///< By timing launches. Variants are built in the background while another can serve.
+    Off,   ///< By the cost model alone. A launch waits for its variant.
+    Each,  ///< For tests: launches take turns with all candidates, and wait for their variants.
+};
+
 struct LaunchRequest {
     int device = 0;
     int dimensions = 1;
     LaunchShape shape;  ///< At least one work item and one pass.
     GroupSize groupSize = GroupSize::Open;
     TilingMode tiling = TilingMode::On;
+    TuningMode tuning = TuningMode::On;
+    bool countsByArray = false;
     std::span<const std::int64_t> inputs;
     /// By buffer: how many of the host's arrays, taken in order, lie back to back in it. Either each of them has a
     /// Resident or none has.
@@ -85,7 +95,8 @@ struct LaunchReport {
     std::array<int, 3> localSize{};
     int variant = 0;
     int completedPasses = 0;
-    bool built = false;
+    bool built = false;  ///< No launch has used the variant before.
+    bool isTuning = false;
     std::chrono::nanoseconds buildTime{};
     std::chrono::nanoseconds uploadTime{};
     std::chrono::nanoseconds kernelTime{};

@@ -32,4 +32,7 @@ public interface Profile {
 
     /** {@return the bytes that the launch copied} */
     Transfers transfers();
+
+    /** {@return whether Bytelift is still looking for a faster way to run launches like this one} */
+    boolean isTuning();
 }

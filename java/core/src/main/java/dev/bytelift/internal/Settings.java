@@ -8,12 +8,16 @@ public final class Settings {
     /** Whether one device thread may run several work items. In the order of the runtime's own TilingMode. */
     public enum Tiling { ON, OFF, AS_ON_GPU }
 
+    /** How the way to run a launch is chosen. In the order of the runtime's own TuningMode. */
+    public enum Tuning { ON, OFF, EACH }
+
     private static final Setting DEVICE = new Setting("bytelift.device");
     private static final Setting FALLBACK = new Setting("bytelift.fallback");
     private static final Setting ZERO_COPY = new Setting("bytelift.zeroCopy");
     private static final Setting FAST_MATH = new Setting("bytelift.fastMath");
     private static final Setting UNCHECKED = new Setting("bytelift.unchecked");
     private static final Setting TILING = new Setting("bytelift.tiling");
+    private static final Setting TUNING = new Setting("bytelift.tuning");
     private static final Setting CACHE = new Setting("bytelift.cache");
     private static final Setting DUMP = new Setting("bytelift.dump");
     private static final Setting LOG = new Setting("bytelift.log");
@@ -51,6 +55,18 @@ public final class Settings {
             return Tiling.AS_ON_GPU;
         }
         return TILING.flag(true) ? Tiling.ON : Tiling.OFF;
+    }
+
+    /** The value {@code each} is for tests: launches take turns with all the ways that tuning could choose. */
+    public static Tuning tuning() {
+        String value = TUNING.text(null);
+        if (value == null) {
+            return Tuning.ON;
+        }
+        if (value.equals("each")) {
+            return Tuning.EACH;
+        }
+        return TUNING.flag(true) ? Tuning.ON : Tuning.OFF;
     }
 
     /** The folder for compiled programs, or null when they are not kept. */

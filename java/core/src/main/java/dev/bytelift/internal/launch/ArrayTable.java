@@ -7,7 +7,7 @@ import java.util.List;
 /** The arrays of one operation, as the native library takes them: four longs for each. */
 final class ArrayTable {
     /** In the order of the runtime's own Sync. */
-    enum Sync { IMPLICIT, FIRST_USE, EXPLICIT }
+    enum Sync { IMPLICIT, FIRST_USE, EXPLICIT, SCRATCH }
 
     private static final int BYTES = 0;
     private static final int IS_DIRECT = 1;
@@ -48,6 +48,16 @@ final class ArrayTable {
     void set(int index, Resident resident, Sync sync) {
         table[index * STRIDE + RESIDENT] = resident.handle;
         table[index * STRIDE + SYNC] = sync.ordinal();
+    }
+
+    /** The device provides {@code length} elements in the array's place, and nothing is copied. */
+    void setScratch(int index, int length) {
+        table[index * STRIDE + BYTES] = (long) length * HostArrays.elementBytes(arrays[index]);
+        table[index * STRIDE + SYNC] = Sync.SCRATCH.ordinal();
+    }
+
+    boolean isScratch(int index) {
+        return table[index * STRIDE + SYNC] == Sync.SCRATCH.ordinal();
     }
 
     /** Like {@link #set}, and keeps the resident until {@link #release}. The caller holds the residents' lock. */

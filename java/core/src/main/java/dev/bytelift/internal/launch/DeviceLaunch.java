@@ -1,9 +1,6 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.Throwables;
-import dev.bytelift.internal.host.Binding;
-import dev.bytelift.internal.host.Entry;
-import dev.bytelift.internal.host.Untranslatable;
 import dev.bytelift.internal.launch.ArrayTable.Sync;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
@@ -15,8 +12,7 @@ final class DeviceLaunch {
     private final Engine engine;
     private final Request request;
     private final Request.Result result = new Request.Result();
-    private Binding binding;
-    private NativeKernel kernel;
+    private Call call;
     private ArrayTable table;
     private boolean[] writes;
     private Turn turn;
@@ -30,14 +26,6 @@ final class DeviceLaunch {
         this.request = request;
     }
 
-    static Binding bind(Object receiver, String entry) throws Refusal {
-        try {
-            return Entry.of(receiver.getClass(), entry).bind(receiver);
-        } catch (Untranslatable e) {
-            throw new Refusal(e);
-        }
-    }
-
     /** Runs the launch on the calling thread, and throws the kernel's exception if it has one. */
     void run() throws Refusal {
         Progress progress = request.passes() == 1 ? null : new Progress(engine);
@@ -46,10 +34,10 @@ final class DeviceLaunch {
             turn = Turn.await(table.arrays, writes);
             findResidents(false);
             try {
-                result.failure = NativeRuntime.launch(kernel.handle(), request.encode(binding, table),
-                        Request.encodedLength(binding, table), table.arrays, progress, result.values);
+                result.failure = NativeRuntime.launch(call.handle(), request.encode(call, table, result),
+                        Request.encodedLength(call, table), table.arrays, progress, result.values);
             } catch (Refusal reason) {
-                throw refusal(reason);
+                throw call.refusal(request.device(), reason);
             }
             finish();
         } finally {
@@ -93,7 +81,7 @@ final class DeviceLaunch {
         try {
             result.failure = NativeRuntime.runQueued(queued, table.arrays, progress, result.values);
         } catch (Refusal reason) {
-            throw refusal(reason);
+            throw call.refusal(request.device(), reason);
         }
         finish();
     }
@@ -115,12 +103,12 @@ final class DeviceLaunch {
             if (turn != null) {
                 turn.end();
             }
-            Reference.reachabilityFence(kernel);
+            Reference.reachabilityFence(call);
         }
     }
 
     void throwFailure() {
-        Throwable failure = result.failure(binding);
+        Throwable failure = call.failure(result);
         if (failure != null) {
             throw Throwables.rethrow(failure);
         }
@@ -128,21 +116,25 @@ final class DeviceLaunch {
 
     private void prepare() throws Refusal {
         long mark = FieldWrites.beforeBinding();
-        binding = bind(request.receiver(), request.entry());
-        translateNanos = binding.translationNanos();
-        if (binding.program().writesFields()) {
+        call = bind();
+        if (call.writesFields()) {
             writesFields = true;
             if (!FieldWrites.acquire(mark)) {
-                binding = bind(request.receiver(), request.entry());
-                translateNanos += binding.translationNanos();
+                call = bind();
             }
         }
-        kernel = NativeKernel.of(binding.program());
         listArrays();
     }
 
+    private Call bind() throws Refusal {
+        Call bound = request.receiver() instanceof HandWritten code
+                ? code : TranslatedCall.of(request.receiver(), request.entry());
+        translateNanos += bound.translateNanos();
+        return bound;
+    }
+
     private void listArrays() {
-        Object[] buffers = binding.buffers();
+        Object[] buffers = call.buffers();
         int count = 0;
         for (Object buffer : buffers) {
             count += Request.arrayCount(buffer);
@@ -157,10 +149,19 @@ final class DeviceLaunch {
             } else if (end > next) {
                 arrays[next] = buffers[buffer];
             }
-            Arrays.fill(writes, next, end, binding.program().mayWrite(buffer));
+            Arrays.fill(writes, next, end, call.mayWrite(buffer));
             next = end;
         }
         table = new ArrayTable(arrays);
+        if (request.receiver() instanceof UsesScratch user) {
+            for (int index = 0; index < count; index++) {
+                int length = user.scratchLength(arrays[index]);
+                if (length >= 0) {
+                    table.setScratch(index, length);
+                    writes[index] = false;
+                }
+            }
+        }
     }
 
     /** The arrays of a buffer become resident together: if the kernel or a capture needs it, or one already is. */
@@ -172,13 +173,14 @@ final class DeviceLaunch {
         if (explicit && !isCapture && attachRecent()) {
             return;
         }
-        Object[] buffers = binding.buffers();
+        Object[] buffers = call.buffers();
         Resident[] found = new Resident[table.arrays.length];
         synchronized (Residents.LOCK) {
             int first = 0;
             for (int buffer = 0; buffer < buffers.length; buffer++) {
                 int end = first + Request.arrayCount(buffers[buffer]);
-                if (!binding.isTransient(buffer) && (explicit || isCapture || anyResident(first, end))) {
+                if (end > first && !call.isTransient(buffer) && !table.isScratch(first)
+                        && (explicit || isCapture || anyResident(first, end))) {
                     for (int index = first; index < end; index++) {
                         found[index] = attach(index, explicit, isCapture);
                     }
@@ -198,13 +200,15 @@ final class DeviceLaunch {
         }
         for (int index = 0; index < recent.length; index++) {
             Resident resident = recent[index];
-            if (resident == null || !resident.refersTo(table.arrays[index])
-                    || kernel.readsStaticObjects() && !resident.viaStatic) {
+            if (resident == null ? !table.isScratch(index) : !resident.refersTo(table.arrays[index])
+                    || call.readsStaticObjects() && !resident.viaStatic) {
                 return false;
             }
         }
         for (int index = 0; index < recent.length; index++) {
-            table.set(index, recent[index], Sync.EXPLICIT);
+            if (recent[index] != null) {
+                table.set(index, recent[index], Sync.EXPLICIT);
+            }
         }
         return true;
     }
@@ -220,7 +224,7 @@ final class DeviceLaunch {
 
     private Resident attach(int index, boolean explicit, boolean isCapture) {
         Resident resident = Residents.findOrCreate(table.arrays[index]);
-        resident.viaStatic |= kernel.readsStaticObjects();
+        resident.viaStatic |= call.readsStaticObjects();
         Sync sync = explicit ? Sync.EXPLICIT : Sync.IMPLICIT;
         if (explicit && engine.usage().add(resident)) {
             if (firstUses == null) {
@@ -251,26 +255,18 @@ final class DeviceLaunch {
 
     private void capture(boolean isNext) throws Refusal {
         try {
-            queued = NativeRuntime.queue(kernel.handle(), request.encode(binding, table),
-                    Request.encodedLength(binding, table), table.arrays, isNext);
+            queued = NativeRuntime.queue(call.handle(), request.encode(call, table, result),
+                    Request.encodedLength(call, table), table.arrays, isNext);
         } catch (Refusal reason) {
-            throw refusal(reason);
+            throw call.refusal(request.device(), reason);
         }
-    }
-
-    private Refusal refusal(Refusal reason) {
-        kernel.dump(request.device(), -1);
-        return kernel.refusal(request.device(), reason);
     }
 
     private void finish() {
         firstUses = null;
-        binding.finish();
-        engine.record(result.report(request.device(), translateNanos), kernel, result.variant());
+        call.finish(request.device(), result);
+        engine.record(result.report(request.device(), translateNanos), call.translation(), result.variant());
         engine.setCompletedPasses(result.completedPasses());
-        if (result.built()) {
-            kernel.dump(request.device(), result.variant());
-        }
     }
 
     /** A launch that did not run has not used its arrays, so the next one must still upload them. */

@@ -7,7 +7,6 @@ import dev.bytelift.Transfers;
 import dev.bytelift.internal.Log;
 import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.Settings;
-import dev.bytelift.internal.host.Binding;
 import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.Objects;
 import java.util.Set;
@@ -67,14 +66,16 @@ public final class Engine {
         Objects.requireNonNull(range, "range");
         try {
             Request request = request(deviceFor(range), receiver, entry, range, passes, false);
-            if (request.device() == Device.jvm() || request.isEmpty()) {
-                run(request);
-                return CompletableFuture.completedFuture(null);
-            }
             return startOrFallBack(request);
         } catch (Throwable failure) {
             return CompletableFuture.failedFuture(failure);
         }
+    }
+
+    /** Like {@link #executeAsync}, but never falls back, and throws what keeps the launch from starting. */
+    public CompletableFuture<Void> executeAsyncOn(Device target, Object receiver, String entry, Range range, int passes)
+            throws Refusal {
+        return start(request(target, receiver, entry, range, passes, false));
     }
 
     /** Runs host code that may use the receiver's arrays: results come down first, and device copies go stale. */
@@ -99,8 +100,8 @@ public final class Engine {
         if (target == Device.jvm()) {
             return new KernelLimits(JvmLauncher.MAX_GROUP_SIZE, 1, 0, 0);
         }
-        Binding binding = DeviceLaunch.bind(receiver, entry);
-        return NativeKernel.of(binding.program()).limits(target, binding.inputs());
+        TranslatedCall call = TranslatedCall.of(receiver, entry);
+        return call.translation().limits(target, call.inputs());
     }
 
     /** The source of the last launch on a device, or else the one with every check. */
@@ -116,7 +117,7 @@ public final class Engine {
             throw new DeviceException(NativeLibrary.problem());
         }
         try {
-            return NativeKernel.of(DeviceLaunch.bind(receiver, entry).program()).source(Device.jvm(), -1);
+            return TranslatedCall.of(receiver, entry).translation().source(Device.jvm(), -1);
         } catch (Refusal refusal) {
             throw new DeviceException(refusal.getMessage());
         }
@@ -230,9 +231,11 @@ public final class Engine {
     private Device deviceFor(Range range) {
         Device named = Objects.requireNonNull(range, "range").getDevice();
         named = named != null ? named : device;
-        if (named != null) {
-            return named;
-        }
+        return named != null ? named : defaultDevice();
+    }
+
+    /** The device that {@code bytelift.device} selects, or JVM threads after a warning if it selects none. */
+    public static Device defaultDevice() {
         Devices.Selection selection = Devices.selection();
         String problem = selection.problem();
         if (problem != null) {
@@ -241,7 +244,8 @@ public final class Engine {
         return selection.device();
     }
 
-    private static void allowFallback(Refusal refusal) {
+    /** Warns once, or throws if {@code bytelift.fallback} is off. */
+    public static void allowFallback(Refusal refusal) {
         if (!Settings.fallback()) {
             throw new DeviceException(refusal.getMessage());
         }
@@ -252,12 +256,30 @@ public final class Engine {
 
     private CompletableFuture<Void> startOrFallBack(Request request) {
         try {
-            setCompletedPasses(0);
-            return AsyncLaunch.start(this, request);
+            return start(request);
         } catch (Refusal refusal) {
             allowFallback(refusal);
             runOnJvm(request.on(Device.jvm()));
             return CompletableFuture.completedFuture(null);
+        }
+    }
+
+    private CompletableFuture<Void> start(Request request) throws Refusal {
+        if (request.device() == Device.jvm() || request.isEmpty()) {
+            return runNow(request);
+        }
+        setCompletedPasses(0);
+        return AsyncLaunch.start(this, request);
+    }
+
+    private CompletableFuture<Void> runNow(Request request) throws Refusal {
+        try {
+            run(request);
+            return CompletableFuture.completedFuture(null);
+        } catch (Refusal refusal) {
+            throw refusal;
+        } catch (Throwable failure) {
+            return CompletableFuture.failedFuture(failure);
         }
     }
 
@@ -294,6 +316,6 @@ public final class Engine {
     private static LaunchReport reportWithoutDevice(Request request, long kernelNanos) {
         Range range = request.range();
         return new LaunchReport(request.device(), range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2),
-                0, 0, 0, kernelNanos, 0, NO_TRANSFERS);
+                0, 0, 0, kernelNanos, 0, NO_TRANSFERS, false);
     }
 }

@@ -6,8 +6,8 @@ import dev.bytelift.Transfers;
 
 /** The profile of one launch. */
 public record LaunchReport(Device device, int localWidth, int localHeight, int localDepth, long translateNanos,
-        long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos, Transfers transfers)
-        implements Profile {
+        long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos, Transfers transfers,
+        boolean isTuning) implements Profile {
     @Override
     public int localSize(int dimension) {
         return switch (dimension) {

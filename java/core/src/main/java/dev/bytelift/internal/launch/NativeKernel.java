@@ -88,7 +88,7 @@ final class NativeKernel {
         }
     }
 
-    private static byte[] cacheFolder() {
+    static byte[] cacheFolder() {
         Path folder = Settings.cache();
         Charset fileNames = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
         return folder == null ? new byte[0] : folder.toAbsolutePath().toString().getBytes(fileNames);

@@ -22,9 +22,11 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int GROUP_SIZE = 9;
     private static final int TILING = 10;
     private static final int ZERO_COPY = 11;
-    private static final int INPUT_COUNT = 12;
-    private static final int BUFFER_COUNT = 13;
-    private static final int HEADER = 14;
+    private static final int TUNING = 12;
+    private static final int COUNTS_BY_ARRAY = 13;
+    private static final int INPUT_COUNT = 14;
+    private static final int BUFFER_COUNT = 15;
+    private static final int HEADER = 16;
 
     /** The native library copies a request on entry, so a thread can use one array for all that fit. */
     private static final ThreadLocal<long[]> SCRATCH = new ThreadLocal<>();
@@ -44,16 +46,16 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         return new Request(receiver, entry, range, passes, other, groupIsWish);
     }
 
-    static int encodedLength(Binding binding, ArrayTable arrays) {
-        return HEADER + binding.inputs().length + binding.buffers().length + arrays.table.length;
+    static int encodedLength(Call call, ArrayTable arrays) {
+        return HEADER + call.inputs().length + call.buffers().length + arrays.table.length;
     }
 
     /** The result may be longer than {@link #encodedLength}, and is valid until this thread encodes again. */
-    long[] encode(Binding binding, ArrayTable arrays) {
-        long[] inputs = binding.inputs();
-        Object[] buffers = binding.buffers();
+    long[] encode(Call call, ArrayTable arrays, Result result) {
+        long[] inputs = call.inputs();
+        Object[] buffers = call.buffers();
         int tableStart = HEADER + inputs.length + buffers.length;
-        long[] encoded = scratch(encodedLength(binding, arrays));
+        long[] encoded = scratch(encodedLength(call, arrays));
         encoded[DEVICE] = device.getIndex();
         encoded[DIMENSIONS] = range.getDims();
         for (int dimension = 0; dimension < 3; dimension++) {
@@ -65,6 +67,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         encoded[GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
         encoded[TILING] = Settings.tiling().ordinal();
         encoded[ZERO_COPY] = Devices.zeroCopy(device) ? 1 : 0;
+        encoded[TUNING] = Settings.tuning().ordinal();
+        encoded[COUNTS_BY_ARRAY] = result.values.length > Result.LENGTH ? 1 : 0;
         encoded[INPUT_COUNT] = inputs.length;
         encoded[BUFFER_COUNT] = buffers.length;
         System.arraycopy(inputs, 0, encoded, HEADER, inputs.length);
@@ -102,7 +106,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         private static final int BUILT = 5;
         private static final int NANOS = 6;
         private static final int BYTES = 10;
-        private static final int LENGTH = 12;
+        private static final int IS_TUNING = 12;
+        private static final int LENGTH = 13;
 
         // A failure:
         private static final int SITE = 0;
@@ -110,9 +115,19 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         private static final int GLOBAL_ID = 2;
         private static final int OPERANDS = 5;
 
-        final long[] values = new long[LENGTH];
+        long[] values = new long[LENGTH];
         /** Null if the kernel did not fail. */
         long[] failure;
+
+        /** Makes the launch count {@link #uploadedBytes}. Call it before the request is encoded. */
+        void countByArray(ArrayTable table) {
+            values = new long[LENGTH + table.arrays.length];
+        }
+
+        /** The bytes that went up from the array at {@code index} of the table. */
+        long uploadedBytes(int index) {
+            return values[LENGTH + index];
+        }
 
         int variant() {
             return (int) values[VARIANT];
@@ -129,7 +144,7 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         LaunchReport report(Device device, long translateNanos) {
             return new LaunchReport(device, (int) values[LOCAL_SIZE], (int) values[LOCAL_SIZE + 1],
                     (int) values[LOCAL_SIZE + 2], translateNanos, values[NANOS], values[NANOS + 1], values[NANOS + 2],
-                    values[NANOS + 3], new Transfers(values[BYTES], values[BYTES + 1]));
+                    values[NANOS + 3], new Transfers(values[BYTES], values[BYTES + 1]), values[IS_TUNING] != 0);
         }
 
         /** The kernel's exception, or null. */

@@ -1,0 +1,52 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.Device;
+
+/** A native kernel with the values of one launch. The defaults are those of code that knows no Java objects. */
+interface Call {
+    /** The native {@code bytelift::Kernel}, valid while this object is reachable. */
+    long handle();
+
+    long[] inputs();
+
+    /** By buffer: a primitive array, an {@code Object[]} of rows, a direct NIO buffer, or null. */
+    Object[] buffers();
+
+    boolean mayWrite(int buffer);
+
+    /** Whether the buffer was made for this launch, so that it must be transferred even in explicit mode. */
+    default boolean isTransient(int buffer) {
+        return false;
+    }
+
+    default boolean readsStaticObjects() {
+        return false;
+    }
+
+    default boolean writesFields() {
+        return false;
+    }
+
+    default long translateNanos() {
+        return 0;
+    }
+
+    /** Null for code that was not translated. */
+    default NativeKernel translation() {
+        return null;
+    }
+
+    /** Names the kernel in a refusal from the runtime. */
+    default Refusal refusal(Device device, Refusal reason) {
+        return reason;
+    }
+
+    /** Called once results are down, failed or not. */
+    default void finish(Device device, Request.Result result) {
+    }
+
+    /** The kernel's exception, or null. */
+    default Throwable failure(Request.Result result) {
+        return null;
+    }
+}

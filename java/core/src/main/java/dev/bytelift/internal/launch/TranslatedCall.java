@@ -1,0 +1,77 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.Device;
+import dev.bytelift.internal.host.Binding;
+import dev.bytelift.internal.host.Entry;
+import dev.bytelift.internal.host.Untranslatable;
+
+/** A call of a kernel that was written in Java. */
+record TranslatedCall(Binding binding, NativeKernel translation) implements Call {
+    static TranslatedCall of(Object receiver, String entry) throws Refusal {
+        try {
+            Binding binding = Entry.of(receiver.getClass(), entry).bind(receiver);
+            return new TranslatedCall(binding, NativeKernel.of(binding.program()));
+        } catch (Untranslatable e) {
+            throw new Refusal(e);
+        }
+    }
+
+    @Override
+    public long handle() {
+        return translation.handle();
+    }
+
+    @Override
+    public long[] inputs() {
+        return binding.inputs();
+    }
+
+    @Override
+    public Object[] buffers() {
+        return binding.buffers();
+    }
+
+    @Override
+    public boolean mayWrite(int buffer) {
+        return binding.program().mayWrite(buffer);
+    }
+
+    @Override
+    public boolean isTransient(int buffer) {
+        return binding.isTransient(buffer);
+    }
+
+    @Override
+    public boolean readsStaticObjects() {
+        return translation.readsStaticObjects();
+    }
+
+    @Override
+    public boolean writesFields() {
+        return binding.program().writesFields();
+    }
+
+    @Override
+    public long translateNanos() {
+        return binding.translationNanos();
+    }
+
+    @Override
+    public Refusal refusal(Device device, Refusal reason) {
+        translation.dump(device, -1);
+        return translation.refusal(device, reason);
+    }
+
+    @Override
+    public void finish(Device device, Request.Result result) {
+        binding.finish();
+        if (result.built()) {
+            translation.dump(device, result.variant());
+        }
+    }
+
+    @Override
+    public Throwable failure(Request.Result result) {
+        return result.failure(binding);
+    }
+}
