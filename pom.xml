@@ -22,6 +22,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <bytelift.build>${maven.multiModuleProjectDirectory}/build</bytelift.build>
     <aparapi.version>3.0.0</aparapi.version>
+    <gson.version>2.13.1</gson.version>
     <junit.version>5.11.4</junit.version>
     <junit.platform.version>1.11.4</junit.platform.version>
   </properties>

@@ -22,6 +22,16 @@
       <artifactId>aparapi</artifactId>
       <version>${aparapi.version}</version>
     </dependency>
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.17.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>${gson.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -30,7 +40,7 @@
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
-            <id>copy-aparapi</id>
+            <id>copy-libraries</id>
             <goals>
               <goal>copy-dependencies</goal>
             </goals>
@@ -38,7 +48,7 @@
             <configuration>
               <excludeGroupIds>dev.bytelift</excludeGroupIds>
               <stripVersion>true</stripVersion>
-              <outputDirectory>${bytelift.build}/lib/aparapi</outputDirectory>
+              <outputDirectory>${bytelift.build}/lib/bench</outputDirectory>
             </configuration>
           </execution>
         </executions>

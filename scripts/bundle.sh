@@ -2,7 +2,8 @@
 # Packs what scripts/junit and scripts/bench need, in the same layout, with a Java runtime of its own.
 
 bundle_runtime() {
-    local modules=java.base,java.logging,java.management,java.xml,jdk.compiler,jdk.management,jdk.unsupported,jdk.zipfs
+    local modules=java.base,java.desktop,java.logging,java.management,java.xml,jdk.compiler,jdk.jfr,jdk.management
+    modules+=,jdk.unsupported,jdk.zipfs
     if [[ ! -f build/bundle/jre.tar.xz || $(cat build/bundle/modules 2>/dev/null) != "$modules" ]]; then
         say "Packing a Java runtime"
         rm -rf build/bundle/jre
@@ -17,14 +18,16 @@ bundle_runtime() {
 }
 
 # Aparapi's native jar holds libraries for every platform, and is most of the bundle unless it is cut down.
-bundle_aparapi() {
-    local target=$1/build/lib/aparapi work=build/bundle/aparapi-jni
+bundle_peers() {
+    local target=$1/build/lib/bench work=build/bundle/aparapi-jni
     mkdir -p "$target" "$work"
-    cp build/lib/aparapi/{aparapi,bcel}.jar "$target"
-    (cd "$work" && "$(java_tool jar)" --extract --file ../../lib/aparapi/aparapi-jni.jar)
+    cp build/lib/bench/{aparapi,bcel,gson,jna}.jar "$target"
+    (cd "$work" && "$(java_tool jar)" --extract --file ../../lib/bench/aparapi-jni.jar)
     find "$work" -type f ! -name '*.class' ! -name "*$(uname -m).so" -delete
     "$(java_tool jar)" --create --file "$target/aparapi-jni.jar" -C "$work" .
     rm -rf "$work"
+    mkdir -p "$1/build/lib/native"
+    cp "$(system_library libclblast.so.1)" "$1/build/lib/native"
 }
 
 make_bundle() {
@@ -46,7 +49,7 @@ make_bundle() {
             cp "$library" "$root/build/lib/native"
         done
     fi
-    bundle_aparapi "$root"
+    bundle_peers "$root"
     tar -C "$root" -c . | xz -T "$JOBS" -1 >build/bundle/bytelift.tar.xz
     rm -rf "$root"
     install scripts/run-bundle build/bundle/run

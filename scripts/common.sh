@@ -49,3 +49,8 @@ java_tool() {
         echo "$(default_jdk)/bin/$1"
     fi
 }
+
+# The path of a shared library that the system has, or nothing.
+system_library() {
+    PATH=$PATH:/sbin ldconfig -p | awk -v name="$1" '$1 == name && !found++ { print $NF }'
+}

@@ -20,6 +20,7 @@ packages_for() {
         echo clang-tidy:clang-tidy shellcheck:shellcheck
         first_available clang-format-14:clang-format-14 clang-format:clang-format
         ;;
+    bench) echo libclblast1 ;;
     bundle) echo xz:xz-utils strip:binutils ;;
     esac
 }

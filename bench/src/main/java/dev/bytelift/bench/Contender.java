@@ -1,11 +1,56 @@
 package dev.bytelift.bench;
 
-import java.util.Locale;
+import dev.bytelift.bench.workloads.Catalogue;
+import java.util.Set;
+import java.util.stream.Stream;
 
+/** Who runs the workloads. */
 enum Contender {
-    BYTELIFT, APARAPI, STREAMS;
+    BYTELIFT("bytelift", "Bytelift"),
+    FAST_MATH("fastmath", "fast math"),
+    APARAPI("aparapi", "Aparapi"),
+    STREAMS("streams", "streams"),
+    OPENCL("opencl", "OpenCL"),
+    OPENCL_FAST("opencl-fast", "OpenCL fast"),
+    CLBLAST("clblast", "CLBlast");
 
-    String label() {
-        return name().toLowerCase(Locale.ROOT);
+    /** Elsewhere the floor is bound by memory, whatever its arithmetic. */
+    private static final Set<String> ARITHMETIC = Set.of("options", "mandelbrot", "nbody", "matmul", "raytracer");
+
+    /** The name on the command line and in JSON. */
+    final String label;
+    final String title;
+
+    Contender(String label, String title) {
+        this.label = label;
+        this.title = title;
+    }
+
+    static Contender labelled(String label) {
+        return Stream.of(values()).filter(contender -> contender.label.equals(label)).findAny()
+                .orElseThrow(() -> new IllegalArgumentException("no contender is called " + label));
+    }
+
+    boolean isBytelift() {
+        return this == BYTELIFT || this == FAST_MATH;
+    }
+
+    /** Whether its answers must be Java's, bit for bit. */
+    boolean isExact() {
+        return this == BYTELIFT || this == STREAMS || this == OPENCL;
+    }
+
+    /** Whether its wrong answers are someone else's failures. */
+    boolean isPeer() {
+        return this == APARAPI || this == CLBLAST;
+    }
+
+    boolean enters(String workload) {
+        return switch (this) {
+            case BYTELIFT, APARAPI -> true;
+            case OPENCL_FAST -> ARITHMETIC.contains(workload);
+            case CLBLAST -> workload.equals("matmul");
+            default -> !workload.equals(Catalogue.FIRST);
+        };
     }
 }

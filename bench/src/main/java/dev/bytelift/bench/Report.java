@@ -1,115 +1,119 @@
 package dev.bytelift.bench;
 
+import static dev.bytelift.bench.Table.number;
+
 import dev.bytelift.bench.Result.Figure;
-import java.math.BigDecimal;
-import java.math.MathContext;
+import dev.bytelift.bench.workloads.Catalogue;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** The results as a table and as JSON. */
-record Report(String device, Options options, Map<String, Double> floors, List<Result> results) {
-    private static final List<String> HEADLINE = List.of("saxpy", "options", "mandelbrot", "nbody", "matmul", "blur");
-    private static final String ROW = "%-14s %-33s %9s %9s %9s %9s %7s %9s %8s%n";
-
-    String table() {
-        StringBuilder text = new StringBuilder(String.format("%n%s, JDK %s, %d cores. Medians in ms.%n%n", device,
-                Runtime.version().feature(), Runtime.getRuntime().availableProcessors()));
-        text.append(String.format(ROW, "workload", "size", "Bytelift", "Aparapi", "streams", "kernel", "gain",
-                "translate", "checks"));
-        options.workloads().forEach(name -> text.append(row(name)));
-        text.append("\ngain: Aparapi's time over Bytelift's. checks: left in loops / left in all.\n");
-        if (results.stream().anyMatch(result -> result.figures().containsKey(Figure.SHARE))) {
-            text.append("~: part of the job ran, and its time was scaled up.\n");
+/** A run as text. */
+record Report(Run run) {
+    String text() {
+        StringBuilder text = new StringBuilder(String.format("%n%s, JDK %s%n%n", run.device(), run.jdk()));
+        text.append("Whole runs, in ms. The gain is Aparapi's time over Bytelift's.\n\n").append(wholeRuns());
+        if (!run.contenders(Figure.SHARE).isEmpty()) {
+            text.append("\n~ Part of the job ran, and its time was scaled up.\n");
+        }
+        if (!run.contenders(Figure.KERNEL_MILLIS).isEmpty()) {
+            text.append("\nKernels, in ms, with the data on the device. Checks are those left in loops, and in all.\n\n")
+                    .append(kernels());
         }
         text.append(String.format("%nBare OpenCL launch and wait: %s ms, or %s ms for an empty kernel%n",
-                number(floors.get("launchMs")), number(floors.get("emptyLaunchMs"))));
-        text.append(String.format("Page-locked copy: %s GB/s up, %s GB/s down%n",
-                number(floors.get("uploadGBps")), number(floors.get("downloadGBps"))));
+                number(floor("launchMs")), number(floor("emptyLaunchMs"))));
+        text.append(String.format("Page-locked copy: %s GB/s up, %s GB/s down%n", number(floor("uploadGBps")),
+                number(floor("downloadGBps"))));
         ratios().forEach((name, value) -> text.append(name + ": " + number(value) + "\n"));
-        results.stream().filter(result -> !result.error().isEmpty()).forEach(result -> text.append(
-                "FAILED " + result.workload() + " with " + result.contender().label() + ": " + result.error() + "\n"));
+        run.results().stream().filter(result -> !result.error().isEmpty()).forEach(result -> text.append(
+                "! FAILED " + result.workload() + " with " + result.contender().label + ": " + result.error() + "\n"));
         return text.toString();
     }
 
-    private String row(String name) {
-        String size = results.stream().filter(result -> result.workload().equals(name)).map(Result::size)
-                .max(Comparator.naturalOrder()).orElse("");
-        String estimate = Double.isNaN(figure(name, Contender.STREAMS, Figure.SHARE)) ? "" : "~";
-        String checks = Double.isNaN(own(name, Figure.CHECKS)) ? "-"
-                : (int) own(name, Figure.CHECKS_IN_LOOPS) + "/" + (int) own(name, Figure.CHECKS);
-        return String.format(ROW, name, size, number(own(name, Figure.MILLIS)),
-                number(figure(name, Contender.APARAPI, Figure.MILLIS)),
-                estimate + number(figure(name, Contender.STREAMS, Figure.MILLIS)),
-                number(own(name, Figure.KERNEL_MILLIS)), number(gain(name)), number(own(name, Figure.TRANSLATE_MILLIS)),
-                checks);
+    private Table wholeRuns() {
+        Table table = new Table(headings(Figure.MILLIS, "gain"));
+        for (String workload : run.workloads()) {
+            List<String> cells = cells(workload, Figure.MILLIS);
+            cells.add(number(gain(workload, Contender.BYTELIFT, Contender.APARAPI)));
+            table.add(cells);
+        }
+        return table;
     }
 
+    private Table kernels() {
+        Table table = new Table(headings(Figure.KERNEL_MILLIS, "translate", "checks"));
+        for (String workload : run.workloads()) {
+            List<String> cells = cells(workload, Figure.KERNEL_MILLIS);
+            cells.add(number(own(workload, Figure.TRANSLATE_MILLIS)));
+            cells.add(Double.isNaN(own(workload, Figure.CHECKS)) ? "-"
+                    : (int) own(workload, Figure.CHECKS_IN_LOOPS) + "/" + (int) own(workload, Figure.CHECKS));
+            table.add(cells);
+        }
+        return table;
+    }
+
+    private List<String> headings(Figure figure, String... more) {
+        List<String> headings = new ArrayList<>(List.of("workload"));
+        run.contenders(figure).forEach(contender -> headings.add(contender.title));
+        headings.addAll(List.of(more));
+        return headings;
+    }
+
+    private List<String> cells(String workload, Figure figure) {
+        List<String> cells = new ArrayList<>(List.of(workload));
+        for (Contender contender : run.contenders(figure)) {
+            cells.add(run.find(workload, contender).map(result -> (result.error().isEmpty() ? "" : "!")
+                    + (result.figures().containsKey(Figure.SHARE) ? "~" : "") + number(result.get(figure)))
+                    .orElse("-"));
+        }
+        return cells;
+    }
+
+    /** Those whose figures are all there. */
     private Map<String, Double> ratios() {
         Map<String, Double> ratios = new LinkedHashMap<>();
-        ratios.put("Geometric mean of the gains on " + String.join(", ", HEADLINE),
-                Math.exp(HEADLINE.stream().mapToDouble(name -> Math.log(gain(name))).sum() / HEADLINE.size()));
-        ratios.put("launch over a bare launch", own("launch", Figure.MILLIS) / floors.get("launchMs"));
+        for (Contender ours : List.of(Contender.BYTELIFT, Contender.FAST_MATH)) {
+            for (Contender rival : List.of(Contender.APARAPI, Contender.STREAMS, Contender.OPENCL)) {
+                ratios.put("Speed of " + ours.title + " against " + rival.title + ", geometric mean of the twelve",
+                        Math.exp(Catalogue.TWELVE.stream().mapToDouble(name -> Math.log(gain(name, ours, rival)))
+                                .average().orElseThrow()));
+            }
+        }
+        Catalogue.TWELVE.stream().map(name -> Map.entry(name, gain(name, Contender.BYTELIFT, Contender.APARAPI)))
+                .filter(gain -> !gain.getValue().isNaN()).min(Comparator.comparingDouble(Map.Entry::getValue))
+                .ifPresent(worst -> ratios.put("Worst gain, on " + worst.getKey(), worst.getValue()));
+        ratios.put("matmul over hand-tiled OpenCL, kernel time, exact",
+                own("matmul", Figure.KERNEL_MILLIS) / run.figure("matmul", Contender.OPENCL, Figure.KERNEL_MILLIS));
+        ratios.put("matmul over hand-tiled OpenCL, kernel time, fast math",
+                run.figure("matmul", Contender.FAST_MATH, Figure.KERNEL_MILLIS)
+                        / run.figure("matmul", Contender.OPENCL_FAST, Figure.KERNEL_MILLIS));
+        ratios.put("launch over a bare launch", own("launch", Figure.MILLIS) / floor("launchMs"));
         ratios.put("prime over round", own("prime", Figure.MILLIS) / own("round", Figure.MILLIS));
         for (String name : List.of("nbody-vec3", "nbody-objects")) {
             ratios.put(name + " over nbody, kernel time",
                     own(name, Figure.KERNEL_MILLIS) / own("nbody", Figure.KERNEL_MILLIS));
         }
-        double floorMillis = own("saxpy", Figure.UPLOADED_BYTES) / floors.get("uploadGBps") / 1e6
-                + own("saxpy", Figure.DOWNLOADED_BYTES) / floors.get("downloadGBps") / 1e6;
-        if (floorMillis > 0) {
-            ratios.put("saxpy's copies over the page-locked rate",
-                    floorMillis / (own("saxpy", Figure.MILLIS) - own("saxpy", Figure.KERNEL_MILLIS)));
+        double copyMillis = own("saxpy", Figure.UPLOADED_BYTES) / floor("uploadGBps") / 1e6
+                + own("saxpy", Figure.DOWNLOADED_BYTES) / floor("downloadGBps") / 1e6;
+        if (copyMillis > 0) {
+            ratios.put("saxpy over page-locked copies of its bytes, one way at a time",
+                    own("saxpy", Figure.MILLIS) / copyMillis);
         }
         ratios.values().removeIf(value -> value.isNaN());
         return ratios;
     }
 
-    String json() {
-        return "{\n  \"device\": " + quote(device) + ",\n  \"jdk\": " + quote(Runtime.version().toString())
-                + ",\n  \"floors\": {" + members(floors) + "},\n  \"results\": [\n"
-                + results.stream().map(Report::json).collect(Collectors.joining(",\n")) + "\n  ]\n}\n";
+    private double gain(String workload, Contender ours, Contender rival) {
+        return run.millis(workload, rival) / run.millis(workload, ours);
     }
 
-    private static String json(Result result) {
-        Map<String, Object> members = new LinkedHashMap<>();
-        members.put("workload", quote(result.workload()));
-        members.put("contender", quote(result.contender().label()));
-        members.put("size", quote(result.size()));
-        Stream.of(Figure.values()).filter(result.figures()::containsKey)
-                .forEach(figure -> members.put(figure.key, result.get(figure)));
-        if (!result.error().isEmpty()) {
-            members.put("error", quote(result.error()));
-        }
-        return "    {" + members(members) + "}";
+    private double own(String workload, Figure figure) {
+        return run.figure(workload, Contender.BYTELIFT, figure);
     }
 
-    private static String members(Map<String, ?> members) {
-        return members.entrySet().stream().map(entry -> quote(entry.getKey()) + ": " + entry.getValue())
-                .collect(Collectors.joining(", "));
-    }
-
-    private static String quote(String text) {
-        return '"' + text.replaceAll("[\\\\\"]", "\\\\$0").replaceAll("\\p{Cntrl}", " ") + '"';
-    }
-
-    private double gain(String name) {
-        return figure(name, Contender.APARAPI, Figure.MILLIS) / own(name, Figure.MILLIS);
-    }
-
-    private double own(String name, Figure figure) {
-        return figure(name, Contender.BYTELIFT, figure);
-    }
-
-    private double figure(String name, Contender contender, Figure figure) {
-        return results.stream().filter(result -> result.workload().equals(name) && result.contender() == contender)
-                .mapToDouble(result -> result.get(figure)).findFirst().orElse(Double.NaN);
-    }
-
-    private static String number(double value) {
-        return Double.isFinite(value) ? new BigDecimal(value, new MathContext(3)).toPlainString() : "-";
+    private double floor(String name) {
+        return run.floors().getOrDefault(name, Double.NaN);
     }
 }

@@ -14,6 +14,7 @@ record Result(String workload, Contender contender, String size, Map<Figure, Dou
     enum Figure {
         /** The median of whole runs. */
         MILLIS("ms"),
+        /** The median of runs on data that stays on the device. */
         KERNEL_MILLIS("kernelMs"),
         TRANSLATE_MILLIS("translateMs"),
         UPLOADED_BYTES("uploadedBytes"),

@@ -2,100 +2,122 @@ package dev.bytelift.bench;
 
 import com.aparapi.device.OpenCLDevice;
 import dev.bytelift.Kernel;
-import dev.bytelift.Profile;
 import dev.bytelift.Transfers;
 import dev.bytelift.bench.Result.Figure;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
 import dev.bytelift.bench.workloads.Catalogue;
 import dev.bytelift.bench.workloads.Trial;
 import dev.bytelift.bench.workloads.Workload;
-import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 
 /** The JVM of one contender. It prints a result for each workload that it is given. */
 public final class Runner {
-    /** Plain Java does only part of a job with this many steps per output. All such outputs cost the same. */
+    /** Streams do only part of a job with this many steps per output. All such outputs cost the same. */
     private static final long LONG_LOOP = 4096;
-    private static final long STEPS_PER_CORE = 200_000_000;
+    private static final long STEPS_PER_CORE = 150_000_000;
 
+    private final Contender contender;
     private final String deviceName;
     private final Stopwatch stopwatch;
+    private final Stopwatch residentStopwatch;
     private final Workload workload;
     private final boolean once;
+    private final Judge judge;
     private final Map<Figure, Double> figures = new EnumMap<>(Figure.class);
 
-    private Runner(String deviceName, double seconds, Workload workload, boolean once) {
+    private Runner(Contender contender, String deviceName, double seconds, Workload workload, boolean once) {
+        this.contender = contender;
         this.deviceName = deviceName;
         this.workload = workload;
         this.once = once;
         stopwatch = new Stopwatch(seconds);
+        residentStopwatch = new Stopwatch(seconds / 4);
+        judge = new Judge(workload, contender.isExact(), workload.outputs());
     }
 
-    /** Takes the contender, the device's name, whether to use GPU sizes, the seconds to spend, and the workloads. */
+    /**
+     * Takes the contender, the device's name, whether to use a GPU's sizes, whether to use a GPU's floors, the seconds
+     * to spend, and the workloads.
+     */
     public static void main(String[] arguments) {
         Contender contender = Contender.valueOf(arguments[0]);
         Map<String, Supplier<Workload>> catalogue = Catalogue.workloads(Boolean.parseBoolean(arguments[2]));
-        for (String name : List.of(arguments).subList(4, arguments.length)) {
+        Rig rig = switch (contender) {
+            case OPENCL, OPENCL_FAST, CLBLAST ->
+                new Rig(arguments[1], Boolean.parseBoolean(arguments[3]), contender.isExact());
+            default -> null;
+        };
+        for (String name : List.of(arguments).subList(5, arguments.length)) {
             boolean once = name.equals(Catalogue.FIRST);
             Workload workload = catalogue.get(name).get();
-            Runner runner = new Runner(arguments[1], Double.parseDouble(arguments[3]), workload, once);
+            Runner runner = new Runner(contender, arguments[1], Double.parseDouble(arguments[4]), workload, once);
             String size = once ? "discovery to first result" : workload.describe();
+            String error = "";
             try {
-                runner.measure(contender);
-                System.out.println(new Result(name, contender, size, runner.figures, "").encode());
+                runner.measure(rig);
+            } catch (IllegalStateException e) {
+                error = e.getMessage();
             } catch (RuntimeException e) {
-                System.out.println(new Result(name, contender, size, runner.figures, e.toString()).encode());
+                error = e.toString();
             }
+            System.out.println(new Result(name, contender, size, runner.figures, error).encode());
         }
         // Aparapi may leave threads behind.
         System.exit(0);
     }
 
-    private void measure(Contender contender) {
+    private void measure(Rig rig) {
         workload.reset();
         if (!once) {
             System.gc();
         }
         switch (contender) {
-            case BYTELIFT -> measureBytelift();
+            case BYTELIFT, FAST_MATH -> measureBytelift();
             case APARAPI -> measureAparapi();
-            default -> measureStreams();
+            case STREAMS -> measureStreams();
+            case CLBLAST -> workload.clblast(rig).ifPresent(trial -> measureFloor(rig, trial));
+            default -> workload.opencl(rig).ifPresent(trial -> measureFloor(rig, trial));
         }
     }
 
     private void measureBytelift() {
         long start = System.nanoTime();
         Trial<Kernel> trial = workload.bytelift();
-        try (Kernel kernel = trial.kernel()) {
-            trial.run().run();
-            long firstNanos = System.nanoTime() - start;
-            // There is nothing to report where an earlier launch did the translating.
-            if (kernel.getLastProfile().translateNanos() > 0) {
-                figures.put(Figure.TRANSLATE_MILLIS, kernel.getLastProfile().translateNanos() / 1e6);
-            }
-            List<Profile> profiles = new ArrayList<>();
-            if (once) {
-                figures.put(Figure.MILLIS, firstNanos / 1e6);
-            } else {
-                figures.put(Figure.MILLIS, stopwatch.median(trial.run(), () -> profiles.add(kernel.getLastProfile())));
-                figures.put(Figure.KERNEL_MILLIS,
-                        Stopwatch.median(profiles.stream().map(profile -> profile.kernelNanos() / 1e6).toList()));
-            }
-            if (!kernel.getLastDevice().getName().equals(deviceName)) {
-                throw new IllegalStateException("ran on " + kernel.getLastDevice());
-            }
-            Checks checks = Checks.in(kernel.getOpenCLSource());
-            figures.put(Figure.CHECKS, (double) checks.total());
-            figures.put(Figure.CHECKS_IN_LOOPS, (double) checks.inLoops());
-            Transfers before = kernel.getLastDevice().getTransfers();
-            verify(trial, true);
-            Transfers moved = kernel.getLastDevice().getTransfers().minus(before);
-            figures.put(Figure.UPLOADED_BYTES, (double) moved.uploadedBytes());
-            figures.put(Figure.DOWNLOADED_BYTES, (double) moved.downloadedBytes());
+        Kernel kernel = trial.kernel();
+        trial.run().run();
+        long firstNanos = System.nanoTime() - start;
+        // There is nothing to report where an earlier launch did the translating.
+        if (kernel.getLastProfile().translateNanos() > 0) {
+            figures.put(Figure.TRANSLATE_MILLIS, kernel.getLastProfile().translateNanos() / 1e6);
         }
+        BooleanSupplier isTuning = () -> trial.kernels().stream().anyMatch(each -> each.getLastProfile().isTuning());
+        figures.put(Figure.MILLIS, once ? firstNanos / 1e6 : stopwatch.measure(trial.run(), isTuning));
+        if (!kernel.getLastDevice().getName().equals(deviceName)) {
+            throw new IllegalStateException("ran on " + kernel.getLastDevice());
+        }
+        List<Checks> checks = trial.kernels().stream().map(each -> Checks.in(each.getOpenCLSource())).toList();
+        figures.put(Figure.CHECKS, checks.stream().mapToDouble(Checks::total).sum());
+        figures.put(Figure.CHECKS_IN_LOOPS, checks.stream().mapToDouble(Checks::inLoops).sum());
+        Transfers before = kernel.getLastDevice().getTransfers();
+        verify(trial);
+        Transfers moved = kernel.getLastDevice().getTransfers().minus(before);
+        figures.put(Figure.UPLOADED_BYTES, (double) moved.uploadedBytes());
+        figures.put(Figure.DOWNLOADED_BYTES, (double) moved.downloadedBytes());
+        if (!once) {
+            trial.kernels().forEach(each -> each.setExplicit(true));
+            figures.put(Figure.KERNEL_MILLIS, residentStopwatch.measure(trial.resident(), isTuning));
+            judge.verify(() -> {
+                workload.changing().forEach(kernel::put);
+                trial.resident().run();
+                workload.changing().forEach(kernel::get);
+            });
+        }
+        trial.kernels().forEach(Kernel::close);
     }
 
     private void measureAparapi() {
@@ -104,56 +126,57 @@ public final class Runner {
                 .filter(candidate -> candidate.getName().strip().equals(deviceName)).findFirst()
                 .orElseThrow(() -> new IllegalStateException("Aparapi does not see " + deviceName));
         workload.aparapi(device).ifPresent(trial -> {
-            trial.run().run();
-            long firstNanos = System.nanoTime() - start;
-            if (!trial.kernel().isRunningCL() || !device.equals(trial.kernel().getTargetDevice())) {
-                throw new IllegalStateException("Aparapi left the device");
+            try {
+                trial.run().run();
+                long firstNanos = System.nanoTime() - start;
+                if (!trial.kernel().isRunningCL() || !device.equals(trial.kernel().getTargetDevice())) {
+                    throw new IllegalStateException("Aparapi left the device");
+                }
+                figures.put(Figure.MILLIS, once ? firstNanos / 1e6 : stopwatch.measure(trial.run()));
+                verify(trial);
+            } finally {
+                trial.kernels().forEach(com.aparapi.Kernel::dispose);
             }
-            figures.put(Figure.MILLIS, once ? firstNanos / 1e6 : stopwatch.median(trial.run(), () -> { }));
-            verify(trial, false);
-            trial.kernel().dispose();
         });
     }
 
     private void measureStreams() {
-        int count = workload.stepsPerOutput() < LONG_LOOP ? workload.outputs() : affordableOutputs();
+        long steps = STEPS_PER_CORE * Math.max(Runtime.getRuntime().availableProcessors(), 4);
+        int count = workload.stepsPerOutput() < LONG_LOOP ? workload.outputs()
+                : (int) Math.min(workload.outputs(), steps / workload.stepsPerOutput());
         double share = (double) count / workload.outputs();
         if (share < 1) {
             figures.put(Figure.SHARE, share);
         }
-        figures.put(Figure.MILLIS, stopwatch.median(() -> workload.streams(count), () -> { }) / share);
-        workload.reset();
-        workload.streams(count);
-        compare(count, true);
+        // Nothing is tuned here, so the run that is checked may as well be the first.
+        new Judge(workload, true, count).verify(() -> workload.streams(count));
+        figures.put(Figure.MILLIS, stopwatch.measure(() -> workload.streams(count)) / share);
     }
 
-    private int affordableOutputs() {
-        long steps = STEPS_PER_CORE * Math.max(Runtime.getRuntime().availableProcessors(), 4);
-        return (int) Math.min(workload.outputs(), steps / workload.stepsPerOutput());
-    }
-
-    private void verify(Trial<?> trial, boolean exact) {
-        workload.reset();
-        trial.run().run();
-        trial.fetch().run();
-        compare(workload.outputs(), exact);
-    }
-
-    /** Every output must have been written. As many as plain Java can afford, evenly spread, must be right. */
-    private void compare(int count, boolean exact) {
-        if (IntStream.range(0, count).parallel().anyMatch(i -> Double.isNaN(workload.output(i)))) {
-            throw new IllegalStateException("some outputs were not written");
+    private void measureFloor(Rig rig, Trial<?> trial) {
+        try {
+            List<SharedArray> changing = rig.arrays().stream()
+                    .filter(shared -> workload.changing().stream().anyMatch(shared::holds)).toList();
+            trial.run().run();
+            figures.put(Figure.MILLIS, stopwatch.measure(trial.run()));
+            figures.put(Figure.KERNEL_MILLIS, residentStopwatch.measure(trial.resident()));
+            judge.verify(() -> {
+                changing.forEach(SharedArray::readJavaArray);
+                changing.forEach(SharedArray::spoilDeviceCopy);
+                trial.run().run();
+                trial.fetch().run();
+                rig.finish();
+                changing.forEach(SharedArray::writeJavaArray);
+            });
+        } finally {
+            rig.releaseArrays();
         }
-        int stride = count / affordableOutputs() | 1;
-        int samples = (count + stride - 1) / stride;
-        int[] wrong = IntStream.range(0, samples).parallel().map(sample -> sample * stride).filter(i -> {
-            double expected = workload.expected(i);
-            double allowed = workload.tolerance(exact) * Math.max(Math.abs(expected), 1);
-            return Math.abs(workload.output(i) - expected) > allowed;
-        }).toArray();
-        if (wrong.length > (exact ? 0 : workload.chaoticShare() * samples)) {
-            throw new IllegalStateException(String.format("%d wrong outputs; number %d is %s, not %s", wrong.length,
-                    wrong[0], workload.output(wrong[0]), workload.expected(wrong[0])));
-        }
+    }
+
+    private void verify(Trial<?> trial) {
+        judge.verify(() -> {
+            trial.run().run();
+            trial.fetch().run();
+        });
     }
 }

@@ -2,41 +2,70 @@ package dev.bytelift.bench;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
-/** Times an action after warming it up. */
-final class Stopwatch {
+/** Times an action after warming it up, by one rule for everybody. */
+public final class Stopwatch {
     private static final int WARM_UP_RUNS = 3;
     private static final int MIN_SAMPLES = 3;
     /** An action this slow has warmed up within its first run. */
     private static final long SLOW_NANOS = 250_000_000;
     /** Faster actions are timed in batches of about this length. */
     private static final long BATCH_NANOS = 1_000_000;
+    private static final long LONGEST_WARM_UP_NANOS = 20_000_000_000L;
+    /** A run that beats all before it by this factor shows that warming up is not over. */
+    private static final double PROGRESS = 1.05;
 
     private final long nanos;
 
-    Stopwatch(double seconds) {
+    /** Spends {@code seconds} on the samples of each action. */
+    public Stopwatch(double seconds) {
         nanos = (long) (seconds * 1e9);
     }
 
-    /** In milliseconds. Calls {@code afterSample} outside the timing. */
-    double median(Runnable action, Runnable afterSample) {
-        long warmUntil = System.nanoTime() + nanos / 2;
-        long fastest = time(action, 1);
-        for (int run = 1; fastest < SLOW_NANOS && (run < WARM_UP_RUNS || System.nanoTime() < warmUntil); run++) {
-            fastest = Math.min(fastest, time(action, 1));
-        }
-        int batch = (int) Math.max(BATCH_NANOS / Math.max(fastest, 1), 1);
-        List<Double> samples = new ArrayList<>();
-        long until = System.nanoTime() + nanos;
-        while (samples.size() < MIN_SAMPLES || System.nanoTime() < until) {
-            samples.add(time(action, batch) / 1e6 / batch);
-            afterSample.run();
-        }
-        return median(samples);
+    /** The median, in milliseconds. */
+    public double measure(Runnable action) {
+        return measure(action, () -> false);
     }
 
-    static double median(List<Double> samples) {
+    /**
+     * {@code isTuning} says that the action tries variants, or has one compiled. Should that begin among the samples,
+     * warming up resumes.
+     */
+    public double measure(Runnable action, BooleanSupplier isTuning) {
+        long deadline = System.nanoTime() + LONGEST_WARM_UP_NANOS;
+        List<Double> samples = new ArrayList<>();
+        while (samples.isEmpty()) {
+            int batch = (int) Math.max(BATCH_NANOS / Math.max(warmUp(action, isTuning, deadline), 1), 1);
+            long until = System.nanoTime() + nanos;
+            while (samples.size() < MIN_SAMPLES || System.nanoTime() < until) {
+                samples.add(time(action, batch) / 1e6 / batch);
+                if (isTuning.getAsBoolean() && System.nanoTime() < deadline) {
+                    samples.clear();
+                    break;
+                }
+            }
+        }
         return samples.stream().sorted().toList().get(samples.size() / 2);
+    }
+
+    /** Runs until the action has neither tuned nor gained for half the measuring time. Returns its best time. */
+    private long warmUp(Runnable action, BooleanSupplier isTuning, long deadline) {
+        long fastest = time(action, 1);
+        long lastChange = System.nanoTime();
+        for (int run = 1; System.nanoTime() < deadline; run++) {
+            if (isTuning.getAsBoolean()) {
+                lastChange = System.nanoTime();
+            } else if (fastest >= SLOW_NANOS || run >= WARM_UP_RUNS && System.nanoTime() - lastChange >= nanos / 2) {
+                break;
+            }
+            long time = time(action, 1);
+            if (time * PROGRESS < fastest) {
+                fastest = time;
+                lastChange = System.nanoTime();
+            }
+        }
+        return fastest;
     }
 
     private static long time(Runnable action, int runs) {

@@ -2,6 +2,11 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 
 /** Prices call options. Plain Java has only double logarithms and exponentials; Aparapi uses its float ones. */
@@ -93,5 +98,16 @@ final class BlackScholes extends FloatWorkload {
                 prices[i] = spot * cumulative(d) - STRIKE * exp(-RATE * time) * cumulative(d - spread);
             }
         }, line(device, spots.length));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        SharedArray allSpots = rig.share(spots);
+        SharedArray allYears = rig.share(years);
+        SharedArray prices = rig.share(results);
+        Program program = rig.build("options.cl", "STRIKE=" + STRIKE + "f", "RATE=" + RATE + "f",
+                "VOLATILITY=" + VOLATILITY + "f");
+        return sliced(program.line("options", spots.length / rig.lanes(), GROUP, allSpots, allYears, prices), SLICES,
+                List.of(allSpots, allYears), prices);
     }
 }

@@ -2,6 +2,10 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 
 /** A box filter with clamped edges. The radius is in a field, so no compiler sees it in the source. */
@@ -78,5 +82,16 @@ final class Blur extends FloatWorkload {
                 target[y * width + x] = sum / ((2 * reach + 1) * (2 * reach + 1));
             }
         }, square(device, side));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        int rows = 4;
+        SharedArray source = rig.share(image);
+        SharedArray target = rig.share(results);
+        Launch launch = rig.build("blur.cl", "SIDE=" + side, "ROWS=" + rows)
+                .sheet("blur", side / rig.lanes(), side / rows, GROUP_WIDTH, 4, source, target);
+        return Optional.of(new Trial<>(launch, () -> launch.runInSlices(SLICES, 1, List.of(source), List.of(target)),
+                launch::runAndWait));
     }
 }

@@ -1,6 +1,7 @@
 package dev.bytelift.bench.workloads;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -8,6 +9,10 @@ import java.util.function.Supplier;
 public final class Catalogue {
     /** Timed once in each of several fresh JVMs. */
     public static final String FIRST = "first";
+
+    /** The workloads over which means are taken. */
+    public static final List<String> TWELVE = List.of("launch", "saxpy", "prime", "options", "mandelbrot", "nbody",
+            "matmul", "rows", "blur", "passes", "chain", "groupsum");
 
     private Catalogue() {
     }

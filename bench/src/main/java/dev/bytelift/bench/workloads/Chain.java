@@ -1,7 +1,12 @@
 package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** Two kernels take turns on two arrays. Aparapi's kernels cannot share an array on the device. */
@@ -53,6 +58,11 @@ final class Chain extends Workload {
     }
 
     @Override
+    public List<Object> changing() {
+        return List.of(a, b);
+    }
+
+    @Override
     public void reset() {
         System.arraycopy(start, 0, a, 0, a.length);
         Arrays.fill(b, Float.NaN);
@@ -82,14 +92,17 @@ final class Chain extends Workload {
         };
         first.setExplicit(true);
         second.setExplicit(true);
-        return new Trial<>(second, () -> {
-            first.put(a);
+        Runnable launches = () -> {
             for (int round = 0; round < ROUNDS; round++) {
                 first.execute(a.length);
                 second.execute(a.length);
             }
+        };
+        return new Trial<>(List.of(first, second), () -> {
+            first.put(a);
+            launches.run();
             second.get(a).get(b);
-        });
+        }, launches, () -> { });
     }
 
     @Override
@@ -115,5 +128,15 @@ final class Chain extends Workload {
                 second.execute(range);
             }
         }));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        SharedArray here = rig.share(a);
+        SharedArray there = rig.share(b);
+        Program program = rig.build("streaming.cl");
+        int items = a.length / rig.lanes();
+        return Optional.of(twoWays(rig, program.line("forth", items, GROUP, here, there),
+                program.line("back", items, GROUP, there, here), ROUNDS, here, List.of(here, there)));
     }
 }

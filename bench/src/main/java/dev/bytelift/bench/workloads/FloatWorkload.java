@@ -1,6 +1,7 @@
 package dev.bytelift.bench.workloads;
 
 import java.util.Arrays;
+import java.util.List;
 
 /** A job that computes each element of one float array on its own. */
 abstract class FloatWorkload extends Workload {
@@ -23,6 +24,11 @@ abstract class FloatWorkload extends Workload {
     @Override
     public double output(int index) {
         return results[index];
+    }
+
+    @Override
+    public List<Object> changing() {
+        return List.of(results);
     }
 
     @Override

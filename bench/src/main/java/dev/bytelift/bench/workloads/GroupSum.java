@@ -1,9 +1,12 @@
 package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
-import dev.bytelift.Local;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** A tree sum in local memory over data that stays on the device. A run fetches one sum per group. */
@@ -47,6 +50,11 @@ final class GroupSum extends Workload {
     }
 
     @Override
+    public List<Object> changing() {
+        return List.of(sums);
+    }
+
+    @Override
     public void reset() {
         Arrays.fill(sums, -1);
     }
@@ -80,7 +88,7 @@ final class GroupSum extends Workload {
         };
         kernel.setExplicit(true);
         Range range = Range.create(values.length, GROUP);
-        return new Trial<>(kernel, () -> kernel.execute(range).get(sums));
+        return new Trial<>(kernel, () -> kernel.execute(range).get(sums), () -> kernel.execute(range));
     }
 
     @Override
@@ -110,5 +118,12 @@ final class GroupSum extends Workload {
         kernel.setExplicit(true);
         com.aparapi.Range range = line(device, values.length);
         return Optional.of(new Trial<>(kernel, () -> kernel.execute(range).get(target)));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        SharedArray target = rig.share(sums);
+        return inTurn(rig, rig.build("groupsum.cl").line("groupsum", sums.length * (rig.isGpu() ? 8 : 1), GROUP,
+                rig.share(values).upload(), target), List.of(), target);
     }
 }

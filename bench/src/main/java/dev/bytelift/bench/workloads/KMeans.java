@@ -2,7 +2,12 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -110,6 +115,11 @@ final class KMeans extends Workload {
     }
 
     @Override
+    public List<Object> changing() {
+        return List.of(labels);
+    }
+
+    @Override
     public void reset() {
         if (expected == null) {
             streams(count);
@@ -143,14 +153,15 @@ final class KMeans extends Workload {
         label.setExplicit(true);
         add.setExplicit(true);
         Range columns = Range.create2D(tallyLength, chunks);
-        return new Trial<>(label, () -> {
-            label.put(points);
-            iterate(() -> {
-                label.put(centres).execute(count);
-                add.execute(columns).get(tallies);
-            });
-            label.get(labels);
+        Runnable rounds = () -> iterate(() -> {
+            label.put(centres).execute(count);
+            add.execute(columns).get(tallies);
         });
+        return new Trial<>(List.of(label, add), () -> {
+            label.put(points);
+            rounds.run();
+            label.get(labels);
+        }, rounds, () -> { });
     }
 
     @Override
@@ -169,6 +180,33 @@ final class KMeans extends Workload {
             });
             kernel.get(labels);
         }));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        SharedArray allPoints = rig.share(points);
+        SharedArray allCentres = rig.share(centres);
+        SharedArray allTallies = rig.share(tallies);
+        SharedArray allLabels = rig.share(labels);
+        Program program = rig.build("kmeans.cl", "CLUSTERS=" + clusters, "CHUNK=" + CHUNK);
+        int group = rig.isGpu() ? GROUP : 1;
+        Launch label = program.line("label", rig.isGpu() ? count : chunks, group, allPoints, allCentres, allLabels);
+        Launch add = program.line("tally", (long) chunks * group, group, allPoints, allLabels, allTallies);
+        Runnable rounds = () -> iterate(() -> {
+            allCentres.readJavaArray();
+            allCentres.upload();
+            label.enqueue();
+            add.enqueue();
+            allTallies.download();
+            rig.finish();
+            allTallies.writeJavaArray();
+        });
+        return Optional.of(new Trial<>(label, () -> {
+            allPoints.upload();
+            rounds.run();
+            allLabels.download();
+            rig.finish();
+        }, rounds));
     }
 
     /** One kernel, since two of Aparapi's cannot share the points on the device. */

@@ -2,6 +2,11 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 
 /** A loop whose length differs from one item to the next. */
@@ -74,5 +79,15 @@ final class Mandelbrot extends FloatWorkload {
                 image[y * width + x] = escapeTime(x, y, width);
             }
         }, square(device, side));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        int chains = rig.isGpu() ? 1 : 4;
+        SharedArray image = rig.share(results);
+        Program program = rig.build("mandelbrot.cl", "SIDE=" + side, "STEPS=" + STEPS, "CHAINS=" + chains);
+        Launch launch = rig.isGpu() ? program.sheet("mandelbrot", side, side, 8, 16, image)
+                : program.sheet("mandelbrot", side / chains / rig.lanes(), side, 8, 1, image);
+        return sliced(launch, SLICES, List.of(), image);
     }
 }

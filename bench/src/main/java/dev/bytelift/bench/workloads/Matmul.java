@@ -2,6 +2,12 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.ClBlast;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 
 /** The plain triple loop over flat arrays. */
@@ -70,5 +76,39 @@ final class Matmul extends FloatWorkload {
                 target[row * size + column] = sum;
             }
         }, square(device, n));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        SharedArray left = rig.share(a);
+        SharedArray right = rig.share(b);
+        SharedArray target = rig.share(results);
+        Launch launch = tiled(rig, n, false, left, right, target);
+        return Optional.of(new Trial<>(launch, () -> {
+            right.upload();
+            launch.runInSlices(4, 0, List.of(left), List.of(target));
+        }, launch::runAndWait));
+    }
+
+    static Launch tiled(Rig rig, int n, boolean accumulate, SharedArray... matrices) {
+        Program program = rig.build("matmul.cl", "N=" + n, "ACCUMULATE=" + accumulate);
+        return rig.isGpu() ? program.sheet("matmul", n / 8, n / 8, 16, 16, matrices)
+                : program.line("matmul", n / 16, 1, matrices);
+    }
+
+    @Override
+    public Optional<Trial<ClBlast>> clblast(Rig rig) {
+        ClBlast library = new ClBlast(rig);
+        SharedArray left = rig.share(a);
+        SharedArray right = rig.share(b);
+        SharedArray target = rig.share(results);
+        return Optional.of(new Trial<>(library, () -> {
+            library.multiply(left.upload(), right.upload(), target, n);
+            target.download();
+            rig.finish();
+        }, () -> {
+            library.multiply(left, right, target, n);
+            rig.finish();
+        }));
     }
 }

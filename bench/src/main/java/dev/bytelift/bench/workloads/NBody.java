@@ -2,7 +2,12 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 
 /** The acceleration of each body towards all others, over flat arrays. */
@@ -79,6 +84,11 @@ class NBody extends Workload {
     }
 
     @Override
+    public List<Object> changing() {
+        return List.of(accelerations);
+    }
+
+    @Override
     public void reset() {
         Arrays.fill(accelerations, Float.NaN);
     }
@@ -128,5 +138,17 @@ class NBody extends Workload {
                 target[3 * i + 2] = az;
             }
         }, line(device, count));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        int chains = rig.isGpu() ? 2 : 1;
+        int group = rig.isGpu() ? 128 : 8;
+        List<SharedArray> bodies = List.of(rig.share(x), rig.share(y), rig.share(z), rig.share(mass));
+        SharedArray target = rig.share(accelerations);
+        Program program = rig.build("nbody.cl", "COUNT=" + count, "SOFTENING=" + SOFTENING + "f", "CHAINS=" + chains,
+                "GROUP=" + group);
+        return inTurn(rig, program.line("nbody", count / chains / (rig.isGpu() ? 1 : rig.lanes()), group, bodies.get(0),
+                bodies.get(1), bodies.get(2), bodies.get(3), target), bodies, target);
     }
 }

@@ -2,6 +2,8 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -57,6 +59,11 @@ final class NBodyRecords extends NBody {
 
     @Override
     public Optional<Trial<com.aparapi.Kernel>> aparapi(com.aparapi.device.Device device) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
         return Optional.empty();
     }
 }

@@ -1,6 +1,11 @@
 package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -52,6 +57,11 @@ final class Passes extends Workload {
     }
 
     @Override
+    public List<Object> changing() {
+        return List.of(cells);
+    }
+
+    @Override
     public void reset() {
         System.arraycopy(start, 0, cells, 0, start.length);
     }
@@ -87,5 +97,18 @@ final class Passes extends Workload {
         };
         com.aparapi.Range range = line(device, n);
         return Optional.of(new Trial<>(kernel, () -> kernel.execute(range, passes)));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        int depth = 250;
+        int tile = rig.isGpu() ? 512 : 2048;
+        int group = rig.isGpu() ? GROUP : 1;
+        SharedArray rod = rig.share(cells);
+        SharedArray spare = rig.share(new float[cells.length]);
+        Program program = rig.build("passes.cl", "N=" + n, "DEPTH=" + depth, "TILE=" + tile);
+        Launch there = program.line("passes", n / tile * group, group, rod, spare);
+        Launch back = program.line("passes", n / tile * group, group, spare, rod);
+        return Optional.of(twoWays(rig, there, back, passes / depth / 2, rod, List.of(rod)));
     }
 }

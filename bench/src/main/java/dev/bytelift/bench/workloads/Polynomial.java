@@ -2,6 +2,10 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 
 /** Shows what an awkward range costs. Both contenders choose their own group size where 256 does not divide it. */
@@ -60,5 +64,18 @@ final class Polynomial extends FloatWorkload {
                 ys[i] = evaluate(xs[i]);
             }
         }, x.length % GROUP == 0 ? line(device, x.length) : com.aparapi.Range.create(device, x.length));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        int chains = rig.isGpu() ? 1 : 8;
+        int slices = 4;
+        int perItem = chains * rig.lanes();
+        int unit = slices * GROUP * perItem;
+        SharedArray xs = rig.share(x, unit);
+        SharedArray ys = rig.share(results, unit);
+        int items = (x.length + unit - 1) / unit * unit / perItem;
+        return sliced(rig.build("polynomial.cl", "STEPS=" + STEPS, "CHAINS=" + chains)
+                .line("polynomial", items, GROUP, xs, ys), slices, List.of(xs), ys);
     }
 }

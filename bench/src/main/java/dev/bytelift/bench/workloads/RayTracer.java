@@ -2,7 +2,13 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Program;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 
 /** Spheres and a floor behind an interface, with shadows and reflections. */
 final class RayTracer extends FloatWorkload {
@@ -82,6 +88,11 @@ final class RayTracer extends FloatWorkload {
         return 20L * SHAPES;
     }
 
+    @Override
+    public double chaoticShare() {
+        return 0.01;
+    }
+
     private Hit nearest(Ray ray) {
         Hit nearest = null;
         for (Shape shape : scene) {
@@ -128,5 +139,19 @@ final class RayTracer extends FloatWorkload {
                 results[y * side + x] = shade(x, y);
             }
         }, Range.create2D(side, side));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        float[] packed = new float[4 * SHAPES];
+        for (int i = 0; i < SHAPES; i++) {
+            Vec3 vector = scene[i] instanceof Sphere sphere ? sphere.centre() : SUN;
+            float length = scene[i] instanceof Sphere sphere ? sphere.radius() : ((Floor) scene[i]).height();
+            System.arraycopy(new float[] {vector.x(), vector.y(), vector.z(), length}, 0, packed, 4 * i, 4);
+        }
+        SharedArray image = rig.share(results);
+        Program program = rig.build("raytracer.cl", "SIDE=" + side, "SPHERES=" + (SHAPES - 1), "BOUNCES=" + BOUNCES);
+        return sliced(program.sheet("raytracer", side / (rig.isGpu() ? 1 : rig.lanes()), side, 16, 8,
+                rig.share(packed).upload(), image), 4, List.of(), image);
     }
 }

@@ -2,7 +2,11 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -56,6 +60,11 @@ final class Rows extends Workload {
     }
 
     @Override
+    public List<Object> changing() {
+        return List.of((Object) c);
+    }
+
+    @Override
     public void reset() {
         for (float[] row : c) {
             Arrays.fill(row, 0);
@@ -93,5 +102,13 @@ final class Rows extends Workload {
                 }
             }
         }, square(device, n));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        SharedArray left = rig.share(a);
+        SharedArray right = rig.share(b);
+        SharedArray target = rig.share(c);
+        return inTurn(rig, Matmul.tiled(rig, n, true, left, right, target), List.of(left, right, target), target);
     }
 }

@@ -1,6 +1,10 @@
 package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 
 /** z = a * x + y. Large, it measures transfers. Small and left on the device, it measures a launch. */
@@ -38,7 +42,8 @@ final class Saxpy extends FloatWorkload {
             }
         };
         kernel.setExplicit(explicit);
-        return new Trial<>(kernel, () -> kernel.execute(x.length), () -> {
+        Runnable run = () -> kernel.execute(x.length);
+        return new Trial<>(List.of(kernel), run, run, () -> {
             if (explicit) {
                 kernel.get(results);
             }
@@ -59,10 +64,26 @@ final class Saxpy extends FloatWorkload {
         };
         kernel.setExplicit(explicit);
         com.aparapi.Range range = line(device, x.length);
-        return Optional.of(new Trial<>(kernel, () -> kernel.execute(range), () -> {
+        Runnable run = () -> kernel.execute(range);
+        return Optional.of(new Trial<>(List.of(kernel), run, run, () -> {
             if (explicit) {
                 kernel.get(zs);
             }
         }));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        SharedArray xs = rig.share(x);
+        SharedArray ys = rig.share(y);
+        SharedArray zs = rig.share(results);
+        int items = x.length / rig.lanes();
+        Launch launch = rig.build("streaming.cl").line("saxpy", items, Math.min(items, GROUP), xs, ys, zs);
+        if (!explicit) {
+            return sliced(launch, SLICES, List.of(xs, ys), zs);
+        }
+        xs.upload();
+        ys.upload();
+        return Optional.of(new Trial<>(List.of(launch), launch::runAndWait, launch::runAndWait, zs::download));
     }
 }

@@ -1,6 +1,10 @@
 package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -69,7 +73,8 @@ final class SparseProduct extends FloatWorkload {
             }
         };
         kernel.setExplicit(true);
-        return new Trial<>(kernel, () -> kernel.put(vector).execute(vector.length).get(results));
+        return new Trial<>(kernel, () -> kernel.put(vector).execute(vector.length).get(results),
+                () -> kernel.execute(vector.length));
     }
 
     @Override
@@ -93,5 +98,15 @@ final class SparseProduct extends FloatWorkload {
         kernel.setExplicit(true);
         com.aparapi.Range range = line(device, x.length);
         return Optional.of(new Trial<>(kernel, () -> kernel.put(x).execute(range).get(y)));
+    }
+
+    @Override
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        int group = 128;
+        SharedArray x = rig.share(vector);
+        SharedArray y = rig.share(results);
+        return inTurn(rig, rig.build("spmv.cl", "GROUP=" + group, "LONGEST_ROW=" + LONGEST_ROW).line("spmv",
+                vector.length, group, rig.share(starts).upload(), rig.share(columns).upload(),
+                rig.share(values).upload(), x, y), List.of(x), y);
     }
 }

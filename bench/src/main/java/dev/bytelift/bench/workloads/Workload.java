@@ -2,6 +2,11 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
+import dev.bytelift.bench.opencl.ClBlast;
+import dev.bytelift.bench.opencl.Launch;
+import dev.bytelift.bench.opencl.Rig;
+import dev.bytelift.bench.opencl.SharedArray;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -12,6 +17,7 @@ public abstract class Workload {
     static final int GROUP = 256;
     static final int GROUP_WIDTH = 32;
     static final int GROUP_HEIGHT = 8;
+    static final int SLICES = 16;
 
     /** The size of the job, for the report. */
     public abstract String describe();
@@ -20,6 +26,16 @@ public abstract class Workload {
 
     /** Empty when Aparapi cannot express the job. */
     public Optional<Trial<com.aparapi.Kernel>> aparapi(com.aparapi.device.Device device) {
+        return Optional.empty();
+    }
+
+    /** The floor: hand-written OpenCL, which may do anything that a compiler could within one call of the job. */
+    public Optional<Trial<Launch>> opencl(Rig rig) {
+        return Optional.empty();
+    }
+
+    /** Empty unless CLBlast has a routine for the job. */
+    public Optional<Trial<ClBlast>> clblast(Rig rig) {
         return Optional.empty();
     }
 
@@ -35,6 +51,9 @@ public abstract class Workload {
 
     /** Restores the inputs that a run changes, and spoils the outputs. */
     public abstract void reset();
+
+    /** The arrays that {@link #reset} writes. */
+    public abstract List<Object> changing();
 
     /** The steps of an inner loop per output. It decides how much of the job plain Java is asked to do. */
     public long stepsPerOutput() {
@@ -79,5 +98,41 @@ public abstract class Workload {
 
     static Trial<Kernel> launch(Kernel kernel, Range range) {
         return new Trial<>(kernel, () -> kernel.execute(range));
+    }
+
+    /** A floor whose last dimension runs through these arrays evenly, so that they can travel in slices. */
+    static Optional<Trial<Launch>> sliced(Launch launch, int slices, List<SharedArray> inputs, SharedArray output) {
+        return Optional.of(new Trial<>(launch, () -> launch.runInSlices(slices, 0, inputs, List.of(output)),
+                launch::runAndWait));
+    }
+
+    /** A floor that sends its inputs, runs and fetches its output, one after the other. */
+    static Optional<Trial<Launch>> inTurn(Rig rig, Launch launch, List<SharedArray> inputs, SharedArray output) {
+        return Optional.of(new Trial<>(launch, () -> {
+            inputs.forEach(SharedArray::upload);
+            launch.enqueue();
+            output.download();
+            rig.finish();
+        }, launch::runAndWait));
+    }
+
+    /** A floor that runs two kernels in turn. */
+    static Trial<Launch> twoWays(Rig rig, Launch there, Launch back, int rounds, SharedArray input,
+            List<SharedArray> outputs) {
+        Runnable launches = () -> {
+            for (int round = 0; round < rounds; round++) {
+                there.enqueue();
+                back.enqueue();
+            }
+        };
+        return new Trial<>(there, () -> {
+            input.upload();
+            launches.run();
+            outputs.forEach(SharedArray::download);
+            rig.finish();
+        }, () -> {
+            launches.run();
+            rig.finish();
+        });
     }
 }

@@ -1,0 +1,105 @@
+package dev.bytelift.bench;
+
+import dev.bytelift.Device;
+import dev.bytelift.bench.workloads.Catalogue;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Runs each contender in a JVM of its own, so that none meets another's signal handlers, garbage or locked pages. */
+final class Contest {
+    private static final int FIRST_RUNS = 3;
+
+    private final Options options;
+    private final Device device;
+    private final Set<String> remarks = new HashSet<>();
+
+    Contest(Options options, Device device) {
+        this.options = options;
+        this.device = device;
+    }
+
+    Run run() throws IOException, InterruptedException {
+        Map<String, Double> floors = measureFloors();
+        List<Result> results = new ArrayList<>();
+        for (Contender contender : options.contenders()) {
+            long start = System.nanoTime();
+            Deque<String> waiting = new ArrayDeque<>(options.workloads().stream().filter(contender::enters).toList());
+            boolean timeFirst = waiting.removeIf(Catalogue.FIRST::equals);
+            while (!waiting.isEmpty()) {
+                results.addAll(runInNewJvm(contender, waiting));
+            }
+            if (timeFirst) {
+                results.add(measureFirst(contender));
+            }
+            System.err.printf("(%s, %.0f s)%n", contender.title, (System.nanoTime() - start) / 1e9);
+        }
+        results.removeIf(result -> result.figures().isEmpty() && result.error().isEmpty());
+        results.sort(Comparator.comparingInt(result -> options.workloads().indexOf(result.workload())));
+        return new Run(device.getName(), Runtime.version().toString(), floors, results);
+    }
+
+    /** The first run warms the caches on disk and does not count. */
+    private Result measureFirst(Contender contender) throws IOException, InterruptedException {
+        List<Result> runs = new ArrayList<>();
+        for (int run = 0; run <= FIRST_RUNS; run++) {
+            runs.addAll(runInNewJvm(contender, new ArrayDeque<>(List.of(Catalogue.FIRST))));
+        }
+        return runs.stream().filter(run -> !run.error().isEmpty()).findFirst().orElseGet(() -> runs.stream().skip(1)
+                .sorted(Comparator.comparingDouble(run -> run.get(Result.Figure.MILLIS))).toList().get(FIRST_RUNS / 2));
+    }
+
+    /** Takes workloads from {@code waiting} until it is empty or the JVM has died. */
+    private List<Result> runInNewJvm(Contender contender, Deque<String> waiting)
+            throws IOException, InterruptedException {
+        boolean isGpu = device.getType() == Device.Type.GPU;
+        boolean gpuSizes = options.gpuSizes().orElse(isGpu);
+        String heap = gpuSizes ? "4g" : "1g";
+        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xms" + heap,
+                "-Xmx" + heap, "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false",
+                "-Dbytelift.fastMath=" + (contender == Contender.FAST_MATH), "-Dcom.aparapi.logLevel=SEVERE"));
+        command.addAll(options.jvmOptions());
+        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Runner.class.getName(), contender.name(),
+                device.getName(), String.valueOf(gpuSizes), String.valueOf(options.gpuFloors().orElse(isGpu)),
+                String.valueOf(options.seconds().orElse(isGpu ? 0.25 : 0.5))));
+        command.addAll(waiting);
+
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        List<Result> results = new ArrayList<>();
+        for (String line : (Iterable<String>) process.inputReader().lines()::iterator) {
+            if (line.startsWith(Result.PREFIX)) {
+                results.add(Result.decode(line));
+                System.err.print(waiting.removeFirst() + " ");
+            } else if (remarks.add(line)) {
+                System.err.println(line);
+            }
+        }
+        int status = process.waitFor();
+        if (!waiting.isEmpty()) {
+            results.add(Result.failed(waiting.removeFirst(), contender, "the JVM exited with status " + status));
+        }
+        return results;
+    }
+
+    private Map<String, Double> measureFloors() throws IOException, InterruptedException {
+        Path program = Options.BUILD.resolve("cmake/bench/bytelift_floors");
+        Process process = new ProcessBuilder(program.toString(), device.getName())
+                .redirectError(Redirect.INHERIT).start();
+        Map<String, Double> floors = new LinkedHashMap<>();
+        process.inputReader().lines().map(line -> line.split(" "))
+                .forEach(pair -> floors.put(pair[0], Double.valueOf(pair[1])));
+        if (process.waitFor() != 0) {
+            throw new IOException(program + " failed");
+        }
+        return floors;
+    }
+}
