@@ -35,6 +35,10 @@ enum Contender {
         return this == BYTELIFT || this == FAST_MATH;
     }
 
+    boolean callsTheDriver() {
+        return this == OPENCL || this == OPENCL_FAST || this == CLBLAST;
+    }
+
     /** Whether its answers must be Java's, bit for bit. */
     boolean isExact() {
         return this == BYTELIFT || this == STREAMS || this == OPENCL;
@@ -50,7 +54,7 @@ enum Contender {
             case BYTELIFT, APARAPI -> true;
             case OPENCL_FAST -> ARITHMETIC.contains(workload);
             case CLBLAST -> workload.equals("matmul");
-            default -> !workload.equals(Catalogue.FIRST);
+            default -> !workload.equals(Catalogue.FIRST) && !Catalogue.VARIATIONS.contains(workload);
         };
     }
 }

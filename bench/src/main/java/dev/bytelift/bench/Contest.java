@@ -4,6 +4,7 @@ import dev.bytelift.Device;
 import dev.bytelift.bench.workloads.Catalogue;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -64,16 +65,23 @@ final class Contest {
         boolean isGpu = device.getType() == Device.Type.GPU;
         boolean gpuSizes = options.gpuSizes().orElse(isGpu);
         String heap = gpuSizes ? "4g" : "1g";
+        // A driver's compiler runs on the caller's stack.
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xms" + heap,
-                "-Xmx" + heap, "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false",
+                "-Xmx" + heap, "-Xss64m", "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false",
                 "-Dbytelift.fastMath=" + (contender == Contender.FAST_MATH), "-Dcom.aparapi.logLevel=SEVERE"));
         command.addAll(options.jvmOptions());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Runner.class.getName(), contender.name(),
                 device.getName(), String.valueOf(gpuSizes), String.valueOf(options.gpuFloors().orElse(isGpu)),
-                String.valueOf(options.seconds().orElse(isGpu ? 0.25 : 0.5))));
+                String.valueOf(options.seconds().orElse(isGpu ? 0.2 : 0.5))));
         command.addAll(waiting);
 
-        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        Path signalChaining = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
+        if (contender.callsTheDriver() && Files.exists(signalChaining)) {
+            // Nothing else keeps a driver from taking the JVM's signal handlers there.
+            builder.environment().put("LD_PRELOAD", signalChaining.toString());
+        }
+        Process process = builder.start();
         List<Result> results = new ArrayList<>();
         for (String line : (Iterable<String>) process.inputReader().lines()::iterator) {
             if (line.startsWith(Result.PREFIX)) {

@@ -24,7 +24,7 @@ record Options(List<String> workloads, List<Contender> contenders, Optional<Bool
               --with LIST           contenders (default: bytelift,fastmath,aparapi,streams,opencl,opencl-fast,clblast)
               --sizes gpu|cpu       the workloads' sizes (default: by the type of the device)
               --floors gpu|cpu      which hand-written kernels to run (default: by the type of the device)
-              --seconds N           how long to time each workload (default: 0.25 on a GPU, else 0.5)
+              --seconds N           how long to time each workload (default: 0.2 on a GPU, else 0.5)
               --json FILE           where to save the run (default: build/bench/results.json)
               --chart FILE          where to draw it (default: build/bench/chart.svg)
               --compare FILE        compare with a saved run, and fail if Bytelift has become slower

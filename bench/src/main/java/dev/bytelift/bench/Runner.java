@@ -47,11 +47,8 @@ public final class Runner {
     public static void main(String[] arguments) {
         Contender contender = Contender.valueOf(arguments[0]);
         Map<String, Supplier<Workload>> catalogue = Catalogue.workloads(Boolean.parseBoolean(arguments[2]));
-        Rig rig = switch (contender) {
-            case OPENCL, OPENCL_FAST, CLBLAST ->
-                new Rig(arguments[1], Boolean.parseBoolean(arguments[3]), contender.isExact());
-            default -> null;
-        };
+        Rig rig = contender.callsTheDriver()
+                ? new Rig(arguments[1], Boolean.parseBoolean(arguments[3]), contender.isExact()) : null;
         for (String name : List.of(arguments).subList(5, arguments.length)) {
             boolean once = name.equals(Catalogue.FIRST);
             Workload workload = catalogue.get(name).get();

@@ -14,6 +14,9 @@ public final class Catalogue {
     public static final List<String> TWELVE = List.of("launch", "saxpy", "prime", "options", "mandelbrot", "nbody",
             "matmul", "rows", "blur", "passes", "chain", "groupsum");
 
+    /** These only show what another way of writing a workload costs. */
+    public static final List<String> VARIATIONS = List.of("round", "nbody-vec3", "nbody-objects");
+
     private Catalogue() {
     }
 

@@ -2,8 +2,6 @@ package dev.bytelift.bench.workloads;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
-import dev.bytelift.bench.opencl.Launch;
-import dev.bytelift.bench.opencl.Rig;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
@@ -43,11 +41,6 @@ final class NBodyRecords extends NBody {
     }
 
     @Override
-    public void streams(int bodies) {
-        inParallel(bodies, this::accelerate);
-    }
-
-    @Override
     public Trial<Kernel> bytelift() {
         return launch(new Kernel() {
             @Override
@@ -59,11 +52,6 @@ final class NBodyRecords extends NBody {
 
     @Override
     public Optional<Trial<com.aparapi.Kernel>> aparapi(com.aparapi.device.Device device) {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<Trial<Launch>> opencl(Rig rig) {
         return Optional.empty();
     }
 }

@@ -1,15 +1,19 @@
 static inline real inverse_root(real x) {
-#if !defined(EXACT)
-    return native_rsqrt(x);
-#elif defined(NVIDIA) && defined(GPU)
+#if defined(NVIDIA) && defined(GPU)
+    float estimate;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(x));
+#ifdef EXACT
     // The softening keeps x far from zero and infinity, where one Newton step each is enough to round correctly.
-    float estimate = native_rsqrt(x);
     float root = x * estimate;
     root = fma(fma(-root, root, x), 0.5f * estimate, root);
-    float inverse = native_recip(root);
-    return fma(fma(-root, inverse, 1.0f), inverse, inverse);
-#else
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(root));
+    estimate = fma(fma(-root, estimate, 1.0f), estimate, estimate);
+#endif
+    return estimate;
+#elif defined(EXACT)
     return 1 / sqrt(x);
+#else
+    return native_rsqrt(x);
 #endif
 }
 
