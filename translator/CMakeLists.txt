@@ -1,6 +1,6 @@
 # The kernel interface is a library of its own, so that the runtime can use it without the translator.
 add_library(bytelift_interface STATIC src/interface/footprint.cpp src/interface/host.cpp src/interface/ranges.cpp
-            src/interface/tiling.cpp)
+            src/interface/thread_grid.cpp src/interface/tiling.cpp)
 target_include_directories(bytelift_interface PUBLIC include)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/support/*.cpp src/classfile/*.cpp src/ir/*.cpp src/lift/*.cpp

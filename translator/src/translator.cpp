@@ -3,6 +3,7 @@
 
 #include "analysis/divergence.hpp"
 #include "analysis/footprint_analysis.hpp"
+#include "bytelift/interface/tiling.hpp"
 #include "classfile/class_file.hpp"
 #include "ir/printer.hpp"
 #include "ir/verifier.hpp"
@@ -134,6 +135,10 @@ std::string Translation::openCl(const Variant& variant) const {
     cleanUp();
     ir::verify(module, kernel);
     return opencl::emit(module, kernel, variant);
+}
+
+std::string Translation::explain(const Variant& variant) const {
+    return describe(variant.tiling) + "\n";
 }
 
 std::string Translation::ir() const {

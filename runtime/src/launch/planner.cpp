@@ -99,7 +99,6 @@ Plan Planner::plan(const LaunchRequest& request, bool constantMemory, LaunchRepo
 
 /// The footprint depends on the group, the variant on the footprint, and the group's limit on the variant.
 Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
-    const Size3 global = context.request->shape.globalSize;
     mostItems = std::min(mostItems, this->mostItems());
     Tiling tiling = mustDivide ? Tiling{} : tilingFor(context);
     bool isRegrouped = false;
@@ -107,7 +106,10 @@ Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
         const GroupBounds bounds{mostItems, mostItems > mostShapedItems_};
         const auto choose = [&](GroupBounds within) {
             return mustDivide ? groupWithinArrays(context, within)
-                              : choosePaddedGroup(*device_, threadCounts(tiling, global), within);
+                              : choosePaddedGroup(*device_,
+                                                  threadCounts(tiling, context.footprint(*kernel_, {1, 1, 1}),
+                                                               context.request->shape),
+                                                  within);
         };
         Size3 localSize = choose({mostItems, false});
         if (bounds.flat && itemCount(localSize) > mostShapedItems_) localSize = choose(bounds);
@@ -151,7 +153,7 @@ Tiling Planner::tilingFor(const Context& context) const {
         request.tiling == TilingMode::AsOnGpu
             ? DeviceTraits{.computeUnits = 0}
             : DeviceTraits{device_->type == DeviceType::Cpu, device_->floatVectorWidth, device_->computeUnits};
-    const Tiling tiling = chooseTiling(*kernel_, context.footprint(*kernel_, {1, 1, 1}), request.shape, traits);
+    const Tiling tiling = tilingCandidates(*kernel_, context.footprint(*kernel_, {1, 1, 1}), traits).front();
     // A thread holds the private memory of all its items.
     const std::int64_t threadBytes = kernel_->privateBytes * tiling.lanes * tiling.columns * tiling.rows;
     const std::int64_t threads = std::max<std::int64_t>(itemCount(request.shape.localSize), kUsualGroupSize);
@@ -187,7 +189,7 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     plan.variantIndex = variants_->select(wanted, *context.report);
     plan.variant = &variants_->at(plan.variantIndex);
     plan.exact = plan.variant->variant() == wanted;
-    plan.grid = gridOf(threadCounts(plan.variant->variant().tiling, context.request->shape.globalSize), localSize);
+    plan.grid = gridOf(threadCounts(plan.variant->variant().tiling, footprint, context.request->shape), localSize);
     const KernelLimits& limits = plan.variant->limits();
     if (fitsLocalMemory(localBytesOf(plan) + limits.localBytes) && items > limits.maxGroupSize) {
         result.broken = {

@@ -86,8 +86,8 @@ int expandedSize(const ir::Function& function, const std::vector<int>& calleeSiz
 void noteSharedLoads(const ir::Module& module, const Divergence& divergence, Value loop, TilingHints& hints) {
     ir::forEachNode(module.kernel, {loop}, [&](Value value) {
         if (module.kernel[value].op != Op::Load) return;
-        hints.sharesLoadsAlongX |= (divergence.axesOf(value) & Divergence::kAlongX) == 0;
-        hints.sharesLoadsAlongY |= divergence.axesOf(value) == Divergence::kAlongX;
+        hints.traits[0][0].sharesLoadsAlongX |= (divergence.axesOf(value) & Divergence::kAlongX) == 0;
+        hints.traits[0][0].sharesLoadsAlongY |= divergence.axesOf(value) == Divergence::kAlongX;
     });
 }
 

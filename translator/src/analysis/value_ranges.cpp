@@ -156,9 +156,9 @@ RangeId ValueRanges::ofLaunchValue(const ir::Node& node) {
     case Op::GlobalSize: return size(RangeOp::GlobalSize);
     case Op::LocalSize: return size(RangeOp::LocalSize);
     case Op::GroupCount: return groups();
-    case Op::GroupId: return below(groups());
+    case Op::GroupId: return program_.apply(RangeOp::Divide, size(RangeOp::GlobalId), size(RangeOp::LocalSize));
     case Op::LocalId: return below(size(RangeOp::LocalSize));
-    default: return below(size(RangeOp::GlobalSize));
+    default: return size(RangeOp::GlobalId);
     }
 }
 

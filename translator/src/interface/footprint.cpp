@@ -88,6 +88,24 @@ Interval longestOverwrittenRun(const Buffer& buffer, const std::vector<Interval>
     return longest;
 }
 
+void describeIds(const TilingHints& hints, const LaunchShape& shape, const std::vector<Interval>& values,
+                 Footprint& footprint) {
+    const auto positive = [&](RangeId range) {
+        const Interval value = values[range];
+        return value.low == value.high && value.low > 0 ? static_cast<int>(value.low) : 0;
+    };
+    std::array<int, 3> size = shape.globalSize;
+    for (std::size_t dimension = 0; dimension < size.size(); ++dimension) {
+        if (const RangeId limit = hints.idLimits.at(dimension); limit >= 0)
+            size.at(dimension) = std::min(size.at(dimension), positive(limit));
+        if (size.at(dimension) == 0) return;
+    }
+    footprint.activeSize = size;
+    const int rowLength =
+        hints.rowLength >= 0 && shape.globalSize[1] == 1 && shape.globalSize[2] == 1 ? positive(hints.rowLength) : 0;
+    if (rowLength > 0 && size[0] % rowLength == 0) footprint.rowLength = rowLength;
+}
+
 }  // namespace
 
 Footprint evaluateFootprint(const KernelInterface& kernel, const LaunchShape& shape,
@@ -105,6 +123,7 @@ Footprint evaluateFootprint(const KernelInterface& kernel, const LaunchShape& sh
              .overwritten = footprint.mayFail ? Interval{} : longestOverwrittenRun(buffer, values),
              .localLength = std::max<std::int64_t>(valueOf(buffer.localLength).high, 0)});
     }
+    describeIds(kernel.tiling, shape, values, footprint);
     return footprint;
 }
 

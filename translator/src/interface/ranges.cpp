@@ -132,6 +132,10 @@ std::vector<Interval> run(std::span<const RangeStep> program, Leaf leaf) {
 std::vector<Interval> evaluateRanges(std::span<const RangeStep> program, const LaunchShape& shape,
                                      std::span<const std::int64_t> inputs) {
     return run(program, [&](const RangeStep& step) {
+        if (step.op == Op::GlobalId) {
+            return step.index == shape.slice.dimension ? shape.slice.ids
+                                                       : Interval{0, shape.globalSize.at(step.index) - 1};
+        }
         const std::int64_t value = step.op == Op::Input        ? inputs[step.index]
                                    : step.op == Op::GlobalSize ? shape.globalSize.at(step.index)
                                    : step.op == Op::LocalSize  ? shape.localSize.at(step.index)
@@ -141,7 +145,10 @@ std::vector<Interval> evaluateRanges(std::span<const RangeStep> program, const L
 }
 
 std::vector<Interval> evaluateRangesForAnyLaunch(std::span<const RangeStep> program) {
-    return run(program, [](const RangeStep& step) { return step.op == Op::Input ? step.bounds : kSizes; });
+    return run(program, [](const RangeStep& step) {
+        if (step.op == Op::GlobalId) return Interval{0, kSizes.high - 1};
+        return step.op == Op::Input ? step.bounds : kSizes;
+    });
 }
 
 }  // namespace bytelift

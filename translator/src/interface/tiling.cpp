@@ -1,3 +1,4 @@
+// The cost model.
 #include "bytelift/interface/tiling.hpp"
 
 #include <algorithm>
@@ -18,12 +19,13 @@ std::int64_t countOf(const std::array<int, 3>& size) {
 }
 
 /// Best first.
-std::vector<Tiling> candidatesFor(const TilingHints& hints, bool isInStep, const DeviceTraits& device) {
+std::vector<Tiling> candidatesFor(const TilingTraits& hints, bool isInStep, const DeviceTraits& device) {
     const bool sharesRows = isInStep && hints.sharesLoadsAlongY;
 
     if (device.isCpu) {
         const int lanes = device.floatVectorWidth >= 16 ? 16 : 8;
         if (sharesRows) return {{.lanes = lanes, .rows = 8}, {.lanes = 8, .rows = 2}, {.lanes = 8}};
+        if (lanes == 8) return {{.lanes = 8}};
         return {{.lanes = lanes}, {.lanes = 8}};
     }
     if (sharesRows && hints.sharesLoadsAlongX)
@@ -35,26 +37,41 @@ std::vector<Tiling> candidatesFor(const TilingHints& hints, bool isInStep, const
 
 }  // namespace
 
-Tiling chooseTiling(const KernelInterface& kernel, const Footprint& footprint, const LaunchShape& shape,
-                    const DeviceTraits& device) {
+std::vector<Tiling> tilingCandidates(const KernelInterface& kernel, const Footprint& footprint,
+                                     const DeviceTraits& device) {
     const TilingHints& hints = kernel.tiling;
-    const std::array<int, 3>& size = shape.globalSize;
-    if (footprint.mayFail || countOf(size) < kFewestTiledItems || std::ranges::max(size) > kLargestTiledSize) return {};
+    const std::array<int, 3>& size = footprint.activeSize;
+    if (footprint.mayFail || countOf(size) < kFewestTiledItems || std::ranges::max(size) > kLargestTiledSize)
+        return {{}};
     const bool isInStep =
         hints.isInStep && std::ranges::all_of(hints.guardProofs, [&](int proof) { return footprint.proved[proof]; });
-    for (const Tiling& tiling : candidatesFor(hints, isInStep, device)) {
-        const bool fits =
-            tiling.columns * tiling.rows <= hints.mostCopies && size[0] >= tiling.width() && size[1] >= tiling.rows;
-        if (fits && (device.isCpu || countOf(threadCounts(tiling, size)) >= kThreadsPerUnit * device.computeUnits))
-            return tiling;
+    std::vector<Tiling> candidates;
+    for (const Tiling& tiling : candidatesFor(hints.traits[0][0], isInStep, device)) {
+        const bool fits = tiling.columns * tiling.rows <= hints.mostCopies && size[0] >= tiling.itemsPerTile()[0] &&
+                          size[1] >= tiling.rows;
+        if (fits &&
+            (device.isCpu || countOf(threadCounts(tiling, footprint, {})) >= kThreadsPerUnit * device.computeUnits))
+            candidates.push_back(tiling);
     }
-    return {};
+    candidates.emplace_back();
+    return candidates;
 }
 
-std::array<int, 3> threadCounts(const Tiling& tiling, const std::array<int, 3>& globalSize) {
-    const auto tiles = [](int size, int tile) { return static_cast<int>((std::int64_t{size} + tile - 1) / tile); };
-    return {tiles(globalSize[0], tiling.width()) * tiling.threadsPerTile(), tiles(globalSize[1], tiling.rows),
-            globalSize[2]};
+std::string whyUntiled(const KernelInterface& kernel, const Footprint& footprint, const DeviceTraits& device) {
+    return tilingCandidates(kernel, footprint, device).size() > 1 ? "" : "no tiling pays";
+}
+
+std::string describe(const Tiling& tiling) {
+    const auto times = [](int x, int y) { return std::to_string(x) + (y > 1 ? " x " + std::to_string(y) : ""); };
+    const int width = tiling.lanes * tiling.columns;
+    std::string text = "Each thread runs " + times(width, tiling.rows);
+    text += width * tiling.rows == 1 ? " work item" : " work items";
+    if (tiling.lanes > 1) text += ", in vectors of " + std::to_string(tiling.lanes);
+    if (tiling.depth > 0)
+        text += ", and each group stages " + std::to_string(tiling.depth) + " iterations at a time in local memory";
+    if (tiling.splitsIds) text += ", with id / n and id % n as two dimensions";
+    if (tiling.swapsAxes) text += ", with x and y exchanged";
+    return text + ".";
 }
 
 }  // namespace bytelift

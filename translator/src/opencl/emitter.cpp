@@ -49,12 +49,17 @@ public:
           isTiled_(variant.tiling != Tiling{}) {
         symbols_.lanes = variant.tiling.lanes;
         symbols_.constantMemory = variant.constantMemory;
+        symbols_.isWindowed = variant.windowed;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
             if (memory.kind == ir::Memory::Kind::Buffer && memory.buffer.kind >= Buffer::Kind::ClassIds)
                 std::ranges::replace(name, '_', '.');
             symbols_.memories.push_back(symbols_.names.fresh(name));
             if (memory.kind == ir::Memory::Kind::Buffer) bufferNames_.push_back(symbols_.memories.back());
+        }
+        for (std::size_t index = 0; variant.windowed && index < bufferNames_.size(); ++index) {
+            if (interface_.buffers[index].space != Buffer::Space::Local)
+                windows_.emplace_back(bufferNames_[index], symbols_.names.fresh(bufferNames_[index] + ".window"));
         }
         for (const Input& input : interface_.inputs)
             symbols_.inputs.push_back(symbols_.names.fresh(inputName(interface_, input)));
@@ -164,6 +169,7 @@ private:
                 "get_local_id(0);\n"
                 "    int items_in_group = get_local_size(0) * get_local_size(1) * get_local_size(2);\n";
         }
+        for (const auto& [buffer, start] : windows_) text += fmt::format("    {} -= {};\n", buffer, start);
         const bool isPacked =
             std::ranges::count(interface_.arguments, Argument::Kind::PackedInputs, &Argument::kind) > 0;
         for (int index = 0; isPacked && index < std::ssize(interface_.inputs); ++index) {
@@ -186,6 +192,7 @@ private:
         const BarrierStyle style = meets ? BarrierStyle::Rendezvous : BarrierStyle::Plain;
         std::vector<std::string> parameters;
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
+        for (const auto& [buffer, start] : windows_) parameters.push_back("long " + start);
         Expressions expressions(module_, kernel_, symbols_);
         return fmt::format("kernel void {}(\n        {}) {{\n{}{}}}\n", interface_.functionName,
                            fmt::join(parameters, ",\n        "), prologue(style),
@@ -199,6 +206,7 @@ private:
     const bool isTiled_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;
+    std::vector<std::pair<std::string, std::string>> windows_;  ///< Each buffer, and the first index that it holds.
     bool mayFail_ = false;
     bool sharesWrites_ = false;
 };

@@ -293,9 +293,18 @@ Expressions::Spelling Expressions::compute(Value value) {
         const std::string then = above(kConditional, node.args[1]);
         return {fmt::format("{} ? {} : {}", condition, then, text(node.args[2])), kConditional};
     }
-    case Op::GroupCount: return {fmt::format("get_num_groups({})", node.immediate), kPrimary};
-    case Op::LocalSize:
+    // OpenCL counts groups within the slice.
+    case Op::GroupCount:
+        return {fmt::format(fmt::runtime(symbols_.isWindowed ? "(global_size{0} / (int)get_local_size({0}))"
+                                                             : "get_num_groups({})"),
+                            node.immediate),
+                kPrimary};
     case Op::GroupId:
+        return {fmt::format(fmt::runtime(symbols_.isWindowed ? "((uint)get_global_id({0}) / (uint)get_local_size({0}))"
+                                                             : "get_group_id({})"),
+                            node.immediate),
+                kPrimary};
+    case Op::LocalSize:
     case Op::LocalId:
     case Op::GlobalId: return {fmt::format("get_{}({})", ir::nameOf(node.op), node.immediate), kPrimary};
     case Op::Builtin: return builtin(node);

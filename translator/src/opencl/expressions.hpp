@@ -19,6 +19,7 @@ struct Symbols {
     std::vector<std::string> functions;
     int lanes = 1;
     bool constantMemory = true;
+    bool isWindowed = false;
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.

@@ -70,8 +70,9 @@ private:
     /// A tile at the edge moves back inside the range, so that all its items are real and its loads need no masks.
     /// Returns which items are its own; the others belong to the tile before, and store nothing here.
     Copies placeTile() {
-        const Value threads = build_.integer(tiling_.threadsPerTile());
-        const std::array extents{build_.integer(tiling_.width()), build_.integer(tiling_.rows), build_.integer(1)};
+        const Value threads = build_.integer(tiling_.threadsPerTile()[0]);
+        const std::array extents{build_.integer(tiling_.itemsPerTile()[0]), build_.integer(tiling_.rows),
+                                 build_.integer(1)};
         std::array<Value, 3> start;
         std::array<Value, 3> moved;
         Value isPadding = build_.boolean(false);
@@ -97,8 +98,8 @@ private:
 
         const Value left = exact(Op::Add, moved[0], exact(Op::Remainder, launchValue(Op::GlobalId, 0), threads));
         ids_[0] = each([&](std::size_t copy) {
-            const Value x = exact(Op::Add, left,
-                                  build_.integer(static_cast<int>(copy) % tiling_.columns * tiling_.threadsPerTile()));
+            const Value x = exact(
+                Op::Add, left, build_.integer(static_cast<int>(copy) % tiling_.columns * tiling_.threadsPerTile()[0]));
             return tiling_.lanes > 1 ? build_.binary(Op::Add, x, launchValue(Op::Lane, 0)) : x;
         });
         ids_[1] = each([&](std::size_t copy) {

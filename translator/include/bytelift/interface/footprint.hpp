@@ -1,6 +1,7 @@
 // What one launch of a kernel can touch, and which of its checks it cannot fail.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -21,6 +22,9 @@ struct Footprint {
     std::vector<bool> proved;  ///< By proof.
     bool mayFail = true;       ///< When false, the first pass does not touch the failure record.
     std::vector<BufferFootprint> buffers;
+    /// The global size, less the items that the kernel's opening test turns away. All zero if that is not known.
+    std::array<int, 3> activeSize{};
+    int rowLength = 0;  ///< Positive if Tiling::splitsIds is possible.
 };
 
 Footprint evaluateFootprint(const KernelInterface& kernel, const LaunchShape& shape,

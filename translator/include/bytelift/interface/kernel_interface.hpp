@@ -96,26 +96,53 @@ struct DeviceNeeds {
     bool longAtomics = false;
 };
 
-/// How many work items one device thread runs. Along x they are either `lanes` or `columns`.
+/// How work items are dealt out to device threads. Each thread runs lanes * columns * rows of them.
 struct Tiling {
     /// Threads that take turns along x, so that a GPU's neighbouring threads touch neighbouring elements.
     static constexpr int kInterleavedThreads = 32;
-    int lanes = 1;    ///< Neighbours, in one vector.
-    int columns = 1;  ///< Items kInterleavedThreads apart.
-    int rows = 1;     ///< Neighbours along y.
+    /// The side of the square group of threads that share staged data.
+    static constexpr int kStagingThreads = 16;
+    int lanes = 1;           ///< Neighbours along x, in one vector.
+    int columns = 1;         ///< Vectors side by side, or single items that take turns with those of other threads.
+    int rows = 1;            ///< The same along y.
+    int depth = 0;           ///< The iterations of a loop whose loads a group stages in local memory at a time.
+    bool splitsIds = false;  ///< A 1-D launch is read as rows: x is id % n and y is id / n.
+    bool swapsAxes = false;  ///< x and y change places, after any split.
 
-    [[nodiscard]] int threadsPerTile() const { return columns > 1 ? kInterleavedThreads : 1; }
-    [[nodiscard]] int width() const { return lanes * columns * threadsPerTile(); }
+    /// The threads that share one tile, and the items in it, along x and y.
+    [[nodiscard]] std::array<int, 2> threadsPerTile() const {
+        if (depth > 0) return {kStagingThreads, kStagingThreads};
+        return {lanes == 1 && columns > 1 ? kInterleavedThreads : 1, 1};
+    }
+    [[nodiscard]] std::array<int, 2> itemsPerTile() const {
+        return {lanes * columns * threadsPerTile()[0], rows * threadsPerTile()[1]};
+    }
     bool operator==(const Tiling&) const = default;
 };
 
-/// What the cost model needs to know of a kernel.
-struct TilingHints {
-    int mostCopies = 0;     ///< The largest columns * rows that its size allows; 0 if it cannot be tiled at all.
-    bool isInStep = false;  ///< All items take the same path, once the proofs in `guardProofs` hold.
-    std::vector<int> guardProofs;
+/// What the cost model needs to know of a kernel, for one way of laying its ids out as x and y.
+struct TilingTraits {
     bool sharesLoadsAlongX = false;  ///< A loop loads something that is the same for neighbours along x.
     bool sharesLoadsAlongY = false;
+    bool readsNeighbours = false;  ///< It is a stencil: items in neighbouring rows load some of the same elements.
+    /// For each axis, the bytes that one item and iteration need in local memory. Zero if nothing can be staged.
+    std::array<int, 2> stagedBytes{};
+    /// The work of one item, and its accesses to elements far from those of its neighbour along x. Loops weigh more.
+    std::int64_t work = 0;
+    std::int64_t scatteredAccesses = 0;
+};
+
+struct TilingHints {
+    int mostCopies = 0;     ///< The largest columns * rows that its size allows; 0 if it cannot be tiled at all.
+    std::string obstacle;   ///< Why not, in that case.
+    bool isInStep = false;  ///< All items take the same path, once the proofs in `guardProofs` hold.
+    bool hasLoops = false;
+    std::vector<int> guardProofs;
+    /// By dimension, the n of an opening `if (id < n)`, or -1. Tiles cover only the items that get past it.
+    std::array<RangeId, 3> idLimits{-1, -1, -1};
+    RangeId rowLength = -1;  ///< The n of `id / n` and `id % n`, or -1.
+    /// Indexed by [splitsIds][swapsAxes].
+    std::array<std::array<TilingTraits, 2>, 2> traits{};
 };
 
 struct KernelInterface {
@@ -145,6 +172,8 @@ struct KernelInterface {
     /// Any other kernel ignores work items beyond the global size.
     bool usesGroup = false;
     bool hasBarriers = false;
+    /// Some loop may run longer or shorter with what it loads or computes, and not only with ids and integer inputs.
+    bool hasOpenLoops = true;
     /// Private arrays, plus an allowance for values that live across barriers, per work item.
     std::int64_t privateBytes = 0;
 };
@@ -153,7 +182,11 @@ struct KernelInterface {
 struct Variant {
     std::vector<bool> proved;  ///< By proof. Missing entries are false.
     bool constantMemory = true;
-    Tiling tiling;  ///< Only for launches for which chooseTiling gives it.
+    Tiling tiling;  ///< Only for launches whose tilingCandidates include it.
+    /// Its buffers may hold only a part of their arrays. After `arguments` it takes a long for each Buffer argument
+    /// that is not local, in their order: the index of the first element held. Any variant can run a slice, except that
+    /// a kernel which uses its group needs a windowed one.
+    bool windowed = false;
 
     bool operator==(const Variant&) const = default;
 };

@@ -30,6 +30,7 @@ struct RangeStep {
         GlobalSize,
         LocalSize,
         Passes,
+        GlobalId,  ///< The ids of the launch, or of its slice.
         Add,
         Subtract,
         Multiply,
@@ -58,10 +59,19 @@ struct RangeStep {
     auto operator<=>(const RangeStep&) const = default;
 };
 
+/// The work items whose id along `dimension` lies in `ids`.
+struct Slice {
+    int dimension = -1;  ///< -1 for the whole launch.
+    Interval ids;
+
+    auto operator<=>(const Slice&) const = default;
+};
+
 struct LaunchShape {
     std::array<int, 3> globalSize{1, 1, 1};  ///< As the user gave it, without padding.
     std::array<int, 3> localSize{1, 1, 1};   ///< Matters only to kernels that look at their group.
     int passes = 1;
+    Slice slice;  ///< Of whole groups, for a kernel that looks at its group.
 
     auto operator<=>(const LaunchShape&) const = default;
 };

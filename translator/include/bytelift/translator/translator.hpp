@@ -35,6 +35,8 @@ public:
 
     [[nodiscard]] const KernelInterface& interface() const;
     [[nodiscard]] std::string openCl(const Variant& variant) const;
+    /// What the optimiser does to that variant and what it cannot do, a sentence to a line.
+    [[nodiscard]] std::string explain(const Variant& variant) const;
     [[nodiscard]] std::string ir() const;
 
 private:
