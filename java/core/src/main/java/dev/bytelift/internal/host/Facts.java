@@ -1,7 +1,9 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.Local;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import dev.bytelift.internal.host.KernelInterface.Input;
+import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -113,10 +115,20 @@ final class Facts {
     }
 
     boolean isStable(int kind, int path, int dimension) {
+        if (receiver instanceof SizeAgnostic && isOwnSize(snapshot.paths()[path])) {
+            return false;
+        }
         boolean stable = experience.isStable(snapshot.paths()[path],
                 new Input(Input.Kind.values()[kind], path, dimension));
         usedExperience |= !stable;
         return stable;
+    }
+
+    private boolean isOwnSize(Access path) {
+        Field field = path.field();
+        return path.kind() == HostPath.Kind.FIELD && field != null && field.getType() != boolean.class
+                && field.getDeclaringClass().getPackage() == receiver.getClass().getPackage()
+                && !field.isAnnotationPresent(Local.class);
     }
 
     boolean isGrid(int path) {

@@ -1,0 +1,199 @@
+package dev.bytelift.internal.algorithms;
+
+import static dev.bytelift.internal.WorkItem.getGroupId;
+import static dev.bytelift.internal.WorkItem.getLocalId;
+import static dev.bytelift.internal.WorkItem.getNumGroups;
+import static dev.bytelift.internal.WorkItem.getPassId;
+import static dev.bytelift.internal.WorkItem.localBarrier;
+
+import dev.bytelift.Device;
+import dev.bytelift.Local;
+import java.util.function.IntFunction;
+
+/**
+ * Keeps the elements that meet a condition, in their order. The first pass counts them in each chunk, and the second
+ * tests them again and writes them behind those of the earlier chunks.
+ *
+ * @param <R> the result
+ */
+public final class Filter<R> extends Job<R> {
+    private static final int CHUNKS_PER_UNIT = 8;
+
+    private final Column array;
+    private final Column out;
+    private final Condition condition;
+    private final IntFunction<R> resultOfCount;
+    private final int[] kept = new int[1];
+
+    private Filter(Column array, Column out, Condition condition, IntFunction<R> resultOfCount) {
+        this.array = array;
+        this.out = out;
+        this.condition = condition;
+        this.resultOfCount = resultOfCount;
+    }
+
+    /** The result is the number of elements kept. */
+    public static Job<Integer> into(Object array, Object out, Condition condition) {
+        Column source = Column.of(array, "array");
+        Column target = Column.of(out, "out");
+        Sizes.requireDistinct("array", source, "out", target);
+        if (target.length() < source.length()) {
+            throw new IllegalArgumentException("out has " + target.length()
+                    + " elements, but must have room for all " + source.length() + " of the array");
+        }
+        return new Filter<>(source, target, condition, count -> count);
+    }
+
+    /** The result is an array of the elements kept, from {@code newArray}. */
+    public static <A> Job<A> toArray(A array, Condition condition, IntFunction<A> newArray) {
+        Column source = Column.of(array, "array");
+        Column out = source.blank(source.length());
+        return new Filter<>(source, out, condition, count -> {
+            A exact = newArray.apply(count);
+            System.arraycopy(out.array(), 0, exact, 0, count);
+            return exact;
+        });
+    }
+
+    @Override
+    Launch serially(Device device) {
+        int span = span(device);
+        int chunks = Sizes.parts(array.length(), span);
+        return Launch.ofChunks(new Serial(array, out, span, condition, new int[chunks], kept), chunks, 2);
+    }
+
+    @Override
+    Launch inGroups(Device device) {
+        int span = span(device);
+        int chunks = Sizes.parts(array.length(), span);
+        return Launch.ofGroups(new InGroups(array, out, span, condition, new int[chunks], kept,
+                Cells.of(array.isWide(), Cells.spread(Cells.TILE)), new char[Cells.TILE], new GroupSums()), chunks, 2);
+    }
+
+    @Override
+    R result() {
+        return resultOfCount.apply(kept[0]);
+    }
+
+    private int span(Device device) {
+        return Sizes.span(array.length(), device.getMaxComputeUnits() * CHUNKS_PER_UNIT, Cells.TILE);
+    }
+
+    record Serial(Column array, Column out, int span, Condition condition, int[] counts, int[] kept)
+            implements LibraryKernel {
+        void run() {
+            int chunk = getGroupId();
+            int first = chunk * span;
+            int end = Math.min(first + Math.min(span, array.length() - first), array.length());
+            if (getPassId() == 0) {
+                int count = 0;
+                for (int index = first; index < end; index++) {
+                    count += condition.test(array.get(index)) ? 1 : 0;
+                }
+                counts[chunk] = count;
+                return;
+            }
+            int position = 0;
+            for (int earlier = 0; earlier < chunk; earlier++) {
+                position += counts[earlier];
+            }
+            int last = position + counts[chunk];
+            // Every element is written, and the next one replaces it unless it is kept: no branch to mispredict.
+            for (int index = first; index < end && position < last; index++) {
+                long bits = array.get(index);
+                out.set(position, bits);
+                position += condition.test(bits) ? 1 : 0;
+            }
+            if (chunk == getNumGroups() - 1) {
+                kept[0] = last;
+            }
+        }
+
+        @Override
+        public int scratchLength(Object candidate) {
+            return candidate == counts ? counts.length : -1;
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return condition.code();
+        }
+    }
+
+    record InGroups(Column array, Column out, int span, Condition condition, int[] counts, int[] kept, Cells cells,
+            @Local char[] chosen, GroupSums sums) implements LibraryKernel {
+        void run() {
+            int item = getLocalId();
+            int chunk = getGroupId();
+            int first = chunk * span;
+            int count = Math.min(span, array.length() - first);
+            boolean isCounting = getPassId() == 0;
+            // In the first pass this is the chunk's count, and in the second the place of its first element.
+            int position = sums.of(isCounting ? countShare(first, count) : earlierShare(chunk)).total();
+            int toMove = isCounting ? 0 : count;
+            for (int done = 0; done < toMove; done += Cells.TILE) {
+                position += moveTile(first + done, Math.min(count - done, Cells.TILE), position);
+            }
+            if (item == 0 && isCounting) {
+                counts[chunk] = position;
+            } else if (item == 0 && chunk == getNumGroups() - 1) {
+                kept[0] = position;
+            }
+        }
+
+        private int countShare(int first, int count) {
+            int share = 0;
+            for (int offset = getLocalId(); offset < count; offset += Cells.ITEMS) {
+                share += condition.test(array.get(Math.min(first + offset, array.length() - 1))) ? 1 : 0;
+            }
+            return share;
+        }
+
+        private int earlierShare(int chunk) {
+            int share = 0;
+            for (int earlier = getLocalId(); earlier < chunk; earlier += Cells.ITEMS) {
+                share += counts[earlier];
+            }
+            return share;
+        }
+
+        /** Returns how many elements were kept. */
+        private int moveTile(int first, int count, int position) {
+            int item = getLocalId();
+            cells.load(array, array.length(), first, count);
+            localBarrier();
+            int firstCell = Cells.spread(item * Cells.RUN);
+            int mask = 0;
+            for (int step = 0; step < Cells.RUN; step++) {
+                long bits = cells.get(firstCell + step);
+                mask |= item * Cells.RUN + step < count && condition.test(bits) ? 1 << step : 0;
+            }
+            GroupSums.Sums found = sums.of(Integer.bitCount(mask));
+            int place = found.before();
+            for (int step = 0; step < Cells.RUN; step++) {
+                if ((mask >> step & 1) != 0) {
+                    chosen[place++ & Cells.TILE - 1] = (char) (item * Cells.RUN + step);
+                }
+            }
+            localBarrier();
+            for (int offset = item; offset < Math.min(found.total(), Cells.TILE); offset += Cells.ITEMS) {
+                int index = position + offset;
+                if (index >= 0 && index < array.length()) {
+                    out.set(index, cells.get(Cells.spread(chosen[offset] & Cells.TILE - 1)));
+                }
+            }
+            localBarrier();
+            return found.total();
+        }
+
+        @Override
+        public int scratchLength(Object candidate) {
+            return candidate == counts ? counts.length : -1;
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return condition.code();
+        }
+    }
+}

@@ -1,0 +1,216 @@
+package dev.bytelift.internal.algorithms;
+
+import static dev.bytelift.internal.WorkItem.getGroupId;
+import static dev.bytelift.internal.WorkItem.getLocalId;
+import static dev.bytelift.internal.WorkItem.getNumGroups;
+import static dev.bytelift.internal.WorkItem.getPassId;
+import static dev.bytelift.internal.WorkItem.localBarrier;
+
+import dev.bytelift.Atomics;
+import dev.bytelift.Local;
+import dev.bytelift.Unchecked;
+
+/**
+ * A {@link Sort} in which a group takes each chunk, after Satish, Harris and Garland (2009). It sorts each tile by the
+ * digit in local memory first, so that neighbouring items write neighbouring elements.
+ *
+ * <p>An item has at most 15 keys of a tile. So its 16 counts fit one long, and runs of that odd length meet in no bank.
+ *
+ * @param origins by place in the sorted tile: the place that the key came from
+ * @param counters by digit below 8, then item: that digit's count in the low half, and that of 8 more in the high half
+ * @param places by digit: the keys in all chunks, those in earlier chunks, and how far those of the tile move
+ */
+@Unchecked
+record GroupSort(int size, int span, Column keys, Column spareKeys, Column values, Column spareValues, int[] counts,
+        Cells cells, @Local char[] origins, @Local int[] counters, @Local int[] places, GroupSums sums)
+        implements Sort.Form {
+    static final int BITS = 4;
+    static final int DIGITS = 1 << BITS;
+    static final int COUNTERS = DIGITS / 2 * (Cells.ITEMS + Cells.ITEMS / 32);
+    static final int PLACES = 3 * DIGITS;
+
+    private static final int ITEMS = Cells.ITEMS;
+    private static final int WORDS = DIGITS / 2;
+    private static final int EARLIER = DIGITS;
+    private static final int MOVES = 2 * DIGITS;
+
+    static int runOf(Column keys) {
+        return keys.isWide() ? 7 : 15;
+    }
+
+    void run() {
+        int item = getLocalId();
+        int first = getGroupId() * span;
+        int count = Math.min(span, size - first);
+        int round = getPassId() >> 1;
+        boolean isOutward = (round & 1) == 0;
+        boolean isCounting = (getPassId() & 1) == 0;
+        int shift = round * BITS;
+        if (!isCounting) {
+            addUpCounts();
+        } else if (isOutward) {
+            count(keys, first, count, shift);
+        } else {
+            count(spareKeys, first, count, shift);
+        }
+        localBarrier();
+        // The first items each look after one digit.
+        int next = 0;
+        if (item < DIGITS && isCounting) {
+            counts[getGroupId() * DIGITS + item] = places[item];
+        } else if (item < DIGITS) {
+            next = places[EARLIER + item];
+            for (int lower = 0; lower < item; lower++) {
+                next += places[lower];
+            }
+        }
+        int tile = runOf(keys) * ITEMS;
+        int toMove = isCounting ? 0 : count;
+        for (int done = 0; done < toMove; done += tile) {
+            int inTile = Math.min(count - done, tile);
+            if (isOutward) {
+                load(keys, first + done, inTile);
+            } else {
+                load(spareKeys, first + done, inTile);
+            }
+            localBarrier();
+            next = sortTile(inTile, shift, next);
+            localBarrier();
+            if (isOutward) {
+                store(spareKeys, values, spareValues, first + done, inTile, shift);
+            } else {
+                store(keys, spareValues, values, first + done, inTile, shift);
+            }
+        }
+    }
+
+    private int digit(long key, int shift) {
+        long rank = keys.rank(key);
+        return (keys.isWide() ? (int) (rank >> shift) : (int) rank >> shift) & DIGITS - 1;
+    }
+
+    private static int nibble(long packed, int index) {
+        return (int) (packed >> 4 * index) & 15;
+    }
+
+    private void count(Column from, int first, int count, int shift) {
+        int item = getLocalId();
+        int tile = runOf(keys) * ITEMS;
+        int[] own = new int[DIGITS];
+        for (int done = 0; done < count; done += tile) {
+            long packed = 0;
+            if (count - done >= tile) {
+                for (int step = 0; step < runOf(keys); step++) {
+                    packed += 1L << 4 * digit(from.get(first + done + item + step * ITEMS), shift);
+                }
+            } else {
+                for (int offset = done + item; offset < count; offset += ITEMS) {
+                    packed += 1L << 4 * digit(from.get(first + offset), shift);
+                }
+            }
+            for (int digit = 0; digit < DIGITS; digit++) {
+                own[digit] += nibble(packed, digit);
+            }
+        }
+        for (int digit = 0; digit < DIGITS; digit++) {
+            Atomics.add(places, digit, own[digit]);
+        }
+    }
+
+    private void addUpCounts() {
+        int all = 0;
+        int earlier = 0;
+        for (int index = getLocalId(); index < getNumGroups() * DIGITS; index += ITEMS) {
+            all += counts[index];
+            earlier += index < getGroupId() * DIGITS ? counts[index] : 0;
+        }
+        Atomics.add(places, getLocalId() % DIGITS, all);
+        Atomics.add(places, EARLIER + getLocalId() % DIGITS, earlier);
+    }
+
+    private void load(Column from, int first, int count) {
+        int item = getLocalId();
+        if (count == runOf(keys) * ITEMS) {
+            for (int step = 0; step < runOf(keys); step++) {
+                cells.set(item + step * ITEMS, from.get(first + item + step * ITEMS));
+            }
+        } else {
+            for (int offset = item; offset < count; offset += ITEMS) {
+                cells.set(offset, from.get(first + offset));
+            }
+        }
+    }
+
+    /** Cells beyond the tile's keys count as the highest digit, so they stay last. Returns the new {@code next}. */
+    private int sortTile(int count, int shift, int next) {
+        int item = getLocalId();
+        int run = runOf(keys);
+        Column own = keys.blank(run);
+        long packed = 0;
+        long ranks = 0;
+        for (int step = 0; step < run; step++) {
+            own.set(step, cells.get(item * run + step));
+            int digit = item * run + step < count ? digit(own.get(step), shift) : DIGITS - 1;
+            ranks |= (long) nibble(packed, digit) << 4 * step;
+            packed += 1L << 4 * digit;
+        }
+        for (int word = 0; word < WORDS; word++) {
+            counters[counter(word, item)] = nibble(packed, word) | nibble(packed, word + WORDS) << 16;
+        }
+        localBarrier();
+        scanCounters();
+        localBarrier();
+        for (int step = 0; step < run; step++) {
+            int digit = item * run + step < count ? digit(own.get(step), shift) : DIGITS - 1;
+            int place = start(digit, item) + nibble(ranks, step);
+            cells.set(place, own.get(step));
+            if (values != null) {
+                origins[place] = (char) (item * run + step);
+            }
+        }
+        if (item >= DIGITS) {
+            return next;
+        }
+        places[MOVES + item] = next - start(item, 0);
+        return next + (item == DIGITS - 1 ? count : start(item + 1, 0)) - start(item, 0);
+    }
+
+    /** Replaces each count by the sum of those before it, the low halves coming before all high ones. */
+    private void scanCounters() {
+        int first = Cells.spread(getLocalId() * WORDS);
+        int sum = 0;
+        for (int step = 0; step < WORDS; step++) {
+            sum += counters[first + step];
+        }
+        GroupSums.Sums found = sums.of(sum);
+        int running = found.before() + (found.total() << 16);
+        for (int step = 0; step < WORDS; step++) {
+            int count = counters[first + step];
+            counters[first + step] = running;
+            running += count;
+        }
+    }
+
+    private static int counter(int word, int item) {
+        return word * (ITEMS + ITEMS / 32) + Cells.spread(item);
+    }
+
+    /** The place in the sorted tile of an item's first key with this digit. */
+    private int start(int digit, int item) {
+        return counters[counter(digit & WORDS - 1, item)] >> 2 * (digit & WORDS) & 0xffff;
+    }
+
+    private void store(Column to, Column valuesFrom, Column valuesTo, int first, int count, int shift) {
+        for (int step = 0; step < runOf(keys); step++) {
+            int offset = getLocalId() + step * ITEMS;
+            long key = cells.get(offset);
+            int place = places[MOVES + digit(key, shift)] + offset;
+            if (offset < count) {
+                to.set(place, key);
+                if (values != null) {
+                    valuesTo.set(place, valuesFrom.get(first + origins[offset]));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package dev.bytelift.internal.algorithms;
+
+import static dev.bytelift.internal.WorkItem.getGlobalId;
+import static dev.bytelift.internal.WorkItem.getGlobalSize;
+import static dev.bytelift.internal.WorkItem.getGroupId;
+import static dev.bytelift.internal.WorkItem.getLocalId;
+import static dev.bytelift.internal.WorkItem.getNumGroups;
+import static dev.bytelift.internal.WorkItem.getPassId;
+import static dev.bytelift.internal.WorkItem.localBarrier;
+
+import dev.bytelift.Atomics;
+import dev.bytelift.Device;
+import dev.bytelift.Local;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+
+/**
+ * Counts how often each bin comes up. A bin out of range is used on the user's own array, for the JVM's exception.
+ *
+ * @param <R> the result
+ */
+public final class Histogram<R> extends Job<R> {
+    private static final int CHUNKS_PER_CORE = 4;
+    private static final int GROUPS_PER_UNIT = 8;
+    private static final int MOST_LOCAL_BINS = 8192;
+    /** Rows this many ints apart share no cache line. */
+    private static final int ROW_GAP = 16;
+
+    private final int size;
+    private final Source bins;
+    private final int[] counts;
+    private final R result;
+
+    private Histogram(int size, Source bins, int[] counts, R result) {
+        this.size = size;
+        this.bins = bins;
+        this.counts = counts;
+        this.result = result;
+    }
+
+    public static Job<Void> into(int size, IntUnaryOperator bin, int[] counts) {
+        Sizes.requireCount("the size", size);
+        return new Histogram<>(size, Source.ofInts(bin), Objects.requireNonNull(counts, "counts"), null);
+    }
+
+    public static Job<int[]> of(int[] values, int bins) {
+        Column column = Column.of(values, "values");
+        Sizes.requireCount("the number of bins", bins);
+        int[] counts = new int[bins];
+        return new Histogram<>(values.length, column, counts, counts);
+    }
+
+    @Override
+    Launch serially(Device device) {
+        int stride = (int) Math.min((long) counts.length + ROW_GAP, Integer.MAX_VALUE);
+        // The rows together are no longer than the input, unless there is only one.
+        int chunks = Math.max(1, Math.min(device.getMaxComputeUnits() * CHUNKS_PER_CORE, size / stride));
+        int[] rows = new int[(chunks - 1) * stride + counts.length];
+        return Launch.ofChunks(new Serial(size, Sizes.parts(size, chunks), bins, counts, stride, rows), chunks, 2);
+    }
+
+    @Override
+    Launch inGroups(Device device) {
+        int span = Sizes.span(size, device.getMaxComputeUnits() * GROUPS_PER_UNIT, Cells.TILE);
+        int groups = Sizes.parts(Math.max(Math.max(size, counts.length), 1), span);
+        groups = Math.min(groups, Math.max(2, device.getMaxComputeUnits() * GROUPS_PER_UNIT));
+        // A power of two, so that few lengths are ever compiled for.
+        int[] tally = new int[Sizes.powerOfTwoSpan(Math.min(counts.length, MOST_LOCAL_BINS), 1, Cells.TILE / 4)];
+        return Launch.ofGroups(new InGroups(size, span, bins, counts, tally), groups, 2);
+    }
+
+    @Override
+    R result() {
+        return result;
+    }
+
+    /** Each chunk counts into a row of its own, and then adds up some of the columns. */
+    record Serial(int size, int span, Source bins, int[] counts, int stride, int[] rows) implements LibraryKernel {
+        void run() {
+            if (getPassId() == 0) {
+                count(getGroupId());
+            } else {
+                addUp(getGroupId(), getNumGroups());
+            }
+        }
+
+        private void count(int chunk) {
+            int row = chunk * stride;
+            for (int bin = 0; bin < counts.length; bin++) {
+                rows[row + bin] = 0;
+            }
+            int end = (int) Math.min((chunk + 1L) * span, size);
+            for (int index = (int) Math.min((long) chunk * span, size); index < end; index++) {
+                int bin = (int) bins.get(index);
+                if (bin >= 0 && bin < counts.length) {
+                    rows[row + bin]++;
+                } else {
+                    counts[bin]++;
+                }
+            }
+        }
+
+        private void addUp(int chunk, int chunks) {
+            int end = (int) ((chunk + 1L) * counts.length / chunks);
+            for (int bin = (int) ((long) chunk * counts.length / chunks); bin < end; bin++) {
+                int sum = 0;
+                for (int row = 0; row < chunks; row++) {
+                    sum += rows[row * stride + bin];
+                }
+                counts[bin] = sum;
+            }
+        }
+
+        @Override
+        public int scratchLength(Object array) {
+            return array == rows ? rows.length : -1;
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return bins.code();
+        }
+    }
+
+    /** The first pass clears the counts. In the second, each group counts the lowest bins in local memory. */
+    record InGroups(int size, int span, Source bins, int[] counts, @Local int[] tally) implements LibraryKernel {
+        void run() {
+            int localBins = Math.min(tally.length, counts.length);
+            if (getPassId() == 0) {
+                for (long bin = getGlobalId(); bin < counts.length; bin += getGlobalSize()) {
+                    counts[(int) bin] = 0;
+                }
+            } else {
+                int first = (int) Math.min((long) getGroupId() * span, size);
+                int count = Math.min(span, size - first);
+                int offset = getLocalId();
+                // Reading four at a time keeps more loads in flight.
+                for (; offset < count - 3 * Cells.ITEMS; offset += 4 * Cells.ITEMS) {
+                    int a = bin(first + offset);
+                    int b = bin(first + offset + Cells.ITEMS);
+                    int c = bin(first + offset + 2 * Cells.ITEMS);
+                    int d = bin(first + offset + 3 * Cells.ITEMS);
+                    count(a, localBins);
+                    count(b, localBins);
+                    count(c, localBins);
+                    count(d, localBins);
+                }
+                for (; offset < count; offset += Cells.ITEMS) {
+                    count(bin(first + offset), localBins);
+                }
+            }
+            localBarrier();
+            for (int bin = getLocalId(); bin < localBins; bin += Cells.ITEMS) {
+                if (tally[bin] != 0) {
+                    Atomics.add(counts, bin, tally[bin]);
+                }
+            }
+        }
+
+        private int bin(int index) {
+            return (int) bins.get(Math.max(Math.min(index, size - 1), 0));
+        }
+
+        private void count(int bin, int localBins) {
+            if (bin >= 0 && bin < localBins) {
+                Atomics.add(tally, bin, 1);
+            } else {
+                Atomics.add(counts, bin, 1);
+            }
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return bins.code();
+        }
+    }
+}

@@ -1,0 +1,140 @@
+package dev.bytelift.internal.algorithms;
+
+import static dev.bytelift.internal.WorkItem.getGlobalId;
+
+import dev.bytelift.Device;
+
+/** Fills an array with consecutive draws from a Philox stream. Each item takes four words, which is one block. */
+public final class RandomFill extends Job<Void> {
+    private static final int BLOCK = 4;
+
+    private final Launch launch;
+    private final long words;
+
+    /** {@code position} counts words. */
+    public RandomFill(Object array, boolean isGaussian, long seed, long stream, long position) {
+        Column column = Column.of(array, "array");
+        Draw draw;
+        if (array instanceof float[]) {
+            draw = isGaussian ? new GaussianFloat() : new UniformFloat();
+        } else if (array instanceof double[]) {
+            draw = isGaussian ? new GaussianDouble() : new UniformDouble();
+        } else {
+            draw = column.isWide() ? new AnyLong() : new AnyInt();
+        }
+        words = (long) column.length() * draw.words();
+        launch = Launch.ofItems(new Filling(column, draw, seed, stream, position),
+                Sizes.parts(column.length(), BLOCK / draw.words()));
+    }
+
+    /** How far the fill advances the stream. */
+    public long words() {
+        return words;
+    }
+
+    @Override
+    Launch serially(Device device) {
+        return launch;
+    }
+
+    record Filling(Column array, Draw draw, long seed, long stream, long position) implements LibraryKernel {
+        void run() {
+            long start = position + (long) BLOCK * getGlobalId();
+            PhiloxBlock block = PhiloxBlock.encrypt(seed, start >>> 2, stream);
+            if ((position & BLOCK - 1) != 0) {
+                block = block.from((int) position & BLOCK - 1, PhiloxBlock.encrypt(seed, start + BLOCK >>> 2, stream));
+            }
+            int perBlock = BLOCK / draw.words();
+            for (int step = 0; step < perBlock; step++) {
+                int index = getGlobalId() * perBlock + step;
+                if (index < array.length()) {
+                    array.set(index, draw.from(block, step * draw.words()));
+                }
+            }
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return draw.getClass();
+        }
+    }
+
+    /** One kind of number. */
+    interface Draw {
+        int words();
+
+        long from(PhiloxBlock block, int word);
+    }
+
+    record AnyInt() implements Draw {
+        @Override
+        public int words() {
+            return 1;
+        }
+
+        @Override
+        public long from(PhiloxBlock block, int word) {
+            return block.word(word);
+        }
+    }
+
+    record AnyLong() implements Draw {
+        @Override
+        public int words() {
+            return 2;
+        }
+
+        @Override
+        public long from(PhiloxBlock block, int word) {
+            return block.pair(word);
+        }
+    }
+
+    record UniformFloat() implements Draw {
+        @Override
+        public int words() {
+            return 1;
+        }
+
+        @Override
+        public long from(PhiloxBlock block, int word) {
+            return Bits.of(Draws.uniform(block.word(word)));
+        }
+    }
+
+    record UniformDouble() implements Draw {
+        @Override
+        public int words() {
+            return 2;
+        }
+
+        @Override
+        public long from(PhiloxBlock block, int word) {
+            return Bits.of(Draws.uniform(block.pair(word)));
+        }
+    }
+
+    record GaussianFloat() implements Draw {
+        @Override
+        public int words() {
+            return 2;
+        }
+
+        @Override
+        public long from(PhiloxBlock block, int word) {
+            return Bits.of(Draws.gaussian(block.word(word), block.word(word + 1)));
+        }
+    }
+
+    record GaussianDouble() implements Draw {
+        @Override
+        public int words() {
+            return 4;
+        }
+
+        @Override
+        public long from(PhiloxBlock block, int word) {
+            return Bits.of(Draws.gaussian(block.low(), block.high()));
+        }
+    }
+}
