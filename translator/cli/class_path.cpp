@@ -13,6 +13,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// For the file, and for its classes once unpacked.
+constexpr std::uint64_t kMaxJarBytes = std::uint64_t{2} << 30;
+
 class Folder : public Container {
 public:
     /// `package` ("a/b/") is what lies in `root` itself, for class files that were copied out of their tree.
@@ -53,6 +56,10 @@ private:
 class Jar : public Container {
 public:
     explicit Jar(fs::path file) : file_(std::move(file)) {
+        std::error_code unknown;
+        if (const std::uintmax_t size = fs::file_size(file_, unknown); !unknown && size > kMaxJarBytes) {
+            throw InputError("cannot read " + file_.string() + ": a jar may have at most 2 GiB");
+        }
         int code = 0;
         archive_.reset(zip_open(file_.c_str(), ZIP_RDONLY, &code));
         if (!archive_) {
@@ -91,11 +98,19 @@ public:
     std::vector<std::string> members() override {
         std::vector<std::string> found;
         const zip_int64_t count = zip_get_num_entries(archive_.get(), 0);
+        std::uint64_t unpacked = 0;
         for (zip_int64_t index = 0; index < count; ++index) {
             const char* name = zip_get_name(archive_.get(), index, ZIP_FL_ENC_RAW);
             if (name != nullptr && isClassFileName(name)) {
                 found.emplace_back(name);
+                zip_stat_t status;
+                unpacked += zip_stat_index(archive_.get(), index, 0, &status) == 0
+                                ? std::min<std::uint64_t>(status.size, kMaxClassFileBytes)
+                                : 0;
             }
+        }
+        if (unpacked > kMaxJarBytes) {
+            throw InputError("cannot read " + file_.string() + ": its classes unpack to more than 2 GiB");
         }
         std::ranges::sort(found);
         return found;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/work.hpp"
+
 namespace bytelift::classfile {
 namespace {
 
@@ -44,6 +46,7 @@ void readIfAnnotations(const std::string& attribute, ByteReader& reader, const C
 }
 
 const Member* find(const std::vector<Member>& members, const std::string& name, const std::string& descriptor) {
+    spend(members.size() / 4);
     const auto found = std::ranges::find_if(
         members, [&](const Member& member) { return member.name == name && member.descriptor == descriptor; });
     return found == members.end() ? nullptr : &*found;
@@ -52,6 +55,8 @@ const Member* find(const std::vector<Member>& members, const std::string& name, 
 }  // namespace
 
 ClassFile::ClassFile(std::vector<std::uint8_t> bytes) : bytes_(std::move(bytes)) {
+    const WorkLimit limit;
+    spend(bytes_.size() / 2);
     ByteReader reader(bytes_);
     if (reader.remaining() < 4 || reader.u4() != kMagic)
         badInput("this is not a class file", "Pass a compiled Java class.");

@@ -7,6 +7,8 @@
 #include <map>
 #include <string_view>
 
+#include "support/work.hpp"
+
 namespace bytelift::classfile {
 namespace {
 
@@ -18,6 +20,7 @@ constexpr std::string_view kElementTypes = "IJFDABCS";
 constexpr std::string_view kNewArrayTypes = "ZCFDBSIJ";
 constexpr std::string_view kConversions = "IJIFIDJIJFJDFIFJFDDIDJDFIBICIS";
 constexpr std::size_t kMaxCodeLength = 65535;
+constexpr std::size_t kLongestVariableName = 200;
 
 Opcode offset(Opcode first, int distance) {
     return static_cast<Opcode>(static_cast<int>(first) + distance);
@@ -181,6 +184,8 @@ void readDebugTables(Code& code, ByteReader& reader, const ConstantPool& pool) {
             code.variables.push_back({{start, end}, table.u2(), std::move(name)});
         }
     });
+    std::stable_sort(code.variables.begin(), code.variables.end(),
+                     [](const Code::Variable& a, const Code::Variable& b) { return a.slot < b.slot; });
     for (Instruction& instruction : code.instructions) {
         const auto after = lineFromPc.upper_bound(instruction.pc);
         if (after != lineFromPc.begin()) instruction.line = std::prev(after)->second;
@@ -194,8 +199,10 @@ bool Instruction::fallsThrough() const {
 }
 
 std::string Code::variableName(int slot, int pc) const {
-    for (const Variable& variable : variables) {
-        if (variable.slot == slot && variable.span.contains(pc)) return variable.name;
+    auto variable = std::ranges::lower_bound(variables, slot, {}, &Variable::slot);
+    for (; variable != variables.end() && variable->slot == slot; ++variable) {
+        spend(8);
+        if (variable->span.contains(pc)) return variable->name.substr(0, kLongestVariableName);
     }
     return {};
 }
@@ -207,6 +214,7 @@ Code decode(const Member& method) {
     code.maxLocals = reader.u2();
     ByteReader bytecode(reader.take(reader.u4()));
     if (bytecode.remaining() > kMaxCodeLength) badInput("a method is longer than the JVM allows");
+    spend(8 * bytecode.remaining() + 2 * reader.remaining());
     while (bytecode.remaining() > 0) {
         const auto pc = static_cast<int>(bytecode.position());
         code.instructions.push_back(InstructionReader(bytecode).read());

@@ -99,7 +99,7 @@ struct Code {
     int maxLocals = 0;
     std::vector<Instruction> instructions;
     std::vector<TryBlock> tryBlocks;
-    std::vector<Variable> variables;
+    std::vector<Variable> variables;  ///< Sorted by slot.
 
     /// Empty without debug information.
     [[nodiscard]] std::string variableName(int slot, int pc) const;

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/work.hpp"
+
 namespace bytelift::classfile {
 namespace {
 
@@ -55,6 +57,8 @@ ByteReader ConstantPool::open(int index, std::initializer_list<Tag> expected) co
 std::string ConstantPool::utf8(int index) const {
     ByteReader reader = open(index, {Tag::Utf8});
     const Bytes bytes = reader.take(reader.remaining());
+    // Any number of members may share one long name.
+    spend(4 + bytes.size() / 2);
     return {bytes.begin(), bytes.end()};
 }
 

@@ -10,6 +10,7 @@
 #include "support/limits.hpp"
 #include "support/reversed.hpp"
 #include "support/text.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::classfile {
 namespace {
@@ -19,6 +20,7 @@ std::string_view packageOf(std::string_view name) {
 }
 
 bool contains(const std::vector<std::string>& names, const std::string& name) {
+    spend(names.size());
     return std::ranges::find(names, name) != names.end();
 }
 
@@ -40,12 +42,15 @@ const ClassFile* Repository::find(const std::string& name) {
     if (const Bytes embedded = embeddedClass(name); !embedded.empty()) {
         bytes.emplace(embedded.begin(), embedded.end());
     } else if (!isArray(name)) {
+        constexpr int kStepsPerSearch = 5000;
+        spend(kStepsPerSearch);
         bytes = source_.find(name);
     }
     std::unique_ptr<ClassFile> parsed;
     try {
         if (bytes) parsed = std::make_unique<ClassFile>(std::move(*bytes));
     } catch (const TranslationError& error) {
+        if (WorkLimit::isReached()) throw;
         badInput(fmt::format("cannot read class {}: {}", dotted(name), error.diagnostic().reason),
                  error.diagnostic().advice);
     }
@@ -188,6 +193,7 @@ std::vector<const Member*> Repository::instanceFields(const std::string& name) {
     for (const std::string& ancestor : Reversed(superclasses(name))) {
         const ClassFile* type = find(ancestor);
         if (type == nullptr) continue;
+        spend(type->fields.size());
         for (const Member& field : type->fields) {
             if (field.is(kStatic)) continue;
             validateFieldDescriptor(field.descriptor);

@@ -8,10 +8,13 @@
 
 #include "analysis/range_program.hpp"
 #include "classfile/descriptor.hpp"
+#include "lift/arrays.hpp"
 #include "lift/calls.hpp"
 #include "lift/fields.hpp"
 #include "lift/recipes.hpp"
+#include "lift/references.hpp"
 #include "support/limits.hpp"
+#include "support/text.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -303,6 +306,34 @@ Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Op
     fields = std::move(machine.contentsOf(cell->id));
     machine.active.cells.erase(cell->id);
     return immutable(machine, className, freshIdentity(machine), std::move(fields));
+}
+
+Operand cloneObject(Machine& machine, const Operand& original) {
+    const auto copyAs = [&](const Referent& object, const std::string& className) {
+        if (classfile::isArray(className))
+            return copyOf(machine, Machine::reference(object), arrayLength(machine, Machine::reference(object)));
+        if (!machine.classes.isSubtype(className, "java/lang/Cloneable")) {
+            machine.fail([&](std::vector<Value>&) {
+                return exceptionRecipe("java/lang/CloneNotSupportedException", {textRecipe(dotted(className))});
+            });
+        }
+        std::vector<Operand> fields;
+        for (const MemberRef& field : layoutOf(machine, className))
+            fields.push_back(getField(machine, Machine::reference(object), field));
+        if (!machine.knowledge.mutableClasses.contains(className))
+            return immutable(machine, className, freshIdentity(machine), std::move(fields));
+        // The original may be an earlier result of this allocation.
+        const Held source(machine, original);
+        return newCell(machine, allocationHere(machine, {.className = className}), fields);
+    };
+    return machine.forEachReferent(original, [&](const Referent& object) {
+        std::vector<Case> cases;
+        for (const std::string& className : classesOf(machine, object)) {
+            cases.push_back(
+                {hasClassAmong(machine, object, {className}), [&, className] { return copyAs(object, className); }});
+        }
+        return machine.branch(cases);
+    });
 }
 
 Operand box(Machine& machine, Primitive type, Value value) {

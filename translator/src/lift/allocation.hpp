@@ -14,6 +14,8 @@ int scratchMemory(Machine& machine, int allocation);
 
 /// Makes an object and runs its constructor.
 Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments);
+/// Object.clone() of a non-null object.
+Operand cloneObject(Machine& machine, const Operand& original);
 Operand box(Machine& machine, Primitive type, Value value);
 
 }  // namespace bytelift::lift

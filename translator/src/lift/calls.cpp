@@ -22,7 +22,7 @@ using classfile::Resolved;
 using Kind = Referent::Kind;
 
 Operand run(Machine& machine, const Resolved& target, const MemberRef& named, std::vector<Operand> arguments) {
-    if (target.owner != named.owner) {
+    if (target.owner != named.owner || named.name == "clone") {
         if (std::optional<Operand> result =
                 tryIntrinsic(machine, {target.owner, named.name, named.descriptor}, arguments))
             return std::move(*result);
@@ -123,7 +123,7 @@ Operand invokeExact(Machine& machine, const MemberRef& method, std::vector<Opera
 }
 
 Operand invokeVirtual(Machine& machine, const MemberRef& method, std::vector<Operand> arguments) {
-    if (std::optional<Operand> result = tryIntrinsic(machine, method, arguments)) return std::move(*result);
+    if (std::optional<Operand> result = tryIntrinsic(machine, method, arguments, false)) return std::move(*result);
     const Resolved declared = machine.classes.resolveMethod(method);
     if (cannotBeOverridden(declared.member)) return run(machine, declared, method, std::move(arguments));
     return machine.forEachReferent(

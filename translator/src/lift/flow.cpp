@@ -4,6 +4,7 @@
 #include <span>
 
 #include "support/reversed.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -123,6 +124,7 @@ private:
 
     [[nodiscard]] int commonDominator(int a, int b) const {
         while (a != b) {
+            spend(1);
             int& later = rank_[a] > rank_[b] ? a : b;
             later = dominator_[later];
         }
@@ -159,6 +161,7 @@ private:
             pending.pop_back();
             if (loopOf_[block] == header) continue;
             loopOf_[block] = header;
+            spend(1 + flow_.blocks[block].end - flow_.blocks[block].first);
             lastInLoop_[header] = std::max(lastInLoop_[header], block);
             for (int at = flow_.blocks[block].first; at < flow_.blocks[block].end; ++at) {
                 const Instruction& instruction = flow_.code.instructions[at];
@@ -172,7 +175,7 @@ private:
 
     [[nodiscard]] bool isInLoop(int block, int header) const {
         int loop = loopOf_[block];
-        while (loop >= 0 && loop != header) loop = outerLoop_[loop];
+        for (; loop >= 0 && loop != header; loop = outerLoop_[loop]) spend(1);
         return loop == header;
     }
 
@@ -208,6 +211,7 @@ private:
 
     [[nodiscard]] std::vector<bool> liveOnEntry(const BasicBlock& block) const {
         std::vector<bool> live(flow_.code.maxLocals);
+        spend(5 + live.size() * (1 + block.successors.size()) / 3 + block.end - block.first);
         // A tail call assigns the parameters afresh, so nothing lives along its edge.
         for (const int next : std::span(block.successors).first(block.endsInSelfCall ? 1 : block.successors.size())) {
             for (std::size_t slot = 0; slot < live.size(); ++slot)

@@ -5,11 +5,12 @@
 
 #include "classfile/descriptor.hpp"
 #include "support/text.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::lift {
 namespace {
 
-using Kind = Assumption::Kind;
+using Assumed = Assumption::Kind;
 
 bool isMarked(const Member& field, std::string_view annotation, std::string_view suffix) {
     const std::string ours = "Ldev/bytelift/" + std::string(annotation) + ";";
@@ -54,6 +55,9 @@ HostModel::HostModel(Knowledge& knowledge, HostFacts* facts, ir::Module& module)
 PathId HostModel::intern(const HostPath& path) {
     const PathId id = knowledge_.paths.intern(path);
     if (id == std::ssize(module_.interface.paths)) {
+        // The host answers several questions about each.
+        constexpr int kStepsPerPath = 3000;
+        spend(kStepsPerPath);
         module_.interface.paths.push_back(path);
         if (facts_ != nullptr) facts_->declare(path);
     }
@@ -89,25 +93,25 @@ const ObjectFacts& HostModel::objectsAt(PathId path) {
 
 bool HostModel::isNull(PathId fixed) {
     const bool isNull = objectsAt(fixed).classes.empty();
-    assume({.kind = isNull ? Kind::Null : Kind::NonNull, .path = fixed});
+    assume({.kind = isNull ? Assumed::Null : Assumed::NonNull, .path = fixed});
     return isNull;
 }
 
 bool HostModel::isReceiver(PathId fixed) {
     const bool isReceiver = objectsAt(fixed).isReceiver;
-    assume({.kind = isReceiver ? Kind::IsReceiver : Kind::NotReceiver, .path = fixed});
+    assume({.kind = isReceiver ? Assumed::IsReceiver : Assumed::NotReceiver, .path = fixed});
     return isReceiver;
 }
 
 bool HostModel::mayHoldNull(PathId heap) {
     if (objectsAt(heap).mayBeNull) return true;
-    assume({.kind = Kind::NoNulls, .path = heap});
+    assume({.kind = Assumed::NoNulls, .path = heap});
     return false;
 }
 
 bool HostModel::isGrid(PathId fixed) {
     if (knowledge_.pooledPaths.contains(fixed)) return false;
-    const Assumption assumption{.kind = Kind::Grid, .path = fixed};
+    const Assumption assumption{.kind = Assumed::Grid, .path = fixed};
     if (!assumptions_.contains(assumption) && facts_ != nullptr && !facts_->isGrid(fixed)) return false;
     assume(assumption);
     return true;
@@ -118,7 +122,7 @@ std::vector<std::string> HostModel::classesAt(PathId path) {
     if (path == kReceiverPath || classfile::innermostPrimitive(declared))
         return {classfile::classOfDescriptor(declared)};
     const std::vector<std::string>& classes = objectsAt(path).classes;
-    assume({.kind = Kind::Classes, .path = path, .classes = classes});
+    assume({.kind = Assumed::Classes, .path = path, .classes = classes});
     return classes;
 }
 
@@ -137,7 +141,7 @@ Value HostModel::read(ir::Builder& builder, const Input& input) {
         const bool isWanted = input.kind == Input::Kind::Value && (isFinal || input.type == Primitive::Boolean);
         if (knowledge_.demandedInputs.contains(input) || (isWanted && facts_->isStable(input))) {
             const std::int64_t bits = facts_->value(input);
-            assume({.kind = Kind::Equals, .input = input, .value = bits});
+            assume({.kind = Assumed::Equals, .input = input, .value = bits});
             return builder.constant(type, bits);
         }
     }
@@ -158,7 +162,7 @@ Interval HostModel::roundedBound(const Input& input) {
     const std::int64_t value = roundedInputs_[input] = facts_->value(input);
     const auto roundedUp = static_cast<std::int64_t>(
         std::bit_ceil(static_cast<std::uint64_t>(std::min<std::int64_t>(value, std::int64_t{1} << 62))));
-    assume({.kind = Kind::AtMost, .input = input, .value = std::max(roundedUp, value)});
+    assume({.kind = Assumed::AtMost, .input = input, .value = std::max(roundedUp, value)});
     return {0, std::max(roundedUp, value)};
 }
 

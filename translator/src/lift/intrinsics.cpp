@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "lift/allocation.hpp"
 #include "lift/arrays.hpp"
+#include "lift/calls.hpp"
 #include "lift/fields.hpp"
 #include "lift/method.hpp"
 #include "lift/recipes.hpp"
@@ -52,6 +54,7 @@ std::optional<Operand> liftArrayClone(const IntrinsicCall& call) {
 std::optional<Operand> liftObjectMethod(const IntrinsicCall& call) {
     if (call.isStatic()) return std::nullopt;
     if (call.is("<init>", "()V")) return Operand{};
+    if (call.is("clone", "()Ljava/lang/Object;") && call.isExact) return cloneObject(call.machine, call.arguments[0]);
     if (call.is("ordinal", "()I")) return getField(call.machine, call.arguments[0], {"java/lang/Enum", "ordinal", "I"});
     const bool isEnumClass = call.is("getDeclaringClass", "()Ljava/lang/Class;");
     if (isEnumClass || call.is("getClass", "()Ljava/lang/Class;"))
@@ -67,6 +70,25 @@ std::optional<Operand> liftRequireNonNull(const IntrinsicCall& call) {
     std::vector<Operand> withNull = call.arguments;
     withNull[0] = Machine::reference({});
     return requireNonNull(call.machine, call.arguments[0], failingCall(call.machine, call.method, withNull));
+}
+
+/// The JDK's own next() catches the list's exception, which the device cannot.
+std::optional<Operand> liftListIterator(const IntrinsicCall& call) {
+    if (!call.is("next", "()Ljava/lang/Object;") || call.isStatic()) return std::nullopt;
+    Machine& machine = call.machine;
+    ir::Builder& build = machine.build();
+    const Operand& iterator = call.arguments[0];
+    const Held held(machine, iterator);
+    const auto field = [&](const char* name, const char* descriptor) {
+        return referenceTo(machine.classes.resolveField({call.method.owner, name, descriptor}));
+    };
+    const Operand cursor = getField(machine, iterator, field("cursor", "I"));
+    machine.require(build.binary(Op::Less, cursor.value, getField(machine, iterator, field("size", "I")).value),
+                    [](std::vector<Value>&) { return exceptionRecipe("java/util/NoSuchElementException", {}); });
+    putField(machine, iterator, field("cursor", "I"),
+             machine.primitive(build.binary(Op::Add, cursor.value, build.integer(1))));
+    const Operand list = requireNonNull(machine, getField(machine, iterator, field("list", "Ljava/util/List;")));
+    return invokeVirtual(machine, {"java/util/List", "get", "(I)Ljava/lang/Object;"}, {list, cursor});
 }
 
 const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass() {
@@ -105,16 +127,20 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
         {"java/nio/LongBuffer", {liftDirectBuffer}},
         {"java/nio/ShortBuffer", {liftDirectBuffer}},
         {"java/util/Arrays", {liftFromLibrary}},
+        {"java/util/ImmutableCollections$ListItr", {liftListIterator}},
         {"java/util/Objects", {liftRequireNonNull, liftFromLibrary}},
         {"java/util/concurrent/atomic/AtomicInteger", {liftObjectAtomic}},
+        {"java/util/concurrent/atomic/AtomicIntegerArray", {liftAtomicArray}},
         {"java/util/concurrent/atomic/AtomicLong", {liftObjectAtomic}},
+        {"java/util/concurrent/atomic/AtomicLongArray", {liftAtomicArray}},
     };
     return kTable;
 }
 
 }  // namespace
 
-std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments) {
+std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments,
+                                    bool isExact) {
     if (method.owner == "java/lang/Math" && method.name == "random") {
         unsupported("Math.random() draws from state that all threads share",
                     "Hash the work item's id with a seed, or fill an array on the host.");
@@ -125,7 +151,7 @@ std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, c
     }
     const auto families = familiesByClass().find(classfile::isArray(method.owner) ? "[" : method.owner);
     if (families == familiesByClass().end()) return std::nullopt;
-    const IntrinsicCall call{machine, method, arguments, classfile::parseSignature(method.descriptor)};
+    const IntrinsicCall call{machine, method, arguments, classfile::parseSignature(method.descriptor), isExact};
     for (const Family family : families->second) {
         if (std::optional<Operand> result = family(call)) return result;
     }

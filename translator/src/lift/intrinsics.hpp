@@ -9,13 +9,16 @@
 namespace bytelift::lift {
 
 /// Empty if `method` is an ordinary one.
-std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments);
+/// `isExact` is false for a virtual call whose target is not chosen yet.
+std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments,
+                                    bool isExact = true);
 
 struct IntrinsicCall {
     Machine& machine;
     const MemberRef& method;
     const std::vector<Operand>& arguments;  ///< The receiver first, if there is one.
     classfile::Signature signature;
+    bool isExact = true;
 
     [[nodiscard]] bool isStatic() const { return arguments.size() == signature.parameters.size(); }
     [[nodiscard]] bool is(std::string_view name, std::string_view descriptor) const {
@@ -29,6 +32,7 @@ std::optional<Operand> liftBoxing(const IntrinsicCall& call);
 std::optional<Operand> liftWorkItem(const IntrinsicCall& call);
 std::optional<Operand> liftArrayAtomic(const IntrinsicCall& call);
 std::optional<Operand> liftObjectAtomic(const IntrinsicCall& call);
+std::optional<Operand> liftAtomicArray(const IntrinsicCall& call);
 std::optional<Operand> liftString(const IntrinsicCall& call);
 std::optional<Operand> liftFormatting(const IntrinsicCall& call);
 std::optional<Operand> liftPrinting(const IntrinsicCall& call);

@@ -99,6 +99,31 @@ Value updateAtomic(Machine& machine, AtomicKind kind, const Referent& object, co
     return atomic(machine, kind, {writableColumn(machine, field), inHeap(machine, object).part(0)}, operands);
 }
 
+/// A method of one of the JDK's atomic classes, with its operands from `firstOperand`. `update` gives the old value.
+std::optional<Operand> liftAtomicMethod(const IntrinsicCall& call, Type type, std::size_t firstOperand,
+                                        const std::function<Operand(AtomicKind, const std::vector<Value>&)>& update) {
+    const std::optional<AtomicMethod> method = objectAtomicNamed(call.method.name);
+    if (!method) return std::nullopt;
+    Machine& machine = call.machine;
+    ir::Builder& build = machine.build();
+    std::vector<Value> operands;
+    for (std::size_t at = firstOperand; at < call.arguments.size(); ++at) {
+        if (call.arguments[at].isReference() || call.arguments[at].type != type) return std::nullopt;
+        operands.push_back(call.arguments[at].value);
+    }
+    if (method->step != 0) operands.push_back(build.constant(type, method->step));
+    if (operands.size() != operandCountOf(method->kind)) return std::nullopt;
+
+    const Value old = update(method->kind, operands).value;
+    switch (method->gives) {
+    case AtomicMethod::Gives::NewValue: return machine.primitive(build.binary(Op::Add, old, operands[0]));
+    case AtomicMethod::Gives::Success:
+        return machine.primitive(
+            build.select(build.binary(Op::Equal, old, operands[0]), build.integer(1), build.integer(0)));
+    default: return call.signature.result == "V" ? Operand{} : machine.primitive(old);
+    }
+}
+
 }  // namespace
 
 std::optional<Operand> liftWorkItem(const IntrinsicCall& call) {
@@ -144,39 +169,33 @@ std::optional<Operand> liftArrayAtomic(const IntrinsicCall& call) {
 }
 
 std::optional<Operand> liftObjectAtomic(const IntrinsicCall& call) {
-    const std::optional<AtomicMethod> method = objectAtomicNamed(call.method.name);
-    if (!method || call.arguments.empty() || !call.arguments[0].isReference()) return std::nullopt;
+    if (call.arguments.empty() || !call.arguments[0].isReference()) return std::nullopt;
     Machine& machine = call.machine;
-    ir::Builder& build = machine.build();
     const bool isLong = call.method.owner.ends_with("AtomicLong");
-    const Type type = isLong ? Type::Long : Type::Int;
-    std::vector<Value> operands;
-    for (std::size_t at = 1; at < call.arguments.size(); ++at) {
-        if (call.arguments[at].isReference() || call.arguments[at].type != type) return std::nullopt;
-        operands.push_back(call.arguments[at].value);
-    }
-    if (method->step != 0) operands.push_back(build.constant(type, method->step));
-    if (operands.size() != operandCountOf(method->kind)) return std::nullopt;
-
     const MemberRef field{isLong ? call.method.owner : "java/util/concurrent/atomic/AtomicInteger", "value",
                           isLong ? "J" : "I"};
-    const Operand object = requireNonNull(machine, call.arguments[0], [](std::vector<Value>&) {
-        return exceptionRecipe("java/lang/NullPointerException", {});
+    return liftAtomicMethod(call, isLong ? Type::Long : Type::Int, 1, [&](AtomicKind kind, const auto& operands) {
+        const Operand object = requireNonNull(machine, call.arguments[0], [](std::vector<Value>&) {
+            return exceptionRecipe("java/lang/NullPointerException", {});
+        });
+        return machine.forEachReferent(object, [&](const Referent& referent) {
+            return machine.primitive(updateAtomic(machine, kind, referent, field, operands));
+        });
     });
-    const Value old = machine
-                          .forEachReferent(object,
-                                           [&](const Referent& referent) {
-                                               return machine.primitive(
-                                                   updateAtomic(machine, method->kind, referent, field, operands));
-                                           })
-                          .value;
-    switch (method->gives) {
-    case AtomicMethod::Gives::NewValue: return machine.primitive(build.binary(Op::Add, old, operands[0]));
-    case AtomicMethod::Gives::Success:
-        return machine.primitive(
-            build.select(build.binary(Op::Equal, old, operands[0]), build.integer(1), build.integer(0)));
-    default: return call.signature.result == "V" ? Operand{} : machine.primitive(old);
-    }
+}
+
+std::optional<Operand> liftAtomicArray(const IntrinsicCall& call) {
+    if (call.isStatic() || !call.method.descriptor.starts_with("(I")) return std::nullopt;
+    Machine& machine = call.machine;
+    const bool isLong = call.method.owner.ends_with("AtomicLongArray");
+    const MemberRef field{call.method.owner, "array", isLong ? "[J" : "[I"};
+    return liftAtomicMethod(call, isLong ? Type::Long : Type::Int, 2, [&](AtomicKind kind, const auto& operands) {
+        const Operand array = requireNonNull(machine, getField(machine, call.arguments[0], field));
+        return machine.forEachReferent(array, [&](const Referent& referent) {
+            const Place place = checkedPlace(machine, referent, field.descriptor[1], call.arguments[1].value);
+            return machine.primitive(atomic(machine, kind, place, operands));
+        });
+    });
 }
 
 }  // namespace bytelift::lift

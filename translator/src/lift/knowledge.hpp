@@ -105,7 +105,6 @@ public:
 
     /// By method and receiver tag: whether it becomes a function of its own.
     std::map<std::pair<const Member*, int>, bool> isOutlined;
-    int instructionsLifted = 0;
 
     /// Spoils the current round.
     void learn() { hasLearned_ = true; }

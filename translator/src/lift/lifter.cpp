@@ -10,6 +10,7 @@
 #include "lift/method.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -125,19 +126,16 @@ TranslationError withStack(const TranslationError& error, const Machine& machine
 }  // namespace
 
 ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, HostFacts* facts) {
+    const WorkLimit limit;
     classfile::Repository classes(source);
     const Member& entry = findEntry(classes, request);
     const LiftOptions options{request.fastMath || isAnnotated(classes, request.className, entry, "FastMath"),
                               request.unchecked || isAnnotated(classes, request.className, entry, "Unchecked")};
     Knowledge knowledge;
-    int nodesBuilt = 0;
     for (int round = 1;; ++round) {
         knowledge.startRound();
         Machine machine(classes, knowledge, facts, options);
-        const auto mayTryAgain = [&] {
-            return round < limits::kLiftRounds && knowledge.instructionsLifted <= limits::kTotalInstructions &&
-                   nodesBuilt + machine.module.kernel.size() <= limits::kTotalIrNodes;
-        };
+        const auto mayTryAgain = [&] { return round < limits::kLiftRounds && !WorkLimit::isReached(); };
         try {
             liftOnce(machine, request.className, entry);
             machine.host.finish();
@@ -149,7 +147,6 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
             // What a spoiled round refuses may only follow from its wrong guess.
             if (!knowledge.hasLearned() || !mayTryAgain()) throw withStack(error, machine, entry);
         }
-        nodesBuilt += machine.module.kernel.size();
     }
 }
 

@@ -1,11 +1,21 @@
 #include "lift/machine.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "classfile/descriptor.hpp"
 #include "lift/recipes.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::lift {
+
+namespace {
+
+std::size_t stepsToCopy(const JavaFrame& frame) {
+    return (sizeof frame + frame.className.size() + frame.method.size() + frame.file.size()) / 8;
+}
+
+}  // namespace
 
 void illTyped() {
     badInput("the bytecode is ill-typed");
@@ -39,6 +49,7 @@ void Machine::forEachLiveReference(const std::function<void(const Operand&)>& vi
     std::set<int> seen{kWorkItemCell};
     std::vector<int> pending{kWorkItemCell};
     const auto scan = [&](const std::vector<Operand>& operands) {
+        spend(1 + operands.size() / 4);
         for (const Operand& root : operands) {
             if (!root.isReference()) continue;
             forEachOperand(root, [&](const Operand& operand) {
@@ -73,6 +84,14 @@ void Machine::dropDeadCells() {
     std::erase_if(active.cells, [&](const auto& cell) { return !live.contains(cell.first); });
 }
 
+void Machine::countInstruction() {
+    constexpr std::uint64_t kStepsPerInstruction = 30;
+    constexpr std::uint64_t kStepsPerNode = 400;
+    ++instructionsLifted;
+    const int nodes = module.kernel.size();
+    spend(kStepsPerInstruction + kStepsPerNode * (nodes - std::exchange(nodesCounted_, nodes)));
+}
+
 void Machine::updatePosition() {
     const Frame& top = frame();
     const classfile::ClassFile& owner = *top.method->owner;
@@ -83,8 +102,10 @@ void Machine::updatePosition() {
         const int line = top.current().line;
         const auto [entry, isNew] =
             positions_.try_emplace({top.callerPosition, top.method, line}, module.positions.size());
-        if (isNew)
+        if (isNew) {
             module.positions.push_back({{owner.name, top.method->name, owner.sourceFile, line}, top.callerPosition});
+            spend(stepsToCopy(module.positions.back().frame));
+        }
         position_ = entry->second;
     }
     build().setPosition(position_);
@@ -102,6 +123,7 @@ int Machine::addFailureSite(Recipe recipe, std::size_t operandCount) {
         const auto catches = [&](const classfile::Code::TryBlock& block) {
             return block.span.contains(each.current().pc) && !(block.guardsPattern && &each == &frame());
         };
+        spend(each.flow->code.tryBlocks.size());
         if (std::ranges::any_of(each.flow->code.tryBlocks, catches)) {
             unsupported("this may throw inside a try block in " + each.method->name +
                             "(), and the device cannot run catch or finally",
@@ -111,6 +133,7 @@ int Machine::addFailureSite(Recipe recipe, std::size_t operandCount) {
     if (operandCount > FailureRecord::kMaxOperands)
         overLimit("this exception is built from too many values", "Shorten its message.");
     module.interface.failureSites.push_back({std::move(recipe), static_cast<int>(operandCount), javaStack()});
+    for (const JavaFrame& each : module.interface.failureSites.back().stack) spend(stepsToCopy(each));
     return static_cast<int>(module.interface.failureSites.size()) - 1;
 }
 

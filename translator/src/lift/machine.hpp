@@ -78,6 +78,8 @@ public:
     void forEachLiveReference(const std::function<void(const Operand&)>& visit);
     void dropDeadCells();
 
+    /// Spends the work of one instruction, and of the nodes that have been built since the last.
+    void countInstruction();
     /// Makes the current instruction the position of new nodes and diagnostics.
     void updatePosition();
     /// Moves to a position that was current earlier, if it is one of this round's.
@@ -121,6 +123,7 @@ private:
     int addFailureSite(Recipe recipe, std::size_t operandCount);
 
     int position_ = -1;
+    int nodesCounted_ = 0;
     std::map<std::tuple<int, const Member*, int>, int> positions_;
 };
 

@@ -10,6 +10,7 @@
 #include "lift/stack.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -77,6 +78,7 @@ private:
     }
 
     void forgetDeadLocals(int block) {
+        spend(frame_.locals.size() / 2);
         for (std::size_t slot = 0; slot < frame_.locals.size(); ++slot) {
             if (!flow_.blocks[block].isLive[slot] && frame_.locals[slot].isDefined()) frame_.locals[slot] = {};
         }
@@ -92,8 +94,8 @@ private:
     void moveTo(int instruction) {
         frame_.instruction = instruction;
         machine_.updatePosition();
-        if (++machine_.instructionsLifted > limits::kInstructions ||
-            ++machine_.knowledge.instructionsLifted > limits::kTotalInstructions) {
+        machine_.countInstruction();
+        if (machine_.instructionsLifted > limits::kInstructions) {
             overLimit("the kernel is too large once its calls are expanded",
                       "Split it into several kernels, or use loops in place of repeated calls.");
         }
@@ -214,6 +216,7 @@ private:
 
     int liftSwitch(const BasicBlock& block) {
         const std::vector<int>& keys = frame_.current().keys;
+        spend(2 * keys.size());
         const Value selector = popValue(machine_, Type::Int);
         if (const auto key = build_.constantOf(selector))
             return goTo(block.successors[std::ranges::find(keys, *key) - keys.begin()]);
@@ -296,9 +299,13 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
     if (frames.size() >= limits::kCallDepth)
         overLimit("calls are nested too deeply", "Use loops in place of long call chains.");
     const Flow& flow = flowOf(machine, method);
+    constexpr int kStepsPerCall = 150;
+    spend(kStepsPerCall + flow.code.maxLocals + frames.size());
 
     CallContext context{.method = referenceTo(method)};
-    if (!method.is(classfile::kStatic) && arguments.at(0).referents.size() == 1)
+    // Cells share one context. Otherwise `a = a.copy()` in a loop would make a new allocation for each cell, for ever.
+    if (!method.is(classfile::kStatic) && arguments.at(0).referents.size() == 1 &&
+        arguments[0].sole(Referent::Kind::Cell) == nullptr)
         context.receiverTag = machine.tagOf(arguments[0].referents[0]);
     if (!frames.empty()) {
         context.caller = frames.back().context;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/errors.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -13,6 +14,7 @@ bool match(const Operand& a, const Operand& b, bool compareValues) {
         return x.key() == y.key() && x.origins == y.origins && x.exactClass == y.exactClass &&
                std::ranges::equal(x.parts, y.parts, partsMatch);
     };
+    spend(1 + a.referents.size());
     return a.type == b.type && (!compareValues || a.value == b.value) &&
            std::ranges::equal(a.referents, b.referents, referentsMatch);
 }
@@ -56,6 +58,7 @@ bool areIdentical(const Operand& a, const Operand& b) {
 }
 
 void forEachOperand(const Operand& operand, const std::function<void(const Operand&)>& visit) {
+    spend(2 + 2 * operand.referents.size());
     visit(operand);
     for (const Referent& referent : operand.referents) {
         for (const Operand& part : referent.parts) forEachOperand(part, visit);
@@ -83,6 +86,7 @@ Operand mergeOperands(const std::vector<const Operand*>& operands, const Combine
             referents.try_emplace(referent.key(), operands.size()).first->second[index] = &referent;
         }
     }
+    spend((4 + operands.size()) * (2 + 3 * referents.size()));
     if (first == nullptr) return merged;
     for (std::size_t index = 0; referents.size() > 1 && index < operands.size(); ++index) {
         if (operands[index] != nullptr && operands[index]->referents.size() == 1)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ir/ir.hpp"
+#include "support/work.hpp"
 
 namespace bytelift::lift {
 
@@ -41,6 +42,7 @@ struct Referent {
     std::vector<Operand> parts;
     std::vector<PathId> origins;
     int exactClass = -1;  ///< Of a heap object, once a dispatch has found it.
+    [[no_unique_address]] CostOfCopy cost;
 
     [[nodiscard]] std::tuple<Kind, int, int> key() const { return {kind, id, level}; }
     [[nodiscard]] Value part(std::size_t index) const;
@@ -52,6 +54,7 @@ struct Operand {
     Value value;             ///< The primitive; or the tag, if there are several referents.
     std::vector<Referent> referents;
     int producer = -1;  ///< The instruction that pushed it, for the text of a NullPointerException.
+    [[no_unique_address]] CostOfCopy cost;
 
     [[nodiscard]] bool isDefined() const { return type != Type::Void; }
     [[nodiscard]] bool isReference() const { return !referents.empty(); }

@@ -50,6 +50,14 @@ Value isNull(Machine& machine, const Operand& operand, bool isTestedByProgram) {
                 "Compare the values, or use an int or an enum.");
 }
 
+/// Whether the current method uses == only to save itself a call of equals(), so that "no" is always a safe answer.
+bool goesOnToEquals(Machine& machine) {
+    const Member& method = *machine.frame().method;
+    return (method.owner->name == "java/util/HashMap" && method.name == "getNode") ||
+           (method.name == "equals" &&
+            (method.owner->name == "java/util/Objects" || method.owner->name == "dev/bytelift/library/ObjectsMethods"));
+}
+
 Value areSameOnHost(Machine& machine, const Referent& a, const Referent& b) {
     ir::Builder& build = machine.build();
     if (a.key() == b.key())
@@ -75,7 +83,7 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
         if (one->kind == Kind::Text || one->kind == Kind::Deferred) refuseIdentity("strings");
         if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
         if (one->kind == Kind::Immutable && other->isOnHost() &&
-            classfile::boxedPrimitive(machine.knowledge.strings[one->id]))
+            classfile::boxedPrimitive(machine.knowledge.strings[one->id]) && !goesOnToEquals(machine))
             refuseIdentity("boxed numbers");
     }
     if (a.key() != b.key()) return build.boolean(false);

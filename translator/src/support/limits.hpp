@@ -3,10 +3,9 @@
 
 namespace bytelift::limits {
 
-inline constexpr int kInstructions = 400'000;         ///< Bytecode instructions, with every call expanded.
-inline constexpr int kTotalInstructions = 4'000'000;  ///< The same, summed over all rounds of lifting.
+inline constexpr int kInstructions = 400'000;  ///< Bytecode instructions, with every call expanded.
+inline constexpr int kWork = 60'000'000;       ///< Steps of reading classes and of all rounds of lifting: see work.hpp.
 inline constexpr int kIrNodes = 1'000'000;
-inline constexpr int kTotalIrNodes = 2'000'000;
 inline constexpr int kLiftedNesting = 1200;
 inline constexpr int kEmittedNesting = 200;  ///< OpenCL compilers stop at 256 brackets.
 inline constexpr int kCallDepth = 200;

@@ -64,7 +64,7 @@ final class Facts {
     }
 
     Refusal refusal(Untranslatable reason) throws ReflectiveOperationException {
-        return new Refusal(reason, questions, snapshot);
+        return new Refusal(reason, questions, snapshot, names.versionsRead());
     }
 
     byte[] find(String name) throws Untranslatable {

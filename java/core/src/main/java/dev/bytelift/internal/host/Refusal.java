@@ -11,8 +11,11 @@ final class Refusal {
     private final Questions questions;
     private final List<Object> shape;
     private final long[] values;
+    private final Redefinitions.Version[] versions;
 
-    Refusal(Untranslatable reason, Questions questions, Snapshot snapshot) throws ReflectiveOperationException {
+    Refusal(Untranslatable reason, Questions questions, Snapshot snapshot, Redefinitions.Version[] versions)
+            throws ReflectiveOperationException {
+        this.versions = versions;
         this.reason = reason;
         this.questions = questions;
         paths = snapshot.paths();
@@ -28,10 +31,15 @@ final class Refusal {
     }
 
     /**
-     * Returns whether {@code receiver} has the facts that were refused. If only values differ, it adds their keys to
-     * {@code changed}.
+     * Returns whether {@code receiver} has the code and the facts that were refused. If only values differ, it adds
+     * their keys to {@code changed}.
      */
     boolean appliesTo(Object receiver, List<String> changed) throws ReflectiveOperationException {
+        for (Redefinitions.Version version : versions) {
+            if (!version.isCurrent()) {
+                return false;
+            }
+        }
         Snapshot snapshot = new Snapshot(paths, receiver);
         if (!questions.shape(snapshot).equals(shape)) {
             return false;

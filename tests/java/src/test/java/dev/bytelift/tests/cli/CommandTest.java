@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.bytelift.tests.host.Sources;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -163,6 +164,18 @@ class CommandTest {
         assertTrue(run(0, "emit -cp classes app.Scale --unchecked").out().length() < checked.length());
         assertContains(checked, "FP_CONTRACT OFF");
         assertFalse(run(0, "emit -cp classes app.Scale --fast-math").out().contains("FP_CONTRACT OFF"));
+    }
+
+    @Test
+    void assumingProofsKeepsTheKernelsOwnGuard() throws IOException {
+        Sources.compile(home.resolve("guarded"), System.getProperty("java.class.path"), "Guarded", """
+                public class Guarded extends dev.bytelift.Kernel {
+                    int[] values;
+                    int used;
+                    public void run() { if (getGlobalId() < used) values[getGlobalId()] = 1; }
+                }""");
+        String source = run(0, "emit -cp guarded Guarded --assume-proved").out();
+        assertTrue(source.matches("(?s).*(< used|>= used|used [<>]).*"), source);
     }
 
     @Test

@@ -121,13 +121,19 @@ class ClassSourcesTest {
                 System.out.print(Arrays.toString(data));
                 int square(int x) { return x + x; }
                 dev.bytelift.Parallel.forEach(3, i -> data[i] = square(i + 1));
+                System.out.print(Arrays.toString(data));
+                int square(int x) { synchronized (data) { return x; } }
+                java.util.function.IntConsumer body = i -> data[i] = square(i + 1);
+                try { dev.bytelift.Parallel.forEach(3, body); } catch (RuntimeException e) { System.out.print("no"); }
+                int square(int x) { return -x; }
+                dev.bytelift.Parallel.forEach(3, body);
                 System.out.println(Arrays.toString(data));
                 /exit
                 """);
         Jvm child = Jvm.run(Jvm.current(), List.of("-Dbytelift.fallback=false", "-Djava.util.prefs.userRoot=" + folder,
                 "-cp", Jvm.classPath(), "-m", "jdk.jshell/jdk.internal.jshell.tool.JShellToolProvider",
                 "-R-Dbytelift.fallback=false", "--class-path", Jvm.classPath(), script.toString()));
-        assertEquals("[1, 4, 9][2, 4, 6]", child.out(), child.err());
+        assertEquals("[1, 4, 9][2, 4, 6]no[-1, -2, -3]", child.out(), child.err());
     }
 
     @Test

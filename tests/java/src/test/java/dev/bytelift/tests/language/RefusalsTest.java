@@ -14,7 +14,6 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -143,11 +142,6 @@ class RefusalsTest {
                 Link[] links = new Link[257];
                 links[values[i] % 257] = new Link(null);
                 return links[i] == null ? 0 : 1;
-            }
-        }, new Refused("clone") {
-            @Override
-            int offending(int i) {
-                return new BitSet(64).clone() == null ? 0 : 1;
             }
         }, new Refused("(?i)string") {
             @Override

@@ -1,0 +1,44 @@
+package dev.bytelift.tests.limits;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Past a limit, the command names the cause, within the memory and processor time that {@link Command} allows. */
+class LimitsTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource
+    void anOversizedKernelIsRefused(Oversized kernel) throws IOException, InterruptedException {
+        Oversized.compile(folder, kernel.name(), kernel.source());
+        assertRefused(kernel.reason, Command.run(folder, "emit", kernel.name()));
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aBloatedFileIsRefused(Bloated file) throws IOException, InterruptedException {
+        file.write(folder.resolve(file.fileName));
+        assertRefused(file.reason, Command.run(folder, "check", file.fileName));
+    }
+
+    @Test
+    void aKernelOfAThousandLoopsIsWithinTheLimits() throws IOException, InterruptedException {
+        Oversized.compile(folder, "Long", Oversized.kernel("Long", Oversized.repeat(1000, n -> "add(i + " + n + ");"),
+                "void add(int i) { for (int k = 0; k < i; k++) data[i] += data[k]; }"));
+        Command command = Command.run(folder, "ir", "Long", "-o", "long.ir");
+        assertEquals(0, command.status(), command.output());
+    }
+
+    private static void assertRefused(String reason, Command command) {
+        assertEquals(1, command.status(), command.output());
+        assertTrue(command.output().contains(reason), command.output());
+    }
+}
