@@ -19,7 +19,7 @@ find_package(fmt REQUIRED)
 enable_testing()
 
 add_subdirectory(translator)
-foreach(folder translator/library translator/cli runtime jni bench tests/translator tests/runtime)
+foreach(folder translator/library translator/cli runtime jni bench tests/translator tests/runtime tests/fuzz)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

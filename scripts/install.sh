@@ -21,6 +21,7 @@ packages_for() {
         first_available clang-format-14:clang-format-14 clang-format:clang-format
         ;;
     bench) echo libclblast1 ;;
+    fuzz) echo clang++:clang time "$(first_available libclang-rt-dev '')" ;;
     bundle) echo xz:xz-utils strip:binutils ;;
     esac
 }

@@ -1,70 +1,74 @@
 package dev.bytelift.tests.random;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.bytelift.tests.language.support.Twins;
-import dev.bytelift.tests.tiling.Sheet;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import javax.tools.ToolProvider;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
-/**
- * Programs that nobody would write, against the JVM. To search further, set {@code bytelift.test.firstSeed} and
- * {@code bytelift.test.programs}. The sources stay in build/random.
- */
+/** Programs that nobody would write, against the JVM. {@code ./dev fuzz} tries many more. */
 class RandomProgramsTest {
-    private static final long FIRST_SEED = Long.getLong("bytelift.test.firstSeed", 0);
-    private static final long PROGRAMS = Long.getLong("bytelift.test.programs", 12);
-    private static final int ITEMS = 48;
+    private static final Path FOLDER = Path.of(System.getProperty("bytelift.test.build"), "fuzz", "programs");
+
+    private final Judge judge = new Judge(FOLDER);
 
     @TestFactory
-    Stream<DynamicTest> probesBehaveAsOnTheJvm() throws IOException {
-        return each("Random", RandomProgram::source, RandomProbe.class, factory -> {
-            Twins<RandomProbe> twins = Twins.of(factory);
-            twins.behaveAlike(ITEMS);
-            twins.change(probe -> probe.p = -7).change(probe -> probe.q = Integer.MAX_VALUE).behaveAlike(ITEMS);
-        });
+    Stream<DynamicTest> programsAgreeWithTheJvm() {
+        return each(LongStream.range(0, 9));
     }
 
+    /** These are also run with a GPU's tiles. */
     @TestFactory
-    Stream<DynamicTest> sheetsAgreeWithTheJvm() throws IOException {
-        return each("Sheet", RandomProgram::sheet, Sheet.class, factory -> factory.get().assertAgrees());
+    Stream<DynamicTest> sheetsAgreeWithTheJvm() {
+        return each(LongStream.range(9, 27).filter(seed -> Family.of(seed) == Family.NESTS));
     }
 
-    private static <T> Stream<DynamicTest> each(String prefix, BiFunction<String, Long, String> generator,
-            Class<T> base, Consumer<Supplier<T>> check) throws IOException {
-        Path folder = Files.createDirectories(Path.of(System.getProperty("bytelift.test.build"), "random"));
-        List<String> names = new ArrayList<>();
-        List<String> arguments = new ArrayList<>(List.of("-g", "-proc:none", "-cp",
-                System.getProperty("java.class.path")));
-        for (long seed = FIRST_SEED; seed < FIRST_SEED + PROGRAMS; seed++) {
-            String name = prefix + seed;
-            names.add(name);
-            arguments.add(Files.writeString(folder.resolve(name + ".java"), generator.apply(name, seed)).toString());
-        }
-        assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)));
-
-        ClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, base.getClassLoader());
-        return names.stream().map(name -> dynamicTest(name, () -> check.accept(() -> base.cast(create(loader, name)))));
+    @Test
+    void aSeedAlwaysGivesTheSameProgram() {
+        assertEquals(Program.generate(5), Program.generate(5));
+        assertEquals(Scene.allOf(5), Scene.allOf(5));
     }
 
-    private static Object create(ClassLoader loader, String name) {
-        try {
-            return loader.loadClass(name).getConstructor().newInstance();
-        } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
-        }
+    /** The two instances of this program hold different numbers, so they disagree. */
+    @Test
+    void aMismatchIsFoundAndReduced() throws IOException {
+        Program program = Program.of(1, """
+                public final class Program1 extends dev.bytelift.tests.random.RandomKernel {
+                static int instances;
+                final int serial = instances++;
+                final int[] out = stock.sound(new int[cells]);
+                public Program1(dev.bytelift.tests.random.Scene scene) { super(scene); }
+                protected dev.bytelift.Range range() { return dev.bytelift.Range.create(cells); }
+                public void run() { int cell = id(0);
+                if (cell >= 0) {
+                out[cell] = serial;
+                }
+                out[cell]++;
+                }
+                }
+                """.lines().toList());
+        Mismatch mismatch = assertThrows(Mismatch.class, () -> judge.tryProgram(program));
+        assertEquals(Mismatch.Kind.VALUE, mismatch.kind);
+        String reduced = new Reducer(judge, program, mismatch.kind).reduce().source();
+        assertTrue(reduced.contains("out[cell] = serial;"), reduced);
+        assertFalse(reduced.contains("if (") || reduced.contains("out[cell]++"), reduced);
+    }
+
+    private Stream<DynamicTest> each(LongStream seeds) {
+        return seeds.mapToObj(Program::generate).map(program -> dynamicTest(program.name(), () -> {
+            try {
+                judge.tryProgram(program);
+            } catch (Mismatch e) {
+                throw new AssertionError(program.writeTo(FOLDER) + ": " + e.getMessage(), e);
+            }
+        }));
     }
 }

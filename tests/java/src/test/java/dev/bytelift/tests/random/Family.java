@@ -1,0 +1,34 @@
+package dev.bytelift.tests.random;
+
+import java.util.List;
+import java.util.Locale;
+
+/** The kinds of random program. Each has a file of rules with its name, which builds on the shared ones. */
+enum Family {
+    /** Objects, scratch arrays, calls, lambdas, text and exceptions. */
+    LANGUAGE(new int[] {1, 5, 16, 37}, new int[] {1, 2, 3}),
+    /** Arithmetic and divergent control flow, which a CPU runs in vectors. */
+    VECTORS(new int[] {15, 16, 37, 64, 131, 259}, new int[] {2, 8, 17, 21}),
+    /** Products, stencils and gathers. */
+    NESTS(new int[] {9, 33, 64, 67, 131, 256, 259, 283}, new int[] {1, 9, 16, 21, 35, 67, 131}),
+    /** Barriers, local memory and atomics. The range is three groups wide and two high. */
+    GROUPS(new int[] {3, 6, 9, 12, 15, 24, 24, 48, 120}, new int[] {2, 2, 2, 4});
+
+    final int[] widths;
+    final int[] heights;
+
+    Family(int[] widths, int[] heights) {
+        this.widths = widths;
+        this.heights = heights;
+    }
+
+    static Family of(long seed) {
+        // Barriers take several times as long to build as anything else.
+        Family[] turns = {LANGUAGE, VECTORS, NESTS, GROUPS, NESTS, LANGUAGE, VECTORS, NESTS, LANGUAGE};
+        return turns[Math.floorMod(seed, turns.length)];
+    }
+
+    List<String> ruleFiles() {
+        return List.of("values", "statements", "programs", name().toLowerCase(Locale.ROOT));
+    }
+}

@@ -1,0 +1,75 @@
+package dev.bytelift.tests.random;
+
+import java.io.IOException;
+import java.io.StringWriter;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import javax.tools.JavaCompiler;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.ToolProvider;
+
+/** Compiles programs and tries each in all its scenes. A program's files stay in the folder only if the JVM dies. */
+final class Judge {
+    /** The source is not valid Java. */
+    static final class Rejected extends IOException {
+        private static final long serialVersionUID = 1;
+
+        Rejected(String messages) {
+            super(messages);
+        }
+    }
+
+    private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
+    private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
+    private final Path root;
+
+    Judge(Path root) {
+        this.root = root;
+    }
+
+    /** Throws a {@link Mismatch} unless the device agrees with the JVM. */
+    List<Trial.Outcome> tryProgram(Program program) throws IOException {
+        Path folder = Files.createTempDirectory(Files.createDirectories(root), "running");
+        Path source = program.writeTo(folder);
+        Watchdog watchdog = new Watchdog(source.toString());
+        try (watchdog; URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()},
+                Judge.class.getClassLoader())) {
+            compile(source, program.seed() % 5 != 0);
+            loader.setDefaultAssertionStatus(true);
+            List<Trial.Outcome> outcomes = new ArrayList<>();
+            for (Scene scene : Scene.allOf(program.seed())) {
+                outcomes.add(new Trial(given -> create(loader, program.name(), given), scene,
+                        Family.of(program.seed()) == Family.GROUPS).run());
+            }
+            return outcomes;
+        } finally {
+            try (Stream<Path> contents = Files.list(folder)) {
+                for (Path file : contents.toList()) {
+                    Files.delete(file);
+                }
+            }
+            Files.delete(folder);
+        }
+    }
+
+    private void compile(Path source, boolean namesVariables) throws Rejected {
+        StringWriter messages = new StringWriter();
+        List<String> options = List.of(namesVariables ? "-g" : "-g:source,lines", "-proc:none", "-nowarn");
+        if (!compiler.getTask(messages, files, null, options, null, files.getJavaFileObjects(source)).call()) {
+            throw new Rejected(messages.toString());
+        }
+    }
+
+    private static RandomKernel create(ClassLoader loader, String name, Scene scene) {
+        try {
+            return loader.loadClass(name).asSubclass(RandomKernel.class).getConstructor(Scene.class).newInstance(scene);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

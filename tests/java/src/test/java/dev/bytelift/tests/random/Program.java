@@ -1,0 +1,72 @@
+package dev.bytelift.tests.random;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The source of one class whose work items run several unrelated kernels in turn, because building costs far more than
+ * running. The seed also decides the scenes in which it is launched.
+ */
+record Program(long seed, String source) {
+    private static final Pattern KERNEL = Pattern.compile("void (kernel\\d+)\\(");
+    /** Marks a line that a rule wrote inside a method, but that belongs to the class. */
+    private static final String MEMBER = "^ ";
+
+    static Program generate(long seed) {
+        List<String> lines = new ArrayList<>(List.of("import dev.bytelift.*;", "import dev.bytelift.tests.random.*;",
+                "import dev.bytelift.tests.random.Things.*;", "import java.util.*;", "import java.util.function.*;",
+                "public final class Program" + seed + " extends RandomKernel {",
+                "public Program" + seed + "(Scene scene) { super(scene); }"));
+        String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles()).expand("program");
+        String calls = KERNEL.matcher(text).results().map(kernel -> kernel.group(1) + "(x, y, cell);")
+                .collect(Collectors.joining("\n"));
+        List<String> body = text.replace("CALLS", calls).lines().map(String::strip)
+                .filter(line -> !line.matches(";?")).toList();
+        body.stream().filter(line -> line.startsWith(MEMBER)).forEach(line -> lines.add(line.substring(2)));
+        body.stream().filter(line -> !line.startsWith(MEMBER)).forEach(lines::add);
+        lines.add("}");
+        return of(seed, lines);
+    }
+
+    static Program of(long seed, List<String> lines) {
+        StringBuilder source = new StringBuilder();
+        int depth = 0;
+        for (String line : lines) {
+            String text = line.strip();
+            source.append("    ".repeat(Math.max(0, depth - (text.startsWith("}") ? 1 : 0)))).append(text).append('\n');
+            depth += bracesOpenedBy(text);
+        }
+        return new Program(seed, source.toString());
+    }
+
+    static Program read(Path file) throws IOException {
+        return new Program(Long.parseLong(file.getFileName().toString().replaceAll("\\D", "")), Files.readString(file));
+    }
+
+    static int bracesOpenedBy(String line) {
+        return line.chars().map(c -> c == '{' ? 1 : c == '}' ? -1 : 0).sum();
+    }
+
+    /** Neighbouring seeds would otherwise start alike. */
+    static Random randomFor(long seed) {
+        return new Random(seed * 0x9e3779b97f4a7c15L >>> 13);
+    }
+
+    String name() {
+        return "Program" + seed;
+    }
+
+    int kernels() {
+        return (int) KERNEL.matcher(source).results().count();
+    }
+
+    Path writeTo(Path folder) throws IOException {
+        return Files.writeString(Files.createDirectories(folder).resolve(name() + ".java"), source);
+    }
+}
