@@ -1,6 +1,8 @@
 /** Runs ordinary Java on GPUs and CPUs through OpenCL. */
 @SuppressWarnings("module") // The drop-in is compiled after this module.
 module dev.bytelift {
+    requires static jdk.jfr;
+
     exports dev.bytelift;
     exports dev.bytelift.internal to dev.bytelift.aparapi;
     exports dev.bytelift.internal.host to dev.bytelift.aparapi;

@@ -20,6 +20,7 @@ public final class Settings {
     private static final Setting TUNING = new Setting("bytelift.tuning");
     private static final Setting CACHE = new Setting("bytelift.cache");
     private static final Setting DUMP = new Setting("bytelift.dump");
+    private static final Setting PROFILE = new Setting("bytelift.profile");
     private static final Setting LOG = new Setting("bytelift.log");
 
     private Settings() {
@@ -85,6 +86,12 @@ public final class Settings {
     public static Path dump() {
         String folder = DUMP.text(null);
         return folder == null ? null : Path.of(folder);
+    }
+
+    /** The file that receives a trace of the whole program, or null. */
+    public static Path profile() {
+        String file = PROFILE.text(null);
+        return file == null ? null : Path.of(file);
     }
 
     public static String log() {

@@ -87,6 +87,10 @@ public final class Program {
         return kernel.functionName();
     }
 
+    public String bufferName(int buffer) {
+        return buffers[buffer].name();
+    }
+
     public boolean mayWrite(int buffer) {
         return buffers[buffer].mayWrite();
     }

@@ -56,6 +56,10 @@ final class ArrayTable {
         table[index * STRIDE + SYNC] = Sync.SCRATCH.ordinal();
     }
 
+    boolean isImplicit(int index) {
+        return table[index * STRIDE + SYNC] == Sync.IMPLICIT.ordinal();
+    }
+
     boolean isScratch(int index) {
         return table[index * STRIDE + SYNC] == Sync.SCRATCH.ordinal();
     }

@@ -2,6 +2,8 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
 import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.profile.Profiling;
+import dev.bytelift.internal.profile.Watch;
 import java.util.function.ToLongFunction;
 
 /** Moves arrays outside launches. Each operation waits for the launches that use its arrays, and returns its bytes. */
@@ -33,8 +35,14 @@ final class Copies {
     }
 
     static long get(Part part) {
-        return withResidents(part.arrays(),
-                table -> NativeRuntime.get(table.arrays, table.table, part.rangesFor(table), Settings.zeroCopy()));
+        return withResidents(part.arrays(), table -> {
+            Watch watch = Profiling.isOn() ? new Watch() : null;
+            long bytes = NativeRuntime.get(table.arrays, table.table, part.rangesFor(table), Settings.zeroCopy());
+            if (watch != null) {
+                watch.got(table.arrays, bytes);
+            }
+            return bytes;
+        });
     }
 
     static void discard(Part part) {
@@ -53,8 +61,13 @@ final class Copies {
 
     private static long upload(Part part, Device device, ArrayTable table) {
         Reclaimer.trimAfterCollections();
-        return NativeRuntime.put(device.getIndex(), table.arrays, table.table, part.rangesFor(table),
+        Watch watch = Profiling.isOn() ? new Watch() : null;
+        long bytes = NativeRuntime.put(device.getIndex(), table.arrays, table.table, part.rangesFor(table),
                 Devices.zeroCopy(device));
+        if (watch != null) {
+            watch.put(table.arrays, bytes);
+        }
+        return bytes;
     }
 
     private static long withResidents(Object[] arrays, ToLongFunction<ArrayTable> operation) {

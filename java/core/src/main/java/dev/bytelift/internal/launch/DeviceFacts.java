@@ -30,7 +30,11 @@ public record DeviceFacts(int index, Device.Type type, String name, String vendo
     public static List<DeviceFacts> discover() {
         Preloader.start();
         List<DeviceFacts> found = new ArrayList<>();
-        int count = NativeLibrary.isAvailable() ? NativeRuntime.deviceCount() : 0;
+        int count;
+        // PoCL's start-up is not thread-safe. A literal is the one lock that copies in other class loaders share.
+        synchronized ("dev.bytelift: discovery") {
+            count = NativeLibrary.isAvailable() ? NativeRuntime.deviceCount() : 0;
+        }
         for (int index = 0; index < count; index++) {
             found.add(describe(index));
         }

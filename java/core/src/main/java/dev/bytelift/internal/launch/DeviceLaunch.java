@@ -2,6 +2,7 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.Throwables;
 import dev.bytelift.internal.launch.ArrayTable.Sync;
+import dev.bytelift.internal.profile.Profiling;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,6 +13,8 @@ final class DeviceLaunch {
     private final Engine engine;
     private final Request request;
     private final Request.Result result = new Request.Result();
+    /** Null unless profiling is on. */
+    private final LaunchWatch watch;
     private Call call;
     private ArrayTable table;
     private boolean[] writes;
@@ -24,6 +27,7 @@ final class DeviceLaunch {
     DeviceLaunch(Engine engine, Request request) {
         this.engine = engine;
         this.request = request;
+        watch = Profiling.isOn() ? new LaunchWatch(request, result) : null;
     }
 
     /** Runs the launch on the calling thread, and throws the kernel's exception if it has one. */
@@ -33,6 +37,7 @@ final class DeviceLaunch {
             prepare();
             turn = Turn.await(table.arrays, writes);
             findResidents(false);
+            showToProfiler();
             try {
                 result.failure = NativeRuntime.launch(call.handle(), request.encode(call, table, result),
                         Request.encodedLength(call, table), table.arrays, progress, result.values);
@@ -58,6 +63,7 @@ final class DeviceLaunch {
             turn = Turn.join(table.arrays, null);
             boolean isNext = turn.awaitAnnouncements();
             findResidents(true);
+            showToProfiler();
             if (isNext || !tryCaptureEarly()) {
                 turn.await();
                 capture(true);
@@ -262,10 +268,20 @@ final class DeviceLaunch {
         }
     }
 
+    private void showToProfiler() {
+        if (watch != null) {
+            watch.inspect(call, table);
+        }
+    }
+
     private void finish() {
         firstUses = null;
         call.finish(request.device(), result);
-        engine.record(result.report(request.device(), translateNanos), call.translation(), result.variant());
+        LaunchReport report = result.report(request.device(), translateNanos);
+        if (watch != null) {
+            watch.finish(report);
+        }
+        engine.record(report, call.translation(), result.variant());
         engine.setCompletedPasses(result.completedPasses());
     }
 

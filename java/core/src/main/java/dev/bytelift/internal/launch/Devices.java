@@ -126,7 +126,8 @@ public final class Devices {
             return NativeLibrary.problem();
         }
         if (Device.all().isEmpty()) {
-            return "no OpenCL device was found; install a driver, such as pocl-opencl-icd for the CPU";
+            return "no OpenCL device was found; install a driver, such as pocl-opencl-icd for the CPU, and see"
+                    + " \"java -jar bytelift.jar doctor\"";
         }
         StringJoiner devices = new StringJoiner(", ");
         for (Device device : Device.all()) {

@@ -7,6 +7,8 @@ import dev.bytelift.Transfers;
 import dev.bytelift.internal.Log;
 import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.profile.Profiling;
+import dev.bytelift.internal.profile.Watch;
 import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.Objects;
 import java.util.Set;
@@ -303,13 +305,18 @@ public final class Engine {
             local[dimension] = range.getLocalSize(dimension);
         }
         Progress progress = new Progress(this);
+        Watch watch = Profiling.isOn() ? new Watch() : null;
         long start = System.nanoTime();
         try {
             runOnHost(request.receiver(), () -> JvmLauncher.run(request.receiver(), request.entry(), global,
                     request.hasGroupSize() ? local : null, request.passes(), progress));
             setCompletedPasses(progress.begunPasses());
         } finally {
-            record(reportWithoutDevice(request, System.nanoTime() - start), null, 0);
+            LaunchReport report = reportWithoutDevice(request, System.nanoTime() - start);
+            if (watch != null) {
+                watch.launched(request.receiver(), range, progress.begunPasses(), report);
+            }
+            record(report, null, 0);
         }
     }
 

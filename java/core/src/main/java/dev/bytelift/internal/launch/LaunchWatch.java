@@ -1,0 +1,60 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.internal.profile.Contents;
+import dev.bytelift.internal.profile.Watch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Shows the profiler one launch on a device, and what became of its arrays. */
+final class LaunchWatch {
+    /** The arrays of one buffer, from {@code first} on in the table. */
+    private record Followed(int first, Object[] arrays, boolean travels, boolean written, Contents before) {
+    }
+
+    private final Watch watch = new Watch();
+    private final Request request;
+    private final Request.Result result;
+    private final List<Followed> buffers = new ArrayList<>();
+
+    LaunchWatch(Request request, Request.Result result) {
+        this.request = request;
+        this.result = result;
+    }
+
+    /** Call it once the table says how each array travels, and before the request is encoded. */
+    void inspect(Call call, ArrayTable table) {
+        if (Devices.zeroCopy(request.device()) && DeviceFacts.of(request.device()).sharesHostMemory()) {
+            return;
+        }
+        result.countByArray(table);
+        int first = 0;
+        for (int buffer = 0; buffer < call.buffers().length; buffer++) {
+            int end = first + Request.arrayCount(call.buffers()[buffer]);
+            if (end > first && !call.isTransient(buffer) && !table.isScratch(first)) {
+                Object[] arrays = Arrays.copyOfRange(table.arrays, first, end);
+                boolean travels = table.isImplicit(first);
+                String name = call instanceof TranslatedCall java ? java.binding().program().bufferName(buffer) : "";
+                buffers.add(new Followed(first, arrays, travels, call.mayWrite(buffer),
+                        travels ? watch.inspect(arrays, name) : null));
+            }
+            first = end;
+        }
+    }
+
+    void finish(LaunchReport report) {
+        watch.launched(request.receiver(), request.range(), result.completedPasses(), report);
+        for (Followed buffer : buffers) {
+            long uploaded = 0;
+            for (int row = 0; row < buffer.arrays().length; row++) {
+                uploaded += result.uploadedBytes(buffer.first() + row);
+            }
+            watch.uploaded(buffer.before(), uploaded);
+            if (buffer.written() && buffer.travels()) {
+                watch.downloaded(buffer.arrays(), report.transfers().downloadedBytes());
+            } else if (buffer.written()) {
+                watch.changedOnDevice(buffer.arrays());
+            }
+        }
+    }
+}
