@@ -6,24 +6,6 @@ import java.util.Random;
 
 /** Computes gravity between many bodies on the default device and in a plain loop, and compares the two. */
 public final class Demo extends Kernel {
-    private record Vec3(float x, float y, float z) {
-        Vec3 plus(Vec3 other) {
-            return new Vec3(x + other.x, y + other.y, z + other.z);
-        }
-
-        Vec3 minus(Vec3 other) {
-            return new Vec3(x - other.x, y - other.y, z - other.z);
-        }
-
-        Vec3 times(float factor) {
-            return new Vec3(x * factor, y * factor, z * factor);
-        }
-
-        float lengthSquared() {
-            return x * x + y * y + z * z;
-        }
-    }
-
     private static final int DEFAULT_BODIES = 8192;
     private static final int RUNS = 3;
 
@@ -41,10 +23,10 @@ public final class Demo extends Kernel {
         Vec3 pull = new Vec3(0, 0, 0);
         for (Vec3 other : bodies) {
             Vec3 offset = other.minus(body);
-            float squared = offset.lengthSquared() + 0.01f;
+            float squared = offset.dot(offset) + 0.01f;
             pull = pull.plus(offset.times(1 / (squared * (float) Math.sqrt(squared))));
         }
-        return (float) Math.sqrt(pull.lengthSquared());
+        return (float) Math.sqrt(pull.dot(pull));
     }
 
     @Override
@@ -65,11 +47,7 @@ public final class Demo extends Kernel {
     }
 
     public static void main(String[] arguments) {
-        if (arguments.length > 1 || arguments.length == 1 && !arguments[0].matches("[1-9]\\d{0,6}")) {
-            System.err.println("The only argument is the number of bodies, from 1 to 9999999.");
-            System.exit(2);
-        }
-        int count = arguments.length == 0 ? DEFAULT_BODIES : Integer.parseInt(arguments[0]);
+        int count = Arguments.parse(arguments, DEFAULT_BODIES, 9_999_999, "").size();
         Demo demo = new Demo(count);
         float[] expected = new float[count];
 
