@@ -1,5 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
-project(Bytelift VERSION 0.1.0 LANGUAGES CXX)
+project(Bytelift VERSION 0.1.0 DESCRIPTION "Ordinary Java on GPUs and CPUs through OpenCL" LANGUAGES CXX)
+include(GNUInstallDirs)
+
+option(BYTELIFT_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -7,23 +10,37 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(NOT CMAKE_BUILD_TYPE)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
 # Designated initialisers leave fields at their defaults on purpose.
-add_compile_options(-Wall -Wextra -Werror -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra $<$<BOOL:${BYTELIFT_WERROR}>:-Werror> -Wno-missing-field-initializers)
 
 find_package(fmt REQUIRED)
 
+add_subdirectory(translator)
+add_subdirectory(translator/library)
+add_library(Bytelift::translator ALIAS bytelift_translator)
+set_target_properties(bytelift_translator PROPERTIES EXPORT_NAME translator)
+target_compile_features(bytelift_translator INTERFACE cxx_std_20)
+
+# Inside another project's build there is only the library, which needs no OpenCL.
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return()
+endif()
+
 enable_testing()
 
-add_subdirectory(translator)
-foreach(folder translator/library translator/cli runtime jni bench tests/translator tests/runtime tests/fuzz)
+foreach(folder translator/cli runtime jni bench tests/translator tests/runtime tests/fuzz)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()
 endforeach()
+
+# scripts/consumers builds this elsewhere. Here it is only listed for the linters.
+add_executable(consumer EXCLUDE_FROM_ALL tests/consumer/cmake/consumer.cpp)
+target_link_libraries(consumer PRIVATE Bytelift::translator)
 
 # What ships, without the tests.
 add_custom_target(product)
@@ -32,3 +49,5 @@ foreach(target bytelift_jni bytelift_command)
     add_dependencies(product ${target})
   endif()
 endforeach()
+
+include(cmake/Package.cmake)

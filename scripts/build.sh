@@ -2,7 +2,15 @@
 # CMake builds the C++ in build/cmake. Maven then packs the native library into the jar.
 
 maven() {
-    JAVA_HOME=$(default_jdk) MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" mvn --quiet "$@"
+    JAVA_HOME=$(default_jdk) MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djansi.noreset=true ${MAVEN_OPTS:-}" \
+        mvn --quiet -Dstyle.color=never "$@"
+}
+
+# With paths taken relative to the checkout, all clones share their objects.
+use_compiler_cache() {
+    if command -v ccache >/dev/null; then
+        export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-env;CCACHE_BASEDIR=$PWD;ccache}
+    fi
 }
 
 configure_native() {
@@ -10,11 +18,8 @@ configure_native() {
     if [[ -f build/cmake/build.ninja || -f build/cmake/Makefile ]]; then
         return
     fi
-    local options=()
-    if command -v ccache >/dev/null; then
-        options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache)
-    fi
-    JAVA_HOME=$(default_jdk) cmake -S . -B build/cmake -G Ninja --log-level=WARNING "${options[@]}"
+    use_compiler_cache
+    JAVA_HOME=$(default_jdk) cmake -S . -B build/cmake -G Ninja --log-level=WARNING
 }
 
 # build_native TARGET...

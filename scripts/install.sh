@@ -12,7 +12,7 @@ packages_for() {
         ;;
     device) compgen -G '/etc/OpenCL/vendors/*.icd' >/dev/null || echo pocl-opencl-icd ;;
     test)
-        echo pocl-opencl-icd
+        echo pocl-opencl-icd ccache:ccache git:git
         # Debian 13 has no Oclgrind, and the tests that use it are then skipped.
         first_available oclgrind:oclgrind ''
         ;;

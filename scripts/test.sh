@@ -29,6 +29,14 @@ test_compilers() {
     scripts/compilers
 }
 
+test_consumers() {
+    scripts/consumers
+}
+
+test_spark() {
+    scripts/spark
+}
+
 test_lint() {
     run_linters
 }
@@ -36,7 +44,7 @@ test_lint() {
 run_tests() {
     local parts=("$@") failed=() part start
     if (($# == 0)); then
-        parts=(native java memory tiling compilers lint)
+        parts=(native java memory tiling compilers consumers spark lint)
     fi
     if [[ " ${parts[*]} " == *" lint "* ]]; then
         install_for build test lint
@@ -52,7 +60,7 @@ run_tests() {
         say "Testing: $part"
         start=$SECONDS
         case $part in
-        native | java | memory | tiling | compilers | lint) "test_$part" || failed+=("$part") ;;
+        native | java | memory | tiling | compilers | consumers | spark | lint) "test_$part" || failed+=("$part") ;;
         *) scripts/junit "$part" || failed+=("$part") ;;
         esac
         say "$part took $((SECONDS - start)) s"

@@ -11,6 +11,8 @@
   </parent>
 
   <artifactId>bytelift-aparapi</artifactId>
+  <name>Bytelift drop-in for Aparapi</name>
+  <description>The com.aparapi API on top of Bytelift</description>
 
   <dependencies>
     <dependency>
@@ -29,6 +31,12 @@
             <arg>-XDstringConcat=inline</arg>
           </compilerArgs>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
       </plugin>
     </plugins>
   </build>

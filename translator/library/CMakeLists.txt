@@ -15,4 +15,5 @@ add_custom_command(
   VERBATIM)
 
 add_library(bytelift_library STATIC embedded_classes.cpp ${embedded})
-target_include_directories(bytelift_library PUBLIC include PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(bytelift_library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -19,7 +19,7 @@ record Report(Run run) {
             text.append("\n~ Part of the job ran, and its time was scaled up.\n");
         }
         if (!run.contenders(Figure.KERNEL_MILLIS).isEmpty()) {
-            text.append("\nKernels, in ms, with the data on the device. Checks are those left in loops, and in all.\n\n")
+            text.append("\nKernels, in ms, with the data on the device. Checks: left in loops / left in all.\n\n")
                     .append(kernels());
         }
         text.append(String.format("%nBare OpenCL launch and wait: %s ms, or %s ms for an empty kernel%n",

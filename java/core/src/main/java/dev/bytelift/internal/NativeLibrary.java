@@ -23,6 +23,12 @@ public final class NativeLibrary {
         return PROBLEM;
     }
 
+    /** The JVM option that lets this jar load native code, where it stands now. */
+    public static String nativeAccessOption() {
+        Module module = NativeLibrary.class.getModule();
+        return "--enable-native-access=" + (module.isNamed() ? module.getName() : "ALL-UNNAMED");
+    }
+
     private static String load() {
         String file = System.mapLibraryName("bytelift_jni");
         try (InputStream packed = NativeLibrary.class.getResourceAsStream(
@@ -36,7 +42,9 @@ public final class NativeLibrary {
         } catch (IOException e) {
             return "the native library could not be unpacked (" + e + "); set java.io.tmpdir to a writable folder";
         } catch (IllegalCallerException e) {
-            return "native access is denied; start Java with --enable-native-access=ALL-UNNAMED";
+            return "native access is denied; start Java with " + nativeAccessOption();
+        } catch (SecurityException e) {
+            return "the security manager forbids loading the native library (" + e.getMessage() + ")";
         } catch (UnsatisfiedLinkError e) {
             return explain(String.valueOf(e.getMessage()));
         }
@@ -56,17 +64,27 @@ public final class NativeLibrary {
     }
 
     private static String explain(String linkError) {
+        if (linkError.contains("libOpenCL") && linkError.contains("OPENCL_")) {
+            return "the OpenCL loader that was found is too old; put ocl-icd's first on LD_LIBRARY_PATH (" + linkError
+                    + ")";
+        }
         if (linkError.contains("libOpenCL")) {
             return "the OpenCL loader is missing or damaged; install ocl-icd-libopencl1 and a driver (" + linkError
                     + ")";
         }
         if (linkError.contains("failed to map segment")) {
-            return "the temporary folder forbids running code; set java.io.tmpdir to one not mounted noexec";
+            return "the temporary folder " + System.getProperty("java.io.tmpdir")
+                    + " forbids running code; start Java with -Djava.io.tmpdir=FOLDER, one not mounted noexec";
+        }
+        if (linkError.contains("GLIBC_")) {
+            return "bytelift.jar was built for a newer C library than this system has; build it here (" + linkError
+                    + ")";
         }
         return "the native library did not load: " + linkError;
     }
 
-    private static String platform() {
+    /** Such as {@code linux-x86_64}. */
+    public static String platform() {
         String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).split(" ")[0];
         String processor = System.getProperty("os.arch");
         return system + "-" + (processor.equals("amd64") ? "x86_64" : processor);
