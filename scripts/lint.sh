@@ -23,10 +23,32 @@ lint_format() {
     fi
 }
 
+tidy() {
+    clang-tidy -p build/cmake --quiet --extra-arg=-Wno-unknown-warning-option "$@"
+}
+
+# Most of clang-tidy's time goes into the headers, so a folder is first checked as one file. If that finds anything,
+# or its files do not fit together, each is checked alone.
+tidy_folder() {
+    local files=("$1"/*.cpp) joined=() file status=0
+    for file in "${files[@]:1}"; do
+        joined+=("--extra-arg=-include$PWD/$file")
+    done
+    if ((${#joined[@]} > 0)) && tidy "${joined[@]}" "${files[0]}" >/dev/null 2>&1; then
+        return
+    fi
+    ((${#joined[@]} == 0)) || echo "Checking the files of $1 one by one"
+    for file in "${files[@]}"; do
+        tidy "$file" || status=1
+    done
+    return $status
+}
+
 lint_tidy() {
-    source_files -name '*.cpp' | xargs -P "$JOBS" -n 1 clang-tidy -p build/cmake --quiet \
-        --extra-arg=-Wno-unknown-warning-option 2>&1 |
-        sed '/^[0-9]* warnings\? generated\.$/d'
+    export -f tidy tidy_folder
+    # shellcheck disable=SC2016 # The inner shell expands it.
+    source_files -name '*.cpp' | xargs dirname | sort | uniq -c | sort -rn | awk '{ print $2 }' |
+        xargs -P "$JOBS" -n 1 bash -c 'tidy_folder "${0#./}"' 2>&1 | sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
 lint_java() {

@@ -1,6 +1,12 @@
 # shellcheck shell=bash
 # The parts of ./dev test.
 
+MAIN_PARTS=(native java memory tiling)
+FILLER_PARTS=(lint compilers consumers)
+# It runs Maven in the checkout, as the consumers do.
+LAST_PARTS=(spark)
+FAILED=build/failed-parts
+
 # The JUnit packages whose results depend on how memory reaches the device.
 MEMORY_TESTS=(runtime host aparapi)
 
@@ -41,30 +47,55 @@ test_lint() {
     run_linters
 }
 
+# Runs each part in turn, and adds those that fail to the file $FAILED.
+run_parts() {
+    local part start
+    for part in "$@"; do
+        say "Testing: $part"
+        start=$SECONDS
+        if declare -F "test_$part" >/dev/null; then
+            "test_$part" || echo "$part" >>"$FAILED"
+        else
+            scripts/junit "$part" || echo "$part" >>"$FAILED"
+        fi
+        say "$part took $((SECONDS - start)) s"
+    done
+}
+
+# A JUnit run leaves most cores idle, so parts that have no time limits fill them, at the lowest priority.
+run_every_part() {
+    local filler
+    # In a process group of its own, so that an interrupt can end all of it.
+    set -m
+    (renice -n 19 -p $BASHPID >/dev/null && run_parts "${FILLER_PARTS[@]}") </dev/null >build/filler.log 2>&1 &
+    filler=$!
+    set +m
+    # shellcheck disable=SC2064 # The variable is local.
+    trap "kill -- -$filler" EXIT
+    run_parts "${MAIN_PARTS[@]}"
+    wait $filler || echo "${FILLER_PARTS[*]}" >>"$FAILED"
+    trap - EXIT
+    cat build/filler.log
+    run_parts "${LAST_PARTS[@]}"
+}
+
 run_tests() {
-    local parts=("$@") failed=() part start
-    if (($# == 0)); then
-        parts=(native java memory tiling compilers consumers spark lint)
-    fi
-    if [[ " ${parts[*]} " == *" lint "* ]]; then
+    if (($# == 0)) || [[ " $* " == *" lint "* ]]; then
         install_for build test lint
     else
         install_for build test
     fi
-    if [[ ${parts[*]} == native ]]; then
+    if [[ $* == native ]]; then
         build_native all
     else
         build_everything
     fi
-    for part in "${parts[@]}"; do
-        say "Testing: $part"
-        start=$SECONDS
-        case $part in
-        native | java | memory | tiling | compilers | consumers | spark | lint) "test_$part" || failed+=("$part") ;;
-        *) scripts/junit "$part" || failed+=("$part") ;;
-        esac
-        say "$part took $((SECONDS - start)) s"
-    done
-    ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
-    say "Passed in $SECONDS s: ${parts[*]}"
+    : >"$FAILED"
+    if (($# == 0)); then
+        run_every_part
+    else
+        run_parts "$@"
+    fi
+    [[ ! -s $FAILED ]] || fail "failed: $(xargs <"$FAILED")"
+    say "Passed in $SECONDS s: ${*:-${MAIN_PARTS[*]} ${FILLER_PARTS[*]} ${LAST_PARTS[*]}}"
 }
