@@ -24,7 +24,8 @@ final class LaunchWatch {
 
     /** Call it once the table says how each array travels, and before the request is encoded. */
     void inspect(Call call, ArrayTable table) {
-        if (Devices.zeroCopy(request.device()) && DeviceFacts.of(request.device()).sharesHostMemory()) {
+        if (!watch.watchesArrays()
+                || Devices.zeroCopy(request.device()) && DeviceFacts.of(request.device()).sharesHostMemory()) {
             return;
         }
         result.countByArray(table);

@@ -12,6 +12,10 @@ public final class Watch {
     private final boolean watchesArrays = Profiling.watchesArrays();
     private long start = System.nanoTime();
 
+    public boolean watchesArrays() {
+        return watchesArrays;
+    }
+
     /** Takes the fingerprint of arrays that may be about to go up. Null if they are not worth following. */
     public Contents inspect(Object[] arrays, String name) {
         long before = System.nanoTime();
