@@ -23,6 +23,10 @@ void setLogLevel(int level) {
     logger().set_level(static_cast<spdlog::level::level_enum>(level));
 }
 
+bool logsInfo() {
+    return logger().should_log(spdlog::level::info);
+}
+
 void logDebug(std::string_view message) {
     logger().log(spdlog::level::debug, spdlog::string_view_t(message.data(), message.size()));
 }

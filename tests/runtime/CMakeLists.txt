@@ -2,11 +2,11 @@ find_package(doctest REQUIRED)
 find_package(OpenCL REQUIRED)
 
 # JUnit tests load this into child JVMs through OPENCL_LAYERS.
-add_library(bytelift_test_layer MODULE layer/test_layer.cpp)
+add_library(bytelift_test_layer MODULE layer/faults.cpp layer/test_layer.cpp)
 target_include_directories(bytelift_test_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
-add_executable(runtime_tests byte_ranges_test.cpp group_size_test.cpp launch_test.cpp main.cpp program_cache_test.cpp
-               residency_test.cpp sample_kernel.cpp transfer_test.cpp)
+add_executable(runtime_tests byte_ranges_test.cpp contest_test.cpp group_size_test.cpp launch_test.cpp main.cpp
+               program_cache_test.cpp residency_test.cpp sample_kernel.cpp transfer_test.cpp)
 target_include_directories(runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
 target_link_libraries(runtime_tests PRIVATE bytelift_runtime doctest::doctest)
 # The tests' own code needs no speed, and doctest's macros are slow to optimise.

@@ -50,7 +50,7 @@ std::shared_ptr<const KernelInterface> describe(bool accumulates, const std::fun
                    {.bounds = {1, 1}},
                    {Op::GlobalSize},
                    {Op::Subtract, kCount, kOne},
-                   {Op::Hull, kZero, kLast},
+                   {Op::GlobalId},
                    {.op = Op::Input, .index = 1},
                    {Op::AtLeast, kFailAt, kZero},
                    {Op::AtMost, kNotBelow, kLast}},
@@ -75,6 +75,7 @@ struct Request {
           request{.device = call.device,
                   .shape = {{call.count, 1, 1}, {std::max(call.groupSize, 1), 1, 1}, call.passes},
                   .groupSize = call.groupSize == 0 ? GroupSize::Open : GroupSize::Given,
+                  .tuning = TuningMode::Off,
                   .inputs = inputs,
                   .arrayCounts = counts} {}
 

@@ -1,5 +1,6 @@
 // Resident arrays, and transfers outside launches.
 #include "runtime/java_arrays.hpp"
+#include "runtime/jvm_state.hpp"
 #include "support/jni_support.hpp"
 
 using bytelift::Resident;
@@ -67,6 +68,11 @@ JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_discardCl
                                                                                     jobjectArray arrays,
                                                                                     jlongArray table) {
     guarded(env, [&] { discardCleanCopies(JavaArrays(env, arrays, toVector(env, table), false).memory()); });
+}
+
+JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_isInitialized(JNIEnv* env, jclass /*unused*/,
+                                                                                         jclass type) {
+    return bytelift::jni::isInitialized(env, type) ? JNI_TRUE : JNI_FALSE;
 }
 
 }  // extern "C"

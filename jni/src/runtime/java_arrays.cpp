@@ -97,7 +97,7 @@ void JavaPinner::unpin(bool written) noexcept {
 
 JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, std::span<const std::int64_t> table, bool zeroCopy)
     : pinner_(env, arrays) {
-    enum Column : std::uint8_t { kBytes, kIsDirect, kResident, kSync, kStride };
+    enum Column : std::uint8_t { kBytes, kIsDirect, kResident, kSync, kIsOverwritten, kStride };
     arrays_.resize(table.size() / kStride);
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
         const auto row = table.subspan(i * kStride);
@@ -105,7 +105,8 @@ JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, std::span<const std::in
         arrays_[i] = {.bytes = row[kBytes],
                       .address = hasAddress ? directAddress(env, arrays, static_cast<jsize>(i)) : nullptr,
                       .resident = fromHandle<Resident>(row[kResident]),
-                      .sync = static_cast<Sync>(row[kSync])};
+                      .sync = static_cast<Sync>(row[kSync]),
+                      .isOverwritten = row[kIsOverwritten] != 0};
     }
     memory_ = {arrays_, &pinner_, zeroCopy};
 }

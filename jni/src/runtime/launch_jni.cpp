@@ -5,6 +5,7 @@
 #include "bytelift/runtime/launch.hpp"
 #include "bytelift/translator/translator.hpp"
 #include "runtime/java_arrays.hpp"
+#include "runtime/jvm_state.hpp"
 #include "support/jni_support.hpp"
 
 using bytelift::Kernel;
@@ -90,8 +91,12 @@ jlongArray writeResult(JNIEnv* env, const LaunchReport& report, jlongArray resul
 
 PassObserver observerOf(JNIEnv* env, jobject progress) {
     if (progress == nullptr) return {};
-    jmethodID passesDone = env->GetMethodID(env->GetObjectClass(progress), "passesDone", "(I)Z");
-    check(env);
+    // The class is final, and lives as long as this library does.
+    static auto* const passesDone = [&] {
+        jmethodID method = env->GetMethodID(env->GetObjectClass(progress), "passesDone", "(I)Z");
+        check(env);
+        return method;
+    }();
     return [=](int completed) {
         const bool proceed = env->CallBooleanMethod(progress, passesDone, completed) == JNI_TRUE;
         check(env);
@@ -107,6 +112,7 @@ KernelCode codeOf(JNIEnv* env, const Translation& original, jbyteArray cacheFold
     return {.name = translation->interface().functionName,
             .interface = {translation, &translation->interface()},
             .source = [translation](const Variant& variant) { return translation->openCl(variant); },
+            .explanation = [translation](const Variant& variant) { return translation->explain(variant); },
             .cacheFolder = folder};
 }
 
@@ -128,6 +134,7 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createKe
                                                                                      jlong translation,
                                                                                      jbyteArray cacheFolder) {
     return guarded(env, [&]() -> jlong {
+        bytelift::jni::watchForExit(env);
         const auto& original = *fromHandle<bytelift::Translation>(translation);
         return toHandle(std::make_unique<Kernel>(bytelift::jni::codeOf(env, original, cacheFolder)).release());
     });

@@ -40,6 +40,15 @@ struct StagingRing {
     LockedMemory memory;
 };
 
+/// What a sliced launch needs beside its lane, which uploads: a queue that computes, and a lane that downloads.
+struct SliceLanes {
+    SliceLanes(const cl::Context& context, const cl::Device& device)
+        : compute(context, device, CL_QUEUE_PROFILING_ENABLE), down(context, device) {}
+
+    cl::CommandQueue compute;
+    Lane down;
+};
+
 class Device {
 public:
     Device(int index, cl::Device handle, DeviceInfo info);
@@ -54,6 +63,8 @@ public:
     Pool<Lane>::Loan borrowLane() { return lanes_.borrow(context(), handle_); }
     /// Only for the holder of the Residency, who must not wait for a lane: their holders may be waiting for it.
     Lane& residencyLane();
+    /// Only for the holder of a lane, so there are always enough.
+    Pool<SliceLanes>::Loan borrowSliceLanes() { return sliceLanes_.borrow(context(), handle_); }
     Pool<StagingRing>::Loan borrowRing() { return rings_.borrow(context()); }
 
     /// Held shared while a kernel runs. Whoever waits for the device with an array pinned holds it exclusively, and
@@ -83,6 +94,7 @@ private:
     cl::Context context_;
     BufferStore store_{info_};
     Pool<Lane> lanes_{kMostLanes};
+    Pool<SliceLanes> sliceLanes_{kMostLanes};
     std::optional<Lane> residencyLane_;
     Pool<StagingRing> rings_{kMostRings};
     std::shared_mutex activity_;

@@ -1,41 +1,169 @@
 #include "launch/device_program.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "bytelift/runtime/errors.hpp"
+#include "bytelift/runtime/large_stack.hpp"
+#include "bytelift/runtime/log.hpp"
 
 namespace bytelift {
+namespace {
+
+/// Smaller launches fill no device, whichever way they run.
+constexpr std::int64_t kFewestTunedItems = 4096;
+constexpr std::size_t kMostTunedTilings = 6;
+/// After one launch this long, a better variant is built. Shorter launches must recur.
+constexpr Seconds kLongLaunch{0.02};
+/// PoCL compiles once for grids that are narrower than this, and once for the others.
+constexpr std::size_t kWideGrid = 65535;
+
+int dimensionsOf(Size3 size) {
+    if (size[2] != 1) return 3;
+    return size[1] == 1 ? 1 : 2;
+}
+
+std::string groupOf(const Plan& plan) {
+    return fmt::format("Groups of {} threads.", sizeText(plan.localSize, dimensionsOf(plan.localSize)));
+}
+
+std::string wayOf(const Plan& plan) {
+    return fmt::format("{} {}", groupOf(plan), describe(plan.variant->variant().tiling));
+}
+
+}  // namespace
 
 DeviceProgram::DeviceProgram(Device& device, const KernelCode& code)
     : device_(&device),
+      code_(&code),
       kernel_(code.interface.get()),
       variants_(device, code),
-      planner_(device.info(), *code.interface, variants_) {
+      planner_(device.info(), *code.interface, variants_),
+      tuner_(device, code) {
     for (const RangeStep& step : kernel_->ranges) {
         if (step.op == RangeStep::Op::Input) footprintInputs_.push_back(step.index);
     }
 }
 
-bool DeviceProgram::isLastQuestion(const LaunchRequest& request, bool constantMemory) const {
-    return lastPlan_ && lastQuestion_.shape == request.shape && lastQuestion_.groupSize == request.groupSize &&
-           lastQuestion_.tiling == request.tiling && lastQuestion_.constantMemory == constantMemory &&
+bool DeviceProgram::isLastQuestion(const LaunchRequest& request, bool constantMemory, int windowGroup) const {
+    if (!question_) return false;
+    const Question& last = *question_;
+    return last.shape == request.shape && last.groupSize == request.groupSize && last.tiling == request.tiling &&
+           last.mode == request.tuning && last.constantMemory == constantMemory && last.windowGroup == windowGroup &&
            std::ranges::all_of(footprintInputs_,
-                               [&](int input) { return lastQuestion_.inputs[input] == request.inputs[input]; });
+                               [&](int input) { return last.inputs[input] == request.inputs[input]; });
 }
 
-std::shared_ptr<const Plan> DeviceProgram::plan(const LaunchRequest& request, bool constantMemory,
-                                                LaunchReport& report) {
-    const std::lock_guard lock(mutex_);
-    if (!isLastQuestion(request, constantMemory)) {
-        lastPlan_ = nullptr;
-        lastQuestion_ = {request.shape,
-                         request.groupSize,
-                         request.tiling,
-                         constantMemory,
-                         {request.inputs.begin(), request.inputs.end()}};
-        lastPlan_ = std::make_shared<const Plan>(planner_.plan(request, constantMemory, report));
+void DeviceProgram::ask(const LaunchRequest& request, bool constantMemory, int windowGroup) {
+    question_.reset();
+    lastPlan_ = nullptr;
+    const Size3 global = request.shape.globalSize;
+    const Footprint footprint = kernel_->usesGroup ? Footprint{} : planner_.footprintOf(request);
+    Question question{request.shape,
+                      request.groupSize,
+                      request.tiling,
+                      request.tuning,
+                      constantMemory,
+                      windowGroup,
+                      {request.inputs.begin(), request.inputs.end()},
+                      footprint,
+                      planner_.tilingsFor(request, footprint),
+                      groupRules(device_->info(), global)};
+    // The results of a kernel that sees its group may depend on the group's size.
+    if (kernel_->usesGroup || request.groupSize != GroupSize::Open) question.groups = question.groups.first(1);
+
+    LaunchKind kind{
+        .proved = footprint.proved, .tilings = question.tilings, .groups = static_cast<int>(question.groups.size())};
+    // A CPU runs loops many times slower without vectors: too slow to try.
+    if (device_->isCpu() && kernel_->tiling.hasLoops && kind.tilings.size() > 1 && kind.tilings.back() == Tiling{})
+        kind.tilings.pop_back();
+    kind.tilings.resize(std::min(kind.tilings.size(), kMostTunedTilings));
+    if (request.tuning == TuningMode::On && windowGroup == 0 && itemCount(global) >= kFewestTunedItems &&
+        (kind.tilings.size() > 1 || kind.groups > 1)) {
+        std::ranges::transform(global, kind.magnitudes.begin(),
+                               [](int size) { return static_cast<int>(std::lround(std::log2(size))); });
+        if (request.groupSize != GroupSize::Open) kind.givenGroup = request.shape.localSize;
+        question.tuning = tuner_.find(kind);
     }
-    return lastPlan_;
+    question_ = std::move(question);
+}
+
+std::shared_ptr<const Assignment> DeviceProgram::plan(const LaunchRequest& request, bool constantMemory,
+                                                      int windowGroup, LaunchReport& report) {
+    const std::lock_guard lock(mutex_);
+    if (!isLastQuestion(request, constantMemory, windowGroup)) ask(request, constantMemory, windowGroup);
+    if (lastPlan_ && lastPlan_->isFinal) return lastPlan_;
+
+    Tuning* const tuning = question_->tuning.get();
+    if (const std::chrono::nanoseconds buildTime = variants_.collect(); buildTime.count() != 0) {
+        if (tuning != nullptr) tuning->contest.chargeBuild(buildTime);
+        lastPlan_ = nullptr;
+    }
+    Choice choice = tuning == nullptr ? Choice{} : tuning->contest.standing().champion;
+    if (request.tuning == TuningMode::Each) {
+        const std::size_t tilings = question_->tilings.size();
+        choice = {static_cast<int>(turns_ % tilings), static_cast<int>(turns_ / tilings % question_->groups.size())};
+        ++turns_;
+    }
+    if (!lastPlan_ || lastPlan_->choice != choice) {
+        lastPlan_ = nullptr;
+        lastPlan_ = assign(request, choice, report);
+    }
+    std::shared_ptr<const Assignment> plan = lastPlan_;
+    if (tuning != nullptr && plan->isFinal && std::exchange(tuning->isUnreported, false))
+        logChoice(*plan, "the fastest of the ways that were timed");
+    if (plan->tuning && plan->isExact()) {
+        if (auto challenger = findChallenger(request, report)) plan = std::move(challenger);
+    }
+    if (variants_.claimFirstUse(plan->variantIndex)) {
+        report.built = true;
+        if (plan->choice == choice) {
+            logChoice(*plan, tuning != nullptr && tuning->isRemembered ? "the way that an earlier process found fastest"
+                                                                       : "the cost model's way");
+        }
+    }
+    return plan;
+}
+
+std::shared_ptr<const Assignment> DeviceProgram::assign(const LaunchRequest& request, Choice choice,
+                                                        LaunchReport& report) {
+    const Question& question = *question_;
+    const Wish wish{
+        .constantMemory = question.constantMemory,
+        .windowed = question.windowGroup > 0,
+        .footprint = &question.footprint,
+        .tiling = question.tilings.at(choice.tiling),
+        .group = question.windowGroup > 0 ? GroupBounds{question.windowGroup} : question.groups[choice.group],
+        .tilings = question.tilings,
+        .waitsForBuild = question.mode != TuningMode::On};
+    Assignment plan{planner_.plan(request, wish, report), choice};
+    if (question.tuning && !question.tuning->contest.isSettled()) plan.tuning = question.tuning;
+    plan.warmth = &warmth_[{plan.variantIndex, plan.localSize, std::ranges::max(plan.grid.global) >= kWideGrid}];
+    plan.isFinal = plan.isExact() && !plan.tuning && question.mode != TuningMode::Each;
+    return std::make_shared<const Assignment>(std::move(plan));
+}
+
+/// Null if the champion should run: no trial is due, or the challenger's variant is still being built.
+std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const LaunchRequest& request, LaunchReport& report) {
+    const std::shared_ptr<const Assignment> champion = lastPlan_;
+    Contest& contest = champion->tuning->contest;
+    while (const std::optional<Choice> choice = contest.challenger()) {
+        Variant wanted = champion->wanted;
+        wanted.tiling = question_->tilings.at(choice->tiling);
+        const Variants::State state = variants_.prepare(wanted, true);
+        if (state == Variants::State::Building) return nullptr;
+        if (state == Variants::State::Ready && planner_.allowsGivenGroup(request, wanted)) {
+            std::shared_ptr<const Assignment> plan = assign(request, *choice, report);
+            const bool differs = plan->variant != champion->variant || plan->grid != champion->grid;
+            if (differs && plan->variant->variant() == wanted) return plan;
+        }
+        contest.skip();
+        if (contest.isSettled()) keepStanding(*champion->tuning);
+    }
+    return nullptr;
 }
 
 bool DeviceProgram::recordRefusal(const Plan& plan) {
@@ -46,19 +174,71 @@ bool DeviceProgram::recordRefusal(const Plan& plan) {
     return false;
 }
 
-void DeviceProgram::recordTime(const Plan& plan, Workload workload, std::chrono::nanoseconds kernelTime) {
-    if (plan.exact && workload.empty()) return;
+bool DeviceProgram::recordTime(const Assignment& plan, const Timing& timing, Workload workload) {
+    if (!timing.isCold) lastSeconds_.store(timing.time.count(), std::memory_order_relaxed);
+    if (plan.isFinal && workload.empty()) return false;
     const std::lock_guard lock(mutex_);
-    if (!plan.exact && variants_.chargeInexact(kernelTime)) lastPlan_ = nullptr;
-    if (workload.empty()) return;
-    lastWorkload_ = std::move(workload);
-    lastTime_ = kernelTime;
+    // What a cold launch took beyond the last one was probably the compiler's.
+    if (!workload.empty() && (!timing.isCold || lastWorkload_.empty())) {
+        lastWorkload_ = std::move(workload);
+        lastWorkloadTime_ = timing.time;
+    }
+    if (!plan.isExact()) {
+        const auto time = std::chrono::duration_cast<std::chrono::nanoseconds>(timing.time);
+        if (!variants_.chargeInexact(plan.wanted, time)) return false;
+        if (!question_ || question_->mode != TuningMode::On) {
+            lastPlan_ = nullptr;
+            return false;
+        }
+        if (std::exchange(hasRunInexact_, true) || (timing.time >= kLongLaunch && !timing.isCold)) {
+            variants_.prepare(plan.wanted, false);
+        }
+        return true;
+    }
+    if (!plan.tuning) return false;
+    recordTrial(plan, timing);
+    return plan.tuning->contest.isActive();
 }
 
-std::optional<std::chrono::duration<double>> DeviceProgram::expectedTime(const Workload& workload) {
+void DeviceProgram::recordTrial(const Assignment& plan, const Timing& timing) {
+    Tuning& tuning = *plan.tuning;
+    if (plan.choice != tuning.contest.standing().champion) {
+        tuning.challengerVariant = plan.variantIndex;
+        if (logsInfo()) tuning.challengerText = wayOf(plan);
+    }
+    const std::optional<Contest::Verdict> verdict = tuning.contest.record(plan.choice, timing);
+    if (!verdict) return;
+    logInfo(fmt::format("{} on {}: a trial took {:.2f} times as long as the best way so far, and {}. {}", code_->name,
+                        device_->info().name, verdict->ratio, verdict->won ? "wins" : "loses", tuning.challengerText));
+    if (verdict->won) variants_.save(tuning.challengerVariant);
+    keepStanding(tuning);
+}
+
+void DeviceProgram::keepStanding(Tuning& tuning) {
+    tuning.isUnreported = true;
+    tuner_.remember(tuning);
+    if (tuning.contest.isSettled()) lastPlan_ = nullptr;
+}
+
+void DeviceProgram::logChoice(const Assignment& plan, std::string_view reason) const {
+    if (!logsInfo()) return;
+    const Size3 global = question_->shape.globalSize;
+    std::string text =
+        fmt::format("{} on {}: {} items run in {}. {}", code_->name, device_->info().name,
+                    sizeText(global, dimensionsOf(global)), reason, code_->explanation ? groupOf(plan) : wayOf(plan));
+    if (code_->explanation) {
+        if (const std::string why = planner_.whyUntiled(question_->tiling, plan.footprint); !why.empty())
+            text.append("\n").append(why);
+        runOnLargeStack([&] { text.append("\n").append(code_->explanation(plan.variant->variant())); });
+    }
+    while (text.ends_with('\n')) text.pop_back();
+    logInfo(text);
+}
+
+std::optional<Seconds> DeviceProgram::expectedTime(const Workload& workload) {
     const std::lock_guard lock(mutex_);
     if (lastWorkload_.empty()) return std::nullopt;
-    return lastTime_ * growth(lastWorkload_, workload);
+    return lastWorkloadTime_ * growth(lastWorkload_, workload);
 }
 
 KernelLimits DeviceProgram::limits(std::span<const std::int64_t> inputs) {

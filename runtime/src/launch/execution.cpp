@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "bytelift/runtime/errors.hpp"
 #include "bytelift/runtime/log.hpp"
@@ -11,25 +10,13 @@
 namespace bytelift {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-/// Below this, a copy costs no more than wrapping the host's memory does.
-constexpr std::int64_t kSmallestInPlaceBytes = std::int64_t{64} << 10;
-constexpr std::chrono::duration<double> kLongestPin{0.05};
-/// A pin stalls the collector, so it is only worth it when copying would add a tenth or more to the launch.
-constexpr double kPinSecondsPerByte = 10 / 8e9;
+constexpr Seconds kBriefLaunch{200e-6};
 /// A program's own literal tables share constant memory with the arguments.
 constexpr std::int64_t kConstantReserveBytes = 4096;
 
 bool mayBeAboutGroupSize(cl_int status, const Plan& plan) {
     return status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE ||
            (status == CL_OUT_OF_RESOURCES && plan.chosen);
-}
-
-ArgumentValue argumentFor(const Lease& lease) {
-    const Allocation* allocation = lease.get();
-    if (allocation == nullptr) return {ArgumentValue::Kind::Buffer};
-    return {ArgumentValue::Kind::Buffer, static_cast<std::int64_t>(allocation->id), allocation->buffer()};
 }
 
 }  // namespace
@@ -52,7 +39,9 @@ Execution::Execution(Kernel& kernel, const LaunchRequest& request, const HostMem
         slots_[i].bundle = {static_cast<int>(first), host.arrays.subspan(first, count)};
         slots_[i].bytes = slots_[i].bundle.bytes();
         if (slots_[i].bytes == 0) slots_[i].bundle.arrays = {};
-        hasResidents_ = hasResidents_ || slots_[i].bundle.isResident();
+        slots_[i].isResident = slots_[i].bundle.isResident();
+        hasResidents_ = hasResidents_ || slots_[i].isResident;
+        totalBytes_ += slots_[i].bytes;
         first += count;
     }
 }
@@ -69,13 +58,29 @@ bool Execution::fitsConstantMemory() const {
     return count > 1 && bytes <= device_->info().constantBytes && count <= device_->info().maxConstantArguments;
 }
 
+bool Execution::exceedsDevice() const {
+    const DeviceInfo& device = device_->info();
+    return totalBytes_ > device.globalBytes ||
+           std::ranges::any_of(slots_, [&](const Slot& slot) { return slot.bytes > device.maxAllocationBytes; });
+}
+
+std::vector<std::int64_t> Execution::bufferBytes() const {
+    std::vector<std::int64_t> bytes;
+    for (const Slot& slot : slots_) bytes.push_back(slot.bytes);
+    return bytes;
+}
+
 void Execution::makePlan() {
-    plan_ = program_->plan(*request_, fitsConstantMemory(), report_);
-    report_.localSize = plan_->localSize;
+    LaunchRequest request = *request_;
+    if (mustBeUntiled_) request.tiling = TilingMode::Off;
+    plan_ = program_->plan(request, fitsConstantMemory(), windowBudget_ > 0 ? windowGroup_ : 0, report_);
+    // A tiling may have its own group of threads, which is not the user's group of work items.
+    report_.localSize = request_->groupSize == GroupSize::Given ? request_->shape.localSize : plan_->localSize;
     report_.variant = plan_->variantIndex;
 }
 
 void Execution::capture(bool isNext) {
+    if (exceedsDevice()) throw NoRoom("its arrays do not fit " + device_->info().name);
     try {
         makePlan();
         const auto start = Clock::now();
@@ -85,8 +90,8 @@ void Execution::capture(bool isNext) {
         } else {
             Residency residency;
             for (std::size_t i = 0; i < slots_.size(); ++i) {
-                if (!slots_[i].bundle.isResident()) continue;
-                slots_[i].snapshot = residency.capture(mover, slots_[i].bundle, plan_->buffers[i].needed);
+                if (!slots_[i].isResident) continue;
+                slots_[i].snapshot = residency.capture(mover, slots_[i].bundle, neededOf(i));
             }
         }
         report_.uploadTime += Clock::now() - start;
@@ -100,7 +105,7 @@ void Execution::capture(bool isNext) {
 void Execution::announceWrites(int change) {
     const Residency residency;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
-        if (!slots_[i].bundle.isResident()) continue;
+        if (!slots_[i].isResident) continue;
         slots_[i].bundle.forEachPiece(std::array{capturedPlan_->buffers[i].written},
                                       [&](const HostArray& array, const Piece& piece) {
                                           std::map<ByteRange, int>& queued = array.resident->queuedWrites;
@@ -114,48 +119,81 @@ void Execution::announceWrites(int change) {
 
 LaunchReport Execution::run(const PassObserver& observer) {
     try {
-        while (true) {
-            if (!plan_) makePlan();
-            const cl_int status = attempt(observer);
-            if (status == CL_SUCCESS) return report_;
-            if (!mayBeAboutGroupSize(status, *plan_) || !program_->recordRefusal(*plan_)) {
-                throw cl::Error(status, "clEnqueueNDRangeKernel");
-            }
-            logInfo(device_->info().name + " refused a group of " + sizeText(plan_->localSize, request_->dimensions));
-            plan_ = nullptr;
-        }
+        runUntilAccepted(observer);
+        return std::move(report_);
     } catch (const cl::Error& error) {
         const std::string message = device_->info().name + ": " + describe(error);
         if (started_) throw DeviceError(message);
         throw Refusal(message);
+    } catch (const Refusal& refusal) {
+        if (started_) throw DeviceError(refusal.what());
+        throw;
     }
 }
 
-/// Returns the status of the first pass. After any other than CL_SUCCESS, nothing has run.
+void Execution::runUntilAccepted(const PassObserver& observer) {
+    if (exceedsDevice() && !shrinkWindows()) refuseAsTooLarge();
+    while (true) {
+        if (!plan_) makePlan();
+        cl_int status = CL_SUCCESS;
+        try {
+            status = attempt(observer);
+        } catch (const NoRoom&) {
+            if (started_ || !shrinkWindows()) throw;
+            continue;
+        }
+        if (status == CL_SUCCESS) return;
+        if (!mayBeAboutGroupSize(status, *plan_) || !program_->recordRefusal(*plan_)) {
+            throw cl::Error(status, "clEnqueueNDRangeKernel");
+        }
+        logInfo(device_->info().name + " refused a group of " + sizeText(plan_->localSize, request_->dimensions));
+        plan_ = nullptr;
+    }
+}
+
+/// Returns the status of the first kernel. After any other than CL_SUCCESS, nothing has run.
 cl_int Execution::attempt(const PassObserver& observer) {
     const auto start = Clock::now();
     Mover mover(*device_, *host_, report_.transfers);
+    if (device_->isCpu() && program_->lastTime() < kBriefLaunch) mover.pollInsteadOfSleeping();
+    Activity activity{{}, std::shared_lock(device_->activity(), std::defer_lock)};
+    if (windowBudget_ > 0) chooseWindows(mover);
     stageResidents(mover);
-    std::unique_lock alone = chooseInPlace();
+    if (windowBudget_ == 0) {
+        activity.alone = chooseInPlace();
+        chooseOverlap(mover);
+    }
     stageOthers(mover);
-    std::shared_lock running(device_->activity(), std::defer_lock);
-    if (!alone) running.lock();
+    if (!activity.alone) activity.shared.lock();
 
-    kernelStart_ = Clock::now();
-    report_.uploadTime += kernelStart_ - start;
-    const bool anyInPlace = std::ranges::any_of(slots_, &Slot::inPlace);
-    // The observer is the host's code, which cannot run while the host's arrays are pinned.
-    cl_int status = CL_SUCCESS;
+    const auto kernelStart = Clock::now();
     try {
-        status = anyInPlace ? runInPlace(mover, alone ? PassObserver() : observer) : runPasses(mover, observer);
+        cl_int status = CL_SUCCESS;
+        if (schedule_) {
+            status = runPipeline(mover, observer);
+        } else if (probe_) {
+            status = runWithProbe(mover, activity);
+        } else {
+            // The observer is the host's code, which cannot run while the host's arrays are pinned.
+            status = activity.alone ? runGrid(mover, plan_->grid, {}) : runGrid(mover, plan_->grid, observer);
+        }
+        if (status != CL_SUCCESS) return status;
+        queueSmallResults(mover);
+        mover.drain();
     } catch (...) {
-        if (started_) recordWrites();
+        mover.abandon();
+        if (started_) recordWrites(false);
         throw;
     }
-    if (status != CL_SUCCESS) return status;
-    if (alone) alone.unlock();
-    recordWrites();
-    collectResults(mover, running);
+    const auto kernelEnd = Clock::now();
+    activity = {};
+    recordWrites(true);
+    report_.uploadTime += kernelStart - start;
+    if (!schedule_) report_.kernelTime = kernelEnd - kernelStart;
+    recordOutcome(mover);
+    collectResults(mover);
+    if (report_.transfers.downloadedBytes != 0) report_.downloadTime = Clock::now() - kernelEnd;
+    if (schedule_) shareOutCopyTime(kernelEnd - kernelStart);
     return CL_SUCCESS;
 }
 
@@ -164,8 +202,8 @@ void Execution::stageResidents(Mover& mover) {
     Residency residency;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         Slot& slot = slots_[i];
-        if (!slot.bundle.isResident()) continue;
-        const ByteRanges& needed = plan_->buffers[i].needed;
+        if (!slot.isResident) continue;
+        const ByteRanges& needed = neededOf(i);
         slot.lease = residency.findReady(*device_, slot.bundle, needed);
         if (slot.lease.get() != nullptr) continue;
         if (!expired_) residency.expireFirstUses(slot.bundle);
@@ -176,32 +214,6 @@ void Execution::stageResidents(Mover& mover) {
         residency.supply(mover, slot.bundle, needed);
     }
     expired_ = true;
-}
-
-/// Decides which arrays a CPU device uses where they lie. Returns a lock that is held if any of them must be pinned.
-std::unique_lock<std::shared_mutex> Execution::chooseInPlace() {
-    if (!device_->isCpu() || !host_->zeroCopy) return {};
-    std::int64_t pinnedBytes = 0;
-    for (std::size_t i = 0; i < slots_.size(); ++i) {
-        Slot& slot = slots_[i];
-        slot.inPlace = false;
-        if (slot.bundle.arrays.size() != 1 || slot.bundle.isResident() || slot.bundle.isScratch() ||
-            slot.bytes < kSmallestInPlaceBytes || slot.bytes > device_->info().maxAllocationBytes) {
-            continue;
-        }
-        const std::byte* address = slot.bundle.arrays.front().address;
-        slot.inPlace = reinterpret_cast<std::uintptr_t>(address) % byteSize(kernel_->buffers[i].element) == 0;
-        if (address == nullptr) pinnedBytes += slot.bytes;
-    }
-    if (pinnedBytes == 0) return {};
-    const std::chrono::duration<double> worthwhile(static_cast<double>(pinnedBytes) * kPinSecondsPerByte);
-    workload_ = workloadOf(*kernel_, *request_, *host_);
-    const auto expected = program_->expectedTime(workload_);
-    if (expected && *expected <= std::min(kLongestPin, worthwhile)) {
-        if (std::unique_lock alone(device_->activity(), std::try_to_lock); alone) return alone;
-    }
-    for (Slot& slot : slots_) slot.inPlace = slot.inPlace && slot.bundle.arrays.front().address != nullptr;
-    return {};
 }
 
 Lease Execution::allocate(Mover& mover, std::int64_t bytes) {
@@ -216,9 +228,13 @@ void Execution::stageOthers(Mover& mover) {
     bool anyLarge = false;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         Slot& slot = slots_[i];
-        if (slot.bytes == 0 || slot.inPlace || slot.bundle.isResident()) continue;
-        if (slot.lease.get() == nullptr) slot.lease = allocate(mover, slot.bytes);
-        const std::vector<Piece> pieces = slot.bundle.pieces(plan_->buffers[i].needed);
+        if (slot.bytes == 0 || slot.inPlace || slot.isResident) continue;
+        const std::int64_t window = schedule_ ? schedule_->windowBytes[i] : 0;
+        if (slot.lease.get() == nullptr) slot.lease = allocate(mover, window == 0 ? slot.bytes : window);
+        if (window != 0 && schedule_->overlaps) slot.secondWindow = allocate(mover, window);
+        ByteRanges needed = neededOf(i);
+        needed.remove(slot.streamed);
+        const std::vector<Piece> pieces = slot.bundle.pieces(needed);
         mover.move(Direction::Up, slot.lease.get()->buffer, pieces);
         anyLarge = anyLarge || !Mover::isSmall(pieces);
     }
@@ -233,121 +249,104 @@ void Execution::stageOthers(Mover& mover) {
         static constexpr FailureRecord kZero{};
         mover.queue().enqueueWriteBuffer(lane.failure, CL_TRUE, 0, sizeof kZero, &kZero);
     }
-    lane.failureIsZero = !plan_->mayFail;
+    lane.failureIsZero = !plan_->footprint.mayFail;
     if (anyLarge) mover.drain();
 }
 
-std::vector<ArgumentValue> Execution::arguments(const Mover& mover) const {
-    using Kind = ArgumentValue::Kind;
-    const auto valueOf = [&](const Argument& argument) -> ArgumentValue {
-        const auto index = static_cast<std::size_t>(argument.index);
-        switch (argument.kind) {
-        case Argument::Kind::Input:
-            return scalar(request_->inputs[index],
-                          std::max(byteSize(kernel_->inputs[index].type), code_->narrowScalars ? 1 : 4));
-        case Argument::Kind::PackedInputs: return argumentFor(packedInputs_);
-        case Argument::Kind::GlobalSize: return scalar(request_->shape.globalSize.at(index));
-        case Argument::Kind::Pass: return scalar(0);
-        case Argument::Kind::Failure:
-            // Each buffer adds to a GPU's launch time, and a first pass that cannot fail never touches this one.
-            if (!plan_->mayFail && request_->shape.passes == 1 && !device_->isCpu()) return {Kind::Buffer};
-            return {Kind::Buffer, -1, mover.lane().failure()};  // Lanes are never freed.
-        default: break;
+Arguments Execution::arguments(const Mover& mover) const {
+    Arguments values(*code_, *request_, *plan_);
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        if (slots_[i].inPlace) {
+            values.setBuffer(i, slots_[i].wrapper);
+        } else if (slots_[i].lease.get() != nullptr) {
+            values.setBuffer(i, slots_[i].lease.get());
         }
-        if (kernel_->buffers[index].space == Buffer::Space::Local)
-            return {Kind::Local, plan_->buffers[index].localBytes};
-        const Slot& slot = slots_[index];
-        return slot.inPlace ? ArgumentValue{Kind::Buffer, 0, slot.wrapper()} : argumentFor(slot.lease);
-    };
-    std::vector<ArgumentValue> values(kernel_->arguments.size());
-    std::ranges::transform(kernel_->arguments, values.begin(), valueOf);
+    }
+    if (packedInputs_.get() != nullptr) values.setPackedInputs(packedInputs_.get());
+    // Each buffer adds to a GPU's launch time, and a first pass that cannot fail never touches this one.
+    if (plan_->footprint.mayFail || request_->shape.passes > 1 || device_->isCpu())
+        values.setFailureRecord(mover.lane());
     return values;
 }
 
-cl_int Execution::runPasses(Mover& mover, const PassObserver& observer) {
-    PassQueue passes(mover, *kernel_, *plan_, arguments(mover));
-    if (const cl_int status = passes.start(); status != CL_SUCCESS) return status;
+/// `grid` is the plan's, unless there is only one pass.
+cl_int Execution::runPasses(Mover& mover, const Grid& grid, const PassObserver& observer) {
+    Arguments values = arguments(mover);
+    PassQueue queue(mover, *plan_, values);
+    if (const cl_int status = queue.start(grid); status != CL_SUCCESS) return status;
     started_ = true;
-    report_.completedPasses = request_->shape.passes == 1 ? 1 : passes.proceed(request_->shape.passes, observer);
+    const int passes = request_->shape.passes;
+    report_.completedPasses = passes <= 2 ? queue.enqueueAll(passes) : queue.proceed(passes, observer);
     return CL_SUCCESS;
 }
 
-cl_int Execution::runInPlace(Mover& mover, const PassObserver& observer) {
-    std::vector<int> arrays;
-    for (const Slot& slot : slots_) {
-        if (slot.inPlace) arrays.push_back(slot.bundle.first);
-    }
-    const Pins pins(*host_, arrays, true);
-    const auto unwrap = [&] {
-        mover.abandon();
-        for (Slot& slot : slots_) slot.wrapper = cl::Buffer();
-    };
-    try {
-        std::size_t position = 0;
-        for (Slot& slot : slots_) {
-            if (!slot.inPlace) continue;
-            slot.wrapper = cl::Buffer(device_->context(), CL_MEM_USE_HOST_PTR | CL_MEM_READ_WRITE,
-                                      static_cast<std::size_t>(slot.bytes), pins[position++]);
-        }
-        const cl_int status = runPasses(mover, observer);
-        for (std::size_t i = 0; i < slots_.size() && status == CL_SUCCESS; ++i) {
-            // A driver may have worked on a copy. Mapping is what obliges it to update the host's memory.
-            const ByteRange written = overlap(plan_->buffers[i].written, {0, slots_[i].bytes});
-            if (!slots_[i].inPlace || written.empty()) continue;
-            void* mapped =
-                mover.queue().enqueueMapBuffer(slots_[i].wrapper, CL_FALSE, CL_MAP_READ, written.begin, written.size());
-            mover.queue().enqueueUnmapMemObject(slots_[i].wrapper, mapped);
-        }
-        mover.drain();
-        unwrap();
-        return status;
-    } catch (...) {
-        unwrap();
-        throw;
-    }
+const ByteRanges& Execution::neededOf(std::size_t buffer) const {
+    static const auto* const kNothing = new ByteRanges();  // Never destroyed: launches may outlast the exit.
+    const std::span<const HostArray> arrays = slots_[buffer].bundle.arrays;
+    return arrays.size() == 1 && arrays.front().isOverwritten ? *kNothing : plan_->buffers[buffer].needed;
 }
 
-void Execution::recordWrites() {
+std::vector<Piece> Execution::resultsOf(std::size_t buffer) const {
+    const Slot& slot = slots_[buffer];
+    if (slot.inPlace || slot.isResident || plan_->buffers[buffer].written.empty()) return {};
+    ByteRanges written(plan_->buffers[buffer].written);
+    written.remove(slot.streamed);
+    return slot.bundle.pieces(written);
+}
+
+/// These and the failure record are queued behind the kernel, so that one wait covers them all.
+void Execution::queueSmallResults(Mover& mover) {
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        const std::vector<Piece> pieces = resultsOf(i);
+        if (pieces.empty()) continue;
+        slots_[i].hasLargeResults = !Mover::isSmall(pieces);
+        if (!slots_[i].hasLargeResults) mover.move(Direction::Down, slots_[i].lease.get()->buffer, pieces);
+    }
+    if (!plan_->footprint.mayFail) return;
+    FailureRecord& failure = failureCopy(mover.lane(), 0);
+    const cl::CommandQueue& queue = mover.queue();
+    queue.enqueueReadBuffer(mover.lane().failure, CL_FALSE, 0, sizeof failure, &failure, nullptr, mover.lastCommand());
+}
+
+void Execution::recordWrites(bool areSound) {
     if (!hasResidents_) return;
     Residency residency;
     for (std::size_t i = 0; i < slots_.size(); ++i) {
-        if (slots_[i].bundle.isResident()) residency.recordWrite(*device_, slots_[i].bundle, plan_->buffers[i].written);
+        if (!slots_[i].isResident || plan_->buffers[i].written.empty()) continue;
+        if (areSound) {
+            residency.recordWrite(*device_, slots_[i].bundle, plan_->buffers[i].written);
+        } else {
+            residency.recordLoss(slots_[i].bundle, plan_->buffers[i].written);
+        }
     }
 }
 
-/// Small results and the failure record are queued behind the kernel, so that one wait covers them all.
-void Execution::collectResults(Mover& mover, std::shared_lock<std::shared_mutex>& running) {
-    std::vector<std::pair<const Slot*, std::vector<Piece>>> large;
-    for (std::size_t i = 0; i < slots_.size(); ++i) {
-        const Slot& slot = slots_[i];
-        if (slot.inPlace || slot.bundle.isResident() || plan_->buffers[i].written.empty()) continue;
-        std::vector<Piece> pieces = slot.bundle.pieces(std::array{plan_->buffers[i].written});
-        if (!Mover::isSmall(pieces)) {
-            large.emplace_back(&slot, std::move(pieces));
-        } else if (!pieces.empty()) {
-            mover.move(Direction::Down, slot.lease.get()->buffer, pieces);
-        }
-    }
-    FailureRecord& failure = failureCopy(mover.lane(), 0);
-    if (plan_->mayFail) mover.queue().enqueueReadBuffer(mover.lane().failure, CL_FALSE, 0, sizeof failure, &failure);
-    mover.drain();
-    if (running) running.unlock();
-    const auto kernelEnd = Clock::now();
-    report_.kernelTime = kernelEnd - kernelStart_;
+std::atomic<bool>& Execution::warmth() const {
+    return schedule_ || probe_ ? plan_->warmth->sliced : plan_->warmth->whole;
+}
 
-    if (plan_->mayFail && failure.sitePlusOne != 0) {
+void Execution::recordOutcome(Mover& mover) {
+    const bool isCold = !warmth();
+    if (isCold) warmth() = true;
+    const FailureRecord& failure = failureCopy(mover.lane(), 0);
+    if (plan_->footprint.mayFail && failure.sitePlusOne != 0) {
         report_.failure = failure;
         report_.completedPasses = std::max(failure.passPlusOne - 1, 0);
-    } else {
-        mover.lane().failureIsZero = true;
-        if (report_.completedPasses == request_->shape.passes) {
-            program_->recordTime(*plan_, std::move(workload_), report_.kernelTime);
-        }
+        return;
     }
-    for (const auto& [slot, pieces] : large) mover.move(Direction::Down, slot->lease.get()->buffer, pieces);
+    mover.lane().failureIsZero = true;
+    const LaunchShape& shape = request_->shape;
+    if (report_.completedPasses != shape.passes) return;
+    const Timing timing{report_.kernelTime, static_cast<double>(itemCount(shape.globalSize)) * shape.passes, isCold};
+    report_.isTuning = program_->recordTime(*plan_, timing, std::move(workload_));
+}
+
+void Execution::collectResults(Mover& mover) {
+    for (std::size_t i = 0; i < slots_.size(); ++i) {
+        if (slots_[i].hasLargeResults) mover.move(Direction::Down, slots_[i].lease.get()->buffer, resultsOf(i));
+    }
     mover.finish();
-    fetchImplicitResidents();
-    if (report_.transfers.downloadedBytes != 0) report_.downloadTime = Clock::now() - kernelEnd;
+    if (hasResidents_) fetchImplicitResidents();
 }
 
 void Execution::fetchImplicitResidents() {

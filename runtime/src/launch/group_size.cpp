@@ -40,24 +40,26 @@ Size3 forGpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
            itemCount(global) / bounds.mostItems < std::int64_t{2} * device.computeUnits) {
         bounds.mostItems /= 2;
     }
-    return spread(device, bounds, kWarp, [&](int dimension, int most) {
+    return spread(device, bounds, bounds.width == 0 ? kWarp : bounds.width, [&](int dimension, int most) {
         return static_cast<int>(
             std::min<unsigned>(std::bit_ceil<unsigned>(global.at(dimension)), powerOfTwoBelow(most)));
     });
 }
 
-/// PoCL compiles again for each group size, so few are used: each side is 1, 16 or the most allowed.
+/// PoCL compiles again for each group size, so few are used: each side is 1, 16, 256 or the most allowed.
 Size3 forCpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
     constexpr int kGroupsPerCore = 4;
     const auto isEnough = [&](int items) {
         return itemCount(global) / items >= std::int64_t{kGroupsPerCore} * device.computeUnits;
     };
     bounds.mostItems = powerOfTwoBelow(bounds.mostItems);
+    if (!isEnough(bounds.mostItems)) bounds.mostItems = std::min(bounds.mostItems, kUsualGroupSize);
     if (!isEnough(bounds.mostItems)) bounds.mostItems = std::min(bounds.mostItems, kSquareSide);
     if (!isEnough(bounds.mostItems)) bounds.mostItems = 1;
-    return spread(device, bounds, bounds.mostItems, [&](int dimension, int most) {
+    return spread(device, bounds, bounds.width == 0 ? bounds.mostItems : bounds.width, [&](int dimension, int most) {
         const std::int64_t size = global.at(dimension);
-        for (const int side : {powerOfTwoBelow(most), std::min(powerOfTwoBelow(most), kSquareSide)}) {
+        for (const int wanted : {most, kUsualGroupSize, kSquareSide}) {
+            const int side = powerOfTwoBelow(std::min(most, wanted));
             const std::int64_t padding = (side - size % side) % side;
             if (padding * 4 <= size) return side;
         }
@@ -75,6 +77,15 @@ int divisorOf(int size, int most) {
 }
 
 }  // namespace
+
+std::span<const GroupBounds> groupRules(const DeviceInfo& device, Size3 global) {
+    static constexpr auto kForCpu = std::to_array<GroupBounds>({{}, {4096}, {1024}, {16}, {.width = kSquareSide}});
+    static constexpr auto kForGpu =
+        std::to_array<GroupBounds>({{}, {128}, {512}, {64}, {.width = kSquareSide}, {.width = 128}});
+    constexpr std::size_t kRulesForLines = 4;
+    const auto rules = device.type == DeviceType::Cpu ? std::span<const GroupBounds>(kForCpu) : kForGpu;
+    return global[1] == 1 && global[2] == 1 ? rules.first(kRulesForLines) : rules;
+}
 
 Size3 choosePaddedGroup(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
     return device.type == DeviceType::Cpu ? forCpu(device, global, bounds) : forGpu(device, global, bounds);

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "bytelift/runtime/devices.hpp"
@@ -11,13 +12,17 @@ namespace bytelift {
 
 using Size3 = std::array<int, 3>;
 
-/// Larger groups are no faster on any device that we know of.
+/// Good on every device that we know of. Tuning tries others.
 inline constexpr int kUsualGroupSize = 256;
 
 struct GroupBounds {
     int mostItems = kUsualGroupSize;
     bool flat = false;  ///< Only N x 1 x 1.
+    int width = 0;      ///< Of a padded group with several dimensions; 0 for the device's usual one.
 };
+
+/// The bounds that tuning tries for a padded group, the usual ones first.
+std::span<const GroupBounds> groupRules(const DeviceInfo& device, Size3 global);
 
 /// For a grid that may be padded to a multiple of the result.
 Size3 choosePaddedGroup(const DeviceInfo& device, Size3 global, GroupBounds bounds);

@@ -16,31 +16,33 @@ FailureRecord& failureCopy(const Lane& lane, int which) {
     return reinterpret_cast<FailureRecord*>(lane.failureCopies.bytes().data())[which];
 }
 
-PassQueue::PassQueue(Mover& mover, const KernelInterface& kernel, const Plan& plan,
-                     std::vector<ArgumentValue> arguments)
-    : mover_(&mover), plan_(&plan), arguments_(std::move(arguments)) {
-    const auto pass = std::ranges::find(kernel.arguments, Argument::Kind::Pass, &Argument::kind);
-    if (pass != kernel.arguments.end()) passArgument_ = &arguments_[pass - kernel.arguments.begin()];
-}
+PassQueue::PassQueue(Mover& mover, const Plan& plan, Arguments& arguments)
+    : mover_(&mover), plan_(&plan), arguments_(&arguments) {}
 
-cl_int PassQueue::enqueue(int pass, cl::Event* done) {
-    if (passArgument_ != nullptr) passArgument_->bits = pass;
-    return plan_->variant->enqueue(mover_->queue(), arguments_, plan_->grid, done);
-}
-
-cl_int PassQueue::start() {
+cl_int PassQueue::start(const Grid& grid) {
     queued_ = 1;
-    return enqueue(0, nullptr);
+    const cl::CommandQueue& queue = mover_->queue();
+    arguments_->setPass(0);
+    return plan_->variant->enqueue(queue, arguments_->values(), grid, mover_->lastCommand());
+}
+
+void PassQueue::enqueueNext(cl::Event* done) {
+    const cl::CommandQueue& queue = mover_->queue();
+    arguments_->setPass(queued_++);
+    const cl_int status = plan_->variant->enqueue(queue, arguments_->values(), plan_->grid, done);
+    if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueNDRangeKernel");
+}
+
+int PassQueue::enqueueAll(int passes) {
+    while (queued_ < passes) enqueueNext(queued_ + 1 == passes ? mover_->lastCommand() : nullptr);
+    return queued_;
 }
 
 cl::Event PassQueue::enqueueBatch(int end, FailureRecord& failure) {
     cl::Event done;
-    for (; queued_ < end; ++queued_) {
-        const cl_int status = enqueue(queued_, queued_ + 1 == end && !plan_->mayFail ? &done : nullptr);
-        if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueNDRangeKernel");
-    }
+    while (queued_ < end) enqueueNext(queued_ + 1 == end && !plan_->footprint.mayFail ? &done : nullptr);
     failure.sitePlusOne = 0;
-    if (plan_->mayFail) {
+    if (plan_->footprint.mayFail) {
         mover_->queue().enqueueReadBuffer(mover_->lane().failure, CL_FALSE, 0, sizeof failure.sitePlusOne,
                                           &failure.sitePlusOne, nullptr, &done);
     }

@@ -1,19 +1,21 @@
 // Queues the passes of a launch.
 #pragma once
 
-#include <vector>
-
-#include "launch/planner.hpp"
+#include "launch/arguments.hpp"
+#include "launch/plan.hpp"
 #include "memory/mover.hpp"
 
 namespace bytelift {
 
 class PassQueue {
 public:
-    PassQueue(Mover& mover, const KernelInterface& kernel, const Plan& plan, std::vector<ArgumentValue> arguments);
+    PassQueue(Mover& mover, const Plan& plan, Arguments& arguments);
 
     /// Queues pass 0 and returns the driver's status. Nothing has run unless it is CL_SUCCESS.
-    cl_int start();
+    cl_int start(const Grid& grid);
+
+    /// Queues the other passes at once. Returns their number.
+    int enqueueAll(int passes);
 
     /// Queues the other passes in batches, and keeps the device one batch ahead of the host, so that it never idles
     /// while progress, cancelling and failures are noticed within a few milliseconds. The last batch may still be
@@ -21,13 +23,12 @@ public:
     int proceed(int passes, const PassObserver& observer);
 
 private:
-    cl_int enqueue(int pass, cl::Event* done);
+    void enqueueNext(cl::Event* done);
     cl::Event enqueueBatch(int end, FailureRecord& failure);
 
     Mover* mover_;
     const Plan* plan_;
-    std::vector<ArgumentValue> arguments_;
-    ArgumentValue* passArgument_ = nullptr;
+    Arguments* arguments_;
     int queued_ = 0;
 };
 

@@ -10,7 +10,7 @@ namespace bytelift {
 
 struct Planner::Context {
     const LaunchRequest* request;
-    bool constantMemory;
+    Wish wish;
     LaunchReport* report;
 
     [[nodiscard]] Footprint footprint(const KernelInterface& kernel, Size3 localSize) const {
@@ -21,28 +21,7 @@ struct Planner::Context {
 
 namespace {
 
-constexpr std::int64_t kLargestIndex = std::int64_t{1} << 56;
 constexpr std::int64_t kLocalAlignment = 8;
-
-ByteRange bytesOf(Interval elements, int elementBytes) {
-    if (elements.empty()) return {};
-    return {std::clamp<std::int64_t>(elements.low, 0, kLargestIndex) * elementBytes,
-            (std::clamp<std::int64_t>(elements.high, -1, kLargestIndex) + 1) * elementBytes};
-}
-
-BufferPlan planBuffer(const Buffer& buffer, const BufferFootprint& footprint) {
-    const int elementBytes = byteSize(buffer.element);
-    BufferPlan plan;
-    if (buffer.space == Buffer::Space::Local) {
-        plan.localBytes = std::clamp<std::int64_t>(footprint.localLength, 1, std::int64_t{1} << 48) * elementBytes;
-        return plan;
-    }
-    plan.written = bytesOf(footprint.written, elementBytes);
-    plan.needed.add(plan.written);
-    plan.needed.remove(bytesOf(footprint.overwritten, elementBytes));
-    plan.needed.add(bytesOf(footprint.read, elementBytes));
-    return plan;
-}
 
 std::int64_t localBytesOf(const Plan& plan) {
     std::int64_t total = 0;
@@ -52,23 +31,71 @@ std::int64_t localBytesOf(const Plan& plan) {
     return total;
 }
 
-Grid gridOf(Size3 global, Size3 local) {
-    Grid grid{};
-    for (std::size_t dimension = 0; dimension < 3; ++dimension) {
-        const auto side = static_cast<std::size_t>(local.at(dimension));
-        grid.local.at(dimension) = side;
-        grid.global.at(dimension) = (static_cast<std::size_t>(global.at(dimension)) + side - 1) / side * side;
-    }
-    return grid;
-}
-
 bool isFlat(Size3 size) {
     return size[1] == 1 && size[2] == 1;
 }
 
+DeviceTraits traitsOf(const DeviceInfo& device, TilingMode mode) {
+    if (mode == TilingMode::AsOnGpu) return {.computeUnits = 0};
+    return {device.type == DeviceType::Cpu, device.floatVectorWidth, device.computeUnits};
+}
+
+/// A thread holds the private memory of all its items.
+std::int64_t privateBytesOf(const KernelInterface& kernel, const Tiling& tiling) {
+    return kernel.privateBytes * tiling.lanes * tiling.columns * tiling.rows;
+}
+
 }  // namespace
 
-Plan Planner::plan(const LaunchRequest& request, bool constantMemory, LaunchReport& report) {
+Footprint Planner::footprintOf(const LaunchRequest& request) const {
+    return Context{&request, {}, nullptr}.footprint(*kernel_, {1, 1, 1});
+}
+
+std::vector<Tiling> Planner::tilingsFor(const LaunchRequest& request, const Footprint& footprint) const {
+    std::vector<Tiling> tilings;
+    if (request.tiling != TilingMode::Off && !kernel_->usesGroup && kernel_->tiling.mostCopies != 0) {
+        tilings = tilingCandidates(*kernel_, footprint, traitsOf(*device_, request.tiling));
+    }
+    const std::int64_t threads = std::max<std::int64_t>(itemCount(request.shape.localSize), kUsualGroupSize);
+    const std::int64_t mostBytes = std::min(device_->privateBytesPerItem, device_->privateBytesPerGroup / threads);
+    std::erase_if(tilings, [&](const Tiling& tiling) { return privateBytesOf(*kernel_, tiling) > mostBytes; });
+    if (std::ranges::count(tilings, Tiling{}) == 0) tilings.emplace_back();
+    return tilings;
+}
+
+std::string Planner::whyUntiled(TilingMode mode, const Footprint& footprint) const {
+    if (mode == TilingMode::Off) return "Tiling is turned off.";
+    return bytelift::whyUntiled(*kernel_, footprint, traitsOf(*device_, mode));
+}
+
+/// Plans with the wished tiling, or with the one that has to take its place. `chooseGroup(tiling)` gives the group.
+template <typename ChooseGroup>
+Planner::Attempt Planner::attemptTilings(const Context& context, const ChooseGroup& chooseGroup) {
+    const auto usableFrom = [&](const Tiling& first) {
+        const auto tilings = context.wish.tilings;
+        const auto found = std::find_if(std::ranges::find(tilings, first), tilings.end(),
+                                        [&](const Tiling& tiling) { return variants_->canUse(tiling); });
+        return found == tilings.end() ? Tiling{} : *found;
+    };
+    Tiling tiling = usableFrom(context.wish.tiling);
+    while (true) {
+        const std::optional<Size3> own = requiredGroup(tiling);
+        Attempt next = own ? Attempt{.broken = checkShape(*own)} : Attempt{};
+        if (!next.broken) next = attempt(context, own ? *own : chooseGroup(tiling), tiling);
+        if (next.plan.variant != nullptr && next.plan.variant->variant().tiling != tiling) {
+            tiling = next.plan.variant->variant().tiling;
+        } else if (own && next.broken) {
+            variants_->giveUp(tiling);
+            tiling = usableFrom(tiling);
+        } else {
+            next.plan.chosen = own.has_value();
+            next.plan.wanted.tiling = usableFrom(context.wish.tiling);
+            return next;
+        }
+    }
+}
+
+Plan Planner::plan(const LaunchRequest& request, const Wish& wish, LaunchReport& report) {
     checkNeeds(*kernel_, *device_);
     if (kernel_->privateBytes > device_->privateBytesPerItem) {
         throw Refusal(
@@ -76,8 +103,8 @@ Plan Planner::plan(const LaunchRequest& request, bool constantMemory, LaunchRepo
                         "arrays, or slices of one array in a field",
                         kernel_->privateBytes, device_->name, device_->privateBytesPerItem));
     }
-    const Context context{&request, constantMemory, &report};
-    if (request.groupSize == GroupSize::Open) return planOpen(context, kUsualGroupSize, kernel_->usesGroup);
+    const Context context{&request, wish, &report};
+    if (request.groupSize == GroupSize::Open) return planOpen(context, wish.group.mostItems, kernel_->usesGroup);
 
     const Size3 asked = request.shape.localSize;
     std::optional<BrokenLimit> broken = checkShape(asked);
@@ -90,42 +117,37 @@ Plan Planner::plan(const LaunchRequest& request, bool constantMemory, LaunchRepo
         if (!given.broken) return std::move(given.plan);
         broken = std::move(given.broken);
     }
-    if (request.groupSize == GroupSize::Preferred) return planOpen(context, kUsualGroupSize, kernel_->usesGroup);
+    if (request.groupSize == GroupSize::Preferred) return planOpen(context, wish.group.mostItems, kernel_->usesGroup);
     const auto askedItems = static_cast<int>(std::min<std::int64_t>(itemCount(asked), device_->maxGroupSize));
+    const Context plain{&request, {wish.constantMemory, wish.windowed, wish.footprint}, &report};
     throw BadGroupSize(fmt::format("a group size of {} {}; {} would work, or leave the group size open",
                                    sizeText(asked, request.dimensions), broken->text,
-                                   sizeText(planOpen(context, askedItems, true).localSize, request.dimensions)));
+                                   sizeText(planOpen(plain, askedItems, true).localSize, request.dimensions)));
 }
 
 /// The footprint depends on the group, the variant on the footprint, and the group's limit on the variant.
 Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
     mostItems = std::min(mostItems, this->mostItems());
-    Tiling tiling = mustDivide ? Tiling{} : tilingFor(context);
-    bool isRegrouped = false;
+    if (const std::int64_t bytes = privateBytesOf(*kernel_, context.wish.tiling); bytes > 0) {
+        mostItems = static_cast<int>(std::clamp<std::int64_t>(device_->privateBytesPerGroup / bytes, 1, mostItems));
+    }
     while (true) {
-        const GroupBounds bounds{mostItems, mostItems > mostShapedItems_};
-        const auto choose = [&](GroupBounds within) {
-            return mustDivide ? groupWithinArrays(context, within)
-                              : choosePaddedGroup(*device_,
-                                                  threadCounts(tiling, context.footprint(*kernel_, {1, 1, 1}),
-                                                               context.request->shape),
-                                                  within);
-        };
-        Size3 localSize = choose({mostItems, false});
-        if (bounds.flat && itemCount(localSize) > mostShapedItems_) localSize = choose(bounds);
-        Attempt next = attempt(context, localSize, tiling);
-        if (next.plan.variant != nullptr && next.plan.variant->variant().tiling != tiling) {
-            // The group was chosen for another number of threads.
-            tiling = {};
-            isRegrouped = true;
-            continue;
-        }
-        next.plan.exact = next.plan.exact && !isRegrouped;
+        Attempt next = attemptTilings(context, [&](const Tiling& tiling) {
+            const auto choose = [&](bool flat) {
+                const GroupBounds within{mostItems, flat, context.wish.group.width};
+                return mustDivide ? groupWithinArrays(context, within)
+                                  : choosePaddedGroup(
+                                        *device_, threadCounts(tiling, *context.wish.footprint, context.request->shape),
+                                        within);
+            };
+            const Size3 shaped = choose(false);
+            return itemCount(shaped) > mostShapedItems_ ? choose(true) : shaped;
+        });
         if (!next.broken) {
             next.plan.chosen = true;
             return std::move(next.plan);
         }
-        if (itemCount(localSize) == 1) throw Refusal("even a group of 1 " + next.broken->text);
+        if (itemCount(next.plan.localSize) == 1) throw Refusal("even a group of 1 " + next.broken->text);
         mostItems = std::max(next.broken->mostItems, 1);
     }
 }
@@ -146,32 +168,25 @@ Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) con
     return proofsOf(context.footprint(*kernel_, fitted)) > proofsOf(withLargest) ? fitted : largest;
 }
 
-Tiling Planner::tilingFor(const Context& context) const {
-    const LaunchRequest& request = *context.request;
-    if (request.tiling == TilingMode::Off || kernel_->usesGroup || kernel_->tiling.mostCopies == 0) return {};
-    const DeviceTraits traits =
-        request.tiling == TilingMode::AsOnGpu
-            ? DeviceTraits{.computeUnits = 0}
-            : DeviceTraits{device_->type == DeviceType::Cpu, device_->floatVectorWidth, device_->computeUnits};
-    const Tiling tiling = tilingCandidates(*kernel_, context.footprint(*kernel_, {1, 1, 1}), traits).front();
-    // A thread holds the private memory of all its items.
-    const std::int64_t threadBytes = kernel_->privateBytes * tiling.lanes * tiling.columns * tiling.rows;
-    const std::int64_t threads = std::max<std::int64_t>(itemCount(request.shape.localSize), kUsualGroupSize);
-    const bool fits = threadBytes <= std::min(device_->privateBytesPerItem, device_->privateBytesPerGroup / threads);
-    return fits ? tiling : Tiling{};
-}
-
-/// Tiled code may allow smaller groups than the user's, and then gives way.
+/// A group of work items says nothing of how to group threads that run blocks of them. Tiled code may allow smaller
+/// groups than the user's, and then gives way.
 Planner::Attempt Planner::attemptGiven(const Context& context, Size3 localSize) {
-    const Tiling tiling = tilingFor(context);
-    Attempt tiled = attempt(context, localSize, tiling);
-    return tiled.broken && tiling != Tiling{} ? attempt(context, localSize, {}) : tiled;
+    Attempt best = attemptTilings(context, [&](const Tiling& tiling) {
+        if (tiling == Tiling{.lanes = tiling.lanes}) return localSize;
+        return choosePaddedGroup(*device_, threadCounts(tiling, *context.wish.footprint, context.request->shape),
+                                 {std::min({kUsualGroupSize, mostItems(), mostShapedItems_})});
+    });
+    if (!best.broken && itemCount(localSize) <= best.plan.variant->limits().maxGroupSize) return best;
+    const Wish untiled{context.wish.constantMemory, context.wish.windowed, context.wish.footprint};
+    return attempt({context.request, untiled, context.report}, localSize, {});
 }
 
 Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const Tiling& tiling) {
-    const Footprint footprint = context.footprint(*kernel_, localSize);
-    Attempt result{{.localSize = localSize, .mayFail = footprint.mayFail}};
+    Attempt result{
+        {.localSize = localSize,
+         .footprint = kernel_->usesGroup ? context.footprint(*kernel_, localSize) : *context.wish.footprint}};
     Plan& plan = result.plan;
+    const Footprint& footprint = plan.footprint;
     for (std::size_t i = 0; i < footprint.buffers.size(); ++i) {
         plan.buffers.push_back(planBuffer(kernel_->buffers[i], footprint.buffers[i]));
     }
@@ -185,11 +200,15 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     };
     if (!fitsLocalMemory(localBytesOf(plan))) return result;
 
-    const Variant wanted{footprint.proved, context.constantMemory, tiling};
-    plan.variantIndex = variants_->select(wanted, *context.report);
+    const Wish& wish = context.wish;
+    plan.wanted = {
+        .proved = footprint.proved, .constantMemory = wish.constantMemory, .tiling = tiling, .windowed = wish.windowed};
+    plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, wish.tilings);
+    if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);
     plan.variant = &variants_->at(plan.variantIndex);
-    plan.exact = plan.variant->variant() == wanted;
     plan.grid = gridOf(threadCounts(plan.variant->variant().tiling, footprint, context.request->shape), localSize);
+    // Only such a kernel can ask.
+    if (kernel_->usesGroup) plan.grid.dimensions = static_cast<cl_uint>(context.request->dimensions);
     const KernelLimits& limits = plan.variant->limits();
     if (fitsLocalMemory(localBytesOf(plan) + limits.localBytes) && items > limits.maxGroupSize) {
         result.broken = {
@@ -218,6 +237,11 @@ std::optional<Planner::BrokenLimit> Planner::checkShape(Size3 localSize) const {
         return broken("is within the advertised limits, yet the driver refuses it");
     }
     return std::nullopt;
+}
+
+bool Planner::allowsGivenGroup(const LaunchRequest& request, const Variant& built) const {
+    const BuiltVariant& variant = variants_->at(variants_->findStandIn(built, {}));
+    return request.groupSize != GroupSize::Given || itemCount(request.shape.localSize) <= variant.limits().maxGroupSize;
 }
 
 int Planner::mostItemsForPrivateMemory() const {

@@ -5,32 +5,25 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "bytelift/interface/tiling.hpp"
-#include "launch/group_size.hpp"
-#include "memory/byte_ranges.hpp"
+#include "launch/plan.hpp"
 #include "program/variants.hpp"
 
 namespace bytelift {
 
-/// Ranges may reach past the end of the buffer.
-struct BufferPlan {
-    ByteRanges needed;  ///< What may be read, and what may be written but is not surely overwritten.
-    ByteRange written;
-    std::int64_t localBytes = 0;
-};
-
-struct Plan {
-    Size3 localSize{};
-    bool chosen = false;  ///< The group size is ours, not the user's.
-    Grid grid{};
-    int variantIndex = 0;
-    BuiltVariant* variant = nullptr;
-    bool exact = false;  ///< No other variant would be better for the launch.
-    bool mayFail = true;
-    std::vector<BufferPlan> buffers;
+struct Wish {
+    bool constantMemory = false;
+    bool windowed = false;
+    const Footprint* footprint = nullptr;  ///< From Planner::footprintOf, unless the kernel looks at its group.
+    Tiling tiling;
+    GroupBounds group;
+    /// All that the launch may use, best first. They follow up one that cannot run.
+    std::span<const Tiling> tilings;
+    bool waitsForBuild = true;  ///< Even when a variant that is built already could stand in.
 };
 
 /// Not thread-safe.
@@ -39,8 +32,20 @@ public:
     Planner(const DeviceInfo& device, const KernelInterface& kernel, Variants& variants)
         : device_(&device), kernel_(&kernel), variants_(&variants) {}
 
+    /// For a group of one item, and so for any group of a kernel that does not look at its own.
+    [[nodiscard]] Footprint footprintOf(const LaunchRequest& request) const;
+
+    /// The tilings that a launch may use, best first by the cost model. One item per thread is among them.
+    [[nodiscard]] std::vector<Tiling> tilingsFor(const LaunchRequest& request, const Footprint& footprint) const;
+
+    /// For the log. Empty if the launch may be tiled.
+    [[nodiscard]] std::string whyUntiled(TilingMode mode, const Footprint& footprint) const;
+
     /// May build. Throws Refusal, BadGroupSize or cl::Error.
-    Plan plan(const LaunchRequest& request, bool constantMemory, LaunchReport& report);
+    Plan plan(const LaunchRequest& request, const Wish& wish, LaunchReport& report);
+
+    /// Whether `built` can run the request's own group size, if it has one.
+    [[nodiscard]] bool allowsGivenGroup(const LaunchRequest& request, const Variant& built) const;
 
     /// Remembers that the driver refused a group that its limits allow. Returns false if there is no smaller one.
     bool recordRefusal(Size3 localSize);
@@ -63,7 +68,8 @@ private:
 
     Attempt attempt(const Context& context, Size3 localSize, const Tiling& tiling);
     Attempt attemptGiven(const Context& context, Size3 localSize);
-    [[nodiscard]] Tiling tilingFor(const Context& context) const;
+    template <typename ChooseGroup>
+    Attempt attemptTilings(const Context& context, const ChooseGroup& chooseGroup);
     Plan planOpen(const Context& context, int mostItems, bool mustDivide);
     [[nodiscard]] Size3 groupWithinArrays(const Context& context, GroupBounds bounds) const;
     [[nodiscard]] std::optional<BrokenLimit> checkShape(Size3 localSize) const;

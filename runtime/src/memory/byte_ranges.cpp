@@ -34,6 +34,12 @@ void ByteRanges::remove(const ByteRanges& other) {
     for (const ByteRange range : other) remove(range);
 }
 
+std::int64_t ByteRanges::size() const {
+    std::int64_t bytes = 0;
+    for (const ByteRange range : ranges_) bytes += range.size();
+    return bytes;
+}
+
 bool ByteRanges::contains(ByteRange range) const {
     if (range.empty()) return true;
     const auto found = std::ranges::lower_bound(ranges_, range.end, {}, &ByteRange::end);

@@ -24,6 +24,10 @@ public:
 
     [[nodiscard]] bool contains(ByteRange range) const;
     [[nodiscard]] ByteRanges within(const ByteRanges& other) const;
+    [[nodiscard]] std::int64_t size() const;
+    [[nodiscard]] ByteRange hull() const {
+        return empty() ? ByteRange{} : ByteRange{ranges_.front().begin, ranges_.back().end};
+    }
     [[nodiscard]] bool empty() const { return ranges_.empty(); }
     [[nodiscard]] auto begin() const { return ranges_.begin(); }
     [[nodiscard]] auto end() const { return ranges_.end(); }

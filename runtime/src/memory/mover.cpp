@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <exception>
+#include <chrono>
+#include <thread>
 #include <utility>
 
-#include "memory/heap_locks.hpp"
+#include "memory/locked_arrays.hpp"
 
 namespace bytelift {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 constexpr std::int64_t kLargestSmallBytes = std::int64_t{256} << 10;
 constexpr std::int64_t kSmallestLockedBytes = std::int64_t{1} << 20;
 constexpr std::size_t kScratchAlignment = 64;
+constexpr std::chrono::microseconds kLongestPoll{300};
 
 std::int64_t totalBytes(std::span<const Piece> pieces) {
     std::int64_t total = 0;
@@ -55,27 +57,18 @@ std::vector<HostCopy> layOut(std::span<const Piece> pieces, std::byte* memory) {
     return copies;
 }
 
-/// The part of `range` that consists of whole pages, which no other array can share.
-ByteRange wholePages(const std::byte* array, ByteRange range) {
-    const auto page = static_cast<std::int64_t>(pageSize());
-    const auto skew = static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(array) % pageSize());
-    return {(range.begin + skew + page - 1) / page * page - skew, (range.end + skew) / page * page - skew};
-}
-
-/// Waits for the lane if an exception passes, before the memory that its commands use goes away.
-class DrainOnError {
-public:
-    explicit DrainOnError(Mover& mover) : mover_(&mover) {}
-    ~DrainOnError() {
-        if (std::uncaught_exceptions() > exceptions_) mover_->abandon();
+/// Whether the command completes soon.
+bool poll(const cl::CommandQueue& queue, const cl::Event& command) {
+    queue.flush();
+    const auto deadline = std::chrono::steady_clock::now() + kLongestPoll;
+    while (true) {
+        const cl_int status = command.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+        if (status == CL_COMPLETE) return true;
+        if (status < 0) throw cl::Error(status, "a queued command");
+        if (std::chrono::steady_clock::now() > deadline) return false;
+        std::this_thread::yield();
     }
-    DrainOnError(const DrainOnError&) = delete;
-    DrainOnError& operator=(const DrainOnError&) = delete;
-
-private:
-    Mover* mover_;
-    int exceptions_ = std::uncaught_exceptions();
-};
+}
 
 }  // namespace
 
@@ -87,6 +80,7 @@ Mover::Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts&
 
 const cl::CommandQueue& Mover::queue() {
     busy_ = true;
+    if (lastCommand_() != nullptr) lastCommand_ = cl::Event();
     return lane_->queue;
 }
 
@@ -96,10 +90,7 @@ bool Mover::isSmall(std::span<const Piece> pieces) {
 
 void Mover::move(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
     if (pieces.empty()) return;
-    count(direction, totalBytes(pieces));
-    if (direction == Direction::Up && !counts_->uploadedByArray.empty()) {
-        for (const Piece& piece : pieces) counts_->uploadedByArray[piece.array] += piece.range.size();
-    }
+    count(direction, pieces);
     if (isSmall(pieces)) {
         moveThroughScratch(direction, buffer, pieces);
         return;
@@ -111,16 +102,7 @@ void Mover::move(Direction direction, const cl::Buffer& buffer, std::span<const 
     std::vector<Piece> rest;
     rest.reserve(pieces.size());
     for (const Piece& piece : pieces) {
-        const ByteRange moved = moveLocked(direction, buffer, piece);
-        if (moved.empty()) {
-            rest.push_back(piece);
-            continue;
-        }
-        device_->countPageLocked(moved.size());
-        for (const ByteRange edge :
-             {ByteRange{piece.range.begin, moved.begin}, ByteRange{moved.end, piece.range.end}}) {
-            if (!edge.empty()) rest.push_back(partOf(piece, edge));
-        }
+        if (!moveLocked(direction, buffer, piece)) rest.push_back(piece);
     }
     if (!isSmall(rest)) {
         moveThroughRing(direction, buffer, rest);
@@ -133,7 +115,7 @@ void Mover::moveThroughScratch(Direction direction, const cl::Buffer& buffer, st
     std::byte* const memory = scratch(static_cast<std::size_t>(totalBytes(pieces))).data();
     const std::vector<HostCopy> copies = layOut(pieces, memory);
     if (direction == Direction::Up) copyHostArrays(*host_, copies, direction);
-    enqueueRuns(direction, buffer, pieces, memory, nullptr);
+    enqueueRuns(direction, buffer, pieces, memory, lastCommand());
     if (direction == Direction::Down) pendingDownloads_.insert(pendingDownloads_.end(), copies.begin(), copies.end());
 }
 
@@ -180,41 +162,53 @@ void Mover::moveThroughRing(Direction direction, const cl::Buffer& buffer, std::
     }
 }
 
-/// Returns the part of the piece that went straight over the bus.
-ByteRange Mover::moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
+/// Returns whether the piece went straight over the bus.
+bool Mover::moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
     std::byte* const address = host_->arrays[piece.array].address;
-    if (address == nullptr) {
-        return piece.range.size() < kSmallestLockedBytes ? ByteRange{} : moveUnderHeapLock(direction, buffer, piece);
-    }
+    if (address == nullptr)
+        return piece.range.size() >= kSmallestLockedBytes && moveUnderHeapLock(direction, buffer, piece);
     const std::span memory(address + piece.range.begin, static_cast<std::size_t>(piece.range.size()));
-    if (!device_->isLockedMemory(memory)) return {};
+    if (!device_->isLockedMemory(memory)) return false;
     enqueue(direction, buffer, piece.deviceOffset, memory);
-    return piece.range;
+    device_->countPageLocked(piece.range.size());
+    return true;
 }
 
-ByteRange Mover::moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
-    if (!host_->pinner->collections()) return {};
+/// The partial pages at both ends pass through scratch memory, within the same wait.
+bool Mover::moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
+    if (!usesHeapLocks_ || !host_->pinner->collections()) return false;
+    const std::span<std::byte> spare = scratch(2 * pageSize());
     drain();
     std::unique_lock quiet(device_->activity(), std::try_to_lock);
     // A GPU copies while it computes, but a CPU device would make the copy wait.
-    if (!quiet && device_->isCpu()) return {};
+    if (!quiet && device_->isCpu()) return false;
+    const LockedArrays array(*device_, *host_, std::array{ArrayPart{piece.array, piece.range}}, operation(),
+                             quiet.owns_lock());
+    const ByteRange inner = array.locked(0);
+    if (inner.empty()) return false;
+    if (quiet && !device_->isCpu()) quiet.unlock();
+
+    const DrainOnError drainOnError(*this);
+    enqueue(direction, buffer, partOf(piece, inner).deviceOffset, array.bytes(0, inner));
+    const std::array edges{ByteRange{piece.range.begin, inner.begin}, ByteRange{inner.end, piece.range.end}};
+    const auto copyOf = [&](std::size_t edge) { return spare.subspan(edge * pageSize(), edges.at(edge).size()); };
+    for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+        if (edges.at(edge).empty()) continue;
+        if (direction == Direction::Up) std::ranges::copy(array.bytes(0, edges.at(edge)), copyOf(edge).begin());
+        enqueue(direction, buffer, partOf(piece, edges.at(edge)).deviceOffset, copyOf(edge));
+    }
+    drain();
+    for (std::size_t edge = 0; edge < edges.size() && direction == Direction::Down; ++edge) {
+        std::ranges::copy(copyOf(edge), array.bytes(0, edges.at(edge)).begin());
+    }
+    device_->countPageLocked(inner.size());
+    return true;
+}
+
+std::uint64_t Mover::operation() {
     static std::atomic<std::uint64_t> lastOperation{0};
     if (operation_ == 0) operation_ = ++lastOperation;
-
-    const Pins pins(*host_, std::array{piece.array}, direction == Direction::Down);
-    const ByteRange inner = wholePages(pins[0], piece.range);
-    const std::span pages(pins[0] + inner.begin, static_cast<std::size_t>(inner.size()));
-    const auto lock = useHeapLock(*device_, {.array = pins[0],
-                                             .pages = pages,
-                                             .collections = host_->pinner->collections().value_or(0),
-                                             .operation = operation_,
-                                             .mayChangeLocks = quiet.owns_lock()});
-    if (!lock) return {};
-    if (quiet && !device_->isCpu()) quiet.unlock();
-    const DrainOnError drainOnError(*this);
-    enqueue(direction, buffer, partOf(piece, inner).deviceOffset, pages);
-    drain();
-    return inner;
+    return operation_;
 }
 
 void Mover::enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory,
@@ -251,6 +245,12 @@ void Mover::read(const cl::Buffer& buffer, std::int64_t offset, std::span<std::b
     count(Direction::Down, static_cast<std::int64_t>(bytes.size()));
 }
 
+void Mover::count(Direction direction, std::span<const Piece> pieces) {
+    count(direction, totalBytes(pieces));
+    if (direction == Direction::Down || counts_->uploadedByArray.empty()) return;
+    for (const Piece& piece : pieces) counts_->uploadedByArray[piece.array] += piece.range.size();
+}
+
 void Mover::count(Direction direction, std::int64_t bytes) {
     if (direction == Direction::Up) {
         counts_->uploadedBytes += bytes;
@@ -269,7 +269,7 @@ std::span<std::byte> Mover::scratch(std::size_t bytes) {
 }
 
 void Mover::drain() {
-    if (busy_) lane_->queue.finish();
+    if (busy_ && (lastCommand_() == nullptr || !poll(lane_->queue, lastCommand_))) lane_->queue.finish();
     busy_ = false;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <span>
 #include <vector>
 
@@ -38,6 +39,23 @@ public:
     /// For commands of the caller's own, which finish() then waits for.
     const cl::CommandQueue& queue();
 
+    /// For brief work on a CPU device, where waking a thread that slept takes longer than the work does.
+    void pollInsteadOfSleeping() { polls_ = true; }
+
+    /// Where the event of the command being queued belongs, if drain() has a use for it; else null.
+    cl::Event* lastCommand() { return polls_ ? &lastCommand_ : nullptr; }
+
+    /// For a caller that holds the device's activity, or whose arrays are too large to lock.
+    void setUsesHeapLocks(bool uses) { usesHeapLocks_ = uses; }
+
+    /// Tells this mover's requests for heap locks from those of others.
+    std::uint64_t operation();
+
+    /// Queues a copy of page-locked memory. It is not counted.
+    void enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory,
+                 cl::Event* done = nullptr);
+    void count(Direction direction, std::span<const Piece> pieces);
+
     /// `pieces` are in the order of their device offsets. The host's values are captured before this returns, except
     /// those of page-locked memory.
     void move(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
@@ -65,10 +83,8 @@ private:
     void moveThroughScratch(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     void moveThroughMap(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     void moveThroughRing(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
-    ByteRange moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece);
-    ByteRange moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece);
-    void enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory,
-                 cl::Event* done = nullptr);
+    bool moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece);
+    bool moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece);
     void enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces, std::byte* memory,
                      cl::Event* done);
     void count(Direction direction, std::int64_t bytes);
@@ -80,8 +96,26 @@ private:
     TransferCounts* counts_;
     std::uint64_t operation_ = 0;
     bool busy_ = false;
+    bool polls_ = false;
+    bool usesHeapLocks_ = true;
+    cl::Event lastCommand_;
     std::size_t scratchUsed_ = 0;
     std::vector<HostCopy> pendingDownloads_;
+};
+
+/// Waits for the lane if an exception passes, before the memory that its commands use goes away.
+class DrainOnError {
+public:
+    explicit DrainOnError(Mover& mover) : mover_(&mover) {}
+    ~DrainOnError() {
+        if (std::uncaught_exceptions() > exceptions_) mover_->abandon();
+    }
+    DrainOnError(const DrainOnError&) = delete;
+    DrainOnError& operator=(const DrainOnError&) = delete;
+
+private:
+    Mover* mover_;
+    int exceptions_ = std::uncaught_exceptions();
 };
 
 }  // namespace bytelift

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <system_error>
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
@@ -104,19 +105,28 @@ void gather(Mover& mover, const Bundle& bundle, const std::shared_ptr<Allocation
     }
 }
 
-/// Devices share no context, so bytes go from one to another through the host, though not through its array.
-void relay(const Home& from, Mover& mover, const Home& to, ByteRange range) {
-    Mover source(*from.device, from.device->residencyLane(), mover.host(), mover.counts());
+/// Calls `visit(offset, buffer)` for each part of `range`, with a buffer of the part's size.
+template <typename Visit>
+void inParts(ByteRange range, const Visit& visit) {
     std::vector<std::byte> bytes;
     for (std::int64_t at = range.begin; at < range.end; at += kRelayBytes) {
         bytes.resize(static_cast<std::size_t>(std::min(kRelayBytes, range.end - at)));
-        source.read(from.allocation->buffer, from.offset + at, bytes);
-        mover.write(to.allocation->buffer, to.offset + at, bytes);
+        visit(at, std::span(bytes));
     }
 }
 
-std::span<std::byte> savedPart(const Resident& resident, ByteRange range) {
-    return {resident.savedBytes.get() + range.begin, static_cast<std::size_t>(range.size())};
+/// Devices share no context, so bytes go from one to another through the host, though not through its array.
+void relay(const Home& from, Mover& mover, const Home& to, ByteRange range) {
+    Mover source(*from.device, from.device->residencyLane(), mover.host(), mover.counts());
+    inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
+        source.read(from.allocation->buffer, from.offset + at, bytes);
+        mover.write(to.allocation->buffer, to.offset + at, bytes);
+    });
+}
+
+void requireNotLost(const Resident& resident, ByteRange range) {
+    if (resident.lost.empty() || resident.lost.within(ByteRanges(range)).empty()) return;
+    throw DeviceError("an array's unfetched results were lost when the driver failed; put the array to start again");
 }
 
 /// Fills what it can of `missing` from other devices and from saved results, and removes that from `missing`.
@@ -130,7 +140,10 @@ void supplyFromCopies(Mover& mover, Resident& resident, Home& home, ByteRanges& 
         }
     }
     for (const ByteRange range : missing.within(resident.saved)) {
-        mover.write(home.allocation->buffer, home.offset + range.begin, savedPart(resident, range));
+        inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
+            resident.savedBytes->read(at, bytes);
+            mover.write(home.allocation->buffer, home.offset + at, bytes);
+        });
         home.valid.add(range);
         missing.remove(range);
         resident.dropSaved(range);
@@ -149,9 +162,11 @@ ByteRanges onlyIn(const Resident& resident, const Home& home) {
 void evict(Mover& mover, Resident& resident) {
     const Home& home = *resident.homeOn(mover.device());
     for (const ByteRange range : onlyIn(resident, home)) {
-        // NOLINTNEXTLINE(*-avoid-c-arrays)
-        if (!resident.savedBytes) resident.savedBytes = std::make_unique_for_overwrite<std::byte[]>(resident.bytes);
-        mover.read(home.allocation->buffer, home.offset + range.begin, savedPart(resident, range));
+        if (!resident.savedBytes) resident.savedBytes = std::make_unique<SavedBytes>(resident.bytes);
+        inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
+            mover.read(home.allocation->buffer, home.offset + at, bytes);
+            resident.savedBytes->write(at, bytes);
+        });
         resident.saved.add(range);
     }
     std::erase_if(resident.homes, [&](const Home& each) { return each.device == &mover.device(); });
@@ -204,15 +219,15 @@ void Residency::remove(Resident& resident) {
 std::shared_ptr<Allocation> Residency::allocate(Mover& mover, std::int64_t bytes) {
     Device& device = mover.device();
     if (bytes > device.info().maxAllocationBytes) {
-        throw Refusal(fmt::format("an array of {} bytes exceeds the largest buffer of {}, {} bytes; split it", bytes,
-                                  device.info().name, device.info().maxAllocationBytes));
+        throw NoRoom(fmt::format("an array of {} bytes exceeds the largest buffer of {}, {} bytes; split it", bytes,
+                                 device.info().name, device.info().maxAllocationBytes));
     }
     while (true) {
         if (auto allocation = device.store().tryAllocate(device.context(), mover.queue(), bytes)) return allocation;
         if (!evictOne(device, mover)) {
-            throw Refusal(fmt::format("{} has no memory left for an array of {} bytes; {} of {} bytes are in use",
-                                      device.info().name, bytes, device.store().allocatedBytes(),
-                                      device.info().globalBytes));
+            throw NoRoom(fmt::format("{} has no memory left for an array of {} bytes; {} of {} bytes are in use",
+                                     device.info().name, bytes, device.store().allocatedBytes(),
+                                     device.info().globalBytes));
         }
     }
 }
@@ -236,7 +251,12 @@ bool Residency::evictOne(Device& device, Mover& mover) {
         return std::tuple(candidate.second.holdsResults, candidate.first->lastUse);
     });
     logInfo(fmt::format("evicting {} bytes from {}", allocation->bytes, device.info().name));
-    for (Resident* resident : victim.residents) evict(mover, *resident);
+    try {
+        for (Resident* resident : victim.residents) evict(mover, *resident);
+    } catch (const std::system_error& error) {
+        logInfo(std::string("results stay on the device: ") + error.what());
+        return false;
+    }
     return true;
 }
 
@@ -285,6 +305,7 @@ void Residency::supply(Mover& mover, const Bundle& bundle, const ByteRanges& nee
     bundle.forEachPiece(needed, [&](const HostArray& array, const Piece& piece) {
         Home& home = *array.resident->homeOn(mover.device());
         if (home.valid.contains(piece.range)) return;
+        requireNotLost(*array.resident, piece.range);
         ByteRanges missing(piece.range);
         missing.remove(home.valid);
         supplyFromCopies(mover, *array.resident, home, missing);
@@ -309,7 +330,18 @@ void Residency::recordWrite(const Device& device, const Bundle& bundle, ByteRang
             }
         }
         array.resident->unfetched.add(piece.range);
+        array.resident->lost.remove(piece.range);
         array.resident->dropSaved(piece.range);
+    });
+}
+
+void Residency::recordLoss(const Bundle& bundle, ByteRange written) {
+    bundle.forEachPiece(std::array{written}, [&](const HostArray& array, const Piece& piece) {
+        Resident& resident = *array.resident;
+        const ByteRanges results = resident.unfetched.within(ByteRanges(piece.range));
+        resident.discard(piece.range);
+        resident.unfetched.add(results);
+        resident.lost.add(results);
     });
 }
 
@@ -374,23 +406,34 @@ void Residency::put(Mover& mover, const Bundle& bundle, std::span<const ByteRang
     }
 }
 
+void Residency::moveToHost(const HostMemory& host, std::span<const ByteRange> ranges, TransferCounts& counts) {
+    fetch(host, ranges, counts);
+    for (std::size_t i = 0; i < ranges.size(); ++i) {
+        if (!ranges[i].empty()) host.arrays[i].resident->discard(ranges[i]);
+    }
+}
+
 void Residency::fetch(const HostMemory& host, std::span<const ByteRange> ranges, TransferCounts& counts) {
     Shipments shipments;
-    std::vector<HostCopy> fromSaved;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         if (ranges[i].empty()) continue;
         const Resident& resident = *host.arrays[i].resident;
+        requireNotLost(resident, ranges[i]);
         ByteRanges wanted = resident.unfetched.within(ByteRanges(ranges[i]));
         for (const Home& home : resident.homes) {
             for (const ByteRange range : wanted.within(home.valid)) shipments.add(home, static_cast<int>(i), range);
             wanted.remove(home.valid);
         }
         for (const ByteRange range : wanted.within(resident.saved)) {
-            fromSaved.push_back({static_cast<int>(i), range, savedPart(resident, range).data()});
+            inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
+                resident.savedBytes->read(at, bytes);
+                copyHostArrays(host,
+                               std::array{HostCopy{static_cast<int>(i), {at, at + std::ssize(bytes)}, bytes.data()}},
+                               Direction::Down);
+            });
         }
     }
     shipments.move(Direction::Down, host, counts);
-    copyHostArrays(host, fromSaved, Direction::Down);
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         if (ranges[i].empty()) continue;
         host.arrays[i].resident->unfetched.remove(ranges[i]);

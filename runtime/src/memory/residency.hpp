@@ -48,7 +48,7 @@ public:
     void add(Resident& resident);
     void remove(Resident& resident);
 
-    /// Evicts other arrays if it must. Throws Refusal.
+    /// Evicts other arrays if it must. Throws NoRoom.
     std::shared_ptr<Allocation> allocate(Mover& mover, std::int64_t bytes);
 
     /// Gives the bundle one buffer on the mover's device, and moves there what that device already holds of it.
@@ -67,6 +67,10 @@ public:
     /// Records that a kernel writes `written` of a placed bundle.
     void recordWrite(const Device& device, const Bundle& bundle, ByteRange written);
 
+    /// Records that the driver failed while a kernel may have been writing there. The host's values win again, except
+    /// over earlier unfetched results, which are lost.
+    void recordLoss(const Bundle& bundle, ByteRange written);
+
     /// Sets aside the implicit inputs that no earlier launch will provide. Throws Refusal rather than evict.
     Snapshot capture(Mover& mover, const Bundle& bundle, const ByteRanges& needed);
     void apply(Mover& mover, const Snapshot& snapshot);
@@ -75,6 +79,9 @@ public:
 
     /// `ranges` has one entry for each of the host's arrays.
     void fetch(const HostMemory& host, std::span<const ByteRange> ranges, TransferCounts& counts);
+
+    /// Fetches, and then forgets what the devices hold.
+    void moveToHost(const HostMemory& host, std::span<const ByteRange> ranges, TransferCounts& counts);
 
 private:
     struct Registry;

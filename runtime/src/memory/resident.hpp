@@ -9,6 +9,7 @@
 
 #include "device/device.hpp"
 #include "memory/byte_ranges.hpp"
+#include "memory/saved_bytes.hpp"
 
 namespace bytelift {
 
@@ -20,15 +21,16 @@ struct Home {
     ByteRanges valid;
 };
 
-/// Valid bytes are the same in every home. Each unfetched byte is valid in some home, or else saved.
+/// Valid bytes are the same in every home. Each unfetched byte is valid in some home, or else saved or lost.
 struct Resident {
     std::uint64_t id = 0;
     std::vector<Home> homes;
     ByteRanges unfetched;
 
     /// Unfetched results of evicted homes. They stay out of the host's array, which may be about to be put.
-    std::unique_ptr<std::byte[]> savedBytes;  // NOLINT(*-avoid-c-arrays): untouched pages must cost nothing.
+    std::unique_ptr<SavedBytes> savedBytes;
     ByteRanges saved;
+    ByteRanges lost;         ///< Unfetched results that a driver failed while changing. Any use of them is an error.
     std::int64_t bytes = 0;  ///< Known once the array has had a home.
 
     std::map<ByteRange, int> queuedWrites;  ///< How many queued launches will write each range.
@@ -47,6 +49,7 @@ struct Resident {
     void discard(ByteRange range) {
         for (Home& home : homes) home.valid.remove(range);
         unfetched.remove(range);
+        lost.remove(range);
         dropSaved(range);
     }
 

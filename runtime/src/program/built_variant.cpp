@@ -5,11 +5,12 @@
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <utility>
 
 #include "bytelift/runtime/errors.hpp"
-#include "bytelift/runtime/large_stack.hpp"
 #include "bytelift/runtime/log.hpp"
 #include "device/signal_guard.hpp"
+#include "program/background.hpp"
 #include "program/program_cache.hpp"
 
 namespace bytelift {
@@ -18,13 +19,8 @@ namespace {
 /// Never -cl-fast-relaxed-math: checks and conversions rely on NaN and infinity.
 std::string buildOptions(const KernelInterface& kernel) {
     std::string options = "-cl-std=CL1.2 -w";
-    if (kernel.fastMath) return options + " -cl-mad-enable";
+    if (kernel.fastMath) return options + " -cl-mad-enable -cl-no-signed-zeros";
     return kernel.needs.floatDivide ? options + " -cl-fp32-correctly-rounded-divide-sqrt" : options;
-}
-
-std::string cacheKey(const DeviceInfo& device, const std::string& options, const std::string& source) {
-    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", device.platformName, device.platformVersion, device.name,
-                       device.driverVersion, device.maxGroupSize, options, source);
 }
 
 std::optional<cl::Kernel> fromBinary(Device& device, const KernelCode& code, const std::string& options,
@@ -51,34 +47,6 @@ cl::Program fromSource(Device& device, const std::string& options, const std::st
     return program;
 }
 
-void save(const cl::Program& program, const ProgramCache& cache, const std::string& key) {
-    try {
-        if (!cache.isWritable()) return;
-        const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
-        if (!binaries.empty() && !binaries.front().empty()) cache.store(key, binaries.front());
-    } catch (const cl::Error& error) {
-        logInfo("the driver gave no binary to cache: " + describe(error));
-    }
-}
-
-cl::Kernel build(Device& device, const KernelCode& code, const Variant& variant) {
-    const std::string source = code.source(variant);
-    const std::string options = buildOptions(*code.interface);
-    const std::string key = cacheKey(device.info(), options, source);
-    const ProgramCache cache(code.cacheFolder);
-    const SavedSignalHandlers handlers;
-    if (auto binary = code.cacheFolder.empty() ? std::nullopt : cache.load(key)) {
-        if (auto kernel = fromBinary(device, code, options, std::move(*binary))) {
-            logDebug(fmt::format("loaded {} for {} from the cache", code.name, device.info().name));
-            return *kernel;
-        }
-    }
-    logDebug(fmt::format("compiling {} for {}", code.name, device.info().name));
-    const cl::Program program = fromSource(device, options, source);
-    if (!code.cacheFolder.empty()) save(program, cache, key);
-    return {program, code.interface->functionName.c_str()};
-}
-
 cl_int setArgument(cl_kernel kernel, cl_uint index, const ArgumentValue& value) {
     static_assert(std::endian::native == std::endian::little, "a narrow scalar is the first bytes of its bits");
     switch (value.kind) {
@@ -91,9 +59,48 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, const ArgumentValue& value) 
 
 }  // namespace
 
-BuiltVariant::BuiltVariant(Device& device, const KernelCode& code, Variant variant)
-    : variant_(std::move(variant)), current_(code.interface->arguments.size()) {
-    runOnLargeStack([&] { kernel_ = build(device, code, variant_); });
+std::string cacheKey(const DeviceInfo& device, const KernelInterface& kernel, const std::string& source) {
+    return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", device.platformName, device.platformVersion, device.name,
+                       device.driverVersion, device.maxGroupSize, buildOptions(kernel), source);
+}
+
+void BuiltVariant::build(Device& device, const KernelCode& code) {
+    const std::string source = code.source(variant_);
+    const std::string options = buildOptions(*code.interface);
+    const std::string key = cacheKey(device.info(), *code.interface, source);
+    const BuildPermit permit;
+    const SavedSignalHandlers handlers;
+    if (auto binary = code.cacheFolder.empty() ? std::nullopt : ProgramCache(code.cacheFolder).load(key)) {
+        if (auto kernel = fromBinary(device, code, options, std::move(*binary))) {
+            logDebug(fmt::format("loaded {} for {} from the cache", code.name, device.info().name));
+            kernel_ = std::move(*kernel);
+            return;
+        }
+    }
+    logDebug(fmt::format("compiling {} for {}", code.name, device.info().name));
+    cl::Program program = fromSource(device, options, source);
+    kernel_ = cl::Kernel(program, code.interface->functionName.c_str());
+    if (!code.cacheFolder.empty()) unsaved_ = Unsaved{std::move(program), code.cacheFolder, key};
+}
+
+void BuiltVariant::save() {
+    std::unique_lock lock(mutex_);
+    const std::optional<Unsaved> unsaved = std::exchange(unsaved_, std::nullopt);
+    lock.unlock();
+    if (!unsaved) return;
+    const ProgramCache cache(unsaved->folder);
+    if (!cache.isWritable()) return;
+    try {
+        const SavedSignalHandlers handlers;
+        const auto binaries = unsaved->program.getInfo<CL_PROGRAM_BINARIES>();
+        if (!binaries.empty() && !binaries.front().empty()) cache.store(unsaved->key, binaries.front());
+    } catch (const cl::Error& error) {
+        logInfo("the driver gave no binary to cache: " + describe(error));
+    }
+}
+
+BuiltVariant::BuiltVariant(Device& device, const KernelCode& code, Variant variant) : variant_(std::move(variant)) {
+    build(device, code);
     const auto toInt = [](std::size_t size) {
         return static_cast<int>(std::clamp<std::size_t>(size, 1, std::numeric_limits<int>::max()));
     };
@@ -107,8 +114,9 @@ BuiltVariant::BuiltVariant(Device& device, const KernelCode& code, Variant varia
 }
 
 cl_int BuiltVariant::enqueue(const cl::CommandQueue& queue, std::span<const ArgumentValue> arguments, const Grid& grid,
-                             cl::Event* done) {
+                             cl::Event* done, const cl::Event* after) {
     const std::lock_guard lock(mutex_);
+    current_.resize(arguments.size());
     for (cl_uint index = 0; index < arguments.size(); ++index) {
         const ArgumentValue& value = arguments[index];
         const bool anonymous = value.buffer != nullptr && value.bits == 0;
@@ -118,8 +126,9 @@ cl_int BuiltVariant::enqueue(const cl::CommandQueue& queue, std::span<const Argu
         current_[index] = value;
     }
     cl_event event = nullptr;
-    const cl_int status = clEnqueueNDRangeKernel(queue(), kernel_(), 3, nullptr, grid.global.data(), grid.local.data(),
-                                                 0, nullptr, done == nullptr ? nullptr : &event);
+    const cl_int status = clEnqueueNDRangeKernel(
+        queue(), kernel_(), grid.dimensions, grid.offset.data(), grid.global.data(), grid.local.data(),
+        after == nullptr ? 0 : 1, after == nullptr ? nullptr : &(*after)(), done == nullptr ? nullptr : &event);
     if (done != nullptr && status == CL_SUCCESS) *done = event;
     return status;
 }

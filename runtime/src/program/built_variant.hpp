@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "bytelift/runtime/launch.hpp"
@@ -30,11 +32,15 @@ inline ArgumentValue scalar(std::int64_t bits, int bytes = sizeof(cl_int)) {
 struct Grid {
     std::array<std::size_t, 3> global;
     std::array<std::size_t, 3> local;
+    std::array<std::size_t, 3> offset;
+    cl_uint dimensions = 3;
+
+    bool operator==(const Grid&) const = default;
 };
 
 class BuiltVariant {
 public:
-    /// Loads the program from the cache, or else compiles it. Throws Refusal or cl::Error.
+    /// Loads the program from the cache, or else compiles it. Needs a large stack. Throws Refusal or cl::Error.
     BuiltVariant(Device& device, const KernelCode& code, Variant variant);
 
     [[nodiscard]] const Variant& variant() const { return variant_; }
@@ -42,15 +48,30 @@ public:
 
     /// Any thread may call this. Returns the driver's status.
     cl_int enqueue(const cl::CommandQueue& queue, std::span<const ArgumentValue> arguments, const Grid& grid,
-                   cl::Event* done);
+                   cl::Event* done, const cl::Event* after = nullptr);
+
+    /// Puts a compiled program in the cache. PoCL compiles it once more for that. Needs a large stack.
+    void save();
 
 private:
+    struct Unsaved {
+        cl::Program program;
+        std::filesystem::path folder;
+        std::string key;
+    };
+
+    void build(Device& device, const KernelCode& code);
+
     Variant variant_;
     cl::Kernel kernel_;
     KernelLimits limits_;
     std::mutex mutex_;  // A kernel's arguments are shared state until it is queued.
     std::vector<ArgumentValue> current_;
+    std::optional<Unsaved> unsaved_;
 };
+
+/// All that a built program depends on.
+std::string cacheKey(const DeviceInfo& device, const KernelInterface& kernel, const std::string& source);
 
 /// Throws Refusal if the device cannot give the JVM's answers for this kernel.
 void checkNeeds(const KernelInterface& kernel, const DeviceInfo& device);

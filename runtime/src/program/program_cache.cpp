@@ -28,13 +28,6 @@ struct CloseFile {
 };
 using File = std::unique_ptr<std::FILE, CloseFile>;
 
-/// FNV-1a, by Fowler, Noll and Vo.
-std::string checksum(std::string_view bytes) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-    return fmt::format("{:016x}", hash);
-}
-
 std::string keyPart(std::string_view key) {
     return fmt::format("{:016x}{}", key.size(), key);
 }
@@ -72,6 +65,13 @@ bool consume(std::string_view& text, std::string_view prefix) {
 }
 
 }  // namespace
+
+/// FNV-1a, by Fowler, Noll and Vo.
+std::string checksum(std::string_view bytes) {
+    std::uint64_t hash = 0xcbf29ce484222325;
+    for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+    return fmt::format("{:016x}", hash);
+}
 
 fs::path ProgramCache::fileFor(std::string_view key) const {
     return folder_ / (checksum(key) + std::string(kExtension));

@@ -1,14 +1,18 @@
-// Built programs on disk. A driver may crash on a damaged binary, so nothing reaches it unchecked.
+// Built programs and tuning results on disk. A driver may crash on a damaged binary, so nothing reaches it unchecked.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace bytelift {
+
+/// Sixteen hexadecimal digits.
+std::string checksum(std::string_view bytes);
 
 /// Safe between threads and processes. No failure is an error: the program is just built again.
 class ProgramCache {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <chrono>
-#include <deque>
+#include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "program/built_variant.hpp"
 
@@ -12,30 +14,63 @@ namespace bytelift {
 /// Not thread-safe. What it returns lives as long as it does.
 class Variants {
 public:
+    enum class State : std::uint8_t { Ready, Building, Unavailable };
+
     Variants(Device& device, const KernelCode& code) : device_(&device), code_(&code) {}
 
-    /// The index of a variant that assumes no more than `wanted` does, and has its tiling or none.
-    /// Throws Refusal or cl::Error.
+    /// The index of a variant that assumes no more than `wanted` does, and has its tiling or none. It is built now if
+    /// that is worth it. Throws Refusal or cl::Error.
     int select(const Variant& wanted, LaunchReport& report);
 
-    /// Records a launch that ran more checks than it needed. Returns whether its own variant is now worth a build.
-    bool chargeInexact(std::chrono::nanoseconds kernelTime);
+    /// The index of the best built variant that can stand in for `wanted` and has one of `tilings`, or -1.
+    [[nodiscard]] int findStandIn(const Variant& wanted, std::span<const Tiling> tilings) const;
 
-    [[nodiscard]] BuiltVariant& at(int index) { return built_.at(static_cast<std::size_t>(index)); }
+    /// Records a launch that ran a worse variant than `wanted`. Returns whether that is now worth a build.
+    bool chargeInexact(const Variant& wanted, std::chrono::nanoseconds kernelTime);
+
+    /// Starts to build `wanted` in the background, unless another build is under way. One that is only on trial does
+    /// not count against the bound on exact builds, and is not cached until save().
+    State prepare(const Variant& wanted, bool isOnTrial);
+
+    /// Takes in a background build that has ended, and returns how long it took. Else returns zero.
+    std::chrono::nanoseconds collect();
+
+    /// For a tiling whose code the device cannot run.
+    void giveUp(const Tiling& tiling) { failedTilings_.push_back(tiling); }
+    [[nodiscard]] bool canUse(const Tiling& tiling) const;
+
+    /// Caches a variant, in the background.
+    void save(int index);
+
+    /// True once for each variant.
+    bool claimFirstUse(int index);
+
+    [[nodiscard]] BuiltVariant& at(int index) const { return *built_.at(static_cast<std::size_t>(index)).variant; }
     [[nodiscard]] int size() const { return static_cast<int>(built_.size()); }
 
 private:
-    int bestBuilt(const Variant& wanted);
+    struct Built {
+        std::shared_ptr<BuiltVariant> variant;
+        bool isUsed = false;
+    };
+    struct Pending;
+
+    [[nodiscard]] int bestBuilt(const Variant& wanted) const;
+    [[nodiscard]] bool isWorthBuilding(const Variant& wanted) const;
+    [[nodiscard]] bool hasFailed(const Variant& wanted) const;
+    [[nodiscard]] bool mayBuildExact() const;
     int selectTiled(const Variant& wanted, LaunchReport& report);
     int selectUntiled(const Variant& wanted, LaunchReport& report);
     int build(const Variant& variant, LaunchReport& report);
-    [[nodiscard]] bool mayBuildExact() const;
+    void add(std::shared_ptr<BuiltVariant> variant, std::chrono::nanoseconds buildTime, bool isOnTrial);
 
     Device* device_;
     const KernelCode* code_;
-    std::deque<BuiltVariant> built_;
-    std::string rejection_;  ///< A driver that rejects one variant is not asked again.
-    bool tilingFailed_ = false;
+    std::vector<Built> built_;
+    std::shared_ptr<Pending> pending_;
+    std::string rejection_;  ///< A driver that rejects an untiled variant is not asked again.
+    std::vector<Tiling> failedTilings_;
+    int exactBuilds_ = 0;
     std::chrono::nanoseconds slowestBuild_{};
     std::chrono::nanoseconds inexactTime_{};
 };

@@ -8,15 +8,17 @@
 //   memory=N         the device has N bytes, and says so
 //   secretMemory=N   allocations fail beyond N bytes, whatever was advertised
 //   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1
-//   failLaunch=N     the Nth kernel to be queued fails
+//   failLaunch=N     the Nth kernel to be queued fails; faults.hpp can make any call fail
+//   playGpu=1        the device says that it is a GPU with memory of its own
+//   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
+//   buildMillis=N    each build after the first takes that much longer
+//   showLaunches=1   each kernel that is queued is reported
 //
 // It reports each time that it acts, and each program that it sees, on standard error.
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_layer.h>
-
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -25,6 +27,9 @@
 #include <memory>
 #include <sstream>
 #include <string>
+#include <thread>
+
+#include "faults.hpp"
 
 namespace {
 
@@ -32,6 +37,7 @@ const cl_icd_dispatch* driver = nullptr;
 cl_icd_dispatch layer{};
 std::atomic<std::size_t> allocatedBytes{0};
 std::atomic<std::size_t> launches{0};
+std::atomic<std::size_t> builds{0};
 
 /// 0 when the habit is not listed.
 std::size_t habit(const std::string& name) {
@@ -63,6 +69,10 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void
         static_cast<size_t*>(value)[2] = habit("depthLimit");
     } else if ((name == CL_DEVICE_GLOBAL_MEM_SIZE || name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) && habit("memory") != 0) {
         *static_cast<cl_ulong*>(value) = habit("memory");
+    } else if (name == CL_DEVICE_TYPE && habit("playGpu") != 0) {
+        *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+    } else if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && habit("playGpu") != 0) {
+        *static_cast<cl_bool*>(value) = CL_FALSE;
     } else if (name == CL_DEVICE_SINGLE_FP_CONFIG) {
         auto& config = *static_cast<cl_device_fp_config*>(value);
         if (habit("noDenormals") != 0) config &= ~cl_device_fp_config{CL_FP_DENORM};
@@ -104,6 +114,10 @@ cl_int enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
         report("refused a launch");
         return refusal;
     }
+    const size_t threads = group[0] * group[1] * group[2];
+    if (habit("showLaunches") != 0) report(std::string("launch in groups of ").append(std::to_string(threads)));
+    if (habit("bestGroup") != 0 && threads != habit("bestGroup"))
+        std::this_thread::sleep_for(std::chrono::milliseconds(30));
     return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waits, event);
 }
 
@@ -138,6 +152,18 @@ cl_program createFromBinary(cl_context context, cl_uint count, const cl_device_i
                             const unsigned char** binaries, cl_int* binaryStatus, cl_int* status) {
     report("program from binary");
     return driver->clCreateProgramWithBinary(context, count, devices, lengths, binaries, binaryStatus, status);
+}
+
+cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
+                    void (*notify)(cl_program, void*), void* data) {
+    const bool isSlow = builds++ > 0 && habit("buildMillis") != 0;
+    if (isSlow) {
+        report("slow build begins");
+        std::this_thread::sleep_for(std::chrono::milliseconds(habit("buildMillis")));
+    }
+    const cl_int status = driver->clBuildProgram(program, count, devices, options, notify, data);
+    if (isSlow) report("slow build ends");
+    return status;
 }
 
 cl_int releaseKernel(cl_kernel kernel) {
@@ -175,6 +201,8 @@ extern "C" {
     layer.clCreateProgramWithSource = createFromSource;
     layer.clCreateProgramWithBinary = createFromBinary;
     layer.clReleaseKernel = releaseKernel;
+    layer.clBuildProgram = buildProgram;
+    injectFaults(layer);
     *num_entries_ret = kEntries;
     *layer_dispatch_ret = &layer;
     report("loaded");

@@ -48,6 +48,7 @@ struct HostArray {
     std::byte* address = nullptr;  ///< Null for an array that the host may move, which must be pinned.
     Resident* resident = nullptr;
     Sync sync = Sync::Implicit;
+    bool isOverwritten = false;  ///< The caller vouches that the launch needs none of its values.
 };
 
 /// Reaches the arrays that the host may move. Holding them pinned stalls its collector.

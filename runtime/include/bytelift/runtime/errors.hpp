@@ -10,6 +10,11 @@ struct Refusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// A refusal for want of device memory.
+struct NoRoom : Refusal {
+    using Refusal::Refusal;
+};
+
 /// The user's group size breaks a limit. Nothing has run.
 struct BadGroupSize : std::runtime_error {
     using std::runtime_error::runtime_error;

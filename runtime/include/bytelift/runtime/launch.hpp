@@ -17,12 +17,14 @@
 
 namespace bytelift {
 
+/// Its functions may be called on any thread, even after the kernel is gone.
 struct KernelCode {
     std::string name;  ///< For messages.
     std::shared_ptr<const KernelInterface> interface;
     std::function<std::string(const Variant&)> source;
-    std::filesystem::path cacheFolder;  ///< Empty when built programs are not kept on disk.
-    bool narrowScalars = false;         ///< Inputs of one and two bytes are passed as they are, not as ints.
+    std::function<std::string(const Variant&)> explanation;  ///< For the log. May be empty.
+    std::filesystem::path cacheFolder;                       ///< Empty when built programs are not kept on disk.
+    bool narrowScalars = false;  ///< Inputs of one and two bytes are passed as they are, not as ints.
 };
 
 struct KernelLimits {
@@ -111,6 +113,10 @@ using PassObserver = std::function<bool(int completedPasses)>;
 /// Runs all passes and waits for them. Throws Refusal, BadGroupSize or DeviceError.
 LaunchReport launch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host,
                     const PassObserver& observer = {});
+
+/// Waits for the builds that are under way, and refuses new ones. It also runs from `atexit`, but by then a driver may
+/// have destroyed some of what its compiler uses.
+void prepareForExit();
 
 /// A launch whose implicit inputs are captured now, and that runs later, on any thread.
 class QueuedLaunch {

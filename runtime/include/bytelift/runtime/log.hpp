@@ -8,6 +8,9 @@ namespace bytelift {
 /// `level` counts spdlog's levels, from 0 for trace to 6 for off.
 void setLogLevel(int level);
 
+/// For messages that are costly to make.
+bool logsInfo();
+
 void logDebug(std::string_view message);
 void logInfo(std::string_view message);
 

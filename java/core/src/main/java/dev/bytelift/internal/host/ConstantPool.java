@@ -59,6 +59,11 @@ final class ConstantPool {
         return bytes.getChar(offsets[index] + 1 + 2 * field);
     }
 
+    /** Returns the index of the member that a method handle entry names. */
+    int handleTarget(int index) {
+        return bytes.getChar(offsets[index] + 2);
+    }
+
     void renameClass(int index, int textIndex) {
         bytes.putChar(offsets[index] + 1, (char) textIndex);
     }

@@ -4,7 +4,7 @@ import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The arrays of one operation, as the native library takes them: four longs for each. */
+/** The arrays of one operation, as the native library takes them: five longs for each. */
 final class ArrayTable {
     /** In the order of the runtime's own Sync. */
     enum Sync { IMPLICIT, FIRST_USE, EXPLICIT, SCRATCH }
@@ -13,7 +13,8 @@ final class ArrayTable {
     private static final int IS_DIRECT = 1;
     private static final int RESIDENT = 2;
     private static final int SYNC = 3;
-    private static final int STRIDE = 4;
+    private static final int IS_OVERWRITTEN = 4;
+    private static final int STRIDE = 5;
 
     final Object[] arrays;
     final long[] table;
@@ -58,6 +59,10 @@ final class ArrayTable {
 
     boolean isImplicit(int index) {
         return table[index * STRIDE + SYNC] == Sync.IMPLICIT.ordinal();
+    }
+
+    void setOverwritten(int index) {
+        table[index * STRIDE + IS_OVERWRITTEN] = 1;
     }
 
     boolean isScratch(int index) {

@@ -20,6 +20,7 @@ final class DeviceLaunch {
     private boolean[] writes;
     private Turn turn;
     private List<Resident> firstUses;
+    private boolean isNext = true;
     private boolean writesFields;
     private long translateNanos;
     private long queued;
@@ -61,7 +62,7 @@ final class DeviceLaunch {
             prepare();
             // Reading counts as writing here: a capture replaces what the device holds.
             turn = Turn.join(table.arrays, null);
-            boolean isNext = turn.awaitAnnouncements();
+            isNext = turn.awaitAnnouncements();
             findResidents(true);
             showToProfiler();
             if (isNext || !tryCaptureEarly()) {
@@ -165,6 +166,8 @@ final class DeviceLaunch {
                 if (length >= 0) {
                     table.setScratch(index, length);
                     writes[index] = false;
+                } else if (user.overwrites(arrays[index])) {
+                    table.setOverwritten(index);
                 }
             }
         }
@@ -239,6 +242,9 @@ final class DeviceLaunch {
             firstUses.add(resident);
             sync = Sync.FIRST_USE;
         }
+        if (sync == Sync.IMPLICIT && leavesResults(index, resident)) {
+            sync = Sync.FIRST_USE;
+        }
         sync = resident.scopes > 0 ? Sync.EXPLICIT : sync;
         // In its turn, an explicit kernel's use is enough to keep a resident.
         if (explicit && !isCapture) {
@@ -247,6 +253,12 @@ final class DeviceLaunch {
             table.hold(index, resident, sync);
         }
         return resident;
+    }
+
+    /** A built-in algorithm that only reads an explicit kernel's results leaves them on the device. */
+    private boolean leavesResults(int index, Resident resident) {
+        return request.receiver() instanceof UsesScratch && !writes[index] && isNext
+                && NativeRuntime.hasUnfetchedResults(resident.handle);
     }
 
     /** Returns false if the device has no room to set the inputs aside, so that the launch must wait for its turn. */

@@ -271,7 +271,12 @@ public final class Engine {
             return runNow(request);
         }
         setCompletedPasses(0);
-        return AsyncLaunch.start(this, request);
+        try {
+            return AsyncLaunch.start(this, request);
+        } catch (Refusal refusal) {
+            // Inputs that the device has no room for cannot be captured, but they may pass through it in slices.
+            return runNow(request);
+        }
     }
 
     private CompletableFuture<Void> runNow(Request request) throws Refusal {

@@ -27,6 +27,9 @@ final class NativeRuntime {
 
     static native void trim();
 
+    /** True also if the JVM will not tell. */
+    static native boolean isInitialized(Class<?> type);
+
     static native long createResident();
 
     static native void freeResident(long resident);

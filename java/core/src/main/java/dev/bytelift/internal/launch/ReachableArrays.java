@@ -1,5 +1,6 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.host.StaticReads;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;
@@ -17,8 +18,9 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /**
  * Finds the resident arrays that a kernel on JVM threads may touch. Its code may be beyond the translator, so this
- * follows references instead: through fields, collections, and the static fields of the classes met and of those that
- * enclose them. Arrays that some device kernel reached through a static field always count.
+ * follows references instead: through fields, collections, and the static fields of the classes met, of those that
+ * enclose them, and of any class that their code reads. Arrays that some device kernel reached through a static field
+ * always count.
  */
 final class ReachableArrays {
     private static final int MOST_OBJECTS = 200_000;
@@ -31,6 +33,7 @@ final class ReachableArrays {
 
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Deque<Object> pending = new ArrayDeque<>();
+    private boolean hasReadAllCode = true;
 
     private ReachableArrays() {
     }
@@ -54,14 +57,14 @@ final class ReachableArrays {
             while (!pending.isEmpty() && seen.size() < MOST_OBJECTS) {
                 visit(pending.pop());
             }
-            return pending.isEmpty();
+            return pending.isEmpty() && hasReadAllCode;
         } catch (IllegalAccessException | ConcurrentModificationException | LinkageError e) {
             return false;
         }
     }
 
     private void add(Object value) {
-        if (value != null && !(value instanceof Engine) && seen.add(value) && !HostArrays.isArray(value)) {
+        if (value != null && !(value instanceof Engine || value instanceof Class) && seen.add(value) && !HostArrays.isArray(value)) {
             pending.push(value);
         }
     }
@@ -76,6 +79,20 @@ final class ReachableArrays {
         } else {
             for (Field field : FIELDS.get(value.getClass())) {
                 add(field.get(value));
+            }
+            if (seen.add(value.getClass())) {
+                visitStaticReads(value.getClass());
+            }
+        }
+    }
+
+    /** Reading a field would initialise its class, and until then it holds nothing. */
+    private void visitStaticReads(Class<?> type) throws IllegalAccessException {
+        Optional<List<Field>> reads = StaticReads.of(type);
+        hasReadAllCode &= reads.isPresent();
+        for (Field field : reads.orElse(List.of())) {
+            if (NativeRuntime.isInitialized(field.getDeclaringClass())) {
+                add(field.get(null));
             }
         }
     }

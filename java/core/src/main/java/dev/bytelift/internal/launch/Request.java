@@ -66,7 +66,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         GroupSize given = groupIsWish ? GroupSize.PREFERRED : GroupSize.GIVEN;
         encoded[GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
         encoded[TILING] = Settings.tiling().ordinal();
-        encoded[ZERO_COPY] = Devices.zeroCopy(device) ? 1 : 0;
+        // Hand-written code may use vector pointers, which need more alignment than a Java array has.
+        encoded[ZERO_COPY] = Devices.zeroCopy(device) && !(receiver instanceof HandWritten) ? 1 : 0;
         encoded[TUNING] = Settings.tuning().ordinal();
         encoded[COUNTS_BY_ARRAY] = result.values.length > Result.LENGTH ? 1 : 0;
         encoded[INPUT_COUNT] = inputs.length;

@@ -8,4 +8,12 @@ public interface UsesScratch {
      * is unchecked and never asks for that length, so that a large working space takes no room on the Java heap.
      */
     int scratchLength(Object array);
+
+    /**
+     * Whether nothing of {@code array} need go up, because the kernel never reads what it held. Elements that it could
+     * write and does not come back with any values.
+     */
+    default boolean overwrites(Object array) {
+        return false;
+    }
 }

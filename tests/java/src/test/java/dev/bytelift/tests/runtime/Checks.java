@@ -8,6 +8,10 @@ import static org.junit.jupiter.api.Assertions.fail;
 import dev.bytelift.Device;
 import dev.bytelift.Kernel;
 import dev.bytelift.Transfers;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CyclicBarrier;
@@ -18,6 +22,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Assertions and helpers of the runtime's tests. */
 final class Checks {
@@ -82,6 +87,16 @@ final class Checks {
             }
         } finally {
             threads.shutdown();
+        }
+    }
+
+    /** A line of the process's status, in bytes: VmRSS is the memory that it holds, and VmHWM the most it has held. */
+    static long processStatus(String name) {
+        try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"))) {
+            String line = lines.filter(each -> each.startsWith(name + ":")).findFirst().orElseThrow();
+            return Long.parseLong(line.replaceAll("\\D", "")) * (line.endsWith("kB") ? 1024 : 1);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

@@ -17,7 +17,10 @@ import java.util.stream.Stream;
 
 /** Runs a class's main method in a fresh JVM, for what can only happen once in a process or would harm it. */
 final class ChildJvm {
-    private static final int PATIENCE_SECONDS = 240;
+    /** Whether tests that CI runs a slice of should run in full. */
+    static final boolean LONG = Boolean.getBoolean("bytelift.test.long");
+
+    private static final int PATIENCE_SECONDS = LONG ? 3600 : 240;
 
     private final Class<?> main;
     private final List<String> options = new ArrayList<>(List.of("-Dbytelift.fallback=false", "-XX:-UsePerfData"));
@@ -27,7 +30,7 @@ final class ChildJvm {
 
     ChildJvm(Class<?> main) {
         this.main = main;
-        for (String inherited : List.of("bytelift.device", "bytelift.cache")) {
+        for (String inherited : List.of("bytelift.device", "bytelift.cache", "bytelift.test.long")) {
             if (System.getProperty(inherited) != null) {
                 options.add("-D" + inherited + "=" + System.getProperty(inherited));
             }

@@ -133,7 +133,7 @@ class OtherDriversTest {
     void aFullDeviceEvictsAndLosesNothing(String habits) {
         String output = new ChildJvm(TooManyArrays.class).layer(habits)
                 .with("-Dbytelift.log=info", "-Dbytelift.zeroCopy=false", "-Dbytelift.fallback=true").run();
-        assertContains(output, "evicting");
+        assertContains(output, "evicting", "scattered", "It could run in slices if");
         assertEquals(1, ChildJvm.count(output, "[warning]"), output);
     }
 
@@ -147,7 +147,15 @@ class OtherDriversTest {
             // Saving results must not touch an array that is being made ready for a put.
             Increment refilled = kernels.get(11);
             Arrays.fill(refilled.data, 2);
-            assertSame(Device.jvm(), new Increment(new int[6 * size]).execute(6 * size).getLastDevice());
+            assertOnDevice(new Increment(new int[6 * size]).execute(6 * size));
+            int[] scattered = new int[6 * size];
+            Kernel unsliceable = new Kernel() {
+                @Override
+                public void run() {
+                    scattered[scattered[getGlobalId()]] = 0;
+                }
+            };
+            assertSame(Device.jvm(), unsliceable.execute(100).getLastDevice());
             refilled.put(refilled.data).execute(size);
             for (Increment kernel : kernels) {
                 kernel.get(kernel.data);

@@ -1,0 +1,85 @@
+#include "launch/arguments.hpp"
+
+#include <algorithm>
+
+namespace bytelift {
+namespace {
+
+using Kind = Argument::Kind;
+
+ArgumentValue valueOf(const Allocation* allocation) {
+    if (allocation == nullptr) return {ArgumentValue::Kind::Buffer};
+    return {ArgumentValue::Kind::Buffer, static_cast<std::int64_t>(allocation->id), allocation->buffer()};
+}
+
+bool hasWindow(const KernelInterface& kernel, const Argument& argument) {
+    return argument.kind == Kind::Buffer && kernel.buffers[argument.index].space != Buffer::Space::Local;
+}
+
+}  // namespace
+
+Arguments::Arguments(const KernelCode& code, const LaunchRequest& request, const Plan& plan)
+    : kernel_(code.interface.get()) {
+    const int narrowest = code.narrowScalars ? 1 : sizeof(cl_int);
+    const auto firstValue = [&](const Argument& argument) -> ArgumentValue {
+        const auto index = static_cast<std::size_t>(argument.index);
+        switch (argument.kind) {
+        case Kind::Input:
+            return scalar(request.inputs[index], std::max(byteSize(kernel_->inputs[index].type), narrowest));
+        case Kind::GlobalSize: return scalar(request.shape.globalSize.at(index));
+        case Kind::Pass: return scalar(0);
+        default: break;
+        }
+        if (argument.kind != Kind::Buffer || hasWindow(*kernel_, argument)) return valueOf(nullptr);
+        return {ArgumentValue::Kind::Local, plan.buffers[index].localBytes};
+    };
+    values_.reserve(kernel_->arguments.size());
+    for (const Argument& argument : kernel_->arguments) values_.push_back(firstValue(argument));
+    if (!plan.wanted.windowed) return;
+    for (const Argument& argument : kernel_->arguments) {
+        if (hasWindow(*kernel_, argument)) values_.push_back(scalar(0, sizeof(cl_long)));
+    }
+}
+
+void Arguments::set(Kind kind, std::size_t index, const ArgumentValue& value) {
+    for (std::size_t position = 0; position < kernel_->arguments.size(); ++position) {
+        const Argument& argument = kernel_->arguments[position];
+        if (argument.kind == kind && (kind != Kind::Buffer || argument.index == static_cast<int>(index))) {
+            values_[position] = value;
+            return;
+        }
+    }
+}
+
+void Arguments::setPass(int pass) {
+    set(Kind::Pass, 0, scalar(pass));
+}
+
+void Arguments::setBuffer(std::size_t buffer, const Allocation* allocation) {
+    set(Kind::Buffer, buffer, valueOf(allocation));
+}
+
+void Arguments::setBuffer(std::size_t buffer, const cl::Buffer& memory) {
+    set(Kind::Buffer, buffer, {ArgumentValue::Kind::Buffer, 0, memory()});
+}
+
+void Arguments::setPackedInputs(const Allocation* allocation) {
+    set(Kind::PackedInputs, 0, valueOf(allocation));
+}
+
+void Arguments::setFailureRecord(const Lane& lane) {
+    set(Kind::Failure, 0, {ArgumentValue::Kind::Buffer, -1, lane.failure()});  // Lanes are never freed.
+}
+
+void Arguments::setWindow(std::size_t buffer, std::int64_t firstByte) {
+    std::size_t position = kernel_->arguments.size();
+    for (const Argument& argument : kernel_->arguments) {
+        if (!hasWindow(*kernel_, argument)) continue;
+        if (argument.index == static_cast<int>(buffer)) {
+            values_.at(position).bits = firstByte / byteSize(kernel_->buffers[buffer].element);
+        }
+        ++position;
+    }
+}
+
+}  // namespace bytelift

@@ -1,0 +1,189 @@
+#include "launch/pipeline.hpp"
+
+#include <algorithm>
+#include <thread>
+
+namespace bytelift {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Bounds the time for which one round holds its pins.
+constexpr std::int64_t kMostRoundBytes = std::int64_t{1} << 30;
+constexpr std::chrono::milliseconds kLongestRound{40};
+/// How long a round waits for a kernel once it has nothing left to upload.
+constexpr std::chrono::microseconds kPatience{500};
+
+bool isComplete(const cl::Event& event) {
+    const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
+    if (status < 0) throw cl::Error(status, "a queued command");
+    return status == CL_COMPLETE;
+}
+
+const ByteRanges& rangesOf(const Traffic& traffic, Direction direction) {
+    return direction == Direction::Up ? traffic.up : traffic.down;
+}
+
+const Allocation& memoryOf(const Stream& stream, std::size_t stage) {
+    return *stream.memory[stage % stream.memory.size()];
+}
+
+}  // namespace
+
+Pipeline::Pipeline(Mover& mover, const Plan& plan, const Schedule& schedule, std::vector<Stream> streams,
+                   Arguments& arguments, bool& hasStarted)
+    : up_(&mover),
+      lanes_(mover.device().borrowSliceLanes()),
+      down_(mover.device(), lanes_->down, mover.host(), mover.counts()),
+      plan_(&plan),
+      schedule_(&schedule),
+      streams_(std::move(streams)),
+      arguments_(&arguments),
+      hasStarted_(&hasStarted),
+      isLocked_(!streams_.empty() && std::ranges::none_of(streams_, &ByteRange::empty, &Stream::locked)) {
+    up_->setUsesHeapLocks(false);
+    down_.setUsesHeapLocks(false);
+}
+
+Pipeline::~Pipeline() {
+    if (retired_ < kernels_.size()) {
+        up_->abandon();
+        clFinish(lanes_->compute());
+    }
+    up_->setUsesHeapLocks(true);
+}
+
+bool Pipeline::hasMoreToQueue() const {
+    return kernels_.size() < schedule_->stages.size() && refusal_ == CL_SUCCESS && !hasFailed_;
+}
+
+bool Pipeline::run(int pass) {
+    arguments_->setPass(pass);
+    kernels_.clear();
+    kernels_.reserve(schedule_->stages.size());
+    retired_ = 0;
+    while (hasMoreToQueue() || retired_ < kernels_.size()) {
+        isLocked_ = isLocked_ && runRound();
+        if (!isLocked_) runStagedStep();
+    }
+    return refusal_ == CL_SUCCESS;
+}
+
+/// Returns false, having done nothing, if a collection has taken the locks.
+bool Pipeline::runRound() {
+    if (!hasMoreToQueue()) kernels_[retired_].wait();
+    std::vector<ArrayPart> parts;
+    for (const Stream& stream : streams_) parts.push_back({stream.bundle.first, stream.locked});
+    const LockedArrays arrays(up_->device(), up_->host(), parts, up_->operation(), false);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (arrays.locked(i) != parts[i].range) return false;
+    }
+    const DrainOnError drainUploads(*up_);
+    const DrainOnError drainDownloads(down_);
+    const auto deadline = Clock::now() + kLongestRound;
+    const TransferCounts& counts = up_->counts();
+    const std::int64_t uploadedBefore = counts.uploadedBytes;
+    const std::int64_t downloadedBefore = counts.downloadedBytes;
+    const auto retire = [&] {
+        retireKernel();
+        enqueueLocked(arrays, Direction::Down, retired_ - 1, nullptr);
+    };
+    cl::Event uploads;
+    while (hasMoreToQueue() && counts.uploadedBytes - uploadedBefore < kMostRoundBytes) {
+        cl::Event done;
+        enqueueLocked(arrays, Direction::Up, kernels_.size(), &done);
+        enqueueKernel(done() == nullptr ? nullptr : &done);
+        if (done() != nullptr) uploads = std::move(done);
+        if (retired_ < kernels_.size() && isComplete(kernels_[retired_])) retire();
+    }
+    while (retired_ < kernels_.size() && counts.downloadedBytes - downloadedBefore < kMostRoundBytes &&
+           Clock::now() < deadline && endsSoon(uploads)) {
+        retire();
+    }
+    up_->drain();
+    down_.drain();
+    return true;
+}
+
+/// Whether the oldest kernel ends while the uploads last, or little later.
+bool Pipeline::endsSoon(const cl::Event& uploads) const {
+    auto deadline = Clock::now() + kPatience;
+    while (!isComplete(kernels_[retired_])) {
+        if (uploads() != nullptr && !isComplete(uploads)) deadline = Clock::now() + kPatience;
+        if (Clock::now() > deadline) return false;
+        std::this_thread::yield();
+    }
+    return true;
+}
+
+void Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t stage, cl::Event* done) {
+    Mover& mover = direction == Direction::Up ? *up_ : down_;
+    bool hasQueued = false;
+    for (std::size_t i = 0; i < streams_.size(); ++i) {
+        const Stream& stream = streams_[i];
+        for (const ByteRange range : rangesOf(schedule_->stages[stage].buffers[stream.buffer], direction)) {
+            mover.enqueue(direction, memoryOf(stream, stage).buffer, range.begin, arrays.bytes(i, range), done);
+            mover.count(direction, std::array{Piece{stream.bundle.first, range, range.begin}});
+            mover.device().countPageLocked(range.size());
+            hasQueued = true;
+        }
+    }
+    if (hasQueued) mover.queue().flush();
+}
+
+void Pipeline::runStagedStep() {
+    if (hasMoreToQueue() && kernels_.size() - retired_ < (schedule_->overlaps ? 2 : 1)) {
+        moveStaged(Direction::Up, kernels_.size());
+        enqueueKernel(nullptr);
+        return;
+    }
+    kernels_[retired_].wait();
+    retireKernel();
+    moveStaged(Direction::Down, retired_ - 1);
+    // Whole buffers come down in parts that later slices do not repeat, so only windows can stop early.
+    if (plan_->footprint.mayFail && plan_->wanted.windowed) {
+        std::int32_t site = 0;
+        down_.queue().enqueueReadBuffer(up_->lane().failure, CL_TRUE, 0, sizeof site, &site);
+        hasFailed_ = site != 0;
+    }
+}
+
+void Pipeline::moveStaged(Direction direction, std::size_t stage) {
+    Mover& mover = direction == Direction::Up ? *up_ : down_;
+    for (const Stream& stream : streams_) {
+        const Traffic& traffic = schedule_->stages[stage].buffers[stream.buffer];
+        std::vector<Piece> pieces = stream.bundle.pieces(rangesOf(traffic, direction));
+        for (Piece& piece : pieces) piece.deviceOffset -= traffic.origin;
+        mover.move(direction, memoryOf(stream, stage).buffer, pieces);
+    }
+    mover.finish();
+}
+
+void Pipeline::enqueueKernel(const cl::Event* after) {
+    const std::size_t index = kernels_.size();
+    const Stage& stage = schedule_->stages[index];
+    for (const Stream& stream : streams_) {
+        arguments_->setBuffer(stream.buffer, &memoryOf(stream, index));
+        if (plan_->wanted.windowed) arguments_->setWindow(stream.buffer, stage.buffers[stream.buffer].origin);
+    }
+    cl::Event done;
+    const cl_int status = plan_->variant->enqueue(lanes_->compute, arguments_->values(), stage.grid, &done, after);
+    if (status != CL_SUCCESS) {
+        if (*hasStarted_) throw cl::Error(status, "clEnqueueNDRangeKernel");
+        refusal_ = status;
+        return;
+    }
+    *hasStarted_ = true;
+    kernels_.push_back(std::move(done));
+    lanes_->compute.flush();
+}
+
+/// The oldest kernel must be complete.
+void Pipeline::retireKernel() {
+    const cl::Event& kernel = kernels_[retired_++];
+    const cl_ulong start = kernel.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const cl_ulong end = kernel.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    if (end > start) kernelTime_ += std::chrono::nanoseconds(end - start);
+}
+
+}  // namespace bytelift

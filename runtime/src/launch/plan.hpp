@@ -1,0 +1,39 @@
+// How one launch runs: its grid, its variant and the bytes that must move.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "bytelift/interface/footprint.hpp"
+#include "launch/group_size.hpp"
+#include "memory/byte_ranges.hpp"
+#include "program/built_variant.hpp"
+
+namespace bytelift {
+
+/// Ranges may reach past the end of the buffer.
+struct BufferPlan {
+    ByteRanges needed;  ///< What may be read, and what may be written but is not surely overwritten.
+    ByteRange written;
+    std::int64_t localBytes = 0;
+};
+
+BufferPlan planBuffer(const Buffer& buffer, const BufferFootprint& footprint);
+
+struct Plan {
+    Size3 localSize{};    ///< In threads.
+    bool chosen = false;  ///< The group size is ours, not the user's.
+    Grid grid{};
+    int variantIndex = 0;
+    BuiltVariant* variant = nullptr;
+    Variant wanted;  ///< The best variant for the launch, for which `variant` may only be standing in.
+    Footprint footprint;
+    std::vector<BufferPlan> buffers;
+
+    [[nodiscard]] bool isExact() const { return variant->variant() == wanted; }
+};
+
+/// Pads `threads` to whole groups.
+Grid gridOf(Size3 threads, Size3 group, Size3 offset = {});
+
+}  // namespace bytelift

@@ -1,0 +1,72 @@
+// Cuts a launch into slices, and works out which bytes must move around each.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "bytelift/interface/tiling.hpp"
+#include "launch/plan.hpp"
+
+namespace bytelift {
+
+/// One buffer's part in one slice. Ranges count from the start of its arrays.
+struct Traffic {
+    ByteRanges up;
+    ByteRanges down;
+    std::int64_t origin = 0;  ///< The byte at which the device's buffer starts.
+};
+
+struct Stage {
+    Grid grid;
+    std::vector<Traffic> buffers;
+};
+
+struct Schedule {
+    std::vector<Stage> stages;
+    /// By buffer: the size of a window that moves along its arrays, or 0 if the device holds them whole.
+    std::vector<std::int64_t> windowBytes;
+    /// Whether a slice's inputs may go up before the results of the one before it have come down.
+    bool overlaps = true;
+};
+
+/// What it is given must outlive it.
+class Slicer {
+public:
+    /// `bytes` is by buffer.
+    Slicer(const KernelInterface& kernel, const LaunchRequest& request, const Plan& plan,
+           std::span<const std::int64_t> bytes)
+        : kernel_(&kernel), request_(&request), plan_(&plan), bytes_(bytes) {}
+
+    /// Hand-written code is not told of the whole range, and a kernel that sees its group needs a windowed variant.
+    [[nodiscard]] static bool canSlice(const KernelInterface& kernel, bool windowed);
+
+    /// For one pass over whole buffers, in at most `most` slices. By buffer, `streamed` is the part that the schedule
+    /// moves: each byte goes up before the first slice that needs it, and comes down after the last that may write it.
+    /// Empty if too little would overlap.
+    [[nodiscard]] std::optional<Schedule> overlap(std::span<const ByteRange> streamed, int most) const;
+
+    /// For arrays that do not fit. Each slice gets all that it needs from the host, and returns all that it may have
+    /// written. The buffers marked in `mustBeWhole` get no window. Empty if no slices fit the limits.
+    [[nodiscard]] std::optional<Schedule> window(const std::vector<bool>& mustBeWhole, std::int64_t budget,
+                                                 std::int64_t largestBuffer) const;
+
+    /// A small first slice and the rest. Empty if the launch cannot be cut.
+    [[nodiscard]] std::optional<std::array<Grid, 2>> probeAndRest() const;
+
+private:
+    /// -1, which stands for the tiling's own choice, and any other dimensions that can be cut.
+    [[nodiscard]] std::vector<int> dimensions() const;
+    [[nodiscard]] std::vector<ThreadSlice> cut(int dimension, int most) const;
+    [[nodiscard]] std::vector<BufferPlan> buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const;
+    [[nodiscard]] Schedule overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const;
+    [[nodiscard]] Schedule windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const;
+    [[nodiscard]] bool fits(const Schedule& schedule, std::int64_t budget, std::int64_t largestBuffer) const;
+
+    const KernelInterface* kernel_;
+    const LaunchRequest* request_;
+    const Plan* plan_;
+    std::span<const std::int64_t> bytes_;
+};
+
+}  // namespace bytelift

@@ -1,0 +1,138 @@
+#include "tuning/contest.hpp"
+
+#include <algorithm>
+
+namespace bytelift {
+namespace {
+
+constexpr int kLaunchesBeforeTrials = 4;
+constexpr std::size_t kChampionSamples = 3;
+constexpr std::size_t kChallengerSamples = 2;
+/// A challenger wins below this share of the champion's time, and gets no second launch above the other.
+constexpr double kWinningRatio = 0.97;
+constexpr double kHopelessRatio = 1.15;
+/// Tilings come best first, so those behind one that is this slow could be very costly to try.
+constexpr double kRoutRatio = 2;
+/// The share of the kernel's time that trials may cost.
+constexpr double kBudgetShare = 0.25;
+
+struct DeviceCosts {
+    Seconds shortestLaunch;  ///< Below this, the time is mostly the driver's.
+    Seconds trial;           ///< What one is expected to cost, beyond one launch.
+    Seconds longestColdStart;
+    double buildShare;  ///< How much of a background build's time is taken from the program.
+};
+constexpr DeviceCosts kGpuCosts{Seconds(25e-6), Seconds(0.002), Seconds(0.5), 0};
+constexpr DeviceCosts kCpuCosts{Seconds(100e-6), Seconds(0.1), Seconds(2), 0.5};
+
+const DeviceCosts& costsOf(const ContestRules& rules) {
+    return rules.isCpu ? kCpuCosts : kGpuCosts;
+}
+
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[(values.size() - 1) / 2];
+}
+
+}  // namespace
+
+Contest::Contest(ContestRules rules, Standing standing) : rules_(rules) {
+    const auto isBelow = [](int value, int end) { return value >= 0 && value < end; };
+    if (isBelow(standing.champion.tiling, rules.tilings) && isBelow(standing.champion.group, rules.groups) &&
+        isBelow(standing.trials, trialCount() + 1)) {
+        standing_ = standing;
+    }
+}
+
+bool Contest::isActive() const {
+    return !isSettled() && (championPaces_.empty() || championTime_ >= costsOf(rules_).shortestLaunch);
+}
+
+/// Groups need no build, and on a CPU they matter more, so there they come first.
+Choice Contest::nextChallenger() const {
+    const int trial = standing_.trials;
+    const Choice champion = standing_.champion;
+    if (rules_.isCpu) {
+        return trial + 1 < rules_.groups ? Choice{champion.tiling, trial + 1}
+                                         : Choice{trial + 2 - rules_.groups, champion.group};
+    }
+    return trial + 1 < rules_.tilings ? Choice{trial + 1, champion.group}
+                                      : Choice{champion.tiling, trial + 2 - rules_.tilings};
+}
+
+bool Contest::mayBeginTrial() const {
+    return isActive() && launches_ >= kLaunchesBeforeTrials && championPaces_.size() >= kChallengerSamples &&
+           spent_ + costsOf(rules_).trial + championTime_ <= kBudgetShare * total_;
+}
+
+std::optional<Choice> Contest::challenger() const {
+    if (!isOnTrial_ || challengerPaces_.size() == kChallengerSamples) return std::nullopt;
+    return nextChallenger();
+}
+
+void Contest::skip() {
+    ++standing_.trials;
+    challengerPaces_.clear();
+    isOnTrial_ = mayBeginTrial();
+}
+
+void Contest::chargeBuild(Seconds time) {
+    if (isOnTrial_) spent_ += costsOf(rules_).buildShare * time;
+}
+
+std::optional<Contest::Verdict> Contest::record(Choice choice, const Timing& timing) {
+    if (isSettled()) return std::nullopt;
+    if (choice == standing_.champion) return recordChampion(timing);
+    return challenger() == choice ? recordChallenger(timing) : std::nullopt;
+}
+
+std::optional<Contest::Verdict> Contest::recordChampion(const Timing& timing) {
+    ++launches_;
+    if (timing.isCold && timing.time < costsOf(rules_).longestColdStart) return std::nullopt;
+    total_ += timing.time;
+    if (championPaces_.size() == kChampionSamples) championPaces_.erase(championPaces_.begin());
+    const double pace = timing.time.count() / timing.items;
+    championPaces_.push_back(pace);
+    championTime_ = Seconds(median(championPaces_) * timing.items);
+    if (challengerPaces_.size() == kChallengerSamples) {
+        // The work itself may have become lighter meanwhile.
+        return decide(challengerLeads() && std::ranges::min(challengerPaces_) < kWinningRatio * pace,
+                      std::ranges::min(challengerPaces_));
+    }
+    isOnTrial_ = isOnTrial_ || mayBeginTrial();
+    return std::nullopt;
+}
+
+std::optional<Contest::Verdict> Contest::recordChallenger(const Timing& timing) {
+    const Seconds usual(median(championPaces_) * timing.items);
+    total_ += usual;
+    spent_ += std::max(timing.time - usual, Seconds{});
+    const double pace = timing.time.count() / timing.items;
+    const Seconds allowance = timing.isCold ? costsOf(rules_).longestColdStart : Seconds{};
+    if (timing.time - allowance > kHopelessRatio * usual) return decide(false, pace);
+    if (timing.isCold && timing.time >= kWinningRatio * usual) return std::nullopt;
+    challengerPaces_.push_back(pace);
+    if (challengerPaces_.size() < kChallengerSamples || challengerLeads()) return std::nullopt;
+    return decide(false, std::ranges::min(challengerPaces_));
+}
+
+bool Contest::challengerLeads() const {
+    return std::ranges::max(challengerPaces_) < median(championPaces_) &&
+           std::ranges::min(challengerPaces_) < kWinningRatio * std::ranges::min(championPaces_);
+}
+
+Contest::Verdict Contest::decide(bool won, double pace) {
+    const Verdict verdict{nextChallenger(), pace / median(championPaces_), won};
+    const bool triedTiling = verdict.challenger.tiling != standing_.champion.tiling;
+    if (won) {
+        standing_.champion = verdict.challenger;
+        championPaces_ = challengerPaces_;
+        championTime_ *= verdict.ratio;
+    } else if (triedTiling && verdict.ratio > kRoutRatio) {
+        standing_.trials += rules_.tilings - 1 - verdict.challenger.tiling;
+    }
+    skip();
+    return verdict;
+}
+
+}  // namespace bytelift

@@ -1,0 +1,93 @@
+// Finds the fastest way to run one kind of launch, from the times of the launches that the program makes anyway.
+//
+// A champion runs until the time that it has taken pays for a trial. Then a challenger, which differs from it in its
+// tiling or in its group, gets up to three launches. One that is clearly faster, also than one more launch of the
+// champion, takes its place. Each challenger is tried once, so a contest ends.
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <vector>
+
+namespace bytelift {
+
+using Seconds = std::chrono::duration<double>;
+
+/// Positions in a launch's lists of tilings and of group rules. The cost model's choice is the first of each.
+struct Choice {
+    int tiling = 0;
+    int group = 0;
+
+    bool operator==(const Choice&) const = default;
+};
+
+struct ContestRules {
+    int tilings = 1;
+    int groups = 1;
+    /// A CPU device shares its cores with the compiler, and compiles again at the first launch of each group shape.
+    bool isCpu = false;
+};
+
+/// What outlives the process.
+struct Standing {
+    Choice champion;
+    int trials = 0;  ///< The challengers that have had their turn.
+};
+
+struct Timing {
+    Seconds time;
+    double items = 1;     ///< Of all passes.
+    bool isCold = false;  ///< The driver may have compiled or loaded code during the launch.
+};
+
+/// Not thread-safe.
+class Contest {
+public:
+    struct Verdict {
+        Choice challenger;
+        double ratio;  ///< Its time over the champion's.
+        bool won;
+    };
+
+    /// A standing that does not fit the rules is ignored.
+    Contest(ContestRules rules, Standing standing);
+
+    [[nodiscard]] const Standing& standing() const { return standing_; }
+    [[nodiscard]] bool isSettled() const { return standing_.trials >= trialCount(); }
+
+    /// Whether it is unsettled, and the launches are long enough to tell one way from another.
+    [[nodiscard]] bool isActive() const;
+
+    /// The way that the next launch should try, if not the champion's.
+    [[nodiscard]] std::optional<Choice> challenger() const;
+
+    /// Passes over a challenger that cannot run, or that is no different from the champion.
+    void skip();
+
+    /// Charges a challenger's build to the budget.
+    void chargeBuild(Seconds time);
+
+    std::optional<Verdict> record(Choice choice, const Timing& timing);
+
+private:
+    [[nodiscard]] int trialCount() const { return rules_.tilings + rules_.groups - 2; }
+    [[nodiscard]] Choice nextChallenger() const;
+    [[nodiscard]] bool mayBeginTrial() const;
+    [[nodiscard]] bool challengerLeads() const;
+    std::optional<Verdict> recordChampion(const Timing& timing);
+    std::optional<Verdict> recordChallenger(const Timing& timing);
+    Verdict decide(bool won, double pace);
+
+    ContestRules rules_;
+    Standing standing_;
+    int launches_ = 0;
+    Seconds total_{};
+    Seconds spent_{};  ///< On builds, and on challengers beyond what the champion would have taken.
+    Seconds championTime_{};
+    bool isOnTrial_ = false;
+    // Seconds per item, the latest last.
+    std::vector<double> championPaces_;
+    std::vector<double> challengerPaces_;
+};
+
+}  // namespace bytelift

@@ -1,0 +1,63 @@
+#include "tuning/tuner.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "bytelift/interface/tiling.hpp"
+#include "bytelift/runtime/large_stack.hpp"
+#include "program/background.hpp"
+#include "program/built_variant.hpp"
+#include "program/program_cache.hpp"
+
+namespace bytelift {
+namespace {
+
+constexpr std::size_t kMostKinds = 64;
+/// Change it with the lists of group rules or the order of trials, which a standing points into.
+constexpr std::string_view kFormat = "tuning 1";
+
+}  // namespace
+
+std::shared_ptr<Tuning> Tuner::find(const LaunchKind& kind) {
+    const auto found = std::ranges::find(tunings_, kind, &Tuning::kind);
+    if (found != tunings_.end()) return *found;
+    if (tunings_.size() == kMostKinds) return nullptr;
+    const Contest contest({static_cast<int>(kind.tilings.size()), kind.groups, device_->isCpu()}, recall(kind));
+    return tunings_.emplace_back(std::make_shared<Tuning>(Tuning{kind, contest, contest.standing().trials > 0}));
+}
+
+/// The source with every check stands for the kernel.
+std::string Tuner::keyOf(const LaunchKind& kind) {
+    if (identity_.empty()) {
+        runOnLargeStack([&] {
+            identity_ = checksum(cacheKey(device_->info(), *code_->interface,
+                                          code_->source({.proved = std::vector<bool>(kind.proved.size())})));
+        });
+    }
+    std::string key = fmt::format("{} {} {} {} {} ", kFormat, identity_, device_->info().computeUnits, kind.magnitudes,
+                                  kind.givenGroup);
+    for (const bool proved : kind.proved) key += proved ? '1' : '0';
+    for (const Tiling& tiling : kind.tilings) key += describe(tiling);
+    return key;
+}
+
+Standing Tuner::recall(const LaunchKind& kind) {
+    if (code_->cacheFolder.empty()) return {};
+    const auto bytes = ProgramCache(code_->cacheFolder).load(keyOf(kind));
+    if (!bytes || bytes->size() != 3) return {};
+    return {{bytes->at(0), bytes->at(1)}, bytes->at(2)};
+}
+
+void Tuner::remember(const Tuning& tuning) {
+    if (code_->cacheFolder.empty()) return;
+    const Standing& standing = tuning.contest.standing();
+    const std::array bytes{static_cast<unsigned char>(standing.champion.tiling),
+                           static_cast<unsigned char>(standing.champion.group),
+                           static_cast<unsigned char>(standing.trials)};
+    runInBackground(
+        [cache = ProgramCache(code_->cacheFolder), key = keyOf(tuning.kind), bytes] { cache.store(key, bytes); });
+}
+
+}  // namespace bytelift

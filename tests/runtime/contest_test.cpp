@@ -1,0 +1,79 @@
+#include "tuning/contest.hpp"
+
+#include <doctest/doctest.h>
+
+#include <functional>
+#include <set>
+#include <utility>
+
+namespace bytelift::testing {
+namespace {
+
+struct Outcome {
+    Choice champion;
+    int launches = 0;
+    int trialLaunches = 0;
+    double seconds = 0;
+};
+
+/// Launches until the contest is settled. `secondsOf(choice, launch)` plays the device.
+Outcome play(ContestRules rules, const std::function<double(Choice, int)>& secondsOf, int mostLaunches = 100'000) {
+    Contest contest(rules, {});
+    Outcome outcome;
+    std::set<std::pair<int, int>> warm;
+    for (; !contest.isSettled() && outcome.launches < mostLaunches; ++outcome.launches) {
+        outcome.trialLaunches += contest.challenger() ? 1 : 0;
+        const Choice choice = contest.challenger().value_or(contest.standing().champion);
+        const bool isCold = warm.emplace(choice.tiling, choice.group).second;
+        const double seconds = secondsOf(choice, outcome.launches) + (isCold && rules.isCpu ? 0.13 : 0);
+        outcome.seconds += seconds;
+        contest.record(choice, {Seconds(seconds), 1000, isCold});
+    }
+    outcome.champion = contest.standing().champion;
+    return outcome;
+}
+
+TEST_CASE("a contest finds the best tiling and group within few launches") {
+    for (const bool isCpu : {false, true}) {
+        const Outcome outcome = play({4, 4, isCpu}, [](Choice choice, int /*launch*/) {
+            return 0.1 * (choice.tiling == 2 ? 0.7 : 1 + 0.1 * choice.tiling) * (choice.group == 1 ? 0.9 : 1);
+        });
+        CHECK(outcome.champion == Choice{2, 1});
+        CHECK(outcome.launches <= (isCpu ? 60 : 30));
+    }
+}
+
+TEST_CASE("a program with few or brief launches tries nothing") {
+    const auto takes = [](double seconds) { return [=](Choice /*choice*/, int /*launch*/) { return seconds; }; };
+    CHECK(play({4, 4}, takes(10), 4).trialLaunches == 0);
+    CHECK(play({4, 4}, takes(10e-6)).trialLaunches == 0);
+    CHECK(play({4, 4, true}, takes(0.001), 300).trialLaunches == 0);
+}
+
+TEST_CASE("slow challengers cost a long kernel little") {
+    const Outcome outcome = play({6, 4}, [](Choice choice, int /*launch*/) {
+        return 10.0 * (choice.tiling == 0 ? 1 : 3 * choice.tiling) * (choice.group == 0 ? 1 : 1.5);
+    });
+    CHECK(outcome.champion == Choice{});
+    CHECK(outcome.trialLaunches == 1 + 3);
+    CHECK(outcome.seconds <= 1.25 * 10 * outcome.launches);
+}
+
+TEST_CASE("work that becomes lighter does not make a slower challenger win") {
+    for (int change = 2; change < 12; ++change) {
+        const Outcome outcome = play({2, 1}, [&](Choice choice, int launch) {
+            return (launch < change ? 0.1 : 0.01) * (choice.tiling == 0 ? 1 : 1.1);
+        });
+        CHECK(outcome.champion == Choice{});
+    }
+}
+
+TEST_CASE("a remembered standing is taken up, unless it does not fit") {
+    CHECK(Contest({3, 2}, {{2, 1}, 3}).isSettled());
+    CHECK(Contest({3, 2}, {{1, 0}, 1}).standing().champion == Choice{1, 0});
+    CHECK(Contest({3, 2}, {{3, 0}, 1}).standing().champion == Choice{});
+    CHECK(Contest({3, 2}, {{1, 0}, 4}).standing().trials == 0);
+}
+
+}  // namespace
+}  // namespace bytelift::testing
