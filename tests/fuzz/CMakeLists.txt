@@ -1,4 +1,4 @@
-# libFuzzer's targets. scripts/fuzz builds them, and the C++ tests, with Clang and its sanitizers in build/sanitize.
+# libFuzzer's targets. scripts/fuzz builds them, and the C++ tests, with Clang and its sanitizers.
 # Other builds only list their sources, for the linters.
 option(BYTELIFT_SANITIZED "This is the build of scripts/fuzz" OFF)
 option(BYTELIFT_JOIN_SOURCES "That build compiles each folder as one file" ON)
@@ -18,7 +18,8 @@ endforeach()
 
 if(BYTELIFT_SANITIZED)
   foreach(target bytelift_translator bytelift_interface fuzz_support)
-    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+    # Edges alone guide the search, because tracing comparisons is slow.
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth)
   endforeach()
   # Parsing the same headers again would take most of the time, so the files of each folder are compiled as one.
   foreach(target bytelift_translator bytelift_interface bytelift_runtime fuzz_support translator_tests runtime_tests)
