@@ -2,7 +2,7 @@
 # The parts of ./dev test.
 
 MAIN_PARTS=(native java memory tiling)
-FILLER_PARTS=(lint compilers consumers)
+FILLER_PARTS=(sanitizers lint compilers consumers)
 # It runs Maven in the checkout, as the consumers do.
 LAST_PARTS=(spark)
 FAILED=build/failed-parts
@@ -41,6 +41,10 @@ test_consumers() {
 
 test_spark() {
     scripts/spark
+}
+
+test_sanitizers() {
+    scripts/fuzz sanitizers
 }
 
 test_lint() {
@@ -84,6 +88,9 @@ run_tests() {
         install_for build test lint
     else
         install_for build test
+    fi
+    if (($# == 0)) || [[ " $* " == *" sanitizers "* ]]; then
+        install_for fuzz
     fi
     if [[ $* == native ]]; then
         build_native all

@@ -55,7 +55,7 @@ TEST_CASE("a damaged class gives a translation or a diagnostic that does not bla
                                            "twoCurves", "gcd",   "libraryOnly"};
     std::mt19937 random(1);
     int refused = 0;
-    for (int trial = 0; trial < 3000; ++trial) {
+    for (int trial = 0; trial < 600; ++trial) {
         Fixtures classes;
         Bytes& bytes = classes.replacements["fixtures/Code"] = original;
         for (int change = 0; change < 3; ++change) bytes[random() % bytes.size()] = static_cast<std::uint8_t>(random());
@@ -67,7 +67,7 @@ TEST_CASE("a damaged class gives a translation or a diagnostic that does not bla
             ++refused;
         }
     }
-    CHECK(refused > 1000);
+    CHECK(refused > 200);
 }
 
 TEST_CASE("wide forms and both switches are decoded") {

@@ -86,7 +86,7 @@ void Machine::dropDeadCells() {
 
 void Machine::countInstruction() {
     constexpr std::uint64_t kStepsPerInstruction = 30;
-    constexpr std::uint64_t kStepsPerNode = 400;
+    constexpr std::uint64_t kStepsPerNode = 550;
     ++instructionsLifted;
     const int nodes = module.kernel.size();
     spend(kStepsPerInstruction + kStepsPerNode * (nodes - std::exchange(nodesCounted_, nodes)));

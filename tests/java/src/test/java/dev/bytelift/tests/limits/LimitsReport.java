@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Measures each refusal, and how translation grows with a kernel's size. See scripts/fuzz. */
+/** Measures the processor time and memory of each refusal. See scripts/fuzz. */
 public final class LimitsReport {
     private LimitsReport() {
     }
