@@ -72,7 +72,8 @@ final class Contest {
         command.addAll(options.jvmOptions());
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), Runner.class.getName(), contender.name(),
                 device.getName(), String.valueOf(gpuSizes), String.valueOf(options.gpuFloors().orElse(isGpu)),
-                String.valueOf(options.seconds().orElse(isGpu ? 0.2 : 0.5))));
+                String.valueOf(options.seconds().orElse(isGpu ? 0.2 : 0.5)),
+                String.valueOf(options.warmUp().orElse(isGpu ? 4.0 : 20.0))));
         command.addAll(waiting);
 
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);

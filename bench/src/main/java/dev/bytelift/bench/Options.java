@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 
 /** The command line. */
 record Options(List<String> workloads, List<Contender> contenders, Optional<Boolean> gpuSizes,
-        Optional<Boolean> gpuFloors, Optional<Double> seconds, Path json, Path chart, Optional<Path> load,
-        Optional<Path> baseline, double tolerance, List<String> jvmOptions) {
+        Optional<Boolean> gpuFloors, Optional<Double> seconds, Optional<Double> warmUp, Path json, Path chart,
+        Optional<Path> load, Optional<Path> baseline, double tolerance, List<String> jvmOptions) {
     static final Path BUILD = Path.of(System.getProperty("bytelift.bench.build", "build"));
     static final String USAGE = """
             Usage: ./dev bench [OPTION...] [WORKLOAD...]
@@ -25,6 +25,7 @@ record Options(List<String> workloads, List<Contender> contenders, Optional<Bool
               --sizes gpu|cpu       the workloads' sizes (default: by the type of the device)
               --floors gpu|cpu      which hand-written kernels to run (default: by the type of the device)
               --seconds N           how long to time each workload (default: 0.2 on a GPU, else 0.5)
+              --warm-up N           the most seconds to warm each up (default: 4 on a GPU, else 20)
               --json FILE           where to save the run (default: build/bench/results.json)
               --chart FILE          where to draw it (default: build/bench/chart.svg)
               --compare FILE        compare with a saved run, and fail if Bytelift has become slower
@@ -34,8 +35,8 @@ record Options(List<String> workloads, List<Contender> contenders, Optional<Bool
 
             Workloads:\s""" + String.join(" ", Catalogue.workloads(false).keySet());
 
-    private static final List<String> WITH_VALUES = List.of("--with", "--sizes", "--floors", "--seconds", "--json",
-            "--chart", "--compare", "--tolerance", "--load");
+    private static final List<String> WITH_VALUES = List.of("--with", "--sizes", "--floors", "--seconds", "--warm-up",
+            "--json", "--chart", "--compare", "--tolerance", "--load");
 
     /** Throws IllegalArgumentException for wrong usage. */
     static Options parse(String[] arguments) {
@@ -58,7 +59,7 @@ record Options(List<String> workloads, List<Contender> contenders, Optional<Bool
         List<Contender> contenders = !values.containsKey("--with") ? List.of(Contender.values())
                 : Stream.of(values.get("--with").split(",")).map(Contender::labelled).distinct().sorted().toList();
         return new Options(List.copyOf(workloads.isEmpty() ? known : workloads), contenders, isGpu(values, "--sizes"),
-                isGpu(values, "--floors"), number(values, "--seconds"),
+                isGpu(values, "--floors"), number(values, "--seconds"), number(values, "--warm-up"),
                 path(values, "--json").orElse(BUILD.resolve("bench/results.json")),
                 path(values, "--chart").orElse(BUILD.resolve("bench/chart.svg")), path(values, "--load"),
                 path(values, "--compare"), number(values, "--tolerance").orElse(15.0) / 100, jvmOptions);

@@ -18,6 +18,9 @@ record Report(Run run) {
         if (!run.contenders(Figure.SHARE).isEmpty()) {
             text.append("\n~ Part of the job ran, and its time was scaled up.\n");
         }
+        if (!run.contenders(Figure.STILL_TUNING).isEmpty()) {
+            text.append("\n+ It was still tuning. Run again, which goes on from the cache, or raise --warm-up.\n");
+        }
         if (!run.contenders(Figure.KERNEL_MILLIS).isEmpty()) {
             text.append("\nKernels, in ms, with the data on the device. Checks: left in loops / left in all.\n\n")
                     .append(kernels());
@@ -65,8 +68,9 @@ record Report(Run run) {
         List<String> cells = new ArrayList<>(List.of(workload));
         for (Contender contender : run.contenders(figure)) {
             cells.add(run.find(workload, contender).map(result -> (result.error().isEmpty() ? "" : "!")
-                    + (result.figures().containsKey(Figure.SHARE) ? "~" : "") + number(result.get(figure)))
-                    .orElse("-"));
+                    + (result.figures().containsKey(Figure.SHARE) ? "~" : "")
+                    + (result.figures().containsKey(Figure.STILL_TUNING) && figure == Figure.MILLIS ? "+" : "")
+                    + number(result.get(figure))).orElse("-"));
         }
         return cells;
     }

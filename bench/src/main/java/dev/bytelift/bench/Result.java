@@ -21,6 +21,8 @@ record Result(String workload, Contender contender, String size, Map<Figure, Dou
         DOWNLOADED_BYTES("downloadedBytes"),
         CHECKS("checks"),
         CHECKS_IN_LOOPS("checksInLoops"),
+        /** Present if warming up was cut short. */
+        STILL_TUNING("stillTuning"),
         /** Present if only this share of the job ran, and its time was scaled up. */
         SHARE("share");
 

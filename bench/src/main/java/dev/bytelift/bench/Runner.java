@@ -30,29 +30,31 @@ public final class Runner {
     private final Judge judge;
     private final Map<Figure, Double> figures = new EnumMap<>(Figure.class);
 
-    private Runner(Contender contender, String deviceName, double seconds, Workload workload, boolean once) {
+    private Runner(Contender contender, String deviceName, double seconds, double warmUpLimit, Workload workload,
+            boolean once) {
         this.contender = contender;
         this.deviceName = deviceName;
         this.workload = workload;
         this.once = once;
-        stopwatch = new Stopwatch(seconds);
-        residentStopwatch = new Stopwatch(seconds / 4);
+        stopwatch = new Stopwatch(seconds, warmUpLimit);
+        residentStopwatch = new Stopwatch(seconds / 4, warmUpLimit);
         judge = new Judge(workload, contender.isExact(), workload.outputs());
     }
 
     /**
      * Takes the contender, the device's name, whether to use a GPU's sizes, whether to use a GPU's floors, the seconds
-     * to spend, and the workloads.
+     * to spend on samples and at most on warming up, and the workloads.
      */
     public static void main(String[] arguments) {
         Contender contender = Contender.valueOf(arguments[0]);
         Map<String, Supplier<Workload>> catalogue = Catalogue.workloads(Boolean.parseBoolean(arguments[2]));
         Rig rig = contender.callsTheDriver()
                 ? new Rig(arguments[1], Boolean.parseBoolean(arguments[3]), contender.isExact()) : null;
-        for (String name : List.of(arguments).subList(5, arguments.length)) {
+        for (String name : List.of(arguments).subList(6, arguments.length)) {
             boolean once = name.equals(Catalogue.FIRST);
             Workload workload = catalogue.get(name).get();
-            Runner runner = new Runner(contender, arguments[1], Double.parseDouble(arguments[4]), workload, once);
+            Runner runner = new Runner(contender, arguments[1], Double.parseDouble(arguments[4]),
+                    Double.parseDouble(arguments[5]), workload, once);
             String size = once ? "discovery to first result" : workload.describe();
             String error = "";
             try {
@@ -94,6 +96,9 @@ public final class Runner {
         }
         BooleanSupplier isTuning = () -> trial.kernels().stream().anyMatch(each -> each.getLastProfile().isTuning());
         figures.put(Figure.MILLIS, once ? firstNanos / 1e6 : stopwatch.measure(trial.run(), isTuning));
+        if (!once && isTuning.getAsBoolean()) {
+            figures.put(Figure.STILL_TUNING, 1.0);
+        }
         if (!kernel.getLastDevice().getName().equals(deviceName)) {
             throw new IllegalStateException("ran on " + kernel.getLastDevice());
         }

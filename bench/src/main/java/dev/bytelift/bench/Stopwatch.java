@@ -12,15 +12,21 @@ public final class Stopwatch {
     private static final long SLOW_NANOS = 250_000_000;
     /** Faster actions are timed in batches of about this length. */
     private static final long BATCH_NANOS = 1_000_000;
-    private static final long LONGEST_WARM_UP_NANOS = 20_000_000_000L;
+    private static final double USUAL_WARM_UP_LIMIT = 20;
     /** A run that beats all before it by this factor shows that warming up is not over. */
     private static final double PROGRESS = 1.05;
 
     private final long nanos;
+    private final long longestWarmUpNanos;
 
     /** Spends {@code seconds} on the samples of each action. */
     public Stopwatch(double seconds) {
+        this(seconds, USUAL_WARM_UP_LIMIT);
+    }
+
+    Stopwatch(double seconds, double warmUpLimit) {
         nanos = (long) (seconds * 1e9);
+        longestWarmUpNanos = (long) (warmUpLimit * 1e9);
     }
 
     /** The median, in milliseconds. */
@@ -33,7 +39,7 @@ public final class Stopwatch {
      * warming up resumes.
      */
     public double measure(Runnable action, BooleanSupplier isTuning) {
-        long deadline = System.nanoTime() + LONGEST_WARM_UP_NANOS;
+        long deadline = System.nanoTime() + longestWarmUpNanos;
         List<Double> samples = new ArrayList<>();
         while (samples.isEmpty()) {
             int batch = (int) Math.max(BATCH_NANOS / Math.max(warmUp(action, isTuning, deadline), 1), 1);
