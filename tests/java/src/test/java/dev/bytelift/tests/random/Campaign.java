@@ -3,10 +3,13 @@ package dev.bytelift.tests.random;
 import dev.bytelift.Device;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.regex.Pattern;
 
 /** The long run of random programs, and the replay and reduction of one. See scripts/fuzz. */
 public final class Campaign {
     private static final int PROGRAMS_PER_REPORT = 20;
+    /** A pattern for the one refusal that is right on a lesser device. */
+    private static final Pattern EXCUSE = Pattern.compile(System.getProperty("bytelift.test.excuse", "(?!)"));
 
     private final Path folder;
     private final Judge judge;
@@ -47,6 +50,10 @@ public final class Campaign {
         try {
             tally.add(program, judge.tryProgram(program));
         } catch (Mismatch | Judge.Rejected e) {
+            if (EXCUSE.matcher(e.getMessage()).find()) {
+                tally.add("programs refused", 1);
+                return;
+            }
             tally.add("mismatches", 1);
             System.out.println(program.writeTo(folder) + ": " + e.getMessage());
         }

@@ -29,6 +29,7 @@ enum Family {
     }
 
     List<String> ruleFiles() {
-        return List.of("values", "statements", "programs", name().toLowerCase(Locale.ROOT));
+        List<String> files = List.of("values", "statements", "programs", name().toLowerCase(Locale.ROOT), "division");
+        return Boolean.getBoolean("bytelift.test.noFloatDivision") ? files.subList(0, files.size() - 1) : files;
     }
 }

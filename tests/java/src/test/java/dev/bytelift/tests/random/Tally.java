@@ -10,6 +10,7 @@ final class Tally {
     /** Traces of optimisations in OpenCL C. */
     private static final Map<String, Pattern> TRACES = Map.of(
             "launches in vectors", Pattern.compile("\\bint(8|16)\\b"),
+            "launches in windows", Pattern.compile("\\blong \\w+Window"),
             "launches with barriers", Pattern.compile("\\bbarrier\\("));
 
     private final Map<String, Integer> counts = new TreeMap<>();
