@@ -80,7 +80,10 @@ private:
         const ir::Node& node = function_[value];
         ir::Memory& memory = module_.memories[node.memory];
         const int context = conditions_.at(value);
-        if (memory.isLocal() && node.op == Op::Clear) memory.buffer.localLength = ranges_.of(node.args[1], context);
+        if (memory.isLocal() && node.op == Op::Clear) {
+            memory.buffer.localLength =
+                program_.apply(RangeOp::Add, ranges_.of(node.args[0], context), ranges_.of(node.args[1], context));
+        }
         if (memory.kind != ir::Memory::Kind::Buffer || memory.isLocal()) return;
         const RangeId indices =
             node.op == Op::Print ? program_.constant({0, PrintLog::kLength - 1}) : ranges_.of(node.args[0], context);

@@ -277,7 +277,13 @@ void clearLocalArrays(Machine& machine) {
         for (int dimension = 0; dimension < classfile::arrayRank(machine.host[path].descriptor); ++dimension) {
             length = build.binary(Op::Multiply, length, hostLength(machine, path, dimension));
         }
-        build.append({.op = Op::Clear, .args = {build.integer(0), length}, .memory = localMemory(machine, path)});
+        // Clearing nothing at the array's end still says how long it is.
+        const bool isUncleared =
+            std::ranges::count(machine.knowledge.fieldOfPath.at(path)->annotations,
+                               "Ldev/bytelift/internal/algorithms/Uncleared;", &classfile::Annotation::descriptor) != 0;
+        const Value start = isUncleared ? length : build.integer(0);
+        const Value count = isUncleared ? build.integer(0) : length;
+        build.append({.op = Op::Clear, .args = {start, count}, .memory = localMemory(machine, path)});
     }
     if (!paths.empty()) build.append({.op = Op::Barrier, .immediate = ir::kLocalFence});
 }

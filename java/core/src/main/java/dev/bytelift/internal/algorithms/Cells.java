@@ -63,7 +63,7 @@ interface Cells {
         }
     }
 
-    record Narrow(@Local int[] cells) implements Cells {
+    record Narrow(@Local @Uncleared int[] cells) implements Cells {
         @Override
         public long get(int index) {
             return cells[index];
@@ -75,7 +75,7 @@ interface Cells {
         }
     }
 
-    record Wide(@Local long[] cells) implements Cells {
+    record Wide(@Local @Uncleared long[] cells) implements Cells {
         @Override
         public long get(int index) {
             return cells[index];

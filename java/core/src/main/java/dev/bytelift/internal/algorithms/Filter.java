@@ -12,7 +12,7 @@ import java.util.function.IntFunction;
 
 /**
  * Keeps the elements that meet a condition, in their order. The first pass counts them in each chunk, and the second
- * tests them again and writes them behind those of the earlier chunks.
+ * writes them behind those of the earlier chunks.
  *
  * @param <R> the result
  */
@@ -21,13 +21,16 @@ public final class Filter<R> extends Job<R> {
 
     private final Column array;
     private final Column out;
+    /** The output if its old elements do not matter, else null. */
+    private final Object unset;
     private final Condition condition;
     private final IntFunction<R> resultOfCount;
     private final int[] kept = new int[1];
 
-    private Filter(Column array, Column out, Condition condition, IntFunction<R> resultOfCount) {
+    private Filter(Column array, Column out, Object unset, Condition condition, IntFunction<R> resultOfCount) {
         this.array = array;
         this.out = out;
+        this.unset = unset;
         this.condition = condition;
         this.resultOfCount = resultOfCount;
     }
@@ -41,14 +44,14 @@ public final class Filter<R> extends Job<R> {
             throw new IllegalArgumentException("out has " + target.length()
                     + " elements, but must have room for all " + source.length() + " of the array");
         }
-        return new Filter<>(source, target, condition, count -> count);
+        return new Filter<>(source, target, null, condition, count -> count);
     }
 
     /** The result is an array of the elements kept, from {@code newArray}. */
     public static <A> Job<A> toArray(A array, Condition condition, IntFunction<A> newArray) {
         Column source = Column.of(array, "array");
         Column out = source.blank(source.length());
-        return new Filter<>(source, out, condition, count -> {
+        return new Filter<>(source, out, out.array(), condition, count -> {
             A exact = newArray.apply(count);
             System.arraycopy(out.array(), 0, exact, 0, count);
             return exact;
@@ -59,14 +62,16 @@ public final class Filter<R> extends Job<R> {
     Launch serially(Device device) {
         int span = span(device);
         int chunks = Sizes.parts(array.length(), span);
-        return Launch.ofChunks(new Serial(array, out, span, condition, new int[chunks], kept), chunks, 2);
+        long[] marks = new long[Sizes.parts(array.length(), Long.SIZE)];
+        return Launch.ofChunks(new Serial(array, out, span, condition, new int[chunks], marks, kept, unset),
+                chunks, 2);
     }
 
     @Override
     Launch inGroups(Device device) {
         int span = span(device);
         int chunks = Sizes.parts(array.length(), span);
-        return Launch.ofGroups(new InGroups(array, out, span, condition, new int[chunks], kept,
+        return Launch.ofGroups(new InGroups(array, out, span, condition, new int[chunks], kept, unset,
                 Cells.of(array.isWide(), Cells.spread(Cells.TILE)), new char[Cells.TILE], new GroupSums()), chunks, 2);
     }
 
@@ -79,16 +84,18 @@ public final class Filter<R> extends Job<R> {
         return Sizes.span(array.length(), device.getMaxComputeUnits() * CHUNKS_PER_UNIT, Cells.TILE);
     }
 
-    record Serial(Column array, Column out, int span, Condition condition, int[] counts, int[] kept)
-            implements LibraryKernel {
+    /** The first pass leaves a bit for each element, so the second has no branch to mispredict. */
+    record Serial(Column array, Column out, int span, Condition condition, int[] counts, long[] marks, int[] kept,
+            Object unset) implements LibraryKernel {
         void run() {
             int chunk = getGroupId();
-            int first = chunk * span;
-            int end = Math.min(first + Math.min(span, array.length() - first), array.length());
+            int firstWord = chunk * (span / Long.SIZE);
+            int endWord = Math.min(firstWord + span / Long.SIZE, marks.length);
             if (getPassId() == 0) {
                 int count = 0;
-                for (int index = first; index < end; index++) {
-                    count += condition.test(array.get(index)) ? 1 : 0;
+                for (int word = firstWord; word < endWord; word++) {
+                    marks[word] = mark(word * Long.SIZE);
+                    count += Long.bitCount(marks[word]);
                 }
                 counts[chunk] = count;
                 return;
@@ -97,21 +104,33 @@ public final class Filter<R> extends Job<R> {
             for (int earlier = 0; earlier < chunk; earlier++) {
                 position += counts[earlier];
             }
-            int last = position + counts[chunk];
-            // Every element is written, and the next one replaces it unless it is kept: no branch to mispredict.
-            for (int index = first; index < end && position < last; index++) {
-                long bits = array.get(index);
-                out.set(position, bits);
-                position += condition.test(bits) ? 1 : 0;
+            for (int word = firstWord; word < endWord; word++) {
+                for (long rest = marks[word]; rest != 0; rest &= rest - 1) {
+                    out.set(position++, array.get(word * Long.SIZE + Long.numberOfTrailingZeros(rest)));
+                }
             }
             if (chunk == getNumGroups() - 1) {
-                kept[0] = last;
+                kept[0] = position;
             }
+        }
+
+        private long mark(int first) {
+            int end = Math.min(first + Math.min(Long.SIZE, array.length() - first), array.length());
+            long mark = 0;
+            for (int index = first; index < end; index++) {
+                mark |= (condition.test(array.get(index)) ? 1L : 0L) << index - first;
+            }
+            return mark;
         }
 
         @Override
         public int scratchLength(Object candidate) {
-            return candidate == counts ? counts.length : -1;
+            return candidate == counts ? counts.length : candidate == marks ? marks.length : -1;
+        }
+
+        @Override
+        public boolean overwrites(Object candidate) {
+            return candidate == kept || candidate == unset;
         }
 
         @Override
@@ -120,8 +139,9 @@ public final class Filter<R> extends Job<R> {
         }
     }
 
-    record InGroups(Column array, Column out, int span, Condition condition, int[] counts, int[] kept, Cells cells,
-            @Local char[] chosen, GroupSums sums) implements LibraryKernel {
+    /** The second pass tests the elements again. */
+    record InGroups(Column array, Column out, int span, Condition condition, int[] counts, int[] kept, Object unset,
+            Cells cells, @Local @Uncleared char[] chosen, GroupSums sums) implements LibraryKernel {
         void run() {
             int item = getLocalId();
             int chunk = getGroupId();
@@ -189,6 +209,11 @@ public final class Filter<R> extends Job<R> {
         @Override
         public int scratchLength(Object candidate) {
             return candidate == counts ? counts.length : -1;
+        }
+
+        @Override
+        public boolean overwrites(Object candidate) {
+            return candidate == kept || candidate == unset;
         }
 
         @Override

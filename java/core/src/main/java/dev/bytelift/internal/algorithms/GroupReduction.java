@@ -6,13 +6,18 @@ import static dev.bytelift.internal.WorkItem.getNumGroups;
 import static dev.bytelift.internal.WorkItem.getPassId;
 import static dev.bytelift.internal.WorkItem.localBarrier;
 
-/** A {@link Reduction} in which a group takes each span, and joins 16 neighbours at each of four levels. */
+/**
+ * A {@link Reduction} in which a group takes each span. An item joins a few neighbours as it reads them, which leaves
+ * most of the local memory to the cache. Then one item joins each run of 16 elements, 16 of those, and so on.
+ */
 record GroupReduction(int size, int span, long identity, Source source, Operator operator, Column partials,
         long[] total, Cells cells) implements LibraryKernel {
     private static final int RUN = Cells.RUN;
+    private static final int LEAF = 4;
+    private static final int LEAVES_PER_RUN = RUN / LEAF;
     private static final int LEVEL = Cells.ITEMS + Cells.ITEMS / 32;
-    // The cells hold a tile, then the results for 16, 256 and 4096 elements.
-    private static final int RUNS = RUN * LEVEL;
+    // The cells hold the leaves of a tile, then the results for 16, 256 and 4096 elements.
+    private static final int RUNS = LEAVES_PER_RUN * LEVEL;
     private static final int BLOCKS = RUNS + LEVEL;
     private static final int TILES = BLOCKS + LEVEL;
 
@@ -27,13 +32,17 @@ record GroupReduction(int size, int span, long identity, Source source, Operator
         int tiles = Math.min(covering(count, Cells.TILE), RUN);
         for (int tile = 0; tile < tiles; tile++) {
             int inTile = Math.min(count - tile * Cells.TILE, Cells.TILE);
-            if (isFirstPass) {
-                cells.load(source, size, group * span + tile * Cells.TILE, inTile);
+            int first = group * span + tile * Cells.TILE;
+            if (!isFirstPass) {
+                loadSome(partials, partials.length(), tile * Cells.TILE, inTile);
+            } else if (inTile == Cells.TILE && first <= size - Cells.TILE) {
+                loadAll(first);
             } else {
-                cells.load(partials, partials.length(), tile * Cells.TILE, inTile);
+                loadSome(source, size, first, inTile);
             }
             localBarrier();
-            cells.set(RUNS + Cells.spread(item), joinRun(0, item, inTile));
+            cells.set(RUNS + Cells.spread(item), join(Cells.spread(item * LEAVES_PER_RUN), LEAVES_PER_RUN,
+                    covering(inTile, LEAF) - item * LEAVES_PER_RUN));
             localBarrier();
             if (item < RUN) {
                 cells.set(BLOCKS + Cells.spread(tile * RUN + item), joinRun(RUNS, item, covering(inTile, RUN)));
@@ -58,11 +67,41 @@ record GroupReduction(int size, int span, long identity, Source source, Operator
         return (count + unit - 1) / unit;
     }
 
-    /** Joins one run of a level that has {@code count} values. The operator never sees a cell beyond them. */
+    private void loadAll(int first) {
+        int item = getLocalId();
+        for (int step = 0; step < LEAVES_PER_RUN; step++) {
+            cells.set(Cells.spread(item) + step * LEVEL, leaf(first + item * LEAF + step * Cells.ITEMS * LEAF, LEAF));
+        }
+    }
+
+    private long leaf(int first, int width) {
+        int half = width / 2;
+        return width == 1 ? source.get(first) : operator.apply(leaf(first, half), leaf(first + half, half));
+    }
+
+    private void loadSome(Source from, int length, int first, int count) {
+        for (int leaf = getLocalId(); leaf < covering(count, LEAF); leaf += Cells.ITEMS) {
+            cells.set(Cells.spread(leaf), raggedLeaf(from, length, first + leaf * LEAF, LEAF));
+        }
+    }
+
+    /** Spans are whole leaves, so only the end of the source can cut one short. */
+    private long raggedLeaf(Source from, int length, int first, int width) {
+        if (width == 1) {
+            // The index is always in range; clamping it lets the translator see that.
+            return from.get(Math.min(first, length - 1));
+        }
+        int half = width / 2;
+        long left = raggedLeaf(from, length, first, half);
+        return first < length - half ? operator.apply(left, raggedLeaf(from, length, first + half, half)) : left;
+    }
+
+    /** Joins one run of a level that has {@code count} values. */
     private long joinRun(int level, int run, int count) {
         return join(level + Cells.spread(run * RUN), RUN, count - run * RUN);
     }
 
+    /** The operator never sees a cell beyond the first {@code count}. */
     private long join(int first, int width, int count) {
         if (width == 1) {
             return cells.get(first);
@@ -76,6 +115,11 @@ record GroupReduction(int size, int span, long identity, Source source, Operator
     @Override
     public int scratchLength(Object array) {
         return array == partials.array() ? partials.length() : -1;
+    }
+
+    @Override
+    public boolean overwrites(Object candidate) {
+        return candidate == total;
     }
 
     @Override

@@ -22,8 +22,8 @@ import dev.bytelift.Unchecked;
  */
 @Unchecked
 record GroupSort(int size, int span, Column keys, Column spareKeys, Column values, Column spareValues, int[] counts,
-        Cells cells, @Local char[] origins, @Local int[] counters, @Local int[] places, GroupSums sums)
-        implements Sort.Form {
+        Cells cells, @Local @Uncleared char[] origins, @Local @Uncleared int[] counters, @Local int[] places,
+        GroupSums sums) implements Sort.Form {
     static final int BITS = 4;
     static final int DIGITS = 1 << BITS;
     static final int COUNTERS = DIGITS / 2 * (Cells.ITEMS + Cells.ITEMS / 32);

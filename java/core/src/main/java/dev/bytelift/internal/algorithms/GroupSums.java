@@ -6,7 +6,7 @@ import static dev.bytelift.internal.WorkItem.localBarrier;
 import dev.bytelift.Local;
 
 /** Adds up one int from each item of a group. */
-record GroupSums(@Local int[] cells) {
+record GroupSums(@Local @Uncleared int[] cells) {
     private static final int BLOCK = 16;
     private static final int BLOCKS = Cells.ITEMS + Cells.ITEMS / 32;
 

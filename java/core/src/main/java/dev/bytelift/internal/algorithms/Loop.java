@@ -6,12 +6,31 @@ import dev.bytelift.Device;
 import dev.bytelift.Half;
 import java.util.Objects;
 
-/** A job with the same form everywhere: one item for each element. */
+/** A job whose steps are independent. A device takes one in each item, and JVM threads take many. */
 public final class Loop extends Job<Void> {
-    private final Launch launch;
+    private static final int STEPS_PER_CHUNK = 4096;
 
-    private Loop(LibraryKernel kernel, int items) {
-        launch = Launch.ofItems(kernel, items);
+    /** The body of the loop. */
+    interface Step {
+        void take(int index);
+
+        /** Says what the translator cannot prove: see {@link LibraryKernel#overwrites}. */
+        default boolean overwrites(Object array) {
+            return false;
+        }
+
+        /** The class that tells this step's code from that of others. */
+        default Class<?> code() {
+            return getClass();
+        }
+    }
+
+    private final Step step;
+    private final int size;
+
+    Loop(Step step, int size) {
+        this.step = step;
+        this.size = size;
     }
 
     public static Job<Void> map(Object a, Object out, Operator unary) {
@@ -56,30 +75,64 @@ public final class Loop extends Job<Void> {
 
     @Override
     Launch serially(Device device) {
-        return launch;
+        return device == Device.jvm() ? Launch.ofChunks(new ByChunks(step, size), Sizes.parts(size, STEPS_PER_CHUNK), 1)
+                : Launch.ofItems(new ByItems(step), size);
     }
 
-    record Mapping(Column a, Source b, Column out, Operator operator) implements LibraryKernel {
+    record ByItems(Step step) implements LibraryKernel {
         void run() {
-            int index = getGlobalId();
-            out.set(index, operator.apply(a.get(index), b.get(index)));
+            step.take(getGlobalId());
+        }
+
+        @Override
+        public boolean overwrites(Object candidate) {
+            return step.overwrites(candidate);
         }
 
         @Override
         public Class<?> delegateClass() {
+            return step.code();
+        }
+    }
+
+    record ByChunks(Step step, int size) implements LibraryKernel {
+        void run() {
+            int first = getGlobalId() * STEPS_PER_CHUNK;
+            int end = first + Math.min(STEPS_PER_CHUNK, size - first);
+            for (int index = first; index < end; index++) {
+                step.take(index);
+            }
+        }
+
+        @Override
+        public Class<?> delegateClass() {
+            return step.code();
+        }
+    }
+
+    record Mapping(Column a, Source b, Column out, Operator operator) implements Step {
+        @Override
+        public void take(int index) {
+            out.set(index, operator.apply(a.get(index), b.get(index)));
+        }
+
+        @Override
+        public Class<?> code() {
             return operator.code();
         }
     }
 
-    record ToHalves(float[] values, short[] halves) implements LibraryKernel {
-        void run() {
-            halves[getGlobalId()] = Half.fromFloat(values[getGlobalId()]);
+    record ToHalves(float[] values, short[] halves) implements Step {
+        @Override
+        public void take(int index) {
+            halves[index] = Half.fromFloat(values[index]);
         }
     }
 
-    record FromHalves(short[] halves, float[] values) implements LibraryKernel {
-        void run() {
-            values[getGlobalId()] = Half.toFloat(halves[getGlobalId()]);
+    record FromHalves(short[] halves, float[] values) implements Step {
+        @Override
+        public void take(int index) {
+            values[index] = Half.toFloat(halves[index]);
         }
     }
 }

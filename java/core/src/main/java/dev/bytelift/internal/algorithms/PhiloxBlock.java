@@ -38,8 +38,10 @@ public record PhiloxBlock(long low, long high) {
         long first = word < 2 ? low : high;
         long second = word < 2 ? high : next.low;
         long third = word < 2 ? next.low : next.high;
-        return (word & 1) == 0 ? new PhiloxBlock(first, second)
-                : new PhiloxBlock(first >>> 32 | second << 32, second >>> 32 | third << 32);
+        boolean isEven = (word & 1) == 0;
+        long newLow = isEven ? first : first >>> 32 | second << 32;
+        long newHigh = isEven ? second : second >>> 32 | third << 32;
+        return new PhiloxBlock(newLow, newHigh);
     }
 
     /** The two words from an even position, as a long. */

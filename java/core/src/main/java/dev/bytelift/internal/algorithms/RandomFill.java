@@ -1,14 +1,12 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGlobalId;
-
 import dev.bytelift.Device;
 
-/** Fills an array with consecutive draws from a Philox stream. Each item takes four words, which is one block. */
+/** Fills an array with consecutive draws from a Philox stream. Each step takes four words, which is one block. */
 public final class RandomFill extends Job<Void> {
     private static final int BLOCK = 4;
 
-    private final Launch launch;
+    private final Loop loop;
     private final long words;
 
     /** {@code position} counts words. */
@@ -23,7 +21,7 @@ public final class RandomFill extends Job<Void> {
             draw = column.isWide() ? new AnyLong() : new AnyInt();
         }
         words = (long) column.length() * draw.words();
-        launch = Launch.ofItems(new Filling(column, draw, seed, stream, position),
+        loop = new Loop(new Filling(column, draw, seed, stream, position),
                 Sizes.parts(column.length(), BLOCK / draw.words()));
     }
 
@@ -34,19 +32,27 @@ public final class RandomFill extends Job<Void> {
 
     @Override
     Launch serially(Device device) {
-        return launch;
+        return loop.serially(device);
     }
 
-    record Filling(Column array, Draw draw, long seed, long stream, long position) implements LibraryKernel {
-        void run() {
-            long start = position + (long) BLOCK * getGlobalId();
-            PhiloxBlock block = PhiloxBlock.encrypt(seed, start >>> 2, stream);
-            if ((position & BLOCK - 1) != 0) {
-                block = block.from((int) position & BLOCK - 1, PhiloxBlock.encrypt(seed, start + BLOCK >>> 2, stream));
+    record Filling(Column array, Draw draw, long seed, long stream, long position) implements Loop.Step {
+        @Override
+        public void take(int blocksBefore) {
+            long start = position + (long) BLOCK * blocksBefore;
+            int word = (int) position & BLOCK - 1;
+            PhiloxBlock first = PhiloxBlock.encrypt(seed, start >>> 2, stream);
+            // No variable may hold either of two blocks, or the JIT compiler would have to allocate them.
+            if (word == 0) {
+                store(first, blocksBefore);
+            } else {
+                store(first.from(word, PhiloxBlock.encrypt(seed, start + BLOCK >>> 2, stream)), blocksBefore);
             }
+        }
+
+        private void store(PhiloxBlock block, int blocksBefore) {
             int perBlock = BLOCK / draw.words();
             for (int step = 0; step < perBlock; step++) {
-                int index = getGlobalId() * perBlock + step;
+                int index = blocksBefore * perBlock + step;
                 if (index < array.length()) {
                     array.set(index, draw.from(block, step * draw.words()));
                 }
@@ -54,7 +60,12 @@ public final class RandomFill extends Job<Void> {
         }
 
         @Override
-        public Class<?> delegateClass() {
+        public boolean overwrites(Object candidate) {
+            return candidate == array.array();
+        }
+
+        @Override
+        public Class<?> code() {
             return draw.getClass();
         }
     }

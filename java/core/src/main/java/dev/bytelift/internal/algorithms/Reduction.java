@@ -18,7 +18,7 @@ public final class Reduction<R> extends Job<R> {
     private static final int CHUNKS_PER_CORE = 16;
     /** Reading an array is so cheap that shorter spans gain nothing. A lambda may be costly. */
     private static final int LEAST_ARRAY_SPAN = Cells.TILE;
-    private static final int GROUPS_PER_UNIT = 32;
+    private static final int GROUPS_PER_UNIT = 8;
 
     private final int size;
     private final long identity;

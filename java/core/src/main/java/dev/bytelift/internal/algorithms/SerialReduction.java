@@ -73,6 +73,11 @@ record SerialReduction(int size, int span, long identity, Source source, Operato
     }
 
     @Override
+    public boolean overwrites(Object candidate) {
+        return candidate == total;
+    }
+
+    @Override
     public Class<?> delegateClass() {
         return Reduction.codeOf(source, operator);
     }

@@ -1,6 +1,5 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGlobalId;
 import static dev.bytelift.internal.WorkItem.getGroupId;
 import static dev.bytelift.internal.WorkItem.getLocalId;
 import static dev.bytelift.internal.WorkItem.localBarrier;
@@ -11,8 +10,7 @@ import dev.bytelift.Unchecked;
 
 /** Transposes a row-major matrix by square tiles, so that both its reads and its writes use whole cache lines. */
 public final class Transposition extends Job<Void> {
-    private static final int SERIAL_SIDE = 64;
-    private static final int STRIP = 16;
+    private static final int SERIAL_SIDE = 32;
     private static final int GROUP_SIDE = 64;
     /** Below this many rows or columns, most of a tile would be empty. */
     private static final int LEAST_TILED_SIDE = 16;
@@ -36,6 +34,9 @@ public final class Transposition extends Job<Void> {
 
     @Override
     Launch serially(Device device) {
+        if (Math.min(rows, columns) < LEAST_TILED_SIDE) {
+            return new Loop(new Thin(a, out, rows, columns), a.length()).serially(device);
+        }
         Range tiles = Range.create2D(Sizes.parts(columns, SERIAL_SIDE), Sizes.parts(rows, SERIAL_SIDE), 1, 1);
         return new Launch(new Serial(a, out, rows, columns), tiles, 1);
     }
@@ -43,7 +44,7 @@ public final class Transposition extends Job<Void> {
     @Override
     Launch inGroups(Device device) {
         if (Math.min(rows, columns) < LEAST_TILED_SIDE) {
-            return Launch.ofItems(new Thin(a, out, rows, columns), a.length());
+            return null;
         }
         int across = Sizes.parts(columns, GROUP_SIDE);
         return Launch.ofGroups(new InGroups(a, out, rows, columns, across,
@@ -57,14 +58,23 @@ public final class Transposition extends Job<Void> {
             int top = getGroupId(1) * SERIAL_SIDE;
             int width = Math.min(SERIAL_SIDE, columns - left);
             int height = Math.min(SERIAL_SIDE, rows - top);
-            for (int strip = 0; strip < height; strip += STRIP) {
-                int end = top + Math.min(strip + STRIP, height);
-                for (int column = left; column < left + width; column++) {
-                    for (int row = top + strip; row < end; row++) {
-                        out.set(column * rows + row, a.get(row * columns + column));
-                    }
+            // Rows that are a power of two apart would evict each other, so each is walked only once.
+            Column tile = a.blank(SERIAL_SIDE * SERIAL_SIDE);
+            for (int y = 0; y < height; y++) {
+                for (int x = 0; x < width; x++) {
+                    tile.set(y * SERIAL_SIDE + x, a.get((top + y) * columns + left + x));
                 }
             }
+            for (int x = 0; x < width; x++) {
+                for (int y = 0; y < height; y++) {
+                    out.set((left + x) * rows + top + y, tile.get(y * SERIAL_SIDE + x));
+                }
+            }
+        }
+
+        @Override
+        public boolean overwrites(Object candidate) {
+            return candidate == out.array();
         }
 
         @Override
@@ -73,11 +83,15 @@ public final class Transposition extends Job<Void> {
         }
     }
 
-    @Unchecked
-    record Thin(Column a, Column out, int rows, int columns) implements LibraryKernel {
-        void run() {
-            int index = getGlobalId();
+    record Thin(Column a, Column out, int rows, int columns) implements Loop.Step {
+        @Override
+        public void take(int index) {
             out.set(index, a.get(index % rows * columns + index / rows));
+        }
+
+        @Override
+        public Class<?> code() {
+            return a.getClass();
         }
     }
 
@@ -106,6 +120,11 @@ public final class Transposition extends Job<Void> {
                     out.set((left + y + step) * rows + top + x, bits);
                 }
             }
+        }
+
+        @Override
+        public boolean overwrites(Object candidate) {
+            return candidate == out.array();
         }
     }
 }

@@ -9,6 +9,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.bytelift.Device;
 import dev.bytelift.DeviceException;
 import dev.bytelift.DeviceScope;
+import dev.bytelift.Kernel;
+import dev.bytelift.Matrices;
 import dev.bytelift.Parallel;
 import dev.bytelift.Philox;
 import dev.bytelift.Transfers;
@@ -60,6 +62,39 @@ class LaunchesTest {
             }
             assertArrayEquals(expected, keys);
         });
+    }
+
+    @Test
+    void readingAnExplicitKernelsResultsLeavesThemOnTheDevice() {
+        int[] values = new int[SIZE];
+        Kernel count = new Kernel() {
+            @Override
+            public void run() {
+                values[getGlobalId()]++;
+            }
+        };
+        count.setExplicit(true);
+        count.execute(SIZE);
+        Transfers before = Device.getDefault().getTransfers();
+        assertEquals(SIZE, Parallel.sum(values));
+        count.execute(SIZE);
+        assertEquals(2 * SIZE, Parallel.sumAsync(values).join());
+        assertTrue(Device.getDefault().getTransfers().minus(before).downloadedBytes() <= 2 * Long.BYTES);
+        count.get(values);
+        assertEquals(2, values[SIZE - 1]);
+    }
+
+    @Test
+    void outputsDoNotGoUp() {
+        float[] a = new float[200 * 301];
+        float[] out = new float[a.length];
+        Form.with("bytelift.zeroCopy", "false", () -> {
+            Transfers before = Device.getDefault().getTransfers();
+            new Philox(1).fill(a);
+            Matrices.transpose(a, out, 200, 301);
+            assertEquals(new Transfers(4L * a.length, 8L * a.length), Device.getDefault().getTransfers().minus(before));
+        });
+        assertEquals(a[301], out[1]);
     }
 
     @Test
