@@ -47,7 +47,7 @@ build_product() {
 }
 
 build_bench() {
-    build_native product bytelift_floors
+    build_native product bytelift_floors bytelift_algorithm_peers
     build_java java/aparapi,bench
 }
 

@@ -17,10 +17,10 @@ packages_for() {
         first_available oclgrind:oclgrind ''
         ;;
     lint)
-        echo clang-tidy:clang-tidy shellcheck:shellcheck
+        echo clang-tidy:clang-tidy shellcheck:shellcheck libboost-dev
         first_available clang-format-14:clang-format-14 clang-format:clang-format
         ;;
-    bench) echo libclblast1 ;;
+    bench) echo libclblast1 libboost-dev ;;
     fuzz) echo clang++:clang time "$(first_available libclang-rt-dev '')" ;;
     bundle) echo xz:xz-utils strip:binutils ;;
     esac
