@@ -46,7 +46,6 @@ void Arguments::set(Kind kind, std::size_t index, const ArgumentValue& value) {
         const Argument& argument = kernel_->arguments[position];
         if (argument.kind == kind && (kind != Kind::Buffer || argument.index == static_cast<int>(index))) {
             values_[position] = value;
-            return;
         }
     }
 }

@@ -7,5 +7,6 @@ module dev.bytelift {
     exports dev.bytelift.internal to dev.bytelift.aparapi;
     exports dev.bytelift.internal.host to dev.bytelift.aparapi;
     exports dev.bytelift.internal.launch to dev.bytelift.aparapi;
+    exports dev.bytelift.internal.source to dev.bytelift.aparapi;
     exports dev.bytelift.internal.threads to dev.bytelift.aparapi;
 }

@@ -156,17 +156,23 @@ public class OpenCLDevice extends Device {
         return platform.getName().split("[\\s(]", 2)[0] + "<" + type + ">";
     }
 
+    /** Takes the source from the annotations of the interface, or else from those of its methods. */
     public <T extends OpenCL<T>> T bind(Class<T> kernels) {
-        throw new UnsupportedOperationException("Bytelift does not run hand-written OpenCL; write " + kernels.getName()
-                + " as a Kernel in Java");
+        return bind(kernels, AnnotatedSource.of(kernels));
     }
 
+    /** Builds the source and checks each method against its kernel, as {@link dev.bytelift.OpenCL} does. */
     public <T extends OpenCL<T>> T bind(Class<T> kernels, String source) {
-        return bind(kernels);
+        List<dev.bytelift.Device> all = dev.bytelift.Device.all();
+        if (deviceId < 1 || deviceId > all.size()) {
+            throw new IllegalArgumentException("device " + deviceId + " is none of those that listDevices gives");
+        }
+        return BoundKernels.bind(kernels, source == null ? AnnotatedSource.of(kernels) : source,
+                all.get((int) deviceId - 1));
     }
 
     public <T extends OpenCL<T>> T bind(Class<T> kernels, InputStream source) {
-        return bind(kernels);
+        return bind(kernels, AnnotatedSource.read(source));
     }
 
     @Override
