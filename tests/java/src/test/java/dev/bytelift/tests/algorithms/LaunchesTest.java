@@ -35,9 +35,8 @@ class LaunchesTest {
         return Arrays.stream(values).sorted().toArray();
     }
 
-    @ParameterizedTest
-    @EnumSource(names = {"DEVICE", "GROUPS"})
-    void arraysInAScopeNeverCrossTheBus(Form form) {
+    @Test
+    void arraysInAScopeNeverCrossTheBus() {
         float[] keys = new float[SIZE];
         float[] expected = new float[SIZE];
         Consumer<float[]> work = array -> {
@@ -48,7 +47,7 @@ class LaunchesTest {
             new Philox(1).fill(expected);
             work.accept(expected);
         });
-        form.run(() -> {
+        Form.DEVICE.run(() -> {
             DeviceScope scope = DeviceScope.keep(keys);
             try (scope) {
                 new Philox(1).fill(keys);

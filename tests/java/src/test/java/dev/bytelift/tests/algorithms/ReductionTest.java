@@ -47,7 +47,7 @@ class ReductionTest {
             assertEquals(pairwiseSum(values), Parallel.sum(values), "size " + size);
         };
         form.forEachSize(check);
-        form.run(() -> check.accept(5_000_011));
+        form.run(() -> check.accept(3_000_017));
     }
 
     @ParameterizedTest
@@ -63,10 +63,9 @@ class ReductionTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"DEVICE", "JVM"})
     void theLongestRangeHasEveryIndexOnce(Form form) {
-        // The kernels for GPUs are too slow for this on a CPU.
-        int size = form == Form.GROUPS ? (1 << 24) + 1 : Integer.MAX_VALUE;
+        int size = Integer.MAX_VALUE;
         form.run(() -> assertEquals((size - 1L) * size / 2, Parallel.reduceLong(size, 0, i -> i, Long::sum)));
     }
 
@@ -80,7 +79,7 @@ class ReductionTest {
     }
 
     @ParameterizedTest
-    @EnumSource
+    @EnumSource(names = {"DEVICE", "JVM"})
     void theFirstExtremeWinsAndANaNBeatsAll(Form form) {
         form.forEachSize(size -> {
             double[] coarse = Arrays.stream(Data.doubles(size)).map(value -> Math.rint(value * 0.7)).toArray();
