@@ -4,7 +4,7 @@ add_library(bytelift_interface STATIC src/interface/footprint.cpp src/interface/
 target_include_directories(bytelift_interface PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.cpp src/support/*.cpp src/classfile/*.cpp src/ir/*.cpp src/lift/*.cpp
-     src/analysis/*.cpp src/passes/*.cpp src/opencl/*.cpp)
+     src/analysis/*.cpp src/passes/*.cpp src/variant/*.cpp src/opencl/*.cpp)
 add_library(bytelift_translator STATIC ${sources})
 target_include_directories(bytelift_translator PRIVATE src)
 target_link_libraries(bytelift_translator PUBLIC bytelift_interface

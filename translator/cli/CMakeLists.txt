@@ -5,7 +5,7 @@ find_package(Threads REQUIRED)
 find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 
-add_executable(bytelift_command check.cpp class_path.cpp files.cpp json.cpp main.cpp options.cpp print.cpp)
+add_executable(bytelift_command check.cpp class_path.cpp explain.cpp files.cpp json.cpp main.cpp options.cpp print.cpp)
 set_target_properties(bytelift_command PROPERTIES
   OUTPUT_NAME bytelift
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -15,6 +15,12 @@ struct Stage {
     std::string ir;
 };
 
+struct DeviceExplanation {
+    std::string device;
+    std::vector<std::string> remarks;
+    std::vector<std::string> alternatives;
+};
+
 struct Verdict {
     std::string className;
     std::variant<KernelInterface, Diagnostic> outcome;
@@ -33,7 +39,7 @@ inline TranslationRequest requestFor(const std::string& className, const Options
         .className = className, .entry = options.entry, .fastMath = options.fastMath, .unchecked = options.unchecked};
 }
 
-/// emit and ir
+/// emit, ir and explain
 ExitCode printKernel(const Options& options);
 
 ExitCode checkKernels(const Options& options);

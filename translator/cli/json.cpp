@@ -159,6 +159,15 @@ std::string stagesJson(const std::string& className, const KernelInterface& kern
     return dump(json);
 }
 
+std::string explanationJson(const std::string& className, const KernelInterface& kernel,
+                            const std::vector<DeviceExplanation>& devices) {
+    Json json = kernelJson(className, kernel);
+    json["devices"] = arrayOf(devices, [](const DeviceExplanation& each) {
+        return Json{{"device", each.device}, {"remarks", each.remarks}, {"alternatives", each.alternatives}};
+    });
+    return dump(json);
+}
+
 std::string reportJson(const CheckReport& report) {
     return dump({{"ok", report.passed()},
                  {"kernels", arrayOf(report.verdicts, verdictJson)},

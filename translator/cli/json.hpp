@@ -12,6 +12,8 @@ namespace bytelift::cli {
 
 std::string sourceJson(const std::string& className, const KernelInterface& kernel, const std::string& source);
 std::string stagesJson(const std::string& className, const KernelInterface& kernel, const std::vector<Stage>& stages);
+std::string explanationJson(const std::string& className, const KernelInterface& kernel,
+                            const std::vector<DeviceExplanation>& devices);
 std::string reportJson(const CheckReport& report);
 std::string failureJson(const Diagnostic& diagnostic);
 

@@ -40,6 +40,17 @@ std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments)
     ir->add_option("CLASS", target, targetHelp)->required();
     ir->add_flag("--each-pass", options.eachPass, "Print the IR after lifting and after each pass");
 
+    CLI::App* explain =
+        addCommand(app, "explain", "Say what the optimiser does to a kernel, and what it cannot", options);
+    explain->add_option("CLASS", target, targetHelp)->required();
+    explain->add_option("--size", options.globalSize, "The launch's global size, such as 4096,4096")
+        ->type_name("X[,Y[,Z]]")
+        ->delimiter(',')
+        ->expected(1, 3)
+        ->allow_extra_args(false)
+        ->check(CLI::PositiveNumber);
+    explain->add_option("--ints", options.intValue, "The value of each integer field (default: 4096)")->type_name("N");
+
     CLI::App* check = addCommand(app, "check", "Report on every kernel in jars or folders", options);
     check->add_option("PATH", options.targets, "Jars, folders or .class files (default: the class path)");
 
@@ -50,7 +61,7 @@ std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments)
     try {
         app.parse(arguments);
         if (app.get_subcommands().empty()) {
-            throw CLI::RequiredError("A command (emit, ir or check)");
+            throw CLI::RequiredError("A command (emit, ir, explain or check)");
         }
         if (check->parsed() && options.targets.empty() && options.classPaths.empty()) {
             throw CLI::RequiredError("PATH");
@@ -62,7 +73,9 @@ std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments)
     if (check->parsed()) {
         options.command = Options::Command::Check;
     } else {
-        options.command = ir->parsed() ? Options::Command::Ir : Options::Command::Emit;
+        options.command = ir->parsed()        ? Options::Command::Ir
+                          : explain->parsed() ? Options::Command::Explain
+                                              : Options::Command::Emit;
         options.targets = {target};
     }
     return options;

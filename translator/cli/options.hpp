@@ -11,10 +11,10 @@ namespace bytelift::cli {
 enum class ExitCode : std::uint8_t { Success = 0, BadInput = 1, BadUsage = 2 };
 
 struct Options {
-    enum class Command : std::uint8_t { Emit, Ir, Check };
+    enum class Command : std::uint8_t { Emit, Ir, Explain, Check };
     Command command = Command::Emit;
     std::vector<std::string> classPaths;  ///< Each is a colon-separated list.
-    std::vector<std::string> targets;     ///< One class for emit and ir; jars, folders or class files for check.
+    std::vector<std::string> targets;     ///< One class, or for check jars, folders or class files.
     std::string entry = "run";
     std::string outputFile;  ///< Empty for standard output.
     bool json = false;
@@ -22,6 +22,8 @@ struct Options {
     bool unchecked = false;
     bool assumeProved = false;
     bool eachPass = false;
+    std::vector<int> globalSize;  ///< Of the launch to explain; empty for a default.
+    int intValue = 4096;          ///< What its integer fields hold.
 };
 
 /// Gives an exit code instead when it has printed help, the version or a usage error.

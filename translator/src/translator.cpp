@@ -1,9 +1,8 @@
 // The pipeline, from class files to OpenCL C.
 #include "bytelift/translator/translator.hpp"
 
-#include "analysis/divergence.hpp"
+#include "analysis/dependence.hpp"
 #include "analysis/footprint_analysis.hpp"
-#include "bytelift/interface/tiling.hpp"
 #include "classfile/class_file.hpp"
 #include "ir/printer.hpp"
 #include "ir/verifier.hpp"
@@ -11,18 +10,21 @@
 #include "opencl/emitter.hpp"
 #include "opencl/signature.hpp"
 #include "passes/passes.hpp"
+#include "variant/explanation.hpp"
 
 namespace bytelift {
 
 struct Translation::Contents {
     ir::Module module;
+    analysis::IdSpace ids;
 };
 
 namespace {
 
 class Pipeline {
 public:
-    Pipeline(const TranslationRequest& request, ir::Module& module) : request_(request), module_(module) {}
+    Pipeline(const TranslationRequest& request, Translation::Contents& contents)
+        : request_(request), module_(contents.module), ids_(contents.ids) {}
 
     void run(HostFacts* facts) {
         report("lift");
@@ -47,7 +49,9 @@ public:
         passes::applyProofs(module_.kernel, {});
         passes::removeDeadCode(module_.kernel, module_.memories);
         passes::completeInterface(module_);
-        module_.interface.tiling = analysis::findTilingHints(module_);
+        module_.interface.hasOpenLoops = analysis::hasOpenLoops(module_);
+        ids_ = analysis::findIdSpace(module_.kernel);
+        variant::findTilingHints(module_, ids_);
         opencl::chooseSignature(module_);
         report("apply-proofs");
         ir::verify(module_);
@@ -91,7 +95,48 @@ private:
 
     const TranslationRequest& request_;
     ir::Module& module_;
+    analysis::IdSpace& ids_;
 };
+
+void tileDraft(variant::Draft& draft, const analysis::TileSpace& space) {
+    if (draft.tiling.depth == 0) variant::versionInterior(draft);
+    variant::cleanUp(draft);
+    variant::normalizeCounters(draft);
+    variant::cleanUp(draft);
+    if (draft.tiling.depth == 0) variant::unrollLoops(draft);
+    passes::hoistInvariants(draft.kernel);
+    variant::cleanUp(draft);
+    passes::promoteToVariables(draft.kernel);
+    if (draft.tiling.depth > 0) variant::stageLoads(draft);
+    variant::reduceDivisions(draft);
+    variant::cleanUp(draft);
+    variant::tile(draft, space);
+}
+
+/// The second half of the pipeline, which runs for each variant.
+variant::Draft draftOf(const Translation::Contents& contents, const Variant& wanted) {
+    const ir::Module& module = contents.module;
+    variant::Draft draft{module.kernel, module.memories, wanted.tiling, module.interface.fastMath};
+    passes::applyProofs(draft.kernel, wanted.proved);
+    if (wanted.tiling == Tiling{}) {
+        variant::cleanUp(draft);
+        passes::trimLocalClears(draft.kernel, draft.memories);
+        variant::noteChecks(draft);
+        variant::cheapenChecks(draft);
+        variant::cleanUp(draft);
+        passes::promoteToVariables(draft.kernel);
+        variant::reduceDivisions(draft);
+    } else {
+        const analysis::TileSpace space(module.kernel, contents.ids, wanted.tiling);
+        variant::remapIds(draft, space);
+        passes::inlineCalls(draft.kernel, module.functions);
+        variant::cleanUp(draft);
+        variant::noteChecks(draft);
+        tileDraft(draft, space);
+    }
+    variant::cleanUp(draft);
+    return draft;
+}
 
 }  // namespace
 
@@ -99,7 +144,7 @@ Translation translate(const TranslationRequest& request, ClassSource& classes, H
     auto contents =
         std::make_shared<Translation::Contents>(Translation::Contents{lift::liftKernel(request, classes, facts)});
     try {
-        Pipeline(request, contents->module).run(facts);
+        Pipeline(request, *contents).run(facts);
     } catch (const TranslationError& error) {
         Diagnostic diagnostic = error.diagnostic();
         diagnostic.stack = {contents->module.positions.at(0).frame};
@@ -115,30 +160,16 @@ const KernelInterface& Translation::interface() const {
 }
 
 std::string Translation::openCl(const Variant& variant) const {
-    const ir::Module& module = contents_->module;
-    const bool isTiled = variant.tiling != Tiling{};
-    ir::Function kernel = module.kernel;
-    const auto cleanUp = [&] {
-        for (int round = 0; round < 2; ++round) {
-            passes::simplify(kernel, module.memories.size(), module.interface.fastMath);
-            passes::removeDeadCode(kernel, module.memories);
-            if (round == 0) passes::reduceRegions(kernel);
-        }
-        passes::arrangeBranches(kernel);
-    };
-    passes::applyProofs(kernel, variant.proved, isTiled);
-    if (isTiled) passes::inlineCalls(kernel, module.functions);
-    cleanUp();
-    passes::trimLocalClears(kernel, module.memories);
-    passes::promoteToVariables(kernel);
-    if (isTiled) passes::tile(kernel, variant.tiling, module.interface.fastMath);
-    cleanUp();
-    ir::verify(module, kernel);
-    return opencl::emit(module, kernel, variant);
+    variant::Draft draft = draftOf(*contents_, variant);
+    const ir::Module& general = contents_->module;
+    const ir::Module module{std::move(draft.kernel), general.functions, std::move(draft.memories), general.positions,
+                            general.interface};
+    ir::verify(module);
+    return opencl::emit(module, module.kernel, variant);
 }
 
 std::string Translation::explain(const Variant& variant) const {
-    return describe(variant.tiling) + "\n";
+    return variant::explanationOf(draftOf(*contents_, variant), contents_->module.positions);
 }
 
 std::string Translation::ir() const {

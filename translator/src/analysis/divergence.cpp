@@ -1,6 +1,7 @@
 #include "analysis/divergence.hpp"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace bytelift::analysis {
@@ -8,14 +9,33 @@ namespace bytelift::analysis {
 using ir::Op;
 using ir::Value;
 
-Divergence::Divergence(const ir::Function& function, bool trustGuards)
-    : function_(function), jumps_(function), trustGuards_(trustGuards), axes_(function), isMasked_(function) {
+Divergence::Divergence(const ir::Function& function)
+    : function_(function), jumps_(function), axes_(function), isMasked_(function) {
     while (std::exchange(changed_, false)) walk(function.body);
 }
 
 int Divergence::axesOf(Value value) const {
     const ir::Node& node = function_[value];
     return node.op == Op::GlobalId && node.immediate < 2 ? 1 << node.immediate : axes_[value];
+}
+
+bool Divergence::isContiguous(Value value, int axis) const {
+    const auto varies = [&](Value each) { return (axesOf(each) & 1 << axis) != 0; };
+    while (function_[value].op != Op::GlobalId) {
+        const ir::Node& node = function_[value];
+        std::span<const Value> operands = node.args;
+        if (node.op == Op::Carried) operands = std::span(function_[node.owner].args).subspan(node.immediate, 1);
+        if (node.op == Op::Select) operands = operands.subspan(1);
+        const auto moving = std::ranges::find_if(operands, varies);
+        const bool passesOn =
+            node.op == Op::Carried || node.op == Op::Select || node.op == Op::Convert || node.op == Op::Min ||
+            node.op == Op::Max ||
+            ((node.op == Op::Add || node.op == Op::Subtract) && std::ranges::count_if(operands, varies) == 1) ||
+            (node.op == Op::Remainder && !varies(operands[1]));
+        if (!passesOn || moving == operands.end()) return false;
+        value = *moving;
+    }
+    return varies(value);
 }
 
 void Divergence::vary(Value value, int axes) {
@@ -40,10 +60,8 @@ void Divergence::walk(const ir::Body& body) {
         if (node.type != ir::Type::Void) vary(value, axes);
         for (std::size_t index = 0; index < node.carried.size(); ++index)
             vary(node.carried[index], axesOf(node.args[index]));
-        if ((node.op == Op::If || node.op == Op::Switch) && axes != 0 &&
-            !(trustGuards_ && node.proof != ir::kNeverProved))
-            mask(value);
-        if (ir::isJump(node.op) || node.op == Op::Return) jump(node);
+        if ((node.op == Op::If || node.op == Op::Switch) && axes != 0) mask(value);
+        if (ir::isExit(node.op)) jump(node);
         if (!ir::isRegion(node.op)) continue;
         open_.push_back(value);
         for (const ir::Body& nested : node.bodies) walk(nested);
@@ -52,7 +70,7 @@ void Divergence::walk(const ir::Body& body) {
 }
 
 void Divergence::jump(const ir::Node& node) {
-    const bool returns = node.op == Op::Return;
+    const bool returns = !ir::isJump(node.op);
     for (std::size_t index = 0; !returns && index < node.args.size(); ++index) {
         vary((node.op == Op::Break ? function_[node.owner].results : function_[node.owner].carried)[index],
              axesOf(node.args[index]));
@@ -68,59 +86,6 @@ void Divergence::jump(const ir::Node& node) {
         for (const Value carried : function_[node.owner].carried) vary(carried, kAlongBoth);
     }
     if (returns && !std::exchange(isBodyMasked_, true)) changed_ = true;
-}
-
-namespace {
-
-/// The number of nodes with all calls expanded, up to `limit`.
-int expandedSize(const ir::Function& function, const std::vector<int>& calleeSizes, int limit) {
-    int size = 0;
-    ir::forEachNode(function, function.body, [&](Value value) {
-        const ir::Node& node = function[value];
-        if (!ir::mayFail(node.op))
-            size = std::min(limit, size + (node.op == Op::Call ? calleeSizes[node.immediate] : 1));
-    });
-    return size;
-}
-
-void noteSharedLoads(const ir::Module& module, const Divergence& divergence, Value loop, TilingHints& hints) {
-    ir::forEachNode(module.kernel, {loop}, [&](Value value) {
-        if (module.kernel[value].op != Op::Load) return;
-        hints.traits[0][0].sharesLoadsAlongX |= (divergence.axesOf(value) & Divergence::kAlongX) == 0;
-        hints.traits[0][0].sharesLoadsAlongY |= divergence.axesOf(value) == Divergence::kAlongX;
-    });
-}
-
-}  // namespace
-
-TilingHints findTilingHints(const ir::Module& module) {
-    // Bounds on the size and nesting of the tiled code, which keep its build quick.
-    constexpr int kMostNodes = 600;
-    constexpr int kMostCopiedNodes = 3200;
-    constexpr int kMostMaskedRegions = 60;
-    const ir::Function& kernel = module.kernel;
-    std::vector<int> calleeSizes;
-    for (const ir::Function& function : module.functions)
-        calleeSizes.push_back(expandedSize(function, calleeSizes, kMostNodes));
-    const int size = expandedSize(kernel, calleeSizes, kMostNodes);
-    TilingHints hints;
-    bool isPlain = !module.interface.usesGroup && size < kMostNodes;
-    for (const ir::Memory& memory : module.memories) isPlain = isPlain && memory.kind == ir::Memory::Kind::Buffer;
-    ir::forEachNode(kernel, kernel.body, [&](Value value) {
-        const Op op = kernel[value].op;
-        isPlain = isPlain && op != Op::Atomic && op != Op::Print && op != Op::Fail;
-        if (op == Op::If && kernel[value].proof >= 0) hints.guardProofs.push_back(kernel[value].proof);
-    });
-    if (!isPlain) return hints;
-
-    const Divergence divergence(kernel, true);
-    if (divergence.maskedRegions() > kMostMaskedRegions) return hints;
-    hints.mostCopies = kMostCopiedNodes / size;
-    hints.isInStep = divergence.maskedRegions() == 0;
-    ir::forEachNode(kernel, kernel.body, [&](Value value) {
-        if (kernel[value].op == Op::Loop) noteSharedLoads(module, divergence, value, hints);
-    });
-    return hints;
 }
 
 }  // namespace bytelift::analysis

@@ -9,15 +9,16 @@ class Divergence {
 public:
     enum Axes : std::uint8_t { kAlongX = 1, kAlongY = 2, kAlongBoth = 3 };
 
-    /// With `trustGuards`, branches that a launch may prove count as the same for all items.
-    Divergence(const ir::Function& function, bool trustGuards);
+    explicit Divergence(const ir::Function& function);
 
     /// The axes along which neighbouring items may have different values.
     [[nodiscard]] int axesOf(ir::Value value) const;
+    /// Whether neighbours along an axis mostly have neighbouring values, as `row + id` has, or a clamped id.
+    [[nodiscard]] bool isContiguous(ir::Value value, int axis) const;
     /// Whether items may take different ways through the region, or leave it at different times.
     /// A jump that leaves such a region, or targets one, passes only such regions.
     [[nodiscard]] bool isMasked(ir::Value region) const { return isMasked_[region]; }
-    /// The same for the function's own body, which Return leaves.
+    /// The same for the function's own body, which Return and Fail leave.
     [[nodiscard]] bool isBodyMasked() const { return isBodyMasked_; }
     [[nodiscard]] int maskedRegions() const { return maskedRegions_; }
 
@@ -29,7 +30,7 @@ private:
 
     const ir::Function& function_;
     const ir::Jumps jumps_;
-    const bool trustGuards_;
+
     ir::PerValue<int> axes_;
     ir::PerValue<bool> isMasked_;
     std::vector<ir::Value> open_;
@@ -37,8 +38,5 @@ private:
     int maskedRegions_ = 0;
     bool changed_ = true;
 };
-
-/// For a kernel whose interface is otherwise complete.
-TilingHints findTilingHints(const ir::Module& module);
 
 }  // namespace bytelift::analysis

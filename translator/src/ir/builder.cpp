@@ -45,10 +45,23 @@ Value Builder::pureLike(const Node& original, const std::vector<Value>& args) {
     const int firstNew = function_->size();
     const Value value = pure({original.op, original.type, args, original.immediate});
     Node& node = (*this)[value];
-    if (original.proof == kAlwaysProved && value.id >= firstNew && node.op == original.op &&
-        std::ranges::is_permutation(node.args, args))
+    if (original.proof != kAlwaysProved || value.id < firstNew || node.op != original.op) return value;
+    // Folding turns (x + a) + b into x + (a + b).
+    const auto isJoinedSum = [&](Value inner, Value added) {
+        const Node& sum = (*this)[inner];
+        const auto first = sum.op == Op::Add && sum.proof == kAlwaysProved ? constantOf(sum.args[1]) : std::nullopt;
+        const auto second = constantOf(added);
+        return first && second && node.args[0] == sum.args[0] && constantOf(node.args[1]) == *first + *second;
+    };
+    if (std::ranges::is_permutation(node.args, args) ||
+        (node.op == Op::Add && node.type == Type::Int &&
+         (isJoinedSum(args[0], args[1]) || isJoinedSum(args[1], args[0]))))
         node.proof = kAlwaysProved;
     return value;
+}
+
+Value Builder::exact(Op op, Value left, Value right) {
+    return pureLike({.op = op, .type = (*this)[left].type, .proof = kAlwaysProved}, {left, right});
 }
 
 Value Builder::constant(Type type, std::int64_t bits) {

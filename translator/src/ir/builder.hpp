@@ -38,6 +38,9 @@ public:
     Value boolean(bool value) { return constant(Type::Bool, value ? 1 : 0); }
     Value unary(Op op, Value operand) { return pure({op, (*this)[operand].type, {operand}}); }
     Value binary(Op op, Value left, Value right);
+    /// For integer arithmetic that is known not to overflow.
+    Value exact(Op op, Value left, Value right);
+    Value launchValue(Op op, int dimension) { return pure({op, Type::Int, {}, dimension}); }
     Value select(Value condition, Value then, Value otherwise);
     Value convert(Value operand, Type type) { return pure({Op::Convert, type, {operand}}); }
     Value narrow(Value operand, Primitive type);

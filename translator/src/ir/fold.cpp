@@ -32,6 +32,8 @@ public:
         switch (expression_.op) {
         case Op::Select: return select(left_, expression_.args[1], right_);
         case Op::Not: return negation();
+
+        case Op::Pick: return isConstant(right_) ? right_ : Value{};
         case Op::Convert: return conversion();
         case Op::Narrow: return narrowing();
         case Op::Bitcast:
@@ -92,9 +94,21 @@ private:
             const std::vector<Value>& terms = build_[left_].args;
             if (terms[0] == right_ || terms[1] == right_) return terms[terms[0] == right_ ? 1 : 0];
         }
+        if (op == Op::Subtract) return leftOver();
         if (op != Op::Add) return {};
         const Value whole = recombined(left_, right_);
         return whole ? whole : recombined(right_, left_);
+    }
+
+    /// x % n, for x - x / n * n.
+    Value leftOver() {
+        const Node& product = build_[right_];
+        for (int side = 0; side < 2 && product.op == Op::Multiply; ++side) {
+            const Node& quotient = build_[product.args[side]];
+            if (quotient.op == Op::Divide && quotient.args == std::vector{left_, product.args[1 - side]})
+                return build_.binary(Op::Remainder, left_, quotient.args[1]);
+        }
+        return {};
     }
 
     /// x, for x / n * n and x % n.
@@ -143,12 +157,23 @@ private:
     }
 
     Value floatingArithmetic() {
+        const Node& divisor = build_[right_];
+        if (expression_.op == Op::Divide && expression_.type == Type::Float && divisor.op == Op::Builtin &&
+            divisor.as<Builtin>() == Builtin::Sqrt && (build_.fastMath() || realOf(left_) == 1.0))
+            return build_.binary(Op::Multiply, left_, build_.unary(Op::InverseSqrt, divisor.args[0]));
         const std::optional<double> right = realOf(right_);
         if (!right || (expression_.op != Op::Multiply && expression_.op != Op::Divide)) return {};
         if (*right == 1) return left_;
+        const Node& left = build_[left_];
+        if (build_.fastMath() && expression_.op == Op::Multiply && left.op == Op::Multiply && realOf(left.args[1])) {
+            const Value factor = build_.binary(Op::Multiply, left.args[1], right_);
+            if (std::isnormal(static_cast<float>(realOf(factor).value_or(0))))
+                return build_.binary(Op::Multiply, left.args[0], factor);
+        }
         // The reciprocal of a moderate power of two is exact.
         int exponent = 0;
-        if (expression_.op == Op::Divide && std::fabs(std::frexp(*right, &exponent)) == 0.5 &&
+        const double fraction = std::fabs(std::frexp(*right, &exponent));
+        if (expression_.op == Op::Divide && (fraction == 0.5 || (build_.fastMath() && std::isnormal(fraction))) &&
             std::abs(exponent) < 100) {
             const Value one = build_.convert(build_.integer(1), expression_.type);
             return build_.binary(Op::Multiply, left_, build_.binary(Op::Divide, one, right_));

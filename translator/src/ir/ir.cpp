@@ -49,6 +49,7 @@ std::string_view nameOf(Op op) {
                                        "local_id",
                                        "global_id",
                                        "lane",
+                                       "tile_start",
                                        "parameter",
                                        "carried",
                                        "result",
@@ -78,6 +79,8 @@ std::string_view nameOf(Op op) {
                                        "narrow",
                                        "bitcast",
                                        "any",
+                                       "pick",
+                                       "inverse_sqrt",
                                        "builtin",
                                        "call",
                                        "load",
@@ -171,7 +174,8 @@ bool Function::isSpeculable(Value value) const {
 bool Function::isCheap(Value value) const {
     const Node& node = (*this)[value];
     const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
-    return isSpeculable(value) && node.op != Op::Builtin && !(divides && isFloating(node.type));
+    return isSpeculable(value) && node.op != Op::Builtin && node.op != Op::InverseSqrt &&
+           !(divides && isFloating(node.type));
 }
 
 Jumps::Jumps(const Function& function) : breaks_(function), continues_(function) {

@@ -49,7 +49,8 @@ enum class Op : std::uint8_t {
     GroupId,
     LocalId,
     GlobalId,
-    Lane,  ///< The place of a work item in its vector. Whatever depends on it is a vector.
+    Lane,       ///< The place of a work item in its vector. Whatever depends on it is a vector.
+    TileStart,  ///< The first item of the tile along a dimension. Tiling replaces it.
     Parameter,
     // Listed in `owner`. The position in that list.
     Carried,
@@ -80,9 +81,11 @@ enum class Op : std::uint8_t {
     Convert,
     Narrow,  ///< An int cut to a Primitive and extended again.
     Bitcast,
-    Any,      ///< Whether a condition holds in some lane.
-    Builtin,  ///< A Builtin.
-    Call,     ///< The number of a pure function.
+    Any,          ///< Whether a condition holds in some lane.
+    Pick,         ///< condition, value: the value in the first lane where the condition holds.
+    InverseSqrt,  ///< 1 / sqrt(x), with both roundings.
+    Builtin,      ///< A Builtin.
+    Call,         ///< The number of a pure function.
     // On `memory`, with the index first. After proofs, Load and Store may take a condition as their last operand.
     Load,
     Store,
@@ -95,14 +98,14 @@ enum class Op : std::uint8_t {
     Barrier,     ///< Fence bits.
     // Regions.
     Block,
-    Loop,    ///< The first carried values.
+    Loop,    ///< The first carried values. An Unrolling.
     If,      ///< The condition. Two bodies. The one that its proof rules out.
     Switch,  ///< The selector. A body for each entry of `cases`, then the default.
     // Exits.
     Break,
     Continue,
     Return,
-    Fail,
+    Fail,  ///< The operands of the site. In tiled code, the item's three ids follow.
 };
 
 enum class Builtin : std::uint8_t {
@@ -140,6 +143,8 @@ enum class Builtin : std::uint8_t {
 };
 
 enum class AtomicKind : std::uint8_t { Get, Exchange, CompareAndExchange, Add, Min, Max, And, Or, Xor };
+
+enum class Unrolling : std::uint8_t { Open, Never, ByDevice };
 
 enum Fence : std::uint8_t { kLocalFence = 1, kGlobalFence = 2 };
 
@@ -264,10 +269,11 @@ private:
 
 /// Storage that no other memory overlaps.
 struct Memory {
-    enum class Kind : std::uint8_t { Buffer, Private, Table };
+    /// Staged memory is local memory that the optimiser adds.
+    enum class Kind : std::uint8_t { Buffer, Private, Table, Staged };
     Kind kind = Kind::Buffer;
     Buffer buffer;            ///< Only the name and element type, unless the kind is Buffer.
-    std::int64_t length = 0;  ///< Of private memory.
+    std::int64_t length = 0;  ///< Of private or staged memory.
     std::vector<int> table;   ///< The fixed contents of a Table.
 
     [[nodiscard]] bool isLocal() const { return buffer.space == Buffer::Space::Local; }

@@ -81,11 +81,13 @@ private:
         case Op::Abs:
         case Op::Not:
         case Op::Any:
+        case Op::InverseSqrt:
         case Op::Narrow: return args == Types{type};
         case Op::ShiftLeft:
         case Op::ShiftRight:
         case Op::ShiftRightUnsigned: return args == Types{type, Type::Int};
         case Op::Select: return args == Types{Type::Bool, type, type};
+        case Op::Pick: return args == Types{Type::Bool, type};
         case Op::Convert:
         case Op::Bitcast: return args.size() == 1;
         case Op::Builtin: return !args.empty() && args == Types(args.size(), args[0]);

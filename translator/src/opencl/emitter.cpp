@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "analysis/uniformity.hpp"
+#include "bytelift/interface/tiling.hpp"
 #include "opencl/statements.hpp"
 
 namespace bytelift::opencl {
@@ -46,12 +47,15 @@ public:
           interface_(module.interface),
           kernel_(kernel),
 
-          isTiled_(variant.tiling != Tiling{}) {
+          isTiled_(variant.tiling != Tiling{}),
+          group_(requiredGroup(variant.tiling)) {
         symbols_.lanes = variant.tiling.lanes;
         symbols_.constantMemory = variant.constantMemory;
         symbols_.isWindowed = variant.windowed;
+        symbols_.isTiled = isTiled_;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
+            if (memory.kind == ir::Memory::Kind::Staged) name += ".tile";
             if (memory.kind == ir::Memory::Kind::Buffer && memory.buffer.kind >= Buffer::Kind::ClassIds)
                 std::ranges::replace(name, '_', '.');
             symbols_.memories.push_back(symbols_.names.fresh(name));
@@ -67,8 +71,8 @@ public:
             symbols_.functions.push_back(symbols_.names.fresh("java." + function.name));
         ir::forEachNode(kernel, kernel.body, [&](Value value) {
             mayFail_ = mayFail_ || ir::mayFail(kernel[value].op);
-            sharesWrites_ = sharesWrites_ || kernel[value].op == Op::Barrier || kernel[value].op == Op::Atomic ||
-                            kernel[value].op == Op::Print;
+            sharesWrites_ = sharesWrites_ || (kernel[value].op == Op::Barrier && !isTiled_) ||
+                            kernel[value].op == Op::Atomic || kernel[value].op == Op::Print;
         });
     }
 
@@ -83,6 +87,7 @@ private:
     [[nodiscard]] std::string header() const {
         std::string text = fmt::format("// {}, translated by Bytelift\n#pragma OPENCL FP_CONTRACT {}\n",
                                        commentFrom(kernel_.name), interface_.fastMath ? "ON" : "OFF");
+        if (interface_.fastMath) text += "#if __clang_major__ >= 11\n#pragma clang fp reassociate(on)\n#endif\n";
         const auto holdsDoubles = [](const Buffer& buffer) { return buffer.element == Primitive::Double; };
         if (interface_.needs.doubles || std::ranges::any_of(interface_.buffers, holdsDoubles))
             text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
@@ -182,6 +187,9 @@ private:
             if (memory.kind == ir::Memory::Kind::Private)
                 text += fmt::format("    {} {}[{}];\n", storageType(memory.buffer.element), symbols_.memories[at],
                                     memory.length);
+            if (memory.kind == ir::Memory::Kind::Staged)
+                text += fmt::format("    local {} {}[{}] __attribute__((aligned(16)));\n",
+                                    storageType(memory.buffer.element), symbols_.memories[at], memory.length);
         }
         return text;
     }
@@ -194,7 +202,9 @@ private:
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
         for (const auto& [buffer, start] : windows_) parameters.push_back("long " + start);
         Expressions expressions(module_, kernel_, symbols_);
-        return fmt::format("kernel void {}(\n        {}) {{\n{}{}}}\n", interface_.functionName,
+        const std::string attribute =
+            group_ ? fmt::format("__attribute__((reqd_work_group_size({})))\n", fmt::join(*group_, ", ")) : "";
+        return fmt::format("{}kernel void {}(\n        {}) {{\n{}{}}}\n", attribute, interface_.functionName,
                            fmt::join(parameters, ",\n        "), prologue(style),
                            writeBody(module_, kernel_, symbols_, expressions, style));
     }
@@ -204,6 +214,7 @@ private:
     const ir::Function& kernel_;
 
     const bool isTiled_;
+    const std::optional<std::array<int, 3>> group_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;
     std::vector<std::pair<std::string, std::string>> windows_;  ///< Each buffer, and the first index that it holds.

@@ -101,8 +101,10 @@ void Expressions::chooseInline(const ir::Body& body) {
         Use mine{effects, 0, ir::isJump(node.op) || node.op == Op::Loop};
         if (const auto use = pending.find(value); use != pending.end() && uses_[value] == 1) {
             const bool mayMove = ir::isPure(node.op) || (node.op == Op::Load && use->second.effectsAfter == effects);
-            isInline_[value] =
-                mayMove && use->second.depth < kDeepestExpression && (node.name.empty() || use->second.isAssignment);
+            // OpenCL fuses only within one expression.
+            const bool mayFuse = module_.interface.fastMath && node.op == Op::Multiply && ir::isFloating(node.type);
+            isInline_[value] = mayMove && use->second.depth < kDeepestExpression &&
+                               (node.name.empty() || use->second.isAssignment || mayFuse);
             if (isInline_[value]) mine = {use->second.effectsAfter, use->second.depth + 1, false};
         }
         for (const Value arg : operandsOf(node)) pending[arg] = mine;
@@ -214,7 +216,9 @@ Expressions::Spelling Expressions::arithmetic(const Node& node) {
         return {fmt::format("{} - {}", above(kComparison, node.args[0]), -*right), kAdditive};
     case Op::Subtract: return infix(node, "-", kAdditive);
     case Op::Multiply: return infix(node, "*", kMultiplicative);
-    case Op::Divide: return infix(node, "/", kMultiplicative);
+    case Op::Divide:
+        return node.type == Type::Float && module_.interface.fastMath ? call("native_divide", node.args)
+                                                                      : infix(node, "/", kMultiplicative);
     case Op::Remainder: return ir::isFloating(node.type) ? call("fmod", node.args) : infix(node, "%", kMultiplicative);
     case Op::Abs: return call("fabs", node.args);
     default: return {"-" + above(kUnary, node.args[0]), kUnary};
@@ -262,15 +266,19 @@ Expressions::Spelling Expressions::builtin(const Node& node) {
     case Builtin::LeadingZeros: return {call("(int)" + std::string(builtinName(function)), node.args).text, kUnary};
     default: break;
     }
-    const bool isHelped = needsHelper(function) && !module_.interface.fastMath;
-    return call(isHelped ? symbols_.helpers.use(ir::nameOf(function), node.type) : std::string(builtinName(function)),
+    if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
+    return call(needsHelper(function) ? symbols_.helpers.use(ir::nameOf(function), node.type)
+                                      : std::string(builtinName(function)),
                 node.args);
 }
 
 Expressions::Spelling Expressions::compute(Value value) {
     const Node& node = function_[value];
     if (vectors_.handles(node)) return {vectors_.compute(node), kUnary};
-    if (node.op == Op::Any) return spell(node.args[0]);
+    if (node.op == Op::Any || node.op == Op::Pick) return spell(node.args.back());
+    if (node.op == Op::InverseSqrt)
+        return call(module_.interface.fastMath ? "native_rsqrt" : symbols_.helpers.use("inverse_sqrt", node.type),
+                    node.args);
     if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
     if (ir::isComparison(node.op)) return comparison(node.op, node.args[0], node.args[1]);
     const auto helper = [&] { return symbols_.helpers.use(ir::nameOf(node.op), function_[node.args[0]].type); };

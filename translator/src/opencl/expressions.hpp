@@ -20,6 +20,7 @@ struct Symbols {
     int lanes = 1;
     bool constantMemory = true;
     bool isWindowed = false;
+    bool isTiled = false;
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.

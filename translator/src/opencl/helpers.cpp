@@ -10,7 +10,24 @@ namespace {
 using ir::AtomicKind;
 using ir::Type;
 
-// In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, and $N is the name.
+// In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, $W is the value from which
+// all are whole, and $N is the name.
+
+// NVIDIA's own root and division each refine an estimate, after a test for extreme values. Here one test serves both.
+constexpr std::string_view kInverseSqrt = R"($T $N($T a) {
+#ifdef __NV_CL_C_VERSION
+    if (as_uint(a) - 0x0d000000U <= 0x727fffffU) {
+        float estimate;
+        asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(a));
+        float root = a * estimate;
+        root = fma(fma(-root, root, a), 0.5f * estimate, root);
+        asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(root));
+        return fma(fma(-root, estimate, 1.0f), estimate, estimate);
+    }
+#endif
+    return 1 / sqrt(a);
+})";
+
 const std::map<std::string_view, std::string_view> kHelpers{
     // Signed overflow is undefined in OpenCL C.
     {"add", "$T $N($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }"},
@@ -30,12 +47,15 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"max", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) & as_$I(b)) : a > b || a != a ? a : b; }"},
     {"to_int", "int $N($T a) { return a != a ? 0 : convert_int_sat(a); }"},
     {"to_long", "long $N($T a) { return a != a ? 0 : convert_long_sat(a); }"},
+    // PoCL 3.1 goes through an integer, which is undefined for large values.
+    {"rint", "$T $N($T a) { return fabs(a) < $W ? copysign(fabs(a) + $W - $W, a) : a; }"},
+    {"inverse_sqrt", kInverseSqrt},
     // Java promises exact results in a few places where OpenCL allows an error, and (int) would make that error large.
     {"pow", R"($T $N($T a, $T b) {
     if (b != b || (isinf(b) && fabs(a) == 1)) return NAN;
     if (b == 1) return a;
     if (b == 2) return a * a;
-    if (a == rint(a) && b == rint(b) && fabs(b) < 1075 && a != 0) {
+    if (a == floor(a) && b == floor(b) && fabs(b) < 1075 && a != 0) {
         $T power = 1;
         bool exact = true;
         for (int bit = 31 - clz((int)fabs(b)); bit >= 0 && exact; bit--) {
@@ -50,7 +70,7 @@ const std::map<std::string_view, std::string_view> kHelpers{
 })"},
     {"log10", R"($T $N($T a) {
     $T result = log10(a);
-    $T whole = rint(result);
+    $T whole = floor(result + 0.5f);
     if (!(whole >= 0 && whole <= 22 && fabs(result - whole) < 0.001f)) return result;
     $T power = 1;
     for (int digit = 0; digit < whole; digit++) power *= 10;
@@ -58,17 +78,19 @@ const std::map<std::string_view, std::string_view> kHelpers{
 })"},
     {"cbrt", R"($T $N($T a) {
     $T result = cbrt(a);
-    $T whole = rint(result);
+    $T whole = floor(result + 0.5f);
     return whole * whole * whole == a ? whole : result;
 })"},
 };
 
 constexpr std::string_view kFailure =
     R"(// The first failure of a launch fills in the record. Returns whether this is the first.
-bool record_failure(volatile global int* record, int site, int pass, long first, long second) {
+bool record_failure(volatile global int* record, int site, int pass, int x, int y, int z, long first, long second) {
     if (atomic_cmpxchg(record, 0, site + 1) != 0) return false;
     atomic_xchg(record + 1, pass + 1);
-    for (int dimension = 0; dimension < 3; dimension++) record[2 + dimension] = (int)get_global_id(dimension);
+    record[2] = x;
+    record[3] = y;
+    record[4] = z;
     ((volatile global long*)record)[3] = first;
     ((volatile global long*)record)[4] = second;
     return true;
@@ -90,15 +112,22 @@ void substitute(std::string& text, std::string_view marker, std::string_view rep
         text.replace(at, marker.size(), replacement);
 }
 
-bool isWide(Type type) {
-    return type == Type::Long || type == Type::Double;
-}
-
 std::string withLanes(std::string_view type, int lanes) {
     return lanes == 1 ? std::string(type) : fmt::format("{}{}", type, lanes);
 }
 
 }  // namespace
+
+bool isWide(Type type) {
+    return type == Type::Long || type == Type::Double;
+}
+
+std::string fastName(ir::Builtin builtin, Type type) {
+    using ir::Builtin;
+    const bool isNative = builtin == Builtin::Sqrt || builtin == Builtin::Sin || builtin == Builtin::Cos ||
+                          builtin == Builtin::Exp || builtin == Builtin::Log || builtin == Builtin::Log10;
+    return (isNative && type == Type::Float ? "native_" : "") + std::string(builtinName(builtin));
+}
 
 std::string_view builtinName(ir::Builtin builtin) {
     switch (builtin) {
@@ -112,7 +141,8 @@ std::string_view builtinName(ir::Builtin builtin) {
 }
 
 bool needsHelper(ir::Builtin builtin) {
-    return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt;
+    return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt ||
+           builtin == ir::Builtin::Rint;
 }
 
 std::string Helpers::define(std::string name, std::string text, Type type, int lanes) {
@@ -121,6 +151,7 @@ std::string Helpers::define(std::string name, std::string text, Type type, int l
     substitute(text, "$T", withLanes(ir::nameOf(type), lanes));
     substitute(text, "$I", withLanes(isWide(type) ? "long" : "int", lanes));
     substitute(text, "$U", withLanes(isWide(type) ? "ulong" : "uint", lanes));
+    substitute(text, "$W", isWide(type) ? "0x1p52" : "0x1p23f");
     definitions_ += text + "\n";
     return name;
 }

@@ -10,6 +10,9 @@ namespace bytelift::opencl {
 
 /// The OpenCL function that does what a builtin does, where there is one.
 std::string_view builtinName(ir::Builtin builtin);
+/// The same under @FastMath.
+std::string fastName(ir::Builtin builtin, ir::Type type);
+bool isWide(ir::Type type);
 /// Whether Java promises more than that function does.
 bool needsHelper(ir::Builtin builtin);
 

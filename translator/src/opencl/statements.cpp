@@ -167,9 +167,15 @@ private:
     void fail(const Node& node, std::size_t firstOperand) {
         std::vector<std::string> operands;
         for (const Value arg : std::span(node.args).subspan(firstOperand)) operands.push_back(expressions_.bits(arg));
+        std::string ids = "get_global_id(0), get_global_id(1), get_global_id(2)";
+        if (symbols_.isTiled) {
+            ids = fmt::format("{}", fmt::join(operands.end() - 3, operands.end(), ", "));
+            operands.resize(operands.size() - 3);
+        }
         operands.resize(std::max(operands.size(), kDirectOperands), "0");
-        const std::string record = fmt::format("{}(failure_record, {}, pass_id, {}, {})", symbols_.helpers.useFailure(),
-                                               node.immediate, operands[0], operands[1]);
+        const std::string record =
+            fmt::format("{}(failure_record, {}, pass_id, {}, {}, {})", symbols_.helpers.useFailure(), node.immediate,
+                        ids, operands[0], operands[1]);
         if (operands.size() == kDirectOperands) {
             line(record + ";");
         } else {
@@ -302,6 +308,7 @@ private:
             ++first;
             break;
         }
+        if (node.as<ir::Unrolling>() == ir::Unrolling::ByDevice) line("#pragma unroll");
         open(header);
         body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);
         if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");

@@ -17,10 +17,6 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 
-bool isWide(Type type) {
-    return type == Type::Long || type == Type::Double;
-}
-
 std::size_t plainOperandCount(const Node& access) {
     return access.op == Op::Load ? 1 : 2;
 }
@@ -45,7 +41,7 @@ Vectors::Vectors(const ir::Module& module, const ir::Function& function, Symbols
         };
         ir::forEachNode(function, function.body, [&](Value value) {
             const Node& node = function[value];
-            if (ir::isPure(node.op)) spread(value, node.op != Op::Any && handles(node));
+            if (ir::isPure(node.op)) spread(value, node.op != Op::Any && node.op != Op::Pick && handles(node));
             if (node.op == Op::Load) spread(value, isVector_[node.args[0]]);
             if (node.op != Op::Loop && !ir::isJump(node.op)) return;
             const std::vector<Value>& bound = node.op == Op::Loop    ? node.carried
@@ -131,6 +127,14 @@ std::string Vectors::laneByLane(std::string_view operation, const Node& node) {
                 node.args);
 }
 
+std::string Vectors::pick(const Node& node) {
+    if (!isVector_[node.args[1]]) return expressions_.operand(node.args[1]);
+    const std::string text =
+        fmt::format("{} $N({} where, {} a) {{ return {} : 0; }}", ir::nameOf(node.type), typeName(Type::Bool),
+                    typeName(node.type), forLanes(symbols_.lanes, "where.{0} ? a.{0}", " : "));
+    return call(symbols_.helpers.define(typeName(node.type) + "_pick", text), node.args);
+}
+
 std::string Vectors::arithmetic(const Node& node) {
     const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
     if (ir::isInteger(node.type) && !divides) return call(helper(ir::nameOf(node.op), node.type), node.args);
@@ -180,7 +184,9 @@ std::string Vectors::builtin(const Node& node) {
     case Builtin::LeadingZeros: return convert(Type::Int, call(std::string(builtinName(function)), node.args));
     default: break;
     }
-    if (needsHelper(function) && !module_.interface.fastMath) return laneByLane(ir::nameOf(function), node);
+    if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
+    if (function == Builtin::Rint) return call(helper("rint", node.type), node.args);
+    if (needsHelper(function)) return laneByLane(ir::nameOf(function), node);
     return call(std::string(builtinName(function)), node.args);
 }
 
@@ -242,6 +248,9 @@ std::string Vectors::compute(const Node& node) {
     case Op::Lane: return fmt::format("(int{})({})", symbols_.lanes, forLanes(symbols_.lanes, "{1}", ", "));
     case Op::Not: return "(~" + widened(node.args[0]) + ")";
     case Op::Any: return call(acrossLanes("any", " | "), node.args);
+    case Op::Pick: return pick(node);
+    case Op::InverseSqrt:
+        return module_.interface.fastMath ? call("native_rsqrt", node.args) : "(1 / " + call("sqrt", node.args) + ")";
     case Op::ShiftLeft:
     case Op::ShiftRight:
     case Op::ShiftRightUnsigned: {

@@ -70,7 +70,8 @@ void noteNeeds(const ir::Function& function, const Node& node, KernelInterface& 
     const bool isSqrt = node.op == Op::Builtin && node.as<ir::Builtin>() == ir::Builtin::Sqrt;
     kernel.needs.doubles |= involves(Type::Double);
     kernel.needs.floats |= (ir::isPure(node.op) || node.op == Op::Atomic) && involves(Type::Float);
-    kernel.needs.floatDivide |= node.type == Type::Float && (node.op == Op::Divide || isSqrt);
+    kernel.needs.floatDivide |=
+        node.type == Type::Float && (node.op == Op::Divide || node.op == Op::InverseSqrt || isSqrt);
     kernel.needs.longAtomics |= node.op == Op::Atomic && (node.type == Type::Long || node.type == Type::Double);
     kernel.hasBarriers |= node.op == Op::Barrier;
     kernel.usesGroup |= node.op == Op::Barrier || std::ranges::any_of(node.args, [&](Value arg) {

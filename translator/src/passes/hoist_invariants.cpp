@@ -15,16 +15,23 @@ public:
     explicit Hoister(ir::Function& function) : function_(function), levelOf_(function) {}
 
     /// A level is a number of enclosing loops. `branchLevel` is that of the innermost enclosing If or Switch.
-    void hoistFrom(Body& body, std::size_t branchLevel) {
+    void hoistFrom(Body& body, std::size_t branchLevel, bool isLoopBody) {
         const std::size_t level = beforeLoop_.size();
         Body kept;
+        bool isOpening = isLoopBody;
         for (const Value value : body) {
             Node& node = function_[value];
             levelOf_[value] = function_.isSpeculable(value) ? lowestLevel(value, branchLevel) : level;
+            if (levelOf_[value] < level) node.proof = ir::kNeverProved;
+            if (isOpening && !function_.isSpeculable(value)) {
+                isOpening = canPrecedeLoop(node, body, level);
+                if (isOpening) levelOf_[value] = level - 1;
+            }
             for (const Value result : node.results) levelOf_[result] = level;
             for (const Value carried : node.carried) levelOf_[carried] = level + 1;
             if (node.op == Op::Loop) beforeLoop_.emplace_back();
-            for (Body& nested : node.bodies) hoistFrom(nested, node.op >= Op::If ? level : branchLevel);
+            for (Body& nested : node.bodies)
+                hoistFrom(nested, node.op >= Op::If ? level : branchLevel, node.op == Op::Loop);
             if (node.op == Op::Loop) {
                 kept.insert(kept.end(), beforeLoop_.back().begin(), beforeLoop_.back().end());
                 beforeLoop_.pop_back();
@@ -35,6 +42,19 @@ public:
     }
 
 private:
+    /// The opening of a loop runs at least once, so even its checks and loads can move, as in `k < ends[i]`.
+    [[nodiscard]] bool canPrecedeLoop(const Node& node, const Body& loopBody, std::size_t level) const {
+        bool can = (ir::isPure(node.op) || node.op == Op::Load || node.op == Op::Check || node.op == Op::CheckIndex) &&
+                   std::ranges::all_of(node.args, [&](Value arg) { return levelOf_[arg] < level; });
+        if (!can || node.op != Op::Load) return can;
+        ir::forEachNode(function_, loopBody, [&](Value value) {
+            const Node& other = function_[value];
+            can = can && other.op != Op::Barrier && other.op != Op::Atomic &&
+                  !(ir::writesMemory(other.op) && other.memory == node.memory);
+        });
+        return can;
+    }
+
     /// Costly work stays in its branch, which may be the rare one.
     [[nodiscard]] std::size_t lowestLevel(Value value, std::size_t branchLevel) const {
         std::size_t level = function_.isCheap(value) ? 0 : branchLevel;
@@ -50,7 +70,7 @@ private:
 }  // namespace
 
 void hoistInvariants(ir::Function& function) {
-    Hoister(function).hoistFrom(function.body, 0);
+    Hoister(function).hoistFrom(function.body, 0, false);
 }
 
 }  // namespace bytelift::passes

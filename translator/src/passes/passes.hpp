@@ -38,9 +38,6 @@ void trimLocalClears(ir::Function& kernel, const std::vector<ir::Memory>& memori
 /// Expands calls of `functions` in place.
 void inlineCalls(ir::Function& function, const std::vector<ir::Function>& functions);
 
-/// Makes each thread run a tile of work items in step. The kernel must have no checks, and hints that allow it.
-void tile(ir::Function& kernel, const Tiling& tiling, bool fastMath);
-
 /// Drops the inputs, buffers and sites that the kernel no longer uses, and fills in the rest of its interface.
 void completeInterface(ir::Module& module);
 

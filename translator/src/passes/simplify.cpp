@@ -148,6 +148,7 @@ private:
         const Value region = copyOf_[value] =
             only ? build_.open(Op::Block) : build_.open(node.op, node.op == Op::Loop ? std::vector<Value>{} : args);
         if (!only) build_[region].cases = node.cases;
+        if (node.op == Op::Loop) build_[region].immediate = node.immediate;
         if (node.op == Op::Loop)
             ir::forEachNode(old_, node.bodies[0], [&](Value inner) { forgetWhatChanges(old_[inner]); });
 

@@ -43,6 +43,13 @@ std::set<Value> findProfitableInputs(const ir::Module& module) {
         if (node.op == Op::Divide || node.op == Op::Remainder) consider(node.args[1]);
         if (analysis::isLoopTest(function, node) || (node.op == Op::Multiply && isIndex[value]))
             std::ranges::for_each(node.args, consider);
+        // The r of `for (k = id - r; k <= id + r; k++)`.
+        for (const Value bound : analysis::isLoopTest(function, node) ? node.args : std::vector<Value>{}) {
+            if (function[bound].op == Op::Add) consider(function[bound].args[1]);
+            for (const Value clamped : function[bound].op == Op::Min ? function[bound].args : std::vector<Value>{}) {
+                if (function[clamped].op == Op::Add) consider(function[clamped].args[1]);
+            }
+        }
     });
     return profitable;
 }

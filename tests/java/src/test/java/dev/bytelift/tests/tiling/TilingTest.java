@@ -1,5 +1,6 @@
 package dev.bytelift.tests.tiling;
 
+import static dev.bytelift.tests.tiling.Variants.reals;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
@@ -10,14 +11,6 @@ import org.junit.jupiter.api.Test;
 
 /** Work items that share a device thread, in vectors or in registers, keep their own results. */
 class TilingTest {
-    private static float[] reals(int length) {
-        float[] values = new float[length];
-        for (int i = 0; i < length; i++) {
-            values[i] = (i * 0x9e3779b1 >> 12) * 1e-5f;
-        }
-        return values;
-    }
-
     private static long mix(long hash, long value) {
         return hash * 1_000_003 + value;
     }

@@ -9,11 +9,12 @@
 #include <map>
 #include <span>
 
+#include "analysis/dependence.hpp"
 #include "analysis/divergence.hpp"
 #include "ir/builder.hpp"
-#include "passes/passes.hpp"
+#include "variant/tile_placement.hpp"
 
-namespace bytelift::passes {
+namespace bytelift::variant {
 namespace {
 
 using ir::Node;
@@ -21,8 +22,6 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 using Nodes = std::span<const Value>;
-/// One value for each column and row.
-using Copies = std::vector<Value>;
 
 /// The items that have jumped to one target so far: their mask, then the values that they bring. None before the first.
 using Arrivals = std::vector<Copies>;
@@ -34,23 +33,43 @@ struct Active {
     bool isSafeForAll = false;
 };
 
+/// A tile at the edge has guests: items that belong to the tile before. Their own tile may have stored already, so they
+/// can run unmasked only if nothing that steers them is read from memory that the kernel writes.
+bool canGuestsRunAlong(const Draft& draft, const analysis::Divergence& divergence) {
+    const ir::Function& kernel = draft.kernel;
+    const ir::PerValue<bool> isChanging = analysis::findDependents(
+        kernel, [&](const Node& node) { return node.op == Op::Load && draft.memories[node.memory].buffer.mayWrite; });
+    bool can = true;
+    ir::forEachNode(kernel, kernel.body, [&](Value value) {
+        const Op op = kernel[value].op;
+        const bool steers = op == Op::If || op == Op::Switch || ir::mayFail(op);
+        can = can && !(steers && std::ranges::any_of(kernel[value].args, [&](Value arg) {
+                           return isChanging[arg] && divergence.axesOf(arg) != 0;
+                       }));
+    });
+    return can;
+}
+
 class Tiler {
 public:
-    Tiler(const ir::Function& old, ir::Function& fresh, const Tiling& tiling, bool fastMath)
-        : old_(old),
-          divergence_(old, false),
-          jumps_(old),
-          build_(fresh, fastMath),
-          tiling_(tiling),
-          copies_(tiling.columns * tiling.rows),
-          copyOf_(old),
-          regionOf_(old) {
-        fresh.name = old.name;
+    Tiler(const Draft& draft, const analysis::TileSpace& space, ir::Function& fresh)
+        : old_(draft.kernel),
+          memories_(draft.memories),
+          space_(space),
+          divergence_(old_),
+          guestsRunAlong_(canGuestsRunAlong(draft, divergence_)),
+          jumps_(old_),
+          build_(fresh, draft.fastMath),
+          tiling_(draft.tiling),
+          copies_(tiling_.columns * tiling_.rows),
+          placement_(placeTile(build_, space)),
+          copyOf_(old_),
+          regionOf_(old_) {
+        fresh.name = old_.name;
     }
 
     void run() {
-        const Copies isOwn = placeTile();
-        run(old_.body, {isOwn, true});
+        run(old_.body, {guestsRunAlong_ ? Copies(copies_, build_.boolean(true)) : placement_.isOwn, true});
         if (divergence_.isBodyMasked()) build_.append({.op = Op::Return});
     }
 
@@ -62,60 +81,13 @@ private:
         return copies;
     }
 
-    Value launchValue(Op op, int dimension) { return build_.pure({op, Type::Int, {}, dimension}); }
-    Value exact(Op op, Value left, Value right) {
-        return build_.pureLike({.op = op, .type = Type::Int, .proof = ir::kAlwaysProved}, {left, right});
-    }
-
-    /// A tile at the edge moves back inside the range, so that all its items are real and its loads need no masks.
-    /// Returns which items are its own; the others belong to the tile before, and store nothing here.
-    Copies placeTile() {
-        const Value threads = build_.integer(tiling_.threadsPerTile()[0]);
-        const std::array extents{build_.integer(tiling_.itemsPerTile()[0]), build_.integer(tiling_.rows),
-                                 build_.integer(1)};
-        std::array<Value, 3> start;
-        std::array<Value, 3> moved;
-        Value isPadding = build_.boolean(false);
-        for (const int axis : {0, 1, 2}) {
-            const Value thread = launchValue(Op::GlobalId, axis);
-            start.at(axis) =
-                exact(Op::Multiply, axis == 0 ? exact(Op::Divide, thread, threads) : thread, extents.at(axis));
-            isPadding = build_.binary(
-                Op::Or, isPadding, build_.binary(Op::LessOrEqual, launchValue(Op::GlobalSize, axis), start.at(axis)));
-            const bool isWide = build_.constantOf(extents.at(axis)) != 1;
-            moved.at(axis) =
-                isWide ? build_.binary(Op::Min, start.at(axis),
-                                       exact(Op::Subtract, launchValue(Op::GlobalSize, axis), extents.at(axis)))
-                       : start.at(axis);
-        }
-        const Value guard = build_.open(Op::If, {isPadding});
-        build_.enter(guard);
-        build_.append({.op = Op::Return});
-        build_.leave();
-        build_.enter(guard);
-        build_.jump(Op::Break, guard);
-        build_.leave();
-
-        const Value left = exact(Op::Add, moved[0], exact(Op::Remainder, launchValue(Op::GlobalId, 0), threads));
-        ids_[0] = each([&](std::size_t copy) {
-            const Value x = exact(
-                Op::Add, left, build_.integer(static_cast<int>(copy) % tiling_.columns * tiling_.threadsPerTile()[0]));
-            return tiling_.lanes > 1 ? build_.binary(Op::Add, x, launchValue(Op::Lane, 0)) : x;
-        });
-        ids_[1] = each([&](std::size_t copy) {
-            return exact(Op::Add, moved[1], build_.integer(static_cast<int>(copy) / tiling_.columns));
-        });
-        return each([&](std::size_t copy) {
-            return build_.binary(Op::And, build_.binary(Op::LessOrEqual, start[0], ids_[0][copy]),
-                                 build_.binary(Op::LessOrEqual, start[1], ids_[1][copy]));
-        });
-    }
-
     const Copies& lookUp(Value value) {
         const Node& node = old_[value];
-        if (node.op == Op::GlobalId && node.immediate < 2) return ids_.at(node.immediate);
+        if (node.op == Op::GlobalId && node.immediate < 2) return placement_.ids.at(node.immediate);
         if (copyOf_[value].empty())
-            copyOf_[value].assign(copies_, build_.pure({node.op, node.type, {}, node.immediate}));
+            copyOf_[value].assign(copies_, node.op == Op::TileStart
+                                               ? placement_.start.at(node.immediate)
+                                               : build_.pure({node.op, node.type, {}, node.immediate}));
         return copyOf_[value];
     }
 
@@ -145,7 +117,7 @@ private:
         bool needs = false;
         ir::forEachNode(old_, {nodes.begin(), nodes.end()}, [&](Value value) {
             const Op op = old_[value].op;
-            needs = needs || op == Op::Loop || (op < Op::Block && !old_.isCheap(value));
+            needs = needs || op == Op::Loop || op == Op::Fail || (op < Op::Block && !old_.isCheap(value));
         });
         return needs;
     }
@@ -180,12 +152,17 @@ private:
             const Value value = nodes[0];
             const Node& node = old_[value];
             build_.setPosition(node.position);
-            // Items outside the mask take no way through a masked region, and come out of it with made-up values.
-            if (active.isSafeForAll && holdsMaskedRegion(value)) active.isSafeForAll = false;
+            // Items outside the mask pass no check, and come out of a masked region with made-up values.
+            if (active.isSafeForAll && !guestsRunAlong_ && holdsMaskOrCheck(value)) active.isSafeForAll = false;
             if (ir::isPure(node.op)) {
                 define(value, each([&](std::size_t copy) { return compute(value, copy, active); }));
             } else if (ir::touchesMemory(node.op)) {
                 access(value, active);
+            } else if (node.op == Op::Barrier) {
+                build_.append({.op = node.op, .immediate = node.immediate});
+            } else if (ir::mayFail(node.op)) {
+                for (std::size_t copy = 0; copy < copies_; ++copy) check(node, copy, active.mask[copy]);
+                if (node.op == Op::Fail) leave(node, active);
             } else if (ir::isExit(node.op)) {
                 leave(node, active);
             } else if (!divergence_.isMasked(value)) {
@@ -196,9 +173,11 @@ private:
         }
     }
 
-    [[nodiscard]] bool holdsMaskedRegion(Value value) const {
+    [[nodiscard]] bool holdsMaskOrCheck(Value value) const {
         bool holds = false;
-        ir::forEachNode(old_, {value}, [&](Value inner) { holds = holds || divergence_.isMasked(inner); });
+        ir::forEachNode(old_, {value}, [&](Value inner) {
+            holds = holds || divergence_.isMasked(inner) || ir::mayFail(old_[inner].op);
+        });
         return holds;
     }
 
@@ -211,7 +190,7 @@ private:
             const Node& node = old_[value];
             if (ir::isRegion(node.op)) inside.push_back(value);
             if (ir::isExit(node.op) && std::ranges::count(inside, node.owner) == 0)
-                targets.emplace_back(node.op, node.owner);
+                targets.emplace_back(node.op == Op::Fail ? Op::Return : node.op, node.owner);
         });
         return targets;
     }
@@ -261,18 +240,45 @@ private:
     void access(Value value, const Active& active) {
         const Node& node = old_[value];
         const bool isLoad = node.op == Op::Load;
-        const bool needsMask = !isLoad || !(active.isSafeForAll || divergence_.axesOf(value) == 0);
+        const bool isStaged = memories_[node.memory].kind == ir::Memory::Kind::Staged;
+        const bool needsMask = !isStaged && (!isLoad || !(active.isSafeForAll || divergence_.axesOf(value) == 0));
         std::map<std::vector<Value>, Value> made;
         define(value, each([&](std::size_t copy) {
                    std::vector<Value> args = operandsOf(node, copy);
                    if (args.size() == (isLoad ? 1 : 2)) args.push_back(build_.boolean(true));
                    if (needsMask) args.back() = build_.binary(Op::And, args.back(), active.mask[copy]);
+                   if (needsMask && !isLoad && guestsRunAlong_)
+                       args.back() = build_.binary(Op::And, args.back(), placement_.isOwn[copy]);
                    if (build_.constantOf(args.back()) == 1) args.pop_back();
                    Value& access = made[args];
                    if (!access)
                        access = build_.append({.op = node.op, .type = node.type, .args = args, .memory = node.memory});
                    return access;
                }));
+    }
+
+    /// The first item that fails reports itself, and the thread gives up the others.
+    void check(const Node& node, std::size_t copy, Value mask) {
+        std::vector<Value> operands = operandsOf(node, copy);
+        Value fails = build_.boolean(true);
+        if (node.op == Op::CheckIndex) {
+            const Value isNegative = build_.binary(Op::Less, operands[0], build_.integer(0));
+            fails = build_.binary(Op::Or, isNegative, build_.binary(Op::LessOrEqual, operands[1], operands[0]));
+        } else if (node.op == Op::Check) {
+            fails = build_.unary(Op::Not, operands[0]);
+            operands.erase(operands.begin());
+        }
+        fails = build_.binary(Op::And, mask, fails);
+        const Value test = build_.open(Op::If, {build_.unary(Op::Any, fails)});
+        build_.enter(test);
+        const std::array place{placement_.ids[0][copy], placement_.ids[1][copy], build_.launchValue(Op::GlobalId, 2)};
+        std::ranges::copy(space_.globalIds(build_, place), std::back_inserter(operands));
+        for (Value& operand : operands) operand = build_.pure({Op::Pick, build_[operand].type, {fails, operand}});
+        build_.append({.op = Op::Fail, .args = std::move(operands), .immediate = node.immediate});
+        build_.leave();
+        build_.enter(test);
+        build_.jump(Op::Break, test);
+        build_.leave();
     }
 
     /// One value for all copies where they cannot differ, so that what follows is not repeated.
@@ -299,7 +305,7 @@ private:
     }
 
     void leave(const Node& node, const Active& active) {
-        if (node.op == Op::Return) {
+        if (!ir::isJump(node.op)) {
             if (!divergence_.isBodyMasked()) build_.append({.op = Op::Return});
             return;
         }
@@ -333,6 +339,7 @@ private:
         const Value region = regionOf_[value] =
             build_.open(node.op, node.op == Op::Loop ? std::vector<Value>{} : operandsOf(node, 0));
         build_[region].cases = node.cases;
+        build_[region].immediate = node.immediate;
         for (const ir::Body& body : node.bodies) {
             build_.enter(region);
             for (std::size_t index = 0; index < node.carried.size(); ++index) {
@@ -432,12 +439,15 @@ private:
     }
 
     const ir::Function& old_;
+    const std::vector<ir::Memory>& memories_;
+    const analysis::TileSpace& space_;
     const analysis::Divergence divergence_;
+    const bool guestsRunAlong_;
     const ir::Jumps jumps_;
     ir::Builder build_;
     const Tiling tiling_;
     const std::size_t copies_;
-    std::array<Copies, 2> ids_;
+    const TilePlacement placement_;
     ir::PerValue<Copies> copyOf_;
     ir::PerValue<Value> regionOf_;
     std::map<Target, Arrivals> arrivals_;
@@ -445,10 +455,10 @@ private:
 
 }  // namespace
 
-void tile(ir::Function& kernel, const Tiling& tiling, bool fastMath) {
+void tile(Draft& draft, const analysis::TileSpace& space) {
     ir::Function fresh;
-    Tiler(kernel, fresh, tiling, fastMath).run();
-    kernel = std::move(fresh);
+    Tiler(draft, space, fresh).run();
+    draft.kernel = std::move(fresh);
 }
 
-}  // namespace bytelift::passes
+}  // namespace bytelift::variant

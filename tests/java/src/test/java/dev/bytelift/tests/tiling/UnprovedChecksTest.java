@@ -1,0 +1,110 @@
+package dev.bytelift.tests.tiling;
+
+import static dev.bytelift.tests.tiling.Variants.reals;
+
+import dev.bytelift.Kernel;
+import dev.bytelift.Range;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Checks that are moved, made branch-free or put in vectors still fail where the JVM does, and nowhere else. */
+class UnprovedChecksTest {
+    private static final int COUNT = 333;
+    private static final Range ALL = Range.create(COUNT);
+
+    @RegisterExtension
+    final Variants variants = new Variants();
+    private final float[] vector = reals(COUNT);
+    private final float[] out = reals(COUNT);
+    private final int[] starts = new int[COUNT + 1];
+    private final int[] columns = new int[COUNT * 9];
+
+    UnprovedChecksTest() {
+        Arrays.setAll(starts, row -> row * 9 - (row % 4 == 1 ? 9 : row % 3));
+        Arrays.setAll(columns, at -> at * 17 % COUNT);
+    }
+
+    @Test
+    void aSparseProduct() {
+        float[] values = reals(columns.length);
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                int row = getGlobalId();
+                float sum = 0;
+                for (int k = starts[row]; k < starts[row + 1]; k++) {
+                    sum += values[k] * vector[columns[k]];
+                }
+                out[row] += sum;
+            }
+        };
+        variants.assertAgree(kernel, ALL, out);
+        for (int bad : new int[] {-1, COUNT, Integer.MIN_VALUE}) {
+            columns[1234] = bad;
+            variants.assertFailAlike(kernel, ALL);
+        }
+        columns[1234] = 0;
+        starts[COUNT] = Integer.MAX_VALUE;
+        variants.assertFailAlike(kernel, ALL);
+        variants.assertSomeSourceHas("\\? vector\\[");
+    }
+
+    @Test
+    void aStrideFromMemoryInALoopThatStores() {
+        int[] strides = new int[COUNT];
+        Arrays.setAll(strides, row -> row % 5 - 2);
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                int row = getGlobalId();
+                int stride = strides[row];
+                for (int k = 16; k >= 0; k -= 2) {
+                    out[row] = out[row] * 0.5f + vector[100 + k * stride];
+                }
+            }
+        };
+        variants.assertAgree(kernel, ALL, out);
+        // The first and the last index are both 100.
+        strides[COUNT - 2] = 1 << 28;
+        variants.assertFailAlike(kernel, ALL);
+    }
+
+    @Test
+    void itemsOfTheTileBeforeDoNotFailOnWhatTheyStored() {
+        Arrays.fill(out, 7);
+        variants.assertAgree(new Kernel() {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                int index = (int) out[i];
+                out[i] = 1e6f + vector[index] + 1000 / (index - 1_000_000 >> 10);
+            }
+        }, ALL, out);
+    }
+
+    @Test
+    void throwsAndZeroDivisorsInBranches() {
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                int value = columns[i];
+                for (int k = 0; k < i % 3; k++) {
+                    if (value > COUNT) {
+                        out[i] = k;
+                        throw new IllegalStateException(value + " at " + i + " of " + getGlobalSize());
+                    }
+                    out[i] += 100 / (value + 1);
+                }
+            }
+        };
+        columns[3] = -1;
+        variants.assertAgree(kernel, ALL, out);
+        for (int bad : new int[] {-1, 5000}) {
+            columns[COUNT - 2] = bad;
+            variants.assertFailAlike(kernel, ALL);
+        }
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "record_failure" : "_pick\\(");
+    }
+}

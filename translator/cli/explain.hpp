@@ -1,0 +1,11 @@
+#pragma once
+
+#include "class_path.hpp"
+#include "commands.hpp"
+
+namespace bytelift::cli {
+
+/// What becomes of a kernel on a typical GPU and a typical CPU, in the launch that the options describe.
+std::string explanationText(const TranslationRequest& request, ClassPath& classes, const Options& options);
+
+}  // namespace bytelift::cli

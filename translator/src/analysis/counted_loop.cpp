@@ -1,0 +1,95 @@
+#include "analysis/counted_loop.hpp"
+
+#include <algorithm>
+
+#include "analysis/conditions.hpp"
+
+namespace bytelift::analysis {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using ir::Value;
+
+/// Fills in what is inside. Returns whether nothing but the last node targets the loop.
+bool survey(const ir::Function& function, CountedLoop& counted) {
+    const Node& loop = function[counted.loop];
+    bool isPlain = true;
+    counted.inside.insert(loop.carried.begin(), loop.carried.end());
+    ir::forEachNode(function, loop.bodies[0], [&](Value value) {
+        const Node& node = function[value];
+        counted.inside.insert(value);
+        counted.inside.insert(node.results.begin(), node.results.end());
+        counted.inside.insert(node.carried.begin(), node.carried.end());
+        counted.holdsLoops |= node.op == Op::Loop;
+        if (!ir::isExit(node.op) || value == counted.next) return;
+        isPlain = isPlain && node.owner != counted.loop;
+        counted.hasOtherExits |= value != counted.exit && !counted.inside.contains(node.owner);
+    });
+    return isPlain;
+}
+
+bool findCounter(const ir::Function& function, const Fact& fact, CountedLoop& counted) {
+    const bool countsUp = function[fact.left].op == Op::Carried && function[fact.left].owner == counted.loop;
+    counted.counter = countsUp ? fact.left : fact.right;
+    counted.bound = countsUp ? fact.right : fact.left;
+    counted.includesBound = fact.comparison == Op::LessOrEqual;
+    const Node& counter = function[counted.counter];
+    if (fact.comparison < Op::Less || counter.op != Op::Carried || counter.owner != counted.loop ||
+        counter.type != ir::Type::Int || counted.inside.contains(counted.bound))
+        return false;
+    counted.start = function[counted.loop].args[counter.immediate];
+    const Node& advanced = function[function[counted.next].args[counter.immediate]];
+    if (advanced.op != Op::Add || advanced.args[0] != counted.counter) return false;
+    counted.step = function.constantOf(advanced.args[1]).value_or(0);
+    const bool cannotWrap =
+        advanced.proof == ir::kAlwaysProved || (std::abs(counted.step) == 1 && !counted.includesBound);
+    return cannotWrap && (countsUp ? counted.step > 0 : counted.step < 0);
+}
+
+/// `value` as a base and a constant that was added to it without overflow. A constant has no base.
+std::pair<Value, std::int64_t> splitOffset(const ir::Function& function, Value value) {
+    const Node& node = function[value];
+    if (node.op == Op::Constant) return {{}, node.immediate};
+    const auto added =
+        node.op == Op::Add && node.proof == ir::kAlwaysProved ? function.constantOf(node.args[1]) : std::nullopt;
+    return added ? std::pair(node.args[0], *added) : std::pair(value, std::int64_t{0});
+}
+
+}  // namespace
+
+std::int64_t CountedLoop::iterationsOver(std::int64_t distance) const {
+    const std::int64_t span = (step > 0 ? distance : -distance) + (includesBound ? 1 : 0);
+    return std::max<std::int64_t>(span + std::abs(step) - 1, 0) / std::abs(step);
+}
+
+std::optional<CountedLoop> asCountedLoop(const ir::Function& function, Value loop) {
+    if (function[loop].op != Op::Loop) return std::nullopt;
+    const ir::Body& body = function[loop].bodies[0];
+    const auto guard = std::ranges::find_if(body, [&](Value value) { return !ir::isPure(function[value].op); });
+    const Node& branch = function[*guard];
+    const Node& last = function[body.back()];
+    if (branch.op != Op::If || !branch.results.empty() || last.op != Op::Continue || last.owner != loop)
+        return std::nullopt;
+    const bool staysIfTrue = function[branch.bodies[0][0]].owner == *guard;
+    const Node& stay = function[branch.bodies[staysIfTrue ? 0 : 1][0]];
+    const Node& test = function[branch.args[0]];
+    CountedLoop counted{.loop = loop,
+                        .opening = {body.begin(), guard},
+                        .test = branch.args[0],
+                        .exit = branch.bodies[staysIfTrue ? 1 : 0][0],
+                        .work = {guard + 1, body.end() - 1},
+                        .next = body.back()};
+    const bool isCounted = stay.op == Op::Break && stay.owner == *guard && ir::isExit(function[counted.exit].op) &&
+                           function[counted.exit].owner != *guard && ir::isComparison(test.op) &&
+                           survey(function, counted) && findCounter(function, factOf(test, staysIfTrue), counted);
+    return isCounted ? std::optional(std::move(counted)) : std::nullopt;
+}
+
+std::optional<std::int64_t> fixedIterations(const ir::Function& function, const CountedLoop& counted) {
+    const auto [startBase, start] = splitOffset(function, counted.start);
+    const auto [boundBase, bound] = splitOffset(function, counted.bound);
+    return startBase == boundBase ? std::optional(counted.iterationsOver(bound - start)) : std::nullopt;
+}
+
+}  // namespace bytelift::analysis

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+
+#include "ir/ir.hpp"
+
+namespace bytelift::analysis {
+
+/// `for (int counter = start; counter < bound; counter += step)`, or the same downwards, where the bound is fixed and
+/// the counter does not wrap. Its body is a pure opening, the test, the work, and the loop's only Continue.
+struct CountedLoop {
+    ir::Value loop;
+    ir::Value counter;
+    ir::Value start;
+    ir::Value bound;
+    std::int64_t step = 1;
+    bool includesBound = false;
+
+    std::span<const ir::Value> opening;
+    ir::Value test;  ///< The comparison.
+    ir::Value exit;  ///< The jump that the test takes in the end.
+    std::span<const ir::Value> work;
+    ir::Value next;  ///< The Continue.
+
+    std::set<ir::Value> inside;  ///< Its nodes, their results and the carried values.
+    bool hasOtherExits = false;  ///< Failed checks aside.
+    bool holdsLoops = false;
+
+    /// The number of iterations if the counter's end is `distance` past its start.
+    [[nodiscard]] std::int64_t iterationsOver(std::int64_t distance) const;
+};
+
+std::optional<CountedLoop> asCountedLoop(const ir::Function& function, ir::Value loop);
+
+/// The number of iterations, if it is the same every time.
+std::optional<std::int64_t> fixedIterations(const ir::Function& function, const CountedLoop& counted);
+
+}  // namespace bytelift::analysis

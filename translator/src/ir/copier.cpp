@@ -1,0 +1,121 @@
+#include "ir/copier.hpp"
+
+#include <algorithm>
+
+namespace bytelift::ir {
+
+Copier::Copier(const Function& old, bool fastMath) : old_(old), build_(fresh_, fastMath), copyOf_(old) {
+    fresh_.name = old.name;
+    fresh_.resultType = old.resultType;
+    for (const Value parameter : old.parameters)
+        fresh_.parameters.push_back(copyOf_[parameter] = build_.append(old[parameter]));
+}
+
+Function Copier::run() {
+    rewriteBody();
+    return std::move(fresh_);
+}
+
+bool Copier::copy(Nodes nodes) {
+    return std::ranges::all_of(nodes, [&](Value value) {
+        build_.setPosition(old_[value].position);
+        return rewrite(value);
+    });
+}
+
+bool Copier::copyNode(Value value) {
+    const Node& node = old_[value];
+    Values args = lookUp(node.args);
+    if (isRegion(node.op)) return copyRegion(value, args);
+    if (isPure(node.op)) {
+        define(value, build_.pureLike(node, args));
+        return true;
+    }
+    const Value target = node.owner ? copyOf_[node.owner] : Value{};
+    if (node.op == Op::Break) completing_.insert(target);
+    define(value, build_.append({.op = node.op,
+                                 .type = node.type,
+                                 .args = std::move(args),
+                                 .immediate = node.immediate,
+                                 .memory = node.memory,
+                                 .owner = target}));
+    return !isExit(node.op);
+}
+
+bool Copier::copyRegion(Value value, const Values& args) {
+    const Node& node = old_[value];
+    const Value region = copyOf_[value] = build_.open(node.op, node.op == Op::Loop ? Values{} : args);
+    build_[region].cases = node.cases;
+    build_[region].immediate = node.immediate;
+    for (const Body& body : node.bodies) {
+        build_.enter(region);
+        for (std::size_t at = 0; at < node.carried.size(); ++at)
+            define(node.carried[at], build_.addCarried(region, old_[node.carried[at]].type, args[at]));
+        copy(body);
+        build_.leave();
+    }
+    for (const Value result : node.results) define(result, build_.addResult(region, old_[result].type));
+    return completing_.contains(region);
+}
+
+Value Copier::lookUp(Value value) {
+    const Node& node = old_[value];
+    if (!copyOf_[value]) define(value, build_.pure({node.op, node.type, {}, node.immediate}));
+    return copyOf_[value];
+}
+
+Values Copier::lookUp(const Values& values) {
+    Values copies;
+    copies.reserve(values.size());
+    for (const Value value : values) copies.push_back(lookUp(value));
+    return copies;
+}
+
+void Copier::define(Value value, Value copy) {
+    copyOf_[value] = copy;
+    build_[copy].suggestName(old_[value].name);
+}
+
+void Copier::define(const Values& values, const Values& copies) {
+    for (std::size_t at = 0; at < values.size(); ++at) define(values[at], copies[at]);
+}
+
+Value Copier::recompute(Value value, std::map<Value, Value>& bound, const std::function<bool(Value)>& varies,
+                        bool keepsProofs) {
+    if (const auto known = bound.find(value); known != bound.end()) return known->second;
+    const Node& node = old_[value];
+    if (!isPure(node.op) || !varies(value)) return lookUp(value);
+    Values args;
+    for (const Value arg : node.args) args.push_back(recompute(arg, bound, varies, keepsProofs));
+    return bound[value] =
+               keepsProofs ? build_.pureLike(node, args) : build_.pure({node.op, node.type, args, node.immediate});
+}
+
+void Copier::breakUnless(Value condition, Value region, const Values& results) {
+    const Value test = build_.open(Op::If, {condition});
+    build_.enter(test);
+    build_.jump(Op::Break, test);
+    build_.leave();
+    build_.enter(test);
+    build_.jump(Op::Break, region, results);
+    build_.leave();
+}
+
+Values Copier::buildLoop(const Values& initial, const std::function<Value(const Values&)>& goesOn,
+                         const std::function<Values(const Values&)>& advance, Unrolling unrolling) {
+    const Value block = build_.open(Op::Block);
+    build_.enter(block);
+    const Value loop = build_.open(Op::Loop);
+    build_[loop].immediate = static_cast<int>(unrolling);
+    build_.enter(loop);
+    Values state;
+    for (const Value first : initial) state.push_back(build_.addCarried(loop, build_[first].type, first));
+    breakUnless(goesOn(state), block, state);
+    build_.jump(Op::Continue, loop, advance(state));
+    build_.leave();
+    build_.leave();
+    for (Value& last : state) last = build_.addResult(block, build_[last].type);
+    return state;
+}
+
+}  // namespace bytelift::ir

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <span>
+
+#include "ir/builder.hpp"
+
+namespace bytelift::ir {
+
+using Nodes = std::span<const Value>;
+using Values = std::vector<Value>;
+
+/// The base of passes that rebuild a function with some of its nodes replaced. Code may be copied more than once;
+/// a value then stands for its latest copy.
+class Copier {
+public:
+    Copier(const Function& old, bool fastMath);
+    virtual ~Copier() = default;
+    Copier(const Copier&) = delete;
+    Copier(Copier&&) = delete;
+    Copier& operator=(const Copier&) = delete;
+    Copier& operator=(Copier&&) = delete;
+
+    Function run();
+
+protected:
+    /// These return whether control goes on afterwards.
+    virtual bool rewrite(Value value) { return copyNode(value); }
+    virtual void rewriteBody() { copy(old_.body); }
+    bool copy(Nodes nodes);
+    bool copyNode(Value value);
+    /// With other operands, which for a loop are its first carried values.
+    bool copyRegion(Value value, const Values& args);
+
+    Value lookUp(Value value);
+    Values lookUp(const Values& values);
+    void define(Value value, Value copy);
+    void define(const Values& values, const Values& copies);
+    /// What `value` would be if the keys of `bound` had other values. It goes back through the pure nodes for which
+    /// `varies` holds, and adds them to `bound`.
+    Value recompute(Value value, std::map<Value, Value>& bound, const std::function<bool(Value)>& varies,
+                    bool keepsProofs);
+
+    void breakUnless(Value condition, Value region, const Values& results = {});
+    /// Builds `while (goesOn(state)) state = advance(state)`, and gives the last state.
+    Values buildLoop(const Values& initial, const std::function<Value(const Values&)>& goesOn,
+                     const std::function<Values(const Values&)>& advance, Unrolling unrolling = Unrolling::Open);
+
+    [[nodiscard]] const Function& old() const { return old_; }
+    Builder& build() { return build_; }
+
+private:
+    const Function& old_;
+    Function fresh_;
+    Builder build_;
+    PerValue<Value> copyOf_;
+    std::set<Value> completing_;  ///< The new regions that some Break targets.
+};
+
+}  // namespace bytelift::ir
