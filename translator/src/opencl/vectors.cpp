@@ -199,8 +199,11 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const std::string_view stored = storageType(element);
     const std::string vector = typeName(ir::computationalType(element));
     const std::string indices = typeName(function_[node.args[0]].type);
-    const std::string isRun = fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
-                                          acrossLanes("all", " & "), lanes, indices, forLanes(lanes, "{1}", ", "));
+    const bool areNeighbours = static_cast<bool>(firstIndex(node.args[0]));
+    const std::string isRun =
+        areNeighbours ? acrossLanes("all", " & ") + "(active)"
+                      : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))", acrossLanes("all", " & "),
+                                    lanes, indices, forLanes(lanes, "{1}", ", "));
     const std::string text =
         node.op == Op::Load
             ? fmt::format(
@@ -213,10 +216,10 @@ std::string Vectors::scatteredAccess(const Node& node) {
                   "vstore{3}(convert_{1}{3}(values), 0, array + at.s0);\n        return;\n    }}\n    {5}\n}}",
                   vector, stored, indices, lanes, isRun,
                   forLanes(lanes, "if (active.{0}) array[at.{0}] = values.{0};", "\n    "));
-    const std::string name =
-        symbols_.helpers.define(fmt::format("{}{}{}_{}_by_{}", isConstant ? "constant_" : "", stored, lanes,
-                                            ir::nameOf(node.op), ir::nameOf(function_[node.args[0]].type)),
-                                text);
+    const std::string name = symbols_.helpers.define(
+        fmt::format("{}{}{}_{}_{}_{}", isConstant ? "constant_" : "", stored, lanes, ir::nameOf(node.op),
+                    areNeighbours ? "from" : "by", ir::nameOf(function_[node.args[0]].type)),
+        text);
     std::string result = name + "(" + symbols_.memories[node.memory];
     for (const Value arg : node.args) result += ", " + widened(arg);
     return result + (node.args.size() == plainOperandCount(node) ? fmt::format(", (int{})(-1))", lanes) : ")");

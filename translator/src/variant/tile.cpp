@@ -33,8 +33,8 @@ struct Active {
     bool isSafeForAll = false;
 };
 
-/// A tile at the edge has guests: items that belong to the tile before. Their own tile may have stored already, so they
-/// can run unmasked only if nothing that steers them is read from memory that the kernel writes.
+/// A tile at the edge has guests: items that belong to the tile before. They get zeros from memory that the kernel
+/// writes, so they can run unmasked only if nothing that steers them comes from there.
 bool canGuestsRunAlong(const Draft& draft, const analysis::Divergence& divergence) {
     const ir::Function& kernel = draft.kernel;
     const ir::PerValue<bool> isChanging = analysis::findDependents(
@@ -231,24 +231,42 @@ private:
         std::vector<Value> args = operandsOf(node, copy);
         const bool isReal = active.isSafeForAll || divergence_.axesOf(value) == 0;
         if (!old_.isSpeculable(value) && !isReal)
-            args[1] = build_.select(active.mask[copy], args[1], build_.constant(node.type, 1));
+            args[1] = build_.select(needing(value, copy, active.mask), args[1], build_.constant(node.type, 1));
         if (const Value rearranged = withLaneLast(node, args, active.isSafeForAll)) return rearranged;
         return active.isSafeForAll ? build_.pureLike(node, args)
                                    : build_.pure({node.op, node.type, args, node.immediate});
     }
 
+    /// The items of `mask` that use one copy of a value.
+    Value needing(Value value, std::size_t copy, const Copies& mask) {
+        Value any = build_.boolean(false);
+        for (std::size_t other = 0; other < copies_; ++other) {
+            if (standIn(value, other) == standIn(value, copy)) any = build_.binary(Op::Or, any, mask[other]);
+        }
+        return any;
+    }
+
+    /// Guests keep away from memory that their own tile may be writing.
+    Copies maskOf(Value access, const Active& active) {
+        const Node& node = old_[access];
+        const bool isLoad = node.op == Op::Load;
+        const bool isWritten = memories_[node.memory].buffer.mayWrite;
+        if (memories_[node.memory].kind == ir::Memory::Kind::Staged ||
+            (isLoad && (divergence_.axesOf(access) == 0 || (active.isSafeForAll && !isWritten))))
+            return Copies(copies_, build_.boolean(true));
+        const Copies mask = isWritten && guestsRunAlong_ ? both(active.mask, placement_.isOwn) : active.mask;
+        return isLoad ? each([&](std::size_t copy) { return needing(access, copy, mask); }) : mask;
+    }
+
     void access(Value value, const Active& active) {
         const Node& node = old_[value];
         const bool isLoad = node.op == Op::Load;
-        const bool isStaged = memories_[node.memory].kind == ir::Memory::Kind::Staged;
-        const bool needsMask = !isStaged && (!isLoad || !(active.isSafeForAll || divergence_.axesOf(value) == 0));
+        const Copies mask = maskOf(value, active);
         std::map<std::vector<Value>, Value> made;
         define(value, each([&](std::size_t copy) {
                    std::vector<Value> args = operandsOf(node, copy);
                    if (args.size() == (isLoad ? 1 : 2)) args.push_back(build_.boolean(true));
-                   if (needsMask) args.back() = build_.binary(Op::And, args.back(), active.mask[copy]);
-                   if (needsMask && !isLoad && guestsRunAlong_)
-                       args.back() = build_.binary(Op::And, args.back(), placement_.isOwn[copy]);
+                   args.back() = build_.binary(Op::And, args.back(), mask[copy]);
                    if (build_.constantOf(args.back()) == 1) args.pop_back();
                    Value& access = made[args];
                    if (!access)

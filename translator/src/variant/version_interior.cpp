@@ -180,20 +180,22 @@ private:
     Value wide(std::int64_t number) { return build().constant(ir::Type::Long, number); }
 
     Value leastInTile(const Terms& terms, std::int64_t constant) {
-        Value sum = wide(0);
+        Value sum = wide(constant);
         for (const auto& [atom, times] : terms) {
             const Node& node = old()[atom];
             const auto axis = static_cast<int>(node.immediate);
             const bool isTiled = node.op == Op::GlobalId && axis < 2;
-            if (isTiled && times < 0) constant += std::int64_t{times} * (tileSize_.at(axis) - 1);
+            if (isTiled && times < 0)
+                sum = build().exact(Op::Add, sum, wide(std::int64_t{times} * (tileSize_.at(axis) - 1)));
             std::map<Value, Value> known;
             const Value term = isTiled ? build().launchValue(Op::TileStart, axis)
                                        : recompute(
                                              atom, known, [](Value) { return true; }, false);
-            sum = build().exact(Op::Add, sum,
-                                build().exact(Op::Multiply, build().convert(term, ir::Type::Long), wide(times)));
+            sum = build().exact(
+                times < 0 ? Op::Subtract : Op::Add, sum,
+                build().exact(Op::Multiply, build().convert(term, ir::Type::Long), wide(std::abs(times))));
         }
-        return build().exact(Op::Add, sum, wide(constant));
+        return sum;
     }
 
     bool rewrite(Value value) override {

@@ -12,7 +12,7 @@ class StencilsTest {
     private static final int WIDTH = 101;
     private static final int HEIGHT = 83;
     private static final Range ALL = Range.create2D(WIDTH, HEIGHT);
-    private static final String INTERIOR_TEST = "\\(long\\).* >= 0L";
+    private static final String INTERIOR_TEST = "if \\(.* >= 0L";
 
     @RegisterExtension
     final Variants variants = new Variants();
