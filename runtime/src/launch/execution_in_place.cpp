@@ -60,7 +60,7 @@ cl_int Execution::runGrid(Mover& mover, const Grid& grid, const PassObserver& ob
     const Pins pins(*host_, arrays, true);
     const auto unwrap = [&] {
         mover.abandon();
-        for (Slot& slot : slots_) const cl::Buffer dropped = std::move(slot.wrapper);
+        for (Slot& slot : slots_) slot.wrapper = cl::Buffer();
     };
     try {
         std::size_t position = 0;

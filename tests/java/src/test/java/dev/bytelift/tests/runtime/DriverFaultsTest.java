@@ -1,0 +1,218 @@
+package dev.bytelift.tests.runtime;
+
+import static dev.bytelift.tests.runtime.Checks.assertContains;
+import static dev.bytelift.tests.runtime.Checks.assertOnDevice;
+import static dev.bytelift.tests.runtime.Checks.awaitCollecting;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.bytelift.Device;
+import dev.bytelift.DeviceException;
+import dev.bytelift.tests.runtime.Kernels.Add;
+import dev.bytelift.tests.runtime.Kernels.Increment;
+import java.io.IOException;
+import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Each call of the driver fails in turn, alone or with all that follow it. The outcome is an exception or a fallback,
+ * never a crash, a hang, a leak, stale data or work done twice.
+ */
+@Tag("once")
+class DriverFaultsTest {
+    // The numbers in the layer's control file.
+    private static final int CALLS = 0;
+    private static final int FAILING_CALL = 1;
+    private static final int STAYS_LOST = 2;
+    private static final int REFERENCES = 3;
+
+    @TempDir
+    private Path folder;
+
+    private static LongBuffer map(Path file) throws IOException {
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.READ,
+                StandardOpenOption.WRITE)) {
+            return channel.map(FileChannel.MapMode.READ_WRITE, 0, 4 * Long.BYTES).order(ByteOrder.nativeOrder())
+                    .asLongBuffer();
+        }
+    }
+
+    private ChildJvm child(Class<?> main, String habits) {
+        return new ChildJvm(main).layer(habits).env("BYTELIFT_TEST_CONTROL", folder.resolve("control").toString())
+                .with("-Dbytelift.fallback=true", "-Dbytelift.tuning=false", "-Dbytelift.log=off", "-Xms400m");
+    }
+
+    @Test
+    void inTheFirstLaunchOfAProcess() throws IOException {
+        LongBuffer control = map(folder.resolve("control"));
+        child(FirstLaunch.class, "").run();
+        control.put(CALLS, 0);
+        child(FirstLaunch.class, "").run();
+        long calls = control.get(CALLS);
+        assertTrue(calls > 50);
+        for (long call = 1; call <= calls; call += ChildJvm.LONG ? 1 : 17) {
+            for (int staysLost = 0; staysLost <= (ChildJvm.LONG ? 1 : 0); staysLost++) {
+                control.put(CALLS, 0).put(FAILING_CALL, call).put(STAYS_LOST, staysLost);
+                child(FirstLaunch.class, "").run();
+                assertTrue(control.get(CALLS) >= call);
+            }
+        }
+        System.out.println("failed each of the " + calls + " calls of a first launch");
+    }
+
+    static final class FirstLaunch {
+        public static void main(String[] arguments) {
+            implicit(new Increment(new int[1000]), 1).run();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"memory=9000000", "playGpu=1,memory=9000000"})
+    void inLaterLaunches(String habits) throws IOException {
+        map(folder.resolve("control"));
+        child(Sweep.class, habits).run().lines().filter(line -> line.startsWith("failed")).forEach(System.out::println);
+    }
+
+    /** Returns whether the action threw a DeviceException. */
+    private static boolean fails(Runnable action) {
+        try {
+            action.run();
+            return false;
+        } catch (DeviceException e) {
+            return true;
+        } catch (CompletionException e) {
+            assertInstanceOf(DeviceException.class, e.getCause());
+            return true;
+        }
+    }
+
+    private static void assertWithin(int least, int most, int[] data) {
+        for (int value : data) {
+            assertTrue(value >= least && value <= most, () -> value + " is outside " + least + " to " + most);
+        }
+    }
+
+    /** Runs while a fault is armed, and returns the check for when the driver works again. */
+    private interface Scenario extends Supplier<Runnable> {
+    }
+
+    private static Runnable implicit(Increment kernel, int passes) {
+        Arrays.fill(kernel.data, 10);
+        boolean failed = fails(() -> kernel.execute(kernel.data.length, passes));
+        return () -> assertWithin(failed ? 10 : 10 + passes, 10 + passes, kernel.data);
+    }
+
+    /** Whatever fails, a get gives every step that succeeded, or says that it cannot. */
+    private static Runnable explicit(Increment kernel) {
+        Arrays.fill(kernel.data, 10);
+        int size = kernel.data.length;
+        fails(() -> kernel.put(kernel.data));
+        int done = 0;
+        while (done < 3 && !fails(() -> kernel.execute(size))) {
+            done++;
+        }
+        int least = 10 + done;
+        int most = Math.min(least + 1, 13);
+        boolean wasFetched = !fails(() -> kernel.get(kernel.data));
+        return () -> {
+            if (wasFetched || !fails(() -> kernel.get(kernel.data))) {
+                assertWithin(least, most, kernel.data);
+            } else {
+                assertTrue(least < most, "results were lost although no launch failed");
+                assertContains(assertThrows(DeviceException.class, () -> kernel.execute(size)).getMessage(), "lost");
+            }
+        };
+    }
+
+    private static Runnable queued(Increment kernel) {
+        Arrays.fill(kernel.data, 10);
+        int size = kernel.data.length;
+        List<CompletableFuture<Void>> launches = Stream.generate(() -> kernel.executeAsync(size)).limit(3).toList();
+        int done = (int) launches.stream().filter(launch -> !fails(launch::join)).count();
+        return () -> {
+            if (!fails(() -> kernel.get(kernel.data))) {
+                assertWithin(10 + done, 13, kernel.data);
+            }
+            kernel.put(kernel.data);
+        };
+    }
+
+    private static Runnable throwing(Add kernel) {
+        Arrays.fill(kernel.out, -1);
+        RuntimeException thrown = assertThrows(RuntimeException.class, () -> kernel.execute(kernel.in.length + 1));
+        return () -> {
+            assertTrue(thrown instanceof ArrayIndexOutOfBoundsException || thrown instanceof DeviceException);
+            assertWithin(-1, 0, kernel.out);
+        };
+    }
+
+    static final class Sweep {
+        private static LongBuffer control;
+
+        public static void main(String[] arguments) throws Exception {
+            control = map(Path.of(System.getenv("BYTELIFT_TEST_CONTROL")));
+            Increment small = new Increment(new int[1000]);
+            Increment large = new Increment(new int[1_100_000]);
+            Increment tooLarge = new Increment(new int[2_400_000]);
+            Increment resident = new Increment(new int[300_000]).explicit();
+            Add overrunning = new Add(new int[1000], new int[1000], 0);
+            List<Scenario> scenarios = List.of(() -> implicit(small, 1), () -> implicit(small, 5), () -> queued(small),
+                    () -> throwing(overrunning), () -> explicit(resident), () -> implicit(large, 1),
+                    () -> implicit(tooLarge, 1));
+            int faults = 0;
+            for (Scenario scenario : scenarios) {
+                faults += sweep(scenario, 0) + sweep(scenario, 1);
+            }
+            assertOnDevice(small.execute(1000));
+            resident.close();
+            // What lanes and programs hold has been made by now, so a second sweep must leave nothing more.
+            long references = settledReferences();
+            for (Scenario scenario : scenarios.subList(0, ChildJvm.LONG ? 7 : 5)) {
+                sweep(scenario, 0);
+            }
+            resident.close();
+            long left = settledReferences();
+            assertTrue(left <= references, () -> references + " references became " + left);
+            System.out.println("failed " + faults + " calls");
+        }
+
+        private static int sweep(Scenario scenario, int staysLost) {
+            for (int warmUp = 0; warmUp < 3; warmUp++) {
+                scenario.get().run();
+            }
+            control.put(STAYS_LOST, staysLost);
+            for (int call = 1, faults = 0;; call += ChildJvm.LONG || call < 60 ? 1 : 7, faults++) {
+                long failing = control.get(CALLS) + call;
+                control.put(FAILING_CALL, failing);
+                Runnable check = scenario.get();
+                control.put(FAILING_CALL, 0);
+                boolean wasReached = control.get(CALLS) >= failing;
+                check.run();
+                if (!wasReached) {
+                    assertTrue(faults > 2);
+                    return faults;
+                }
+            }
+        }
+
+        private static long settledReferences() throws InterruptedException {
+            awaitCollecting(() -> Device.getDefault().getAllocatedBytes() == 0);
+            return control.get(REFERENCES);
+        }
+    }
+}
