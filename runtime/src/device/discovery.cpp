@@ -86,8 +86,15 @@ DeviceInfo describeDevice(const cl::Platform& platform, int platformIndex, const
     return info;
 }
 
+/// The loader would call through null pointers for what an older driver lacks.
+bool isTooOld(const std::string& version) {
+    const bool isOld = version.starts_with("OpenCL 1.0") || version.starts_with("OpenCL 1.1");
+    if (isOld) logInfo("ignoring a driver older than OpenCL 1.2: " + trimmed(version));
+    return isOld;
+}
+
 bool isUsable(const cl::Device& device) {
-    return device.getInfo<CL_DEVICE_AVAILABLE>() == CL_TRUE &&
+    return !isTooOld(device.getInfo<CL_DEVICE_VERSION>()) && device.getInfo<CL_DEVICE_AVAILABLE>() == CL_TRUE &&
            device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_TRUE &&
            device.getInfo<CL_DEVICE_ENDIAN_LITTLE>() == CL_TRUE;
 }
@@ -130,7 +137,7 @@ void discover(std::deque<Device>& found) {
     int platformIndex = 0;
     for (const cl::Platform& platform : platforms) {
         std::vector<cl::Device> handles;
-        unlessBroken([&] { platform.getDevices(CL_DEVICE_TYPE_ALL, &handles); });
+        unlessBroken([&] { if (!isTooOld(platform.getInfo<CL_PLATFORM_VERSION>())) platform.getDevices(CL_DEVICE_TYPE_ALL, &handles); });
         for (const cl::Device& handle : handles) {
             unlessBroken([&] {
                 if (!isUsable(handle)) return;

@@ -132,6 +132,8 @@ LaunchReport Execution::run(const PassObserver& observer) {
 }
 
 void Execution::runUntilAccepted(const PassObserver& observer) {
+    // Tuning has moved on since the launch was queued. The same bytes serve every way to run it.
+    if (plan_ && !plan_->isFinal && !kernel_->usesGroup && request_->tuning == TuningMode::On) plan_ = nullptr;
     if (exceedsDevice() && !shrinkWindows()) refuseAsTooLarge();
     while (true) {
         if (!plan_) makePlan();

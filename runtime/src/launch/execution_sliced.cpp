@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t kSmallestStreamBytes = std::int64_t{1} << 20;
 /// The least traffic of a slice. The staging ring fills and drains for each, so it needs more.
 constexpr std::int64_t kLockedSliceBytes = std::int64_t{4} << 20;
-constexpr std::int64_t kStagedSliceBytes = std::int64_t{32} << 20;
+constexpr std::int64_t kStagedSliceBytes = std::int64_t{64} << 20;
 constexpr std::int64_t kMostSlices = 32;
 /// A compute unit idles at the end of each slice. That matters unless the copies take much longer than the kernel.
 constexpr std::int64_t kThreadsPerUnit = 4096;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <thread>
 
+#include "device/polling.hpp"
+
 namespace bytelift {
 namespace {
 
@@ -13,12 +15,6 @@ constexpr std::int64_t kMostRoundBytes = std::int64_t{1} << 30;
 constexpr std::chrono::milliseconds kLongestRound{40};
 /// How long a round waits for a kernel once it has nothing left to upload.
 constexpr std::chrono::microseconds kPatience{500};
-
-bool isComplete(const cl::Event& event) {
-    const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-    if (status < 0) throw cl::Error(status, "a queued command");
-    return status == CL_COMPLETE;
-}
 
 const ByteRanges& rangesOf(const Traffic& traffic, Direction direction) {
     return direction == Direction::Up ? traffic.up : traffic.down;

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <chrono>
-#include <thread>
 #include <utility>
 
+#include "device/polling.hpp"
 #include "memory/locked_arrays.hpp"
 
 namespace bytelift {
@@ -15,7 +14,6 @@ namespace {
 constexpr std::int64_t kLargestSmallBytes = std::int64_t{256} << 10;
 constexpr std::int64_t kSmallestLockedBytes = std::int64_t{1} << 20;
 constexpr std::size_t kScratchAlignment = 64;
-constexpr std::chrono::microseconds kLongestPoll{300};
 
 std::int64_t totalBytes(std::span<const Piece> pieces) {
     std::int64_t total = 0;
@@ -57,19 +55,6 @@ std::vector<HostCopy> layOut(std::span<const Piece> pieces, std::byte* memory) {
     return copies;
 }
 
-/// Whether the command completes soon.
-bool poll(const cl::CommandQueue& queue, const cl::Event& command) {
-    queue.flush();
-    const auto deadline = std::chrono::steady_clock::now() + kLongestPoll;
-    while (true) {
-        const cl_int status = command.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>();
-        if (status == CL_COMPLETE) return true;
-        if (status < 0) throw cl::Error(status, "a queued command");
-        if (std::chrono::steady_clock::now() > deadline) return false;
-        std::this_thread::yield();
-    }
-}
-
 }  // namespace
 
 Mover::Mover(Device& device, const HostMemory& host, TransferCounts& counts)
@@ -82,6 +67,10 @@ const cl::CommandQueue& Mover::queue() {
     busy_ = true;
     if (lastCommand_() != nullptr) lastCommand_ = cl::Event();
     return lane_->queue;
+}
+
+void Mover::pollInsteadOfSleeping() {
+    polls_ = isPollingWorthwhile();
 }
 
 bool Mover::isSmall(std::span<const Piece> pieces) {
@@ -269,7 +258,10 @@ std::span<std::byte> Mover::scratch(std::size_t bytes) {
 }
 
 void Mover::drain() {
-    if (busy_ && (lastCommand_() == nullptr || !poll(lane_->queue, lastCommand_))) lane_->queue.finish();
+    if (!busy_) return;
+    const bool canPoll = lastCommand_() != nullptr;
+    if (canPoll) lane_->queue.flush();
+    if (!canPoll || !poll(lastCommand_)) lane_->queue.finish();
     busy_ = false;
 }
 

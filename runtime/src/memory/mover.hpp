@@ -39,8 +39,8 @@ public:
     /// For commands of the caller's own, which finish() then waits for.
     const cl::CommandQueue& queue();
 
-    /// For brief work on a CPU device, where waking a thread that slept takes longer than the work does.
-    void pollInsteadOfSleeping() { polls_ = true; }
+    /// For brief work on a CPU device.
+    void pollInsteadOfSleeping();
 
     /// Where the event of the command being queued belongs, if drain() has a use for it; else null.
     cl::Event* lastCommand() { return polls_ ? &lastCommand_ : nullptr; }

@@ -130,7 +130,7 @@ int Variants::build(const Variant& variant, LaunchReport& report) {
             built->save();
         });
     } catch (const Refusal& refusal) {
-        if (variant.tiling == Tiling{}) rejection_ = refusal.what();
+        if (variant.tiling == Tiling{} && !variant.windowed) rejection_ = refusal.what();
         throw;
     }
     const std::chrono::nanoseconds time = Clock::now() - start;

@@ -7,7 +7,7 @@
 //   flatOnly=1       groups other than N x 1 x 1 are refused, whatever was advertised
 //   memory=N         the device has N bytes, and says so
 //   secretMemory=N   allocations fail beyond N bytes, whatever was advertised
-//   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1
+//   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1, oldPlatform=1
 //   failLaunch=N     the Nth kernel to be queued fails; faults.hpp can make any call fail
 //   playGpu=1        the device says that it is a GPU with memory of its own
 //   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
@@ -81,6 +81,14 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void
         constexpr std::string_view kDoubles = "cl_khr_fp64";
         if (char* found = std::strstr(static_cast<char*>(value), kDoubles.data()))
             std::fill_n(found, kDoubles.size(), ' ');
+    }
+    return status;
+}
+
+cl_int getPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t size, void* value, size_t* sizeOut) {
+    const cl_int status = driver->clGetPlatformInfo(platform, name, size, value, sizeOut);
+    if (status == CL_SUCCESS && value != nullptr && name == CL_PLATFORM_VERSION && habit("oldPlatform") != 0) {
+        std::ranges::copy(std::string_view("OpenCL 1.1"), static_cast<char*>(value));
     }
     return status;
 }
@@ -194,6 +202,7 @@ extern "C" {
     if (num_entries < kEntries) return CL_INVALID_VALUE;
     driver = target_dispatch;
     layer = *target_dispatch;
+    layer.clGetPlatformInfo = getPlatformInfo;
     layer.clGetDeviceInfo = getDeviceInfo;
     layer.clGetKernelWorkGroupInfo = getKernelWorkGroupInfo;
     layer.clEnqueueNDRangeKernel = enqueueKernel;

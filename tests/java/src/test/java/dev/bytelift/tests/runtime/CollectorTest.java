@@ -7,6 +7,7 @@ import static dev.bytelift.tests.runtime.Checks.filled;
 import static dev.bytelift.tests.runtime.Checks.onThreads;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.Device;
@@ -136,6 +137,23 @@ class CollectorTest {
             int many = kernel.steps;
             assertCollectsAfter(kernel, () -> kernel.steps = many);
             assertCollectsAfter(kernel, () -> kernel.moreSteps[0] = many);
+
+            // Nothing but the data says how long this one takes.
+            int[] steps = new int[1 << 20];
+            int[] results = new int[steps.length];
+            Kernel byData = new Kernel() {
+                @Override
+                public void run() {
+                    int value = 0;
+                    for (int step = 0; step < steps[getGlobalId()]; step++) {
+                        value = (value ^ step) * 31 + (value >>> 7);
+                    }
+                    results[getGlobalId()] = value;
+                }
+            };
+            assertCollectsAfter(() -> byData.execute(steps.length), () -> Arrays.fill(steps, many));
+            assertNotEquals(0, results[0]);
+            assertFilled(results[0], results);
         }
 
         private static long kernelNanos(Spin kernel) {
@@ -144,11 +162,15 @@ class CollectorTest {
 
         private static void assertCollectsAfter(Spin kernel, Runnable leap) {
             kernel.steps = 0;
+            assertCollectsAfter(() -> kernelNanos(kernel), leap);
+        }
+
+        private static void assertCollectsAfter(Runnable execute, Runnable leap) {
             for (int launch = 0; launch < 10; launch++) {
-                kernelNanos(kernel);
+                execute.run();
             }
             leap.run();
-            CompletableFuture<Void> launch = CompletableFuture.runAsync(() -> kernelNanos(kernel));
+            CompletableFuture<Void> launch = CompletableFuture.runAsync(execute);
             long allocated = 0;
             for (; !launch.isDone(); allocated += 1 << 16) {
                 garbage = new byte[1 << 16];

@@ -79,7 +79,8 @@ class OtherDriversTest {
 
     @ParameterizedTest
     @CsvSource({"noDoubles=1, has no double arithmetic", "noDenormals=1, flushes tiny floats",
-        "inexactDivide=1, does not round float division", "rejectSource=1, rejected by the test layer"})
+        "inexactDivide=1, does not round float division", "rejectSource=1, rejected by the test layer",
+        "oldPlatform=1, device"})
     void aDeviceThatCannotGiveTheAnswerLeavesItToJvmThreads(String habits, String reason) {
         String output = new ChildJvm(Arithmetic.class).layer(habits)
                 .with("-Dbytelift.fallback=true", "-Dbytelift.cache=off").run();

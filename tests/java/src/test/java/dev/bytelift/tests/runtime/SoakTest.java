@@ -47,15 +47,15 @@ class SoakTest {
             disturber.start();
             launchUntil(LAUNCHES / 2);
             long memory = Checks.processStatus("VmRSS");
-            long threads = Checks.processStatus("Threads");
+            long threads = steadyThreads();
             launchUntil(LAUNCHES);
             long memoryGain = Checks.processStatus("VmRSS") - memory;
-            long threadGain = Checks.processStatus("Threads") - threads;
+            long threadGain = steadyThreads() - threads;
             System.out.printf("the second half of %d launches added %d KiB to %d KiB, and %d threads to %d%n", LAUNCHES,
                     memoryGain >> 10, memory >> 10, threadGain, threads);
             // The JIT and the driver's compiler may still be at work in a short run.
             assertTrue(memoryGain < (ChildJvm.LONG ? 32L : 96L) << 20);
-            assertTrue(threadGain <= THREADS / 2);
+            assertTrue(threadGain <= 4);
             for (int array = 0; array < SIZES.length; array++) {
                 new Increment(null).get(SHARED.get(array));
                 assertFilled(INCREMENTS.get(array), SHARED.get(array));
@@ -70,6 +70,14 @@ class SoakTest {
             }
             System.out.println("exiting with work in flight");
             System.exit(0);
+        }
+
+        /** Threads that run callbacks come and go with the launches that end at once, so they only have a bound. */
+        private static long steadyThreads() {
+            long callbacks = Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getName().equals("bytelift-callback")).count();
+            assertTrue(callbacks <= 4 * THREADS, () -> callbacks + " callback threads");
+            return Checks.processStatus("Threads") - callbacks;
         }
 
         private static void launchUntil(int launches) throws Exception {

@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Launches choose their own group size and variant, remember the choice, and do not wait for builds. */
 @Tag("once")
 class TuningTest {
-    private static final int SIZE = 1 << 16;
+    private static final int SIZE = 1 << 18;
     private static final String LAUNCH = "layer: launch in groups of ";
 
     @TempDir
