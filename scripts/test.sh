@@ -18,12 +18,22 @@ test_java() {
     scripts/junit
 }
 
+# The JVM only prints most of what -Xcheck:jni finds.
+junit_checking_jni() {
+    scripts/junit -Xcheck:jni "$@" 2>&1 |
+        awk '{ print } /WARNING in native|WARNING: JNI|Warning: (Calling|SIG)/ { found = 1 } END { exit found }'
+}
+
+test_jni() {
+    TEST_EXCLUDE=once junit_checking_jni
+}
+
 test_memory() {
     local status=0
     say "With separate device memory"
     TEST_EXCLUDE=once scripts/junit -Dbytelift.zeroCopy=false "${MEMORY_TESTS[@]}" || status=1
-    say "With two devices"
-    TEST_EXCLUDE=once POCL_DEVICES="pthread pthread" scripts/junit runtime || status=1
+    say "With two devices, and the JVM checking each JNI call"
+    TEST_EXCLUDE=once POCL_DEVICES="pthread pthread" junit_checking_jni runtime ClassSourcesTest || status=1
     return $status
 }
 

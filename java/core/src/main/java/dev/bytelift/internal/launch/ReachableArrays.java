@@ -64,7 +64,8 @@ final class ReachableArrays {
     }
 
     private void add(Object value) {
-        if (value != null && !(value instanceof Engine || value instanceof Class) && seen.add(value) && !HostArrays.isArray(value)) {
+        boolean isOpaque = value == null || value instanceof Engine || value instanceof Class;
+        if (!isOpaque && seen.add(value) && !HostArrays.isArray(value)) {
             pending.push(value);
         }
     }

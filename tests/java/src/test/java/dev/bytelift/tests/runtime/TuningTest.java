@@ -34,7 +34,8 @@ class TuningTest {
     static final class Repeated {
         public static void main(String[] arguments) {
             Increment kernel = new Increment(new int[SIZE]);
-            Range range = arguments.length > 1 ? Range.create(SIZE, Integer.parseInt(arguments[1])) : Range.create(SIZE);
+            Range range = arguments.length > 1
+                    ? Range.create(SIZE, Integer.parseInt(arguments[1])) : Range.create(SIZE);
             int launches = 0;
             do {
                 assertOnDevice(kernel.execute(range));
@@ -67,7 +68,8 @@ class TuningTest {
     @ParameterizedTest
     @ValueSource(strings = {"wait", "return", "exit", "halt"})
     void aBetterVariantIsBuiltInTheBackground(String ending) {
-        String output = new ChildJvm(Improving.class).layer("buildMillis=1000").with("-Dbytelift.cache=off").run(ending);
+        String output = new ChildJvm(Improving.class).layer("buildMillis=1000")
+                .with("-Dbytelift.cache=off").run(ending);
         assertTrue(output.indexOf("launches went on") < output.indexOf("slow build ends"), output);
         assertContains(output, "launches went on", "slow build ends");
     }
