@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import dev.bytelift.Device;
 import dev.bytelift.samples.BadIndex;
 import dev.bytelift.samples.Demo;
+import dev.bytelift.samples.HandWritten;
 import dev.bytelift.samples.Histogram;
 import dev.bytelift.samples.ImageFilter;
 import dev.bytelift.samples.Mandelbrot;
@@ -117,6 +118,11 @@ class SamplesTest {
     void monteCarlo() {
         // The standard error of a million paths is 0.015.
         assertEquals(10.4506, numberIn(printedBy(MonteCarlo::main, "1000000").get(0)), 0.06);
+    }
+
+    @Test
+    void handWritten() {
+        assertEquals(List.of("[100, 130, 160, 90, 220, 250, 255, 210]"), printedBy(HandWritten::main));
     }
 
     @Test
