@@ -12,6 +12,9 @@ public final class Stopwatch {
     private static final long SLOW_NANOS = 250_000_000;
     /** Faster actions are timed in batches of about this length. */
     private static final long BATCH_NANOS = 1_000_000;
+    /** In an action this short, it matters whether the JVM's last compiler has seen its Java, after so many runs. */
+    private static final long SHORT_NANOS = 100_000;
+    private static final int COMPILED_RUNS = 50_000;
     private static final double USUAL_WARM_UP_LIMIT = 20;
     /** A run that beats all before it by this factor shows that warming up is not over. */
     private static final double PROGRESS = 1.05;
@@ -57,10 +60,12 @@ public final class Stopwatch {
 
     /** Runs until the action has neither tuned nor gained for half the measuring time. Returns its best time. */
     private long warmUp(Runnable action, BooleanSupplier isTuning, long deadline) {
+        long patience = System.nanoTime() + 5 * nanos;
         long fastest = time(action, 1);
         long lastChange = System.nanoTime();
         for (int run = 1; System.nanoTime() < deadline; run++) {
-            if (isTuning.getAsBoolean()) {
+            if (isTuning.getAsBoolean()
+                    || fastest < SHORT_NANOS && run < COMPILED_RUNS && System.nanoTime() < patience) {
                 lastChange = System.nanoTime();
             } else if (fastest >= SLOW_NANOS || run >= WARM_UP_RUNS && System.nanoTime() - lastChange >= nanos / 2) {
                 break;
