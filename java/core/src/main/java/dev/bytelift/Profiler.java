@@ -22,7 +22,7 @@ import java.util.List;
 public final class Profiler implements AutoCloseable {
     /** One recorded launch. Only Bytelift implements this interface. */
     public interface Launch {
-        /** {@return the name of the kernel's class, or of the class that holds the body of a loop} */
+        /** {@return the kernel's class, the class of a loop's body, or a method such as {@code Parallel.sum}} */
         String kernel();
 
         /** {@return the file and line that started it, such as {@code Main.java:12}} */

@@ -35,7 +35,8 @@ final class LaunchWatch {
             if (end > first && !call.isTransient(buffer) && !table.isScratch(first)) {
                 Object[] arrays = Arrays.copyOfRange(table.arrays, first, end);
                 boolean travels = table.isImplicit(first);
-                String name = call instanceof TranslatedCall java ? java.binding().program().bufferName(buffer) : "";
+                String name = call instanceof TranslatedCall java && !Watch.isBuiltIn(request.receiver())
+                        ? java.binding().program().bufferName(buffer) : "";
                 buffers.add(new Followed(first, arrays, travels, call.mayWrite(buffer),
                         travels ? watch.inspect(arrays, name) : null));
             }

@@ -87,8 +87,20 @@ public final class Watch {
         Profiling.recordings().forEach(recording -> recording.add(copy));
     }
 
-    private static String nameOf(Object receiver) {
-        String name = (receiver instanceof Delegating loop ? loop.delegateClass() : receiver.getClass()).getName();
+    /** Whether the kernel is one of Bytelift's own, whose names mean nothing to the user. */
+    public static boolean isBuiltIn(Object receiver) {
+        return classOf(receiver).getName().startsWith("dev.bytelift.internal.");
+    }
+
+    private static Class<?> classOf(Object receiver) {
+        return receiver instanceof Delegating loop ? loop.delegateClass() : receiver.getClass();
+    }
+
+    private String nameOf(Object receiver) {
+        if (isBuiltIn(receiver) && !origin.callee().isEmpty()) {
+            return origin.callee();
+        }
+        String name = classOf(receiver).getName();
         int lambda = name.indexOf("$$Lambda");
         name = lambda < 0 ? name : name.substring(0, lambda) + " lambda";
         return name.substring(name.lastIndexOf('.') + 1);

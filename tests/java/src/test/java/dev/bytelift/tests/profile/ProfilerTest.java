@@ -12,6 +12,7 @@ import com.google.gson.JsonParser;
 import dev.bytelift.Device;
 import dev.bytelift.DeviceScope;
 import dev.bytelift.Kernel;
+import dev.bytelift.OpenCL;
 import dev.bytelift.Parallel;
 import dev.bytelift.Profile;
 import dev.bytelift.Profiler;
@@ -112,6 +113,23 @@ class ProfilerTest {
         assertSame(Device.jvm(), profiler.launches().get(1).profile().device());
         assertTrue(profiler.summary().contains("16.0 KiB   16.0 KiB  ProfilerTest lambda at " + launch.caller()),
                 profiler::summary);
+    }
+
+    interface Doubler {
+        void twice(int items, float[] values);
+    }
+
+    @Test
+    void builtInAndHandWrittenKernelsGoByTheMethodThatWasCalled() {
+        Doubler doubler = OpenCL.bind(Doubler.class,
+                "kernel void twice(global float* x) { x[get_global_id(0)] *= 2; }");
+        try (Profiler profiler = Profiler.start()) {
+            Parallel.sum(kernel.weights);
+            doubler.twice(SIZE, kernel.weights);
+            assertEquals(List.of("Parallel.sum", "twice"),
+                    profiler.launches().stream().map(Profiler.Launch::kernel).distinct().toList());
+            profiler.launches().forEach(launch -> assertTrue(launch.caller().startsWith("ProfilerTest.java:")));
+        }
     }
 
     @Test
