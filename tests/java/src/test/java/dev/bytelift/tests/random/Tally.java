@@ -10,6 +10,10 @@ final class Tally {
     /** Traces of optimisations in OpenCL C. */
     private static final Map<String, Pattern> TRACES = Map.of(
             "launches in vectors", Pattern.compile("\\bint(8|16)\\b"),
+            "launches with checks in vectors", Pattern.compile("_pick\\("),
+            "launches with local tiles", Pattern.compile("local \\w+ \\w+Tile"),
+            "launches with an interior", Pattern.compile("if \\(.* >= 0L"),
+            "launches that divide by multiplying", Pattern.compile("mul_hi"),
             "launches in windows", Pattern.compile("\\blong \\w+Window"),
             "launches with barriers", Pattern.compile("\\bbarrier\\("));
 
