@@ -3,6 +3,7 @@
 #include <doctest/doctest.h>
 
 #include <functional>
+#include <random>
 #include <set>
 #include <utility>
 
@@ -66,6 +67,22 @@ TEST_CASE("work that becomes lighter does not make a slower challenger win") {
         });
         CHECK(outcome.champion == Choice{});
     }
+}
+
+TEST_CASE("other work on the machine seldom decides a trial") {
+    std::minstd_rand random(1);  // NOLINT(cert-msc*): the test must repeat.
+    const auto winsOf = [&](double challengerTime) {
+        int wins = 0;
+        for (int round = 0; round < 200; ++round) {
+            wins += play({2, 1, true}, [&](Choice choice, int /*launch*/) {
+                        const double slowdown = random() % 2 == 0 ? 1 : 1 + static_cast<double>(random() % 300) / 100;
+                        return 0.002 * (choice.tiling == 0 ? 1 : challengerTime) * slowdown;
+                    }).champion.tiling;
+        }
+        return wins;
+    };
+    CHECK(winsOf(1.2) <= 4);
+    CHECK(winsOf(0.5) >= 140);
 }
 
 TEST_CASE("a remembered standing is taken up, unless it does not fit") {

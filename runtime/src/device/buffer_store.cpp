@@ -1,19 +1,35 @@
 #include "device/buffer_store.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <bit>
+#include <memory>
 
 namespace bytelift {
 namespace {
 
 constexpr std::int64_t kFinestStep = 256;
 constexpr std::int64_t kCoarsestStep = std::int64_t{2} << 20;
+constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 constexpr std::size_t kMostIdleBuffers = 64;
 constexpr std::int64_t kMostIdleHostBytes = std::int64_t{512} << 20;
 
 bool isShortage(const cl::Error& error) {
     return error.err() == CL_MEM_OBJECT_ALLOCATION_FAILURE || error.err() == CL_OUT_OF_RESOURCES ||
            error.err() == CL_OUT_OF_HOST_MEMORY;
+}
+
+/// A CPU device's buffer is ordinary memory, and faulting it in by small pages takes longer than filling it does.
+void askForHugePages([[maybe_unused]] const cl::CommandQueue& queue, [[maybe_unused]] const cl::Buffer& buffer,
+                     [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    void* const mapped = queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes);
+    void* first = mapped;
+    if (std::align(kHugePageBytes, kHugePageBytes, first, bytes) != nullptr)
+        madvise(first, bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+    queue.enqueueUnmapMemObject(buffer, mapped);
+#endif
 }
 
 }  // namespace
@@ -54,6 +70,9 @@ std::shared_ptr<Allocation> BufferStore::create(const cl::Context& context, cons
         cl::Buffer buffer(context, CL_MEM_READ_WRITE, static_cast<std::size_t>(bytes));
         // Drivers allocate on first use. This brings a shortage to light while something can still be evicted.
         if (!info_->sharesHostMemory) queue.enqueueMigrateMemObjects({buffer}, CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED);
+        if (const auto size = static_cast<std::size_t>(bytes);
+            info_->type == DeviceType::Cpu && size >= 2 * kHugePageBytes)
+            askForHugePages(queue, buffer, size);
         auto allocation = std::make_shared<Allocation>(*this, std::move(buffer), bytes, ++lastId_);
         allocated_ += bytes;
         return allocation;

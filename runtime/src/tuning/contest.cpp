@@ -6,8 +6,11 @@ namespace bytelift {
 namespace {
 
 constexpr int kLaunchesBeforeTrials = 4;
-constexpr std::size_t kChampionSamples = 3;
-constexpr std::size_t kChallengerSamples = 2;
+constexpr std::size_t kChampionSamples = 12;
+/// Where the champion's times differ by more than this ratio, a trial takes more launches.
+constexpr double kSteadyRatio = 1.15;
+constexpr std::size_t kSteadySamples = 2;
+constexpr std::size_t kNoisySamples = 6;
 /// A challenger wins below this share of the champion's time, and gets no second launch above the other.
 constexpr double kWinningRatio = 0.97;
 constexpr double kHopelessRatio = 1.15;
@@ -31,7 +34,7 @@ const DeviceCosts& costsOf(const ContestRules& rules) {
 
 double median(std::vector<double> values) {
     std::ranges::sort(values);
-    return values[(values.size() - 1) / 2];
+    return values[values.size() / 2];
 }
 
 }  // namespace
@@ -61,18 +64,19 @@ Choice Contest::nextChallenger() const {
 }
 
 bool Contest::mayBeginTrial() const {
-    return isActive() && launches_ >= kLaunchesBeforeTrials && championPaces_.size() >= kChallengerSamples &&
+    return isActive() && launches_ >= kLaunchesBeforeTrials && championPaces_.size() >= kSteadySamples &&
            spent_ + costsOf(rules_).trial + championTime_ <= kBudgetShare * total_;
 }
 
 std::optional<Choice> Contest::challenger() const {
-    if (!isOnTrial_ || challengerPaces_.size() == kChallengerSamples) return std::nullopt;
+    if (!isOnTrial_ || awaitsConfirmation_) return std::nullopt;
     return nextChallenger();
 }
 
 void Contest::skip() {
     ++standing_.trials;
     challengerPaces_.clear();
+    awaitsConfirmation_ = false;
     isOnTrial_ = mayBeginTrial();
 }
 
@@ -94,10 +98,9 @@ std::optional<Contest::Verdict> Contest::recordChampion(const Timing& timing) {
     const double pace = timing.time.count() / timing.items;
     championPaces_.push_back(pace);
     championTime_ = Seconds(median(championPaces_) * timing.items);
-    if (challengerPaces_.size() == kChallengerSamples) {
+    if (awaitsConfirmation_) {
         // The work itself may have become lighter meanwhile.
-        return decide(challengerLeads() && std::ranges::min(challengerPaces_) < kWinningRatio * pace,
-                      std::ranges::min(challengerPaces_));
+        return decide(challengerLeads(), median(challengerPaces_));
     }
     isOnTrial_ = isOnTrial_ || mayBeginTrial();
     return std::nullopt;
@@ -109,15 +112,22 @@ std::optional<Contest::Verdict> Contest::recordChallenger(const Timing& timing) 
     spent_ += std::max(timing.time - usual, Seconds{});
     const double pace = timing.time.count() / timing.items;
     const Seconds allowance = timing.isCold ? costsOf(rules_).longestColdStart : Seconds{};
-    if (timing.time - allowance > kHopelessRatio * usual) return decide(false, pace);
+    const bool isSteady = std::ranges::max(championPaces_) <= kSteadyRatio * std::ranges::min(championPaces_);
+    const Seconds slowest(std::ranges::max(championPaces_) * timing.items);
+    if (timing.time - allowance > kHopelessRatio * slowest && challengerPaces_.empty()) return decide(false, pace);
     if (timing.isCold && timing.time >= kWinningRatio * usual) return std::nullopt;
     challengerPaces_.push_back(pace);
-    if (challengerPaces_.size() < kChallengerSamples || challengerLeads()) return std::nullopt;
-    return decide(false, std::ranges::min(challengerPaces_));
+    const std::size_t samples = challengerPaces_.size();
+    if (samples < kSteadySamples) return std::nullopt;
+    if (!isSteady && samples < kNoisySamples && std::ranges::min(challengerPaces_) < median(championPaces_))
+        return std::nullopt;
+    awaitsConfirmation_ = challengerLeads();
+    return awaitsConfirmation_ ? std::nullopt : std::optional(decide(false, median(challengerPaces_)));
 }
 
+/// Other work only ever adds to a time, so the best times say most.
 bool Contest::challengerLeads() const {
-    return std::ranges::max(challengerPaces_) < median(championPaces_) &&
+    return median(challengerPaces_) < kWinningRatio * median(championPaces_) &&
            std::ranges::min(challengerPaces_) < kWinningRatio * std::ranges::min(championPaces_);
 }
 

@@ -1,7 +1,7 @@
 // Finds the fastest way to run one kind of launch, from the times of the launches that the program makes anyway.
 //
 // A champion runs until the time that it has taken pays for a trial. Then a challenger, which differs from it in its
-// tiling or in its group, gets up to three launches. One that is clearly faster, also than one more launch of the
+// tiling or in its group, gets a few launches. One that is clearly faster, also than one more launch of the
 // champion, takes its place. Each challenger is tried once, so a contest ends.
 #pragma once
 
@@ -85,6 +85,7 @@ private:
     Seconds spent_{};  ///< On builds, and on challengers beyond what the champion would have taken.
     Seconds championTime_{};
     bool isOnTrial_ = false;
+    bool awaitsConfirmation_ = false;  ///< The challenger leads, and the champion gets one more launch.
     // Seconds per item, the latest last.
     std::vector<double> championPaces_;
     std::vector<double> challengerPaces_;
