@@ -114,6 +114,7 @@
           </executions>
           <configuration>
             <doclint>all,-missing</doclint>
+            <excludePackageNames>dev.bytelift.internal:dev.bytelift.internal.*</excludePackageNames>
             <detectOfflineLinks>false</detectOfflineLinks>
             <quiet>true</quiet>
             <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
