@@ -9,7 +9,6 @@ import java.lang.annotation.Annotation;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -25,8 +24,7 @@ final class AnnotatedSource {
 
     /** Whether the method is none of those that {@link OpenCL} itself has. */
     static boolean isKernel(Method method) {
-        return Stream.of(OpenCL.class.getMethods()).noneMatch(own -> own.getName().equals(method.getName())
-                && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
+        return !Proxies.isMethodOf(OpenCL.class, method);
     }
 
     static String of(Class<?> kernels) {

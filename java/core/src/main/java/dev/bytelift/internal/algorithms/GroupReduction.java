@@ -7,13 +7,13 @@ import static dev.bytelift.internal.WorkItem.getPassId;
 import static dev.bytelift.internal.WorkItem.localBarrier;
 
 /**
- * A {@link Reduction} in which a group takes each span. An item joins a few neighbours as it reads them, which leaves
- * most of the local memory to the cache. Then one item joins each run of 16 elements, 16 of those, and so on.
+ * A {@link Reduction} in which a group takes each span. An item joins two neighbours as it reads them, which leaves
+ * more of the local memory to the cache. Then one item joins each run of 16 elements, 16 of those, and so on.
  */
 record GroupReduction(int size, int span, long identity, Source source, Operator operator, Column partials,
         long[] total, Cells cells) implements LibraryKernel {
     private static final int RUN = Cells.RUN;
-    private static final int LEAF = 4;
+    private static final int LEAF = 2;
     private static final int LEAVES_PER_RUN = RUN / LEAF;
     private static final int LEVEL = Cells.ITEMS + Cells.ITEMS / 32;
     // The cells hold the leaves of a tile, then the results for 16, 256 and 4096 elements.

@@ -5,6 +5,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -51,8 +52,15 @@ public final class Proxies {
         if (!Objects.requireNonNull(type, "type").isInterface()) {
             throw new IllegalArgumentException(type.getName() + " is not an interface");
         }
-        return Stream.of(type.getMethods()).filter(method -> Modifier.isAbstract(method.getModifiers()))
+        return Stream.of(type.getMethods())
+                .filter(method -> Modifier.isAbstract(method.getModifiers()) && !isMethodOf(Object.class, method))
                 .sorted(Comparator.comparing(Method::toString)).toList();
+    }
+
+    /** Whether {@code type} has a public method of the same name and parameters. */
+    public static boolean isMethodOf(Class<?> type, Method method) {
+        return Stream.of(type.getMethods()).anyMatch(own -> own.getName().equals(method.getName())
+                && Arrays.equals(own.getParameterTypes(), method.getParameterTypes()));
     }
 
     public static String nameOf(Method method) {

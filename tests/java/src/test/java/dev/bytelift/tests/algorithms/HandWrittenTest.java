@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,9 @@ class HandWrittenTest {
 
         void masses(Range range, ByteBuffer bodies, FloatBuffer out);
 
+        @Override
+        String toString();
+
         default void add(float[] x, float[] y) {
             saxpy(Range.create(x.length), 1, x, y);
         }
@@ -88,6 +92,12 @@ class HandWrittenTest {
         KERNELS.saxpy(Range.create(1009), 2, x, y);
         KERNELS.saxpy(Range.create(0), 2, x, y);
         IntStream.range(0, x.length).forEach(i -> assertEquals(i < 1009 ? 2 * x[i] : 0, y[i]));
+    }
+
+    @Test
+    void theMethodsOfObjectAreNoKernels() {
+        assertEquals(Kernels.class.getName() + " in OpenCL", KERNELS.toString());
+        assertTrue(List.of(KERNELS).contains(KERNELS));
     }
 
     @Test
