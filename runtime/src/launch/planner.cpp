@@ -172,7 +172,7 @@ Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) con
 /// groups than the user's, and then gives way.
 Planner::Attempt Planner::attemptGiven(const Context& context, Size3 localSize) {
     Attempt best = attemptTilings(context, [&](const Tiling& tiling) {
-        if (tiling == Tiling{.lanes = tiling.lanes}) return localSize;
+        if (tiling == Tiling{.lanes = tiling.lanes, .columns = tiling.columns}) return localSize;
         return choosePaddedGroup(*device_, threadCounts(tiling, *context.wish.footprint, context.request->shape),
                                  {std::min({kUsualGroupSize, mostItems(), mostShapedItems_})});
     });
