@@ -31,6 +31,8 @@ final class Cases {
 
     private static final Stopwatch STOPWATCH = new Stopwatch(0.3);
     private static final long LONGEST_TUNING_NANOS = 10_000_000_000L;
+    private static final long LONGEST_COMPILING_NANOS = 1_000_000_000L;
+    private static final int COMPILED_RUNS = 10_000;
     private static final int BINS = 256;
     private static final int SORTS = 7;
 
@@ -82,6 +84,11 @@ final class Cases {
         try (scope) {
             long deadline = System.nanoTime() + LONGEST_TUNING_NANOS;
             while (isStillTuning(call) && System.nanoTime() < deadline) {
+                call.run();
+            }
+            // A call this short is partly Java, which the JVM compiles only after many runs.
+            deadline = System.nanoTime() + LONGEST_COMPILING_NANOS;
+            for (int run = 0; run < COMPILED_RUNS && System.nanoTime() < deadline; run++) {
                 call.run();
             }
             return STOPWATCH.measure(call);
