@@ -20,6 +20,9 @@ constexpr std::int64_t kMostSlices = 32;
 constexpr std::int64_t kThreadsPerUnit = 4096;
 constexpr std::int64_t kThreadsPerUnitWhenCopyBound = 256;
 constexpr double kBusBytesPerSecond = 50e9;
+/// A GPU needs a large slice to be full. On a CPU, windows only double what the host holds already.
+constexpr std::int64_t kGpuWindowBytes = std::int64_t{256} << 20;
+constexpr std::int64_t kCpuWindowBytes = std::int64_t{32} << 20;
 constexpr int kGroupShrinkage = 16;
 constexpr std::int64_t kSmallestWindowBudget = std::int64_t{64} << 10;
 
@@ -107,14 +110,15 @@ bool Execution::shrinkWindows() {
 std::optional<Schedule> Execution::findWindows() const {
     const std::vector<std::int64_t> bytes = bufferBytes();
     const Slicer slicer(*kernel_, *request_, *plan_, bytes);
+    const WindowLimits limits{windowBudget_, device_->info().maxAllocationBytes,
+                              device_->isCpu() ? kCpuWindowBytes : kGpuWindowBytes};
     // Small residents stay on the device if they can.
     for (const std::int64_t largestKept :
          {std::min(windowBudget_ / 8, device_->info().maxAllocationBytes), std::int64_t{0}}) {
         std::vector<bool> mustBeWhole;
         for (const Slot& slot : slots_)
             mustBeWhole.push_back(slot.bundle.isScratch() || (slot.isResident && slot.bytes <= largestKept));
-        if (auto schedule = slicer.window(mustBeWhole, windowBudget_, device_->info().maxAllocationBytes))
-            return schedule;
+        if (auto schedule = slicer.window(mustBeWhole, limits)) return schedule;
     }
     return std::nullopt;
 }

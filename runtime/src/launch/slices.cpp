@@ -7,8 +7,6 @@ namespace bytelift {
 namespace {
 
 constexpr int kMostWindows = 1 << 14;
-/// Larger windows gain nothing, and take memory from other arrays.
-constexpr std::int64_t kUsualWindowBytes = std::int64_t{128} << 20;
 constexpr int kProbeShare = 32;
 
 /// The bytes that move while no slice computes.
@@ -141,24 +139,23 @@ Schedule Slicer::windowAlong(int dimension, const std::vector<bool>& mustBeWhole
     return schedule;
 }
 
-bool Slicer::fits(const Schedule& schedule, std::int64_t budget, std::int64_t largestBuffer) const {
+bool Slicer::fits(const Schedule& schedule, const WindowLimits& limits) const {
     std::int64_t total = 0;
     for (std::size_t i = 0; i < bytes_.size(); ++i) {
         const std::int64_t window = schedule.windowBytes[i];
-        if ((window == 0 ? bytes_[i] : window) > largestBuffer) return false;
+        if ((window == 0 ? bytes_[i] : window) > limits.largestBuffer) return false;
         total += window == 0 ? bytes_[i] : window * (schedule.overlaps ? 2 : 1);
     }
-    return total <= budget;
+    return total <= limits.budget;
 }
 
-std::optional<Schedule> Slicer::window(const std::vector<bool>& mustBeWhole, std::int64_t budget,
-                                       std::int64_t largestBuffer) const {
+std::optional<Schedule> Slicer::window(const std::vector<bool>& mustBeWhole, const WindowLimits& limits) const {
     const std::int64_t total = std::accumulate(bytes_.begin(), bytes_.end(), std::int64_t{0});
-    const auto usual = static_cast<int>(std::clamp<std::int64_t>(total / kUsualWindowBytes, 2, kMostWindows));
+    const auto usual = static_cast<int>(std::clamp<std::int64_t>(total / limits.usualSlice, 2, kMostWindows));
     for (const int dimension : dimensions()) {
         for (int count = usual; count < 2 * kMostWindows; count *= 2) {
             Schedule schedule = windowAlong(dimension, mustBeWhole, count);
-            if (fits(schedule, budget, largestBuffer)) return schedule;
+            if (fits(schedule, limits)) return schedule;
             if (std::ssize(schedule.stages) < count) break;
         }
     }

@@ -30,6 +30,13 @@ struct Schedule {
     bool overlaps = true;
 };
 
+/// In bytes.
+struct WindowLimits {
+    std::int64_t budget = 0;  ///< For all buffers together.
+    std::int64_t largestBuffer = 0;
+    std::int64_t usualSlice = 1;  ///< Slices are made no larger, even if there is room.
+};
+
 /// What it is given must outlive it.
 class Slicer {
 public:
@@ -48,8 +55,8 @@ public:
 
     /// For arrays that do not fit. Each slice gets all that it needs from the host, and returns all that it may have
     /// written. The buffers marked in `mustBeWhole` get no window. Empty if no slices fit the limits.
-    [[nodiscard]] std::optional<Schedule> window(const std::vector<bool>& mustBeWhole, std::int64_t budget,
-                                                 std::int64_t largestBuffer) const;
+    [[nodiscard]] std::optional<Schedule> window(const std::vector<bool>& mustBeWhole,
+                                                 const WindowLimits& limits) const;
 
     /// A small first slice and the rest. Empty if the launch cannot be cut.
     [[nodiscard]] std::optional<std::array<Grid, 2>> probeAndRest() const;
@@ -61,7 +68,7 @@ private:
     [[nodiscard]] std::vector<BufferPlan> buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const;
     [[nodiscard]] Schedule overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const;
     [[nodiscard]] Schedule windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const;
-    [[nodiscard]] bool fits(const Schedule& schedule, std::int64_t budget, std::int64_t largestBuffer) const;
+    [[nodiscard]] bool fits(const Schedule& schedule, const WindowLimits& limits) const;
 
     const KernelInterface* kernel_;
     const LaunchRequest* request_;

@@ -67,7 +67,7 @@ class SlicesTest {
     @Test
     void copiesOverlapTheKernel() {
         String output = new ChildJvm(Shapes.class).layer("playGpu=1,showLaunches=1").with("-Xms1g", "-Xmn600m")
-                .with("-Dbytelift.tuning=false").run("3");
+                .with("-Dbytelift.tuning=" + (ChildJvm.LONG ? "each" : "false")).run(ChildJvm.LONG ? "9" : "3");
         assertSliced(output);
     }
 
@@ -88,7 +88,7 @@ class SlicesTest {
                 cases++;
             }
         }
-        assertEquals(5, cases, output);
+        assertEquals(6, cases, output);
     }
 
     static final class Shapes {
@@ -122,6 +122,17 @@ class SlicesTest {
                 }
             });
             System.err.println("passes " + launches + " with rows along dimension 0");
+            compare(Range.create(1733 * 1731), 1, SIZE, launches, out -> new Kernel() {
+                @Override
+                public void run() {
+                    int sum = 0;
+                    for (int k = 0; k < 16; k++) {
+                        sum += in[getGlobalId() / 1731 * 16 + k] * in[k * 1731 + getGlobalId() % 1731];
+                    }
+                    out[getGlobalId()] = sum;
+                }
+            });
+            System.err.println("passes " + launches + " of a product, which has tiles");
             failure(in, launches);
             aliases(launches);
         }
