@@ -3,6 +3,7 @@ package dev.bytelift.tests.random;
 import dev.bytelift.Device;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.regex.Pattern;
 
 /** The long run of random programs, and the replay and reduction of one. See scripts/fuzz. */
@@ -37,7 +38,9 @@ public final class Campaign {
 
     private void run(int kernels, long firstSeed, int step) throws IOException {
         int mostMismatches = Integer.getInteger("bytelift.test.mismatches", 10);
-        for (long done = 0; tally.count("kernels") < kernels && tally.count("mismatches") < mostMismatches;) {
+        Instant end = Instant.now().plusSeconds(Integer.getInteger("bytelift.test.seconds", Integer.MAX_VALUE));
+        for (long done = 0; tally.count("kernels") < kernels && tally.count("mismatches") < mostMismatches
+                && Instant.now().isBefore(end);) {
             long seed = firstSeed + step * done++;
             tryProgram(Program.generate(seed));
             if (done % PROGRAMS_PER_REPORT == 0) {

@@ -10,7 +10,7 @@ enum Family {
     /** Arithmetic and divergent control flow, which a CPU runs in vectors. */
     VECTORS(new int[] {15, 16, 37, 64, 131, 259}, new int[] {2, 8, 17, 21}),
     /** Products, stencils and gathers. */
-    NESTS(new int[] {9, 33, 64, 67, 131, 256, 259, 283}, new int[] {1, 9, 16, 21, 35, 67, 131}),
+    NESTS(new int[] {9, 33, 64, 67, 131, 256, 259, 283}, new int[] {1, 9, 16, 21, 35, 35, 64, 67, 131}),
     /** Barriers, local memory and atomics. The range is three groups wide and two high. */
     GROUPS(new int[] {3, 6, 9, 12, 15, 24, 24, 48, 120}, new int[] {2, 2, 2, 4});
 
