@@ -137,7 +137,9 @@ void discover(std::deque<Device>& found) {
     int platformIndex = 0;
     for (const cl::Platform& platform : platforms) {
         std::vector<cl::Device> handles;
-        unlessBroken([&] { if (!isTooOld(platform.getInfo<CL_PLATFORM_VERSION>())) platform.getDevices(CL_DEVICE_TYPE_ALL, &handles); });
+        unlessBroken([&] {
+            if (!isTooOld(platform.getInfo<CL_PLATFORM_VERSION>())) platform.getDevices(CL_DEVICE_TYPE_ALL, &handles);
+        });
         for (const cl::Device& handle : handles) {
             unlessBroken([&] {
                 if (!isUsable(handle)) return;

@@ -12,8 +12,8 @@ using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::microseconds kLongestPoll{300};
 /// A pause lasts this many times as long as the poll that failed.
-constexpr int kPauseFactor = 20;
-constexpr Clock::duration kLongestPause = std::chrono::milliseconds(200);
+constexpr int kPauseFactor = 8;
+constexpr Clock::duration kLongestPause = std::chrono::milliseconds(50);
 
 std::atomic<Clock::time_point> pausedUntil;
 

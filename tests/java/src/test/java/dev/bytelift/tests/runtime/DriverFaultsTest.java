@@ -17,6 +17,7 @@ import java.nio.LongBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -180,15 +181,17 @@ class DriverFaultsTest {
             }
             assertOnDevice(small.execute(1000));
             resident.close();
-            // What lanes and programs hold has been made by now, so a second sweep must leave nothing more.
-            long references = settledReferences();
-            for (Scenario scenario : scenarios.subList(0, ChildJvm.LONG ? 7 : 5)) {
-                sweep(scenario, 0);
-            }
-            resident.close();
-            long left = settledReferences();
-            assertTrue(left <= references, () -> references + " references became " + left);
-            System.out.println("failed " + faults + " calls");
+            // A lane or a variant may still be made for the first time, but a leak would grow with every sweep.
+            List<Long> references = new ArrayList<>(List.of(settledReferences()));
+            do {
+                assertTrue(references.size() <= 3, () -> "the driver's objects keep growing: " + references);
+                for (Scenario scenario : scenarios.subList(0, ChildJvm.LONG ? 7 : 5)) {
+                    sweep(scenario, 0);
+                }
+                resident.close();
+                references.add(0, settledReferences());
+            } while (references.get(0) > references.get(1));
+            System.out.println("failed " + faults + " calls, leaving " + references + " references");
         }
 
         private static int sweep(Scenario scenario, int staysLost) {
@@ -211,6 +214,9 @@ class DriverFaultsTest {
         }
 
         private static long settledReferences() throws InterruptedException {
+            // Page locks go after a collection.
+            System.gc();
+            Thread.sleep(100);
             awaitCollecting(() -> Device.getDefault().getAllocatedBytes() == 0);
             return control.get(REFERENCES);
         }

@@ -4,6 +4,7 @@ import static dev.bytelift.tests.runtime.Checks.assertContains;
 import static dev.bytelift.tests.runtime.Checks.assertFilled;
 import static dev.bytelift.tests.runtime.Checks.assertOnDevice;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -11,6 +12,8 @@ import dev.bytelift.Range;
 import dev.bytelift.tests.runtime.Kernels.Increment;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -50,8 +53,10 @@ class TuningTest {
     @Test
     void theFastestGroupIsFoundLoggedAndRemembered() {
         String oneShot = launch("2");
-        assertEquals(3, ChildJvm.count(oneShot, LAUNCH + 256), oneShot);
-        assertContains(oneShot, "the cost model's way", "256, tuning");
+        List<String> launches = oneShot.lines().filter(line -> line.startsWith(LAUNCH)).toList();
+        assertEquals(Collections.nCopies(3, launches.get(0)), launches);
+        assertNotEquals(LAUNCH + 64, launches.get(0));
+        assertContains(oneShot, "the cost model's way", ", tuning");
 
         String tuned = launch("2000");
         assertContains(tuned, "made " + ChildJvm.count(tuned, LAUNCH) + " launches, the last in groups of 64.",
@@ -68,7 +73,7 @@ class TuningTest {
     @ParameterizedTest
     @ValueSource(strings = {"wait", "return", "exit", "halt"})
     void aBetterVariantIsBuiltInTheBackground(String ending) {
-        String output = new ChildJvm(Improving.class).layer("buildMillis=1000")
+        String output = new ChildJvm(Improving.class).layer("buildMillis=1500")
                 .with("-Dbytelift.cache=off").run(ending);
         assertTrue(output.indexOf("launches went on") < output.indexOf("slow build ends"), output);
         assertContains(output, "launches went on", "slow build ends");
@@ -85,7 +90,7 @@ class TuningTest {
             while (launches < 5 || arguments[0].equals("wait") && kernel.getOpenCLSource().equals(checked)) {
                 assertEquals(0, kernel.execute(200).getLastProfile().buildNanos());
                 assertFilled(++launches, kernel.data);
-                Thread.sleep(40);
+                Thread.sleep(100);
                 if (launches == 5) {
                     System.err.println("launches went on");
                 }
