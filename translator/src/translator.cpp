@@ -121,6 +121,7 @@ variant::Draft draftOf(const Translation::Contents& contents, const Variant& wan
     if (wanted.tiling == Tiling{}) {
         variant::cleanUp(draft);
         passes::trimLocalClears(draft.kernel, draft.memories);
+        if (wanted.groupSize[0] > 0) variant::fixGroupSize(draft, wanted.groupSize);
         variant::noteChecks(draft);
         variant::cheapenChecks(draft);
         variant::cleanUp(draft);

@@ -203,6 +203,7 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     const Wish& wish = context.wish;
     plan.wanted = {
         .proved = footprint.proved, .constantMemory = wish.constantMemory, .tiling = tiling, .windowed = wish.windowed};
+    if (kernel_->hasBarriers) plan.wanted.groupSize = localSize;
     plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, wish.tilings);
     if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);
     plan.variant = &variants_->at(plan.variantIndex);

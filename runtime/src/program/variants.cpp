@@ -31,6 +31,7 @@ constexpr int kMostBuildsForTrials = 32;
 
 bool serves(const Variant& built, const Variant& wanted) {
     if (built.constantMemory && !wanted.constantMemory) return false;
+    if (built.groupSize[0] > 0 && built.groupSize != wanted.groupSize) return false;
     if (built.tiling != wanted.tiling || built.windowed != wanted.windowed) return false;
     return std::ranges::equal(built.proved, wanted.proved,
                               [](bool assumed, bool proved) { return proved || !assumed; });
@@ -106,6 +107,7 @@ int Variants::selectUntiled(const Variant& wanted, LaunchReport& report) {
 
     // Each such build proves strictly less than all before it, so their number is bounded.
     Variant common = wanted;
+    common.groupSize = {};
     for (const Built& built : built_) {
         for (std::size_t proof = 0; proof < common.proved.size(); ++proof) {
             common.proved[proof] = common.proved[proof] && built.variant->variant().proved[proof];

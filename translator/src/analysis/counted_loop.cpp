@@ -63,7 +63,7 @@ std::int64_t CountedLoop::iterationsOver(std::int64_t distance) const {
     return std::max<std::int64_t>(span + std::abs(step) - 1, 0) / std::abs(step);
 }
 
-std::optional<CountedLoop> asCountedLoop(const ir::Function& function, Value loop) {
+std::optional<CountedLoop> asTopTestedLoop(const ir::Function& function, Value loop) {
     if (function[loop].op != Op::Loop) return std::nullopt;
     const ir::Body& body = function[loop].bodies[0];
     const auto guard = std::ranges::find_if(body, [&](Value value) { return !ir::isPure(function[value].op); });
@@ -77,13 +77,21 @@ std::optional<CountedLoop> asCountedLoop(const ir::Function& function, Value loo
     CountedLoop counted{.loop = loop,
                         .opening = {body.begin(), guard},
                         .test = branch.args[0],
+                        .staysIfTrue = staysIfTrue,
                         .exit = branch.bodies[staysIfTrue ? 1 : 0][0],
                         .work = {guard + 1, body.end() - 1},
                         .next = body.back()};
-    const bool isCounted = stay.op == Op::Break && stay.owner == *guard && ir::isExit(function[counted.exit].op) &&
-                           function[counted.exit].owner != *guard && ir::isComparison(test.op) &&
-                           survey(function, counted) && findCounter(function, factOf(test, staysIfTrue), counted);
-    return isCounted ? std::optional(std::move(counted)) : std::nullopt;
+    const bool isTopTested = stay.op == Op::Break && stay.owner == *guard && ir::isExit(function[counted.exit].op) &&
+                             function[counted.exit].owner != *guard && ir::isComparison(test.op) &&
+                             survey(function, counted);
+    return isTopTested ? std::optional(std::move(counted)) : std::nullopt;
+}
+
+std::optional<CountedLoop> asCountedLoop(const ir::Function& function, Value loop) {
+    std::optional<CountedLoop> counted = asTopTestedLoop(function, loop);
+    if (counted && !findCounter(function, factOf(function[counted->test], counted->staysIfTrue), *counted))
+        counted.reset();
+    return counted;
 }
 
 std::optional<std::int64_t> fixedIterations(const ir::Function& function, const CountedLoop& counted) {

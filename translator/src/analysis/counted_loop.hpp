@@ -20,6 +20,7 @@ struct CountedLoop {
 
     std::span<const ir::Value> opening;
     ir::Value test;  ///< The comparison.
+    bool staysIfTrue = true;
     ir::Value exit;  ///< The jump that the test takes in the end.
     std::span<const ir::Value> work;
     ir::Value next;  ///< The Continue.
@@ -32,6 +33,8 @@ struct CountedLoop {
     [[nodiscard]] std::int64_t iterationsOver(std::int64_t distance) const;
 };
 
+/// A loop of that shape with any test. Its counter, start, bound and step are not filled in.
+std::optional<CountedLoop> asTopTestedLoop(const ir::Function& function, ir::Value loop);
 std::optional<CountedLoop> asCountedLoop(const ir::Function& function, ir::Value loop);
 
 /// The number of iterations, if it is the same every time.

@@ -9,14 +9,14 @@ using ir::Node;
 using ir::Op;
 using ir::Value;
 
-bool isLaunchExpression(const ir::Function& function, Value value, int depth) {
+bool isShortExpression(const ir::Function& function, Value value, int depth) {
     const Node& node = function[value];
     if (node.type != ir::Type::Int) return false;
     if (node.op == Op::Constant || node.op == Op::Input || node.op == Op::GlobalSize) return true;
     const bool isExact = (node.op >= Op::Add && node.op <= Op::Divide) || node.op == Op::Negate || node.op == Op::Min ||
                          node.op == Op::Max;
     return depth > 0 && isExact && function.isSpeculable(value) &&
-           std::ranges::all_of(node.args, [&](Value arg) { return isLaunchExpression(function, arg, depth - 1); });
+           std::ranges::all_of(node.args, [&](Value arg) { return isShortExpression(function, arg, depth - 1); });
 }
 
 /// Whether a branch on data decides on a jump out of a loop. `regions` are those entered inside the innermost loop.
@@ -68,7 +68,7 @@ ir::PerValue<bool> findDependents(const ir::Function& function, const std::funct
 
 bool isLaunchExpression(const ir::Function& function, Value value) {
     constexpr int kDeepest = 4;
-    return isLaunchExpression(function, value, kDeepest);
+    return isShortExpression(function, value, kDeepest);
 }
 
 bool hasOpenLoops(const ir::Module& module) {

@@ -21,6 +21,8 @@ constexpr int kMostStagedBytes = 40 << 10;
 // A vector whose accesses are scattered pays for each lane, and then for gathering them.
 constexpr std::int64_t kWorkPerScatteredAccess = 5;
 constexpr std::int64_t kMostStreamingWork = 60;
+// The driver unrolls a staged loop.
+constexpr int kFewestCopiesToUnroll = 16;
 constexpr std::size_t kMostTilings = 4;
 
 std::int64_t countOf(const std::array<int, 3>& size) {
@@ -62,6 +64,8 @@ Tilings shapesForCpu(const TilingHints& hints, const TilingTraits& traits, bool 
     } else if (hints.hasLoops && traits.scatteredAccesses * kWorkPerScatteredAccess * lanes < traits.work) {
         // A second vector fills the gaps in a chain of operations that wait for one another.
         shapes = {{.lanes = lanes, .columns = 2}};
+    } else if (isInStep && !hints.hasLoops && traits.scatteredAccesses == 0 && traits.work <= kMostStreamingWork) {
+        shapes = {{.lanes = lanes, .columns = 4}};
     }
     for (const int width : {lanes, 8}) shapes.push_back({.lanes = width});
     return shapes;
@@ -71,18 +75,18 @@ Tilings shapesForGpu(const TilingHints& hints, const TilingTraits& traits, bool 
     if (isInStep && sharesBothWays(traits)) {
         Tilings shapes;
         for (const int side : {8, 4, 2}) {
-            const int bytes =
-                2 * (traits.stagedBytes[0] + traits.stagedBytes[1]) * (side + 1) * Tiling::kStagingThreads;
+            const int bytes = 2 * (traits.stagedBytes[0] + traits.stagedBytes[1]) * (side + 1) * Tiling::kStagingSide;
             const int depth = bytes * 16 <= kMostStagedBytes ? 16 : 8;
             if (traits.stagedBytes[0] > 0 && traits.stagedBytes[1] > 0 && bytes * depth <= kMostStagedBytes)
                 shapes.push_back({.columns = side, .rows = side, .depth = depth});
-            if (side > 2) shapes.push_back({.columns = side, .rows = side});
         }
-        shapes.push_back({.columns = 2, .rows = 2});
+        for (const int side : {8, 4, 2}) shapes.push_back({.columns = side, .rows = side});
         return shapes;
     }
     if (traits.readsNeighbours) return {{.rows = 4}, {.rows = 2}};
-    if (isInStep && hints.hasLoops && traits.sharesLoadsAlongX) return {{.columns = 4}, {.columns = 2}};
+    if (isInStep && traits.stagedBytesForAll > 0 && hints.mostCopies >= kFewestCopiesToUnroll)
+        return {{.columns = 2, .depth = Tiling::kStagingLine}, {.depth = Tiling::kStagingLine}, {.columns = 2}};
+    if (isInStep && traits.sharesLoadsAlongX) return {{.columns = 4}, {.columns = 2}};
     // One element in flight for each thread does not fill the memory bus.
     if (isInStep && !hints.hasLoops && traits.work <= kMostStreamingWork) return {{.columns = 4}};
     return {};

@@ -43,6 +43,17 @@ std::string literal(const Node& node) {
     return fmt::format("{}{}", node.immediate, suffix);
 }
 
+/// A float that the value is never below, as for a sum of squares and a constant. Negative if none is known.
+float leastOf(const ir::Function& function, Value value, int depth) {
+    const Node& node = function[value];
+    if (node.op == Op::Constant) return ir::asFloat(node.immediate);
+    if (node.op == Op::Abs || (node.op == Op::Multiply && node.args[0] == node.args[1])) return 0;
+    if (depth == 0 || (node.op != Op::Add && node.op != Op::Max)) return -1;
+    const float left = leastOf(function, node.args[0], depth - 1);
+    const float right = leastOf(function, node.args[1], depth - 1);
+    return node.op == Op::Max || (left >= 0 && right >= 0) ? std::max(left, right) : -1;
+}
+
 std::string_view spaceOf(const ir::Memory& memory) {
     return memory.kind == ir::Memory::Kind::Private ? "private" : memory.isLocal() ? "local" : "global";
 }
@@ -272,13 +283,20 @@ Expressions::Spelling Expressions::builtin(const Node& node) {
                 node.args);
 }
 
+Expressions::Spelling Expressions::inverseSqrt(const Node& node) {
+    constexpr float kTiny = 0x1p-100F;
+    constexpr int kDeepestSum = 6;
+    if (module_.interface.fastMath) return call("native_rsqrt", node.args);
+    const std::string plain = symbols_.helpers.use("inverse_sqrt", node.type);
+    const bool mayBeTiny = leastOf(function_, node.args[0], kDeepestSum) < kTiny;
+    return call(mayBeTiny ? symbols_.helpers.use("scaled_inverse_sqrt", node.type) : plain, node.args);
+}
+
 Expressions::Spelling Expressions::compute(Value value) {
     const Node& node = function_[value];
     if (vectors_.handles(node)) return {vectors_.compute(node), kUnary};
     if (node.op == Op::Any || node.op == Op::Pick) return spell(node.args.back());
-    if (node.op == Op::InverseSqrt)
-        return call(module_.interface.fastMath ? "native_rsqrt" : symbols_.helpers.use("inverse_sqrt", node.type),
-                    node.args);
+    if (node.op == Op::InverseSqrt) return inverseSqrt(node);
     if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
     if (ir::isComparison(node.op)) return comparison(node.op, node.args[0], node.args[1]);
     const auto helper = [&] { return symbols_.helpers.use(ir::nameOf(node.op), function_[node.args[0]].type); };

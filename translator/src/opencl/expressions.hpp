@@ -67,6 +67,7 @@ private:
     Spelling comparison(ir::Op op, ir::Value left, ir::Value right);
     Spelling conversion(const ir::Node& node);
     Spelling builtin(const ir::Node& node);
+    Spelling inverseSqrt(const ir::Node& node);
 
     const ir::Module& module_;
     const ir::Function& function_;

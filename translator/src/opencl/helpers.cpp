@@ -13,21 +13,21 @@ using ir::Type;
 // In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, $W is the value from which
 // all are whole, and $N is the name.
 
-// NVIDIA's own root and division each refine an estimate, after a test for extreme values. Here one test serves both.
+// NVIDIA's own root and division each refine an estimate, and branch for extreme values. This does the same without a
+// branch, for values that are not tiny. For zeros and infinity the refinement gives NaN, which fmax drops.
 constexpr std::string_view kInverseSqrt = R"($T $N($T a) {
 #ifdef __NV_CL_C_VERSION
-    if (as_uint(a) - 0x0d000000U <= 0x727fffffU) {
-        float estimate;
-        asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(a));
-        float root = a * estimate;
-        root = fma(fma(-root, root, a), 0.5f * estimate, root);
-        asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(root));
-        return fma(fma(-root, estimate, 1.0f), estimate, estimate);
-    }
-#endif
+    float estimate;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(a));
+    float root = a * estimate;
+    float halved = 0.5f * estimate;
+    root = fma(fma(-root, root, a), halved, root);
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(root));
+    return fmax(fma(fma(-root, estimate, 1.0f), estimate, estimate), halved);
+#else
     return 1 / sqrt(a);
+#endif
 })";
-
 const std::map<std::string_view, std::string_view> kHelpers{
     // Signed overflow is undefined in OpenCL C.
     {"add", "$T $N($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }"},
@@ -47,9 +47,16 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"max", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) & as_$I(b)) : a > b || a != a ? a : b; }"},
     {"to_int", "int $N($T a) { return a != a ? 0 : convert_int_sat(a); }"},
     {"to_long", "long $N($T a) { return a != a ? 0 : convert_long_sat(a); }"},
-    // PoCL 3.1 goes through an integer, which is undefined for large values.
+    // PoCL rounds constants through an integer, which is undefined for large values and NaN.
     {"rint", "$T $N($T a) { return fabs(a) < $W ? copysign(fabs(a) + $W - $W, a) : a; }"},
+    {"floor", "$T $N($T a) { return fabs(a) < $W ? floor(fabs(a) < $W ? a : ($T)0) : a; }"},
+    {"ceil", "$T $N($T a) { return fabs(a) < $W ? ceil(fabs(a) < $W ? a : ($T)0) : a; }"},
     {"inverse_sqrt", kInverseSqrt},
+    {"scaled_inverse_sqrt", R"($T $N($T a) {
+    bool is_tiny = a < 0x1p-100f;
+    $T result = $T_inverse_sqrt(is_tiny ? a * 0x1p64f : a);
+    return is_tiny ? result * 0x1p32f : result;
+})"},
     // Java promises exact results in a few places where OpenCL allows an error, and (int) would make that error large.
     {"pow", R"($T $N($T a, $T b) {
     if (b != b || (isinf(b) && fabs(a) == 1)) return NAN;
@@ -140,9 +147,12 @@ std::string_view builtinName(ir::Builtin builtin) {
     }
 }
 
+bool isRounding(ir::Builtin builtin) {
+ return builtin >= ir::Builtin::Floor && builtin <= ir::Builtin::Rint;
+}
+
 bool needsHelper(ir::Builtin builtin) {
-    return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt ||
-           builtin == ir::Builtin::Rint;
+    return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt || isRounding(builtin);
 }
 
 std::string Helpers::define(std::string name, std::string text, Type type, int lanes) {

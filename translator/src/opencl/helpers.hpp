@@ -13,6 +13,7 @@ std::string_view builtinName(ir::Builtin builtin);
 /// The same under @FastMath.
 std::string fastName(ir::Builtin builtin, ir::Type type);
 bool isWide(ir::Type type);
+bool isRounding(ir::Builtin builtin);
 /// Whether Java promises more than that function does.
 bool needsHelper(ir::Builtin builtin);
 

@@ -308,7 +308,7 @@ private:
             ++first;
             break;
         }
-        if (node.as<ir::Unrolling>() == ir::Unrolling::ByDevice) line("#pragma unroll");
+        if (node.as<ir::Unrolling>() == ir::Unrolling::ByDevice) line("#pragma unroll 16");
         open(header);
         body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);
         if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");

@@ -185,7 +185,7 @@ std::string Vectors::builtin(const Node& node) {
     default: break;
     }
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
-    if (function == Builtin::Rint) return call(helper("rint", node.type), node.args);
+    if (isRounding(function)) return call(helper(ir::nameOf(function), node.type), node.args);
     if (needsHelper(function)) return laneByLane(ir::nameOf(function), node);
     return call(std::string(builtinName(function)), node.args);
 }

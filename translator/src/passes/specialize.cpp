@@ -40,7 +40,7 @@ std::set<Value> findProfitableInputs(const ir::Module& module) {
         std::vector<Value> unused;
         // Work that is the same for all work items is cheap however it is done.
         if (collectInputs(function, value, kDepth + 1, unused)) return;
-        if (node.op == Op::Divide || node.op == Op::Remainder) consider(node.args[1]);
+        if (node.op == Op::Divide || node.op == Op::Remainder || node.op == Op::Clear) consider(node.args[1]);
         if (analysis::isLoopTest(function, node) || (node.op == Op::Multiply && isIndex[value]))
             std::ranges::for_each(node.args, consider);
         // The r of `for (k = id - r; k <= id + r; k++)`.

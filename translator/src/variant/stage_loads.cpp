@@ -1,6 +1,7 @@
 // In a loop such as a matrix product's, one load is the same for a whole row of a group's tile and another for a whole
-// column. The group fetches each such element once, for `depth` iterations at a time, into one half of a local array,
-// while it computes from the other half. The iterations that fill no whole chunk run as written.
+// column; in one over all pairs, loads are the same for everybody. The group fetches each such element once, for
+// `depth` iterations at a time, into one half of a local array, while it computes from the other half. The iterations
+// that fill no whole chunk run as written.
 #include <algorithm>
 #include <bit>
 
@@ -18,7 +19,8 @@ using ir::Op;
 using ir::Value;
 using ir::Values;
 
-constexpr int kSide = Tiling::kStagingThreads;
+constexpr int kSide = Tiling::kStagingSide;
+constexpr int kNoAxis = -1;
 // Keeps the rows of a local array aligned for wide loads, and in different banks.
 constexpr int kRowPadding = 4;
 constexpr std::size_t kMostStagedLoads = 6;
@@ -36,8 +38,9 @@ struct Staging {
 
 class StagingFinder {
 public:
-    explicit StagingFinder(const Draft& draft)
+    StagingFinder(const Draft& draft, bool isLine)
         : draft_(draft),
+          isLine_(isLine),
           kernel_(draft.kernel),
           divergence_(kernel_),
           isChanging_(analysis::findDependents(
@@ -53,6 +56,9 @@ public:
             const auto counted =
                 node.op == Op::Block ? analysis::asCountedLoop(kernel_, node.bodies[0][0]) : std::nullopt;
             if (!counted || counted->hasOtherExits || isChanging_[counted->start] || isChanging_[counted->bound])
+                continue;
+            if (isLine_ &&
+                analysis::fixedIterations(kernel_, *counted).value_or(Tiling::kStagingLine) < Tiling::kStagingLine)
                 continue;
             Staging staging{*counted, sharedLoadsOf(*counted)};
             if (staging.loads.empty()) continue;
@@ -92,15 +98,16 @@ private:
             if (node.op != Op::Load || node.args.size() != 1 || isWritten(node) || loads.size() == kMostStagedLoads)
                 continue;
             const int axes = divergence_.axesOf(value);
-            const int axis = axes == Divergence::kAlongX ? 0 : 1;
-            if (axes == 1 << axis && counted.inside.contains(node.args[0]) &&
-                isComputable(node.args[0], counted, kDeepestIndex))
-                loads.push_back({value, axis, divergence_.isContiguous(node.args[0], axis)});
+            const int axis = axes == 0 ? kNoAxis : axes == Divergence::kAlongX ? 0 : 1;
+            if (axes == Divergence::kAlongBoth || isLine_ != (axis == kNoAxis)) continue;
+            if (counted.inside.contains(node.args[0]) && isComputable(node.args[0], counted, kDeepestIndex))
+                loads.push_back({value, axis, !isLine_ && divergence_.isContiguous(node.args[0], axis)});
         }
         return loads;
     }
 
     const Draft& draft_;
+    const bool isLine_;
     const ir::Function& kernel_;
     const Divergence divergence_;
     const ir::PerValue<bool> isChanging_;  ///< Read from memory that the kernel writes, so threads may disagree.
@@ -109,7 +116,10 @@ private:
 class Stager : public LoopCopier {
 public:
     explicit Stager(Draft& draft)
-        : LoopCopier(draft), finder_(draft), stagings_(finder_.find()), depth_(draft.tiling.depth) {}
+        : LoopCopier(draft),
+          finder_(draft, draft.tiling.rows == 1),
+          stagings_(finder_.find()),
+          depth_(draft.tiling.depth) {}
 
 private:
     /// An element of a chunk.
@@ -123,10 +133,14 @@ private:
         return build().exact(Op::Add, build().exact(Op::Multiply, times, number(factor)), plus);
     }
     int widthOf(const SharedLoad& shared) { return draft().tiling.itemsPerTile().at(shared.axis); }
-    int shareOf(const SharedLoad& shared) { return widthOf(shared) * depth_ / (kSide * kSide); }
+    int rowOf(const SharedLoad& shared) { return shared.axis == kNoAxis ? 1 : widthOf(shared) + kRowPadding; }
+    int shareOf(const SharedLoad& shared) {
+        return shared.axis == kNoAxis ? 1 : widthOf(shared) * depth_ / (kSide * kSide);
+    }
 
     /// The `turn`th element that this thread fetches. Neighbouring threads get neighbours in the array.
     Place placeOf(const SharedLoad& shared, int turn) {
+        if (shared.axis == kNoAxis) return {build().launchValue(Op::LocalId, 0), number(0)};
         const Value thread = scaled(build().launchValue(Op::LocalId, 1), kSide, build().launchValue(Op::LocalId, 0));
         const int run = shared.isContiguous ? widthOf(shared) : depth_;
         const Value along = build().binary(Op::And, thread, number(run - 1));
@@ -137,7 +151,7 @@ private:
     }
 
     Value slotOf(const SharedLoad& shared, Value chunk, Place place) {
-        const int row = widthOf(shared) + kRowPadding;
+        const int row = rowOf(shared);
         return scaled(build().binary(Op::And, chunk, number(1)), std::int64_t{row} * depth_,
                       scaled(place.iteration, row, place.item));
     }
@@ -150,14 +164,15 @@ private:
             const Node& load = old()[shared.load];
             for (int turn = 0; turn < shareOf(shared); ++turn) {
                 const Place place = placeOf(shared, turn);
-                const Value item = build().exact(Op::Add, build().launchValue(Op::TileStart, shared.axis), place.item);
 
                 const Value gone = build().binary(Op::Multiply, place.iteration, number(staging.counted.step));
                 const bool isExact = std::abs(staging.counted.step) == 1;
                 std::map<Value, Value> bound{{staging.counted.counter, isExact ? build().exact(Op::Add, first, gone)
                                                                                : build().binary(Op::Add, first, gone)}};
                 for (Value value{0}; value.id < old().size(); ++value.id) {
-                    if (old()[value].op == Op::GlobalId && old()[value].immediate == shared.axis) bound[value] = item;
+                    if (old()[value].op == Op::GlobalId && old()[value].immediate == shared.axis)
+                        bound[value] =
+                            build().exact(Op::Add, build().launchValue(Op::TileStart, shared.axis), place.item);
                 }
                 fetched.push_back(build().load(load.memory, load.type, recompute(load.args[0], bound, varies, true)));
             }
@@ -193,8 +208,10 @@ private:
             state, [&](const Values& now) { return build().binary(Op::Less, now.back(), number(depth_)); },
             [&](const Values& now) {
                 for (const SharedLoad& shared : staging.loads) {
-                    const Value item = build().exact(Op::Subtract, build().launchValue(Op::GlobalId, shared.axis),
-                                                     build().launchValue(Op::TileStart, shared.axis));
+                    const Value item = shared.axis == kNoAxis
+                                           ? number(0)
+                                           : build().exact(Op::Subtract, build().launchValue(Op::GlobalId, shared.axis),
+                                                           build().launchValue(Op::TileStart, shared.axis));
                     slots_[shared.load] = slotOf(shared, chunk, {now.back(), item});
                 }
                 Values next = iterate(staging.counted, now);
@@ -212,7 +229,7 @@ private:
             const Buffer& source = draft().memories[old()[shared.load].memory].buffer;
             ir::Memory memory{.kind = ir::Memory::Kind::Staged,
                               .buffer = {.element = source.element, .name = source.name},
-                              .length = std::int64_t{2} * depth_ * (widthOf(shared) + kRowPadding)};
+                              .length = std::int64_t{2} * depth_ * rowOf(shared)};
             memoryOf_[shared.load] = static_cast<int>(draft().memories.size());
             draft().memories.push_back(std::move(memory));
             draft().remark(old()[shared.load], "The group shares this load through local memory.");
@@ -272,13 +289,15 @@ void stageLoads(Draft& draft) {
     draft.kernel = Stager(draft).run();
 }
 
-std::array<int, 2> stagedBytesOf(const Draft& draft) {
-    std::array<int, 2> bytes{};
-    for (const auto& [loop, staging] : StagingFinder(draft).find()) {
-        for (const SharedLoad& shared : staging.loads)
-            bytes.at(shared.axis) += byteSize(draft.memories[draft.kernel[shared.load].memory].buffer.element);
+void noteStagedBytes(const Draft& draft, TilingTraits& traits) {
+    for (const bool isLine : {false, true}) {
+        for (const auto& [loop, staging] : StagingFinder(draft, isLine).find()) {
+            for (const SharedLoad& shared : staging.loads) {
+                (isLine ? traits.stagedBytesForAll : traits.stagedBytes.at(shared.axis)) +=
+                    byteSize(draft.memories[draft.kernel[shared.load].memory].buffer.element);
+            }
+        }
     }
-    return bytes;
 }
 
 }  // namespace bytelift::variant

@@ -69,11 +69,26 @@ public:
     }
 
     void run() {
-        run(old_.body, {guestsRunAlong_ ? Copies(copies_, build_.boolean(true)) : placement_.isOwn, true});
-        if (divergence_.isBodyMasked()) build_.append({.op = Op::Return});
+        // In a short kernel, vectors of masks would be much of the work, so tiles without guests get their own version.
+        constexpr int kShortKernel = 80;
+        if (tiling_.lanes == 1 || old_.size() > kShortKernel) return runBody(placement_.isOwn);
+        const Value fork = build_.open(Op::If, {placement_.hasNoGuests});
+        for (const Copies& isOwn : {everybody(), placement_.isOwn}) {
+            build_.enter(fork);
+            runBody(isOwn);
+            build_.leave();
+        }
     }
 
 private:
+    Copies everybody() { return {copies_, build_.boolean(true)}; }
+
+    void runBody(const Copies& isOwn) {
+        isOwn_ = isOwn;
+        run(old_.body, {guestsRunAlong_ ? everybody() : isOwn, true});
+        if (divergence_.isBodyMasked()) build_.append({.op = Op::Return});
+    }
+
     template <typename Make>
     Copies each(Make make) {
         Copies copies;
@@ -253,8 +268,8 @@ private:
         const bool isWritten = memories_[node.memory].buffer.mayWrite;
         if (memories_[node.memory].kind == ir::Memory::Kind::Staged ||
             (isLoad && (divergence_.axesOf(access) == 0 || (active.isSafeForAll && !isWritten))))
-            return Copies(copies_, build_.boolean(true));
-        const Copies mask = isWritten && guestsRunAlong_ ? both(active.mask, placement_.isOwn) : active.mask;
+            return everybody();
+        const Copies mask = isWritten && guestsRunAlong_ ? both(active.mask, isOwn_) : active.mask;
         return isLoad ? each([&](std::size_t copy) { return needing(access, copy, mask); }) : mask;
     }
 
@@ -466,6 +481,7 @@ private:
     const Tiling tiling_;
     const std::size_t copies_;
     const TilePlacement placement_;
+ Copies isOwn_;
     ir::PerValue<Copies> copyOf_;
     ir::PerValue<Value> regionOf_;
     std::map<Target, Arrivals> arrivals_;

@@ -14,7 +14,8 @@ Value offsetOf(ir::Builder& build, const Tiling& tiling, int axis, int copy) {
     // A thread reads this many staged neighbours in one load.
     constexpr int kWidestLoad = 4;
     const int threads = tiling.threadsPerTile().at(axis);
-    const int run = tiling.depth > 0 ? std::min(axis == 0 ? tiling.columns : tiling.rows, kWidestLoad) : 1;
+    const int run =
+        tiling.depth > 0 && tiling.rows > 1 ? std::min(axis == 0 ? tiling.columns : tiling.rows, kWidestLoad) : 1;
     const int lanes = axis == 0 ? tiling.lanes : 1;
     const Value thread = build.binary(Op::And, build.launchValue(Op::GlobalId, axis), build.integer(threads - 1));
     return build.exact(Op::Add, build.exact(Op::Multiply, thread, build.integer(run)),
@@ -48,14 +49,15 @@ TilePlacement placeTile(ir::Builder& build, const analysis::TileSpace& space) {
     if (tiling.depth == 0) returnIf(build, isPadding);
 
     TilePlacement placement{.isOwn =
-                                Copies(static_cast<std::size_t>(tiling.columns * tiling.rows), build.boolean(true))};
+                                Copies(static_cast<std::size_t>(tiling.columns * tiling.rows), build.boolean(true)), .hasNoGuests = build.boolean(true)};
     for (const int axis : {0, 1}) {
         const int size = tiling.itemsPerTile().at(axis);
         const Value start = placement.start.at(axis) =
             size == 1 ? firstOwn.at(axis)
                       : build.binary(Op::Min, firstOwn.at(axis),
                                      build.exact(Op::Subtract, extents.at(axis), build.integer(size)));
-        for (int copy = 0; copy < std::ssize(placement.isOwn); ++copy) {
+        placement.hasNoGuests = build.binary(Op::And, placement.hasNoGuests, build.binary(Op::Equal, start, firstOwn.at(axis)));
+ for (int copy = 0; copy < std::ssize(placement.isOwn); ++copy) {
             const Value offset =
                 offsetOf(build, tiling, axis, axis == 0 ? copy % tiling.columns : copy / tiling.columns);
             Value id = build.exact(Op::Add, start, offset);

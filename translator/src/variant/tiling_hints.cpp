@@ -47,7 +47,7 @@ public:
     explicit TraitFinder(const Draft& draft)
         : kernel_(draft.kernel), divergence_(kernel_), gridLoads_(draft.memories.size()) {
         walk(kernel_.body, 1);
-        traits_.stagedBytes = stagedBytesOf(draft);
+        noteStagedBytes(draft, traits_);
     }
 
     [[nodiscard]] const TilingTraits& traits() const { return traits_; }

@@ -7,7 +7,7 @@ using ir::Value;
 
 // Bounds on the tiled code, which keep its build quick.
 constexpr std::int64_t kMostIterations = 32;
-constexpr std::int64_t kMostAddedNodes = 1600;
+constexpr std::int64_t kMostUnrolledNodes = 1600;
 
 class Unroller : public LoopCopier {
 public:
@@ -38,7 +38,7 @@ private:
 
 void unrollLoops(Draft& draft) {
     constexpr int kDeepestNest = 3;
-    std::int64_t budget = kMostAddedNodes / (std::int64_t{draft.tiling.columns} * draft.tiling.rows);
+    std::int64_t budget = kMostUnrolledNodes / (std::int64_t{draft.tiling.columns} * draft.tiling.rows);
     for (int level = 0; level < kDeepestNest; ++level) {
         const std::int64_t before = budget;
         draft.kernel = Unroller(draft, budget).run();

@@ -37,10 +37,12 @@ void normalizeCounters(Draft& draft);
 /// Writes out short loops of fixed length, innermost first.
 void unrollLoops(Draft& draft);
 
+/// Makes the group size a constant, and writes out the short loops round barriers that it decides.
+void fixGroupSize(Draft& draft, const std::array<int, 3>& size);
+
 /// Lets a group of threads fetch what its items share in a loop into local memory, Tiling::depth iterations at a time.
 void stageLoads(Draft& draft);
-/// See TilingTraits::stagedBytes.
-std::array<int, 2> stagedBytesOf(const Draft& draft);
+void noteStagedBytes(const Draft& draft, TilingTraits& traits);
 
 /// Turns division by a value that many items or iterations share into multiplication.
 void reduceDivisions(Draft& draft);

@@ -100,8 +100,9 @@ struct DeviceNeeds {
 struct Tiling {
     /// Threads that take turns along x, so that a GPU's neighbouring threads touch neighbouring elements.
     static constexpr int kInterleavedThreads = 32;
-    /// The side of the square group of threads that share staged data.
-    static constexpr int kStagingThreads = 16;
+    /// The threads that share staged data form a square, or a line if they have one row each.
+    static constexpr int kStagingSide = 16;
+    static constexpr int kStagingLine = 128;
     int lanes = 1;           ///< Neighbours along x, in one vector.
     int columns = 1;         ///< Vectors side by side, or single items that take turns with those of other threads.
     int rows = 1;            ///< The same along y.
@@ -111,7 +112,7 @@ struct Tiling {
 
     /// The threads that share one tile, and the items in it, along x and y.
     [[nodiscard]] std::array<int, 2> threadsPerTile() const {
-        if (depth > 0) return {kStagingThreads, kStagingThreads};
+        if (depth > 0) return rows > 1 ? std::array{kStagingSide, kStagingSide} : std::array{kStagingLine, 1};
         return {lanes == 1 && columns > 1 ? kInterleavedThreads : 1, 1};
     }
     [[nodiscard]] std::array<int, 2> itemsPerTile() const {
@@ -127,6 +128,7 @@ struct TilingTraits {
     bool readsNeighbours = false;  ///< It is a stencil: items in neighbouring rows load some of the same elements.
     /// For each axis, the bytes that one item and iteration need in local memory. Zero if nothing can be staged.
     std::array<int, 2> stagedBytes{};
+    int stagedBytesForAll = 0;  ///< The same for what all items load alike.
     /// The work of one item, and its accesses to elements far from those of its neighbour along x. Loops weigh more.
     std::int64_t work = 0;
     std::int64_t scatteredAccesses = 0;
@@ -187,6 +189,8 @@ struct Variant {
     /// that is not local, in their order: the index of the first element held. Any variant can run a slice, except that
     /// a kernel which uses its group needs a windowed one.
     bool windowed = false;
+    /// The one group size that it is right for, or zeros. Knowing it pays for kernels with barriers.
+    std::array<int, 3> groupSize{};
 
     bool operator==(const Variant&) const = default;
 };

@@ -179,6 +179,30 @@ class CommandTest {
     }
 
     @Test
+    void explainSaysWhatWasDoneAndWhyNot() throws IOException {
+        Sources.compile(home.resolve("explained"), System.getProperty("java.class.path"), "Product", """
+                public class Product extends dev.bytelift.Kernel {
+                    float[] a, b, c;
+                    int[] order;
+                    int n;
+                    public void run() {
+                        int row = getGlobalId() / n, column = getGlobalId() % n;
+                        for (int k = 0; k < n; k++) c[getGlobalId()] += a[row * n + k] * b[k * n + column];
+                    }
+                    void gather() { c[getGlobalId()] = a[order[getGlobalId()]]; }
+                    void share() { c[getLocalId()] = 1; }
+                }""");
+        String command = "explain -cp explained Product";
+        assertContains(run(0, command).out(), "On a GPU", "8 x 8 work items", "id / n", "No check remains",
+                "Product.java:7: The group shares this load through local memory", "On a CPU", "in vectors of 8");
+        assertContains(run(0, command + " --size 100 --ints 10").out(), "because the launch is too small");
+        assertContains(run(0, command + " --entry gather").out(), "cannot be proved",
+                "Product.java:9: An index check stays, since it depends on the contents of an array");
+        assertContains(run(0, command + " --entry share --json").out(), "\"remarks\"", "uses its work group");
+        assertContains(run(2, command + " --size 0").error(), "--size");
+    }
+
+    @Test
     void theOutputFileIsWrittenOnlyOnSuccess() throws IOException {
         assertEquals("", run(0, "emit -cp classes app.Scale -o scale.cl").out());
         run(1, "emit -cp classes bad.Locked -o scale.cl");

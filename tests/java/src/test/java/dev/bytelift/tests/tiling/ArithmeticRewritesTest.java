@@ -65,6 +65,9 @@ class ArithmeticRewritesTest {
                 int i = getGlobalId();
                 double half = (i - 150) * 0.5;
                 out[i] = half >= Math.rint(1e300) ? 7 : (float) Math.rint(half);
+                if (Float.isNaN((float) Math.floor(Float.NaN)) && half < Math.ceil(1e30)) {
+                    out[i] += (float) (Math.floor(half) * Math.ceil(half / 3));
+                }
             }
         }, Range.create(COUNT), out);
     }

@@ -136,6 +136,30 @@ class ProductsTest {
     }
 
     @Test
+    void allPairsWithAnyNumberOfOthers() {
+        class Pairs extends Kernel {
+            int count;
+
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                float sum = 0;
+                for (int j = 1; j < count; j++) {
+                    float gap = a[j] - a[i];
+                    sum += b[j - 1] * (1 / (float) Math.sqrt(gap * gap + 0.01f));
+                }
+                c[i] += sum;
+            }
+        }
+        Pairs pairs = new Pairs();
+        for (int count : new int[] {301, 257, 7}) {
+            pairs.count = count;
+            variants.assertAgree(pairs, Range.create(601), c);
+        }
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "aTile\\[256\\]" : "vload");
+    }
+
+    @Test
     void rowsThatChangeAndThatDoNotDivideTheRange() {
         class Table extends Kernel {
             int width;
