@@ -25,11 +25,12 @@ public:
             const Value value = body[at];
             const Node& node = kernel_[value];
             if (node.op == Op::Load || (ir::isPure(node.op) && node.op != Op::Call)) continue;
-            if (node.op == Op::Check && isSameForAll(node.args[0])) continue;
+            if (node.op == Op::Check && isReachedByAll_ && isSameForAll(node.args[0])) continue;
             if (at + 1 < body.size() && endsKernel(body[at + 1])) lastRegions_.insert(value);
             if (node.op == Op::Block) return walk(node.bodies[0]);
             if (node.op != Op::If) return;
-            const bool passesIfTrue = endsKernel(node.bodies[1][0]);
+            isReachedByAll_ = false;
+ const bool passesIfTrue = endsKernel(node.bodies[1][0]);
             if (!passesIfTrue && !endsKernel(node.bodies[0][0])) return;
             noteGuards(node.args[0], passesIfTrue, kDeepestCondition);
             const ir::Body& passing = node.bodies[passesIfTrue ? 0 : 1];
@@ -68,6 +69,7 @@ private:
     const ir::Function& kernel_;
     IdSpace& ids_;
     std::set<Value> lastRegions_;  ///< Those after which the kernel returns.
+ bool isReachedByAll_ = true;
 };
 
 struct Division {

@@ -30,8 +30,10 @@ std::int64_t countOf(const std::array<int, 3>& size) {
     return std::min(std::int64_t{size[0]} * size[1], kPlenty) * size[2];
 }
 
-const TilingTraits& traitsOf(const TilingHints& hints, const Tiling& layout) {
-    return hints.traits.at(layout.splitsIds ? 1 : 0).at(layout.swapsAxes ? 1 : 0);
+TilingTraits traitsOf(const TilingHints& hints, const Tiling& layout, const Footprint& footprint) {
+    TilingTraits traits = hints.traits.at(layout.splitsIds ? 1 : 0).at(layout.swapsAxes ? 1 : 0);
+    if (!layout.splitsIds && footprint.activeSize[1] == 1) traits.sharesLoadsAlongY = traits.readsNeighbours = false;
+    return traits;
 }
 
 bool sharesBothWays(const TilingTraits& traits) {
@@ -41,13 +43,13 @@ bool sharesBothWays(const TilingTraits& traits) {
 /// The ways to lay the ids out as x and y, best first.
 Tilings layoutsFor(const TilingHints& hints, const Footprint& footprint) {
     Tilings layouts{{}};
-    if (footprint.activeSize[1] > 1 && traitsOf(hints, {.swapsAxes = true}).work > 0)
+    if (footprint.activeSize[1] > 1 && traitsOf(hints, {.swapsAxes = true}, footprint).work > 0)
         layouts.push_back({.swapsAxes = true});
     if (footprint.rowLength > 0) {
         for (const bool swaps : {false, true}) layouts.push_back({.splitsIds = true, .swapsAxes = swaps});
     }
     std::ranges::stable_sort(layouts, {}, [&](const Tiling& layout) {
-        const TilingTraits& traits = traitsOf(hints, layout);
+        const TilingTraits traits = traitsOf(hints, layout, footprint);
         return std::pair(!sharesBothWays(traits), traits.scatteredAccesses);
     });
     return layouts;
@@ -122,10 +124,11 @@ Tilings tilingCandidates(const KernelInterface& kernel, const Footprint& footpri
                           }) <= std::ranges::count_if(hints.idLimits, [](RangeId limit) { return limit >= 0; });
     Tilings candidates;
     for (const Tiling& layout : layoutsFor(hints, footprint)) {
-        const TilingTraits& traits = traitsOf(hints, layout);
+        const TilingTraits traits = traitsOf(hints, layout, footprint);
         Tilings shapes =
             device.isCpu ? shapesForCpu(hints, traits, isInStep, device) : shapesForGpu(hints, traits, isInStep);
-        if (!device.isCpu && traits.scatteredAccesses < traitsOf(hints, {}).scatteredAccesses && layout.swapsAxes)
+        if (!device.isCpu && traits.scatteredAccesses < traitsOf(hints, {}, footprint).scatteredAccesses &&
+            layout.swapsAxes)
             shapes.emplace_back();
         for (Tiling& tiling : shapes) {
             tiling.splitsIds = layout.splitsIds;
@@ -147,10 +150,10 @@ std::string whyUntiled(const KernelInterface& kernel, const Footprint& footprint
     if (tilingCandidates(kernel, footprint, device).size() > 1) return "";
     if (std::string obstacle = obstacleFor(kernel, footprint, device); !obstacle.empty()) return obstacle;
     const Tilings layouts = layoutsFor(kernel.tiling, footprint);
-    const TilingTraits& traits = traitsOf(kernel.tiling, layouts.front());
+    const TilingTraits traits = traitsOf(kernel.tiling, layouts.front(), footprint);
     if (device.isCpu || !shapesForGpu(kernel.tiling, traits, kernel.tiling.isInStep).empty())
         return "the launch is too small for tiles to fill the device";
-    return traits.sharesLoadsAlongX ? "its items take different paths" : "its items share no loads";
+    return kernel.tiling.isInStep ? "its items share no loads" : "its items take different paths";
 }
 
 std::string describe(const Tiling& tiling) {

@@ -86,7 +86,7 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"cbrt", R"($T $N($T a) {
     $T result = cbrt(a);
     $T whole = floor(result + 0.5f);
-    return whole * whole * whole == a ? whole : result;
+    return a != 0 && whole * whole * whole == a ? whole : result;
 })"},
 };
 

@@ -57,6 +57,8 @@ private:
                 plan.checkedAhead.insert(value);
             } else {
                 plan.flagged.insert(value);
+                // Proofs about the counter and the unflagged loads may rest on this check.
+                canRunAgain = canRunAgain && !isLinear(node.args[0], counted, plan);
             }
         }
         if (!canRunAgain) plan.flagged.clear();

@@ -219,9 +219,17 @@ private:
                                                                                                          : Value{};
     }
 
+    /// Whether `value` is the id plus something, with no wrap-around between one lane and the next.
+    [[nodiscard]] bool isUnbrokenRun(Value value, bool doProofsHold) const {
+        const Node& node = old_[value];
+        if (node.op == Op::GlobalId || (divergence_.axesOf(value) & analysis::Divergence::kAlongX) == 0) return true;
+        return doProofsHold && node.proof == ir::kAlwaysProved &&
+               std::ranges::all_of(node.args, [&](Value arg) { return isUnbrokenRun(arg, true); });
+    }
+
     /// Keeps the lane as the last term of a sum, where it shows that an access is to neighbouring elements.
     Value withLaneLast(const Node& node, std::vector<Value> args, bool isSafeForAll) {
-        const bool isId = old_[node.args[0]].op == Op::GlobalId;
+        
         for (const int side : {0, 1}) {
             const Value first = side < std::ssize(args) ? firstLaneOf(args[side]) : Value{};
             if (!first) continue;
@@ -230,7 +238,7 @@ private:
             const bool isSum =
                 (node.op == Op::Add && !firstLaneOf(args[1 - side])) || (node.op == Op::Subtract && side == 0);
             const bool widens = node.op == Op::Convert && node.type == Type::Long &&
-                                (isId || (isSafeForAll && old_[node.args[0]].proof == ir::kAlwaysProved));
+                                isUnbrokenRun(node.args[0], isSafeForAll);
             if (!isSum && !widens) return {};
             // The first lane is a real item, but only if the other operand has no lanes of its own.
             const bool keepsProof =

@@ -129,7 +129,7 @@ void findTilingHints(ir::Module& module, const analysis::IdSpace& ids) {
             if (!splits && !swaps) hints.isInStep = finder.maskedRegions() == 0;
         }
     }
-    hints.mostCopies = kMostCopiedNodes / size;
+    hints.mostCopies = kMostCopiedNodes / std::max(size, 1);
     analysis::describeIdSpace(ids, module);
 }
 

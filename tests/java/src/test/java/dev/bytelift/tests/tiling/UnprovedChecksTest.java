@@ -71,6 +71,62 @@ class UnprovedChecksTest {
     }
 
     @Test
+    void aLoadThatAnEarlierCheckProves() {
+        float[][] jagged = {new float[COUNT], new float[COUNT + 1]};
+        class Rows extends Kernel {
+            int from;
+
+            @Override
+            public void run() {
+                float sum = 0;
+                for (int k = from; k < vector.length; k++) {
+                    sum += jagged[getGlobalId()][k] * vector[k];
+                }
+                out[getGlobalId()] = sum;
+            }
+        }
+        Rows rows = new Rows();
+        rows.from = -300_000_000;
+        variants.assertFailAlike(rows, Range.create(1));
+    }
+
+    @Test
+    void aCheckBetweenTwoGuards() {
+        class Between extends Kernel {
+            int divisor;
+
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                if (i < 599) {
+                    return;
+                }
+                int step = 100 / divisor;
+                if (i < COUNT) {
+                    out[i] = step;
+                }
+            }
+        }
+        variants.assertFailAlike(new Between(), Range.create(600));
+    }
+
+    @Test
+    void aSumThatWrapsBetweenTwoLanesBeforeItIsWidened() {
+        class Wrapping extends Kernel {
+            int seed = Integer.MAX_VALUE - 3;
+            int offset;
+
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                int j = seed + i + offset;
+                out[i] = vector[Math.min(Math.max(j, 0), 9)] + (long) j;
+            }
+        }
+        variants.assertAgree(new Wrapping(), ALL, out);
+    }
+
+    @Test
     void itemsOfTheTileBeforeDoNotFailOnWhatTheyStored() {
         Arrays.fill(out, 7);
         variants.assertAgree(new Kernel() {
