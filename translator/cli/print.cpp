@@ -60,8 +60,10 @@ std::string irText(TranslationRequest request, ClassPath& classes, const Options
 ExitCode printKernel(const Options& options) {
     ClassPath classes;
     const TranslationRequest request = requestFor(openTarget(options, classes), options);
-    writeOutput(options.outputFile, options.command == Options::Command::Explain ? explanationText(request, classes, options) : options.command == Options::Command::Ir ? irText(request, classes, options)
-                                                                            : openClText(request, classes, options));
+    writeOutput(options.outputFile, options.command == Options::Command::Explain
+                                        ? explanationText(request, classes, options)
+                                    : options.command == Options::Command::Ir ? irText(request, classes, options)
+                                                                              : openClText(request, classes, options));
     return ExitCode::Success;
 }
 

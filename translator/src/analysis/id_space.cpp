@@ -30,7 +30,7 @@ public:
             if (node.op == Op::Block) return walk(node.bodies[0]);
             if (node.op != Op::If) return;
             isReachedByAll_ = false;
- const bool passesIfTrue = endsKernel(node.bodies[1][0]);
+            const bool passesIfTrue = endsKernel(node.bodies[1][0]);
             if (!passesIfTrue && !endsKernel(node.bodies[0][0])) return;
             noteGuards(node.args[0], passesIfTrue, kDeepestCondition);
             const ir::Body& passing = node.bodies[passesIfTrue ? 0 : 1];
@@ -69,7 +69,7 @@ private:
     const ir::Function& kernel_;
     IdSpace& ids_;
     std::set<Value> lastRegions_;  ///< Those after which the kernel returns.
- bool isReachedByAll_ = true;
+    bool isReachedByAll_ = true;
 };
 
 struct Division {

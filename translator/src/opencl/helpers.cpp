@@ -148,11 +148,12 @@ std::string_view builtinName(ir::Builtin builtin) {
 }
 
 bool isRounding(ir::Builtin builtin) {
- return builtin >= ir::Builtin::Floor && builtin <= ir::Builtin::Rint;
+    return builtin >= ir::Builtin::Floor && builtin <= ir::Builtin::Rint;
 }
 
 bool needsHelper(ir::Builtin builtin) {
-    return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt || isRounding(builtin);
+    return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt ||
+           isRounding(builtin);
 }
 
 std::string Helpers::define(std::string name, std::string text, Type type, int lanes) {

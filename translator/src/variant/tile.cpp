@@ -229,7 +229,6 @@ private:
 
     /// Keeps the lane as the last term of a sum, where it shows that an access is to neighbouring elements.
     Value withLaneLast(const Node& node, std::vector<Value> args, bool isSafeForAll) {
-        
         for (const int side : {0, 1}) {
             const Value first = side < std::ssize(args) ? firstLaneOf(args[side]) : Value{};
             if (!first) continue;
@@ -237,8 +236,8 @@ private:
             args[side] = first;
             const bool isSum =
                 (node.op == Op::Add && !firstLaneOf(args[1 - side])) || (node.op == Op::Subtract && side == 0);
-            const bool widens = node.op == Op::Convert && node.type == Type::Long &&
-                                isUnbrokenRun(node.args[0], isSafeForAll);
+            const bool widens =
+                node.op == Op::Convert && node.type == Type::Long && isUnbrokenRun(node.args[0], isSafeForAll);
             if (!isSum && !widens) return {};
             // The first lane is a real item, but only if the other operand has no lanes of its own.
             const bool keepsProof =
@@ -489,7 +488,7 @@ private:
     const Tiling tiling_;
     const std::size_t copies_;
     const TilePlacement placement_;
- Copies isOwn_;
+    Copies isOwn_;
     ir::PerValue<Copies> copyOf_;
     ir::PerValue<Value> regionOf_;
     std::map<Target, Arrivals> arrivals_;

@@ -48,16 +48,18 @@ TilePlacement placeTile(ir::Builder& build, const analysis::TileSpace& space) {
     // A group that stages is one tile, so none is padding.
     if (tiling.depth == 0) returnIf(build, isPadding);
 
-    TilePlacement placement{.isOwn =
-                                Copies(static_cast<std::size_t>(tiling.columns * tiling.rows), build.boolean(true)), .hasNoGuests = build.boolean(true)};
+    TilePlacement placement{
+        .isOwn = Copies(static_cast<std::size_t>(tiling.columns * tiling.rows), build.boolean(true)),
+        .hasNoGuests = build.boolean(true)};
     for (const int axis : {0, 1}) {
         const int size = tiling.itemsPerTile().at(axis);
         const Value start = placement.start.at(axis) =
             size == 1 ? firstOwn.at(axis)
                       : build.binary(Op::Min, firstOwn.at(axis),
                                      build.exact(Op::Subtract, extents.at(axis), build.integer(size)));
-        placement.hasNoGuests = build.binary(Op::And, placement.hasNoGuests, build.binary(Op::Equal, start, firstOwn.at(axis)));
- for (int copy = 0; copy < std::ssize(placement.isOwn); ++copy) {
+        placement.hasNoGuests =
+            build.binary(Op::And, placement.hasNoGuests, build.binary(Op::Equal, start, firstOwn.at(axis)));
+        for (int copy = 0; copy < std::ssize(placement.isOwn); ++copy) {
             const Value offset =
                 offsetOf(build, tiling, axis, axis == 0 ? copy % tiling.columns : copy / tiling.columns);
             Value id = build.exact(Op::Add, start, offset);

@@ -11,7 +11,7 @@ struct TilePlacement {
     std::array<ir::Value, 2> start;  ///< The tile's first item.
     std::array<Copies, 2> ids;
     Copies isOwn;
- ir::Value hasNoGuests;
+    ir::Value hasNoGuests;
 };
 
 /// Opens a tiled kernel: padding threads return, and the others work out their items.
