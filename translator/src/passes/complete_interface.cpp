@@ -86,7 +86,9 @@ void describeMemories(ir::Module& module) {
         if (memory.kind != ir::Memory::Kind::Buffer) continue;
         if (memory.buffer.space == Buffer::Space::Constant && memory.buffer.mayWrite)
             memory.buffer.space = Buffer::Space::Global;
-        kernel.buffers.push_back(memory.buffer);
+        // A CPU device would run on without complaint.
+ if (memory.isLocal() && memory.buffer.localLength < 0) internalError("a local array has no length");
+ kernel.buffers.push_back(memory.buffer);
     }
     if (kernel.privateBytes > limits::kPrivateBytes) {
         overLimit(fmt::format("the kernel's arrays need {} bytes in each work item, and the limit is {}",
