@@ -21,12 +21,27 @@ final class ArrayTable {
     private List<Resident> held;
 
     ArrayTable(Object[] arrays) {
-        this.arrays = arrays;
-        table = new long[arrays.length * STRIDE];
+        this(arrays.length);
         for (int index = 0; index < arrays.length; index++) {
-            table[index * STRIDE + BYTES] = HostArrays.bytes(arrays[index]);
-            table[index * STRIDE + IS_DIRECT] = arrays[index] instanceof Buffer ? 1 : 0;
+            describe(index, arrays[index]);
         }
+    }
+
+    /** Each entry must be given to {@link #describe}. */
+    ArrayTable(int count) {
+        arrays = new Object[count];
+        table = new long[count * STRIDE];
+    }
+
+    /** Enters an implicit array that is not resident. */
+    void describe(int index, Object array) {
+        arrays[index] = array;
+        int row = index * STRIDE;
+        table[row + BYTES] = HostArrays.bytes(array);
+        table[row + IS_DIRECT] = array instanceof Buffer ? 1 : 0;
+        table[row + RESIDENT] = 0;
+        table[row + SYNC] = Sync.IMPLICIT.ordinal();
+        table[row + IS_OVERWRITTEN] = 0;
     }
 
     /** Those of {@code arrays} that are resident, held until {@link #release}. Call it in their turn. */

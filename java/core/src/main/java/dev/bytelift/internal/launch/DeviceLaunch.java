@@ -5,14 +5,14 @@ import dev.bytelift.internal.launch.ArrayTable.Sync;
 import dev.bytelift.internal.profile.Profiling;
 import java.lang.ref.Reference;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** One launch on an OpenCL device, from reading the host's values to handing back the results. */
 final class DeviceLaunch {
     private final Engine engine;
     private final Request request;
-    private final Request.Result result = new Request.Result();
+    private final Workspace workspace;
+    private final Request.Result result;
     /** Null unless profiling is on. */
     private final LaunchWatch watch;
     private Call call;
@@ -28,6 +28,8 @@ final class DeviceLaunch {
     DeviceLaunch(Engine engine, Request request) {
         this.engine = engine;
         this.request = request;
+        workspace = engine.takeWorkspace();
+        result = workspace.result;
         watch = Profiling.isOn() ? new LaunchWatch(request, result) : null;
     }
 
@@ -50,6 +52,10 @@ final class DeviceLaunch {
             end();
         }
         throwFailure();
+        if (watch == null) {
+            workspace.clear();
+            engine.keepWorkspace(workspace);
+        }
     }
 
     /**
@@ -146,27 +152,29 @@ final class DeviceLaunch {
         for (Object buffer : buffers) {
             count += Request.arrayCount(buffer);
         }
-        Object[] arrays = new Object[count];
-        writes = new boolean[count];
+        workspace.makeRoomFor(count);
+        table = workspace.table;
+        writes = workspace.writes;
         int next = 0;
         for (int buffer = 0; buffer < buffers.length; buffer++) {
-            int end = next + Request.arrayCount(buffers[buffer]);
+            boolean mayWrite = call.mayWrite(buffer);
             if (buffers[buffer] instanceof Object[] rows) {
-                System.arraycopy(rows, 0, arrays, next, rows.length);
-            } else if (end > next) {
-                arrays[next] = buffers[buffer];
+                for (Object row : rows) {
+                    writes[next] = mayWrite;
+                    table.describe(next++, row);
+                }
+            } else if (buffers[buffer] != null) {
+                writes[next] = mayWrite;
+                table.describe(next++, buffers[buffer]);
             }
-            Arrays.fill(writes, next, end, call.mayWrite(buffer));
-            next = end;
         }
-        table = new ArrayTable(arrays);
         if (request.receiver() instanceof UsesScratch user) {
             for (int index = 0; index < count; index++) {
-                int length = user.scratchLength(arrays[index]);
+                int length = user.scratchLength(table.arrays[index]);
                 if (length >= 0) {
                     table.setScratch(index, length);
                     writes[index] = false;
-                } else if (user.overwrites(arrays[index])) {
+                } else if (user.overwrites(table.arrays[index])) {
                     table.setOverwritten(index);
                 }
             }
@@ -289,11 +297,10 @@ final class DeviceLaunch {
     private void finish() {
         firstUses = null;
         call.finish(request.device(), result);
-        LaunchReport report = result.report(request.device(), translateNanos);
         if (watch != null) {
-            watch.finish(report);
+            watch.finish(result.report(request.device(), translateNanos));
         }
-        engine.record(report, call.translation(), result.variant());
+        engine.record(request.device(), result, translateNanos, call.translation());
         engine.setCompletedPasses(result.completedPasses());
     }
 

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** The launch state of one kernel instance, and the choice between a device and JVM threads. It is thread-safe. */
 public final class Engine {
@@ -32,7 +33,11 @@ public final class Engine {
     private volatile Device device;
     private final AtomicInteger completedPasses = new AtomicInteger();
     private volatile int cancellations;
+    private final AtomicReference<Workspace> spareWorkspace = new AtomicReference<>();
     private LaunchReport lastReport;
+    private Request.Result lastResult;
+    private Device lastDevice;
+    private long lastTranslateNanos;
     private Source lastSource;
     private long uploadedBytes;
     private long downloadedBytes;
@@ -127,6 +132,9 @@ public final class Engine {
 
     /** Null before the first launch. */
     public synchronized LaunchReport lastReport() {
+        if (lastReport == null && lastResult != null) {
+            lastReport = lastResult.report(lastDevice, lastTranslateNanos);
+        }
         return lastReport;
     }
 
@@ -194,14 +202,33 @@ public final class Engine {
         completedPasses.setRelease(passes);
     }
 
-    /** {@code kernel} is null when no OpenCL code ran. */
-    synchronized void record(LaunchReport report, NativeKernel kernel, int variant) {
-        lastReport = report;
-        if (kernel != null && (lastSource == null || !lastSource.is(kernel, report.device(), variant))) {
-            lastSource = new Source(kernel, report.device(), variant);
+    Workspace takeWorkspace() {
+        Workspace spare = spareWorkspace.getAndSet(null);
+        return spare == null ? new Workspace() : spare;
+    }
+
+    void keepWorkspace(Workspace workspace) {
+        spareWorkspace.setRelease(workspace);
+    }
+
+    /** {@code kernel} is null for code that was not translated. The report is only made if somebody asks for it. */
+    synchronized void record(Device ranOn, Request.Result result, long translateNanos, NativeKernel kernel) {
+        if (lastResult == null) {
+            lastResult = new Request.Result();
         }
-        uploadedBytes += report.transfers().uploadedBytes();
-        downloadedBytes += report.transfers().downloadedBytes();
+        lastResult.copyFrom(result);
+        lastDevice = ranOn;
+        lastTranslateNanos = translateNanos;
+        lastReport = null;
+        if (kernel != null && (lastSource == null || !lastSource.is(kernel, ranOn, result.variant()))) {
+            lastSource = new Source(kernel, ranOn, result.variant());
+        }
+        uploadedBytes += result.totalUploadedBytes();
+        downloadedBytes += result.totalDownloadedBytes();
+    }
+
+    private synchronized void recordWithoutDevice(LaunchReport report) {
+        lastReport = report;
     }
 
     private synchronized void count(long uploaded, long downloaded) {
@@ -293,7 +320,7 @@ public final class Engine {
     private void run(Request request) throws Refusal {
         setCompletedPasses(0);
         if (request.isEmpty()) {
-            record(reportWithoutDevice(request, 0), null, 0);
+            recordWithoutDevice(reportWithoutDevice(request, 0));
         } else if (request.device() == Device.jvm()) {
             runOnJvm(request);
         } else {
@@ -321,7 +348,7 @@ public final class Engine {
             if (watch != null) {
                 watch.launched(request.receiver(), range, progress.begunPasses(), report);
             }
-            record(report, null, 0);
+            recordWithoutDevice(report);
         }
     }
 

@@ -130,6 +130,18 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             return values[LENGTH + index];
         }
 
+        void copyFrom(Result other) {
+            System.arraycopy(other.values, 0, values, 0, LENGTH);
+        }
+
+        long totalUploadedBytes() {
+            return values[BYTES];
+        }
+
+        long totalDownloadedBytes() {
+            return values[BYTES + 1];
+        }
+
         int variant() {
             return (int) values[VARIANT];
         }
@@ -145,7 +157,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         LaunchReport report(Device device, long translateNanos) {
             return new LaunchReport(device, (int) values[LOCAL_SIZE], (int) values[LOCAL_SIZE + 1],
                     (int) values[LOCAL_SIZE + 2], translateNanos, values[NANOS], values[NANOS + 1], values[NANOS + 2],
-                    values[NANOS + 3], new Transfers(values[BYTES], values[BYTES + 1]), values[IS_TUNING] != 0);
+                    values[NANOS + 3], new Transfers(totalUploadedBytes(), totalDownloadedBytes()),
+                    values[IS_TUNING] != 0);
         }
 
         /** The kernel's exception, or null. */
