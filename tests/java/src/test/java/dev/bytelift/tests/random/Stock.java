@@ -72,6 +72,12 @@ public final class Stock {
         return result;
     }
 
+    /** An input whose first row is longer than the others. */
+    public <A> A[] jagged(A[] rows) {
+        rows[0] = like(rows[0], Array.newInstance(rows[0].getClass().getComponentType(), Array.getLength(rows[0]) + 2));
+        return output(rows);
+    }
+
     /** An array of which each item uses only its own elements. */
     public <A> A output(A array) {
         return sound(like(array, damage(array)));
