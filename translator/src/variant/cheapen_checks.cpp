@@ -29,6 +29,7 @@ private:
         std::set<Value> linear;  ///< The loop's values that move by a fixed step, with wrap-around.
         std::set<Value> checkedAhead;
         std::set<Value> flagged;
+        bool chains = false;  ///< Some index comes from an earlier iteration.
     };
 
     [[nodiscard]] std::set<Value> linearValues(const CountedLoop& counted) const {
@@ -62,7 +63,20 @@ private:
             }
         }
         if (!canRunAgain) plan.flagged.clear();
+        plan.chains = hasCarriedIndex(counted);
         return plan;
+    }
+
+    [[nodiscard]] bool hasCarriedIndex(const CountedLoop& counted) const {
+        const Node& loop = old()[counted.loop];
+        std::set<Value> carried(loop.carried.begin(), loop.carried.end());
+        carried.erase(counted.counter);
+        for (const Value value : loop.bodies[0]) {
+            if (std::ranges::none_of(old()[value].args, [&](Value arg) { return carried.contains(arg); })) continue;
+            if (old()[value].op == Op::Load) return true;
+            carried.insert(value);
+        }
+        return false;
     }
 
     static bool isLinear(Value value, const CountedLoop& counted, const Plan& plan) {
@@ -70,9 +84,11 @@ private:
     }
 
     Value isWithin(Value index, Value length) {
+        // One unsigned comparison, as drivers recognise it.
         const Type type = build()[index].type;
-        return build().binary(Op::And, build().binary(Op::LessOrEqual, build().constant(type, 0), index),
-                              build().binary(Op::Less, index, build().convert(length, type)));
+        const Value sign = build().constant(type, ir::valuesOf(type).low);
+        const Value flipped = build().binary(Op::Xor, index, sign);
+        return build().binary(Op::Less, flipped, build().binary(Op::Xor, build().convert(length, type), sign));
     }
 
     Value passesThroughout(const CountedLoop& counted, const Plan& plan, const Node& check) {
@@ -107,9 +123,9 @@ private:
         state = buildLoop(
             state, [&](const Values& now) { return test(counted, now); },
             [&](const Values& now) {
-                fast_ = {&counted, &plan, now.back()};
+                fast_ = {&counted, &plan, plan.chains ? now.back() : build().boolean(true)};
                 Values next = iterate(counted, now);
-                next.push_back(fast_.isSound);
+                next.push_back(plan.chains ? fast_.isSound : build().binary(Op::And, now.back(), fast_.isSound));
                 fast_ = {};
                 return next;
             });
@@ -158,7 +174,7 @@ private:
     struct Fast {
         const CountedLoop* counted = nullptr;
         const Plan* plan = nullptr;
-        Value isSound;  ///< No flagged check has failed so far.
+        Value isSound;  ///< No flagged check that later loads may rely on has failed.
     } fast_;
     std::size_t added_ = 0;
 };

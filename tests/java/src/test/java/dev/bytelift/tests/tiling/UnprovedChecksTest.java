@@ -71,6 +71,25 @@ class UnprovedChecksTest {
     }
 
     @Test
+    void aChainOfIndices() {
+        int[] next = new int[COUNT];
+        Arrays.setAll(next, at -> (at * 7 + 1) % (COUNT - 1));
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                int at = getGlobalId();
+                for (int step = 0; step < 40; step++) {
+                    at = next[at];
+                }
+                out[getGlobalId()] = at;
+            }
+        };
+        variants.assertAgree(kernel, ALL, out);
+        next[COUNT - 1] = 1 << 30;
+        variants.assertFailAlike(kernel, ALL);
+    }
+
+    @Test
     void aLoadThatAnEarlierCheckProves() {
         float[][] jagged = {new float[COUNT], new float[COUNT + 1]};
         class Rows extends Kernel {
