@@ -104,12 +104,14 @@ std::string Vectors::helper(std::string_view operation, Type type) {
     return symbols_.helpers.use(operation, type, symbols_.lanes);
 }
 
-/// PoCL's own any() and all() branch on each lane.
-std::string Vectors::acrossLanes(std::string_view name, std::string_view symbol) {
+/// "any" or "all". PoCL's own branch on each lane, so these pack the lanes into bytes and compare them at once.
+std::string Vectors::acrossLanes(std::string_view name) {
     const std::string type = typeName(Type::Bool);
-    return symbols_.helpers.define(
-        fmt::format("{}_{}", type, name),
-        fmt::format("bool $N({} a) {{ return ({}) < 0; }}", type, forLanes(symbols_.lanes, "a.{0}", symbol)));
+    const bool isAll = name == "all";
+    const char* eight = symbols_.lanes == 8 ? "a" : isAll ? "(a.lo & a.hi)" : "(a.lo | a.hi)";
+    return symbols_.helpers.define(fmt::format("{}_{}", type, name),
+                                   fmt::format("bool $N({} a) {{ return as_long(convert_char8({} >> 31)) {}; }}", type,
+                                               eight, isAll ? "== -1" : "!= 0"));
 }
 
 /// For what has no vector form: calls the scalar helper on each lane.
@@ -200,10 +202,10 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const std::string vector = typeName(ir::computationalType(element));
     const std::string indices = typeName(function_[node.args[0]].type);
     const bool areNeighbours = static_cast<bool>(firstIndex(node.args[0]));
-    const std::string isRun =
-        areNeighbours ? acrossLanes("all", " & ") + "(active)"
-                      : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))", acrossLanes("all", " & "),
-                                    lanes, indices, forLanes(lanes, "{1}", ", "));
+    const std::string isRun = areNeighbours
+                                  ? acrossLanes("all") + "(active)"
+                                  : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
+                                                acrossLanes("all"), lanes, indices, forLanes(lanes, "{1}", ", "));
     const std::string text =
         node.op == Op::Load
             ? fmt::format(
@@ -228,7 +230,7 @@ std::string Vectors::scatteredAccess(const Node& node) {
 std::string Vectors::load(const Node& node) {
     const std::string& array = symbols_.memories[node.memory];
     if (!isVector_[node.args[0]]) {
-        const std::string condition = call(acrossLanes("any", " | "), {node.args[1]});
+        const std::string condition = call(acrossLanes("any"), {node.args[1]});
         return fmt::format("({} ? {}[{}] : 0)", condition, array, expressions_.text(node.args[0]));
     }
     if (!isWhole(node)) return scatteredAccess(node);
@@ -250,7 +252,7 @@ std::string Vectors::compute(const Node& node) {
     switch (node.op) {
     case Op::Lane: return fmt::format("(int{})({})", symbols_.lanes, forLanes(symbols_.lanes, "{1}", ", "));
     case Op::Not: return "(~" + widened(node.args[0]) + ")";
-    case Op::Any: return call(acrossLanes("any", " | "), node.args);
+    case Op::Any: return call(acrossLanes("any"), node.args);
     case Op::Pick: return pick(node);
     case Op::InverseSqrt:
         return module_.interface.fastMath ? call("native_rsqrt", node.args) : "(1 / " + call("sqrt", node.args) + ")";

@@ -36,7 +36,7 @@ private:
     std::string infix(const ir::Node& node, std::string_view symbol);
     std::string convert(ir::Type to, const std::string& operand) const;
     std::string helper(std::string_view operation, ir::Type type);
-    std::string acrossLanes(std::string_view name, std::string_view symbol);
+    std::string acrossLanes(std::string_view name);
     std::string laneByLane(std::string_view operation, const ir::Node& node);
     std::string pick(const ir::Node& node);
     std::string arithmetic(const ir::Node& node);
