@@ -128,7 +128,7 @@ private:
     }
 
     void clear(const Node& node) {
- if (function_.constantOf(node.args[1]).value_or(1) <= 0) return;
+        if (function_.constantOf(node.args[1]).value_or(1) <= 0) return;
         const bool isShared = module_.memories[node.memory].isLocal();
         const std::string start =
             function_.constantOf(node.args[0]) == 0 ? "" : expressions_.operand(node.args[0]) + " + ";

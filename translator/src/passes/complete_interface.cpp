@@ -87,8 +87,8 @@ void describeMemories(ir::Module& module) {
         if (memory.buffer.space == Buffer::Space::Constant && memory.buffer.mayWrite)
             memory.buffer.space = Buffer::Space::Global;
         // A CPU device would run on without complaint.
- if (memory.isLocal() && memory.buffer.localLength < 0) internalError("a local array has no length");
- kernel.buffers.push_back(memory.buffer);
+        if (memory.isLocal() && memory.buffer.localLength < 0) internalError("a local array has no length");
+        kernel.buffers.push_back(memory.buffer);
     }
     if (kernel.privateBytes > limits::kPrivateBytes) {
         overLimit(fmt::format("the kernel's arrays need {} bytes in each work item, and the limit is {}",

@@ -68,7 +68,7 @@ private:
         const bool isConditional =
             (node.op == Op::Load || node.op == Op::Store) && build_[args.back()].type == ir::Type::Bool;
         if (isConditional && build_.truthOf(args.back()) == true) args.pop_back();
-        
+
         if (ir::isRegion(node.op)) return copyRegion(value, args);
         if (node.op == Op::Check || node.op == Op::CheckIndex)
             return build_.check(node.op, std::move(args), node.immediate);

@@ -49,7 +49,7 @@ class OtherDriversTest {
             grouped.setExplicit(true);
             for (int round = 1; round <= 2; round++) {
                 System.err.println(round == 1 ? "first round" : "second round");
-                mark.execute(Range.create2D(64, points / 64)).executeAsync(points).join();
+                mark.execute(Range.create2D(1024, points / 1024)).executeAsync(points).join();
                 grouped.execute(Range.create2D(512, 512)).get(sizes);
                 assertFilled(2 * round, mark.visits);
                 assertFilled(512 * round, sizes);
