@@ -67,7 +67,7 @@ Tilings shapesForCpu(const TilingHints& hints, const TilingTraits& traits, bool 
         // A second vector fills the gaps in a chain of operations that wait for one another.
         shapes = {{.lanes = lanes, .columns = 2}};
     } else if (isInStep && !hints.hasLoops && traits.scatteredAccesses == 0 && traits.work <= kMostStreamingWork) {
-        shapes = {{.lanes = lanes, .columns = 4}};
+        shapes = {{.lanes = lanes}, {.lanes = lanes, .columns = 4}};
     }
     for (const int width : {lanes, 8}) shapes.push_back({.lanes = width});
     return shapes;

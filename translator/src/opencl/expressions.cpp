@@ -77,9 +77,11 @@ Expressions::Expressions(const ir::Module& module, const ir::Function& function,
     chooseInline(function.body);
 }
 
-/// A whole vector is loaded from its first index, and needs no vector of indices.
+/// A whole vector is accessed at its first index, and needs no vector of indices.
 std::vector<Value> Expressions::operandsOf(const Node& node) const {
-    return vectors_.isWhole(node) ? std::vector{vectors_.firstIndex(node.args[0])} : node.args;
+    std::vector<Value> operands = node.args;
+    if (vectors_.isWhole(node)) operands[0] = vectors_.firstIndex(operands[0]);
+    return operands;
 }
 
 void Expressions::countUses(const ir::Body& body) {

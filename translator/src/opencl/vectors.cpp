@@ -73,7 +73,8 @@ Value Vectors::firstIndex(Value index) const {
 }
 
 bool Vectors::isWhole(const Node& access) const {
-    return access.op == Op::Load && access.args.size() == 1 && firstIndex(access.args[0]);
+    const bool isAccess = access.op == Op::Load || access.op == Op::Store;
+    return isAccess && access.args.size() == plainOperandCount(access) && firstIndex(access.args[0]);
 }
 
 std::string Vectors::widened(Value value) {
@@ -240,7 +241,13 @@ std::string Vectors::load(const Node& node) {
 }
 
 std::string Vectors::store(const Node& node) {
-    return scatteredAccess(node) + ";";
+    if (!isWhole(node)) return scatteredAccess(node) + ";";
+    const Primitive element = module_.memories[node.memory].buffer.element;
+    const std::string values =
+        byteSize(element) < 4 ? call(fmt::format("convert_{}{}", storageType(element), symbols_.lanes), {node.args[1]})
+                              : widened(node.args[1]);
+    return fmt::format("vstore{}({}, 0, {} + {});", symbols_.lanes, values, symbols_.memories[node.memory],
+                       expressions_.operand(firstIndex(node.args[0])));
 }
 
 std::string Vectors::compute(const Node& node) {
