@@ -26,7 +26,6 @@ bundle_peers() {
     find "$work" -type f ! -name '*.class' ! -name "*$(uname -m).so" -delete
     "$(java_tool jar)" --create --file "$target/aparapi-jni.jar" -C "$work" .
     rm -rf "$work"
-    ln -s bench "$1/build/lib/aparapi"
     mkdir -p "$1/build/lib/native"
     cp "$(system_library libclblast.so.1)" "$1/build/lib/native"
 }

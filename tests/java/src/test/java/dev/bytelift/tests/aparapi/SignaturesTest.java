@@ -33,7 +33,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Compares the drop-in's API with that of the real jar, which is loaded apart and never initialised. */
 @Tag("once")
 class SignaturesTest {
-    private static final Path REAL = Path.of(System.getProperty("bytelift.test.build"), "lib", "aparapi");
+    private static final Path REAL = Path.of(System.getProperty("bytelift.test.build"), "lib", "bench");
     private static final String COVERED =
             "com/aparapi/((device|exception|annotation|opencl)/)?\\w+(\\$[A-Z]\\w*)*\\.class"
             + "|com/aparapi/internal/(kernel/Kernel(Managers?|Preferences|Profile)|opencl/OpenCLPlatform)"
