@@ -59,7 +59,7 @@ TEST_CASE("every name is distinct and none can be a macro or one of ours") {
 TEST_CASE("barriers stay as written only where no item can fail or stray") {
     const Translation together = translated("Code.together");
     CHECK(count(provedSource(together), "meet_group") == 0);
-    CHECK(count(provedSource(together), "barrier(") == 2);
+    CHECK(count(provedSource(together), "barrier(CLK") == 2);
     CHECK(count(provedSource(together), "local int* tile") == 1);
     CHECK(count(together.openCl({}), "meet_group:") == 1);
     CHECK(count(provedSource(translated("Code.apart")), "meet_group:") == 1);

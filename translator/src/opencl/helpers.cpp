@@ -103,6 +103,14 @@ bool record_failure(volatile global int* record, int site, int pass, int x, int 
     return true;
 })";
 
+constexpr std::string_view kGroupBarrier =
+    R"(// PoCL 5 crashes where nested branches all end at a barrier, so one that it later folds away comes between.
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define group_barrier(fences) if (get_local_size(0) == 0) { volatile int never = 0; } barrier(fences)
+#else
+#define group_barrier barrier
+#endif)";
+
 constexpr std::string_view kAtomicLoop = R"({{
     volatile {0} $I* bits = (volatile {0} $I*)at;
     $I seen = {1}_add(bits, 0);
@@ -174,6 +182,10 @@ std::string Helpers::use(std::string_view operation, Type type, int lanes) {
 
 std::string Helpers::useFailure() {
     return define("record_failure", std::string(kFailure), Type::Int);
+}
+
+std::string Helpers::useBarrier() {
+    return define("group_barrier", std::string(kGroupBarrier));
 }
 
 std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space) {

@@ -27,6 +27,7 @@ public:
     /// `space` is the address space of the pointer.
     std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space);
     std::string useFailure();
+    std::string useBarrier();
 
     [[nodiscard]] const std::string& definitions() const { return definitions_; }
 

@@ -154,8 +154,12 @@ private:
         close();
     }
 
+    std::string barrierCall(std::int64_t fences) {
+        return fmt::format("{}({});", symbols_.helpers.useBarrier(), fenceFlags(fences));
+    }
+
     void barrier(const Node& node) {
-        if (!meets_) return line(fmt::format("barrier({});", fenceFlags(node.immediate)));
+        if (!meets_) return line(barrierCall(node.immediate));
         fences_ |= node.immediate;
         line(fmt::format("resume_at = {}; last_busy_round[round_number & 1] = round_number; goto meet_group;",
                          ++resumePoints_));
@@ -362,18 +366,18 @@ private:
     }
 
     /// The flags alternate between two slots, so a fast item's next round cannot disturb a slow item's reading.
-    [[nodiscard]] std::string aroundRendezvous() const {
+    std::string aroundRendezvous() {
         return fmt::format(R"({}    int resume_at = 0;
     if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint round_number = 1;; round_number++) {{
         if (resume_at < 0) goto meet_group;
 {}{}    meet_group:
-        barrier({});
+        {}
         if (group_failed[round_number & 1] != 0 || last_busy_round[round_number & 1] != round_number) return;
     }}
 )",
-                           declarations_, resumeJumps(), text_, fenceFlags(fences_));
+                           declarations_, resumeJumps(), text_, barrierCall(fences_));
     }
 
     const ir::Module& module_;

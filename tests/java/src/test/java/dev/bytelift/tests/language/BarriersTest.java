@@ -221,4 +221,41 @@ class BarriersTest {
         Devices.assertRanOnDevice(onDevice);
         assertArrayEquals(onJvm.output, onDevice.output);
     }
+
+    /** Loops on both sides of a branch end at a barrier in a loop, which PoCL 5 crashes on as it stands. */
+    private static final class Forked extends Kernel {
+        @Local
+        final int[] cells = new int[4 * GROUP];
+        final int[] input = sample(ITEMS);
+        final int[] output = new int[ITEMS];
+
+        @Override
+        public void run() {
+            int lane = getLocalId();
+            for (int round = 0; round < (input[0] & 3) + 2; round++) {
+                if (getPassId() != 0) {
+                    for (int at = lane; at < (input[1] & 31) + round; at += GROUP) {
+                        cells[at & 63] += input[at & 63];
+                    }
+                } else {
+                    for (int at = lane; at < (input[2] & 31) + round; at += GROUP) {
+                        cells[at + 1 & 63] ^= at;
+                    }
+                }
+                localBarrier();
+                output[getGlobalId()] += cells[GROUP - 1 - lane & 63];
+                localBarrier();
+            }
+        }
+    }
+
+    @Test
+    void nestedBranchesThatEndAtABarrier() {
+        Forked onJvm = new Forked();
+        onJvm.execute(Range.create(ITEMS, GROUP).on(Device.jvm()), 2);
+        Forked onDevice = new Forked();
+        onDevice.execute(Range.create(ITEMS, GROUP), 2);
+        Devices.assertRanOnDevice(onDevice);
+        assertArrayEquals(onJvm.output, onDevice.output);
+    }
 }
