@@ -35,6 +35,10 @@ bool isFlat(Size3 size) {
     return size[1] == 1 && size[2] == 1;
 }
 
+bool isPocl(const DeviceInfo& device) {
+    return device.platformVersion.find("PoCL") != std::string::npos;
+}
+
 DeviceTraits traitsOf(const DeviceInfo& device, TilingMode mode) {
     if (mode == TilingMode::AsOnGpu) return {.computeUnits = 0};
     return {device.type == DeviceType::Cpu, device.floatVectorWidth, device.computeUnits};
@@ -204,6 +208,8 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     plan.wanted = {
         .proved = footprint.proved, .constantMemory = wish.constantMemory, .tiling = tiling, .windowed = wish.windowed};
     if (kernel_->hasBarriers) plan.wanted.groupSize = localSize;
+    plan.wanted.narrowGroups = kernel_->hasBarriers && localSize[0] == 1 && isPocl(*device_);
+    plan.wanted.dividesInDouble = kernel_->needs.floatDivide && !kernel_->fastMath && !device_->exactFloatDivide;
     plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, wish.tilings);
     if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);
     plan.variant = &variants_->at(plan.variantIndex);

@@ -17,10 +17,11 @@ namespace bytelift {
 namespace {
 
 /// Never -cl-fast-relaxed-math: checks and conversions rely on NaN and infinity.
-std::string buildOptions(const KernelInterface& kernel) {
+std::string buildOptions(const DeviceInfo& device, const KernelInterface& kernel) {
     std::string options = "-cl-std=CL1.2 -w";
     if (kernel.fastMath) return options + " -cl-mad-enable -cl-no-signed-zeros";
-    return kernel.needs.floatDivide ? options + " -cl-fp32-correctly-rounded-divide-sqrt" : options;
+    return kernel.needs.floatDivide && device.exactFloatDivide ? options + " -cl-fp32-correctly-rounded-divide-sqrt"
+                                                               : options;
 }
 
 std::optional<cl::Kernel> fromBinary(Device& device, const KernelCode& code, const std::string& options,
@@ -61,12 +62,12 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, const ArgumentValue& value) 
 
 std::string cacheKey(const DeviceInfo& device, const KernelInterface& kernel, const std::string& source) {
     return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", device.platformName, device.platformVersion, device.name,
-                       device.driverVersion, device.maxGroupSize, buildOptions(kernel), source);
+                       device.driverVersion, device.maxGroupSize, buildOptions(device, kernel), source);
 }
 
 void BuiltVariant::build(Device& device, const KernelCode& code) {
     const std::string source = code.source(variant_);
-    const std::string options = buildOptions(*code.interface);
+    const std::string options = buildOptions(device.info(), *code.interface);
     const std::string key = cacheKey(device.info(), *code.interface, source);
     const BuildPermit permit;
     const SavedSignalHandlers handlers;
@@ -142,8 +143,9 @@ void checkNeeds(const KernelInterface& kernel, const DeviceInfo& device) {
     require(!needs.longAtomics || device.longAtomics, "has no 64-bit atomics; use int or float elements");
     require(!needs.floats || kernel.fastMath || device.floatDenormals,
             "flushes tiny floats to zero, so its results could differ from the JVM's; @FastMath accepts that");
-    require(!needs.floatDivide || kernel.fastMath || device.exactFloatDivide,
-            "does not round float division and square roots as the JVM does; @FastMath accepts that");
+    require(!needs.floatDivide || kernel.fastMath || device.exactFloatDivide || device.doubles,
+            "does not round float division and square roots as the JVM does, and has no doubles to do them in; "
+            "@FastMath accepts that");
 }
 
 }  // namespace bytelift

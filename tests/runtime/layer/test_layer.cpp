@@ -9,7 +9,7 @@
 //   secretMemory=N   allocations fail beyond N bytes, whatever was advertised
 //   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1, oldPlatform=1
 //   failLaunch=N     the Nth kernel to be queued fails; faults.hpp can make any call fail
-//   playGpu=1        the device says that it is a GPU with memory of its own
+//   playGpu=1        the device says that it is a GPU of two compute units, with memory of its own
 //   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
 //   buildMillis=N    each build after the first takes that much longer
 //   showLaunches=1   each kernel that is queued is reported
@@ -71,6 +71,9 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void
         *static_cast<cl_ulong*>(value) = habit("memory");
     } else if (name == CL_DEVICE_TYPE && habit("playGpu") != 0) {
         *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+    } else if (name == CL_DEVICE_MAX_COMPUTE_UNITS && habit("playGpu") != 0) {
+        // With many, whether a launch is large enough to slice would depend on its timings.
+        *static_cast<cl_uint*>(value) = 2;
     } else if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && habit("playGpu") != 0) {
         *static_cast<cl_bool*>(value) = CL_FALSE;
     } else if (name == CL_DEVICE_SINGLE_FP_CONFIG) {

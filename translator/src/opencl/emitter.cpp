@@ -46,13 +46,14 @@ public:
         : module_(module),
           interface_(module.interface),
           kernel_(kernel),
-
           isTiled_(variant.tiling != Tiling{}),
+          isNarrow_(variant.narrowGroups),
           group_(requiredGroup(variant.tiling)) {
         symbols_.lanes = variant.tiling.lanes;
         symbols_.constantMemory = variant.constantMemory;
         symbols_.isWindowed = variant.windowed;
         symbols_.isTiled = isTiled_;
+        symbols_.dividesInDouble = variant.dividesInDouble;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
             if (memory.kind == ir::Memory::Kind::Staged) name += ".tile";
@@ -89,7 +90,8 @@ private:
                                        commentFrom(kernel_.name), interface_.fastMath ? "ON" : "OFF");
         if (interface_.fastMath) text += "#if __clang_major__ >= 11\n#pragma clang fp reassociate(on)\n#endif\n";
         const auto holdsDoubles = [](const Buffer& buffer) { return buffer.element == Primitive::Double; };
-        if (interface_.needs.doubles || std::ranges::any_of(interface_.buffers, holdsDoubles))
+        if (interface_.needs.doubles || symbols_.dividesInDouble ||
+            std::ranges::any_of(interface_.buffers, holdsDoubles))
             text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
         if (interface_.needs.longAtomics) text += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
         for (std::size_t at = 0; at < module_.memories.size(); ++at) {
@@ -166,6 +168,9 @@ private:
             text +=
                 "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || get_global_id(2) >= "
                 "global_size2) return;\n";
+        // PoCL 7 adds barriers to loops that it finds every item reaches, and then runs code twice in narrow groups.
+        if (interface_.usesGroup && !interface_.hasBarriers)
+            text += "    if (get_local_id(0) >= get_local_size(0)) return;\n";
         // Only a failure in an earlier pass counts, so that all items of a group decide alike.
         if (mayFail_) text += "    if (pass_id > 0 && (uint)(failure_record[1] - 1) < (uint)pass_id) return;\n";
         if (style == BarrierStyle::Rendezvous || std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
@@ -195,7 +200,7 @@ private:
     }
 
     std::string kernelFunction() {
-        const bool meets = interface_.hasBarriers && (mayFail_ || !analysis::hasSimpleBarriers(kernel_) ||
+        const bool meets = interface_.hasBarriers && (mayFail_ || isNarrow_ || !analysis::hasSimpleBarriers(kernel_) ||
                                                       !analysis::hasUniformBarriers(kernel_, module_.memories));
         const BarrierStyle style = meets ? BarrierStyle::Rendezvous : BarrierStyle::Plain;
         std::vector<std::string> parameters;
@@ -212,8 +217,8 @@ private:
     const ir::Module& module_;
     const KernelInterface& interface_;
     const ir::Function& kernel_;
-
     const bool isTiled_;
+    const bool isNarrow_;
     const std::optional<std::array<int, 3>> group_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;

@@ -298,6 +298,8 @@ Expressions::Spelling Expressions::compute(Value value) {
     const Node& node = function_[value];
     if (vectors_.handles(node)) return {vectors_.compute(node), kUnary};
     if (node.op == Op::Any || node.op == Op::Pick) return spell(node.args.back());
+    if (const auto wide = symbols_.dividesInDouble ? symbols_.helpers.useInDouble(node, 1) : std::nullopt)
+        return call(*wide, node.args);
     if (node.op == Op::InverseSqrt) return inverseSqrt(node);
     if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
     if (ir::isComparison(node.op)) return comparison(node.op, node.args[0], node.args[1]);

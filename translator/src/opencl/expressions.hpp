@@ -21,6 +21,7 @@ struct Symbols {
     bool constantMemory = true;
     bool isWindowed = false;
     bool isTiled = false;
+    bool dividesInDouble = false;
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.

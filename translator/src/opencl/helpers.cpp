@@ -11,7 +11,7 @@ using ir::AtomicKind;
 using ir::Type;
 
 // In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, $W is the value from which
-// all are whole, and $N is the name.
+// all are whole, $D is double with as many lanes, and $N is the name.
 
 // NVIDIA's own root and division each refine an estimate, and branch for extreme values. This does the same without a
 // branch, for values that are not tiny. For zeros and infinity the refinement gives NaN, which fmax drops.
@@ -51,6 +51,10 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"rint", "$T $N($T a) { return fabs(a) < $W ? copysign(fabs(a) + $W - $W, a) : a; }"},
     {"floor", "$T $N($T a) { return fabs(a) < $W ? floor(fabs(a) < $W ? a : ($T)0) : a; }"},
     {"ceil", "$T $N($T a) { return fabs(a) < $W ? ceil(fabs(a) < $W ? a : ($T)0) : a; }"},
+    // Rounding twice is harmless here. The exact scaling keeps a compiler from narrowing the operation again.
+    {"wide_divide", "$T $N($T a, $T b) { return convert_$T(convert_$D(a) * 4 / (convert_$D(b) * 4)); }"},
+    {"wide_sqrt", "$T $N($T a) { return convert_$T(sqrt(convert_$D(a) * 4) * 0.5); }"},
+    {"wide_inverse_sqrt", "$T $N($T a) { return $T_wide_divide(($T)1, $T_wide_sqrt(a)); }"},
     {"inverse_sqrt", kInverseSqrt},
     {"scaled_inverse_sqrt", R"($T $N($T a) {
     bool is_tiny = a < 0x1p-100f;
@@ -111,6 +115,16 @@ constexpr std::string_view kGroupBarrier =
 #define group_barrier barrier
 #endif)";
 
+constexpr std::string_view kApart = R"(// PoCL's vectoriser mixes up values that trade places in a loop.
+{0} $N({0} a) {{
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ > 15
+    volatile {0} held = a;
+    return held;
+#else
+    return a;
+#endif
+}})";
+
 constexpr std::string_view kAtomicLoop = R"({{
     volatile {0} $I* bits = (volatile {0} $I*)at;
     $I seen = {1}_add(bits, 0);
@@ -170,6 +184,7 @@ std::string Helpers::define(std::string name, std::string text, Type type, int l
     substitute(text, "$T", withLanes(ir::nameOf(type), lanes));
     substitute(text, "$I", withLanes(isWide(type) ? "long" : "int", lanes));
     substitute(text, "$U", withLanes(isWide(type) ? "ulong" : "uint", lanes));
+    substitute(text, "$D", withLanes("double", lanes));
     substitute(text, "$W", isWide(type) ? "0x1p52" : "0x1p23f");
     definitions_ += text + "\n";
     return name;
@@ -180,12 +195,27 @@ std::string Helpers::use(std::string_view operation, Type type, int lanes) {
                   std::string(kHelpers.at(operation)), type, lanes);
 }
 
+std::optional<std::string> Helpers::useInDouble(const ir::Node& node, int lanes) {
+    if (node.type != Type::Float) return std::nullopt;
+    if (node.op == ir::Op::Divide) return use("wide_divide", node.type, lanes);
+    if (node.op == ir::Op::Builtin && node.as<ir::Builtin>() == ir::Builtin::Sqrt)
+        return use("wide_sqrt", node.type, lanes);
+    if (node.op != ir::Op::InverseSqrt) return std::nullopt;
+    use("wide_divide", node.type, lanes);
+    use("wide_sqrt", node.type, lanes);
+    return use("wide_inverse_sqrt", node.type, lanes);
+}
+
 std::string Helpers::useFailure() {
     return define("record_failure", std::string(kFailure), Type::Int);
 }
 
 std::string Helpers::useBarrier() {
     return define("group_barrier", std::string(kGroupBarrier));
+}
+
+std::string Helpers::useApart(const std::string& typeName) {
+    return define(typeName + "_apart", fmt::format(kApart, typeName));
 }
 
 std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -26,6 +27,10 @@ public:
     std::string define(std::string name, std::string text, ir::Type type = ir::Type::Int, int lanes = 1);
     /// `space` is the address space of the pointer.
     std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space);
+    /// The helper that does a float division or square root in double, if the node is one.
+    std::optional<std::string> useInDouble(const ir::Node& node, int lanes);
+    /// An identity function, for the value that is set aside when variables trade places.
+    std::string useApart(const std::string& typeName);
     std::string useFailure();
     std::string useBarrier();
 

@@ -223,7 +223,8 @@ private:
             std::string value = expressions_.assignedTo(target, source);
             if (free == moves.end()) {
                 const std::string temporary = symbols_.names.fresh("next");
-                declare(target, temporary, std::exchange(value, temporary));
+                const std::string apart = symbols_.helpers.useApart(expressions_.typeName(target));
+                declare(target, temporary, fmt::format("{}({})", apart, std::exchange(value, temporary)));
                 postponed.push_back(fmt::format("{} = {};", expressions_.variable(target), value));
             } else {
                 line(fmt::format("{} = {};", expressions_.variable(target), value));
@@ -366,8 +367,9 @@ private:
     }
 
     /// The flags alternate between two slots, so a fast item's next round cannot disturb a slow item's reading.
+    /// Items start at 0, spelled so that PoCL cannot tell that they go together and add barriers of its own.
     std::string aroundRendezvous() {
-        return fmt::format(R"({}    int resume_at = 0;
+        return fmt::format(R"({}    int resume_at = item_in_group < items_in_group ? 0 : -1;
     if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint round_number = 1;; round_number++) {{

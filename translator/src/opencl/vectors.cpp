@@ -255,6 +255,8 @@ std::string Vectors::compute(const Node& node) {
                                                          {Op::Equal, "=="},      {Op::NotEqual, "!="}, {Op::Less, "<"},
                                                          {Op::LessOrEqual, "<="}};
     if (const auto symbol = kSymbols.find(node.op); symbol != kSymbols.end()) return infix(node, symbol->second);
+    if (const auto wide = symbols_.dividesInDouble ? symbols_.helpers.useInDouble(node, symbols_.lanes) : std::nullopt)
+        return call(*wide, node.args);
     if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
     switch (node.op) {
     case Op::Lane: return fmt::format("(int{})({})", symbols_.lanes, forLanes(symbols_.lanes, "{1}", ", "));

@@ -91,7 +91,7 @@ struct PrintLog {
 
 struct DeviceNeeds {
     bool floats = false;       ///< Float arithmetic, which is exact only with denormals.
-    bool floatDivide = false;  ///< Float division or square root, which must be built correctly rounded.
+    bool floatDivide = false;  ///< Float division or square root, which must be correctly rounded.
     bool doubles = false;
     bool longAtomics = false;
 };
@@ -191,6 +191,10 @@ struct Variant {
     bool windowed = false;
     /// The one group size that it is right for, or zeros. Knowing it pays for kernels with barriers.
     std::array<int, 3> groupSize{};
+    /// Its barriers take a slower form, which PoCL compiles correctly for groups that are one item wide.
+    bool narrowGroups = false;
+    /// For devices that do not round float division and square roots correctly, but have doubles.
+    bool dividesInDouble = false;
 
     bool operator==(const Variant&) const = default;
 };

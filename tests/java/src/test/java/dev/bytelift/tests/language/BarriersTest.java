@@ -15,6 +15,8 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Barriers in loops, branches and calls, and failures among them, which must not hang the group. */
 @Timeout(120)
@@ -257,5 +259,29 @@ class BarriersTest {
         onDevice.execute(Range.create(ITEMS, GROUP), 2);
         Devices.assertRanOnDevice(onDevice);
         assertArrayEquals(onJvm.output, onDevice.output);
+    }
+
+    /** PoCL runs a group's first item twice here, unless Bytelift steers round it. */
+    @ParameterizedTest
+    @CsvSource({"1, 1, 1", "1, 4, 1", "1, 1, 4", "1, 2, 2", "2, 1, 2"})
+    void eachItemRunsOnceInNarrowGroups(int width, int height, int depth) {
+        int[] rounds = {3};
+        int[] visits = new int[ITEMS];
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                int i = (getGlobalId(2) * 4 + getGlobalId(1)) * 4 + getGlobalId(0);
+                visits[i] += 1;
+                for (int round = 0; round < rounds[0]; round++) {
+                    globalBarrier();
+                    visits[i] += 10;
+                }
+                visits[i] += 100;
+            }
+        };
+        // A wide launch comes first, so that its variant is at hand.
+        kernel.execute(Range.create3D(4, 4, 4, 4, 1, 1)).execute(Range.create3D(4, 4, 4, width, height, depth));
+        Devices.assertRanOnDevice(kernel);
+        assertArrayEquals(IntStream.generate(() -> 2 * 131).limit(ITEMS).toArray(), visits);
     }
 }

@@ -2,6 +2,7 @@ package dev.bytelift.tests.random;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The kinds of random program. Each has a file of rules with its name, which builds on the shared ones. */
 enum Family {
@@ -12,7 +13,9 @@ enum Family {
     /** Products, stencils and gathers. */
     NESTS(new int[] {9, 33, 64, 67, 131, 256, 259, 283}, new int[] {1, 9, 16, 21, 35, 35, 64, 67, 131}),
     /** Barriers, local memory and atomics. The range is three groups wide and two high. */
-    GROUPS(new int[] {3, 6, 9, 12, 15, 24, 24, 48, 120}, new int[] {2, 2, 2, 4});
+    GROUPS(new int[] {3, 3, 6, 9, 12, 15, 24, 48, 120}, new int[] {2, 2, 4, 6}),
+    /** The same without checks or ways round a barrier, so that barriers are compiled as they are written. */
+    LOCKSTEP(GROUPS.widths, GROUPS.heights);
 
     final int[] widths;
     final int[] heights;
@@ -24,12 +27,20 @@ enum Family {
 
     static Family of(long seed) {
         // Barriers take several times as long to build as anything else.
-        Family[] turns = {LANGUAGE, VECTORS, NESTS, GROUPS, NESTS, LANGUAGE, VECTORS, NESTS, LANGUAGE};
+        Family[] turns = {LANGUAGE, VECTORS, NESTS, GROUPS, NESTS, LANGUAGE, VECTORS, NESTS, LOCKSTEP};
         return turns[Math.floorMod(seed, turns.length)];
     }
 
+    boolean hasGroups() {
+        return this == GROUPS || this == LOCKSTEP;
+    }
+
     List<String> ruleFiles() {
-        List<String> files = List.of("values", "statements", "programs", name().toLowerCase(Locale.ROOT), "division");
-        return Boolean.getBoolean("bytelift.test.noFloatDivision") ? files.subList(0, files.size() - 1) : files;
+        List<String> own = switch (this) {
+            case LOCKSTEP -> List.of("lockstep");
+            case GROUPS -> List.of("risks", "lockstep", "groups");
+            default -> List.of("risks", name().toLowerCase(Locale.ROOT));
+        };
+        return Stream.concat(Stream.of("values", "statements", "programs"), own.stream()).toList();
     }
 }

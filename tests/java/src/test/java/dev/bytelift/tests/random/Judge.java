@@ -44,7 +44,7 @@ final class Judge {
             List<Trial.Outcome> outcomes = new ArrayList<>();
             for (Scene scene : Scene.allOf(program.seed())) {
                 outcomes.add(new Trial(given -> create(loader, program.name(), given), scene,
-                        Family.of(program.seed()) == Family.GROUPS).run());
+                        Family.of(program.seed()).hasGroups()).run());
             }
             return outcomes;
         } finally {

@@ -25,7 +25,7 @@ public record Scene(long seed, int width, int height, int depth, int passes, boo
         for (int left = any(random, 1, 1, 1, 2, 2, 2, 3); left > 0; left--) {
             boolean damaged = !scenes.isEmpty() && random.nextInt(3) > 0;
             long seed = random.nextLong();
-            int widest = family == Family.GROUPS ? Integer.MAX_VALUE : LONGEST_SIDE;
+            int widest = family.hasGroups() ? Integer.MAX_VALUE : LONGEST_SIDE;
             int width = Math.min(any(random, family.widths), widest);
             int height = Math.min(any(random, family.heights), LONGEST_SIDE);
             scenes.add(new Scene(seed, width, height, any(random, DEPTHS),

@@ -15,7 +15,8 @@ final class Tally {
             "launches with an interior", Pattern.compile("if \\(.* >= 0L"),
             "launches that divide by multiplying", Pattern.compile("mul_hi"),
             "launches in windows", Pattern.compile("\\blong \\w+Window"),
-            "launches with barriers", Pattern.compile("\\bbarrier\\("));
+            "launches with a rendezvous", Pattern.compile("meet_group:"),
+            "launches with plain barriers", Pattern.compile("(?s)\\A(?!.*meet_group:).* group_barrier\\(CLK"));
 
     private final Map<String, Integer> counts = new TreeMap<>();
 

@@ -3,6 +3,7 @@ package dev.bytelift.tests.runtime;
 import static dev.bytelift.tests.runtime.Checks.assertContains;
 import static dev.bytelift.tests.runtime.Checks.assertFilled;
 import static dev.bytelift.tests.runtime.Checks.assertOnDevice;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
@@ -16,6 +17,7 @@ import dev.bytelift.tests.runtime.Kernels.Increment;
 import dev.bytelift.tests.runtime.Kernels.Mark;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -79,7 +81,7 @@ class OtherDriversTest {
 
     @ParameterizedTest
     @CsvSource({"noDoubles=1, has no double arithmetic", "noDenormals=1, flushes tiny floats",
-        "inexactDivide=1, does not round float division", "rejectSource=1, rejected by the test layer",
+        "'inexactDivide=1,noDoubles=1', has no double", "rejectSource=1, rejected by the test layer",
         "oldPlatform=1, device"})
     void aDeviceThatCannotGiveTheAnswerLeavesItToJvmThreads(String habits, String reason) {
         String output = new ChildJvm(Arithmetic.class).layer(habits)
@@ -103,6 +105,48 @@ class OtherDriversTest {
             assertSame(Device.jvm(), kernel.getLastDevice());
             assertEquals(3, floats[0]);
             assertEquals(2.5, doubles[0]);
+        }
+    }
+
+    @Test
+    void inexactDivisionIsDoneInDoubleOrRefused() {
+        ChildJvm child = new ChildJvm(Quotients.class).with("-Dbytelift.cache=off");
+        assertContains(child.layer("inexactDivide=1").run(), "_wide_divide(", "_wide_sqrt(");
+        assertContains(child.layer("inexactDivide=1,noDoubles=1").run(), "does not round float division");
+    }
+
+    static final class Quotients {
+        public static void main(String[] arguments) {
+            float[] edges = {0, -0f, 1, 3, Float.MIN_VALUE, Float.MAX_VALUE, Float.POSITIVE_INFINITY, Float.NaN};
+            Random random = new Random(1);
+            float[] in = new float[256];
+            for (int i = 0; i < in.length; i++) {
+                in[i] = i < edges.length ? edges[i] : Float.intBitsToFloat(random.nextInt());
+            }
+            float[][] results = new float[2][3 << 16];
+            for (float[] out : results) {
+                Kernel kernel = new Kernel() {
+                    @Override
+                    public void run() {
+                        int i = getGlobalId();
+                        float quotient = in[i >> 8] / in[i & 255];
+                        out[i] = quotient;
+                        out[i + (1 << 16)] = (float) Math.sqrt(quotient);
+                        out[i + (2 << 16)] = 1 / (float) Math.sqrt(-quotient);
+                    }
+                };
+                if (out == results[0]) {
+                    kernel.execute(Range.create(1 << 16).on(Device.jvm()));
+                    continue;
+                }
+                try {
+                    assertOnDevice(kernel.execute(1 << 16));
+                    System.out.println(kernel.getOpenCLSource());
+                    assertArrayEquals(results[0], out);
+                } catch (DeviceException e) {
+                    System.out.println(e.getMessage());
+                }
+            }
         }
     }
 
