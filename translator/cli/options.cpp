@@ -35,6 +35,8 @@ std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments)
     CLI::App* emit = addCommand(app, "emit", "Print the OpenCL C of a kernel", options);
     emit->add_option("CLASS", target, targetHelp)->required();
     emit->add_flag("--assume-proved", options.assumeProved, "Leave out each check that a launch can prove needless");
+    emit->add_option("--pocl", options.poclVersion, "Steer round the faults of this major version of PoCL")
+        ->check(CLI::Range(1, 99));
 
     CLI::App* ir = addCommand(app, "ir", "Print the optimised IR of a kernel", options);
     ir->add_option("CLASS", target, targetHelp)->required();

@@ -21,6 +21,7 @@ struct Options {
     bool fastMath = false;
     bool unchecked = false;
     bool assumeProved = false;
+    int poclVersion = 0;
     bool eachPass = false;
     std::vector<int> globalSize;  ///< Of the launch to explain; empty for a default.
     int intValue = 4096;          ///< What its integer fields hold.

@@ -27,7 +27,8 @@ std::string openTarget(const Options& options, ClassPath& classes) {
 std::string openClText(const TranslationRequest& request, ClassPath& classes, const Options& options) {
     const Translation translation = translate(request, classes);
     const KernelInterface& kernel = translation.interface();
-    Variant variant{.proved = std::vector<bool>(kernel.proofs.size(), options.assumeProved)};
+    Variant variant{.proved = std::vector<bool>(kernel.proofs.size(), options.assumeProved),
+                    .poclVersion = options.poclVersion};
     // The kernel's own tests of its id are part of what it means.
     for (const int guard : kernel.tiling.guardProofs) variant.proved[guard] = false;
     const std::string source = translation.openCl(variant);

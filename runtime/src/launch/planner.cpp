@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "bytelift/runtime/errors.hpp"
 
@@ -35,8 +36,15 @@ bool isFlat(Size3 size) {
     return size[1] == 1 && size[2] == 1;
 }
 
-bool isPocl(const DeviceInfo& device) {
-    return device.platformVersion.find("PoCL") != std::string::npos;
+/// 0 for other drivers. The platform's version reads "OpenCL 3.0 PoCL 5.0", or has "pocl" in older releases.
+int poclVersionOf(const DeviceInfo& device) {
+    const std::string& text = device.platformVersion;
+    int version = 0;
+    for (const std::string_view name : {" PoCL ", " pocl "}) {
+        if (const std::size_t at = text.find(name); at != std::string::npos)
+            std::from_chars(text.data() + at + name.size(), text.data() + text.size(), version);
+    }
+    return version;
 }
 
 DeviceTraits traitsOf(const DeviceInfo& device, TilingMode mode) {
@@ -208,7 +216,7 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     plan.wanted = {
         .proved = footprint.proved, .constantMemory = wish.constantMemory, .tiling = tiling, .windowed = wish.windowed};
     if (kernel_->hasBarriers) plan.wanted.groupSize = localSize;
-    plan.wanted.narrowGroups = kernel_->hasBarriers && localSize[0] == 1 && isPocl(*device_);
+    plan.wanted.poclVersion = poclVersionOf(*device_);
     plan.wanted.dividesInDouble = kernel_->needs.floatDivide && !kernel_->fastMath && !device_->exactFloatDivide;
     plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, wish.tilings);
     if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);

@@ -32,7 +32,7 @@ constexpr int kMostBuildsForTrials = 32;
 bool serves(const Variant& built, const Variant& wanted) {
     if (built.constantMemory && !wanted.constantMemory) return false;
     if (built.groupSize[0] > 0 && built.groupSize != wanted.groupSize) return false;
-    if (wanted.narrowGroups && !built.narrowGroups) return false;
+
     if (built.tiling != wanted.tiling || built.windowed != wanted.windowed) return false;
     return std::ranges::equal(built.proved, wanted.proved,
                               [](bool assumed, bool proved) { return proved || !assumed; });

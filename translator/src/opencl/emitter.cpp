@@ -47,12 +47,13 @@ public:
           interface_(module.interface),
           kernel_(kernel),
           isTiled_(variant.tiling != Tiling{}),
-          isNarrow_(variant.narrowGroups),
+
           group_(requiredGroup(variant.tiling)) {
         symbols_.lanes = variant.tiling.lanes;
         symbols_.constantMemory = variant.constantMemory;
         symbols_.isWindowed = variant.windowed;
         symbols_.isTiled = isTiled_;
+        symbols_.poclVersion = variant.poclVersion;
         symbols_.dividesInDouble = variant.dividesInDouble;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
@@ -133,6 +134,11 @@ private:
                            body);
     }
 
+    /// PoCL 7 repeats a load after a barrier instead of keeping its value, though the memory may have changed.
+    [[nodiscard]] std::string_view changingQualifier() const {
+        return symbols_.poclVersion >= 7 && interface_.hasBarriers ? "volatile " : "";
+    }
+
     [[nodiscard]] std::string bufferParameter(int index) const {
         const Buffer& buffer = interface_.buffers[index];
         const bool isConstant = buffer.space == Buffer::Space::Constant && symbols_.constantMemory;
@@ -141,8 +147,9 @@ private:
                             : buffer.mayWrite                    ? "global"
                                                                  : "global const";
         // With restrict, a compiler may move an access across the barrier or atomic that orders it for other items.
-        return fmt::format("{} {}*{} {}", space, storageType(buffer.element),
-                           buffer.mayWrite && sharesWrites_ ? "" : " restrict", bufferNames_[index]);
+        return fmt::format("{}{} {}*{} {}", buffer.mayWrite ? changingQualifier() : "", space,
+                           storageType(buffer.element), buffer.mayWrite && sharesWrites_ ? "" : " restrict",
+                           bufferNames_[index]);
     }
 
     [[nodiscard]] std::string_view inputType(int index) const {
@@ -161,6 +168,21 @@ private:
         }
     }
 
+    /// Decides whether a work item runs at all. Barriers are never returned past, because PoCL miscompiles that.
+    [[nodiscard]] std::string start(BarrierStyle style) const {
+        std::vector<std::string_view> reasons;
+        if (symbols_.poclVersion > 0 && interface_.usesGroup) reasons.push_back(kNeverInGroup);
+        // Only a failure in an earlier pass counts, so that all items of a group decide alike.
+        if (mayFail_) reasons.emplace_back("(pass_id > 0 && (uint)(failure_record[1] - 1) < (uint)pass_id)");
+        const std::string staysOut = fmt::format("{}", fmt::join(reasons, " || "));
+        switch (style) {
+        case BarrierStyle::Unskipped: return "    int skip_to = 0;\n";
+        case BarrierStyle::Rendezvous:
+            return fmt::format("    int resume_at = {}0;\n", reasons.empty() ? "" : staysOut + " ? -1 : ");
+        default: return reasons.empty() ? "" : fmt::format("    if ({}) return;\n", staysOut);
+        }
+    }
+
     [[nodiscard]] std::string prologue(BarrierStyle style) const {
         std::string text;
         if (style == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
@@ -168,11 +190,7 @@ private:
             text +=
                 "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || get_global_id(2) >= "
                 "global_size2) return;\n";
-        // PoCL 7 adds barriers to loops that it finds every item reaches, and then runs code twice in narrow groups.
-        if (interface_.usesGroup && !interface_.hasBarriers)
-            text += "    if (get_local_id(0) >= get_local_size(0)) return;\n";
-        // Only a failure in an earlier pass counts, so that all items of a group decide alike.
-        if (mayFail_) text += "    if (pass_id > 0 && (uint)(failure_record[1] - 1) < (uint)pass_id) return;\n";
+        text += start(style);
         if (style == BarrierStyle::Rendezvous || std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
             text +=
                 "    int item_in_group = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
@@ -190,8 +208,13 @@ private:
         for (std::size_t at = 0; at < module_.memories.size(); ++at) {
             const ir::Memory& memory = module_.memories[at];
             if (memory.kind == ir::Memory::Kind::Private)
-                text += fmt::format("    {} {}[{}];\n", storageType(memory.buffer.element), symbols_.memories[at],
-                                    memory.length);
+                text += fmt::format("    {}{} {}[{}];\n", changingQualifier(), storageType(memory.buffer.element),
+                                    symbols_.memories[at], memory.length);
+            // PoCL 7 crashes on an array that has no store to its bare address.
+            if (memory.kind == ir::Memory::Kind::Private && memory.length > 0 && symbols_.poclVersion >= 7)
+                text += fmt::format(
+                    "    {0} = 0; {0} = 0;\n",
+                    fmt::format("*(volatile {}*){}", storageType(memory.buffer.element), symbols_.memories[at]));
             if (memory.kind == ir::Memory::Kind::Staged)
                 text += fmt::format("    local {} {}[{}] __attribute__((aligned(16)));\n",
                                     storageType(memory.buffer.element), symbols_.memories[at], memory.length);
@@ -199,10 +222,18 @@ private:
         return text;
     }
 
+    [[nodiscard]] BarrierStyle barrierStyle() const {
+        const auto holdsBarrier = [&](Value value) { return analysis::holdsBarrier(kernel_, value); };
+        if (std::ranges::none_of(kernel_.body, holdsBarrier)) return BarrierStyle::Plain;
+        const bool isSimple = !mayFail_ && analysis::hasSimpleBarriers(kernel_);
+        // The barriers of tiled code are the optimiser's own, and uniform.
+        if (interface_.hasBarriers && !(isSimple && analysis::hasUniformBarriers(kernel_, module_.memories)))
+            return BarrierStyle::Rendezvous;
+        return isSimple && symbols_.poclVersion > 0 ? BarrierStyle::Unskipped : BarrierStyle::Plain;
+    }
+
     std::string kernelFunction() {
-        const bool meets = interface_.hasBarriers && (mayFail_ || isNarrow_ || !analysis::hasSimpleBarriers(kernel_) ||
-                                                      !analysis::hasUniformBarriers(kernel_, module_.memories));
-        const BarrierStyle style = meets ? BarrierStyle::Rendezvous : BarrierStyle::Plain;
+        const BarrierStyle style = barrierStyle();
         std::vector<std::string> parameters;
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
         for (const auto& [buffer, start] : windows_) parameters.push_back("long " + start);
@@ -218,7 +249,7 @@ private:
     const KernelInterface& interface_;
     const ir::Function& kernel_;
     const bool isTiled_;
-    const bool isNarrow_;
+
     const std::optional<std::array<int, 3>> group_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;

@@ -21,6 +21,7 @@ struct Symbols {
     bool constantMemory = true;
     bool isWindowed = false;
     bool isTiled = false;
+    int poclVersion = 0;
     bool dividesInDouble = false;
 };
 

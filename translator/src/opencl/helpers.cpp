@@ -107,17 +107,9 @@ bool record_failure(volatile global int* record, int site, int pass, int x, int 
     return true;
 })";
 
-constexpr std::string_view kGroupBarrier =
-    R"(// PoCL 5 crashes where nested branches all end at a barrier, so one that it later folds away comes between.
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define group_barrier(fences) if (get_local_size(0) == 0) { volatile int never = 0; } barrier(fences)
-#else
-#define group_barrier barrier
-#endif)";
-
-constexpr std::string_view kApart = R"(// PoCL's vectoriser mixes up values that trade places in a loop.
+constexpr std::string_view kApart = R"(// LLVM 19's vectoriser mixes up values that trade places in a loop.
 {0} $N({0} a) {{
-#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ > 15
+#if __clang_major__ > 15
     volatile {0} held = a;
     return held;
 #else
@@ -208,10 +200,6 @@ std::optional<std::string> Helpers::useInDouble(const ir::Node& node, int lanes)
 
 std::string Helpers::useFailure() {
     return define("record_failure", std::string(kFailure), Type::Int);
-}
-
-std::string Helpers::useBarrier() {
-    return define("group_barrier", std::string(kGroupBarrier));
 }
 
 std::string Helpers::useApart(const std::string& typeName) {

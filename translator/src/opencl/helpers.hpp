@@ -32,7 +32,6 @@ public:
     /// An identity function, for the value that is set aside when variables trade places.
     std::string useApart(const std::string& typeName);
     std::string useFailure();
-    std::string useBarrier();
 
     [[nodiscard]] const std::string& definitions() const { return definitions_; }
 

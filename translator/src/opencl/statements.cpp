@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <span>
 #include <utility>
 
+#include "analysis/counted_loop.hpp"
 #include "analysis/uniformity.hpp"
 #include "ir/fall_through.hpp"
 
@@ -22,6 +24,7 @@ using ir::Value;
 // Where FailureRecord::operands start, counted in longs, and how many of them record_failure takes.
 constexpr std::size_t kFirstOperandSlot = offsetof(FailureRecord, operands) / sizeof(std::int64_t);
 constexpr std::size_t kDirectOperands = 2;
+constexpr int kEndOfKernel = 1;
 
 std::string fenceFlags(std::int64_t fences) {
     if (fences == (ir::kLocalFence | ir::kGlobalFence)) return "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
@@ -33,6 +36,7 @@ struct Surroundings {
     FallThrough natural;
     FallThrough byBreak = FallThrough::none();
     Value loop;
+    bool isBetweenStops = false;
 };
 
 class StatementWriter {
@@ -47,6 +51,7 @@ public:
           endLabels_(function),
           nextLabels_(function),
           meets_(style == BarrierStyle::Rendezvous),
+          skips_(style == BarrierStyle::Unskipped),
           indent_(meets_ ? 2 : 1) {}
 
     std::string write() {
@@ -54,8 +59,10 @@ public:
             const Op op = function_[value].op;
             if (op >= Op::LocalSize && op <= Op::Lane && expressions_.isUsed(value)) statement(value);
         }
-        body(function_.body, {meets_ ? FallThrough::none() : FallThrough::ofFunction()});
-        return meets_ ? aroundRendezvous() : std::move(text_);
+        body(function_.body,
+             {.natural = meets_ || skips_ ? FallThrough::none() : FallThrough::ofFunction(), .isBetweenStops = skips_});
+        if (skips_) stop();
+        return meets_ ? aroundRendezvous() : declarations_ + text_;
     }
 
 private:
@@ -78,18 +85,24 @@ private:
         if (frame.line >= 0) line(fmt::format("// {}:{}", commentFrom(frame.file), frame.line));
     }
 
-    /// A jump back into a scope would lose its variables, so a rendezvous declares them all up front.
-    void declare(Value like, const std::string& name, const std::string& initial) {
-        const std::string type = expressions_.typeName(like);
-        if (meets_) declarations_ += fmt::format("    {} {};\n", type, name);
-        const std::string prefix = meets_ ? "" : fmt::format("{} ", type);
-        if (!meets_ || !initial.empty())
+    /// A jump back into a scope would lose its variables, so kernels that jump for barriers declare them up front.
+    void declare(std::string_view type, const std::string& name, const std::string& initial) {
+        const bool isUpFront = meets_ || skips_;
+        if (isUpFront) declarations_ += fmt::format("    {} {};\n", type, name);
+        const std::string prefix = isUpFront ? "" : fmt::format("{} ", type);
+        if (!isUpFront || !initial.empty())
             line(fmt::format("{}{}{}{};", prefix, name, initial.empty() ? "" : " = ", initial));
+    }
+
+    void declare(Value like, const std::string& name, const std::string& initial) {
+        declare(expressions_.typeName(like), name, initial);
     }
 
     void body(const Body& nodes, const Surroundings& around, std::size_t first = 0) {
         for (std::size_t at = first; at < nodes.size(); ++at) {
             const Node& node = function_[nodes[at]];
+            if (around.isBetweenStops && mayHoldPlainLoop(nodes[at]))
+                line(fmt::format("if ({}) goto stop_{};", kNeverInGroup, nextStop_));
             if (expressions_.isInline(nodes[at])) continue;
             if (ir::isRegion(node.op)) {
                 region(nodes[at], {around.natural.after(function_, nodes, at), around.byBreak, around.loop});
@@ -154,12 +167,62 @@ private:
         close();
     }
 
-    std::string barrierCall(std::int64_t fences) {
-        return fmt::format("{}({});", symbols_.helpers.useBarrier(), fenceFlags(fences));
+    [[nodiscard]] std::string barrierCall(std::int64_t fences) const {
+        // PoCL 5 crashes where nested branches all end at a barrier, so one that it later folds away comes between.
+        const char* branch = symbols_.poclVersion == 4 || symbols_.poclVersion == 5
+                                 ? "if (get_local_size(0) == 0) { volatile int never_used = 0; } "
+                                 : "";
+        return fmt::format("{}barrier({});", branch, fenceFlags(fences));
+    }
+
+    /// Where items that skip code meet those that ran it.
+    void stop() { line(fmt::format("stop_{}:;", nextStop_++)); }
+    void skipToNextStop() { line(fmt::format("if (skip_to != 0) goto stop_{};", nextStop_)); }
+    void startSkipping(int goal) { line(fmt::format("skip_to = {}; goto stop_{};", goal, nextStop_)); }
+    void stopSkipping(int goal) { line(fmt::format("if (skip_to == {}) skip_to = 0;", goal)); }
+    static int goalOf(Op jump, Value region) {
+        return kEndOfKernel + 1 + 2 * region.id + (jump == Op::Continue ? 1 : 0);
+    }
+
+    [[nodiscard]] bool mayHoldPlainLoop(Value value) const {
+        bool holds = false;
+        ir::forEachNode(function_, {value}, [&](Value inner) {
+            const Node& node = function_[inner];
+            holds = holds || node.op == Op::Loop || node.op == Op::Call ||
+                    (node.op == Op::Clear && !module_.memories[node.memory].isLocal()) ||
+                    (node.op == Op::Builtin && needsHelper(node.as<ir::Builtin>()));
+        });
+        return holds && !analysis::holdsBarrier(function_, value);
+    }
+
+    void unskippedRegion(Value value) {
+        const Node& node = function_[value];
+        skippedRegions_.insert(value);
+        if (node.op == Op::Loop) {
+            declareCarried(node);
+            stop();
+            open("for (;;) {");
+            skipToNextStop();
+        }
+        body(node.bodies[0], {.natural = FallThrough::none(), .isBetweenStops = true});
+        stop();
+        if (node.op == Op::Loop) {
+            // Between two barriers, the test cannot merge with other branches. PoCL fails on a loop with several exits.
+            line(barrierCall(ir::kLocalFence));
+            line(fmt::format("if (skip_to != {}) break;", goalOf(Op::Continue, value)));
+            line("skip_to = 0;");
+            close();
+            line(barrierCall(ir::kLocalFence));
+        }
+        stopSkipping(goalOf(Op::Break, value));
+        skipToNextStop();
     }
 
     void barrier(const Node& node) {
-        if (!meets_) return line(barrierCall(node.immediate));
+        if (skips_) stop();
+        if (!meets_) line(barrierCall(node.immediate));
+        if (skips_) skipToNextStop();
+        if (!meets_) return;
         fences_ |= node.immediate;
         line(fmt::format("resume_at = {}; last_busy_round[round_number & 1] = round_number; goto meet_group;",
                          ++resumePoints_));
@@ -167,7 +230,10 @@ private:
         line(resumeLabels_[resumePoints_] + ": resume_at = 0;");
     }
 
-    void leaveKernel() { line(meets_ ? "resume_at = -1; goto meet_group;" : "return;"); }
+    void leaveKernel() {
+        if (skips_) return startSkipping(kEndOfKernel);
+        line(meets_ ? "resume_at = -1; goto meet_group;" : "return;");
+    }
 
     void fail(const Node& node, std::size_t firstOperand) {
         std::vector<std::string> operands;
@@ -223,8 +289,9 @@ private:
             std::string value = expressions_.assignedTo(target, source);
             if (free == moves.end()) {
                 const std::string temporary = symbols_.names.fresh("next");
-                const std::string apart = symbols_.helpers.useApart(expressions_.typeName(target));
-                declare(target, temporary, fmt::format("{}({})", apart, std::exchange(value, temporary)));
+                if (symbols_.poclVersion > 0)
+                    value = fmt::format("{}({})", symbols_.helpers.useApart(expressions_.typeName(target)), value);
+                declare(target, temporary, std::exchange(value, temporary));
                 postponed.push_back(fmt::format("{} = {};", expressions_.variable(target), value));
             } else {
                 line(fmt::format("{} = {};", expressions_.variable(target), value));
@@ -247,6 +314,7 @@ private:
             comment(function_[node.args[0]]);
             return line(fmt::format("return {};", expressions_.text(node.args[0])));
         }
+        if (skippedRegions_.contains(node.owner)) return startSkipping(goalOf(node.op, node.owner));
         if (node.op == Op::Continue && node.owner == around.loop) return line("continue;");
         if (around.byBreak.includes(node)) return line("break;");
         line(fmt::format("goto {};", node.op == Op::Break ? label(endLabels_[node.owner], "end")
@@ -275,6 +343,7 @@ private:
             }
         }
         if (node.op != Op::Block) comment(node);
+        if (skips_ && analysis::holdsBarrier(function_, value)) return unskippedRegion(value);
         if (node.op == Op::Block) body(node.bodies[0], inside);
         if (node.op == Op::Loop) loop(value, inside);
         if (node.op == Op::If) branch(node, inside);
@@ -294,12 +363,16 @@ private:
         return side == 0 ? expressions_.text(test.args[0]) : expressions_.negation(test.args[0]);
     }
 
+    void declareCarried(const Node& loop) {
+        for (std::size_t at = 0; at < loop.carried.size(); ++at) {
+            declare(loop.carried[at], expressions_.variable(loop.carried[at]),
+                    expressions_.assignedTo(loop.carried[at], loop.args[at]));
+        }
+    }
+
     void loop(Value value, const Surroundings& around) {
         const Node& node = function_[value];
-        for (std::size_t at = 0; at < node.carried.size(); ++at) {
-            declare(node.carried[at], expressions_.variable(node.carried[at]),
-                    expressions_.assignedTo(node.carried[at], node.args[at]));
-        }
+        declareCarried(node);
         const Body& nodes = node.bodies[0];
         if (meets_ && analysis::holdsBarrier(function_, value)) return resumableLoop(value, around);
         std::size_t first = firstStatement(nodes);
@@ -315,9 +388,25 @@ private:
             break;
         }
         if (node.as<ir::Unrolling>() == ir::Unrolling::ByDevice) line("#pragma unroll 16");
+        const bool needsWayOut =
+            symbols_.poclVersion > 0 && module_.interface.hasBarriers && !analysis::asCountedLoop(function_, value);
+        const std::string turns = needsWayOut ? symbols_.names.fresh("turns") : "";
+        if (needsWayOut) declare("ulong", turns, "0");
         open(header);
+        if (needsWayOut) wayOut(turns);
         body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);
         if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");
+        close();
+    }
+
+    /// PoCL misplaces barriers if a loop, even one that never runs, is seen to be endless. No loop gets this far.
+    void wayOut(const std::string& turns) {
+        open(fmt::format("if (++{} == 0) {{", turns));
+        if (function_.resultType == ir::Type::Void) {
+            leaveKernel();
+        } else {
+            line("return 0;");
+        }
         close();
     }
 
@@ -367,10 +456,9 @@ private:
     }
 
     /// The flags alternate between two slots, so a fast item's next round cannot disturb a slow item's reading.
-    /// Items start at 0, spelled so that PoCL cannot tell that they go together and add barriers of its own.
-    std::string aroundRendezvous() {
-        return fmt::format(R"({}    int resume_at = item_in_group < items_in_group ? 0 : -1;
-    if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
+    [[nodiscard]] std::string aroundRendezvous() const {
+        return fmt::format(
+            R"({}    if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint round_number = 1;; round_number++) {{
         if (resume_at < 0) goto meet_group;
@@ -379,7 +467,7 @@ private:
         if (group_failed[round_number & 1] != 0 || last_busy_round[round_number & 1] != round_number) return;
     }}
 )",
-                           declarations_, resumeJumps(), text_, barrierCall(fences_));
+            declarations_, resumeJumps(), text_, barrierCall(fences_));
     }
 
     const ir::Module& module_;
@@ -390,10 +478,13 @@ private:
     ir::PerValue<std::string> endLabels_;
     ir::PerValue<std::string> nextLabels_;
     const bool meets_;
+    const bool skips_;
     int indent_;
     int labels_ = 0;
     int lastPosition_ = -1;
     int resumePoints_ = 0;
+    int nextStop_ = 1;
+    std::set<Value> skippedRegions_;           ///< Those that hold barriers, in the unskipped style.
     std::map<int, std::string> resumeLabels_;  ///< Where to go from the top of the current loop, by barrier.
     std::int64_t fences_ = ir::kLocalFence;
     std::string declarations_;

@@ -191,8 +191,8 @@ struct Variant {
     bool windowed = false;
     /// The one group size that it is right for, or zeros. Knowing it pays for kernels with barriers.
     std::array<int, 3> groupSize{};
-    /// Its barriers take a slower form, which PoCL compiles correctly for groups that are one item wide.
-    bool narrowGroups = false;
+    /// The major version of PoCL whose compiler's faults it steers round, or 0. It is still right on any driver.
+    int poclVersion = 0;
     /// For devices that do not round float division and square roots correctly, but have doubles.
     bool dividesInDouble = false;
 

@@ -284,4 +284,48 @@ class BarriersTest {
         Devices.assertRanOnDevice(kernel);
         assertArrayEquals(IntStream.generate(() -> 2 * 131).limit(ITEMS).toArray(), visits);
     }
+
+    /** One test stands before several barriers of a loop that may not run. PoCL then adds a barrier inside a branch. */
+    private static final class Repeated extends Kernel {
+        @Local
+        final int[] cells = new int[4];
+        final int[] marks = new int[ITEMS];
+        final int[] output = new int[ITEMS];
+
+        @Override
+        public void run() {
+            int lane = getLocalId();
+            int total = getGlobalId() * 100;
+            for (int round = 0; round < (getGroupId() & 3); round++) {
+                cells[lane] = 2;
+                localBarrier();
+                if (lane < 2) {
+                    cells[lane] += cells[lane + 2];
+                }
+                localBarrier();
+                if (lane < 1) {
+                    cells[lane] += cells[lane + 1];
+                }
+                if (getPassId() == 1) {
+                    marks[getGlobalId()] = round;
+                }
+                localBarrier();
+                int sum = cells[0];
+                if (getPassId() == 1) {
+                    marks[getGlobalId()] = round;
+                }
+                localBarrier();
+                total += sum;
+            }
+            output[getGlobalId()] = total;
+        }
+    }
+
+    @Test
+    void oneTestBeforeSeveralBarriers() {
+        Repeated kernel = new Repeated();
+        kernel.execute(Range.create(ITEMS, 4));
+        Devices.assertRanOnDevice(kernel);
+        assertArrayEquals(IntStream.range(0, ITEMS).map(i -> i * 100 + i / 4 % 4 * 8).toArray(), kernel.output);
+    }
 }

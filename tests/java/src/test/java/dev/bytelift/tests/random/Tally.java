@@ -16,7 +16,7 @@ final class Tally {
             "launches that divide by multiplying", Pattern.compile("mul_hi"),
             "launches in windows", Pattern.compile("\\blong \\w+Window"),
             "launches with a rendezvous", Pattern.compile("meet_group:"),
-            "launches with plain barriers", Pattern.compile("(?s)\\A(?!.*meet_group:).* group_barrier\\(CLK"));
+            "launches with plain barriers", Pattern.compile("(?s)\\A(?!.*meet_group:).*\\bbarrier\\("));
 
     private final Map<String, Integer> counts = new TreeMap<>();
 
