@@ -217,6 +217,7 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
         .proved = footprint.proved, .constantMemory = wish.constantMemory, .tiling = tiling, .windowed = wish.windowed};
     if (kernel_->hasBarriers) plan.wanted.groupSize = localSize;
     plan.wanted.poclVersion = poclVersionOf(*device_);
+    plan.wanted.isForIntelCpu = device_->type == DeviceType::Cpu && device_->platformName.starts_with("Intel");
     plan.wanted.dividesInDouble = kernel_->needs.floatDivide && !kernel_->fastMath && !device_->exactFloatDivide;
     plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, wish.tilings);
     if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);

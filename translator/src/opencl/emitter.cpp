@@ -54,6 +54,7 @@ public:
         symbols_.isWindowed = variant.windowed;
         symbols_.isTiled = isTiled_;
         symbols_.poclVersion = variant.poclVersion;
+        symbols_.isForIntelCpu = variant.isForIntelCpu;
         symbols_.dividesInDouble = variant.dividesInDouble;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
@@ -178,7 +179,9 @@ private:
         switch (style) {
         case BarrierStyle::Unskipped: return "    int skip_to = 0;\n";
         case BarrierStyle::Rendezvous:
-            return fmt::format("    int resume_at = {}0;\n", reasons.empty() ? "" : staysOut + " ? -1 : ");
+            // Intel's compiler can take it to be the same for all items.
+            return fmt::format("    {}int resume_at = {}0;\n", symbols_.isForIntelCpu ? "volatile " : "",
+                               reasons.empty() ? "" : staysOut + " ? -1 : ");
         default: return reasons.empty() ? "" : fmt::format("    if ({}) return;\n", staysOut);
         }
     }
@@ -238,8 +241,10 @@ private:
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
         for (const auto& [buffer, start] : windows_) parameters.push_back("long " + start);
         Expressions expressions(module_, kernel_, symbols_);
-        const std::string attribute =
+        std::string attribute =
             group_ ? fmt::format("__attribute__((reqd_work_group_size({})))\n", fmt::join(*group_, ", ")) : "";
+        // Code that Intel's compiler vectorises across items can read out of bounds.
+        if (symbols_.isForIntelCpu) attribute += "__attribute__((intel_vec_len_hint(1)))\n";
         return fmt::format("{}kernel void {}(\n        {}) {{\n{}{}}}\n", attribute, interface_.functionName,
                            fmt::join(parameters, ",\n        "), prologue(style),
                            writeBody(module_, kernel_, symbols_, expressions, style));

@@ -221,7 +221,7 @@ Expressions::Spelling Expressions::arithmetic(const Node& node) {
     const std::optional<std::int64_t> right = function_.constantOf(node.args.back());
     const bool isPlain =
         ir::isFloating(node.type) || node.proof == ir::kAlwaysProved || (divides && right && *right != -1);
-    if (!isPlain) return call(symbols_.helpers.use(ir::nameOf(node.op), node.type), node.args);
+    if (!isPlain) return call(symbols_.helpers.use(symbols_.helperFor(node.op), node.type), node.args);
     switch (node.op) {
     case Op::Add:
         if (node.type != Type::Int || !right || *right >= 0 || *right == ir::valuesOf(Type::Int).low)
@@ -279,6 +279,7 @@ Expressions::Spelling Expressions::builtin(const Node& node) {
     case Builtin::LeadingZeros: return {call("(int)" + std::string(builtinName(function)), node.args).text, kUnary};
     default: break;
     }
+
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
     return call(needsHelper(function) ? symbols_.helpers.use(ir::nameOf(function), node.type)
                                       : std::string(builtinName(function)),

@@ -22,7 +22,13 @@ struct Symbols {
     bool isWindowed = false;
     bool isTiled = false;
     int poclVersion = 0;
+    bool isForIntelCpu = false;
     bool dividesInDouble = false;
+
+    /// The helper that does this integer arithmetic.
+    [[nodiscard]] std::string_view helperFor(ir::Op op) const {
+        return op == ir::Op::Negate && isForIntelCpu ? "hidden_negate" : ir::nameOf(op);
+    }
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.

@@ -34,6 +34,8 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"subtract", "$T $N($T a, $T b) { return as_$T(as_$U(a) - as_$U(b)); }"},
     {"multiply", "$T $N($T a, $T b) { return as_$T(as_$U(a) * as_$U(b)); }"},
     {"negate", "$T $N($T a) { return as_$T(-as_$U(a)); }"},
+    // Intel's compiler for CPUs takes the smallest value to be positive once it is negated.
+    {"hidden_negate", "$T $N($T a) { volatile $U negated = -as_$U(a); return as_$T(negated); }"},
     {"abs", "$T $N($T a) { return as_$T(a < 0 ? -as_$U(a) : as_$U(a)); }"},
     {"shift_left", "$T $N($T a, int b) { return as_$T(as_$U(a) << b); }"},
     {"shift_right_unsigned", "$T $N($T a, int b) { return as_$T(as_$U(a) >> b); }"},
@@ -55,6 +57,7 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"wide_divide", "$T $N($T a, $T b) { return convert_$T(convert_$D(a) * 4 / (convert_$D(b) * 4)); }"},
     {"wide_sqrt", "$T $N($T a) { return convert_$T(sqrt(convert_$D(a) * 4) * 0.5); }"},
     {"wide_inverse_sqrt", "$T $N($T a) { return $T_wide_divide(($T)1, $T_wide_sqrt(a)); }"},
+
     {"inverse_sqrt", kInverseSqrt},
     {"scaled_inverse_sqrt", R"($T $N($T a) {
     bool is_tiny = a < 0x1p-100f;

@@ -387,11 +387,14 @@ private:
             ++first;
             break;
         }
-        if (node.as<ir::Unrolling>() == ir::Unrolling::ByDevice) line("#pragma unroll 16");
+
         const bool needsWayOut =
             symbols_.poclVersion > 0 && module_.interface.hasBarriers && !analysis::asCountedLoop(function_, value);
         const std::string turns = needsWayOut ? symbols_.names.fresh("turns") : "";
         if (needsWayOut) declare("ulong", turns, "0");
+        if (node.as<ir::Unrolling>() == ir::Unrolling::ByDevice) line("#pragma unroll 16");
+        // Intel's compiler would add floats in another order.
+        if (symbols_.isForIntelCpu) line("#pragma clang loop vectorize(disable)");
         open(header);
         if (needsWayOut) wayOut(turns);
         body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);

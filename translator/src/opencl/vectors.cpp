@@ -140,7 +140,7 @@ std::string Vectors::pick(const Node& node) {
 
 std::string Vectors::arithmetic(const Node& node) {
     const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
-    if (ir::isInteger(node.type) && !divides) return call(helper(ir::nameOf(node.op), node.type), node.args);
+    if (ir::isInteger(node.type) && !divides) return call(helper(symbols_.helperFor(node.op), node.type), node.args);
     if (ir::isInteger(node.type) && function_.constantOf(node.args[1]).value_or(-1) == -1)
         return laneByLane(ir::nameOf(node.op), node);
     switch (node.op) {
@@ -187,6 +187,7 @@ std::string Vectors::builtin(const Node& node) {
     case Builtin::LeadingZeros: return convert(Type::Int, call(std::string(builtinName(function)), node.args));
     default: break;
     }
+
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
     if (isRounding(function)) return call(helper(ir::nameOf(function), node.type), node.args);
     if (needsHelper(function)) return laneByLane(ir::nameOf(function), node);

@@ -193,6 +193,7 @@ struct Variant {
     std::array<int, 3> groupSize{};
     /// The major version of PoCL whose compiler's faults it steers round, or 0. It is still right on any driver.
     int poclVersion = 0;
+    bool isForIntelCpu = false;  ///< The same for Intel's runtime for CPUs.
     /// For devices that do not round float division and square roots correctly, but have doubles.
     bool dividesInDouble = false;
 

@@ -80,7 +80,7 @@ final class Contest {
         Path signalChaining = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
         if (contender.callsTheDriver() && Files.exists(signalChaining)) {
             // Nothing else keeps a driver from taking the JVM's signal handlers there.
-            builder.environment().put("LD_PRELOAD", signalChaining.toString());
+            builder.environment().merge("LD_PRELOAD", signalChaining.toString(), (given, own) -> own + ":" + given);
         }
         Process process = builder.start();
         List<Result> results = new ArrayList<>();

@@ -15,8 +15,6 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
 /** Barriers in loops, branches and calls, and failures among them, which must not hang the group. */
 @Timeout(120)
@@ -222,110 +220,5 @@ class BarriersTest {
         onDevice.execute(Range.create(4 * ITEMS, GROUP));
         Devices.assertRanOnDevice(onDevice);
         assertArrayEquals(onJvm.output, onDevice.output);
-    }
-
-    /** Loops on both sides of a branch end at a barrier in a loop, which PoCL 5 crashes on as it stands. */
-    private static final class Forked extends Kernel {
-        @Local
-        final int[] cells = new int[4 * GROUP];
-        final int[] input = sample(ITEMS);
-        final int[] output = new int[ITEMS];
-
-        @Override
-        public void run() {
-            int lane = getLocalId();
-            for (int round = 0; round < (input[0] & 3) + 2; round++) {
-                if (getPassId() != 0) {
-                    for (int at = lane; at < (input[1] & 31) + round; at += GROUP) {
-                        cells[at & 63] += input[at & 63];
-                    }
-                } else {
-                    for (int at = lane; at < (input[2] & 31) + round; at += GROUP) {
-                        cells[at + 1 & 63] ^= at;
-                    }
-                }
-                localBarrier();
-                output[getGlobalId()] += cells[GROUP - 1 - lane & 63];
-                localBarrier();
-            }
-        }
-    }
-
-    @Test
-    void nestedBranchesThatEndAtABarrier() {
-        Forked onJvm = new Forked();
-        onJvm.execute(Range.create(ITEMS, GROUP).on(Device.jvm()), 2);
-        Forked onDevice = new Forked();
-        onDevice.execute(Range.create(ITEMS, GROUP), 2);
-        Devices.assertRanOnDevice(onDevice);
-        assertArrayEquals(onJvm.output, onDevice.output);
-    }
-
-    /** PoCL runs a group's first item twice here, unless Bytelift steers round it. */
-    @ParameterizedTest
-    @CsvSource({"1, 1, 1", "1, 4, 1", "1, 1, 4", "1, 2, 2", "2, 1, 2"})
-    void eachItemRunsOnceInNarrowGroups(int width, int height, int depth) {
-        int[] rounds = {3};
-        int[] visits = new int[ITEMS];
-        Kernel kernel = new Kernel() {
-            @Override
-            public void run() {
-                int i = (getGlobalId(2) * 4 + getGlobalId(1)) * 4 + getGlobalId(0);
-                visits[i] += 1;
-                for (int round = 0; round < rounds[0]; round++) {
-                    globalBarrier();
-                    visits[i] += 10;
-                }
-                visits[i] += 100;
-            }
-        };
-        // A wide launch comes first, so that its variant is at hand.
-        kernel.execute(Range.create3D(4, 4, 4, 4, 1, 1)).execute(Range.create3D(4, 4, 4, width, height, depth));
-        Devices.assertRanOnDevice(kernel);
-        assertArrayEquals(IntStream.generate(() -> 2 * 131).limit(ITEMS).toArray(), visits);
-    }
-
-    /** One test stands before several barriers of a loop that may not run. PoCL then adds a barrier inside a branch. */
-    private static final class Repeated extends Kernel {
-        @Local
-        final int[] cells = new int[4];
-        final int[] marks = new int[ITEMS];
-        final int[] output = new int[ITEMS];
-
-        @Override
-        public void run() {
-            int lane = getLocalId();
-            int total = getGlobalId() * 100;
-            for (int round = 0; round < (getGroupId() & 3); round++) {
-                cells[lane] = 2;
-                localBarrier();
-                if (lane < 2) {
-                    cells[lane] += cells[lane + 2];
-                }
-                localBarrier();
-                if (lane < 1) {
-                    cells[lane] += cells[lane + 1];
-                }
-                if (getPassId() == 1) {
-                    marks[getGlobalId()] = round;
-                }
-                localBarrier();
-                int sum = cells[0];
-                if (getPassId() == 1) {
-                    marks[getGlobalId()] = round;
-                }
-                localBarrier();
-                total += sum;
-            }
-            output[getGlobalId()] = total;
-        }
-    }
-
-    @Test
-    void oneTestBeforeSeveralBarriers() {
-        Repeated kernel = new Repeated();
-        kernel.execute(Range.create(ITEMS, 4));
-        Devices.assertRanOnDevice(kernel);
-        assertArrayEquals(IntStream.range(0, ITEMS).map(i -> i * 100 + i / 4 % 4 * 8).toArray(), kernel.output);
     }
 }

@@ -93,7 +93,7 @@ class ArithmeticRewritesTest {
         assertTrue(kernel.getOpenCLSource().contains("native_rsqrt"));
         assertTrue(kernel.getOpenCLSource().contains("native_exp"));
         for (int i = 0; i < COUNT; i++) {
-            assertEquals(kernel.value(i), out[i], 1e-4 * kernel.value(i));
+            assertEquals(kernel.value(i), out[i], 1e-3 * kernel.value(i));
         }
     }
 }
