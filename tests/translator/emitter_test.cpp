@@ -65,6 +65,22 @@ TEST_CASE("barriers stay as written only where no item can fail or stray") {
     CHECK(count(provedSource(translated("Code.apart")), "meet_group:") == 1);
 }
 
+TEST_CASE("a driver's faults are steered round only for that driver") {
+    const Translation together = translated("Code.together");
+    const auto sourceFor = [&](int poclVersion) {
+        return together.openCl(
+            {.proved = std::vector<bool>(together.interface().proofs.size(), true), .poclVersion = poclVersion});
+    };
+    for (const int version : {0, 3, 5, 6, 7}) {
+        CAPTURE(version);
+        CHECK((count(sourceFor(version), "skip_to") > 0) == (version > 0));
+        CHECK((count(sourceFor(version), "never_used") > 0) == (version == 5));
+        CHECK(count(sourceFor(version), "volatile local int* tile") == (version == 7 ? 1 : 0));
+    }
+    CHECK(count(together.openCl({.isForIntelCpu = true}), "volatile int resume_at") == 1);
+    CHECK(count(together.openCl({}), "volatile int resume_at") == 0);
+}
+
 TEST_CASE("only a kernel that ignores its group guards against padding") {
     CHECK(count(provedSource(translated("Loops.run")), ">= global_size0") == 1);
     CHECK(count(provedSource(translated("Code.together")), ">= global_size0") == 0);

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 #include <span>
 #include <utility>
 
@@ -24,12 +22,6 @@ using ir::Value;
 // Where FailureRecord::operands start, counted in longs, and how many of them record_failure takes.
 constexpr std::size_t kFirstOperandSlot = offsetof(FailureRecord, operands) / sizeof(std::int64_t);
 constexpr std::size_t kDirectOperands = 2;
-constexpr int kEndOfKernel = 1;
-
-std::string fenceFlags(std::int64_t fences) {
-    if (fences == (ir::kLocalFence | ir::kGlobalFence)) return "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
-    return fences == ir::kLocalFence ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE";
-}
 
 /// Which exits need no goto at some point.
 struct Surroundings {
@@ -50,9 +42,9 @@ public:
           jumps_(function),
           endLabels_(function),
           nextLabels_(function),
-          meets_(style == BarrierStyle::Rendezvous),
-          skips_(style == BarrierStyle::Unskipped),
-          indent_(meets_ ? 2 : 1) {}
+          barriers_(lines_, style, symbols.poclVersion),
+          isPlain_(style == BarrierStyle::Plain),
+          skips_(style == BarrierStyle::Unskipped) {}
 
     std::string write() {
         for (Value value{0}; value.id < function_.size(); ++value.id) {
@@ -60,23 +52,14 @@ public:
             if (op >= Op::LocalSize && op <= Op::Lane && expressions_.isUsed(value)) statement(value);
         }
         body(function_.body,
-             {.natural = meets_ || skips_ ? FallThrough::none() : FallThrough::ofFunction(), .isBetweenStops = skips_});
-        if (skips_) stop();
-        return meets_ ? aroundRendezvous() : declarations_ + text_;
+             {.natural = isPlain_ ? FallThrough::ofFunction() : FallThrough::none(), .isBetweenStops = skips_});
+        return declarations_ + barriers_.finish();
     }
 
 private:
-    void line(std::string_view statement) { text_ += fmt::format("{:{}}{}\n", "", indent_ * 4, statement); }
-
-    void open(std::string_view statement) {
-        line(statement);
-        ++indent_;
-    }
-
-    void close() {
-        --indent_;
-        line("}");
-    }
+    void line(std::string_view statement) { lines_.add(statement); }
+    void open(std::string_view statement) { lines_.open(statement); }
+    void close() { lines_.close(); }
 
     void comment(const Node& node) {
         if (node.position < 0 || node.position == lastPosition_) return;
@@ -87,10 +70,9 @@ private:
 
     /// A jump back into a scope would lose its variables, so kernels that jump for barriers declare them up front.
     void declare(std::string_view type, const std::string& name, const std::string& initial) {
-        const bool isUpFront = meets_ || skips_;
-        if (isUpFront) declarations_ += fmt::format("    {} {};\n", type, name);
-        const std::string prefix = isUpFront ? "" : fmt::format("{} ", type);
-        if (!isUpFront || !initial.empty())
+        if (!isPlain_) declarations_ += fmt::format("    {} {};\n", type, name);
+        const std::string prefix = isPlain_ ? fmt::format("{} ", type) : "";
+        if (isPlain_ || !initial.empty())
             line(fmt::format("{}{}{}{};", prefix, name, initial.empty() ? "" : " = ", initial));
     }
 
@@ -102,7 +84,7 @@ private:
         for (std::size_t at = first; at < nodes.size(); ++at) {
             const Node& node = function_[nodes[at]];
             if (around.isBetweenStops && mayHoldPlainLoop(nodes[at]))
-                line(fmt::format("if ({}) goto stop_{};", kNeverInGroup, nextStop_));
+                line(fmt::format("if ({}) {}", kNeverInGroup, barriers_.escape()));
             if (expressions_.isInline(nodes[at])) continue;
             if (ir::isRegion(node.op)) {
                 region(nodes[at], {around.natural.after(function_, nodes, at), around.byBreak, around.loop});
@@ -121,7 +103,7 @@ private:
         case Op::Store: return line(expressions_.store(node));
         case Op::Clear: return clear(node);
         case Op::Print: return print(node);
-        case Op::Barrier: return barrier(node);
+        case Op::Barrier: return barriers_.barrier(node.immediate);
         case Op::Fail: return fail(node, 0);
         case Op::Check:
             open(fmt::format("if ({}) {{", expressions_.negation(node.args[0])));
@@ -167,23 +149,6 @@ private:
         close();
     }
 
-    [[nodiscard]] std::string barrierCall(std::int64_t fences) const {
-        // PoCL 5 crashes where nested branches all end at a barrier, so one that it later folds away comes between.
-        const char* branch = symbols_.poclVersion == 4 || symbols_.poclVersion == 5
-                                 ? "if (get_local_size(0) == 0) { volatile int never_used = 0; } "
-                                 : "";
-        return fmt::format("{}barrier({});", branch, fenceFlags(fences));
-    }
-
-    /// Where items that skip code meet those that ran it.
-    void stop() { line(fmt::format("stop_{}:;", nextStop_++)); }
-    void skipToNextStop() { line(fmt::format("if (skip_to != 0) goto stop_{};", nextStop_)); }
-    void startSkipping(int goal) { line(fmt::format("skip_to = {}; goto stop_{};", goal, nextStop_)); }
-    void stopSkipping(int goal) { line(fmt::format("if (skip_to == {}) skip_to = 0;", goal)); }
-    static int goalOf(Op jump, Value region) {
-        return kEndOfKernel + 1 + 2 * region.id + (jump == Op::Continue ? 1 : 0);
-    }
-
     [[nodiscard]] bool mayHoldPlainLoop(Value value) const {
         bool holds = false;
         ir::forEachNode(function_, {value}, [&](Value inner) {
@@ -193,46 +158,6 @@ private:
                     (node.op == Op::Builtin && needsHelper(node.as<ir::Builtin>()));
         });
         return holds && !analysis::holdsBarrier(function_, value);
-    }
-
-    void unskippedRegion(Value value) {
-        const Node& node = function_[value];
-        skippedRegions_.insert(value);
-        if (node.op == Op::Loop) {
-            declareCarried(node);
-            stop();
-            open("for (;;) {");
-            skipToNextStop();
-        }
-        body(node.bodies[0], {.natural = FallThrough::none(), .isBetweenStops = true});
-        stop();
-        if (node.op == Op::Loop) {
-            // Between two barriers, the test cannot merge with other branches. PoCL fails on a loop with several exits.
-            line(barrierCall(ir::kLocalFence));
-            line(fmt::format("if (skip_to != {}) break;", goalOf(Op::Continue, value)));
-            line("skip_to = 0;");
-            close();
-            line(barrierCall(ir::kLocalFence));
-        }
-        stopSkipping(goalOf(Op::Break, value));
-        skipToNextStop();
-    }
-
-    void barrier(const Node& node) {
-        if (skips_) stop();
-        if (!meets_) line(barrierCall(node.immediate));
-        if (skips_) skipToNextStop();
-        if (!meets_) return;
-        fences_ |= node.immediate;
-        line(fmt::format("resume_at = {}; last_busy_round[round_number & 1] = round_number; goto meet_group;",
-                         ++resumePoints_));
-        resumeLabels_[resumePoints_] = fmt::format("resume_{}", resumePoints_);
-        line(resumeLabels_[resumePoints_] + ": resume_at = 0;");
-    }
-
-    void leaveKernel() {
-        if (skips_) return startSkipping(kEndOfKernel);
-        line(meets_ ? "resume_at = -1; goto meet_group;" : "return;");
     }
 
     void fail(const Node& node, std::size_t firstOperand) {
@@ -257,8 +182,8 @@ private:
             }
             close();
         }
-        if (meets_) line("group_failed[round_number & 1] = 1;");
-        leaveKernel();
+        barriers_.noteFailure();
+        barriers_.leaveKernel();
     }
 
     /// The variables that a jump changes, with their new values.
@@ -310,11 +235,11 @@ private:
         assign(movesOf(node));
         if (around.natural.includes(node)) return;
         if (node.op == Op::Return) {
-            if (node.args.empty()) return leaveKernel();
+            if (node.args.empty()) return barriers_.leaveKernel();
             comment(function_[node.args[0]]);
             return line(fmt::format("return {};", expressions_.text(node.args[0])));
         }
-        if (skippedRegions_.contains(node.owner)) return startSkipping(goalOf(node.op, node.owner));
+        if (barriers_.jump(node)) return;
         if (node.op == Op::Continue && node.owner == around.loop) return line("continue;");
         if (around.byBreak.includes(node)) return line("break;");
         line(fmt::format("goto {};", node.op == Op::Break ? label(endLabels_[node.owner], "end")
@@ -343,9 +268,14 @@ private:
             }
         }
         if (node.op != Op::Block) comment(node);
-        if (skips_ && analysis::holdsBarrier(function_, value)) return unskippedRegion(value);
-        if (node.op == Op::Block) body(node.bodies[0], inside);
-        if (node.op == Op::Loop) loop(value, inside);
+        if (node.op == Op::Loop) declareCarried(node);
+        if (!isPlain_ && node.op <= Op::Loop && analysis::holdsBarrier(function_, value)) {
+            barriers_.region(value, node.op, [&] { bodyWithBarriers(value, inside); });
+        } else if (node.op == Op::Block) {
+            body(node.bodies[0], inside);
+        } else if (node.op == Op::Loop) {
+            loop(value, inside);
+        }
         if (node.op == Op::If) branch(node, inside);
         if (node.op == Op::Switch) choice(node, inside);
         if (!endLabels_[value].empty()) line(endLabels_[value] + ":;");
@@ -372,9 +302,7 @@ private:
 
     void loop(Value value, const Surroundings& around) {
         const Node& node = function_[value];
-        declareCarried(node);
         const Body& nodes = node.bodies[0];
-        if (meets_ && analysis::holdsBarrier(function_, value)) return resumableLoop(value, around);
         std::size_t first = firstStatement(nodes);
         std::string header = "for (;;) {";
         const Node& test = function_[nodes[first]];
@@ -404,35 +332,16 @@ private:
 
     /// PoCL misplaces barriers if a loop, even one that never runs, is seen to be endless. No loop gets this far.
     void wayOut(const std::string& turns) {
-        open(fmt::format("if (++{} == 0) {{", turns));
-        if (function_.resultType == ir::Type::Void) {
-            leaveKernel();
-        } else {
-            line("return 0;");
-        }
-        close();
+        const bool isKernel = function_.resultType == ir::Type::Void;
+        line(fmt::format("if (++{} == 0) {{ {} }}", turns, isKernel ? barriers_.escape() : "return 0;"));
     }
 
-    /// A work item resumes through the top of each loop round its barrier. PoCL crashes on a loop with a second entry.
-    void resumableLoop(Value value, const Surroundings& around) {
-        const std::string entry = fmt::format("enter_{}", ++labels_);
-        line(entry + ":");
-        open("for (;;) {");
-        const std::size_t top = text_.size();
-        std::map<int, std::string> outerLabels = std::exchange(resumeLabels_, {});
-        body(function_[value].bodies[0], {FallThrough::ofLoopBody(value), around.natural, value});
-        if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");
-        text_.insert(top, resumeJumps());
-        close();
-        for (const auto& [point, inner] : resumeLabels_) outerLabels[point] = entry;
-        resumeLabels_ = std::move(outerLabels);
-    }
-
-    [[nodiscard]] std::string resumeJumps() const {
-        std::string jumps;
-        for (const auto& [point, name] : resumeLabels_)
-            jumps += fmt::format("{:{}}if (resume_at == {}) goto {};\n", "", indent_ * 4, point, name);
-        return jumps;
+    void bodyWithBarriers(Value region, const Surroundings& around) {
+        const Node& node = function_[region];
+        if (skips_) return body(node.bodies[0], {.natural = FallThrough::none(), .isBetweenStops = true});
+        if (node.op == Op::Block) return body(node.bodies[0], around);
+        body(node.bodies[0], {FallThrough::ofLoopBody(region), around.natural, region});
+        if (!nextLabels_[region].empty()) line(nextLabels_[region] + ":;");
     }
 
     void branch(const Node& node, const Surroundings& inside) {
@@ -440,7 +349,7 @@ private:
         open(fmt::format("if ({}) {{", condition(node, side)));
         body(node.bodies[side], inside);
         if (!isBareExit(node.bodies[1 - side], inside.natural)) {
-            --indent_;
+            --lines_.indent;
             open("} else {");
             body(node.bodies[1 - side], inside);
         }
@@ -458,21 +367,6 @@ private:
         line("}");
     }
 
-    /// The flags alternate between two slots, so a fast item's next round cannot disturb a slow item's reading.
-    [[nodiscard]] std::string aroundRendezvous() const {
-        return fmt::format(
-            R"({}    if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    for (uint round_number = 1;; round_number++) {{
-        if (resume_at < 0) goto meet_group;
-{}{}    meet_group:
-        {}
-        if (group_failed[round_number & 1] != 0 || last_busy_round[round_number & 1] != round_number) return;
-    }}
-)",
-            declarations_, resumeJumps(), text_, barrierCall(fences_));
-    }
-
     const ir::Module& module_;
     const ir::Function& function_;
     Symbols& symbols_;
@@ -480,18 +374,13 @@ private:
     const ir::Jumps jumps_;
     ir::PerValue<std::string> endLabels_;
     ir::PerValue<std::string> nextLabels_;
-    const bool meets_;
+    Lines lines_;
+    BarrierWriter barriers_;
+    const bool isPlain_;
     const bool skips_;
-    int indent_;
     int labels_ = 0;
     int lastPosition_ = -1;
-    int resumePoints_ = 0;
-    int nextStop_ = 1;
-    std::set<Value> skippedRegions_;           ///< Those that hold barriers, in the unskipped style.
-    std::map<int, std::string> resumeLabels_;  ///< Where to go from the top of the current loop, by barrier.
-    std::int64_t fences_ = ir::kLocalFence;
     std::string declarations_;
-    std::string text_;
 };
 
 }  // namespace

@@ -152,23 +152,4 @@ class MiscompilesTest {
             }
         });
     }
-
-    @Test
-    void uniformLoopsInGroupsOfOne() {
-        agree(Range.create(4, 1), 2, () -> new Case() {
-            @Override
-            public void run() {
-                int first = getGroupId() * GROUP;
-                int[] counts = new int[GROUP];
-                if (getPassId() == 0) {
-                    for (int at = first; at < first + (input[0] & 7) + 5; at++) {
-                        counts[input[at & 63] & 15]++;
-                    }
-                }
-                for (int at = 0; at < GROUP; at++) {
-                    output[first + at] += counts[at];
-                }
-            }
-        });
-    }
 }

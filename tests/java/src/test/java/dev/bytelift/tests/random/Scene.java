@@ -17,6 +17,9 @@ public record Scene(long seed, int width, int height, int depth, int passes, boo
     /** Lowered for a device that interprets. */
     private static final int LONGEST_SIDE = Integer.getInteger("bytelift.test.longestSide", Integer.MAX_VALUE);
 
+    /** Raised to make arrays too large for a device. */
+    private static final int SHORTEST_SIDE = Integer.getInteger("bytelift.test.shortestSide", 1);
+
     /** A sound scene, then up to two more. The translator stops specialising on values that it has seen change. */
     static List<Scene> allOf(long programSeed) {
         Random random = Program.randomFor(~programSeed);
@@ -26,8 +29,8 @@ public record Scene(long seed, int width, int height, int depth, int passes, boo
             boolean damaged = !scenes.isEmpty() && random.nextInt(3) > 0;
             long seed = random.nextLong();
             int widest = family.hasGroups() ? Integer.MAX_VALUE : LONGEST_SIDE;
-            int width = Math.min(any(random, family.widths), widest);
-            int height = Math.min(any(random, family.heights), LONGEST_SIDE);
+            int width = Math.max(Math.min(any(random, family.widths), widest), SHORTEST_SIDE);
+            int height = Math.max(Math.min(any(random, family.heights), LONGEST_SIDE), SHORTEST_SIDE);
             scenes.add(new Scene(seed, width, height, any(random, DEPTHS),
                     random.nextInt(6) == 0 ? 2 : 1, random.nextInt(4) == 0, damaged));
         }

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+
+#include "ir/ir.hpp"
+#include "opencl/lines.hpp"
+
+namespace bytelift::opencl {
+
+/// PoCL adds barriers of its own to loops that it finds every item of a group reaches. It cannot tell that this is
+/// false.
+constexpr std::string_view kNeverInGroup = "get_local_id(0) >= get_local_size(0)";
+
+enum class BarrierStyle : std::uint8_t {
+    Plain,
+    /// PoCL miscompiles barriers that a group may branch round, even by running a loop no times. So here every item
+    /// passes every barrier, and goes round each loop at least once. One that has jumped notes where to, and skips
+    /// the code in between. This takes barriers that are simple and uniform, and no failures.
+    Unskipped,
+    /// A work item may not return while others wait at a barrier. So where items can fail or part ways, the kernel
+    /// becomes a loop around one barrier: each item runs up to its next barrier, failure or end, notes where to
+    /// resume, and meets the rest. The group leaves together once an item has failed or all have ended.
+    Rendezvous,
+};
+
+/// Writes a function's barriers in one style, and the jumps that the style needs round them.
+class BarrierWriter {
+public:
+    BarrierWriter(Lines& lines, BarrierStyle style, int poclVersion);
+
+    void barrier(std::int64_t fences);
+    void leaveKernel();
+    void noteFailure();
+    /// A Block or Loop that holds barriers, in a style other than the plain one.
+    void region(ir::Value value, ir::Op op, const std::function<void()>& writeBody);
+    /// Writes a jump, if the style has its own way to make it.
+    bool jump(const ir::Node& node);
+    /// A statement that gets out of the code between two barriers, for a path that is never taken.
+    [[nodiscard]] std::string escape() const;
+    /// The whole body of the function.
+    std::string finish();
+
+private:
+    [[nodiscard]] std::string call(std::int64_t fences) const;
+
+    void unskippedRegion(ir::Value value, ir::Op op, const std::function<void()>& writeBody);
+    /// Where items that skip code meet those that ran it.
+    void stop();
+    void skipToNextStop();
+    void startSkipping(int goal);
+
+    void resumableLoop(ir::Value value, const std::function<void()>& writeBody);
+    [[nodiscard]] std::string resumeJumps() const;
+
+    Lines& lines_;
+    const BarrierStyle style_;
+    const int poclVersion_;
+    int nextStop_ = 1;
+    std::set<ir::Value> unskippedRegions_;
+    int resumePoints_ = 0;
+    std::map<int, std::string> resumeLabels_;  ///< Where to go from the top of the current loop, by barrier.
+    std::int64_t fences_ = ir::kLocalFence;
+};
+
+}  // namespace bytelift::opencl
