@@ -167,6 +167,23 @@ class CommandTest {
     }
 
     @Test
+    void poclGetsItsOwnBarriers() throws IOException {
+        Sources.compile(home.resolve("waiting"), System.getProperty("java.class.path"), "Waiting", """
+                public class Waiting extends dev.bytelift.Kernel {
+                    int[] values;
+                    int rounds;
+                    public void run() {
+                        for (int round = 0; round < rounds; round++) {
+                            values[getGlobalId()]++;
+                            globalBarrier();
+                        }
+                    }
+                }""");
+        assertFalse(run(0, "emit -cp waiting Waiting --unchecked").out().contains("skip_to"));
+        assertContains(run(0, "emit -cp waiting Waiting --unchecked --pocl 3").out(), "skip_to");
+    }
+
+    @Test
     void assumingProofsKeepsTheKernelsOwnGuard() throws IOException {
         Sources.compile(home.resolve("guarded"), System.getProperty("java.class.path"), "Guarded", """
                 public class Guarded extends dev.bytelift.Kernel {

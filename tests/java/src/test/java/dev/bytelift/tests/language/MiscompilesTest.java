@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Kernels that some driver gets wrong or crashes on when they are emitted plainly. See docs/architecture.md. */
+/** Kernels that some driver gets wrong or crashes on when they are emitted plainly. See docs/drivers.md. */
 @Timeout(120)
 class MiscompilesTest {
     private static final int ITEMS = 64;
