@@ -38,12 +38,12 @@ BarrierWriter::BarrierWriter(Lines& lines, BarrierStyle style, int poclVersion)
     if (style == BarrierStyle::Rendezvous) ++lines_.indent;
 }
 
-std::string BarrierWriter::call(std::int64_t fences) const {
+std::string BarrierWriter::call(std::int64_t fences) {
+    std::string text = fmt::format("barrier({});", fenceFlags(fences));
+    if (poclVersion_ != 4 && poclVersion_ != 5) return text;
     // PoCL 5 crashes where nested branches all end at a barrier, so one that it later folds away comes between.
-    const bool needsBranch = poclVersion_ == 4 || poclVersion_ == 5;
-    return fmt::format("{}barrier({});",
-                       needsBranch ? "if (get_local_size(0) == 0) { volatile int never_used = 0; } " : "",
-                       fenceFlags(fences));
+    // Each tests another size, or the first would decide the rest and remove them.
+    return fmt::format("if (get_local_size(0) == {}) {{ volatile int never_used = 0; }} {}", nextImpossibleSize_++, text);
 }
 
 void BarrierWriter::barrier(std::int64_t fences) {

@@ -44,7 +44,7 @@ public:
     std::string finish();
 
 private:
-    [[nodiscard]] std::string call(std::int64_t fences) const;
+    [[nodiscard]] std::string call(std::int64_t fences);
 
     void unskippedRegion(ir::Value value, ir::Op op, const std::function<void()>& writeBody);
     /// Where items that skip code meet those that ran it.
@@ -58,6 +58,7 @@ private:
     Lines& lines_;
     const BarrierStyle style_;
     const int poclVersion_;
+    int nextImpossibleSize_ = 1000000;
     int nextStop_ = 1;
     std::set<ir::Value> unskippedRegions_;
     int resumePoints_ = 0;

@@ -47,7 +47,6 @@ public:
           interface_(module.interface),
           kernel_(kernel),
           isTiled_(variant.tiling != Tiling{}),
-
           group_(requiredGroup(variant.tiling)) {
         symbols_.lanes = variant.tiling.lanes;
         symbols_.constantMemory = variant.constantMemory;
@@ -254,7 +253,6 @@ private:
     const KernelInterface& interface_;
     const ir::Function& kernel_;
     const bool isTiled_;
-
     const std::optional<std::array<int, 3>> group_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;

@@ -279,7 +279,6 @@ Expressions::Spelling Expressions::builtin(const Node& node) {
     case Builtin::LeadingZeros: return {call("(int)" + std::string(builtinName(function)), node.args).text, kUnary};
     default: break;
     }
-
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
     return call(needsHelper(function) ? symbols_.helpers.use(ir::nameOf(function), node.type)
                                       : std::string(builtinName(function)),

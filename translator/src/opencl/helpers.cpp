@@ -42,6 +42,7 @@ const std::map<std::string_view, std::string_view> kHelpers{
     // The smallest value divided by -1 traps on a CPU.
     {"divide", "$T $N($T a, $T b) { return b == -1 ? as_$T(-as_$U(a)) : a / b; }"},
     {"remainder", "$T $N($T a, $T b) { return b == -1 ? 0 : a % b; }"},
+    {"fmod", "$T $N($T a, $T b) { return fmod(a, b); }"},
     {"compare", "int $N($T a, $T b, int unordered) { return a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered; }"},
 
     // fmin and fmax drop NaN and do not order the zeros.
@@ -245,7 +246,7 @@ std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view spac
         body = fmt::format(kAtomicLoop, space, family, updated());
     }
     return define(fmt::format("{}_{}_{}", space, ir::nameOf(type), operation),
-                  fmt::format("$T $N({} $T* at{}) {}", space, parameters, body), type);
+                  fmt::format("$T $N(volatile {} $T* at{}) {}", space, parameters, body), type);
 }
 
 }  // namespace bytelift::opencl

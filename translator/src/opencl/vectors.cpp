@@ -143,6 +143,8 @@ std::string Vectors::arithmetic(const Node& node) {
     if (ir::isInteger(node.type) && !divides) return call(helper(symbols_.helperFor(node.op), node.type), node.args);
     if (ir::isInteger(node.type) && function_.constantOf(node.args[1]).value_or(-1) == -1)
         return laneByLane(ir::nameOf(node.op), node);
+    // PoCL 5's fmod can hang on doubles in the vectors of AVX-512.
+    if (node.op == Op::Remainder && node.type == Type::Double) return laneByLane("fmod", node);
     switch (node.op) {
     case Op::Add: return infix(node, "+");
     case Op::Subtract: return infix(node, "-");
@@ -187,7 +189,6 @@ std::string Vectors::builtin(const Node& node) {
     case Builtin::LeadingZeros: return convert(Type::Int, call(std::string(builtinName(function)), node.args));
     default: break;
     }
-
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
     if (isRounding(function)) return call(helper(ir::nameOf(function), node.type), node.args);
     if (needsHelper(function)) return laneByLane(ir::nameOf(function), node);
