@@ -29,7 +29,8 @@ int reportOnly(int signal, const struct sigaction* /*wanted*/, struct sigaction*
 }
 
 bool isThief(std::string_view path) {
-    constexpr auto kNames = std::to_array<std::string_view>({"libpocl", "libLLVM", "libclang", "liboclgrind", "libintelocl", "libcommon_clang", "libopencl-clang"});
+    constexpr auto kNames = std::to_array<std::string_view>(
+        {"libpocl", "libLLVM", "libclang", "liboclgrind", "libintelocl", "libcommon_clang", "libopencl-clang"});
     const std::string_view file = path.substr(path.rfind('/') + 1);
     return std::ranges::any_of(kNames, [&](std::string_view name) { return file.starts_with(name); });
 }

@@ -43,7 +43,8 @@ std::string BarrierWriter::call(std::int64_t fences) {
     if (poclVersion_ != 4 && poclVersion_ != 5) return text;
     // PoCL 5 crashes where nested branches all end at a barrier, so one that it later folds away comes between.
     // Each tests another size, or the first would decide the rest and remove them.
-    return fmt::format("if (get_local_size(0) == {}) {{ volatile int never_used = 0; }} {}", nextImpossibleSize_++, text);
+    return fmt::format("if (get_local_size(0) == {}) {{ volatile int never_used = 0; }} {}", nextImpossibleSize_++,
+                       text);
 }
 
 void BarrierWriter::barrier(std::int64_t fences) {

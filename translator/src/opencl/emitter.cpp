@@ -185,6 +185,13 @@ private:
         }
     }
 
+    /// An array that may be kept in registers starts at zero for the same reason as a variable does.
+    [[nodiscard]] bool startsAtZero(const ir::Memory& scratch, BarrierStyle style) const {
+        constexpr int kRegisters = 256;
+        return style == BarrierStyle::Rendezvous && symbols_.mayBeForNvidia() && scratch.length > 0 &&
+               scratch.length <= kRegisters;
+    }
+
     [[nodiscard]] std::string prologue(BarrierStyle style) const {
         std::string text;
         if (style == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
@@ -210,8 +217,8 @@ private:
         for (std::size_t at = 0; at < module_.memories.size(); ++at) {
             const ir::Memory& memory = module_.memories[at];
             if (memory.kind == ir::Memory::Kind::Private)
-                text += fmt::format("    {}{} {}[{}];\n", changingQualifier(), storageType(memory.buffer.element),
-                                    symbols_.memories[at], memory.length);
+                text += fmt::format("    {}{} {}[{}]{};\n", changingQualifier(), storageType(memory.buffer.element),
+                                    symbols_.memories[at], memory.length, startsAtZero(memory, style) ? " = {0}" : "");
             // PoCL 7 crashes on an array that has no store to its bare address.
             if (memory.kind == ir::Memory::Kind::Private && memory.length > 0 && symbols_.poclVersion >= 7)
                 text += fmt::format(

@@ -54,6 +54,10 @@ float leastOf(const ir::Function& function, Value value, int depth) {
     return node.op == Op::Max || (left >= 0 && right >= 0) ? std::max(left, right) : -1;
 }
 
+bool mayHaveWrapped(const Node& node) {
+    return node.op >= Op::Parameter && node.op != Op::Load && node.proof != ir::kAlwaysProved;
+}
+
 std::string_view spaceOf(const ir::Memory& memory) {
     return memory.kind == ir::Memory::Kind::Private ? "private" : memory.isLocal() ? "local" : "global";
 }
@@ -259,6 +263,9 @@ Expressions::Spelling Expressions::conversion(const Node& node) {
         return {fmt::format("(int)({}){}", storageType(node.as<Primitive>()), operand(node.args[0])), kUnary};
     if (ir::isFloating(from) && ir::isInteger(node.type))
         return call(symbols_.helpers.use(node.type == Type::Int ? "to_int" : "to_long", from), node.args);
+    if (from == Type::Int && node.type == Type::Long && symbols_.mayBeForNvidia() &&
+        mayHaveWrapped(function_[node.args[0]]))
+        return call(symbols_.helpers.use("widen", from), node.args);
     return {fmt::format("({}){}", ir::nameOf(node.type), operand(node.args[0])), kUnary};
 }
 

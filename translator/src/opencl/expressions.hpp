@@ -25,6 +25,7 @@ struct Symbols {
     bool isForIntelCpu = false;
     bool dividesInDouble = false;
 
+    [[nodiscard]] bool mayBeForNvidia() const { return poclVersion == 0 && !isForIntelCpu; }
     /// The helper that does this integer arithmetic.
     [[nodiscard]] std::string_view helperFor(ir::Op op) const {
         return op == ir::Op::Negate && isForIntelCpu ? "hidden_negate" : ir::nameOf(op);

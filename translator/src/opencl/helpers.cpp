@@ -28,6 +28,14 @@ constexpr std::string_view kInverseSqrt = R"($T $N($T a) {
     return 1 / sqrt(a);
 #endif
 })";
+// NVIDIA's compiler can count a loop in 64 bits where the 32 that are then widened should wrap. This costs no
+// instruction.
+constexpr std::string_view kWiden = R"(long $N(int a) {
+#ifdef __NV_CL_C_VERSION
+    asm("" : "+r"(a));
+#endif
+    return a;
+})";
 const std::map<std::string_view, std::string_view> kHelpers{
     // Signed overflow is undefined in OpenCL C.
     {"add", "$T $N($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }"},
@@ -36,6 +44,7 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"negate", "$T $N($T a) { return as_$T(-as_$U(a)); }"},
     // Intel's compiler for CPUs takes the smallest value to be positive once it is negated.
     {"hidden_negate", "$T $N($T a) { volatile $U negated = -as_$U(a); return as_$T(negated); }"},
+    {"widen", kWiden},
     {"abs", "$T $N($T a) { return as_$T(a < 0 ? -as_$U(a) : as_$U(a)); }"},
     {"shift_left", "$T $N($T a, int b) { return as_$T(as_$U(a) << b); }"},
     {"shift_right_unsigned", "$T $N($T a, int b) { return as_$T(as_$U(a) >> b); }"},

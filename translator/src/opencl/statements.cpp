@@ -44,7 +44,8 @@ public:
           nextLabels_(function),
           barriers_(lines_, style, symbols.poclVersion),
           isPlain_(style == BarrierStyle::Plain),
-          skips_(style == BarrierStyle::Unskipped) {}
+          skips_(style == BarrierStyle::Unskipped),
+          startsAtZero_(symbols.mayBeForNvidia()) {}
 
     std::string write() {
         for (Value value{0}; value.id < function_.size(); ++value.id) {
@@ -70,7 +71,7 @@ private:
 
     /// A jump back into a scope would lose its variables, so kernels that jump for barriers declare them up front.
     void declare(std::string_view type, const std::string& name, const std::string& initial) {
-        if (!isPlain_) declarations_ += fmt::format("    {} {};\n", type, name);
+        if (!isPlain_) declarations_ += fmt::format("    {} {}{};\n", type, name, startsAtZero_ ? " = 0" : "");
         const std::string prefix = isPlain_ ? fmt::format("{} ", type) : "";
         if (isPlain_ || !initial.empty())
             line(fmt::format("{}{}{}{};", prefix, name, initial.empty() ? "" : " = ", initial));
@@ -378,6 +379,8 @@ private:
     BarrierWriter barriers_;
     const bool isPlain_;
     const bool skips_;
+    /// NVIDIA's assembler keeps an address that it worked out from a variable before that was first set.
+    const bool startsAtZero_;
     int labels_ = 0;
     int lastPosition_ = -1;
     std::string declarations_;

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kernels that some driver gets wrong or crashes on when they are emitted plainly. See docs/drivers.md. */
 @Timeout(120)
@@ -149,6 +150,103 @@ class MiscompilesTest {
                 cells[getLocalId()] = 7;
                 localBarrier();
                 output[ITEMS + i] = old + others * cells[0];
+            }
+        });
+    }
+
+    @Test
+    void anItemKeepsItsPlaceInAReductionThatSomeGroupsSkip() {
+        agree(Range.create2D(3 * GROUP, 4, GROUP, 2), 1, () -> new Case() {
+            @Local
+            final float[] sums = new float[2 * GROUP];
+
+            @Override
+            public void run() {
+                int cell = getGlobalId(1) * 3 * GROUP + getGlobalId(0);
+                int lane = getLocalId(1) * getLocalSize(0) + getLocalId(0);
+                int members = getLocalSize(0) * getLocalSize(1);
+                float total = cell;
+                if ((getGroupId(1) * 3 + getGroupId(0)) % 2 == 0) {
+                    sums[lane] = cell + 1;
+                    localBarrier();
+                    for (int half = members / 2; half > 0; half /= 2) {
+                        if (lane < half) {
+                            sums[lane] += sums[lane + half];
+                        }
+                        localBarrier();
+                    }
+                    total += sums[0];
+                    localBarrier();
+                }
+                output[cell] = (int) total + lane;
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3, 5, 7, 19})
+    void anIntWrapsInALoopBeforeItIsWidened(int turns) {
+        agree(Range.create(ITEMS), 1, () -> new Case() {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                int low = Integer.MIN_VALUE + (input[i] & 7);
+                long falling = 0;
+                for (int turn = 0; turn < turns; turn++) {
+                    falling += (long) (low - turn) / 3;
+                }
+                long rising = 0;
+                for (int turn = 0; turn < turns; turn++) {
+                    rising = rising * 3 + (~low + turn);
+                }
+                long unsigned = 0;
+                for (int turn = 0; turn < turns; turn++) {
+                    unsigned += Integer.toUnsignedLong((input[i] & 7) - turn) / 3;
+                }
+                long distance = 0;
+                for (int turn = 0; turn < turns; turn++) {
+                    distance += Math.abs((long) (low - turn)) / 3;
+                }
+                output[i] = (int) (falling >> 16);
+                output[ITEMS + i] = (int) (rising >> 16);
+                output[2 * ITEMS + i] = (int) (unsigned >> 16);
+                output[3 * ITEMS + i] = (int) (distance >> 16);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"3, -2147483647", "5, 1073741825", "7, -1073741823", "19, 1431655766", "19, -2147483647"})
+    void anIndexWrapsInALoop(int turns, int stride) {
+        agree(Range.create(ITEMS), 1, () -> new Case() {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                int start = input[i] & 31;
+                for (int turn = 0; turn < turns; turn++) {
+                    int at = start + turn * stride;
+                    if (at >= 0 && at < ITEMS) {
+                        output[i] += input[at];
+                    }
+                }
+                int low = Integer.MIN_VALUE + start;
+                int high = Integer.MAX_VALUE - (input[i] >>> 30);
+                int sum = 0;
+                for (int turn = 0; turn < turns; turn++) {
+                    sum = sum * 3 + input[low - (high - turn)];
+                }
+                output[ITEMS + i] = sum;
+                int walked = 0;
+                for (int turn = 0, at = start; turn < turns; turn++, at += stride) {
+                    walked = walked * 3 + (at >= 0 && at < ITEMS ? input[at] : 1);
+                }
+                output[2 * ITEMS + i] = walked;
+                int narrow = 0;
+                for (int turn = 0; turn < turns; turn++) {
+                    narrow = narrow * 3 + (short) (Short.MAX_VALUE - (start & 7) + turn);
+                    narrow += input[((byte) (Byte.MAX_VALUE - (start & 7) + turn) >> 2) + 32];
+                }
+                output[3 * ITEMS + i] = narrow;
             }
         });
     }
