@@ -54,9 +54,10 @@ const classfile::Member* entryOf(const classfile::ClassFile& type, std::uint8_t 
 }
 
 void requireInert(std::string source) {
-    // The only strings are the two instructions of the helper for inverse square roots.
-    for (const std::string_view own : {R"(("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(a)))",
-                                       R"(("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(root)))"}) {
+    // The only strings are in the helpers' instructions for NVIDIA.
+    for (const std::string_view own :
+         {R"(("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(a)))",
+          R"(("rcp.approx.ftz.f32 %0, %1;" : "=f"(estimate) : "f"(root)))", R"(("" : "+r"(a)))"}) {
         if (const std::size_t at = source.find(own); at != std::string::npos) source.erase(at, own.size());
     }
     const auto isInert = [](char c) { return c == '\n' || (c >= ' ' && c <= '~' && c != '"' && c != '\\'); };
@@ -77,7 +78,8 @@ void emitVariants(const Translation& translation) {
     std::vector<Variant> variants{Variant{}};
     for (const bool isCpu : {true, false}) {
         const Variant variant{.proved = footprint.proved,
-                              .tiling = tilingCandidates(kernel, footprint, {.isCpu = isCpu}).at(0)};
+                              .tiling = tilingCandidates(kernel, footprint, {.isCpu = isCpu}).at(0),
+                              .poclVersion = isCpu ? 5 : 0};
         if (variant != variants.back()) variants.push_back(variant);
     }
     for (const Variant& variant : variants) requireInert(translation.openCl(variant));

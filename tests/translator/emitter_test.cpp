@@ -79,6 +79,12 @@ TEST_CASE("a driver's faults are steered round only for that driver") {
     }
     CHECK(count(together.openCl({.isForIntelCpu = true}), "volatile int resume_at") == 1);
     CHECK(count(together.openCl({}), "volatile int resume_at") == 0);
+    CHECK(count(together.openCl({}), "int lane = 0;") == 1);
+    CHECK(count(together.openCl({.poclVersion = 3}), "int lane = 0;") == 0);
+    const Translation widened = translated("Code.widened");
+    CHECK(count(widened.openCl({}), "int_widen(int_subtract(") > 0);
+    CHECK(count(widened.openCl({}), "int_widen(a[") == 0);
+    CHECK(count(widened.openCl({.poclVersion = 3}), "int_widen") == 0);
 }
 
 TEST_CASE("only a kernel that ignores its group guards against padding") {
