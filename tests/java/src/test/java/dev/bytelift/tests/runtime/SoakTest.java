@@ -48,13 +48,13 @@ class SoakTest {
             launchUntil(LAUNCHES / 2);
             long memory = Checks.processStatus("VmRSS");
             long threads = steadyThreads();
-            launchUntil(LAUNCHES);
+            long steadyGain = leastGainOfLastSixths();
             long memoryGain = Checks.processStatus("VmRSS") - memory;
             long threadGain = steadyThreads() - threads;
             System.out.printf("the second half of %d launches added %d KiB to %d KiB, and %d threads to %d%n", LAUNCHES,
                     memoryGain >> 10, memory >> 10, threadGain, threads);
-            // The JIT and the driver's compiler may still be at work in a short run.
-            assertTrue(memoryGain < (ChildJvm.LONG ? 32L : 96L) << 20);
+            // In a short run, compilers and pools may still take memory in one step. A leak takes some in every step.
+            assertTrue((ChildJvm.LONG ? memoryGain : steadyGain) < 32L << 20);
             assertTrue(threadGain <= 4);
             for (int array = 0; array < SIZES.length; array++) {
                 new Increment(null).get(SHARED.get(array));
@@ -70,6 +70,16 @@ class SoakTest {
             }
             System.out.println("exiting with work in flight");
             System.exit(0);
+        }
+
+        private static long leastGainOfLastSixths() throws Exception {
+            long least = Long.MAX_VALUE;
+            for (int sixths = 4; sixths <= 6; sixths++) {
+                long before = Checks.processStatus("VmRSS");
+                launchUntil(LAUNCHES * sixths / 6);
+                least = Math.min(least, Checks.processStatus("VmRSS") - before);
+            }
+            return least;
         }
 
         /** Threads that run callbacks come and go with the launches that end at once, so they only have a bound. */
