@@ -291,7 +291,9 @@ class SlicesTest {
 
     @Test
     void nativeMemoryDoesNotGrowWithTheArrays() {
+        // Without caches, the driver's compiler is resident after the first launch, and does not count as growth.
         new ChildJvm(Huge.class).layer("playGpu=1,memory=100000000")
+                .env("POCL_KERNEL_CACHE", "0").with("-Dbytelift.cache=off")
                 .with("-Xms1300m", "-Xmx1300m", "-XX:+AlwaysPreTouch", "-XX:+UseSerialGC", "-Xmn20m").run();
     }
 
