@@ -83,6 +83,8 @@ DeviceInfo describeDevice(const cl::Platform& platform, int platformIndex, const
     const bool isCpu = info.type == DeviceType::Cpu;
     info.privateBytesPerItem = isCpu ? cpuPrivateBytes(info.name) : kGpuPrivateBytesPerItem;
     info.privateBytesPerGroup = isCpu ? info.privateBytesPerItem : std::numeric_limits<std::int64_t>::max();
+    info.queuesShareBuffers =
+        info.platformName.starts_with("NVIDIA") || info.platformName == "Portable Computing Language";
     return info;
 }
 

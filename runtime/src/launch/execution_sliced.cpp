@@ -29,7 +29,7 @@ constexpr std::int64_t kSmallestWindowBudget = std::int64_t{64} << 10;
 }  // namespace
 
 void Execution::chooseOverlap(Mover& mover) {
-    if (totalBytes_ < kLockedSliceBytes || request_->shape.passes != 1 ||
+    if (totalBytes_ < kLockedSliceBytes || request_->shape.passes != 1 || !device_->info().queuesShareBuffers ||
         ((device_->isCpu() || device_->info().sharesHostMemory) && host_->zeroCopy) ||
         !Slicer::canSlice(*kernel_, false)) {
         return;
@@ -111,7 +111,7 @@ std::optional<Schedule> Execution::findWindows() const {
     const std::vector<std::int64_t> bytes = bufferBytes();
     const Slicer slicer(*kernel_, *request_, *plan_, bytes);
     const WindowLimits limits{windowBudget_, device_->info().maxAllocationBytes,
-                              device_->isCpu() ? kCpuWindowBytes : kGpuWindowBytes};
+                              device_->isCpu() ? kCpuWindowBytes : kGpuWindowBytes, device_->info().queuesShareBuffers};
     // Small residents stay on the device if they can.
     for (const std::int64_t largestKept :
          {std::min(windowBudget_ / 8, device_->info().maxAllocationBytes), std::int64_t{0}}) {

@@ -155,6 +155,7 @@ std::optional<Schedule> Slicer::window(const std::vector<bool>& mustBeWhole, con
     for (const int dimension : dimensions()) {
         for (int count = usual; count < 2 * kMostWindows; count *= 2) {
             Schedule schedule = windowAlong(dimension, mustBeWhole, count);
+            schedule.overlaps = schedule.overlaps && limits.mayOverlap;
             if (fits(schedule, limits)) return schedule;
             if (std::ssize(schedule.stages) < count) break;
         }

@@ -35,6 +35,8 @@ struct WindowLimits {
     std::int64_t budget = 0;  ///< For all buffers together.
     std::int64_t largestBuffer = 0;
     std::int64_t usualSlice = 1;  ///< Slices are made no larger, even if there is room.
+    /// Overlapping slices read the record of failures while the next one may write it.
+    bool mayOverlap = true;
 };
 
 /// What it is given must outlive it.

@@ -10,9 +10,11 @@
 //   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1, oldPlatform=1
 //   failLaunch=N     the Nth kernel to be queued fails; faults.hpp can make any call fail
 //   playGpu=1        the device says that it is a GPU of two compute units, with memory of its own
+//   otherPlatform=1  the platform has a name that Bytelift does not know
 //   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
 //   buildMillis=N    each build after the first takes that much longer
 //   showLaunches=1   each kernel that is queued is reported
+//   showReads=1      so is each read of a buffer
 //
 // It reports each time that it acts, and each program that it sees, on standard error.
 #include <algorithm>
@@ -93,6 +95,9 @@ cl_int getPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t si
     if (status == CL_SUCCESS && value != nullptr && name == CL_PLATFORM_VERSION && habit("oldPlatform") != 0) {
         std::ranges::copy(std::string_view("OpenCL 1.1"), static_cast<char*>(value));
     }
+    if (status == CL_SUCCESS && value != nullptr && name == CL_PLATFORM_NAME && habit("otherPlatform") != 0) {
+        *static_cast<char*>(value) = '?';
+    }
     return status;
 }
 
@@ -130,6 +135,12 @@ cl_int enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (habit("bestGroup") != 0 && threads != habit("bestGroup"))
         std::this_thread::sleep_for(std::chrono::milliseconds(30));
     return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waits, event);
+}
+
+cl_int enqueueRead(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset, size_t size, void* target,
+                   cl_uint waitCount, const cl_event* waits, cl_event* event) {
+    if (habit("showReads") != 0) report("read");
+    return driver->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, target, waitCount, waits, event);
 }
 
 void forgetBuffer(cl_mem /*buffer*/, void* size) {
@@ -209,6 +220,7 @@ extern "C" {
     layer.clGetDeviceInfo = getDeviceInfo;
     layer.clGetKernelWorkGroupInfo = getKernelWorkGroupInfo;
     layer.clEnqueueNDRangeKernel = enqueueKernel;
+    layer.clEnqueueReadBuffer = enqueueRead;
     layer.clCreateBuffer = createBuffer;
     layer.clCreateProgramWithSource = createFromSource;
     layer.clCreateProgramWithBinary = createFromBinary;

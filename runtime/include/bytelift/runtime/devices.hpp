@@ -41,6 +41,8 @@ struct DeviceInfo {
     bool exactFloatDivide = false;
     bool doubles = false;
     bool longAtomics = false;
+    /// Whether one queue may use a part of a buffer while another writes a different part. OpenCL leaves it undefined.
+    bool queuesShareBuffers = false;
 };
 
 struct DeviceCounters {

@@ -7,9 +7,11 @@ import static dev.bytelift.tests.runtime.Checks.assertOnDevice;
 import static dev.bytelift.tests.runtime.Checks.filled;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.bytelift.Atomics;
 import dev.bytelift.Device;
@@ -17,6 +19,7 @@ import dev.bytelift.DeviceScope;
 import dev.bytelift.Kernel;
 import dev.bytelift.Local;
 import dev.bytelift.Range;
+import dev.bytelift.internal.launch.DeviceFacts;
 import dev.bytelift.internal.launch.Devices;
 import dev.bytelift.tests.runtime.Kernels.Add;
 import dev.bytelift.tests.runtime.Kernels.Increment;
@@ -66,6 +69,7 @@ class SlicesTest {
 
     @Test
     void copiesOverlapTheKernel() {
+        assumeSlicesOverlap();
         String output = new ChildJvm(Shapes.class).layer("playGpu=1,showLaunches=1").with("-Xms1g", "-Xmn600m")
                 .with("-Dbytelift.tuning=" + (ChildJvm.LONG ? "each" : "false")).run(ChildJvm.LONG ? "9" : "3");
         assertSliced(output);
@@ -74,6 +78,35 @@ class SlicesTest {
     @Test
     void arraysExceedTheDevice() {
         assertSliced(new ChildJvm(Shapes.class).layer(SMALL_DEVICE + ",showLaunches=1").run("1"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "," + SMALL_DEVICE})
+    void onlyKnownDriversGetASliceBeforeTheLastHasComeDown(String memory) {
+        assumeSlicesOverlap();
+        assertTrue(queuesKernelsBackToBack("otherPlatform=0" + memory));
+        assertFalse(queuesKernelsBackToBack("otherPlatform=1" + memory));
+    }
+
+    private static void assumeSlicesOverlap() {
+        String platform = DeviceFacts.of(Device.getDefault()).platformName();
+        assumeTrue(platform.matches(".*(NVIDIA|Portable Computing).*"), "needs NVIDIA's driver or PoCL");
+    }
+
+    private static boolean queuesKernelsBackToBack(String habits) {
+        String output = new ChildJvm(Streamed.class).layer("playGpu=1,showLaunches=1,showReads=1," + habits)
+                .with("-Dbytelift.tuning=false").run();
+        assertContains(output, "layer: launch");
+        return Stream.of(output.split("layer: read")).anyMatch(between -> between.split("layer: launch").length > 2);
+    }
+
+    static final class Streamed {
+        public static void main(String[] arguments) {
+            // Large enough to be sliced without page locks.
+            Add kernel = new Add(filled(20_000_000, 3), new int[20_000_000], 4);
+            assertOnDevice(kernel.execute(kernel.out.length));
+            assertFilled(7, kernel.out);
+        }
     }
 
     /** Each case of the child ends with a line that says how many passes it asked for. */
