@@ -52,6 +52,7 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"divide", "$T $N($T a, $T b) { return b == -1 ? as_$T(-as_$U(a)) : a / b; }"},
     {"remainder", "$T $N($T a, $T b) { return b == -1 ? 0 : a % b; }"},
     {"fmod", "$T $N($T a, $T b) { return fmod(a, b); }"},
+    {"IEEEremainder", "$T $N($T a, $T b) { return remainder(a, b); }"},
     {"compare", "int $N($T a, $T b, int unordered) { return a < b ? -1 : a > b ? 1 : a == b ? 0 : unordered; }"},
 
     // fmin and fmax drop NaN and do not order the zeros.

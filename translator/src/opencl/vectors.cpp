@@ -130,6 +130,19 @@ std::string Vectors::laneByLane(std::string_view operation, const Node& node) {
                 node.args);
 }
 
+/// One large float makes PoCL reduce all lanes in a way that is wrong for small ones, so the two kinds are kept apart.
+std::string Vectors::periodic(const Node& node) {
+    constexpr std::string_view kText = R"({0} $N({0} a) {{
+    {1} is_small = fabs(a) < 0x1p23f;
+    {0} result = {2}(is_small ? a : ({0})0);
+    if ({3}(is_small)) return result;
+    return is_small ? result : {2}(a);
+}})";
+    const std::string_view name = builtinName(node.as<Builtin>());
+    const std::string text = fmt::format(kText, typeName(node.type), typeName(Type::Bool), name, acrossLanes("all"));
+    return call(symbols_.helpers.define(fmt::format("{}_{}", typeName(node.type), name), text), node.args);
+}
+
 std::string Vectors::pick(const Node& node) {
     if (!isVector_[node.args[1]]) return expressions_.operand(node.args[1]);
     const std::string text =
@@ -143,7 +156,7 @@ std::string Vectors::arithmetic(const Node& node) {
     if (ir::isInteger(node.type) && !divides) return call(helper(symbols_.helperFor(node.op), node.type), node.args);
     if (ir::isInteger(node.type) && function_.constantOf(node.args[1]).value_or(-1) == -1)
         return laneByLane(ir::nameOf(node.op), node);
-    // PoCL 5's fmod can hang on doubles in the vectors of AVX-512.
+    // With AVX-512, PoCL's remainders of doubles mix up their lanes, and can hang.
     if (node.op == Op::Remainder && node.type == Type::Double) return laneByLane("fmod", node);
     switch (node.op) {
     case Op::Add: return infix(node, "+");
@@ -189,6 +202,10 @@ std::string Vectors::builtin(const Node& node) {
     case Builtin::LeadingZeros: return convert(Type::Int, call(std::string(builtinName(function)), node.args));
     default: break;
     }
+    if (function == Builtin::IeeeRemainder && node.type == Type::Double) return laneByLane("IEEEremainder", node);
+    const bool isSineOrCosine = function == Builtin::Sin || function == Builtin::Cos;
+    if (node.type == Type::Float && (function == Builtin::Tan || (isSineOrCosine && !module_.interface.fastMath)))
+        return periodic(node);
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
     if (isRounding(function)) return call(helper(ir::nameOf(function), node.type), node.args);
     if (needsHelper(function)) return laneByLane(ir::nameOf(function), node);
