@@ -1,22 +1,21 @@
 // The pipeline, from class files to OpenCL C.
 #include "bytelift/translator/translator.hpp"
 
-#include "analysis/dependence.hpp"
 #include "analysis/footprint_analysis.hpp"
+#include "analysis/variance.hpp"
 #include "classfile/class_file.hpp"
 #include "ir/printer.hpp"
 #include "ir/verifier.hpp"
+#include "interface/released_tilings.hpp"
+#include "kernel_compiler.hpp"
 #include "lift/lifter.hpp"
-#include "opencl/emitter.hpp"
 #include "opencl/signature.hpp"
 #include "passes/passes.hpp"
-#include "variant/explanation.hpp"
 
 namespace bytelift {
 
 struct Translation::Contents {
     ir::Module module;
-    analysis::IdSpace ids;
 };
 
 namespace {
@@ -24,7 +23,7 @@ namespace {
 class Pipeline {
 public:
     Pipeline(const TranslationRequest& request, Translation::Contents& contents)
-        : request_(request), module_(contents.module), ids_(contents.ids) {}
+        : request_(request), module_(contents.module) {}
 
     void run(HostFacts* facts) {
         report("lift");
@@ -38,6 +37,7 @@ public:
         // Early exits make the rest of a loop unconditional, which lets more be hoisted.
         onEachFunction("arrange-branches", passes::arrangeBranches);
         onEachFunction("hoist-invariants", passes::hoistInvariants);
+        closeInductions();
         // Hoisting brings equal values together.
         onEachFunction("reduce-regions", passes::reduceRegions);
         simplify();
@@ -50,11 +50,10 @@ public:
         passes::removeDeadCode(module_.kernel, module_.memories);
         passes::completeInterface(module_);
         module_.interface.hasOpenLoops = analysis::hasOpenLoops(module_);
-        ids_ = analysis::findIdSpace(module_.kernel);
-        variant::findTilingHints(module_, ids_);
         opencl::chooseSignature(module_);
         report("apply-proofs");
         ir::verify(module_);
+        module_.interface.compiler = makeCompiler(module_);
     }
 
 private:
@@ -77,6 +76,18 @@ private:
                        [&](ir::Function& function) { passes::removeDeadCode(function, module_.memories); });
     }
 
+    /// Once for each level of loops that a running index may pass through.
+    void closeInductions() {
+        constexpr int kDeepestNest = 3;
+        ir::Function& kernel = module_.kernel;
+        for (int level = 0; level < kDeepestNest && passes::closeInductions(kernel, module_.interface.fastMath); ++level) {
+            report("close-inductions");
+            cleanUp();
+            onEachFunction("arrange-branches", passes::arrangeBranches);
+            onEachFunction("hoist-invariants", passes::hoistInvariants);
+        }
+    }
+
     [[nodiscard]] int nodeCount() const {
         int count = module_.kernel.size();
         for (const ir::Function& function : module_.functions) count += function.size();
@@ -95,49 +106,7 @@ private:
 
     const TranslationRequest& request_;
     ir::Module& module_;
-    analysis::IdSpace& ids_;
 };
-
-void tileDraft(variant::Draft& draft, const analysis::TileSpace& space) {
-    if (draft.tiling.depth == 0) variant::versionInterior(draft);
-    variant::cleanUp(draft);
-    variant::normalizeCounters(draft);
-    variant::cleanUp(draft);
-    if (draft.tiling.depth == 0) variant::unrollLoops(draft);
-    passes::hoistInvariants(draft.kernel);
-    variant::cleanUp(draft);
-    passes::promoteToVariables(draft.kernel);
-    if (draft.tiling.depth > 0) variant::stageLoads(draft);
-    variant::reduceDivisions(draft);
-    variant::cleanUp(draft);
-    variant::tile(draft, space);
-}
-
-/// The second half of the pipeline, which runs for each variant.
-variant::Draft draftOf(const Translation::Contents& contents, const Variant& wanted) {
-    const ir::Module& module = contents.module;
-    variant::Draft draft{module.kernel, module.memories, wanted.tiling, module.interface.fastMath};
-    passes::applyProofs(draft.kernel, wanted.proved);
-    if (wanted.tiling == Tiling{}) {
-        variant::cleanUp(draft);
-        passes::trimLocalClears(draft.kernel, draft.memories);
-        if (wanted.groupSize[0] > 0) variant::fixGroupSize(draft, wanted.groupSize);
-        variant::noteChecks(draft);
-        variant::cheapenChecks(draft);
-        variant::cleanUp(draft);
-        passes::promoteToVariables(draft.kernel);
-        variant::reduceDivisions(draft);
-    } else {
-        const analysis::TileSpace space(module.kernel, contents.ids, wanted.tiling);
-        variant::remapIds(draft, space);
-        passes::inlineCalls(draft.kernel, module.functions);
-        variant::cleanUp(draft);
-        variant::noteChecks(draft);
-        tileDraft(draft, space);
-    }
-    variant::cleanUp(draft);
-    return draft;
-}
 
 }  // namespace
 
@@ -161,16 +130,11 @@ const KernelInterface& Translation::interface() const {
 }
 
 std::string Translation::openCl(const Variant& variant) const {
-    variant::Draft draft = draftOf(*contents_, variant);
-    const ir::Module& general = contents_->module;
-    const ir::Module module{std::move(draft.kernel), general.functions, std::move(draft.memories), general.positions,
-                            general.interface};
-    ir::verify(module);
-    return opencl::emit(module, module.kernel, variant);
+    return interface().compiler->openCl(specOf(interface(), variant), targetOf(variant));
 }
 
 std::string Translation::explain(const Variant& variant) const {
-    return variant::explanationOf(draftOf(*contents_, variant), contents_->module.positions);
+    return interface().compiler->explain(specOf(interface(), variant));
 }
 
 std::string Translation::ir() const {

@@ -35,25 +35,20 @@ bool findCounter(const ir::Function& function, const Fact& fact, CountedLoop& co
     counted.bound = countsUp ? fact.right : fact.left;
     counted.includesBound = fact.comparison == Op::LessOrEqual;
     const Node& counter = function[counted.counter];
-    if (fact.comparison < Op::Less || counter.op != Op::Carried || counter.owner != counted.loop ||
+    if (!ir::isOrdering(fact.comparison) || counter.op != Op::Carried || counter.owner != counted.loop ||
         counter.type != ir::Type::Int || counted.inside.contains(counted.bound))
         return false;
     counted.start = function[counted.loop].args[counter.immediate];
     const Node& advanced = function[function[counted.next].args[counter.immediate]];
     if (advanced.op != Op::Add || advanced.args[0] != counted.counter) return false;
     counted.step = function.constantOf(advanced.args[1]).value_or(0);
-    const bool cannotWrap =
-        advanced.proof == ir::kAlwaysProved || (std::abs(counted.step) == 1 && !counted.includesBound);
-    return cannotWrap && (countsUp ? counted.step > 0 : counted.step < 0);
+    counted.mayWrap = advanced.proof != ir::kAlwaysProved && (std::abs(counted.step) != 1 || counted.includesBound);
+    return countsUp ? counted.step > 0 : counted.step < 0;
 }
 
-/// `value` as a base and a constant that was added to it without overflow. A constant has no base.
-std::pair<Value, std::int64_t> splitOffset(const ir::Function& function, Value value) {
-    const Node& node = function[value];
-    if (node.op == Op::Constant) return {{}, node.immediate};
-    const auto added =
-        node.op == Op::Add && node.proof == ir::kAlwaysProved ? function.constantOf(node.args[1]) : std::nullopt;
-    return added ? std::pair(node.args[0], *added) : std::pair(value, std::int64_t{0});
+std::optional<Affine> stepTo(AffineForms& forms, Value carried, Value next) {
+    const Affine step = forms.of(next).minus(Affine::atom(carried));
+    return step.hasAtom([&](Value atom) { return atom == carried; }) ? std::nullopt : std::optional(step);
 }
 
 }  // namespace
@@ -87,17 +82,50 @@ std::optional<CountedLoop> asTopTestedLoop(const ir::Function& function, Value l
     return isTopTested ? std::optional(std::move(counted)) : std::nullopt;
 }
 
-std::optional<CountedLoop> asCountedLoop(const ir::Function& function, Value loop) {
+std::optional<CountedLoop> asSteppedLoop(const ir::Function& function, Value loop) {
     std::optional<CountedLoop> counted = asTopTestedLoop(function, loop);
     if (counted && !findCounter(function, factOf(function[counted->test], counted->staysIfTrue), *counted))
         counted.reset();
     return counted;
 }
 
+std::optional<CountedLoop> asCountedLoop(const ir::Function& function, Value loop) {
+    std::optional<CountedLoop> counted = asSteppedLoop(function, loop);
+    if (counted && counted->mayWrap) counted.reset();
+    return counted;
+}
+
 std::optional<std::int64_t> fixedIterations(const ir::Function& function, const CountedLoop& counted) {
-    const auto [startBase, start] = splitOffset(function, counted.start);
-    const auto [boundBase, bound] = splitOffset(function, counted.bound);
-    return startBase == boundBase ? std::optional(counted.iterationsOver(bound - start)) : std::nullopt;
+    const auto start = function.constantOf(counted.start);
+    const auto bound = function.constantOf(counted.bound);
+    if (start && bound) return counted.iterationsOver(*bound - *start);
+    // What may have wrapped is kept whole, so that it can still cancel.
+    AffineForms forms(function, AffineForms::Widening::IfExact,
+                      [&](Value value) { return function[value].proof != ir::kAlwaysProved; });
+    const std::optional<std::int64_t> distance = forms.of(counted.bound).minus(forms.of(counted.start)).constant();
+    return distance ? std::optional(counted.iterationsOver(*distance)) : std::nullopt;
+}
+
+std::optional<Affine> stepOf(const ir::Function& function, const ir::Jumps& jumps, AffineForms& forms, Value carried) {
+    std::optional<Affine> step;
+    for (const Value jump : jumps.continues(function[carried].owner)) {
+        const std::optional<Affine> each = stepTo(forms, carried, function[jump].args[function[carried].immediate]);
+        if (!each || (step && step->terms != each->terms)) return std::nullopt;
+        step = each;
+    }
+    return step;
+}
+
+std::map<Value, Affine> inductionsOf(const ir::Function& function, const CountedLoop& counted) {
+    const auto isInside = [&](Value value) { return counted.inside.contains(value); };
+    AffineForms forms(function, AffineForms::Widening::IfExact, [&](Value value) { return !isInside(value); });
+    std::map<Value, Affine> inductions;
+    for (const Value carried : function[counted.loop].carried) {
+        if (function[carried].type != ir::Type::Int) continue;
+        const auto step = stepTo(forms, carried, function[counted.next].args[function[carried].immediate]);
+        if (step && !step->hasAtom(isInside)) inductions[carried] = *step;
+    }
+    return inductions;
 }
 
 }  // namespace bytelift::analysis

@@ -4,12 +4,12 @@
 #include <set>
 #include <span>
 
-#include "ir/ir.hpp"
+#include "analysis/affine.hpp"
 
 namespace bytelift::analysis {
 
-/// `for (int counter = start; counter < bound; counter += step)`, or the same downwards, where the bound is fixed and
-/// the counter does not wrap. Its body is a pure opening, the test, the work, and the loop's only Continue.
+/// `for (int counter = start; counter < bound; counter += step)`, or the same downwards, where the bound is fixed.
+/// Its body is a pure opening, the test, the work, and the loop's only Continue.
 struct CountedLoop {
     ir::Value loop;
     ir::Value counter;
@@ -17,6 +17,7 @@ struct CountedLoop {
     ir::Value bound;
     std::int64_t step = 1;
     bool includesBound = false;
+    bool mayWrap = false;  ///< The counter, on its way past the bound.
 
     std::span<const ir::Value> opening;
     ir::Value test;  ///< The comparison.
@@ -35,9 +36,18 @@ struct CountedLoop {
 
 /// A loop of that shape with any test. Its counter, start, bound and step are not filled in.
 std::optional<CountedLoop> asTopTestedLoop(const ir::Function& function, ir::Value loop);
+/// One with a counter, which may wrap.
+std::optional<CountedLoop> asSteppedLoop(const ir::Function& function, ir::Value loop);
+/// One with a counter that cannot.
 std::optional<CountedLoop> asCountedLoop(const ir::Function& function, ir::Value loop);
 
 /// The number of iterations, if it is the same every time.
 std::optional<std::int64_t> fixedIterations(const ir::Function& function, const CountedLoop& counted);
+
+/// What every iteration adds to a carried integer, if that is the same on each way round. Its atoms may lie in the loop.
+std::optional<Affine> stepOf(const ir::Function& function, const ir::Jumps& jumps, AffineForms& forms, ir::Value carried);
+
+/// The ints that each iteration adds a fixed amount to, the counter among them, with that amount.
+std::map<ir::Value, Affine> inductionsOf(const ir::Function& function, const CountedLoop& counted);
 
 }  // namespace bytelift::analysis

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/index_arithmetic.hpp"
+#include "analysis/index_ranges.hpp"
 #include "analysis/sure_stores.hpp"
 
 namespace bytelift::analysis {
@@ -10,8 +11,6 @@ namespace {
 
 using ir::Op;
 using ir::Value;
-
-constexpr int kGuardDepth = 3;
 
 /// Calls `visit` with a reference to each range that the interface names.
 template <typename Visit>
@@ -60,7 +59,9 @@ public:
           function_(module.kernel),
           conditions_(function_),
           jumps_(function_),
+          variance_(function_, module.memories),
           ranges_(module, conditions_, jumps_, program_),
+ indices_(function_, conditions_, variance_, ranges_, program_),
           isIndexArithmetic_(findIndexArithmetic(function_, jumps_)) {}
 
     void run() {
@@ -68,7 +69,7 @@ public:
             if (ir::touchesMemory(function_[value].op)) recordAccess(value);
             if (const RangeId trouble = troubleOf(value); trouble >= 0) obligations_.emplace_back(value, trouble);
         });
-        for (auto& [memory, stores] : findSureStores(module_, conditions_, jumps_, ranges_, program_))
+        for (auto& [memory, stores] : findSureStores(module_, conditions_, variance_, ranges_, program_))
             module_.memories[memory].buffer.sureStores = std::move(stores);
         std::vector<RangeStep> steps = program_.steps();
         assignProofs(evaluateRangesForAnyLaunch(steps));
@@ -86,7 +87,7 @@ private:
         }
         if (memory.kind != ir::Memory::Kind::Buffer || memory.isLocal()) return;
         const RangeId indices =
-            node.op == Op::Print ? program_.constant({0, PrintLog::kLength - 1}) : ranges_.of(node.args[0], context);
+            node.op == Op::Print ? program_.constant({0, PrintLog::kLength - 1}) : indices_.of(node.args[0], context);
         const RangeId touched = program_.apply(RangeOp::When, indices, ranges_.reachability(context));
         const auto widen = [&](RangeId& range) {
             range = range < 0 ? touched : program_.apply(RangeOp::Hull, range, touched);
@@ -96,7 +97,7 @@ private:
     }
 
     RangeId badIndices(const ir::Node& check, int context) {
-        const RangeId indices = ranges_.of(check.args[0], context);
+        const RangeId indices = indices_.of(check.args[0], context);
         const RangeId negative = program_.apply(RangeOp::AtMost, indices, program_.constant(-1));
         if (ranges_.isOrdered(check.args[0], check.args[1], false, context)) return negative;
         return program_.apply(RangeOp::Hull, negative,
@@ -110,30 +111,16 @@ private:
             const ir::Node& first = function_[node.bodies[side].front()];
             const Context& passing = conditions_[conditions_.side(branch, side != 0)];
             const auto testsId = [&](const Fact& fact) {
-                return std::min(idsIn(fact.left, kGuardDepth), idsIn(fact.right, kGuardDepth)) >= 0 &&
-                       idsIn(fact.left, kGuardDepth) + idsIn(fact.right, kGuardDepth) > 0;
+                return ir::isOrdering(fact.comparison) &&
+                       ((variance_.of(fact.left) | variance_.of(fact.right)) & ~Variance::kGroup) == Variance::kItem;
             };
             if ((first.op != Op::Break && first.op != Op::Return) || !passing.isAllFacts ||
                 !std::ranges::all_of(passing.facts, testsId))
-                continue;
-            if (std::ranges::any_of(passing.facts, [](const Fact& fact) { return fact.comparison < Op::Less; }))
                 continue;
             node.immediate = side;
             return ranges_.reachability(conditions_.side(branch, side == 0));
         }
         return -1;
-    }
-
-    /// How many global ids a short expression of launch values has; -1 for anything else.
-    [[nodiscard]] int idsIn(Value value, int depth) const {
-        const ir::Node& node = function_[value];
-        if (ir::isUnplaced(node.op) && node.op != Op::Pass) return node.op == Op::GlobalId ? 1 : 0;
-        int ids = depth > 0 && ir::isPure(node.op) ? 0 : -1;
-        for (const Value arg : node.args) {
-            const int more = ids < 0 ? -1 : idsIn(arg, depth - 1);
-            ids = more < 0 ? -1 : ids + more;
-        }
-        return ids;
     }
 
     /// A range that is empty if the node cannot fail or overflow; none if nobody cares.
@@ -148,7 +135,7 @@ private:
         if (node.op == Op::Fail) return ranges_.reachability(context);
         if (node.op == Op::If) return troubleOfGuard(value);
         if (node.type != ir::Type::Int || !isIndexArithmetic_[value]) return -1;
-        if (node.op >= Op::Add && node.op <= Op::Multiply) {
+        if (ir::has(node.op, ir::kPolynomial)) {
             const RangeId exact = program_.unwrapped(node, [&](Value arg) { return ranges_.of(arg, context); });
             return ifReached(program_.apply(RangeOp::Outside, exact, program_.all(ir::Type::Int)));
         }
@@ -182,8 +169,10 @@ private:
     ir::Function& function_;
     const Conditions conditions_;
     const ir::Jumps jumps_;
+    const Variance variance_;
     RangeProgram program_;
     ValueRanges ranges_;
+    IndexRanges indices_;
     const ir::PerValue<bool> isIndexArithmetic_;
     std::vector<std::pair<Value, RangeId>> obligations_;
 };

@@ -5,8 +5,6 @@
 #include <set>
 
 #include "analysis/conditions.hpp"
-#include "analysis/dependence.hpp"
-#include "analysis/range_program.hpp"
 
 namespace bytelift::analysis {
 namespace {
@@ -49,7 +47,7 @@ private:
     [[nodiscard]] bool isSameForAll(Value condition) const {
         const Node& node = kernel_[condition];
         return ir::isComparison(node.op) &&
-               std::ranges::all_of(node.args, [&](Value arg) { return isLaunchExpression(kernel_, arg); });
+               std::ranges::all_of(node.args, [&](Value arg) { return Formula::ofLaunchValue(kernel_, arg).has_value(); });
     }
 
     void noteGuards(Value condition, bool truth, int depth) {
@@ -59,11 +57,11 @@ private:
         }
         if (!ir::isComparison(node.op)) return;
         const Fact fact = factOf(node, truth);
-        if (fact.comparison < Op::Less || kernel_[fact.left].op != Op::GlobalId ||
-            !isLaunchExpression(kernel_, fact.right))
-            return;
+        std::optional<Formula> limit = Formula::ofLaunchValue(kernel_, fact.right);
+        if (!ir::isOrdering(fact.comparison) || kernel_[fact.left].op != Op::GlobalId || !limit) return;
+        if (fact.comparison == Op::LessOrEqual) limit = Formula::of(Op::Add, *limit, Formula::number(1));
         std::optional<IdSpace::Guard>& guard = ids_.guards.at(kernel_[fact.left].immediate);
-        if (!guard) guard = {condition, truth, fact.right, fact.comparison == Op::LessOrEqual};
+        if (!guard) guard = {condition, truth, *limit};
     }
 
     const ir::Function& kernel_;
@@ -72,119 +70,132 @@ private:
     bool isReachedByAll_ = true;
 };
 
-struct Division {
-    Value by;
-    int byFixed = 0;
-    int axis = 0;
-};
-
-/// If the node is the quotient or remainder of the first id.
-std::optional<Division> divisionIn(const ir::Function& kernel, const Node& node) {
-    constexpr std::int64_t kShortestRow = 8;
-    if (!ir::isPure(node.op) || node.args.size() != 2 || kernel[node.args[0]].op != Op::GlobalId ||
-        kernel[node.args[0]].immediate != 0)
-        return std::nullopt;
-    const std::optional<std::int64_t> constant = kernel.constantOf(node.args[1]);
-    const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
-    const int axis = node.op == Op::Remainder || node.op == Op::And ? 0 : 1;
-    if (!constant)
-        return divides && isLaunchExpression(kernel, node.args[1]) ? std::optional(Division{node.args[1], 0, axis})
-                                                                   : std::nullopt;
-    std::int64_t length = divides ? *constant : 0;
-    if (node.op == Op::ShiftRight || node.op == Op::ShiftRightUnsigned) length = std::int64_t{1} << (*constant & 31);
-    if (node.op == Op::And && std::has_single_bit(static_cast<std::uint64_t>(*constant + 1))) length = *constant + 1;
-    const bool isRow = length >= kShortestRow && length <= ir::valuesOf(ir::Type::Int).high;
-    return isRow ? std::optional(Division{{}, static_cast<int>(length), axis}) : std::nullopt;
-}
-
-/// Takes the first quotient, since a remainder alone is more often a hash than a coordinate.
-void findRows(const ir::Function& kernel, IdSpace& ids) {
-    std::vector<std::pair<Value, Division>> divisions;
-    ir::forEachNode(kernel, kernel.body, [&](Value value) {
-        if (const auto division = divisionIn(kernel, kernel[value])) divisions.emplace_back(value, *division);
-    });
-    if (divisions.empty()) return;
-    const auto quotient = std::ranges::find_if(divisions, [](const auto& each) { return each.second.axis == 1; });
-    const Division chosen = (quotient == divisions.end() ? divisions.front() : *quotient).second;
-    ids.rowLength = chosen.by;
-    ids.fixedRowLength = chosen.byFixed;
-    for (const auto& [value, division] : divisions) {
-        if (division.by == chosen.by && division.byFixed == chosen.byFixed) ids.coordinates[value] = division.axis;
+/// Finds the values that are runs of an id's digits, `id % high / low`, and the places where they cut it.
+class DigitFinder {
+public:
+    explicit DigitFinder(const ir::Function& kernel)
+        : kernel_(kernel), forms_(kernel, AffineForms::Widening::IfExact, [this](Value value) {
+              const Op op = kernel_[value].op;
+              const bool isSum = op == Op::Add || op == Op::Subtract || op == Op::Negate;
+              return runs_.contains(value) || (isSum && Formula::ofLaunchValue(kernel_, value));
+          }) {
+        for (Value value{0}; value.id < kernel.size(); ++value.id) {
+            if (kernel[value].op == Op::GlobalId) runs_[value] = {static_cast<int>(kernel[value].immediate), Affine::number(1)};
+        }
+        ir::forEachNode(kernel, kernel.body, [&](Value value) {
+            if (const std::optional<Run> run = runOf(value)) runs_[value] = *run;
+        });
     }
-}
 
-RangeId rangeOf(const ir::Function& kernel, Value value, RangeProgram& program) {
-    const Node& node = kernel[value];
-    const auto index = static_cast<int>(node.immediate);
-    if (node.op == Op::Constant) return program.constant(node.immediate);
-    if (node.op == Op::Input)
-        return program.add({.op = RangeOp::Input, .index = index, .bounds = ir::valuesOf(node.type)});
-    if (node.op == Op::GlobalSize) return program.add({.op = RangeOp::GlobalSize, .index = index});
-    return program.transfer(kernel, value, [&](Value arg) { return rangeOf(kernel, arg, program); });
-}
+    void describe(IdSpace& ids) const {
+        for (const auto& [value, run] : runs_) {
+            const std::vector<Affine>& cuts = cuts_.at(run.dimension);
+            const auto after = [&](const Affine& cut) { return static_cast<int>(placeOf(cuts, cut) - cuts.begin()) + 1; };
+            if (kernel_[value].op == Op::GlobalId) continue;
+            ids.digits[value] = {run.dimension, run.low.constant() == 1 ? 0 : after(run.low),
+                                 run.high ? after(*run.high) : static_cast<int>(cuts.size()) + 1};
+        }
+        for (std::size_t dimension = 0; dimension < cuts_.size(); ++dimension) {
+            for (const Affine& cut : cuts_.at(dimension)) {
+                const auto& [factors, coefficient] = *cut.terms.begin();
+                Formula product = Formula::number(coefficient);
+                for (const Value factor : factors) product = Formula::of(Op::Multiply, product, *Formula::ofLaunchValue(kernel_, factor));
+                ids.cuts.at(dimension).push_back(product);
+            }
+        }
+    }
+
+private:
+    static constexpr std::size_t kMostCuts = 3;
+
+    /// Each bound is one product of launch values.
+    struct Run {
+        int dimension = 0;
+        Affine low;
+        std::optional<Affine> high;
+    };
+
+    static std::vector<Affine>::const_iterator placeOf(const std::vector<Affine>& cuts, const Affine& cut) {
+        return std::ranges::find(cuts, cut.terms, &Affine::terms);
+    }
+
+    static bool divides(const Affine& small, const Affine& large) {
+        const auto& [few, divisor] = *small.terms.begin();
+        const auto& [many, dividend] = *large.terms.begin();
+        return dividend % divisor == 0 && std::ranges::includes(many, few);
+    }
+
+    /// Cuts `run` at `place`, if that can be ordered among the cuts so far. Each launch checks that they divide.
+    bool cut(const Run& run, const Affine& place) {
+        std::vector<Affine>& cuts = cuts_.at(run.dimension);
+        auto at = run.low.constant() == 1 ? cuts.cbegin() : placeOf(cuts, run.low) + 1;
+        const auto end = run.high ? placeOf(cuts, *run.high) : cuts.cend();
+        if (const auto known = placeOf(cuts, place); known != cuts.end()) return at <= known && known < end;
+        while (at != end && divides(*at, place)) ++at;
+        const bool mayFit = at == cuts.end() || divides(place, *at) || (at == end && !(place.constant() && at->constant()));
+        if (!mayFit || cuts_[0].size() + cuts_[1].size() + cuts_[2].size() == kMostCuts) return false;
+        cuts.insert(at, place);
+        return true;
+    }
+
+    std::optional<Affine> divisorOf(const Node& node) {
+        const std::int64_t constant = kernel_.constantOf(node.args[1]).value_or(0);
+        if (node.op == Op::ShiftRight || node.op == Op::ShiftRightUnsigned) return Affine::number(std::int64_t{1} << (constant & 31));
+        if (node.op == Op::And && std::has_single_bit(static_cast<std::uint64_t>(constant + 1))) return Affine::number(constant + 1);
+        if (!ir::has(node.op, ir::kDivision) || !Formula::ofLaunchValue(kernel_, node.args[1])) return std::nullopt;
+        const Affine& divisor = forms_.of(node.args[1]);
+        // A constant too large for a coefficient could make a product wrap unseen.
+        return divisor.hasAtom([&](Value atom) { return kernel_[atom].op == Op::Constant; }) ? std::nullopt : std::optional(divisor);
+    }
+
+    /// `run - run / n * n`, however the product is spelled.
+    std::optional<Run> leftOver(const Node& node) {
+        const auto whole = runs_.find(node.args[0]);
+        if (whole == runs_.end()) return std::nullopt;
+        const Affine& taken = forms_.of(node.args[1]);
+        for (const Value atom : taken.atoms()) {
+            const auto quotient = runs_.find(atom);
+            if (quotient == runs_.end() || taken.terms.size() != 1) continue;
+            const Run& from = whole->second;
+            const Run& upper = quotient->second;
+            const bool endsAlike = from.high ? upper.high && from.high->terms == upper.high->terms : !upper.high;
+            if (from.dimension == upper.dimension && endsAlike && from.low.terms != upper.low.terms &&
+                from.low.times(taken.strideOf(atom)).terms == upper.low.terms)
+                return Run{from.dimension, from.low, upper.low};
+        }
+        return std::nullopt;
+    }
+
+    std::optional<Run> runOf(Value value) {
+        const Node& node = kernel_[value];
+        if (!ir::isPure(node.op) || node.type != ir::Type::Int || node.args.size() != 2) return std::nullopt;
+        if (node.op == Op::Subtract) return leftOver(node);
+        const auto whole = runs_.find(node.args[0]);
+        const std::optional<Affine> divisor = whole == runs_.end() ? std::nullopt : divisorOf(node);
+        if (!divisor || divisor->terms.size() != 1 || divisor->constant() == 1) return std::nullopt;
+        Run run = whole->second;
+        const Affine place = run.low.times(*divisor);
+        const std::int64_t coefficient = place.terms.begin()->second;
+        const bool isRemainder = node.op == Op::Remainder || node.op == Op::And;
+        if (coefficient < 1 || coefficient > ir::valuesOf(node.type).high || !cut(run, place)) return std::nullopt;
+        if (isRemainder) run.high = place;
+        if (!isRemainder) run.low = place;
+        return run;
+    }
+
+    const ir::Function& kernel_;
+    std::map<Value, Run> runs_;
+    AffineForms forms_;
+    std::array<std::vector<Affine>, 3> cuts_;
+};
 
 }  // namespace
 
 IdSpace findIdSpace(const ir::Function& kernel) {
     IdSpace ids;
     GuardFinder(kernel, ids).walk(kernel.body);
-    findRows(kernel, ids);
+    DigitFinder(kernel).describe(ids);
     return ids;
-}
-
-void describeIdSpace(const IdSpace& ids, ir::Module& module) {
-    RangeProgram program;
-    std::vector<RangeStep>& steps = module.interface.ranges;
-    TilingHints& hints = module.interface.tiling;
-    const auto first = static_cast<RangeId>(steps.size());
-    for (std::size_t dimension = 0; dimension < ids.guards.size(); ++dimension) {
-        const std::optional<IdSpace::Guard>& guard = ids.guards.at(dimension);
-        if (!guard) continue;
-        const RangeId limit = program.plus(rangeOf(module.kernel, guard->bound, program), guard->includesBound ? 1 : 0);
-        hints.idLimits.at(dimension) = first + program.wrap(limit, ir::valuesOf(ir::Type::Int));
-    }
-    if (!ids.coordinates.empty())
-        hints.rowLength = first + (ids.rowLength ? rangeOf(module.kernel, ids.rowLength, program)
-                                                 : program.constant(ids.fixedRowLength));
-    for (RangeStep step : program.steps()) {
-        for (RangeId* operand : {&step.left, &step.right}) *operand += *operand < 0 ? 0 : first;
-        steps.push_back(step);
-    }
-}
-
-Value TileSpace::spell(ir::Builder& build, Value launchExpression) const {
-    const Node& node = (*kernel_)[launchExpression];
-    std::vector<Value> args;
-    args.reserve(node.args.size());
-    for (const Value arg : node.args) args.push_back(spell(build, arg));
-    return build.pure({node.op, node.type, std::move(args), node.immediate});
-}
-
-Value TileSpace::rowLength(ir::Builder& build) const {
-    return ids_->rowLength ? spell(build, ids_->rowLength) : build.integer(ids_->fixedRowLength);
-}
-
-std::array<Value, 3> TileSpace::extents(ir::Builder& build) const {
-    std::array<Value, 3> size;
-    for (const int dimension : {0, 1, 2}) {
-        size.at(dimension) = build.launchValue(Op::GlobalSize, dimension);
-        const std::optional<IdSpace::Guard>& guard = ids_->guards.at(dimension);
-        if (!guard) continue;
-        const Value limit =
-            build.binary(Op::Add, spell(build, guard->bound), build.integer(guard->includesBound ? 1 : 0));
-        size.at(dimension) = build.binary(Op::Min, size.at(dimension), limit);
-    }
-    if (tiling_.splitsIds)
-        size = {rowLength(build), build.exact(Op::Divide, size[0], rowLength(build)), build.integer(1)};
-    if (tiling_.swapsAxes) std::swap(size[0], size[1]);
-    return size;
-}
-
-std::array<Value, 3> TileSpace::globalIds(ir::Builder& build, std::array<Value, 3> place) const {
-    if (tiling_.swapsAxes) std::swap(place[0], place[1]);
-    if (!tiling_.splitsIds) return place;
-    return {build.exact(Op::Add, build.exact(Op::Multiply, place[1], rowLength(build)), place[0]), build.integer(0),
-            build.integer(0)};
 }
 
 }  // namespace bytelift::analysis

@@ -29,6 +29,16 @@ RangeId RangeProgram::unwrapped(const ir::Node& node, const RangeOf& rangeOf) {
                  left, rangeOf(node.args[1]));
 }
 
+RangeId RangeProgram::evaluate(const Affine& form, const RangeOf& rangeOf) {
+    RangeId sum = -1;
+    for (const auto& [product, coefficient] : form.terms) {
+        RangeId term = coefficient == 1 && !product.empty() ? -1 : constant(coefficient);
+        for (const ir::Value atom : product) term = term < 0 ? rangeOf(atom) : apply(RangeOp::Multiply, term, rangeOf(atom));
+        sum = sum < 0 ? term : apply(RangeOp::Add, sum, term);
+    }
+    return sum < 0 ? constant(0) : sum;
+}
+
 RangeId RangeProgram::shift(const ir::Function& function, const ir::Node& node, const RangeOf& rangeOf) {
     const int width = node.type == ir::Type::Int ? 32 : 64;
     const RangeId operand = rangeOf(node.args[0]);

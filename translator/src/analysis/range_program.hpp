@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "analysis/affine.hpp"
 #include "bytelift/interface/ranges.hpp"
 #include "ir/ir.hpp"
 #include "support/interner.hpp"
@@ -32,6 +33,8 @@ public:
 
     /// The values of a pure integer node.
     RangeId transfer(const ir::Function& function, ir::Value value, const RangeOf& rangeOf);
+    /// The values of the sum itself, before any wrap-around.
+    RangeId evaluate(const Affine& form, const RangeOf& rangeOf);
     /// The result of an addition, subtraction or multiplication before it wraps.
     RangeId unwrapped(const ir::Node& node, const RangeOf& rangeOf);
 

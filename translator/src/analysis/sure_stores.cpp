@@ -4,6 +4,8 @@
 #include <optional>
 #include <set>
 
+#include "analysis/counted_loop.hpp"
+
 namespace bytelift::analysis {
 namespace {
 
@@ -22,31 +24,17 @@ struct Store {
     Domain domain;
 };
 
-struct Linear {
-    RangeId base = -1;
-    std::map<Value, RangeId> strides;
-};
-
 class SureStoreFinder {
 public:
-    SureStoreFinder(const ir::Module& module, const Conditions& conditions, const ir::Jumps& jumps, ValueRanges& ranges,
+    SureStoreFinder(const ir::Module& module, const Conditions& conditions, const Variance& variance, ValueRanges& ranges,
                     RangeProgram& program)
         : module_(module),
           function_(module.kernel),
           conditions_(conditions),
-          jumps_(jumps),
+          variance_(variance),
           ranges_(ranges),
           program_(program),
-          isUniform_(function_) {
-        for (Value value{0}; value.id < function_.size(); ++value.id) {
-            isUniform_[value] = function_[value].op <= Op::GroupCount && function_[value].op != Op::Pass;
-        }
-        ir::forEachNode(function_, function_.body, [&](Value value) {
-            const ir::Node& node = function_[value];
-            isUniform_[value] =
-                ir::isPure(node.op) && std::ranges::all_of(node.args, [&](Value arg) { return isUniform_[arg]; });
-        });
-    }
+          forms_(function_, AffineForms::Widening::Always, [this](Value value) { return isUniform(value); }) {}
 
     std::map<int, std::vector<SureStore>> find() {
         constexpr std::size_t kMostPerMemory = 64;
@@ -59,9 +47,9 @@ public:
     }
 
 private:
-    [[nodiscard]] bool isId(Value value) const {
-        return function_[value].op >= Op::GroupId && function_[value].op <= Op::GlobalId;
-    }
+    [[nodiscard]] bool isId(Value value) const { return ir::has(function_[value].op, ir::kId); }
+    [[nodiscard]] bool isUniform(Value value) const { return variance_.of(value) == 0; }
+
     RangeId exactly(Value uniform) { return program_.single(ranges_.of(uniform, Conditions::kRoot)); }
 
     std::optional<RangeId> stepsOf(Value axis, const Domain& domain) {
@@ -74,11 +62,11 @@ private:
         const Context& side = conditions_[conditions_.side(branch, truth)];
         if (!side.isAllFacts) return std::nullopt;
         for (const Fact& fact : side.facts) {
-            const bool isMirrored = !isUniform_[fact.right];
+            const bool isMirrored = !isUniform(fact.right);
             const Value subject = isMirrored ? fact.right : fact.left;
             const Value bound = isMirrored ? fact.left : fact.right;
-            if (!isUniform_[bound]) return std::nullopt;
-            if (isUniform_[subject]) {
+            if (!isUniform(bound)) return std::nullopt;
+            if (isUniform(subject)) {
                 const RangeId left = exactly(subject);
                 domain.gate = program_.apply(RangeOp::When, domain.gate,
                                              program_.satisfying(left, fact.comparison, exactly(bound)));
@@ -162,65 +150,29 @@ private:
 
     /// Only a loop that counts up by one, and that nothing leaves but its opening test against a launch value.
     std::vector<Store> walkLoop(Value loop, Domain domain) {
-        const ir::Node& node = function_[loop];
-        const auto test =
-            std::ranges::find_if(node.bodies[0], [&](Value value) { return !ir::isPure(function_[value].op); });
-        const std::optional<bool> passing = passingSide(*test);
-        if (!passing) return {};
-        const Value exit = function_[*test].bodies[*passing ? 1 : 0].front();
-        std::vector<Value> exits = escapesOf(loop);
-        exits.insert(exits.end(), jumps_.breaks(loop).begin(), jumps_.breaks(loop).end());
-        const std::vector<Fact>& facts = conditions_[conditions_.side(*test, *passing)].facts;
-        if (exits != std::vector{exit} || facts.size() != 1 || facts[0].comparison < Op::Less) return {};
-        const Value counter = facts[0].left;
-        if (function_[counter].op != Op::Carried || function_[counter].owner != loop) return {};
-        const Value start = node.args[function_[counter].immediate];
-        const Value step = ranges_.stepOf(counter);
-        if (!isUniform_[start] || !step || function_.constantOf(step) != 1) return {};
-        domain.axes[counter] = program_.apply(RangeOp::AtLeast, program_.all(function_[counter].type), exactly(start));
-        return walk(node.bodies[0], std::move(domain));
-    }
-
-    Linear scaled(Linear linear, RangeId factor) {
-        linear.base = program_.apply(RangeOp::Multiply, linear.base, factor);
-        for (auto& [axis, stride] : linear.strides) stride = program_.apply(RangeOp::Multiply, stride, factor);
-        return linear;
-    }
-
-    std::optional<Linear> linearOf(Value value, const Domain& domain, int depth) {
-        if (isUniform_[value]) return Linear{exactly(value), {}};
-        if (stepsOf(value, domain)) return Linear{program_.constant(0), {{value, program_.constant(1)}}};
-        const ir::Node& node = function_[value];
-        const bool widens = node.op == Op::Convert && function_[node.args[0]].type == ir::Type::Int;
-        const bool doubles = node.op == Op::ShiftLeft && function_.constantOf(node.args[1]).value_or(63) < 31;
-        if (depth == 0 || !(widens || doubles || (node.op >= Op::Add && node.op <= Op::Multiply))) return std::nullopt;
-        std::optional<Linear> left = linearOf(node.args[0], domain, depth - 1);
-        if (!left || widens) return left;
-        if (doubles)
-            return scaled(std::move(*left), program_.constant(std::int64_t{1} << function_[node.args[1]].immediate));
-        std::optional<Linear> right = linearOf(node.args[1], domain, depth - 1);
-        if (!right) return std::nullopt;
-        if (node.op == Op::Multiply) {
-            if (right->strides.empty()) return scaled(std::move(*left), right->base);
-            return left->strides.empty() ? std::optional(scaled(std::move(*right), left->base)) : std::nullopt;
-        }
-        if (node.op == Op::Subtract) right = scaled(std::move(*right), program_.constant(-1));
-        left->base = program_.apply(RangeOp::Add, left->base, right->base);
-        for (const auto& [axis, stride] : right->strides) {
-            const auto [entry, isNew] = left->strides.try_emplace(axis, stride);
-            if (!isNew) entry->second = program_.apply(RangeOp::Add, entry->second, stride);
-        }
-        return left;
+        const std::optional<CountedLoop> counted = asSteppedLoop(function_, loop);
+        if (!counted || counted->step != 1 || !isUniform(counted->start) || escapesOf(loop).size() > (function_[counted->exit].owner == loop ? 0 : 1))
+            return {};
+        domain.axes[counted->counter] = program_.apply(RangeOp::AtLeast, program_.all(ir::Type::Int), exactly(counted->start));
+        return walk(function_[loop].bodies[0], std::move(domain));
     }
 
     std::optional<SureStore> describe(const Store& store) {
-        constexpr int kDeepestIndex = 10;
-        std::optional<Linear> index = linearOf(store.index, store.domain, kDeepestIndex);
-        if (!index) return std::nullopt;
-        for (const auto& [axis, steps] : store.domain.axes) index->strides.try_emplace(axis, program_.constant(0));
-        SureStore sure{program_.apply(RangeOp::When, index->base, store.domain.gate), {}};
+        const auto varies = [&](Value atom) { return !isUniform(atom); };
+        const auto valueOf = [&](const Affine& form) { return program_.evaluate(form, [&](Value atom) { return exactly(atom); }); };
+        Affine base = forms_.of(store.index);
+        std::map<Value, RangeId> strides;
+        for (const auto& [axis, steps] : store.domain.axes) strides[axis] = program_.constant(0);
+        for (const Value atom : base.atoms()) {
+            if (!varies(atom)) continue;
+            const Affine stride = base.strideOf(atom);
+            if (!stepsOf(atom, store.domain) || stride.hasAtom(varies)) return std::nullopt;
+            strides[atom] = valueOf(stride);
+            base = base.substituted(atom, {});
+        }
+        SureStore sure{program_.apply(RangeOp::When, valueOf(base), store.domain.gate), {}};
         std::map<std::int64_t, bool> usesGlobalId;
-        for (const auto& [axis, stride] : index->strides) {
+        for (const auto& [axis, stride] : strides) {
             // A global id is not independent of the local and group ids of its dimension.
             const bool isGlobal = function_[axis].op == Op::GlobalId;
             if (isId(axis) && usesGlobalId.try_emplace(function_[axis].immediate, isGlobal).first->second != isGlobal)
@@ -233,18 +185,18 @@ private:
     const ir::Module& module_;
     const ir::Function& function_;
     const Conditions& conditions_;
-    const ir::Jumps& jumps_;
+    const Variance& variance_;
     ValueRanges& ranges_;
     RangeProgram& program_;
-    ir::PerValue<bool> isUniform_;  ///< The same for all work items and passes.
+    AffineForms forms_;
 };
 
 }  // namespace
 
 std::map<int, std::vector<SureStore>> findSureStores(const ir::Module& module, const Conditions& conditions,
-                                                     const ir::Jumps& jumps, ValueRanges& ranges,
+                                                     const Variance& variance, ValueRanges& ranges,
                                                      RangeProgram& program) {
-    return SureStoreFinder(module, conditions, jumps, ranges, program).find();
+    return SureStoreFinder(module, conditions, variance, ranges, program).find();
 }
 
 }  // namespace bytelift::analysis

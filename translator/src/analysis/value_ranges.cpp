@@ -4,6 +4,8 @@
 #include <ranges>
 #include <utility>
 
+#include "analysis/counted_loop.hpp"
+
 namespace bytelift::analysis {
 
 using ir::Op;
@@ -16,12 +18,7 @@ ValueRanges::ValueRanges(const ir::Module& module, const Conditions& conditions,
       conditions_(conditions),
       jumps_(jumps),
       program_(program),
-      atDefinition_(function_, -1) {
-    ir::forEachNode(function_, function_.body, [&](Value value) {
-        const ir::Node& node = function_[value];
-        if (node.op == Op::Add && !conditions.about(value).empty())
-            testedSums_.emplace(std::minmax(node.args[0], node.args[1]), value);
-    });
+      atDefinition_(function_, -1), forms_(function_) {
     define(function_.body);
 }
 
@@ -79,48 +76,44 @@ RangeId ValueRanges::afterIteration(Value carried, RangeId start, RangeId suppos
     return reached;
 }
 
-Value ValueRanges::stepOf(Value carried) const {
-    const ir::Node& node = function_[carried];
-    Value step;
-    for (const Value jump : jumps_.continues(node.owner)) {
-        const ir::Node& next = function_[function_[jump].args[node.immediate]];
-        if (next.op != Op::Add || (next.args[0] != carried && next.args[1] != carried)) return {};
-        const Value added = next.args[next.args[0] == carried ? 1 : 0];
-        if (step && step != added) return {};
-        step = added;
-    }
-    return step;
-}
-
 void ValueRanges::linkFollowers(Value loop) {
     const ir::Node& node = function_[loop];
     const int context = conditions_.at(loop);
+    const auto fixedStepOf = [&](Value carried) {
+        const auto step = function_[carried].type == ir::Type::Int ? stepOf(function_, jumps_, forms_, carried) : std::nullopt;
+        return step ? step->constant().value_or(0) : 0;
+    };
     const auto isCounter = [&](Value carried) {
-        const Value step = function_[carried].type == ir::Type::Int ? stepOf(carried) : Value{};
         const auto isTest = [&](int known) {
             return !conditions_[known].isIndexCheck &&
                    conditions_.holdsIn(known, conditions_.at(jumps_.continues(loop)[0]));
         };
-        return step && function_.constantOf(step).value_or(0) != 0 &&
-               std::ranges::any_of(conditions_.about(carried), isTest);
+        return fixedStepOf(carried) != 0 && std::ranges::any_of(conditions_.about(carried), isTest);
     };
     const auto counter = std::ranges::find_if(node.carried, isCounter);
     if (counter == node.carried.end()) return;
-    const RangeId advanced = program_.plus(atDefinition_[*counter], function_[stepOf(*counter)].immediate);
+    const std::int64_t counterStep = fixedStepOf(*counter);
+    const RangeId advanced = program_.plus(atDefinition_[*counter], counterStep);
     const RangeId mayWrap = program_.apply(RangeOp::Outside, advanced, program_.all(ir::Type::Int));
+    const auto isInLoop = [&](Value atom) {
+        return (!ir::isUnplaced(function_[atom].op) && atDefinition_[atom] < 0) || function_[atom].owner == loop;
+    };
     for (const Value carried : node.carried) {
-        const Value step = carried != *counter && ir::isInteger(function_[carried].type) ? stepOf(carried) : Value{};
-        if (!step || (!ir::isUnplaced(function_[step].op) && atDefinition_[step] < 0) || function_[step].owner == loop)
-            continue;
-        followers_[carried] = {*counter, of(node.args[function_[*counter].immediate], context), mayWrap,
-                               of(node.args[function_[carried].immediate], context), of(step, context)};
+        // A counter follows itself where it skips values.
+        if (!ir::isInteger(function_[carried].type) || (carried == *counter && std::abs(counterStep) == 1)) continue;
+        const std::optional<Affine> step = stepOf(function_, jumps_, forms_, carried);
+        if (!step || step->hasAtom(isInLoop)) continue;
+        followers_[carried] = {*counter, counterStep, of(node.args[function_[*counter].immediate], context), mayWrap,
+                               of(node.args[function_[carried].immediate], context),
+                               program_.evaluate(*step, [&](Value atom) { return of(atom, context); })};
     }
 }
 
 RangeId ValueRanges::ofFollower(Value carried, const Follower& follower, int context, int depth) {
-    const RangeId travelled =
-        program_.apply(RangeOp::Subtract, range(follower.counter, context, depth), follower.counterStart);
-    const RangeId counterStep = program_.constant(function_[stepOf(follower.counter)].immediate);
+    const RangeId counts = carried == follower.counter ? narrowed(carried, atDefinition_[carried], context, depth)
+                                                       : range(follower.counter, context, depth);
+    const RangeId travelled = program_.apply(RangeOp::Subtract, counts, follower.counterStart);
+    const RangeId counterStep = program_.constant(follower.counterStep);
     const RangeId iterations =
         program_.apply(RangeOp::AtLeast, program_.apply(RangeOp::Divide, travelled, counterStep), program_.constant(0));
     const ir::Type type = function_[carried].type;
@@ -186,25 +179,7 @@ RangeId ValueRanges::compute(Value value, int context, int depth) {
         return program_.wrap(program_.apply(RangeOp::AtLeast, program_.unwrapped(node, operand), least),
                              ir::valuesOf(node.type));
     }
-    const RangeId values = program_.transfer(function_, value, operand);
-    return node.op == Op::Add ? regrouped(node, values, context, depth) : values;
-}
-
-/// Java reads `row + x + d` as `(row + x) + d`, while the test before it was of `x + d`.
-RangeId ValueRanges::regrouped(const ir::Node& sum, RangeId values, int context, int depth) {
-    const ir::Node& inner = function_[sum.args[0]];
-    for (int side = 0; side < 2 && inner.op == Op::Add; ++side) {
-        const auto [first, last] = testedSums_.equal_range(std::minmax(inner.args[side], sum.args[1]));
-        for (auto tested = first; tested != last; ++tested) {
-            if (std::ranges::none_of(conditions_.about(tested->second),
-                                     [&](int known) { return conditions_.holdsIn(known, context); }))
-                continue;
-            const RangeId rest = range(inner.args[1 - side], context, depth - 1);
-            const RangeId exact = program_.apply(RangeOp::Add, rest, range(tested->second, context, depth - 1));
-            return program_.intersect(values, program_.wrap(exact, ir::valuesOf(sum.type)));
-        }
-    }
-    return values;
+    return program_.transfer(function_, value, operand);
 }
 
 RangeId ValueRanges::range(Value value, int context, int depth) {
@@ -262,8 +237,7 @@ RangeId ValueRanges::possibility(Value condition, bool truth, int context, int d
     const ir::Node& node = function_[condition];
     if (ir::isComparison(node.op) && ir::isInteger(function_[node.args[0]].type)) {
         const Fact fact = factOf(node, truth);
-        const bool isOrdering = fact.comparison == Op::Less || fact.comparison == Op::LessOrEqual;
-        if (isOrdering && isOrdered(fact.right, fact.left, fact.comparison == Op::Less, context))
+        if (ir::isOrdering(fact.comparison) && isOrdered(fact.right, fact.left, fact.comparison == Op::Less, context))
             return program_.none();
         const RangeId left = of(fact.left, context);
         return program_.satisfying(left, fact.comparison, of(fact.right, context));

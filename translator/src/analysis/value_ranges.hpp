@@ -21,15 +21,13 @@ public:
     /// Whether `context` has the very fact `left < right`, or `left <= right` too if `orEqual`.
     [[nodiscard]] bool isOrdered(ir::Value left, ir::Value right, bool orEqual, int context) const;
 
-    /// The step by which every iteration advances a carried value, if there is one.
-    [[nodiscard]] ir::Value stepOf(ir::Value carried) const;
-
 private:
     static constexpr int kLookBack = 6;
 
     /// A carried value that advances in step with a loop's counter.
     struct Follower {
         ir::Value counter;
+        std::int64_t counterStep = 1;
         RangeId counterStart = -1;
         RangeId counterMayWrap = -1;
         RangeId start = -1;
@@ -43,7 +41,6 @@ private:
     RangeId afterIteration(ir::Value carried, RangeId start, RangeId supposed);
     RangeId range(ir::Value value, int context, int depth);
     RangeId compute(ir::Value value, int context, int depth);
-    RangeId regrouped(const ir::Node& sum, RangeId values, int context, int depth);
     RangeId ofLaunchValue(const ir::Node& node);
     RangeId ofFollower(ir::Value carried, const Follower& follower, int context, int depth);
     RangeId narrowed(ir::Value value, RangeId range, int context, int depth);
@@ -56,7 +53,7 @@ private:
     RangeProgram& program_;
     ir::PerValue<RangeId> atDefinition_;
     std::map<ir::Value, Follower> followers_;
-    std::multimap<std::pair<ir::Value, ir::Value>, ir::Value> testedSums_;  ///< By their terms.
+    AffineForms forms_;
     std::map<std::tuple<ir::Value, int, int>, RangeId> answers_;
     std::map<int, RangeId> reachability_;
     bool isLookingAhead_ = false;

@@ -8,6 +8,14 @@
 
 namespace bytelift::ir {
 
+int lanesOf(const Function& function, const Expression& expression) {
+    if (expression.op == Op::Lane) return static_cast<int>(expression.immediate);
+    if (expression.op == Op::Pack) return static_cast<int>(expression.args.size());
+    int lanes = 1;
+    for (const Value arg : expression.args) lanes = std::max(lanes, function[arg].lanes);
+    return has(expression.op, kGivesScalar) ? 1 : lanes;
+}
+
 Builder::Builder(Function& function, bool fastMath) : function_(&function), fastMath_(fastMath) {}
 
 std::size_t Builder::Hash::operator()(const Expression& expression) const {
@@ -35,8 +43,11 @@ Value Builder::append(Node node) {
 Value Builder::pure(Expression expression) {
     if (const Value simpler = fold(*this, expression)) return simpler;
     if (const Value same = recall(expression)) return same;
-    const Value value = append(
-        {.op = expression.op, .type = expression.type, .args = expression.args, .immediate = expression.immediate});
+    const Value value = append({.op = expression.op,
+                                .type = expression.type,
+                                .lanes = lanesOf(*function_, expression),
+                                .args = expression.args,
+                                .immediate = expression.immediate});
     known_[std::move(expression)] = {value, scopeOf_[value.id]};
     return value;
 }
@@ -77,17 +88,41 @@ Value Builder::select(Value condition, Value then, Value otherwise) {
     return pure({Op::Select, (*this)[then].type, {condition, then, otherwise}});
 }
 
+Value Builder::isWithin(Value index, Value length) {
+    const Type type = (*this)[index].type;
+    const Value sign = constant(type, valuesOf(type).low);
+    const Value flipped = binary(Op::Xor, index, sign);
+    return binary(Op::Less, flipped, binary(Op::Xor, convert(length, type), sign));
+}
+
 Value Builder::narrow(Value operand, Primitive type) {
     if (byteSize(type) >= 4) return operand;
     return pure({Op::Narrow, Type::Int, {operand}, static_cast<int>(type)});
 }
 
-Value Builder::load(int memory, Type type, Value index) {
-    return append({.op = Op::Load, .type = type, .args = {index}, .memory = memory});
+Value Builder::access(Node node, Value predicate) {
+    if (predicate && node.op == Op::Load && (*this)[node.args[0]].lanes == 1) predicate = unary(Op::Any, predicate);
+    if (predicate && truthOf(predicate) != true) node.args.push_back(predicate);
+    for (const Value arg : node.args) node.lanes = std::max(node.lanes, (*this)[arg].lanes);
+    return append(std::move(node));
 }
 
-void Builder::store(int memory, Value index, Value value) {
-    append({.op = Op::Store, .args = {index, value}, .memory = memory});
+Value Builder::load(int memory, Type type, Value index, Value predicate) {
+    return access({.op = Op::Load, .type = type, .args = {index}, .memory = memory}, predicate);
+}
+
+void Builder::store(int memory, Value index, Value value, Value predicate) {
+    access({.op = Op::Store, .args = {index, value}, .memory = memory}, predicate);
+}
+
+Value Builder::appendLike(const Node& original, std::vector<Value> args, Value owner) {
+    return append({.op = original.op,
+                   .type = original.type,
+                   .lanes = original.lanes,
+                   .args = std::move(args),
+                   .immediate = original.immediate,
+                   .memory = original.memory,
+                   .owner = owner});
 }
 
 std::optional<bool> Builder::verdict(Op check, const std::vector<Value>& args) {
@@ -133,25 +168,25 @@ void Builder::leave() {
     stack_.pop_back();
 }
 
-Value Builder::addCarried(Value loop, Type type, Value initial) {
+Value Builder::addCarried(Value loop, Type type, Value initial, int lanes) {
     Node& node = (*this)[loop];
     node.args.push_back(initial);
     node.carried.push_back(create(
-        {.op = Op::Carried, .type = type, .immediate = std::ssize(node.carried), .owner = loop}, stack_.back().id));
+        {.op = Op::Carried, .type = type, .lanes = lanes, .immediate = std::ssize(node.carried), .owner = loop}, stack_.back().id));
     return node.carried.back();
 }
 
-Value Builder::addResult(Value region, Type type) {
+Value Builder::addResult(Value region, Type type, int lanes) {
     Node& node = (*this)[region];
     node.results.push_back(create(
-        {.op = Op::Result, .type = type, .immediate = std::ssize(node.results), .owner = region}, stack_.back().id));
+        {.op = Op::Result, .type = type, .lanes = lanes, .immediate = std::ssize(node.results), .owner = region}, stack_.back().id));
     return node.results.back();
 }
 
 std::vector<Value> Builder::enclosingConditions() const {
     std::vector<Value> conditions;
     for (const Scope& scope : stack_) {
-        if (scope.region && (*this)[scope.region].op >= Op::If) conditions.push_back((*this)[scope.region].args[0]);
+        if (scope.region && isBranch((*this)[scope.region].op)) conditions.push_back((*this)[scope.region].args[0]);
     }
     return conditions;
 }

@@ -18,6 +18,8 @@ struct Expression {
     bool operator==(const Expression&) const = default;
 };
 
+int lanesOf(const Function& function, const Expression& expression);
+
 /// Appends to a function. Pure operations are folded and numbered as they come, so each is computed once.
 class Builder {
 public:
@@ -43,14 +45,29 @@ public:
     Value launchValue(Op op, int dimension) { return pure({op, Type::Int, {}, dimension}); }
     Value select(Value condition, Value then, Value otherwise);
     Value convert(Value operand, Type type) { return pure({Op::Convert, type, {operand}}); }
+    Value both(Value first, Value second) { return binary(Op::And, first, second); }
+    Value either(Value first, Value second) { return binary(Op::Or, first, second); }
+    /// `times * factor + plus`, for ints that are known not to overflow.
+    Value scaled(Value times, std::int64_t factor, Value plus) {
+        return exact(Op::Add, exact(Op::Multiply, times, integer(factor)), plus);
+    }
+    /// `0 <= index && index < length`, as the one unsigned comparison that drivers recognise.
+    Value isWithin(Value index, Value length);
+    Value opaque(Value operand, Opacity opacity) {
+        return pure({Op::Opaque, (*this)[operand].type, {operand}, static_cast<int>(opacity)});
+    }
+    Value extract(Value vector, int lane) { return pure({Op::Extract, (*this)[vector].type, {vector}, lane}); }
     Value narrow(Value operand, Primitive type);
     Value equals(Value operand, std::int64_t number) {
         return binary(Op::Equal, operand, constant((*this)[operand].type, number));
     }
 
     Value append(Node node);
-    Value load(int memory, Type type, Value index);
-    void store(int memory, Value index, Value value);
+    /// For a node that is neither pure nor a region.
+    Value appendLike(const Node& original, std::vector<Value> args, Value owner = {});
+    Value load(int memory, Type type, Value index, Value predicate = {});
+    void store(int memory, Value index, Value value, Value predicate = {});
+    void barrier(int fences) { append({.op = Op::Barrier, .immediate = fences}); }
     /// Whether a Check or CheckIndex is sure to pass or sure to fail here.
     std::optional<bool> verdict(Op check, const std::vector<Value>& args);
     /// Appends the check, or a Fail if it is sure to fail. Returns whether control goes on.
@@ -60,8 +77,8 @@ public:
     /// Starts the next body of `region`.
     void enter(Value region);
     void leave();
-    Value addCarried(Value loop, Type type, Value initial);
-    Value addResult(Value region, Type type);
+    Value addCarried(Value loop, Type type, Value initial, int lanes = 1);
+    Value addResult(Value region, Type type, int lanes = 1);
     Value jump(Op op, Value region, std::vector<Value> args = {}) {
         return append({.op = op, .args = std::move(args), .owner = region});
     }
@@ -89,6 +106,7 @@ private:
         std::size_t operator()(const Expression& expression) const;
     };
     Value create(Node node, int scope);
+    Value access(Node node, Value predicate);
     /// One key for a condition and its negation, and whether `condition` is the negation.
     [[nodiscard]] std::pair<Expression, bool> questionOf(Value condition) const;
 

@@ -33,12 +33,7 @@ bool Copier::copyNode(Value value) {
     }
     const Value target = node.owner ? copyOf_[node.owner] : Value{};
     if (node.op == Op::Break) completing_.insert(target);
-    define(value, build_.append({.op = node.op,
-                                 .type = node.type,
-                                 .args = std::move(args),
-                                 .immediate = node.immediate,
-                                 .memory = node.memory,
-                                 .owner = target}));
+    define(value, build_.appendLike(node, std::move(args), target));
     return !isExit(node.op);
 }
 
@@ -50,11 +45,12 @@ bool Copier::copyRegion(Value value, const Values& args) {
     for (const Body& body : node.bodies) {
         build_.enter(region);
         for (std::size_t at = 0; at < node.carried.size(); ++at)
-            define(node.carried[at], build_.addCarried(region, old_[node.carried[at]].type, args[at]));
+            define(node.carried[at], build_.addCarried(region, old_[node.carried[at]].type, args[at], old_[node.carried[at]].lanes));
+        if (node.op == Op::Loop) openLoop(value, region);
         copy(body);
         build_.leave();
     }
-    for (const Value result : node.results) define(result, build_.addResult(region, old_[result].type));
+    for (const Value result : node.results) define(result, build_.addResult(region, old_[result].type, old_[result].lanes));
     return completing_.contains(region);
 }
 
@@ -84,9 +80,10 @@ Value Copier::recompute(Value value, std::map<Value, Value>& bound, const std::f
                         bool keepsProofs) {
     if (const auto known = bound.find(value); known != bound.end()) return known->second;
     const Node& node = old_[value];
-    if (!isPure(node.op) || !varies(value)) return lookUp(value);
+    if (!(isPure(node.op) || node.op == Op::Load) || !varies(value)) return lookUp(value);
     Values args;
     for (const Value arg : node.args) args.push_back(recompute(arg, bound, varies, keepsProofs));
+    if (node.op == Op::Load) return bound[value] = build_.appendLike(node, std::move(args));
     return bound[value] =
                keepsProofs ? build_.pureLike(node, args) : build_.pure({node.op, node.type, args, node.immediate});
 }
@@ -102,11 +99,11 @@ void Copier::breakUnless(Value condition, Value region, const Values& results) {
 }
 
 Values Copier::buildLoop(const Values& initial, const std::function<Value(const Values&)>& goesOn,
-                         const std::function<Values(const Values&)>& advance, Unrolling unrolling) {
+                         const std::function<Values(const Values&)>& advance, LoopMark mark) {
     const Value block = build_.open(Op::Block);
     build_.enter(block);
     const Value loop = build_.open(Op::Loop);
-    build_[loop].immediate = static_cast<int>(unrolling);
+    build_[loop].immediate = static_cast<int>(mark);
     build_.enter(loop);
     Values state;
     for (const Value first : initial) state.push_back(build_.addCarried(loop, build_[first].type, first));
@@ -116,6 +113,47 @@ Values Copier::buildLoop(const Values& initial, const std::function<Value(const 
     build_.leave();
     for (Value& last : state) last = build_.addResult(block, build_[last].type);
     return state;
+}
+
+Values Copier::buildCountedLoop(Value count, const Values& initial,
+                                const std::function<Values(Value, const Values&)>& advance, LoopMark mark) {
+    Values state = initial;
+    state.push_back(build_.integer(0));
+    state = buildLoop(
+        state, [&](const Values& now) { return build_.binary(Op::Less, now.back(), count); },
+        [&](const Values& now) {
+            Values next = advance(now.back(), {now.begin(), now.end() - 1});
+            next.push_back(build_.exact(Op::Add, now.back(), build_.integer(1)));
+            return next;
+        },
+        mark);
+    state.pop_back();
+    return state;
+}
+
+void Copier::buildIf(Value condition, const std::function<bool()>& then) {
+    const Value test = build_.open(Op::If, {condition});
+    build_.enter(test);
+    if (then()) build_.jump(Op::Break, test);
+    build_.leave();
+    build_.enter(test);
+    build_.jump(Op::Break, test);
+    build_.leave();
+}
+
+Values Copier::buildGuarded(Value condition, const std::function<Values()>& then) {
+    if (build_.truthOf(condition) == true) return then();
+    const Value test = build_.open(Op::If, {condition});
+    build_.enter(test);
+    Values values = then();
+    build_.jump(Op::Break, test, values);
+    build_.leave();
+    build_.enter(test);
+    for (Value& each : values) each = build_.constant(build_[each].type, 0);
+    build_.jump(Op::Break, test, values);
+    build_.leave();
+    for (Value& each : values) each = build_.addResult(test, build_[each].type);
+    return values;
 }
 
 }  // namespace bytelift::ir

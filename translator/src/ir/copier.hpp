@@ -29,6 +29,8 @@ protected:
     /// These return whether control goes on afterwards.
     virtual bool rewrite(Value value) { return copyNode(value); }
     virtual void rewriteBody() { copy(old_.body); }
+    /// Runs at the top of each copy of a loop's body.
+    virtual void openLoop(Value /*value*/, Value /*copy*/) {}
     bool copy(Nodes nodes);
     bool copyNode(Value value);
     /// With other operands, which for a loop are its first carried values.
@@ -38,15 +40,25 @@ protected:
     Values lookUp(const Values& values);
     void define(Value value, Value copy);
     void define(const Values& values, const Values& copies);
-    /// What `value` would be if the keys of `bound` had other values. It goes back through the pure nodes for which
-    /// `varies` holds, and adds them to `bound`.
+    /// What `value` would be if the keys of `bound` had other values. It goes back through the pure nodes and loads
+    /// for which `varies` holds, and adds them to `bound`.
     Value recompute(Value value, std::map<Value, Value>& bound, const std::function<bool(Value)>& varies,
                     bool keepsProofs);
 
     void breakUnless(Value condition, Value region, const Values& results = {});
     /// Builds `while (goesOn(state)) state = advance(state)`, and gives the last state.
     Values buildLoop(const Values& initial, const std::function<Value(const Values&)>& goesOn,
-                     const std::function<Values(const Values&)>& advance, Unrolling unrolling = Unrolling::Open);
+                     const std::function<Values(const Values&)>& advance, LoopMark mark = LoopMark::None);
+    /// The same for a count from zero up to `count`, which `advance` gets beside the state.
+    Values buildCountedLoop(Value count, const Values& initial,
+                            const std::function<Values(Value, const Values&)>& advance, LoopMark mark = LoopMark::None);
+    /// Builds `if (condition) then()`, where `then` returns whether control goes on.
+    void buildIf(Value condition, const std::function<bool()>& then);
+    /// Builds `condition ? then() : zeros`.
+    Values buildGuarded(Value condition, const std::function<Values()>& then);
+
+    /// For a pass that builds a Break of its own to the copy of a region.
+    void noteCompletes(Value region) { completing_.insert(region); }
 
     [[nodiscard]] const Function& old() const { return old_; }
     Builder& build() { return build_; }

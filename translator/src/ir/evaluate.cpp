@@ -104,7 +104,7 @@ std::optional<std::int64_t> evaluate(const Function& function, const Expression&
     if (expression.args.empty() || !std::ranges::all_of(expression.args, isConstant)) return std::nullopt;
     const std::int64_t a = function[expression.args.front()].immediate;
     const std::int64_t b = function[expression.args.back()].immediate;
-    if (expression.op == Op::Bitcast || expression.op == Op::Any) return a;
+    if (expression.op == Op::Bitcast) return a;
     switch (function[expression.args.front()].type) {
     case Type::Float: return floatingOperation(expression, asFloat(a), asFloat(b));
     case Type::Double: return floatingOperation(expression, asDouble(a), asDouble(b));

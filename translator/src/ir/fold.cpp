@@ -6,21 +6,6 @@
 namespace bytelift::ir {
 namespace {
 
-bool isCommutative(const Expression& expression) {
-    switch (expression.op) {
-    case Op::Add:
-    case Op::Multiply:
-    case Op::And:
-    case Op::Or:
-    case Op::Xor:
-    case Op::Min:
-    case Op::Max:
-    case Op::Equal:
-    case Op::NotEqual: return true;
-    default: return false;
-    }
-}
-
 /// Algebraic identities that hold for every operand, NaN and overflow included.
 class Folder {
 public:
@@ -33,7 +18,9 @@ public:
         case Op::Select: return select(left_, expression_.args[1], right_);
         case Op::Not: return negation();
 
-        case Op::Pick: return isConstant(right_) ? right_ : Value{};
+        case Op::Any:
+        case Op::Pick:
+        case Op::Extract: return build_[right_].lanes == 1 ? right_ : Value{};
         case Op::Convert: return conversion();
         case Op::Narrow: return narrowing();
         case Op::Bitcast:
@@ -41,7 +28,7 @@ public:
         case Op::Builtin: return isSquare() ? build_.binary(Op::Multiply, left_, left_) : Value{};
         default: break;
         }
-        if (expression_.args.size() != 2 || expression_.op > Op::Max) return {};
+        if (infoOf(expression_.op).operands != Operands::Binary && infoOf(expression_.op).operands != Operands::Shift) return {};
         if (expression_.type == Type::Bool) return logic();
         return isInteger(expression_.type) ? integerArithmetic() : floatingArithmetic();
     }
@@ -127,7 +114,7 @@ private:
     Value withConstant(std::int64_t constant) {
         const Op op = expression_.op;
         const Node& left = build_[left_];
-        const bool isAssociative = isCommutative(expression_);
+        const bool isAssociative = has(op, kCommutative);
         if (isAssociative && left.op == op && isConstant(left.args[1])) {
             return build_.binary(op, left.args[0], build_.binary(op, left.args[1], right_));
         }
@@ -275,8 +262,8 @@ private:
     /// Whether doing `node` on floats gives the same float as doing it on doubles and rounding. Double has enough
     /// digits for that to hold for the basic operations (Figueroa, "When is double rounding innocuous?", 1995).
     [[nodiscard]] bool roundsOnce(const Node& node) const {
-        if (node.op == Op::Builtin) return node.as<Builtin>() <= Builtin::Rint || build_.fastMath();
-        return (node.op >= Op::Add && node.op <= Op::Negate) || (node.op >= Op::Min && node.op <= Op::Abs);
+        if (node.op == Op::Builtin) return node.as<Builtin>() == Builtin::Sqrt || isRounding(node.as<Builtin>()) || build_.fastMath();
+        return has(node.op, kArithmetic | kExtreme) || node.op == Op::Abs;
     }
 
     [[nodiscard]] bool holdsFloat(Value value) const {
@@ -294,9 +281,9 @@ private:
 }  // namespace
 
 Value fold(Builder& builder, Expression& expression) {
-    if (expression.args.empty() || expression.op == Op::Call) return {};
+    if (expression.args.empty() || expression.op == Op::Call || expression.op == Op::Pack) return {};
     if (const auto bits = evaluate(builder.function(), expression)) return builder.constant(expression.type, *bits);
-    if (isCommutative(expression)) {
+    if (has(expression.op, kCommutative)) {
         if (builder.constantOf(expression.args[0])) std::swap(expression.args[0], expression.args[1]);
         Expression mirrored = expression;
         std::swap(mirrored.args[0], mirrored.args[1]);

@@ -38,71 +38,6 @@ Interval valuesOf(Type type) {
     return valuesOf(type == Type::Int ? Primitive::Int : Primitive::Long);
 }
 
-std::string_view nameOf(Op op) {
-    static constexpr std::array kNames{"constant",
-                                       "input",
-                                       "pass",
-                                       "global_size",
-                                       "local_size",
-                                       "group_count",
-                                       "group_id",
-                                       "local_id",
-                                       "global_id",
-                                       "lane",
-                                       "tile_start",
-                                       "parameter",
-                                       "carried",
-                                       "result",
-                                       "add",
-                                       "subtract",
-                                       "multiply",
-                                       "divide",
-                                       "remainder",
-                                       "negate",
-                                       "and",
-                                       "or",
-                                       "xor",
-                                       "not",
-                                       "shift_left",
-                                       "shift_right",
-                                       "shift_right_unsigned",
-                                       "min",
-                                       "max",
-                                       "abs",
-                                       "equal",
-                                       "not_equal",
-                                       "less",
-                                       "less_or_equal",
-                                       "compare",
-                                       "select",
-                                       "convert",
-                                       "narrow",
-                                       "bitcast",
-                                       "any",
-                                       "pick",
-                                       "inverse_sqrt",
-                                       "builtin",
-                                       "call",
-                                       "load",
-                                       "store",
-                                       "clear",
-                                       "atomic",
-                                       "print",
-                                       "check_index",
-                                       "check",
-                                       "barrier",
-                                       "block",
-                                       "loop",
-                                       "if",
-                                       "switch",
-                                       "break",
-                                       "continue",
-                                       "return",
-                                       "fail"};
-    static_assert(kNames.size() == static_cast<std::size_t>(Op::Fail) + 1);
-    return kNames.at(static_cast<std::size_t>(op));
-}
-
 std::string_view nameOf(Type type) {
     static constexpr std::array kNames{"void", "bool", "int", "long", "float", "double"};
     return kNames.at(static_cast<std::size_t>(type));
@@ -165,15 +100,14 @@ std::optional<std::int64_t> Function::constantOf(Value value) const {
 
 bool Function::isSpeculable(Value value) const {
     const Node& node = (*this)[value];
-    const bool divides = node.op == Op::Divide || node.op == Op::Remainder ||
-                         (node.op == Op::Builtin && node.as<Builtin>() >= Builtin::DivideUnsigned);
+    const bool divides = has(node.op, kDivision) || (node.op == Op::Builtin && isUnsignedDivision(node.as<Builtin>()));
     if (divides && isInteger(node.type)) return constantOf(node.args[1]).value_or(0) != 0;
     return isPure(node.op) && node.op != Op::Call;  // A function may loop for ever on arguments that it never gets.
 }
 
 bool Function::isCheap(Value value) const {
     const Node& node = (*this)[value];
-    const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
+    const bool divides = has(node.op, kDivision);
     return isSpeculable(value) && node.op != Op::Builtin && node.op != Op::InverseSqrt &&
            !(divides && isFloating(node.type));
 }

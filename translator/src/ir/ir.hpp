@@ -8,6 +8,8 @@
 // Operations have Java's meaning: integers wrap, shift distances are masked, conversions saturate. There are no
 // references: the lifter turns them into memories and integers. Checks are instructions, and whatever follows a
 // check may rely on it.
+//
+// A value with several lanes is a vector. Operations work lane by lane, and a scalar operand stands in each lane.
 #pragma once
 
 #include <bit>
@@ -19,10 +21,11 @@
 #include <vector>
 
 #include "bytelift/interface/kernel_interface.hpp"
+#include "ir/ops.hpp"
 
 namespace bytelift::ir {
 
-/// No operation looks across values, so each extends lane by lane to vector types.
+/// The type of a scalar, or of each lane of a vector.
 enum class Type : std::uint8_t { Void, Bool, Int, Long, Float, Double };
 
 constexpr bool isInteger(Type type) {
@@ -36,77 +39,6 @@ Type computationalType(Primitive type);
 /// All values of an integral type.
 Interval valuesOf(Primitive type);
 Interval valuesOf(Type type);
-
-/// The comments say what `args` and `immediate` hold.
-enum class Op : std::uint8_t {
-    // In no body.
-    Constant,  ///< An integer with its sign, or floating-point bits.
-    Input,     ///< The input's number.
-    Pass,
-    GlobalSize,  ///< The dimension, as for the five that follow.
-    LocalSize,
-    GroupCount,
-    GroupId,
-    LocalId,
-    GlobalId,
-    Lane,       ///< The place of a work item in its vector. Whatever depends on it is a vector.
-    TileStart,  ///< The first item of the tile along a dimension. Tiling replaces it.
-    Parameter,
-    // Listed in `owner`. The position in that list.
-    Carried,
-    Result,
-    // Pure.
-    Add,
-    Subtract,
-    Multiply,
-    Divide,  ///< An integer divisor has been checked not to be zero, as for Remainder.
-    Remainder,
-    Negate,
-    And,
-    Or,
-    Xor,
-    Not,
-    ShiftLeft,
-    ShiftRight,
-    ShiftRightUnsigned,
-    Min,
-    Max,
-    Abs,
-    Equal,
-    NotEqual,
-    Less,
-    LessOrEqual,
-    Compare,  ///< Gives -1, 0 or 1. The result for NaN.
-    Select,
-    Convert,
-    Narrow,  ///< An int cut to a Primitive and extended again.
-    Bitcast,
-    Any,          ///< Whether a condition holds in some lane.
-    Pick,         ///< condition, value: the value in the first lane where the condition holds.
-    InverseSqrt,  ///< 1 / sqrt(x), with both roundings.
-    Builtin,      ///< A Builtin.
-    Call,         ///< The number of a pure function.
-    // On `memory`, with the index first. After proofs, Load and Store may take a condition as their last operand.
-    Load,
-    Store,
-    Clear,   ///< start, count. On local memory the whole group shares the work, and count is its length.
-    Atomic,  ///< index, operands; gives the old value. An AtomicKind.
-    Print,   ///< Appends its operands to the log. The print site.
-    // The failure site, as for Fail.
-    CheckIndex,  ///< index, length
-    Check,       ///< condition, operands of the site
-    Barrier,     ///< Fence bits.
-    // Regions.
-    Block,
-    Loop,    ///< The first carried values. An Unrolling.
-    If,      ///< The condition. Two bodies. The one that its proof rules out.
-    Switch,  ///< The selector. A body for each entry of `cases`, then the default.
-    // Exits.
-    Break,
-    Continue,
-    Return,
-    Fail,  ///< The operands of the site. In tiled code, the item's three ids follow.
-};
 
 enum class Builtin : std::uint8_t {
     Sqrt,
@@ -142,45 +74,33 @@ enum class Builtin : std::uint8_t {
     RemainderUnsigned,
 };
 
+constexpr bool isUnsignedDivision(Builtin builtin) {
+    return builtin == Builtin::DivideUnsigned || builtin == Builtin::RemainderUnsigned;
+}
+constexpr bool isRounding(Builtin builtin) {
+    return builtin == Builtin::Floor || builtin == Builtin::Ceil || builtin == Builtin::Rint;
+}
+
 enum class AtomicKind : std::uint8_t { Get, Exchange, CompareAndExchange, Add, Min, Max, And, Or, Xor };
 
-enum class Unrolling : std::uint8_t { Open, Never, ByDevice };
+/// What later passes are to do with a loop.
+enum class LoopMark : std::uint8_t {
+    None,
+    Rolled,           ///< Nothing: it rarely runs.
+    DriverUnrolls,    ///< The driver is asked to unroll it.
+    Staged,           ///< The tile fetches its loads together.
+    Shared,           ///< Its iterations are an axis of the tile.
+    UnrolledInParts,  ///< Several iterations are written out, so that their accesses can be combined.
+};
+
+enum class Opacity : std::uint8_t { InRegister, InMemory };
 
 enum Fence : std::uint8_t { kLocalFence = 1, kGlobalFence = 2 };
 
-std::string_view nameOf(Op op);
 std::string_view nameOf(Type type);
 /// The name of the Java method.
 std::string_view nameOf(Builtin builtin);
 std::string_view nameOf(AtomicKind kind);
-
-constexpr bool isUnplaced(Op op) {
-    return op <= Op::Parameter;
-}
-constexpr bool isPure(Op op) {
-    return op >= Op::Add && op <= Op::Call;
-}
-constexpr bool isComparison(Op op) {
-    return op >= Op::Equal && op <= Op::LessOrEqual;
-}
-constexpr bool touchesMemory(Op op) {
-    return op >= Op::Load && op <= Op::Print;
-}
-constexpr bool writesMemory(Op op) {
-    return op >= Op::Store && op <= Op::Print;
-}
-constexpr bool mayFail(Op op) {
-    return op == Op::CheckIndex || op == Op::Check || op == Op::Fail;
-}
-constexpr bool isRegion(Op op) {
-    return op >= Op::Block && op <= Op::Switch;
-}
-constexpr bool isExit(Op op) {
-    return op >= Op::Break;
-}
-constexpr bool isJump(Op op) {
-    return op == Op::Break || op == Op::Continue;
-}
 
 /// Names a node of a function, and the value it gives if it gives one.
 struct Value {
@@ -199,6 +119,7 @@ inline constexpr int kAlwaysProved = -2;
 struct Node {
     Op op = Op::Constant;
     Type type = Type::Void;
+    int lanes = 1;  ///< Of the value, or of what a Store stores.
     std::vector<Value> args;
     std::int64_t immediate = 0;
     int memory = -1;
@@ -215,7 +136,7 @@ struct Node {
 
     /// The first name sticks. Constants and inputs need none.
     void suggestName(const std::string& suggested) {
-        if (name.empty() && op > Op::GlobalSize) name = suggested;
+        if (name.empty() && (!isUnplaced(op) || has(op, kQuery | kBound))) name = suggested;
     }
 
     template <typename Enum>
@@ -269,12 +190,14 @@ private:
 
 /// Storage that no other memory overlaps.
 struct Memory {
-    /// Staged memory is local memory that the optimiser adds.
+    /// Staged memory is local memory that a schedule adds.
     enum class Kind : std::uint8_t { Buffer, Private, Table, Staged };
     Kind kind = Kind::Buffer;
     Buffer buffer;            ///< Only the name and element type, unless the kind is Buffer.
     std::int64_t length = 0;  ///< Of private or staged memory.
     std::vector<int> table;   ///< The fixed contents of a Table.
+    /// The inputs whose product is a buffer's length, if it has any. Loads ahead of their guard are kept within it.
+    std::vector<int> lengthInputs;
 
     [[nodiscard]] bool isLocal() const { return buffer.space == Buffer::Space::Local; }
 };
@@ -313,6 +236,47 @@ void forEachNode(const Function& function, const Body& body, Visit&& visit) {
         visit(value);
         for (const Body& nested : function[value].bodies) forEachNode(function, nested, visit);
     }
+}
+
+template <typename Test>
+bool anyNode(const Function& function, const Body& body, Test&& test) {
+    for (const Value value : body) {
+        if (test(function[value])) return true;
+        for (const Body& nested : function[value].bodies) {
+            if (anyNode(function, nested, test)) return true;
+        }
+    }
+    return false;
+}
+
+/// The `immediate` of a Load or Store.
+enum class Layout : std::uint8_t {
+    Indexed,     ///< Each lane has its own index.
+    Contiguous,  ///< The lanes are neighbouring elements, from a scalar index on.
+    Aligned,     ///< The same, at an address that is a multiple of their size.
+};
+
+/// The operands of a Load or Store.
+struct Access {
+    Value index;
+    Value stored;
+    Value predicate;  ///< Where there is one and it is false, nothing is touched, and a Load gives any value.
+
+    Access(Op op, const std::vector<Value>& args) : index(args[0]), stored(op == Op::Store ? args[1] : Value{}) {
+        if (args.size() > (stored ? 2U : 1U)) predicate = args.back();
+    }
+    explicit Access(const Node& node) : Access(node.op, node.args) {}
+};
+
+constexpr bool isAccess(Op op) {
+    return op == Op::Load || op == Op::Store;
+}
+
+/// The carried values or results that the operands of a Loop or a jump become.
+inline const std::vector<Value>& boundBy(const Function& function, const Node& node) {
+    return node.op == Op::Loop ? node.carried
+           : node.op == Op::Break ? function[node.owner].results
+                                  : function[node.owner].carried;
 }
 
 /// The jumps that target each region.

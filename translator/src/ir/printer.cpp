@@ -37,8 +37,8 @@ private:
         const Node& node = function_[value];
         if (node.op == Op::Constant) return literal(node);
         if (node.op == Op::Input) return inputText(module_.interface, module_.interface.inputs.at(node.immediate));
-        if (node.op == Op::Pass || node.op == Op::Lane) return std::string(nameOf(node.op));
-        if (node.op < Op::Parameter) return fmt::format("{}({})", nameOf(node.op), node.immediate);
+        if (node.op == Op::Pass) return std::string(nameOf(node.op));
+        if (isUnplaced(node.op) && node.op != Op::Parameter) return fmt::format("{}({})", nameOf(node.op), node.immediate);
         if (numbers_[value] < 0) numbers_[value] = next_++;
         const std::string suffix = node.name.empty() ? "" : "." + printable(node.name);
         return fmt::format("{}{}{}", isRegion(node.op) ? '^' : '%', numbers_[value], suffix);
@@ -56,8 +56,11 @@ private:
 
     std::string declarations(const std::vector<Value>& values) {
         std::string text;
-        for (const Value value : values)
-            text += fmt::format("{}{}: {}", text.empty() ? "" : ", ", reference(value), nameOf(function_[value].type));
+        for (const Value value : values) {
+            const Node& node = function_[value];
+            text += fmt::format("{}{}: {}", text.empty() ? "" : ", ", reference(value), nameOf(node.type));
+            if (node.lanes > 1) text += fmt::format(" x{}", node.lanes);
+        }
         return text;
     }
 
@@ -66,7 +69,8 @@ private:
         std::string text(node.op == Op::Builtin ? nameOf(node.as<Builtin>()) : nameOf(node.op));
         if (node.op == Op::Atomic) text += fmt::format(".{}", nameOf(node.as<AtomicKind>()));
         if (node.op == Op::Narrow) text += "." + classfile::sourceName(classfile::descriptorOf(node.as<Primitive>()));
-        if (node.op == Op::Compare || node.op == Op::Barrier || node.op == Op::Print || mayFail(node.op))
+        if (node.op == Op::Compare || node.op == Op::Barrier || node.op == Op::Print || mayFail(node.op) ||
+ node.op == Op::Report || node.op == Op::Extract)
             text += fmt::format("[{}]", node.immediate);
         if (node.op == Op::Call) text += " " + printable(module_.functions.at(node.immediate).name);
         if (touchesMemory(node.op)) text += fmt::format(" @{}", node.memory);

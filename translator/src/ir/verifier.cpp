@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
+#include "ir/builder.hpp"
 #include "support/errors.hpp"
 
 namespace bytelift::ir {
@@ -18,7 +21,7 @@ public:
         if (nodes.empty()) internalError("an IR body is empty");
         for (const Value value : nodes) {
             const Node& node = function_[value];
-            expect(!isPlaced_[value] && node.op > Op::Result, node, "is misplaced");
+            expect(!isPlaced_[value] && !has(node.op, kUnplaced | kBound), node, "is misplaced");
             isPlaced_[value] = true;
             for (const Value arg : node.args) {
                 expect(arg && (isUnplaced(function_[arg].op) || isVisible_[arg]), node,
@@ -26,6 +29,7 @@ public:
             }
             if (isJump(node.op)) expect(node.owner && isVisible_[node.owner], node, "targets no enclosing region");
             expect(isWellTyped(node), node, "is ill-typed");
+            expect(hasRightLanes(node), node, "has the wrong lanes");
             if (node.op == Op::Break) completes_[node.owner] = true;
             if (isRegion(node.op)) region(value);
             const bool ends = isExit(node.op) || (isRegion(node.op) && !completes_[value]);
@@ -75,21 +79,18 @@ private:
         const Types args = typesOf(function_, node.args);
         const Type type = node.type;
         if (touchesMemory(node.op)) return isWellTypedAccess(node, args);
-        if (isComparison(node.op) || node.op == Op::Compare) return args.size() == 2 && args[0] == args[1];
+        switch (infoOf(node.op).operands) {
+        case Operands::None: return args.empty();
+        case Operands::Unary: return args == Types{type};
+        case Operands::Binary: return args == Types{type, type};
+        case Operands::Shift: return args == Types{type, Type::Int};
+        case Operands::Single: return args.size() == 1;
+        case Operands::Pair: return args.size() == 2 && args[0] == args[1];
+        case Operands::Own: break;
+        }
         switch (node.op) {
-        case Op::Negate:
-        case Op::Abs:
-        case Op::Not:
-        case Op::Any:
-        case Op::InverseSqrt:
-        case Op::Narrow: return args == Types{type};
-        case Op::ShiftLeft:
-        case Op::ShiftRight:
-        case Op::ShiftRightUnsigned: return args == Types{type, Type::Int};
         case Op::Select: return args == Types{Type::Bool, type, type};
         case Op::Pick: return args == Types{Type::Bool, type};
-        case Op::Convert:
-        case Op::Bitcast: return args.size() == 1;
         case Op::Builtin: return !args.empty() && args == Types(args.size(), args[0]);
         case Op::Call: {
             const Function& callee = module_.functions.at(node.immediate);
@@ -104,15 +105,31 @@ private:
             return function_[node.owner].op == Op::Loop && args == typesOf(function_, function_[node.owner].carried);
         case Op::Break: return args == typesOf(function_, function_[node.owner].results);
         case Op::Return: return args == (function_.resultType == Type::Void ? Types{} : Types{function_.resultType});
-        case Op::Barrier:
-        case Op::Block: return args.empty();
-        case Op::Fail: return true;
-        default: return args == Types{type, type};
+        case Op::Pack: return args.size() > 1 && args == Types(args.size(), type);
+        case Op::Report: return args.size() >= 3 && Types(args.begin(), args.begin() + 3) == Types(3, Type::Int);
+        default: return node.op == Op::Fail;
         }
     }
 
+    [[nodiscard]] bool hasRightLanes(const Node& node) const {
+        const auto fits = [&](Value arg, int lanes) { return function_[arg].lanes == 1 || function_[arg].lanes == lanes; };
+        const auto allFit = [&](int lanes) {
+            return std::ranges::all_of(node.args, [&](Value arg) { return fits(arg, lanes); });
+        };
+        if (node.op == Op::Loop || isJump(node.op)) {
+            return std::ranges::equal(node.args, boundBy(function_, node),
+                                      [&](Value arg, Value bound) { return fits(arg, function_[bound].lanes); });
+        }
+        if (node.op == Op::Extract && node.immediate >= function_[node.args[0]].lanes) return false;
+        if (has(node.op, kGivesScalar)) return node.lanes == 1;
+        if (isPure(node.op))
+            return node.lanes == lanesOf(function_, {node.op, node.type, node.args}) && allFit(node.op == Op::Pack ? 1 : node.lanes);
+        if (!isAccess(node.op)) return node.lanes == 1 && allFit(1);
+        return allFit(node.lanes) && (node.as<Layout>() == Layout::Indexed || fits(node.args[0], 1));
+    }
+
     [[nodiscard]] bool isWellTypedAccess(const Node& node, Types args) const {
-        if (node.op <= Op::Store && args.size() > 1 && args.back() == Type::Bool) args.pop_back();
+        if (isAccess(node.op) && !args.empty() && Access(node).predicate && args.back() == Type::Bool) args.pop_back();
         if (node.memory < 0 || node.memory >= std::ssize(module_.memories)) return false;
         if (node.op == Op::Print) return true;
         if (args.empty() || !isInteger(args[0])) return false;

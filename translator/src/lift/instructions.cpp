@@ -96,7 +96,7 @@ void arithmetic(Machine& machine, const Instruction& instruction) {
                                            {Opcode::Compare, Op::Compare}};
     const Op op = kOps.at(instruction.opcode);
     const Type type = typeOfLetter(instruction.type);
-    const Value right = popValue(machine, op >= Op::ShiftLeft && op <= Op::ShiftRightUnsigned ? Type::Int : type);
+    const Value right = popValue(machine, ir::infoOf(op).operands == ir::Operands::Shift ? Type::Int : type);
     const Value left = popValue(machine, type);
     if ((op == Op::Divide || op == Op::Remainder) && ir::isInteger(type)) requireNonZero(machine, right);
     push(machine, op == Op::Compare ? machine.build().pure({op, Type::Int, {left, right}, instruction.number})

@@ -69,7 +69,7 @@ std::optional<Operand> liftNumeric(const IntrinsicCall& call) {
     }
     std::optional<ir::Expression> operation = operationOf(call, type, std::move(args));
     if (!operation) return std::nullopt;
-    if (operation->op == Op::Builtin && static_cast<Builtin>(operation->immediate) >= Builtin::DivideUnsigned)
+    if (operation->op == Op::Builtin && ir::isUnsignedDivision(static_cast<Builtin>(operation->immediate)))
         requireNonZero(call.machine, operation->args[1]);
     return call.machine.primitive(call.machine.build().pure(std::move(*operation)));
 }

@@ -18,8 +18,8 @@ bool isPureFunction(const ir::Function& function) {
     ir::forEachNode(function, function.body, [&](Value value) {
         const ir::Node& node = function[value];
         const bool usesLaunch = std::ranges::any_of(
-            node.args, [&](Value arg) { return function[arg].op > Op::Constant && function[arg].op < Op::Parameter; });
-        isPure = isPure && !usesLaunch && (ir::isPure(node.op) || (node.op >= Op::Block && node.op != Op::Fail));
+            node.args, [&](Value arg) { const Op op = function[arg].op; return ir::isUnplaced(op) && op != Op::Constant && op != Op::Parameter; });
+        isPure = isPure && !usesLaunch && (ir::isPure(node.op) || (ir::has(node.op, ir::kRegion | ir::kExit) && node.op != Op::Fail));
     });
     return isPure;
 }

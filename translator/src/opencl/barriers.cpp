@@ -33,18 +33,22 @@ constexpr std::string_view kRendezvous =
 
 }  // namespace
 
-BarrierWriter::BarrierWriter(Lines& lines, BarrierStyle style, int poclVersion)
-    : lines_(lines), style_(style), poclVersion_(poclVersion) {
+BarrierWriter::BarrierWriter(Lines& lines, BarrierStyle style, bool branchesFirst)
+    : lines_(lines), style_(style), branchesFirst_(branchesFirst) {
     if (style == BarrierStyle::Rendezvous) ++lines_.indent;
 }
 
 std::string BarrierWriter::call(std::int64_t fences) {
     std::string text = fmt::format("barrier({});", fenceFlags(fences));
-    if (poclVersion_ != 4 && poclVersion_ != 5) return text;
-    // PoCL 5 crashes where nested branches all end at a barrier, so one that it later folds away comes between.
+    if (!branchesFirst_) return text;
+    // A branch that the driver later folds away keeps nested ones from all ending at the barrier.
     // Each tests another size, or the first would decide the rest and remove them.
     return fmt::format("if (get_local_size(0) == {}) {{ volatile int never_used = 0; }} {}", nextImpossibleSize_++,
                        text);
+}
+
+void BarrierWriter::startSkipped() {
+    if (style_ == BarrierStyle::Unskipped) skipToNextStop();
 }
 
 void BarrierWriter::barrier(std::int64_t fences) {
@@ -105,7 +109,7 @@ void BarrierWriter::unskippedRegion(ir::Value value, ir::Op op, const std::funct
     writeBody();
     stop();
     if (op == ir::Op::Loop) {
-        // Between two barriers, the test cannot merge with other branches. PoCL fails on a loop with several exits.
+        // Between two barriers, the test cannot merge with other branches. The loop must have one exit.
         lines_.add(call(ir::kLocalFence));
         lines_.add(fmt::format("if (skip_to != {}) break;", goalOf(ir::Op::Continue, value)));
         lines_.add("skip_to = 0;");
@@ -128,7 +132,7 @@ void BarrierWriter::startSkipping(int goal) {
     lines_.add(fmt::format("skip_to = {}; {}", goal, escape()));
 }
 
-/// A work item resumes through the top of each loop round its barrier. PoCL crashes on a loop with a second entry.
+/// A work item resumes through the top of each loop round its barrier. A loop must have one entry.
 void BarrierWriter::resumableLoop(ir::Value value, const std::function<void()>& writeBody) {
     const std::string entry = fmt::format("enter_{}", value.id);
     lines_.add(entry + ":");

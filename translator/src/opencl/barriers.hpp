@@ -10,13 +10,13 @@
 
 namespace bytelift::opencl {
 
-/// PoCL adds barriers of its own to loops that it finds every item of a group reaches. It cannot tell that this is
+/// A driver may add barriers of its own to loops that it finds every item of a group reaches. It cannot tell that this is
 /// false.
 constexpr std::string_view kNeverInGroup = "get_local_id(0) >= get_local_size(0)";
 
 enum class BarrierStyle : std::uint8_t {
     Plain,
-    /// PoCL miscompiles barriers that a group may branch round, even by running a loop no times. So here every item
+    /// For drivers that miscompile barriers which a group may branch round, even by running a loop no times. So here every item
     /// passes every barrier, and goes round each loop at least once. One that has jumped notes where to, and skips
     /// the code in between. This takes barriers that are simple and uniform, and no failures.
     Unskipped,
@@ -29,8 +29,10 @@ enum class BarrierStyle : std::uint8_t {
 /// Writes a function's barriers in one style, and the jumps that the style needs round them.
 class BarrierWriter {
 public:
-    BarrierWriter(Lines& lines, BarrierStyle style, int poclVersion);
+    BarrierWriter(Lines& lines, BarrierStyle style, bool branchesFirst);
 
+    /// For a kernel that may start with `skip_to` set.
+    void startSkipped();
     void barrier(std::int64_t fences);
     void leaveKernel();
     void noteFailure();
@@ -57,7 +59,7 @@ private:
 
     Lines& lines_;
     const BarrierStyle style_;
-    const int poclVersion_;
+    const bool branchesFirst_;
     int nextImpossibleSize_ = 1000000;
     int nextStop_ = 1;
     std::set<ir::Value> unskippedRegions_;

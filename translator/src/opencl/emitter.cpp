@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <ranges>
 
-#include "analysis/uniformity.hpp"
-#include "bytelift/interface/tiling.hpp"
 #include "opencl/statements.hpp"
 
 namespace bytelift::opencl {
@@ -42,19 +40,10 @@ std::string inputName(const KernelInterface& kernel, const Input& input) {
 
 class Emitter {
 public:
-    Emitter(const ir::Module& module, const ir::Function& kernel, const Variant& variant)
-        : module_(module),
-          interface_(module.interface),
-          kernel_(kernel),
-          isTiled_(variant.tiling != Tiling{}),
-          group_(requiredGroup(variant.tiling)) {
-        symbols_.lanes = variant.tiling.lanes;
+    Emitter(const ir::Module& module, const VariantSpec& variant, const Target& target, BarrierStyle style)
+        : module_(module), interface_(module.interface), kernel_(module.kernel), variant_(variant), style_(style), symbols_{target} {
         symbols_.constantMemory = variant.constantMemory;
         symbols_.isWindowed = variant.windowed;
-        symbols_.isTiled = isTiled_;
-        symbols_.poclVersion = variant.poclVersion;
-        symbols_.isForIntelCpu = variant.isForIntelCpu;
-        symbols_.dividesInDouble = variant.dividesInDouble;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
             if (memory.kind == ir::Memory::Kind::Staged) name += ".tile";
@@ -71,10 +60,11 @@ public:
             symbols_.inputs.push_back(symbols_.names.fresh(inputName(interface_, input)));
         for (const ir::Function& function : module.functions)
             symbols_.functions.push_back(symbols_.names.fresh("java." + function.name));
-        ir::forEachNode(kernel, kernel.body, [&](Value value) {
-            mayFail_ = mayFail_ || ir::mayFail(kernel[value].op);
-            sharesWrites_ = sharesWrites_ || (kernel[value].op == Op::Barrier && !isTiled_) ||
-                            kernel[value].op == Op::Atomic || kernel[value].op == Op::Print;
+        ir::forEachNode(kernel_, kernel_.body, [&](Value value) {
+            const ir::Node& node = kernel_[value];
+            const bool ordersBuffers = interface_.hasBarriers || (node.immediate & ir::kGlobalFence) != 0;
+            mayFail_ = mayFail_ || ir::mayFail(node.op) || node.op == Op::Report;
+            sharesWrites_ = sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || node.op == Op::Atomic || node.op == Op::Print;
         });
     }
 
@@ -91,7 +81,7 @@ private:
                                        commentFrom(kernel_.name), interface_.fastMath ? "ON" : "OFF");
         if (interface_.fastMath) text += "#if __clang_major__ >= 11\n#pragma clang fp reassociate(on)\n#endif\n";
         const auto holdsDoubles = [](const Buffer& buffer) { return buffer.element == Primitive::Double; };
-        if (interface_.needs.doubles || symbols_.dividesInDouble ||
+        if (interface_.needs.doubles ||
             std::ranges::any_of(interface_.buffers, holdsDoubles))
             text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
         if (interface_.needs.longAtomics) text += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
@@ -134,9 +124,8 @@ private:
                            body);
     }
 
-    /// PoCL 7 repeats a load after a barrier instead of keeping its value, though the memory may have changed.
     [[nodiscard]] std::string_view changingQualifier() const {
-        return symbols_.poclVersion >= 7 && interface_.hasBarriers ? "volatile " : "";
+        return symbols_.target.hasVolatileMemory && interface_.hasBarriers ? "volatile " : "";
     }
 
     [[nodiscard]] std::string bufferParameter(int index) const {
@@ -168,18 +157,17 @@ private:
         }
     }
 
-    /// Decides whether a work item runs at all. Barriers are never returned past, because PoCL miscompiles that.
+    /// Decides whether a work item runs at all. Barriers are never returned past.
     [[nodiscard]] std::string start(BarrierStyle style) const {
         std::vector<std::string_view> reasons;
-        if (symbols_.poclVersion > 0 && interface_.usesGroup) reasons.push_back(kNeverInGroup);
+        if (symbols_.target.barriersMustNotBeSkipped && interface_.usesGroup) reasons.push_back(kNeverInGroup);
         // Only a failure in an earlier pass counts, so that all items of a group decide alike.
         if (mayFail_) reasons.emplace_back("(pass_id > 0 && (uint)(failure_record[1] - 1) < (uint)pass_id)");
         const std::string staysOut = fmt::format("{}", fmt::join(reasons, " || "));
         switch (style) {
-        case BarrierStyle::Unskipped: return "    int skip_to = 0;\n";
+        case BarrierStyle::Unskipped: return mayFail_ ? fmt::format("    int skip_to = {};\n", reasons.back()) : "    int skip_to = 0;\n";
         case BarrierStyle::Rendezvous:
-            // Intel's compiler can take it to be the same for all items.
-            return fmt::format("    {}int resume_at = {}0;\n", symbols_.isForIntelCpu ? "volatile " : "",
+            return fmt::format("    {}int resume_at = {}0;\n", symbols_.target.hasVolatileResumePoint ? "volatile " : "",
                                reasons.empty() ? "" : staysOut + " ? -1 : ");
         default: return reasons.empty() ? "" : fmt::format("    if ({}) return;\n", staysOut);
         }
@@ -188,14 +176,14 @@ private:
     /// An array that may be kept in registers starts at zero for the same reason as a variable does.
     [[nodiscard]] bool startsAtZero(const ir::Memory& scratch, BarrierStyle style) const {
         constexpr int kRegisters = 256;
-        return style == BarrierStyle::Rendezvous && symbols_.mayBeForNvidia() && scratch.length > 0 &&
+        return style == BarrierStyle::Rendezvous && symbols_.target.zeroesVariables && scratch.length > 0 &&
                scratch.length <= kRegisters;
     }
 
     [[nodiscard]] std::string prologue(BarrierStyle style) const {
         std::string text;
         if (style == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
-        if (!interface_.usesGroup && !isTiled_)
+        if (!interface_.usesGroup && variant_.schedule.isAsWritten && !variant_.isUnpadded)
             text +=
                 "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || get_global_id(2) >= "
                 "global_size2) return;\n";
@@ -219,8 +207,7 @@ private:
             if (memory.kind == ir::Memory::Kind::Private)
                 text += fmt::format("    {}{} {}[{}]{};\n", changingQualifier(), storageType(memory.buffer.element),
                                     symbols_.memories[at], memory.length, startsAtZero(memory, style) ? " = {0}" : "");
-            // PoCL 7 crashes on an array that has no store to its bare address.
-            if (memory.kind == ir::Memory::Kind::Private && memory.length > 0 && symbols_.poclVersion >= 7)
+            if (memory.kind == ir::Memory::Kind::Private && memory.length > 0 && symbols_.target.touchesPrivateArrays)
                 text += fmt::format(
                     "    {0} = 0; {0} = 0;\n",
                     fmt::format("*(volatile {}*){}", storageType(memory.buffer.element), symbols_.memories[at]));
@@ -231,26 +218,16 @@ private:
         return text;
     }
 
-    [[nodiscard]] BarrierStyle barrierStyle() const {
-        const auto holdsBarrier = [&](Value value) { return analysis::holdsBarrier(kernel_, value); };
-        if (std::ranges::none_of(kernel_.body, holdsBarrier)) return BarrierStyle::Plain;
-        const bool isSimple = !mayFail_ && analysis::hasSimpleBarriers(kernel_);
-        // The barriers of tiled code are the optimiser's own, and uniform.
-        if (interface_.hasBarriers && !(isSimple && analysis::hasUniformBarriers(kernel_, module_.memories)))
-            return BarrierStyle::Rendezvous;
-        return isSimple && symbols_.poclVersion > 0 ? BarrierStyle::Unskipped : BarrierStyle::Plain;
-    }
-
     std::string kernelFunction() {
-        const BarrierStyle style = barrierStyle();
+        const BarrierStyle style = style_;
+        const std::optional<std::array<int, 3>> group = variant_.schedule.requiredGroup();
         std::vector<std::string> parameters;
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
         for (const auto& [buffer, start] : windows_) parameters.push_back("long " + start);
         Expressions expressions(module_, kernel_, symbols_);
         std::string attribute =
-            group_ ? fmt::format("__attribute__((reqd_work_group_size({})))\n", fmt::join(*group_, ", ")) : "";
-        // Code that Intel's compiler vectorises across items can read out of bounds.
-        if (symbols_.isForIntelCpu) attribute += "__attribute__((intel_vec_len_hint(1)))\n";
+            group ? fmt::format("__attribute__((reqd_work_group_size({})))\n", fmt::join(*group, ", ")) : "";
+        if (symbols_.target.forbidsVectorizing) attribute += "__attribute__((intel_vec_len_hint(1)))\n";
         return fmt::format("{}kernel void {}(\n        {}) {{\n{}{}}}\n", attribute, interface_.functionName,
                            fmt::join(parameters, ",\n        "), prologue(style),
                            writeBody(module_, kernel_, symbols_, expressions, style));
@@ -259,8 +236,8 @@ private:
     const ir::Module& module_;
     const KernelInterface& interface_;
     const ir::Function& kernel_;
-    const bool isTiled_;
-    const std::optional<std::array<int, 3>> group_;
+    const VariantSpec& variant_;
+    const BarrierStyle style_;
     Symbols symbols_;
     std::vector<std::string> bufferNames_;
     std::vector<std::pair<std::string, std::string>> windows_;  ///< Each buffer, and the first index that it holds.
@@ -270,8 +247,8 @@ private:
 
 }  // namespace
 
-std::string emit(const ir::Module& module, const ir::Function& kernel, const Variant& variant) {
-    return Emitter(module, kernel, variant).emit();
+std::string emit(const ir::Module& module, const VariantSpec& variant, const Target& target, BarrierStyle style) {
+    return Emitter(module, variant, target, style).emit();
 }
 
 }  // namespace bytelift::opencl

@@ -54,12 +54,13 @@ float leastOf(const ir::Function& function, Value value, int depth) {
     return node.op == Op::Max || (left >= 0 && right >= 0) ? std::max(left, right) : -1;
 }
 
-bool mayHaveWrapped(const Node& node) {
-    return node.op >= Op::Parameter && node.op != Op::Load && node.proof != ir::kAlwaysProved;
+/// A comparison reads best with the more fixed operand on the right.
+int fixedness(Op op) {
+    return op == Op::Constant ? 2 : ir::isUnplaced(op) && !ir::has(op, ir::kQuery | ir::kBound) ? 1 : 0;
 }
 
 std::string_view spaceOf(const ir::Memory& memory) {
-    return memory.kind == ir::Memory::Kind::Private ? "private" : memory.isLocal() ? "local" : "global";
+    return memory.kind == ir::Memory::Kind::Private ? "private" : memory.isLocal() || memory.kind == ir::Memory::Kind::Staged ? "local" : "global";
 }
 
 }  // namespace
@@ -73,19 +74,11 @@ Expressions::Expressions(const ir::Module& module, const ir::Function& function,
     : module_(module),
       function_(function),
       symbols_(symbols),
-      vectors_(module, function, symbols, *this),
       uses_(function),
       isInline_(function),
       names_(function) {
     countUses(function.body);
     chooseInline(function.body);
-}
-
-/// A whole vector is accessed at its first index, and needs no vector of indices.
-std::vector<Value> Expressions::operandsOf(const Node& node) const {
-    std::vector<Value> operands = node.args;
-    if (vectors_.isWhole(node)) operands[0] = vectors_.firstIndex(operands[0]);
-    return operands;
 }
 
 void Expressions::countUses(const ir::Body& body) {
@@ -95,7 +88,7 @@ void Expressions::countUses(const ir::Body& body) {
         if (ir::isPure(node.op) && uses_[value] == 0) continue;
         // These spell their operands more than once.
         const int times = node.op == Op::CheckIndex || node.op == Op::Clear || node.op == Op::Print ? 2 : 1;
-        for (const Value arg : operandsOf(node)) uses_[arg] += times;
+        for (const Value arg : node.args) uses_[arg] += times;
     }
 }
 
@@ -114,7 +107,7 @@ void Expressions::chooseInline(const ir::Body& body) {
         for (const ir::Body& nested : node.bodies) chooseInline(nested);
         isInline_[value] = ir::isPure(node.op) && uses_[value] == 0;
         if (isInline_[value]) continue;
-        if (ir::writesMemory(node.op) || node.op == Op::Barrier || ir::isRegion(node.op)) ++effects;
+        if (ir::has(node.op, ir::kWrites | ir::kSynchronizes) || ir::isRegion(node.op)) ++effects;
         Use mine{effects, 0, ir::isJump(node.op) || node.op == Op::Loop};
         if (const auto use = pending.find(value); use != pending.end() && uses_[value] == 1) {
             const bool mayMove = ir::isPure(node.op) || (node.op == Op::Load && use->second.effectsAfter == effects);
@@ -124,19 +117,19 @@ void Expressions::chooseInline(const ir::Body& body) {
                                (node.name.empty() || use->second.isAssignment || mayFuse);
             if (isInline_[value]) mine = {use->second.effectsAfter, use->second.depth + 1, false};
         }
-        for (const Value arg : operandsOf(node)) pending[arg] = mine;
+        for (const Value arg : node.args) pending[arg] = mine;
     }
 }
 
 bool Expressions::mentions(Value value, Value variable) const {
     if (value == variable || (!names_[value].empty() && names_[value] == names_[variable])) return true;
     return isInline_[value] &&
-           std::ranges::any_of(operandsOf(function_[value]), [&](Value arg) { return mentions(arg, variable); });
+           std::ranges::any_of(function_[value].args, [&](Value arg) { return mentions(arg, variable); });
 }
 
 const std::string& Expressions::variable(Value value) {
     std::string& name = names_[value];
-    if (name.empty() && function_[value].name.empty() && function_[value].op < Op::Parameter)
+    if (name.empty() && function_[value].name.empty() && ir::has(function_[value].op, ir::kQuery))
         name = fmt::format("{}{}", ir::nameOf(function_[value].op), function_[value].immediate);
     if (name.empty())
         name = symbols_.names.fresh(function_[value].name.empty() ? fmt::format("t{}", ++temporaries_)
@@ -150,6 +143,10 @@ std::string Expressions::text(Value value) {
 std::string Expressions::operand(Value value) {
     return above(kMultiplicative, value);
 }
+std::string Expressions::primary(Value value) {
+    return above(kUnary, value);
+}
+
 std::string Expressions::definition(Value value) {
     return compute(value).text;
 }
@@ -172,16 +169,16 @@ std::string Expressions::negation(Value condition) {
 }
 
 std::string Expressions::assignedTo(Value variable, Value value) {
-    return vectors_.isVector(variable) ? vectors_.widened(value) : text(value);
+    const int lanes = function_[variable].lanes;
+    return lanes > 1 ? vectorsOf(lanes).widened(value) : text(value);
 }
 
 std::string Expressions::typeName(Value value) const {
-    return vectors_.isVector(value) ? vectors_.typeName(function_[value].type)
-                                    : std::string(ir::nameOf(function_[value].type));
+    return opencl::typeName(function_[value].type, function_[value].lanes);
 }
 
 std::string Expressions::store(const Node& node) {
-    if (vectors_.handles(node)) return vectors_.store(node);
+    if (node.lanes > 1) return vectorsOf(node.lanes).store(node);
     const std::string condition = node.args.size() > 2 ? fmt::format("if ({}) ", text(node.args[2])) : "";
     const std::string index = text(node.args[0]);
     return fmt::format("{}{}[{}] = {};", condition, symbols_.memories[node.memory], index, text(node.args[1]));
@@ -207,7 +204,7 @@ Expressions::Spelling Expressions::spell(Value value) {
 }
 
 Expressions::Spelling Expressions::infix(const Node& node, std::string_view symbol, int precedence) {
-    const bool isChain = function_[node.args[0]].op == node.op && node.op >= Op::And && node.op <= Op::Xor;
+    const bool isChain = function_[node.args[0]].op == node.op && ir::has(node.op, ir::kBitwise);
     const int needed = precedence != kLogic ? precedence : node.type == Type::Bool ? kLogic : kMultiplicative;
     const std::string left = above(precedence > kComparison || isChain ? precedence - 1 : needed, node.args[0]);
     return {fmt::format("{} {} {}", left, symbol, above(needed, node.args[1])), precedence};
@@ -225,7 +222,7 @@ Expressions::Spelling Expressions::arithmetic(const Node& node) {
     const std::optional<std::int64_t> right = function_.constantOf(node.args.back());
     const bool isPlain =
         ir::isFloating(node.type) || node.proof == ir::kAlwaysProved || (divides && right && *right != -1);
-    if (!isPlain) return call(symbols_.helpers.use(symbols_.helperFor(node.op), node.type), node.args);
+    if (!isPlain) return call(symbols_.helpers.use(ir::nameOf(node.op), node.type), node.args);
     switch (node.op) {
     case Op::Add:
         if (node.type != Type::Int || !right || *right >= 0 || *right == ir::valuesOf(Type::Int).low)
@@ -244,7 +241,7 @@ Expressions::Spelling Expressions::arithmetic(const Node& node) {
 
 Expressions::Spelling Expressions::comparison(Op op, Value left, Value right) {
     const bool isMirrored =
-        op >= Op::Less && function_[left].op <= Op::GlobalSize && function_[right].op > function_[left].op;
+        ir::isOrdering(op) && fixedness(function_[left].op) > fixedness(function_[right].op);
     const std::string_view symbol = op == Op::Equal      ? "=="
                                     : op == Op::NotEqual ? "!="
                                     : op == Op::Less     ? (isMirrored ? ">" : "<")
@@ -263,9 +260,6 @@ Expressions::Spelling Expressions::conversion(const Node& node) {
         return {fmt::format("(int)({}){}", storageType(node.as<Primitive>()), operand(node.args[0])), kUnary};
     if (ir::isFloating(from) && ir::isInteger(node.type))
         return call(symbols_.helpers.use(node.type == Type::Int ? "to_int" : "to_long", from), node.args);
-    if (from == Type::Int && node.type == Type::Long && symbols_.mayBeForNvidia() &&
-        mayHaveWrapped(function_[node.args[0]]))
-        return call(symbols_.helpers.use("widen", from), node.args);
     return {fmt::format("({}){}", ir::nameOf(node.type), operand(node.args[0])), kUnary};
 }
 
@@ -303,12 +297,11 @@ Expressions::Spelling Expressions::inverseSqrt(const Node& node) {
 
 Expressions::Spelling Expressions::compute(Value value) {
     const Node& node = function_[value];
-    if (vectors_.handles(node)) return {vectors_.compute(node), kUnary};
-    if (node.op == Op::Any || node.op == Op::Pick) return spell(node.args.back());
-    if (const auto wide = symbols_.dividesInDouble ? symbols_.helpers.useInDouble(node, 1) : std::nullopt)
-        return call(*wide, node.args);
+    int lanes = node.lanes;
+    for (const Value arg : node.args) lanes = std::max(lanes, function_[arg].lanes);
+    if (lanes > 1) return {vectorsOf(lanes).compute(node), kUnary};
     if (node.op == Op::InverseSqrt) return inverseSqrt(node);
-    if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
+    if (ir::has(node.op, ir::kArithmetic) || node.op == Op::Abs) return arithmetic(node);
     if (ir::isComparison(node.op)) return comparison(node.op, node.args[0], node.args[1]);
     const auto helper = [&] { return symbols_.helpers.use(ir::nameOf(node.op), function_[node.args[0]].type); };
     switch (node.op) {
@@ -344,6 +337,8 @@ Expressions::Spelling Expressions::compute(Value value) {
     case Op::LocalSize:
     case Op::LocalId:
     case Op::GlobalId: return {fmt::format("get_{}({})", ir::nameOf(node.op), node.immediate), kPrimary};
+    case Op::Opaque:
+        return call(symbols_.helpers.use(node.as<ir::Opacity>() == ir::Opacity::InMemory ? "hidden" : "held", node.type), node.args);
     case Op::Builtin: return builtin(node);
     case Op::Call: return call(symbols_.functions[node.immediate], node.args);
     case Op::Load: {

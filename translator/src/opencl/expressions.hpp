@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "bytelift/internal/target.hpp"
 #include "ir/ir.hpp"
 #include "opencl/helpers.hpp"
 #include "opencl/names.hpp"
@@ -12,24 +13,14 @@ namespace bytelift::opencl {
 
 /// What all functions of a program share.
 struct Symbols {
+    Target target;
     Helpers helpers;
     Names names;
     std::vector<std::string> memories;
     std::vector<std::string> inputs;
     std::vector<std::string> functions;
-    int lanes = 1;
     bool constantMemory = true;
     bool isWindowed = false;
-    bool isTiled = false;
-    int poclVersion = 0;
-    bool isForIntelCpu = false;
-    bool dividesInDouble = false;
-
-    [[nodiscard]] bool mayBeForNvidia() const { return poclVersion == 0 && !isForIntelCpu; }
-    /// The helper that does this integer arithmetic.
-    [[nodiscard]] std::string_view helperFor(ir::Op op) const {
-        return op == ir::Op::Negate && isForIntelCpu ? "hidden_negate" : ir::nameOf(op);
-    }
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.
@@ -49,6 +40,8 @@ public:
     std::string text(ir::Value value);
     /// The same, safe beside any operator.
     std::string operand(ir::Value value);
+    /// The same, safe before a component.
+    std::string primary(ir::Value value);
     std::string negation(ir::Value condition);
     /// The computation itself, even if the value has a variable.
     std::string definition(ir::Value value);
@@ -64,7 +57,7 @@ private:
         std::string text;
         int precedence = 0;
     };
-    [[nodiscard]] std::vector<ir::Value> operandsOf(const ir::Node& node) const;
+    Vectors vectorsOf(int lanes) { return {module_, function_, symbols_, *this, lanes}; }
     void countUses(const ir::Body& body);
     void chooseInline(const ir::Body& body);
     Spelling spell(ir::Value value);
@@ -81,7 +74,6 @@ private:
     const ir::Module& module_;
     const ir::Function& function_;
     Symbols& symbols_;
-    Vectors vectors_;
     ir::PerValue<int> uses_;
     ir::PerValue<bool> isInline_;
     ir::PerValue<std::string> names_;

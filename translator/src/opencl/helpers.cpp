@@ -11,9 +11,9 @@ using ir::AtomicKind;
 using ir::Type;
 
 // In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, $W is the value from which
-// all are whole, $D is double with as many lanes, and $N is the name.
+// all are whole, and $N is the name.
 
-// NVIDIA's own root and division each refine an estimate, and branch for extreme values. This does the same without a
+// A GPU's own root and division each refine an estimate, and branch for extreme values. This does the same without a
 // branch, for values that are not tiny. For zeros and infinity the refinement gives NaN, which fmax drops.
 constexpr std::string_view kInverseSqrt = R"($T $N($T a) {
 #ifdef __NV_CL_C_VERSION
@@ -28,23 +28,22 @@ constexpr std::string_view kInverseSqrt = R"($T $N($T a) {
     return 1 / sqrt(a);
 #endif
 })";
-// NVIDIA's compiler can count a loop in 64 bits where the 32 that are then widened should wrap. This costs no
-// instruction.
-constexpr std::string_view kWiden = R"(long $N(int a) {
+// Where the driver takes such lines, this hides a value at the cost of no instruction.
+constexpr std::string_view kHeld = R"(int $N(int a) {
 #ifdef __NV_CL_C_VERSION
     asm("" : "+r"(a));
 #endif
     return a;
 })";
+
 const std::map<std::string_view, std::string_view> kHelpers{
     // Signed overflow is undefined in OpenCL C.
     {"add", "$T $N($T a, $T b) { return as_$T(as_$U(a) + as_$U(b)); }"},
     {"subtract", "$T $N($T a, $T b) { return as_$T(as_$U(a) - as_$U(b)); }"},
     {"multiply", "$T $N($T a, $T b) { return as_$T(as_$U(a) * as_$U(b)); }"},
     {"negate", "$T $N($T a) { return as_$T(-as_$U(a)); }"},
-    // Intel's compiler for CPUs takes the smallest value to be positive once it is negated.
-    {"hidden_negate", "$T $N($T a) { volatile $U negated = -as_$U(a); return as_$T(negated); }"},
-    {"widen", kWiden},
+    {"hidden", "$T $N($T a) { volatile $T hidden = a; return hidden; }"},
+    {"held", kHeld},
     {"abs", "$T $N($T a) { return as_$T(a < 0 ? -as_$U(a) : as_$U(a)); }"},
     {"shift_left", "$T $N($T a, int b) { return as_$T(as_$U(a) << b); }"},
     {"shift_right_unsigned", "$T $N($T a, int b) { return as_$T(as_$U(a) >> b); }"},
@@ -60,15 +59,10 @@ const std::map<std::string_view, std::string_view> kHelpers{
     {"max", "$T $N($T a, $T b) { return a == b ? as_$T(as_$I(a) & as_$I(b)) : a > b || a != a ? a : b; }"},
     {"to_int", "int $N($T a) { return a != a ? 0 : convert_int_sat(a); }"},
     {"to_long", "long $N($T a) { return a != a ? 0 : convert_long_sat(a); }"},
-    // PoCL rounds constants through an integer, which is undefined for large values and NaN.
+    // Some drivers round constants through an integer, which is undefined for large values and NaN.
     {"rint", "$T $N($T a) { return fabs(a) < $W ? copysign(fabs(a) + $W - $W, a) : a; }"},
     {"floor", "$T $N($T a) { return fabs(a) < $W ? floor(fabs(a) < $W ? a : ($T)0) : a; }"},
     {"ceil", "$T $N($T a) { return fabs(a) < $W ? ceil(fabs(a) < $W ? a : ($T)0) : a; }"},
-    // Rounding twice is harmless here. The exact scaling keeps a compiler from narrowing the operation again.
-    {"wide_divide", "$T $N($T a, $T b) { return convert_$T(convert_$D(a) * 4 / (convert_$D(b) * 4)); }"},
-    {"wide_sqrt", "$T $N($T a) { return convert_$T(sqrt(convert_$D(a) * 4) * 0.5); }"},
-    {"wide_inverse_sqrt", "$T $N($T a) { return $T_wide_divide(($T)1, $T_wide_sqrt(a)); }"},
-
     {"inverse_sqrt", kInverseSqrt},
     {"scaled_inverse_sqrt", R"($T $N($T a) {
     bool is_tiny = a < 0x1p-100f;
@@ -175,10 +169,6 @@ std::string_view builtinName(ir::Builtin builtin) {
     }
 }
 
-bool isRounding(ir::Builtin builtin) {
-    return builtin >= ir::Builtin::Floor && builtin <= ir::Builtin::Rint;
-}
-
 bool needsHelper(ir::Builtin builtin) {
     return builtin == ir::Builtin::Pow || builtin == ir::Builtin::Log10 || builtin == ir::Builtin::Cbrt ||
            isRounding(builtin);
@@ -190,7 +180,6 @@ std::string Helpers::define(std::string name, std::string text, Type type, int l
     substitute(text, "$T", withLanes(ir::nameOf(type), lanes));
     substitute(text, "$I", withLanes(isWide(type) ? "long" : "int", lanes));
     substitute(text, "$U", withLanes(isWide(type) ? "ulong" : "uint", lanes));
-    substitute(text, "$D", withLanes("double", lanes));
     substitute(text, "$W", isWide(type) ? "0x1p52" : "0x1p23f");
     definitions_ += text + "\n";
     return name;
@@ -199,17 +188,6 @@ std::string Helpers::define(std::string name, std::string text, Type type, int l
 std::string Helpers::use(std::string_view operation, Type type, int lanes) {
     return define(fmt::format("{}_{}", withLanes(ir::nameOf(type), lanes), operation),
                   std::string(kHelpers.at(operation)), type, lanes);
-}
-
-std::optional<std::string> Helpers::useInDouble(const ir::Node& node, int lanes) {
-    if (node.type != Type::Float) return std::nullopt;
-    if (node.op == ir::Op::Divide) return use("wide_divide", node.type, lanes);
-    if (node.op == ir::Op::Builtin && node.as<ir::Builtin>() == ir::Builtin::Sqrt)
-        return use("wide_sqrt", node.type, lanes);
-    if (node.op != ir::Op::InverseSqrt) return std::nullopt;
-    use("wide_divide", node.type, lanes);
-    use("wide_sqrt", node.type, lanes);
-    return use("wide_inverse_sqrt", node.type, lanes);
 }
 
 std::string Helpers::useFailure() {

@@ -14,7 +14,6 @@ std::string_view builtinName(ir::Builtin builtin);
 /// The same under @FastMath.
 std::string fastName(ir::Builtin builtin, ir::Type type);
 bool isWide(ir::Type type);
-bool isRounding(ir::Builtin builtin);
 /// Whether Java promises more than that function does.
 bool needsHelper(ir::Builtin builtin);
 
@@ -27,8 +26,6 @@ public:
     std::string define(std::string name, std::string text, ir::Type type = ir::Type::Int, int lanes = 1);
     /// `space` is the address space of the pointer.
     std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space);
-    /// The helper that does a float division or square root in double, if the node is one.
-    std::optional<std::string> useInDouble(const ir::Node& node, int lanes);
     /// An identity function, for the value that is set aside when variables trade places.
     std::string useApart(const std::string& typeName);
     std::string useFailure();

@@ -6,8 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "analysis/counted_loop.hpp"
-#include "analysis/uniformity.hpp"
+#include "analysis/barriers.hpp"
 #include "ir/fall_through.hpp"
 
 namespace bytelift::opencl {
@@ -22,6 +21,7 @@ using ir::Value;
 // Where FailureRecord::operands start, counted in longs, and how many of them record_failure takes.
 constexpr std::size_t kFirstOperandSlot = offsetof(FailureRecord, operands) / sizeof(std::int64_t);
 constexpr std::size_t kDirectOperands = 2;
+constexpr std::size_t kIds = 3;
 
 /// Which exits need no goto at some point.
 struct Surroundings {
@@ -42,16 +42,18 @@ public:
           jumps_(function),
           endLabels_(function),
           nextLabels_(function),
-          barriers_(lines_, style, symbols.poclVersion),
+          barriers_(lines_, style, symbols.target.branchesBeforeBarriers),
           isPlain_(style == BarrierStyle::Plain),
           skips_(style == BarrierStyle::Unskipped),
-          startsAtZero_(symbols.mayBeForNvidia()) {}
+          startsAtZero_(symbols.target.zeroesVariables) {}
 
     std::string write() {
         for (Value value{0}; value.id < function_.size(); ++value.id) {
             const Op op = function_[value].op;
-            if (op >= Op::LocalSize && op <= Op::Lane && expressions_.isUsed(value)) statement(value);
+            if (ir::has(op, ir::kQuery) && expressions_.isUsed(value)) statement(value);
         }
+        if (ir::anyNode(function_, function_.body, [](const Node& node) { return node.op == Op::Report; }))
+            barriers_.startSkipped();
         body(function_.body,
              {.natural = isPlain_ ? FallThrough::ofFunction() : FallThrough::none(), .isBetweenStops = skips_});
         return declarations_ + barriers_.finish();
@@ -106,6 +108,7 @@ private:
         case Op::Print: return print(node);
         case Op::Barrier: return barriers_.barrier(node.immediate);
         case Op::Fail: return fail(node, 0);
+        case Op::Report: return record(node, kIds, fmt::format("{}, {}, {}", expressions_.text(node.args[0]), expressions_.text(node.args[1]), expressions_.text(node.args[2])));
         case Op::Check:
             open(fmt::format("if ({}) {{", expressions_.negation(node.args[0])));
             fail(node, 1);
@@ -162,37 +165,35 @@ private:
     }
 
     void fail(const Node& node, std::size_t firstOperand) {
+        record(node, firstOperand, "get_global_id(0), get_global_id(1), get_global_id(2)");
+        barriers_.noteFailure();
+        barriers_.leaveKernel();
+    }
+
+    void record(const Node& node, std::size_t firstOperand, std::string_view ids) {
         std::vector<std::string> operands;
         for (const Value arg : std::span(node.args).subspan(firstOperand)) operands.push_back(expressions_.bits(arg));
-        std::string ids = "get_global_id(0), get_global_id(1), get_global_id(2)";
-        if (symbols_.isTiled) {
-            ids = fmt::format("{}", fmt::join(operands.end() - 3, operands.end(), ", "));
-            operands.resize(operands.size() - 3);
-        }
         operands.resize(std::max(operands.size(), kDirectOperands), "0");
-        const std::string record =
+        const std::string call =
             fmt::format("{}(failure_record, {}, pass_id, {}, {}, {})", symbols_.helpers.useFailure(), node.immediate,
                         ids, operands[0], operands[1]);
         if (operands.size() == kDirectOperands) {
-            line(record + ";");
+            line(call + ";");
         } else {
-            open(fmt::format("if ({}) {{", record));
+            open(fmt::format("if ({}) {{", call));
             for (std::size_t at = kDirectOperands; at < operands.size(); ++at) {
                 line(fmt::format("((volatile global long*)failure_record)[{}] = {};", kFirstOperandSlot + at,
                                  operands[at]));
             }
             close();
         }
-        barriers_.noteFailure();
-        barriers_.leaveKernel();
     }
 
     /// The variables that a jump changes, with their new values.
     std::vector<std::pair<Value, Value>> movesOf(const Node& jump) {
         std::vector<std::pair<Value, Value>> moves;
         for (std::size_t at = 0; ir::isJump(jump.op) && at < jump.args.size(); ++at) {
-            const Value target =
-                (jump.op == Op::Break ? function_[jump.owner].results : function_[jump.owner].carried)[at];
+            const Value target = ir::boundBy(function_, jump)[at];
             if (function_[jump.args[at]].op != Op::Carried ||
                 expressions_.variable(jump.args[at]) != expressions_.variable(target))
                 moves.emplace_back(target, jump.args[at]);
@@ -215,7 +216,7 @@ private:
             std::string value = expressions_.assignedTo(target, source);
             if (free == moves.end()) {
                 const std::string temporary = symbols_.names.fresh("next");
-                if (symbols_.poclVersion > 0)
+                if (symbols_.target.hidesSwaps)
                     value = fmt::format("{}({})", symbols_.helpers.useApart(expressions_.typeName(target)), value);
                 declare(target, temporary, std::exchange(value, temporary));
                 postponed.push_back(fmt::format("{} = {};", expressions_.variable(target), value));
@@ -270,7 +271,7 @@ private:
         }
         if (node.op != Op::Block) comment(node);
         if (node.op == Op::Loop) declareCarried(node);
-        if (!isPlain_ && node.op <= Op::Loop && analysis::holdsBarrier(function_, value)) {
+        if (!isPlain_ && !ir::isBranch(node.op) && analysis::holdsBarrier(function_, value)) {
             barriers_.region(value, node.op, [&] { bodyWithBarriers(value, inside); });
         } else if (node.op == Op::Block) {
             body(node.bodies[0], inside);
@@ -317,24 +318,12 @@ private:
             break;
         }
 
-        const bool needsWayOut =
-            symbols_.poclVersion > 0 && module_.interface.hasBarriers && !analysis::asCountedLoop(function_, value);
-        const std::string turns = needsWayOut ? symbols_.names.fresh("turns") : "";
-        if (needsWayOut) declare("ulong", turns, "0");
-        if (node.as<ir::Unrolling>() == ir::Unrolling::ByDevice) line("#pragma unroll 16");
-        // Intel's compiler would add floats in another order.
-        if (symbols_.isForIntelCpu) line("#pragma clang loop vectorize(disable)");
+        if (node.as<ir::LoopMark>() == ir::LoopMark::DriverUnrolls) line("#pragma unroll 16");
+        if (symbols_.target.forbidsVectorizing) line("#pragma clang loop vectorize(disable)");
         open(header);
-        if (needsWayOut) wayOut(turns);
         body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);
         if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");
         close();
-    }
-
-    /// PoCL misplaces barriers if a loop, even one that never runs, is seen to be endless. No loop gets this far.
-    void wayOut(const std::string& turns) {
-        const bool isKernel = function_.resultType == ir::Type::Void;
-        line(fmt::format("if (++{} == 0) {{ {} }}", turns, isKernel ? barriers_.escape() : "return 0;"));
     }
 
     void bodyWithBarriers(Value region, const Surroundings& around) {
@@ -379,7 +368,6 @@ private:
     BarrierWriter barriers_;
     const bool isPlain_;
     const bool skips_;
-    /// NVIDIA's assembler keeps an address that it worked out from a variable before that was first set.
     const bool startsAtZero_;
     int labels_ = 0;
     int lastPosition_ = -1;

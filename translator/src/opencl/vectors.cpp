@@ -17,10 +17,6 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 
-std::size_t plainOperandCount(const Node& access) {
-    return access.op == Op::Load ? 1 : 2;
-}
-
 /// `pattern` for each lane, with {0} as the lane's component and {1} as its number.
 std::string forLanes(int lanes, std::string_view pattern, std::string_view separator) {
     std::vector<std::string> parts;
@@ -32,53 +28,13 @@ std::string forLanes(int lanes, std::string_view pattern, std::string_view separ
 
 }  // namespace
 
-Vectors::Vectors(const ir::Module& module, const ir::Function& function, Symbols& symbols, Expressions& expressions)
-    : module_(module), function_(function), symbols_(symbols), expressions_(expressions), isVector_(function) {
-    for (Value value{0}; value.id < function.size(); ++value.id) isVector_[value] = function[value].op == Op::Lane;
-    for (bool changed = symbols.lanes > 1; std::exchange(changed, false);) {
-        const auto spread = [&](Value to, bool isVector) {
-            changed = (isVector && !std::exchange(isVector_[to], true)) || changed;
-        };
-        ir::forEachNode(function, function.body, [&](Value value) {
-            const Node& node = function[value];
-            if (ir::isPure(node.op)) spread(value, node.op != Op::Any && node.op != Op::Pick && handles(node));
-            if (node.op == Op::Load) spread(value, isVector_[node.args[0]]);
-            if (node.op != Op::Loop && !ir::isJump(node.op)) return;
-            const std::vector<Value>& bound = node.op == Op::Loop    ? node.carried
-                                              : node.op == Op::Break ? function[node.owner].results
-                                                                     : function[node.owner].carried;
-            for (std::size_t index = 0; index < bound.size(); ++index)
-                spread(bound[index], isVector_[node.args[index]]);
-        });
-    }
-}
-
-bool Vectors::handles(const Node& node) const {
-    return node.op == Op::Lane || std::ranges::any_of(node.args, [&](Value arg) { return isVector_[arg]; });
-}
-
-std::string Vectors::typeName(Type type) const {
-    return fmt::format("{}{}", ir::nameOf(type == Type::Bool ? Type::Int : type), symbols_.lanes);
-}
-
-Value Vectors::firstIndex(Value index) const {
-    const Node& sum = function_[index];
-    for (int side = 0; side < 2 && sum.op == Op::Add; ++side) {
-        const Node& added = function_[sum.args[side]];
-        const bool isLane =
-            added.op == Op::Lane || (added.op == Op::Convert && function_[added.args[0]].op == Op::Lane);
-        if (isLane && !isVector_[sum.args[1 - side]]) return sum.args[1 - side];
-    }
-    return {};
-}
-
-bool Vectors::isWhole(const Node& access) const {
-    const bool isAccess = access.op == Op::Load || access.op == Op::Store;
-    return isAccess && access.args.size() == plainOperandCount(access) && firstIndex(access.args[0]);
+std::string typeName(Type type, int lanes) {
+    if (lanes == 1) return std::string(ir::nameOf(type));
+    return fmt::format("{}{}", ir::nameOf(type == Type::Bool ? Type::Int : type), lanes);
 }
 
 std::string Vectors::widened(Value value) {
-    if (isVector_[value]) return expressions_.operand(value);
+    if (isVector(value)) return expressions_.operand(value);
     const Type type = function_[value].type;
     return type == Type::Bool ? fmt::format("({})({} ? -1 : 0)", typeName(type), expressions_.operand(value))
                               : fmt::format("({})({})", typeName(type), expressions_.text(value));
@@ -102,14 +58,14 @@ std::string Vectors::convert(Type to, const std::string& operand) const {
 }
 
 std::string Vectors::helper(std::string_view operation, Type type) {
-    return symbols_.helpers.use(operation, type, symbols_.lanes);
+    return symbols_.helpers.use(operation, type, lanes_);
 }
 
-/// "any" or "all". PoCL's own branch on each lane, so these pack the lanes into bytes and compare them at once.
+/// "any" or "all". The built-in ones may branch on each lane, so these pack the lanes into bytes and compare them at once.
 std::string Vectors::acrossLanes(std::string_view name) {
     const std::string type = typeName(Type::Bool);
     const bool isAll = name == "all";
-    const char* eight = symbols_.lanes == 8 ? "a" : isAll ? "(a.lo & a.hi)" : "(a.lo | a.hi)";
+    const char* eight = lanes_ == 8 ? "a" : isAll ? "(a.lo & a.hi)" : "(a.lo | a.hi)";
     return symbols_.helpers.define(fmt::format("{}_{}", type, name),
                                    fmt::format("bool $N({} a) {{ return as_long(convert_char8({} >> 31)) {}; }}", type,
                                                eight, isAll ? "== -1" : "!= 0"));
@@ -124,13 +80,13 @@ std::string Vectors::laneByLane(std::string_view operation, const Node& node) {
     const std::string text =
         fmt::format("{0} $N({1} a{2}) {{ return ({0})({3}); }}", typeName(node.type), typeName(type),
                     isBinary ? ", " + typeName(type) + " b" : "",
-                    forLanes(symbols_.lanes, scalar + (isBinary ? "(a.{0}, b.{0}" : "(a.{0}") + extra + ")", ", "));
+                    forLanes(lanes_, scalar + (isBinary ? "(a.{0}, b.{0}" : "(a.{0}") + extra + ")", ", "));
     return call(symbols_.helpers.define(
                     fmt::format("{}_{}{}", typeName(type), operation, node.immediate < 0 ? "_low" : ""), text),
                 node.args);
 }
 
-/// One large float makes PoCL reduce all lanes in a way that is wrong for small ones, so the two kinds are kept apart.
+/// One large float makes some drivers reduce all lanes in a way that is wrong for small ones, so the two kinds are kept apart.
 std::string Vectors::periodic(const Node& node) {
     constexpr std::string_view kText = R"({0} $N({0} a) {{
     {1} is_small = fabs(a) < 0x1p23f;
@@ -144,19 +100,19 @@ std::string Vectors::periodic(const Node& node) {
 }
 
 std::string Vectors::pick(const Node& node) {
-    if (!isVector_[node.args[1]]) return expressions_.operand(node.args[1]);
+    if (!isVector(node.args[1])) return expressions_.operand(node.args[1]);
     const std::string text =
         fmt::format("{} $N({} where, {} a) {{ return {} : 0; }}", ir::nameOf(node.type), typeName(Type::Bool),
-                    typeName(node.type), forLanes(symbols_.lanes, "where.{0} ? a.{0}", " : "));
+                    typeName(node.type), forLanes(lanes_, "where.{0} ? a.{0}", " : "));
     return call(symbols_.helpers.define(typeName(node.type) + "_pick", text), node.args);
 }
 
 std::string Vectors::arithmetic(const Node& node) {
     const bool divides = node.op == Op::Divide || node.op == Op::Remainder;
-    if (ir::isInteger(node.type) && !divides) return call(helper(symbols_.helperFor(node.op), node.type), node.args);
+    if (ir::isInteger(node.type) && !divides) return call(helper(ir::nameOf(node.op), node.type), node.args);
     if (ir::isInteger(node.type) && function_.constantOf(node.args[1]).value_or(-1) == -1)
         return laneByLane(ir::nameOf(node.op), node);
-    // With AVX-512, PoCL's remainders of doubles mix up their lanes, and can hang.
+    // On some drivers, remainders of doubles mix up their lanes, and can hang.
     if (node.op == Op::Remainder && node.type == Type::Double) return laneByLane("fmod", node);
     switch (node.op) {
     case Op::Add: return infix(node, "+");
@@ -175,7 +131,7 @@ std::string Vectors::conversion(const Node& node) {
     if (node.op == Op::Narrow) {
         if (node.as<Primitive>() == Primitive::Boolean) return "(" + widened(node.args[0]) + " & 1)";
         return convert(Type::Int,
-                       call(fmt::format("convert_{}{}", storageType(node.as<Primitive>()), symbols_.lanes), node.args));
+                       call(fmt::format("convert_{}{}", storageType(node.as<Primitive>()), lanes_), node.args));
     }
     if (ir::isFloating(from) && ir::isInteger(node.type)) {
         const std::string text = fmt::format("{0} $N({1} a) {{ return convert_{0}_sat(a) & convert_{0}(a == a); }}",
@@ -212,61 +168,77 @@ std::string Vectors::builtin(const Node& node) {
     return call(std::string(builtinName(function)), node.args);
 }
 
+std::string_view Vectors::spaceOf(const Node& access) const {
+    const ir::Memory& memory = module_.memories[access.memory];
+    if (memory.kind == ir::Memory::Kind::Staged) return "local";
+    if (memory.kind == ir::Memory::Kind::Private) return "private";
+    if (symbols_.constantMemory && memory.buffer.space == Buffer::Space::Constant) return "constant";
+    return access.op == Op::Load ? "global const" : "global";
+}
+
 /// Even indices that are not known to be neighbours often are, as in the inner part of a clamped stencil.
 std::string Vectors::scatteredAccess(const Node& node) {
+    const ir::Access access(node);
     const Primitive element = module_.memories[node.memory].buffer.element;
-    const bool isConstant =
-        symbols_.constantMemory && module_.memories[node.memory].buffer.space == Buffer::Space::Constant;
-    const int lanes = symbols_.lanes;
     const std::string_view stored = storageType(element);
+    const std::string_view space = spaceOf(node);
     const std::string vector = typeName(ir::computationalType(element));
-    const std::string indices = typeName(function_[node.args[0]].type);
-    const bool areNeighbours = static_cast<bool>(firstIndex(node.args[0]));
-    const std::string isRun = areNeighbours
+    const Type indexType = function_[access.index].type;
+    const bool isContiguous = node.as<ir::Layout>() != ir::Layout::Indexed;
+    const std::string indices = opencl::typeName(indexType, isContiguous ? 1 : lanes_);
+    const std::string isRun = isContiguous
                                   ? acrossLanes("all") + "(active)"
-                                  : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
-                                                acrossLanes("all"), lanes, indices, forLanes(lanes, "{1}", ", "));
+                                  : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))", acrossLanes("all"),
+                                                lanes_, indices, forLanes(lanes_, "{1}", ", "));
+    const std::string first = isContiguous ? "at" : "at.s0";
+    const std::string each = isContiguous ? "array[at + {1}]" : "array[at.{0}]";
     const std::string text =
         node.op == Op::Load
             ? fmt::format(
                   "{0} $N({6} {1}* array, {2} at, int{3} active) {{\n    if ({4}) return "
-                  "convert_{0}(vload{3}(0, array + at.s0));\n    return ({0})({5});\n}}",
-                  vector, stored, indices, lanes, isRun, forLanes(lanes, "active.{0} ? array[at.{0}] : 0", ", "),
-                  isConstant ? "constant" : "global const")
+                  "convert_{0}(vload{3}(0, array + {7}));\n    return ({0})({5});\n}}",
+                  vector, stored, indices, lanes_, isRun, forLanes(lanes_, "active.{0} ? " + each + " : 0", ", "), space, first)
             : fmt::format(
-                  "void $N(global {1}* array, {2} at, {0} values, int{3} active) {{\n    if ({4}) {{\n        "
-                  "vstore{3}(convert_{1}{3}(values), 0, array + at.s0);\n        return;\n    }}\n    {5}\n}}",
-                  vector, stored, indices, lanes, isRun,
-                  forLanes(lanes, "if (active.{0}) array[at.{0}] = values.{0};", "\n    "));
+                  "void $N({6} {1}* array, {2} at, {0} values, int{3} active) {{\n    if ({4}) {{\n        "
+                  "vstore{3}(convert_{1}{3}(values), 0, array + {7});\n        return;\n    }}\n    {5}\n}}",
+                  vector, stored, indices, lanes_, isRun,
+                  forLanes(lanes_, "if (active.{0}) " + each + " = values.{0};", "\n    "), space, first);
     const std::string name = symbols_.helpers.define(
-        fmt::format("{}{}{}_{}_{}_{}", isConstant ? "constant_" : "", stored, lanes, ir::nameOf(node.op),
-                    areNeighbours ? "from" : "by", ir::nameOf(function_[node.args[0]].type)),
+        fmt::format("{}_{}{}_{}_{}_{}", space.substr(0, space.find(' ')), stored, lanes_, ir::nameOf(node.op),
+                    isContiguous ? "from" : "by", ir::nameOf(indexType)),
         text);
-    std::string result = name + "(" + symbols_.memories[node.memory];
-    for (const Value arg : node.args) result += ", " + widened(arg);
-    return result + (node.args.size() == plainOperandCount(node) ? fmt::format(", (int{})(-1))", lanes) : ")");
+    std::string result = fmt::format("{}({}, {}", name, symbols_.memories[node.memory],
+                                     isContiguous ? expressions_.text(access.index) : widened(access.index));
+    if (access.stored) result += ", " + widened(access.stored);
+    return fmt::format("{}, {})", result, access.predicate ? widened(access.predicate) : fmt::format("(int{})(-1)", lanes_));
+}
+
+std::string Vectors::address(const Node& access) {
+    const std::string first = fmt::format("{} + {}", symbols_.memories[access.memory], expressions_.operand(access.args[0]));
+    if (access.as<ir::Layout>() != ir::Layout::Aligned) return first;
+    return fmt::format("({} {}{}*)({})", spaceOf(access), storageType(module_.memories[access.memory].buffer.element), lanes_, first);
 }
 
 std::string Vectors::load(const Node& node) {
-    const std::string& array = symbols_.memories[node.memory];
-    if (!isVector_[node.args[0]]) {
-        const std::string condition = call(acrossLanes("any"), {node.args[1]});
-        return fmt::format("({} ? {}[{}] : 0)", condition, array, expressions_.text(node.args[0]));
-    }
-    if (!isWhole(node)) return scatteredAccess(node);
-    const std::string text =
-        fmt::format("vload{}(0, {} + {})", symbols_.lanes, array, expressions_.operand(firstIndex(node.args[0])));
-    return byteSize(module_.memories[node.memory].buffer.element) < 4 ? convert(Type::Int, text) : text;
+    const Value predicate = ir::Access(node).predicate;
+    if (node.as<ir::Layout>() == ir::Layout::Indexed || (predicate && isVector(predicate))) return scatteredAccess(node);
+    std::string text = node.as<ir::Layout>() == ir::Layout::Aligned ? fmt::format("(*{})", address(node))
+                                                                    : fmt::format("vload{}(0, {})", lanes_, address(node));
+    if (byteSize(module_.memories[node.memory].buffer.element) < 4) text = convert(Type::Int, text);
+    return predicate ? fmt::format("({} ? {} : ({})(0))", expressions_.operand(predicate), text, typeName(node.type)) : text;
 }
 
 std::string Vectors::store(const Node& node) {
-    if (!isWhole(node)) return scatteredAccess(node) + ";";
+    const ir::Access access(node);
+    if (node.as<ir::Layout>() == ir::Layout::Indexed || (access.predicate && isVector(access.predicate)))
+        return scatteredAccess(node) + ";";
     const Primitive element = module_.memories[node.memory].buffer.element;
     const std::string values =
-        byteSize(element) < 4 ? call(fmt::format("convert_{}{}", storageType(element), symbols_.lanes), {node.args[1]})
-                              : widened(node.args[1]);
-    return fmt::format("vstore{}({}, 0, {} + {});", symbols_.lanes, values, symbols_.memories[node.memory],
-                       expressions_.operand(firstIndex(node.args[0])));
+        byteSize(element) < 4 ? call(fmt::format("convert_{}{}", storageType(element), lanes_), {access.stored})
+                              : widened(access.stored);
+    const std::string condition = access.predicate ? fmt::format("if ({}) ", expressions_.text(access.predicate)) : "";
+    if (node.as<ir::Layout>() == ir::Layout::Aligned) return fmt::format("{}*{} = {};", condition, address(node), values);
+    return fmt::format("{}vstore{}({}, 0, {});", condition, lanes_, values, address(node));
 }
 
 std::string Vectors::compute(const Node& node) {
@@ -274,14 +246,19 @@ std::string Vectors::compute(const Node& node) {
                                                          {Op::Equal, "=="},      {Op::NotEqual, "!="}, {Op::Less, "<"},
                                                          {Op::LessOrEqual, "<="}};
     if (const auto symbol = kSymbols.find(node.op); symbol != kSymbols.end()) return infix(node, symbol->second);
-    if (const auto wide = symbols_.dividesInDouble ? symbols_.helpers.useInDouble(node, symbols_.lanes) : std::nullopt)
-        return call(*wide, node.args);
-    if ((node.op >= Op::Add && node.op <= Op::Negate) || node.op == Op::Abs) return arithmetic(node);
+    if (ir::has(node.op, ir::kArithmetic) || node.op == Op::Abs) return arithmetic(node);
     switch (node.op) {
-    case Op::Lane: return fmt::format("(int{})({})", symbols_.lanes, forLanes(symbols_.lanes, "{1}", ", "));
+    case Op::Lane: return fmt::format("(int{})({})", lanes_, forLanes(lanes_, "{1}", ", "));
     case Op::Not: return "(~" + widened(node.args[0]) + ")";
     case Op::Any: return call(acrossLanes("any"), node.args);
     case Op::Pick: return pick(node);
+    case Op::Extract: return fmt::format("{}.s{:x}", expressions_.primary(node.args[0]), node.immediate);
+    case Op::Pack: {
+        std::vector<std::string> parts;
+        for (const Value arg : node.args) parts.push_back(expressions_.text(arg));
+        return fmt::format("({})({})", typeName(node.type), fmt::join(parts, ", "));
+    }
+    case Op::Opaque: return call(helper("hidden", node.type), node.args);
     case Op::InverseSqrt:
         return module_.interface.fastMath ? call("native_rsqrt", node.args) : "(1 / " + call("sqrt", node.args) + ")";
     case Op::ShiftLeft:
@@ -299,8 +276,8 @@ std::string Vectors::compute(const Node& node) {
             node.args);
     case Op::Compare: return laneByLane("compare", node);
     case Op::Select: {
-        std::string condition = isVector_[node.args[0]] ? widened(node.args[0]) : expressions_.operand(node.args[0]);
-        if (isVector_[node.args[0]] && isWide(node.type)) condition = convert(Type::Long, condition);
+        std::string condition = isVector(node.args[0]) ? widened(node.args[0]) : expressions_.operand(node.args[0]);
+        if (isVector(node.args[0]) && isWide(node.type)) condition = convert(Type::Long, condition);
         const std::string then = widened(node.args[1]);
         return fmt::format("({} ? {} : {})", condition, then, widened(node.args[2]));
     }

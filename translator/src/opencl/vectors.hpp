@@ -1,7 +1,6 @@
-// The spelling of operations on vectors of work items. A vector of conditions is a vector of ints that are 0 or -1.
+// The spelling of operations on vectors. A vector of conditions is a vector of ints that are 0 or -1.
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "ir/ir.hpp"
@@ -11,19 +10,13 @@ namespace bytelift::opencl {
 class Expressions;
 struct Symbols;
 
+std::string typeName(ir::Type type, int lanes);
+
+/// For one number of lanes.
 class Vectors {
 public:
-    Vectors(const ir::Module& module, const ir::Function& function, Symbols& symbols, Expressions& expressions);
-
-    /// Whether the value depends on the lane.
-    [[nodiscard]] bool isVector(ir::Value value) const { return isVector_[value]; }
-    /// Whether the node has a vector among its operands.
-    [[nodiscard]] bool handles(const ir::Node& node) const;
-    [[nodiscard]] std::string typeName(ir::Type type) const;
-    /// The scalar s, if `index` is s + lane.
-    [[nodiscard]] ir::Value firstIndex(ir::Value index) const;
-    /// Whether the access is one vload or vstore at firstIndex().
-    [[nodiscard]] bool isWhole(const ir::Node& access) const;
+    Vectors(const ir::Module& module, const ir::Function& function, Symbols& symbols, Expressions& expressions, int lanes)
+        : module_(module), function_(function), symbols_(symbols), expressions_(expressions), lanes_(lanes) {}
 
     /// The value as a vector, repeated if it is a scalar.
     std::string widened(ir::Value value);
@@ -32,6 +25,10 @@ public:
     std::string store(const ir::Node& node);
 
 private:
+    [[nodiscard]] bool isVector(ir::Value value) const { return function_[value].lanes > 1; }
+    [[nodiscard]] std::string typeName(ir::Type type) const { return opencl::typeName(type, lanes_); }
+    [[nodiscard]] std::string_view spaceOf(const ir::Node& access) const;
+    std::string address(const ir::Node& access);
     std::string call(const std::string& function, const std::vector<ir::Value>& args);
     std::string infix(const ir::Node& node, std::string_view symbol);
     std::string convert(ir::Type to, const std::string& operand) const;
@@ -50,7 +47,7 @@ private:
     const ir::Function& function_;
     Symbols& symbols_;
     Expressions& expressions_;
-    ir::PerValue<bool> isVector_;
+    const int lanes_;
 };
 
 }  // namespace bytelift::opencl

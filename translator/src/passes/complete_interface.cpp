@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "classfile/descriptor.hpp"
 #include "passes/passes.hpp"
 #include "support/errors.hpp"
 #include "support/limits.hpp"
@@ -75,8 +76,23 @@ void noteNeeds(const ir::Function& function, const Node& node, KernelInterface& 
     kernel.needs.longAtomics |= node.op == Op::Atomic && (node.type == Type::Long || node.type == Type::Double);
     kernel.hasBarriers |= node.op == Op::Barrier;
     kernel.usesGroup |= node.op == Op::Barrier || std::ranges::any_of(node.args, [&](Value arg) {
-                            return function[arg].op >= Op::LocalSize && function[arg].op <= Op::LocalId;
+                            return ir::has(function[arg].op, ir::kSeesGroup);
                         });
+}
+
+/// Loads may run ahead of their guards only where the length is known.
+void noteLengths(ir::Memory& memory, KernelInterface& kernel) {
+    const Buffer& buffer = memory.buffer;
+    const bool hasLength = buffer.kind == Buffer::Kind::Array || buffer.kind == Buffer::Kind::Direct || buffer.kind == Buffer::Kind::Grid;
+    if (!hasLength || buffer.mayWrite || memory.isLocal()) return;
+    const PathId path = buffer.paths.at(0);
+    const int rank = buffer.kind == Buffer::Kind::Grid ? classfile::arrayRank(kernel.paths[path].descriptor) : 1;
+    for (int dimension = 0; dimension < rank; ++dimension) {
+        const Input length{Input::Kind::Length, path, dimension};
+        const auto found = std::ranges::find(kernel.inputs, length);
+        memory.lengthInputs.push_back(static_cast<int>(found - kernel.inputs.begin()));
+        if (found == kernel.inputs.end()) kernel.inputs.push_back(length);
+    }
 }
 
 void describeMemories(ir::Module& module) {
@@ -89,6 +105,7 @@ void describeMemories(ir::Module& module) {
         // A CPU device would run on without complaint.
         if (memory.isLocal() && memory.buffer.localLength < 0) internalError("a local array has no length");
         kernel.buffers.push_back(memory.buffer);
+        if (!kernel.usesGroup) noteLengths(memory, kernel);
     }
     if (kernel.privateBytes > limits::kPrivateBytes) {
         overLimit(fmt::format("the kernel's arrays need {} bytes in each work item, and the limit is {}",

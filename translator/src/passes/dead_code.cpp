@@ -20,7 +20,7 @@ public:
                 (memories[node.memory].kind != ir::Memory::Kind::Buffer || memories[node.memory].isLocal());
             if ((node.op == Op::Store || node.op == Op::Clear) && staysOnDevice) {
                 storesTo_[node.memory].push_back(value);
-            } else if (node.op > Op::Load) {
+            } else if (ir::has(node.op, ir::kEffect)) {
                 pending_.push_back(value);
             }
         });
@@ -66,8 +66,7 @@ private:
         for (const Value value : body) {
             Node& node = function_[value];
             if (ir::isJump(node.op))
-                keepFor(node.op == Op::Break ? function_[node.owner].results : function_[node.owner].carried,
-                        node.args);
+                keepFor(ir::boundBy(function_, node), node.args);
             if (node.op == Op::Loop) keepFor(node.carried, node.args);
             for (ir::Body& nested : node.bodies) sweep(nested);
             for (std::vector<Value>* bound : {&node.results, &node.carried}) {

@@ -31,7 +31,7 @@ public:
             for (const Value carried : node.carried) levelOf_[carried] = level + 1;
             if (node.op == Op::Loop) beforeLoop_.emplace_back();
             for (Body& nested : node.bodies)
-                hoistFrom(nested, node.op >= Op::If ? level : branchLevel, node.op == Op::Loop);
+                hoistFrom(nested, ir::isBranch(node.op) ? level : branchLevel, node.op == Op::Loop);
             if (node.op == Op::Loop) {
                 kept.insert(kept.end(), beforeLoop_.back().begin(), beforeLoop_.back().end());
                 beforeLoop_.pop_back();
@@ -49,7 +49,7 @@ private:
         if (!can || node.op != Op::Load) return can;
         ir::forEachNode(function_, loopBody, [&](Value value) {
             const Node& other = function_[value];
-            can = can && other.op != Op::Barrier && other.op != Op::Atomic &&
+            can = can && !ir::has(other.op, ir::kSynchronizes) &&
                   !(ir::writesMemory(other.op) && other.memory == node.memory);
         });
         return can;

@@ -18,6 +18,10 @@ void removeDeadCode(ir::Function& function, const std::vector<ir::Memory>& memor
 /// Moves computations out of the loops that they do not depend on.
 void hoistInvariants(ir::Function& function);
 
+/// Computes what a running index ends as before its loop, so that a loop round that one has a running index too.
+/// Returns whether there was any.
+bool closeInductions(ir::Function& function, bool fastMath);
+
 /// Chooses between `if ... else` and an early exit, so that the code nests little and needs few jumps.
 void arrangeBranches(ir::Function& function);
 
@@ -26,8 +30,8 @@ void arrangeBranches(ir::Function& function);
 bool specialize(ir::Module& module, HostFacts& facts);
 
 /// Removes the checks that always pass or whose proof is in `proved`, and marks such arithmetic kAlwaysProved.
-/// A proved branch gets a constant condition. With `cannotFail`, all checks go.
-void applyProofs(ir::Function& function, const std::vector<bool>& proved, bool cannotFail = false);
+/// A proved branch gets a constant condition.
+void applyProofs(ir::Function& function, const std::vector<bool>& proved);
 
 /// Keeps an element that a loop reads or updates in a variable: one load before the loop, and one store after it.
 void promoteToVariables(ir::Function& function);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <set>
 
+#include "analysis/counted_loop.hpp"
 #include "passes/passes.hpp"
 
 namespace bytelift::passes {
@@ -13,15 +14,7 @@ using ir::Node;
 using ir::Op;
 using ir::Value;
 
-/// A loop, alone at the end of a block, that only its opening test leaves and in which nothing fails or synchronises.
-struct CountedLoop {
-    Value block;
-    Value loop;
-    Value exit;
-    Value test;
-    bool staysIfTrue = true;
-    std::set<Value> inside;
-};
+using analysis::CountedLoop;
 
 class Promoter {
 public:
@@ -53,33 +46,16 @@ private:
         body = std::move(out);
     }
 
+    /// A loop, alone in a block, that only its opening test leaves and in which nothing fails or synchronises.
     [[nodiscard]] std::optional<CountedLoop> match(Value block) const {
         if (function_[block].op != Op::Block || function_[block].bodies[0].size() != 1) return std::nullopt;
-        CountedLoop counted{.block = block, .loop = function_[block].bodies[0][0]};
-        if (function_[counted.loop].op != Op::Loop) return std::nullopt;
-        const Body& body = function_[counted.loop].bodies[0];
-        const Node& guard =
-            function_[*std::ranges::find_if(body, [&](Value value) { return !ir::isPure(function_[value].op); })];
-        if (guard.op != Op::If || guard.bodies[0].size() != 1 || guard.bodies[1].size() != 1 ||
-            function_[body.back()].op != Op::Continue)
+        std::optional<CountedLoop> counted = analysis::asTopTestedLoop(function_, function_[block].bodies[0][0]);
+        if (!counted || counted->hasOtherExits || function_[counted->exit].owner != block) return std::nullopt;
+        const auto isComputedInside = [&](Value arg) { return !isInvariant(*counted, arg) && function_[arg].owner != counted->loop; };
+        const auto interferes = [](const Node& node) { return ir::has(node.op, ir::kMayFail | ir::kSynchronizes); };
+        if (std::ranges::any_of(function_[counted->test].args, isComputedInside) || ir::anyNode(function_, {block}, interferes))
             return std::nullopt;
-        counted.test = guard.args[0];
-        counted.staysIfTrue = function_[guard.bodies[1][0]].owner == block;
-        counted.exit = guard.bodies[counted.staysIfTrue ? 1 : 0][0];
-
-        bool isSimple = function_[counted.exit].owner == block && ir::isComparison(function_[counted.test].op);
-        ir::forEachNode(function_, body, [&](Value value) {
-            const Node& node = function_[value];
-            counted.inside.insert(value);
-            counted.inside.insert(node.results.begin(), node.results.end());
-            const bool strays = ir::isExit(node.op) && value != counted.exit && value != body.back() &&
-                                !counted.inside.contains(node.owner);
-            isSimple = isSimple && !strays && !ir::mayFail(node.op) && node.op != Op::Barrier && node.op != Op::Atomic;
-        });
-        isSimple =
-            isSimple && function_[body.back()].owner == counted.loop &&
-            std::ranges::none_of(function_[counted.test].args, [&](Value arg) { return counted.inside.contains(arg); });
-        return isSimple ? std::optional(std::move(counted)) : std::nullopt;
+        return counted;
     }
 
     /// The memories that every iteration writes at one fixed index, and touches nowhere else.
@@ -141,12 +117,13 @@ private:
     }
 
     [[nodiscard]] bool isInvariant(const CountedLoop& counted, Value value) const {
-        return !counted.inside.contains(value) && function_[value].owner != counted.loop;
+        return !counted.inside.contains(value);
     }
 
     void promote(const CountedLoop& counted, int memory, Value index, Body& before, Body& after) {
         Node& loop = function_[counted.loop];
-        Node& block = function_[counted.block];
+        const Value around = function_[counted.exit].owner;
+        Node& block = function_[around];
         Body& body = loop.bodies[0];
         const auto isAccess = [&](Value value) {
             return ir::touchesMemory(function_[value].op) && function_[value].memory == memory;
@@ -172,7 +149,7 @@ private:
         function_[body.back()].args.push_back(current);
         function_[counted.exit].args.push_back(loop.carried.back());
         block.results.push_back(function_.add(
-            {.op = Op::Result, .type = type, .immediate = std::ssize(block.results), .owner = counted.block}));
+            {.op = Op::Result, .type = type, .immediate = std::ssize(block.results), .owner = around}));
         add(after, {.op = Op::Store, .args = {index, block.results.back(), runs}, .memory = memory}, store);
     }
 

@@ -4,6 +4,7 @@
 #include <span>
 #include <utility>
 
+#include "ir/builder.hpp"
 #include "passes/passes.hpp"
 
 namespace bytelift::passes {
@@ -57,7 +58,8 @@ private:
 
     Value compute(Body& out, Op op, std::vector<Value> args, Value near) {
         const ir::Type type = function_[args.back()].type;
-        out.push_back(add({.op = op, .type = type, .args = std::move(args)}, near));
+        const int lanes = ir::lanesOf(function_, {op, type, args});
+        out.push_back(add({.op = op, .type = type, .lanes = lanes, .args = std::move(args)}, near));
         return out.back();
     }
 
@@ -131,7 +133,7 @@ private:
 
     /// What a block does before it can be left is visible to more code, and known to have run, outside it.
     void exposeOpening(Body& body, Body& out) const {
-        const auto end = std::ranges::find_if(body, [&](Value value) { return function_[value].op >= Op::Block; });
+        const auto end = std::ranges::find_if(body, [&](Value value) { return ir::has(function_[value].op, ir::kRegion | ir::kExit); });
         out.insert(out.end(), body.begin(), end);
         body.erase(body.begin(), end);
     }

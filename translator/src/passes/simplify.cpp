@@ -65,51 +65,53 @@ private:
         const Node& node = old_[value];
         std::vector<Value> args = lookUp(node.args);
         build_.setPosition(node.position);
-        const bool isConditional =
-            (node.op == Op::Load || node.op == Op::Store) && build_[args.back()].type == ir::Type::Bool;
-        if (isConditional && build_.truthOf(args.back()) == true) args.pop_back();
+        if (const Value predicate = ir::isAccess(node.op) ? ir::Access(node.op, args).predicate : Value{}) {
+            const std::optional<bool> truth = build_.truthOf(predicate);
+            if (truth == true) args.pop_back();
+            if (truth == false && node.op == Op::Load) define(value, build_.constant(node.type, 0));
+            if (truth == false) return true;
+        }
 
         if (ir::isRegion(node.op)) return copyRegion(value, args);
         if (node.op == Op::Check || node.op == Op::CheckIndex)
             return build_.check(node.op, std::move(args), node.immediate);
         if (ir::isPure(node.op)) {
             define(value, build_.pureLike(node, args));
-        } else if (node.op == Op::Load && args.size() == 1) {
-            copyLoad(value, args[0]);
+        } else if (node.op == Op::Load) {
+            copyLoad(value, args);
         } else if (node.op == Op::Break) {
             breaks_[node.owner].push_back({build_.jump(Op::Break, copyOf_[node.owner]), std::move(args)});
         } else if (node.op == Op::Continue) {
             copyContinue(node, args);
         } else {
-            define(value, build_.append({.op = node.op,
-                                         .type = node.type,
-                                         .args = args,
-                                         .immediate = node.immediate,
-                                         .memory = node.memory}));
+            define(value, build_.appendLike(node, args));
             forgetWhatChanges(node);
-            if (node.op == Op::Store && args.size() == 2) build_.remember(contentsAt(node.memory, args[0]), args[1]);
+            if (node.op == Op::Store && args.size() == 2) build_.remember(contentsAt(node, {args[0]}), args[1]);
         }
         return !ir::isExit(node.op);
     }
 
-    [[nodiscard]] ir::Expression contentsAt(int memory, Value index) const {
-        return {Op::Load, ir::Type::Void, {index}, versions_[memory] * std::ssize(versions_) + memory};
+    [[nodiscard]] ir::Expression contentsAt(const Node& access, std::vector<Value> operands) const {
+        constexpr int kShapes = 32;
+        const int shape = access.as<ir::Layout>() == ir::Layout::Indexed ? 0 : access.lanes;
+        const std::int64_t version = versions_[access.memory] * std::ssize(versions_) + access.memory;
+        return {Op::Load, ir::Type::Void, std::move(operands), version * kShapes + shape};
     }
 
     void forgetWhatChanges(const Node& node) {
         if (ir::writesMemory(node.op)) versions_[node.memory] = ++lastVersion_;
-        if (node.op != Op::Barrier && node.op != Op::Atomic) return;
+        if (!ir::has(node.op, ir::kSynchronizes)) return;
         // These are where the stores of other work items come into view.
         for (std::size_t memory = 0; memory < versions_.size(); ++memory) {
             if (isWritten_[memory]) versions_[memory] = ++lastVersion_;
         }
     }
 
-    void copyLoad(Value value, Value index) {
+    void copyLoad(Value value, const std::vector<Value>& args) {
         const Node& node = old_[value];
-        const ir::Expression key = contentsAt(node.memory, index);
+        const ir::Expression key = contentsAt(node, args);
         Value contents = build_.recall(key);
-        if (!contents) build_.remember(key, contents = build_.load(node.memory, node.type, index));
+        if (!contents) build_.remember(key, contents = build_.appendLike(node, args));
         define(value, contents);
     }
 
@@ -162,7 +164,7 @@ private:
             for (std::size_t at = 0; at < node.carried.size(); ++at) {
                 define(node.carried[at], isInvariant(node.carried[at])
                                              ? args[at]
-                                             : build_.addCarried(region, old_[node.carried[at]].type, args[at]));
+                                             : build_.addCarried(region, old_[node.carried[at]].type, args[at], old_[node.carried[at]].lanes));
             }
             copy(node.bodies[index]);
             build_.leave();
@@ -184,7 +186,7 @@ private:
             if (!build_.isVisible(result) ||
                 std::ranges::any_of(breaks, [&](const Break& each) { return each.values[index] != result; })) {
                 for (const Break& each : breaks) build_[each.jump].args.push_back(each.values[index]);
-                result = build_.addResult(region, old_[node.results[index]].type);
+                result = build_.addResult(region, old_[node.results[index]].type, old_[node.results[index]].lanes);
             }
             define(node.results[index], result);
         }

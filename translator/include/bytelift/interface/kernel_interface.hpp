@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -147,6 +148,8 @@ struct TilingHints {
     std::array<std::array<TilingTraits, 2>, 2> traits{};
 };
 
+class Compiler;
+
 struct KernelInterface {
     std::string functionName;
     std::vector<Argument> arguments;  ///< The same for every variant.
@@ -178,6 +181,7 @@ struct KernelInterface {
     bool hasOpenLoops = true;
     /// Private arrays, plus an allowance for values that live across barriers, per work item.
     std::int64_t privateBytes = 0;
+    std::shared_ptr<const Compiler> compiler;  ///< For Bytelift's own use.
 };
 
 /// One source text of a kernel. It is right for every launch that proves at least `proved`.

@@ -1,0 +1,87 @@
+// Estimates the time of each schedule for one launch, and lays its threads out. All of it is pure.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "bytelift/interface/tiling.hpp"
+#include "bytelift/internal/nest.hpp"
+
+namespace bytelift {
+
+/// What the estimates know of a device.
+struct DeviceCosts {
+    bool isCpu = false;
+    int computeUnits = 1;
+    int lanes = 8;  ///< Floats in a CPU's vector.
+    std::int64_t localBytes = 48 << 10;
+    int maxGroupSize = 256;
+};
+
+/// A nest's sizes in one launch.
+struct NestSizes {
+    struct Loop {
+        double trips = 0;       ///< In the mean. Zero if they are not known.
+        bool fitsInt = false;   ///< Its trips surely do.
+        bool spanFits = false;  ///< The same for Nest::Loop::span.
+        bool isSeparate = false;
+    };
+    bool isUsable = false;
+    std::vector<int> extents;
+    std::vector<Loop> loops;
+    int alignment = 1;  ///< Of the strides: 1, 4 or 16.
+};
+
+struct LaunchSizes {
+    std::vector<NestSizes> nests;       ///< By form.
+    std::vector<std::int64_t> touched;  ///< By buffer: the bytes that are read or written, at most.
+    std::vector<int> elementBytes;
+    std::int64_t bins = 0;              ///< The elements up to the last that an atomic may touch.
+
+    /// Launches with one key can use the same schedules, and are alike in speed.
+    [[nodiscard]] std::vector<int> key() const;
+};
+
+LaunchSizes measureLaunch(const KernelInterface& kernel, const Nests& nests, const Footprint& footprint,
+                          const LaunchShape& shape, std::span<const std::int64_t> inputs);
+
+struct Estimate {
+    Schedule schedule;
+    double seconds = 0;
+};
+
+/// The schedules that the launch can use, quickest first. The kernel as written is always among them.
+std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device);
+
+/// The few that are worth timing, with the first choice first. With `isForTests`, one of each kind however slow.
+std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCosts& device, bool isForTests);
+
+/// Why the kernel as written is the first choice.
+std::string whyAsWritten(const Nests& nests, const LaunchSizes& sizes, std::span<const Estimate> ranked);
+
+/// As a sentence. With its nest, it names the axes.
+std::string describe(const Schedule& schedule, const Nest* nest = nullptr);
+
+/// The threads that run a launch, and how its slowest id lies among them.
+struct ThreadGrid {
+    std::array<int, 3> threads{1, 1, 1};
+    int dimension = 0;  ///< Of that id.
+    int side = 0;       ///< The threads' dimension that it runs along.
+    std::int64_t ids = 1;
+    /// The least that a slice can hold.
+    std::int64_t idsPerUnit = 1;
+    std::int64_t threadsPerUnit = 1;
+};
+
+/// For the kernel as written.
+ThreadGrid gridOfItems(const std::array<int, 3>& size);
+/// `dimensions` are the axes', as in Nest::Axis.
+ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, std::span<const int> dimensions);
+ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes, const LaunchShape& shape);
+
+/// At most `most` slices of whole groups, in order.
+std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<int, 3>& group, int most);
+
+}  // namespace bytelift

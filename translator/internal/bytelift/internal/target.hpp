@@ -1,0 +1,42 @@
+// What the code for one device must allow for. docs/drivers.md has the faults behind the workarounds.
+#pragma once
+
+#include <cstdint>
+
+namespace bytelift {
+
+struct Driver {
+    /// An unknown driver gets the code that NVIDIA's does.
+    enum class Kind : std::uint8_t { Other, Pocl, IntelCpu };
+    Kind kind = Kind::Other;
+    int version = 0;  ///< The major one.
+};
+
+/// There is no default, because code for the wrong driver can give wrong answers.
+struct Target {
+    explicit Target(Driver driver) {
+        const bool isPocl = driver.kind == Driver::Kind::Pocl;
+        hidesWidening = zeroesVariables = driver.kind == Driver::Kind::Other;
+        hidesNegation = forbidsVectorizing = hasVolatileResumePoint = driver.kind == Driver::Kind::IntelCpu;
+        barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = isPocl;
+        branchesBeforeBarriers = isPocl && (driver.version == 4 || driver.version == 5);
+        hasVolatileMemory = touchesPrivateArrays = isPocl && driver.version >= 7;
+    }
+
+    bool dividesInDouble = false;    ///< Float division and roots are inexact, and there are doubles.
+    bool hasAlignedBuffers = false;  ///< Each starts at a multiple of 16 bytes, which a Java array does not.
+
+    bool hidesWidening;
+    bool zeroesVariables;
+    bool hidesNegation;
+    bool forbidsVectorizing;
+    bool hasVolatileResumePoint;
+    bool barriersMustNotBeSkipped;
+    bool loopsNeedWayOut;
+    bool hidesSwaps;
+    bool branchesBeforeBarriers;
+    bool hasVolatileMemory;
+    bool touchesPrivateArrays;
+};
+
+}  // namespace bytelift

@@ -1,0 +1,61 @@
+#include "analysis/barriers.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "analysis/variance.hpp"
+
+namespace bytelift::analysis {
+namespace {
+
+using ir::Op;
+using ir::Value;
+
+/// The jumps and returns in `nodes` that lead out of them.
+int exitsFrom(const ir::Function& function, const ir::Body& nodes) {
+    std::set<Value> inside;
+    int exits = 0;
+    ir::forEachNode(function, nodes, [&](Value value) {
+        inside.insert(value);
+        exits += ir::isExit(function[value].op) && !inside.contains(function[value].owner) ? 1 : 0;
+    });
+    return exits;
+}
+
+bool isSimple(const ir::Function& function, const ir::Body& body, bool isLoopBody) {
+    const auto holds = [&](Value value) { return holdsBarrier(function, value); };
+    const auto last = std::find_if(body.rbegin(), body.rend(), holds);
+    // A loop's two are its test and its Continue.
+    if (isLoopBody ? exitsFrom(function, body) != 2 : exitsFrom(function, {body.begin(), last.base() - 1}) != 0)
+        return false;
+    return std::ranges::all_of(body, [&](Value value) {
+        const ir::Node& node = function[value];
+        if (!ir::isRegion(node.op) || !holds(value)) return true;
+        return !ir::isBranch(node.op) && isSimple(function, node.bodies[0], node.op == Op::Loop);
+    });
+}
+
+}  // namespace
+
+bool holdsBarrier(const ir::Function& function, Value value) {
+    bool holds = false;
+    ir::forEachNode(function, {value}, [&](Value inner) { holds = holds || function[inner].op == Op::Barrier; });
+    return holds;
+}
+
+bool hasSimpleBarriers(const ir::Function& kernel) {
+    return std::ranges::none_of(kernel.body, [&](Value value) { return holdsBarrier(kernel, value); }) ||
+           isSimple(kernel, kernel.body, false);
+}
+
+bool hasUniformBarriers(const ir::Function& kernel, const std::vector<ir::Memory>& memories) {
+    const Variance variance(kernel, memories);
+    bool isUniform = true;
+    ir::forEachNode(kernel, kernel.body, [&](Value value) {
+        if (kernel[value].op == Op::Loop && (variance.maskOf(value) & (Variance::kItem | Variance::kWritten)) != 0)
+            isUniform = isUniform && !holdsBarrier(kernel, value);
+    });
+    return isUniform;
+}
+
+}  // namespace bytelift::analysis

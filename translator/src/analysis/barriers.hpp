@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ir/ir.hpp"
+
+namespace bytelift::analysis {
+
+/// For simple barriers: whether all items of a group go round each loop that holds one equally often.
+bool hasUniformBarriers(const ir::Function& kernel, const std::vector<ir::Memory>& memories);
+
+bool holdsBarrier(const ir::Function& function, ir::Value value);
+
+/// Whether no barrier can be branched round: each stands on the kernel's one main path, or on that of loops with a
+/// single exit. PoCL's compiler can crash on the others, however uniform they are.
+bool hasSimpleBarriers(const ir::Function& kernel);
+
+}  // namespace bytelift::analysis

@@ -1,0 +1,45 @@
+// The ranges of indices, where intervals alone lose how two values relate: `tile[j - start]`, `a[k + 3]` in a loop
+// that steps by 4 from a row's start, or `a[row + x + d]` after a test of `x + d`.
+#pragma once
+
+#include <map>
+
+#include "analysis/counted_loop.hpp"
+#include "analysis/value_ranges.hpp"
+#include "analysis/variance.hpp"
+
+namespace bytelift::analysis {
+
+class IndexRanges {
+public:
+    IndexRanges(const ir::Function& function, const Conditions& conditions, const Variance& variance, ValueRanges& ranges,
+                RangeProgram& program);
+
+    RangeId of(ir::Value index, int context);
+
+private:
+    struct Counter {
+        ir::Value loop;
+        ir::Value start;
+        ir::Value bound;
+        std::int64_t step = 1;
+        bool includesBound = false;
+    };
+
+    [[nodiscard]] bool varies(ir::Value value) const { return variance_.of(value) != 0; }
+    [[nodiscard]] bool isRunning(ir::Value atom, int context) const;
+    RangeId distance(ir::Value from, ir::Value to, int context, int depth);
+    RangeId byIterations(Affine form, int context);
+    RangeId byFact(const Affine& form, const Fact& fact, int context);
+
+    const ir::Function& function_;
+    const Conditions& conditions_;
+    const Variance& variance_;
+    ValueRanges& ranges_;
+    RangeProgram& program_;
+    AffineForms forms_;
+    AffineForms testedWhole_;  ///< A value that a branch tests keeps the range which that gives it.
+    std::map<ir::Value, Counter> counters_;
+};
+
+}  // namespace bytelift::analysis

@@ -1,0 +1,152 @@
+// A core's time in a loop is that of its operations and accesses, or of the chain from one iteration to the next,
+// plus that of the cache lines it must wait for. The figures are cycles of a recent x86 core.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "cost/scheduled_nest.hpp"
+
+namespace bytelift::cost {
+namespace {
+
+constexpr double kCpuCyclesPerSecond = 3e9;
+constexpr double kCpuLaunchSeconds = 15e-6;
+constexpr double kOperationsPerCycle = 2.5;
+constexpr double kCyclesPerAccess = 0.5;
+constexpr double kCacheLineBytes = 64;
+constexpr std::int64_t kNearestCacheBytes = 32 << 10;
+constexpr std::int64_t kSecondCacheBytes = 512 << 10;
+constexpr double kCyclesPerStreamedLine = 2;
+constexpr double kCyclesPerNearLine = 4;
+constexpr double kCyclesPerFarLine = 10;
+constexpr double kBytesPerCycleOfMemory = 6;
+constexpr double kCyclesPerLockedOperation = 40;
+constexpr double kCyclesPerWrongGuess = 14;
+
+class CpuModel {
+public:
+    CpuModel(const ScheduledNest& scheduled, const DeviceCosts& device) : on_(scheduled), schedule_(scheduled.schedule), device_(device) {}
+
+    double seconds() {
+        double cycles = 0;
+        for (int loop = 0; loop < on_.loopCount(); ++loop) cycles += on_.runsOf(loop) * cyclesOf(loop);
+        const double repeats = schedule_.repeats[0] * schedule_.repeats[1];
+        const double groups = on_.tileCount() / repeats;
+        const double perGroup = cycles * repeats + schedule_.bins * kCyclesPerLockedOperation / 2;
+        const double computing = std::ceil(groups / device_.computeUnits) * perGroup;
+        const double moving = on_.bytesOfArrays() / (kBytesPerCycleOfMemory * device_.computeUnits);
+        constexpr double kExposedShare = 0.3;
+        return kCpuLaunchSeconds + (std::max(computing, moving) + kExposedShare * std::min(computing, moving)) / kCpuCyclesPerSecond;
+    }
+
+private:
+    using Access = Nest::Access;
+
+    /// The registers that one vector takes, or 1 for a scalar.
+    [[nodiscard]] double partsOf(bool isVector, int bytes) const {
+        return isVector ? std::max(1.0, schedule_.lanes * std::max(bytes, 4) / 4.0 / device_.lanes) : 1;
+    }
+
+    [[nodiscard]] bool isVector(Causes causes, int loop) const { return schedule_.lanes > 1 && on_.differsAlong(0, causes, loop); }
+
+    [[nodiscard]] double cyclesToMove(const Access& access, int loop) const {
+        if (access.kind == Access::Kind::Atomic)
+            return schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0 ? 2 : kCyclesPerLockedOperation;
+        if (!isVector(access.causes, loop)) return kCyclesPerAccess;
+        const std::int64_t stride = on_.strideAlong(0, access, loop);
+        const double parts = partsOf(true, access.bytes) * (access.kind == Access::Kind::Store ? 2 : 1);
+        const bool isMasked = (access.maskedBy & axisBit(schedule_.axes[0])) != 0;
+        if (stride == 1) return parts * kCyclesPerAccess + (isMasked ? 2 : 0);
+        int run = on_.runInItem(access, loop);
+        if (on_.strideAlong(1, access, loop) == run) run *= schedule_.copies[1];
+        const bool isRegular = stride != kUnknownStride && stride != 0 && !isMasked;
+        if (isRegular && stride > 1 && stride <= kFarthestInterleaved && (!access.isOfWritten || access.neighbours == stride))
+            return parts * static_cast<double>(stride) * (0.5 + kCyclesPerAccess / access.neighbours);
+        if (isRegular && run >= schedule_.lanes) return parts * (kCyclesPerAccess + 0.6 * std::log2(schedule_.lanes));
+        return schedule_.lanes * (isMasked ? 2.5 : 1.5);
+    }
+
+    /// For the lines that a thread's run of one access brings into the nearest cache.
+    [[nodiscard]] double cyclesToFetch(const Access& access, int loop) const {
+        const std::int64_t touched = on_.launch.touched[access.memory];
+        if (touched <= kNearestCacheBytes) return 0;
+        const double perLine = kCacheLineBytes / access.bytes;
+        double elements = 1;
+        double lines = 1;
+        for (const int side : {0, 1}) {
+            const auto stride = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)));
+            elements *= stride == 0 ? 1 : schedule_.tileSize(side);
+            lines *= std::clamp(schedule_.tileSize(side) * stride / perLine, 1.0, static_cast<double>(schedule_.tileSize(side)));
+        }
+        // What comes next: the next iteration, or else the next tile.
+        double onward = static_cast<double>(on_.strideAlongLoops(access, loop));
+        const bool isInShared = on_.sharedAround(loop) != 0;
+        if (onward == kUnknownStride && (loop == 0 || isInShared || access.loopStrides[loop] == 0))
+            onward = static_cast<double>(std::abs(on_.strideAlong(0, access, loop))) * schedule_.tileSize(0);
+        const double sharers = std::max<double>(access.neighbours, access.siblings / 2.0);
+        if (onward <= perLine * lines && onward < kFarStride && onward <= perLine * 4)
+            return std::max(elements, lines * onward) / perLine * kCyclesPerStreamedLine / sharers;
+        // A short walk comes by the same lines again for the next tile.
+        if (loop > 0 && on_.tripsOf(loop) * lines <= 64) return elements / perLine * kCyclesPerNearLine / sharers;
+        return lines * (touched <= kSecondCacheBytes ? kCyclesPerNearLine : kCyclesPerFarLine) / sharers;
+    }
+
+    /// A driver vectorises a kernel without loops across its items, if its accesses are regular.
+    [[nodiscard]] bool isVectorizedByDriver() const {
+        const Nest::Loop& body = on_.nest.loops[0];
+        const auto isRegular = [&](const Access& access) { return access.kind != Access::Kind::Atomic && std::abs(on_.strideAlong(0, access, 0)) <= 4; };
+        return schedule_.isAsWritten && on_.loopCount() == 1 && body.maskedBy == 0 && !body.hasChecks && !on_.nest.form.splitsIds &&
+               std::ranges::all_of(body.accesses, isRegular) && std::ranges::all_of(body.work, [](const Nest::Work& work) { return work.total() < 30; });
+    }
+
+    [[nodiscard]] double cyclesOf(int number) const {
+        const Nest::Loop& loop = on_.nest.loops[number];
+        const bool isShared = ScheduledNest::isIn(schedule_.shared, number);
+        double operations = number == 0 ? 8 + 30 * std::max(std::popcount(schedule_.alongZ) - 1, 0) : 1.0 / on_.unrollingOf(number);
+        for (const Nest::Work& work : loop.work) {
+            const bool inLanes = isVector(work.causes, number);
+            operations += on_.copiesOf(work.causes, number) *
+                          (work.narrow * partsOf(inLanes, 4) + work.wide * partsOf(inLanes, 8) + work.unvectored * (inLanes ? schedule_.lanes : 1));
+        }
+        const bool isMasked = number > 0 && (((loop.maskedBy & axisBit(schedule_.axes[0])) != 0 && schedule_.tileSize(0) > 1) || ((loop.maskedBy & axisBit(schedule_.axes[1])) != 0 && schedule_.tileSize(1) > 1));
+        const bool goesRoundApart = isMasked && (loop.exitsEarly || (loop.boundsDifferWith & kAllAxes) != 0);
+        const double held = (isShared ? loop.reducedBytes : loop.carriedBytes) / 4.0 * schedule_.copyCount() * partsOf(schedule_.lanes > 1, 4);
+        if (goesRoundApart) operations += 3 * schedule_.copyCount() + held;
+        double moving = 0;
+        double fetching = 0;
+        for (const Access& access : loop.accesses) {
+            moving += on_.copiesOf(access.causes, number) * cyclesToMove(access, number);
+            fetching += cyclesToFetch(access, number);
+        }
+        const double registers = device_.lanes >= 16 ? 28 : 12;
+        moving += 1.5 * std::max(held * (goesRoundApart ? 2 : 1) - registers, 0.0);
+        double cycles = std::max(operations / kOperationsPerCycle, moving) + 0.4 * std::min(operations / kOperationsPerCycle, moving);
+        if (number == 0 && isVectorizedByDriver()) cycles /= device_.lanes * 0.6;
+        double chain = number == 0 ? 0 : loop.chain;
+        if (isShared) {
+            const double steps = loop.fedBytes > 0 ? schedule_.tileSize(0) : 0;
+            const double chunks = on_.runsOf(number) / on_.runsOf(loop.parent);
+            cycles += steps * schedule_.copies[1] * (loop.orderedOperations + loop.fedBytes / 4.0) / kOperationsPerCycle;
+            cycles += (20 + schedule_.tileSize(0) * schedule_.copies[1] * (loop.reducedBytes > 0 ? loop.chain : 1.0)) / chunks;
+            chain *= std::max(steps, 1.0);
+        }
+        // The end of a loop whose length comes from data is guessed wrongly.
+        if (number > 0 && (on_.sizes.loops[number].trips == 0 || loop.exitsEarly)) cycles += kCyclesPerWrongGuess / on_.tripsOf(number);
+        // A core runs ahead into the next few short loops.
+        constexpr double kOperationsAhead = 150;
+        chain /= std::max(1.0, kOperationsAhead / ((operations + 2 * moving) * on_.tripsOf(number)));
+        return std::max(cycles + fetching, chain) + 0.1 * std::min(cycles + fetching, chain);
+    }
+
+    const ScheduledNest& on_;
+    const Schedule& schedule_;
+    const DeviceCosts& device_;
+};
+
+}  // namespace
+
+double secondsOnCpu(const ScheduledNest& scheduled, const DeviceCosts& device) {
+    return CpuModel(scheduled, device).seconds();
+}
+
+}  // namespace bytelift::cost

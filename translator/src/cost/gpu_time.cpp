@@ -1,0 +1,236 @@
+// A GPU's time is that of its busiest part: the issue of instructions, the first cache, the second, main memory, or
+// the longest chain of waits in a thread. The figures are cycles of one compute unit of an H200.
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "cost/scheduled_nest.hpp"
+
+namespace bytelift::cost {
+namespace {
+
+using Access = Nest::Access;
+
+constexpr double kGpuCyclesPerSecond = 1.75e9;
+constexpr double kLaunchSeconds = 8e-6;
+constexpr double kWarp = 32;
+constexpr double kWarpsIssued = 4;
+constexpr double kLineBytes = 128;
+constexpr double kSectorBytes = 32;
+constexpr double kCacheBytesPerCycle = 28;
+constexpr double kMemoryBytesPerCycle = 18;
+constexpr double kMemoryLatency = 650;
+constexpr double kCacheLatency = 40;
+constexpr double kBarrierLatency = 40;
+constexpr double kCyclesPerOwnInstruction = 2.5;
+constexpr std::int64_t kFirstCacheBytes = 96 << 10;
+constexpr double kInstructionsToStart = 20;
+// Atomics on few addresses take turns.
+constexpr double kCyclesPerContendedAtomic = 0.45;
+constexpr double kCyclesPerAtomic = 0.03;
+constexpr std::int64_t kContendedBytes = 32 << 10;
+constexpr double kMostRegisters = 230;
+
+class GpuModel {
+public:
+    GpuModel(const ScheduledNest& scheduled, const DeviceCosts& device) : on_(scheduled), schedule_(scheduled.schedule), device_(device) {
+        const auto below = [](double value) { return static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(std::max(value, 1.0)))); };
+        if (schedule_.requiredGroup()) {
+            group_ = {static_cast<double>(schedule_.threads[0]), static_cast<double>(schedule_.threads[1])};
+        } else {
+            const auto threadsAlong = [&](int side) { return below(on_.extentOf(side) / schedule_.copies.at(side)); };
+            group_[1] = std::min(256 / std::min(threadsAlong(0), kWarp), threadsAlong(1));
+            group_[0] = std::min(256 / group_[1], threadsAlong(0));
+        }
+        warp_ = {std::min(group_[0], kWarp), std::min(group_[1], kWarp / std::min(group_[0], kWarp))};
+    }
+
+    std::optional<double> seconds() {
+        for (int loop = 0; loop < on_.loopCount(); ++loop) addLoop(loop);
+        if (registers_ > kMostRegisters) return schedule_.copyCount() == 1 ? std::optional(1.0) : std::nullopt;
+        const double threads = on_.tileCount() * schedule_.threadCount();
+        const double groupSize = group_[0] * group_[1];
+        const double repeats = schedule_.repeats[0] * schedule_.repeats[1];
+        const double units = device_.computeUnits;
+        const double groups = threads / groupSize / repeats;
+        // The unit with the most groups ends last. The runtime makes free groups smaller where they are few.
+        const double perUnit = schedule_.requiredGroup() ? std::ceil(groups / units) * repeats : std::max(groups / units, std::min(groups, 0.25));
+        const double warps = perUnit * std::max(groupSize / kWarp, schedule_.requiredGroup() ? 1.0 : 0.0);
+        const double fitting = std::min({2048 / groupSize, 65536 / (registers_ * groupSize), (200 << 10) / (static_cast<double>(on_.localBytes()) + 1024)});
+        const double flushes = schedule_.bins > 0 ? groups * static_cast<double>(std::min<std::int64_t>(schedule_.bins, on_.launch.bins)) * kCyclesPerContendedAtomic : 0;
+        const std::array parts{warps * instructions_ / kWarpsIssued,
+                               warps * wavefronts_,
+                               perUnit * cacheBytes_ / kCacheBytesPerCycle,
+                               on_.bytesOfArrays() / (kMemoryBytesPerCycle * units),
+                               latency_ * std::max(repeats, perUnit / std::max(std::floor(fitting), 1.0)),
+                               threads * atomicCycles_ + flushes};
+        double sum = 0;
+        for (const double part : parts) sum += part;
+        // The parts never overlap perfectly.
+        constexpr double kExposedShare = 0.15;
+        const double longest = std::ranges::max(parts);
+        return kLaunchSeconds + (longest + kExposedShare * (sum - longest)) / kGpuCyclesPerSecond;
+    }
+
+private:
+    /// For one run of a loop's body, by one thread or its warp.
+    struct Body {
+        double instructions = 0;
+        double wavefronts = 0;
+        double cacheBytes = 0;  ///< By the whole group.
+        double loadLatency = 0;
+        double values = 0;  ///< Loaded, and so in registers.
+        bool readsWhatItWrites = false;
+    };
+
+    /// The elements that one instruction moves.
+    [[nodiscard]] double widthOf(const Access& access, int loop) const {
+        if (schedule_.alignment == 0 || !access.isAligned) return 1;
+        std::int64_t run = on_.runInItem(access, loop);
+        for (const int side : {0, 1}) {
+            const std::int64_t stride = on_.strideAlong(side, access, loop);
+            // Neighbours that differ by a few elements along a side start unaligned, unless the thread has whole runs.
+            if (stride == 0 || stride > run) continue;
+            run = stride * schedule_.runs.at(side);
+        }
+        return static_cast<double>(std::min<std::int64_t>(run & -run, 16 / access.bytes));
+    }
+
+    [[nodiscard]] double linesOf(const Access& access, int loop, double width) const {
+        double lines = 1;
+        double distinct = 1;
+        for (const int side : {0, 1}) {
+            const auto apart = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)) * schedule_.runs.at(side) * access.bytes);
+            lines *= std::clamp(warp_.at(side) * apart / kLineBytes, 1.0, warp_.at(side));
+            distinct *= apart > 0 ? warp_.at(side) : 1;
+        }
+        return std::max(lines, distinct * width * access.bytes / kLineBytes);
+    }
+
+    /// What the group's run of one access draws from the second cache, or sends there.
+    [[nodiscard]] double cacheBytesOf(const Access& access, int loop, double width) const {
+        const bool isLoad = access.kind == Access::Kind::Load;
+        if (isLoad && on_.launch.touched[access.memory] <= kFirstCacheBytes) return 0;
+        double elements = 1;
+        double nearest = isLoad ? static_cast<double>(on_.strideAlongLoops(access, loop)) : kUnknownStride;
+        for (const int side : {0, 1}) {
+            const auto stride = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)));
+            const double items = group_.at(side) * schedule_.copies.at(side);
+            if (stride == 0) continue;
+            elements *= items;
+            // Stores are merged only within one instruction.
+            const double together = isLoad ? items : warp_.at(side) * width;
+            const double spread = isLoad ? stride : stride * schedule_.runs.at(side) / width;
+            nearest = std::min(nearest, std::max(spread, kSectorBytes / access.bytes / together));
+        }
+        const double sharers = isLoad ? std::max<double>(access.neighbours, access.siblings / 2.0) : 1;
+        return elements * std::min(kSectorBytes / (isLoad ? 1 : width), nearest * access.bytes) / sharers;
+    }
+
+    void addAccess(const Access& access, int loop, Body& body) {
+        const double copies = on_.copiesOf(access.causes, loop);
+        const double threads = schedule_.threadCount();
+        if (access.kind == Access::Kind::Atomic) {
+            const bool isPrivate = schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0;
+            body.instructions += 4 * copies;
+            body.wavefronts += 4 * copies;
+            const double each = on_.launch.touched[access.memory] <= kContendedBytes ? kCyclesPerContendedAtomic : kCyclesPerAtomic;
+            atomicCycles_ += isPrivate ? 0 : on_.runsOf(loop) * schedule_.copyCount() * each;
+            return;
+        }
+        if (access.kind == Access::Kind::Load) body.values += copies * std::max(access.bytes / 4, 1);
+        if (on_.isStaged(access, loop) || on_.isTurned(access, loop)) {
+            const int side = on_.strideAlong(0, access, loop) != 0 ? 0 : 1;
+            const double elements = loop == 0 ? schedule_.copyCount() * threads : on_.strideAlong(side, access, loop) == 0 ? 1 : schedule_.tileSize(side);
+            const double reads = copies / (loop == 0 ? 1 : elements == 1 ? 4 : std::min(schedule_.runs.at(side), 16 / access.bytes));
+            const bool isNear = loop == 0 || std::min(std::abs(access.loopStrides[loop]), std::abs(on_.strideAlong(side, access, loop))) <= 4;
+            body.instructions += reads + 5 * elements / threads;
+            body.wavefronts += reads * (side == 0 && elements > 1 ? std::max(warp_[0] * copies / reads * access.bytes / kLineBytes, 1.0) : 1) + (isNear ? 3 : 33) * elements / threads;
+            body.cacheBytes += elements * (isNear ? access.bytes : kSectorBytes);
+            body.values += elements * schedule_.depth / threads * std::max(access.bytes / 4, 1);
+            if (loop == 0) body.loadLatency = kMemoryLatency + kBarrierLatency;
+            return;
+        }
+        const double width = widthOf(access, loop);
+        const bool isUnpacked = access.bytes < 4 && width > 1;
+        body.instructions += copies * (1.5 / width + (isUnpacked ? 1 : 0));
+        body.wavefronts += copies / width * linesOf(access, loop, width);
+        body.cacheBytes += cacheBytesOf(access, loop, width);
+        if (access.kind != Access::Kind::Load) return;
+        const bool isCached = on_.launch.touched[access.memory] <= kFirstCacheBytes && loop > 0;
+        const bool isIndirect = on_.strideAlong(0, access, loop) == kUnknownStride;
+        body.loadLatency = std::max(body.loadLatency, (isCached ? kCacheLatency : kMemoryLatency) * (isIndirect ? 2 : 1));
+        body.readsWhatItWrites = body.readsWhatItWrites || access.isOfWritten;
+    }
+
+    /// The iterations whose loads are under way at one time.
+    [[nodiscard]] double overlapOf(int number, const Body& body) const {
+        const Nest::Loop& loop = on_.nest.loops[number];
+        if (number == 0 || loop.exitsEarly || body.readsWhatItWrites) return 1;
+        if (ScheduledNest::isIn(schedule_.shared, number)) return loop.fedBytes > 0 ? 1 : 2;
+        const double byDriver = schedule_.copyCount() >= 16 || !on_.isInnermost(number) ? 1 : 4;
+        return std::max<double>(on_.unrollingOf(number) * (ScheduledNest::isIn(schedule_.unrolled, number) ? 2 : 1), byDriver);
+    }
+
+    void addLoop(int number) {
+        const Nest::Loop& loop = on_.nest.loops[number];
+        const bool isShared = ScheduledNest::isIn(schedule_.shared, number);
+        const bool isStaged = ScheduledNest::isIn(schedule_.staged, number);
+        Body body{.instructions = number == 0 ? kInstructionsToStart + 15 * std::max(std::popcount(schedule_.alongZ) - 1, 0) + 4 * schedule_.copyCount()
+                                  : isStaged ? 0.5 : 2.0 / std::max(on_.unrollingOf(number), 2)};
+        for (const Nest::Work& work : loop.work) body.instructions += (work.total() + work.wide) * on_.copiesOf(work.causes, number);
+        for (const Access& access : loop.accesses) addAccess(access, number, body);
+        const double copies = schedule_.copyCount();
+        // Masks and ragged bounds cost a select for each value that is carried.
+        const Causes parting = schedule_.cooperates() ? loop.boundsDifferWith : schedule_.copyCount() > 1 ? loop.maskedBy : 0;
+        if (number > 0 && (parting & (axisBit(schedule_.axes[0]) | axisBit(schedule_.axes[1]))) != 0) body.instructions += copies * (1 + loop.carriedBytes / 4.0);
+        registers_ = std::max(registers_, 28 + (isShared ? loop.reducedBytes : loop.carriedBytes) / 4.0 * copies + std::min(body.values, 64.0));
+
+        const double waiting = isStaged ? kMemoryLatency / schedule_.depth : 0;
+        double latency = std::max({isShared ? 0 : loop.chain, body.instructions * kCyclesPerOwnInstruction, waiting}) + body.loadLatency / overlapOf(number, body);
+        if (isShared) latency += addExchange(number, body);
+        const double runs = on_.runsOf(number);
+        instructions_ += runs * body.instructions;
+        wavefronts_ += runs * body.wavefronts;
+        cacheBytes_ += runs * body.cacheBytes;
+        latency_ += runs * latency;
+    }
+
+    /// Feeding in each chunk, and joining at the end. Returns the latency for a chunk.
+    double addExchange(int number, Body& body) {
+        const Nest::Loop& loop = on_.nest.loops[number];
+        const int slotSide = schedule_.axes[0] == Schedule::kIterations ? 0 : 1;
+        const double slots = schedule_.tileSize(slotSide);
+        const double ownersShare = std::ceil(schedule_.tileSize(1 - slotSide) / kWarp) / std::ceil(schedule_.threadCount() / kWarp);
+        const double chunks = on_.runsOf(number) / on_.runsOf(loop.parent);
+        const double fedSteps = loop.fedBytes > 0 ? std::min(slots, on_.tripsOf(number)) : 0;
+        const double joinSteps = loop.reducedBytes > 0 ? slots / chunks : 0;
+        const double reads = (fedSteps * loop.fedBytes + joinSteps * loop.reducedBytes) / (slotSide == 0 ? 16 : 4);
+        const double writes = schedule_.copyCount() * (loop.fedBytes + loop.reducedBytes / chunks) / 4;
+        const double serial = fedSteps * loop.orderedOperations + joinSteps * loop.reducedBytes / 2 + reads;
+        body.instructions += serial * ownersShare + writes + 6 - loop.orderedOperations * schedule_.copyCount();
+        body.wavefronts += reads * ownersShare + writes;
+        return (fedSteps + joinSteps) * (loop.chain + 1) + kBarrierLatency * ((fedSteps > 0 ? 2 : 0) + 4 / chunks);
+    }
+
+    const ScheduledNest& on_;
+    const Schedule& schedule_;
+    const DeviceCosts& device_;
+    std::array<double, 2> group_{};
+    std::array<double, 2> warp_{};
+    // For one tile.
+    double instructions_ = 0;
+    double wavefronts_ = 0;
+    double cacheBytes_ = 0;
+    double latency_ = 0;
+    double atomicCycles_ = 0;
+    double registers_ = 32;
+};
+
+}  // namespace
+
+std::optional<double> secondsOnGpu(const ScheduledNest& scheduled, const DeviceCosts& device) {
+    return GpuModel(scheduled, device).seconds();
+}
+
+}  // namespace bytelift::cost

@@ -1,0 +1,164 @@
+#include "cost/scheduled_nest.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace bytelift::cost {
+
+ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch, const Schedule& schedule)
+    : nest(nest), sizes(sizes), launch(launch), schedule(schedule), sharedAround_(nest.loops.size()), trips_(nest.loops.size(), 1), runs_(nest.loops.size(), 1), unrolling_(nest.loops.size(), 1) {
+    // Items that go round in step all wait for the last.
+    constexpr double kRaggedness = 1.4;
+    const double slots = schedule.tileSize(schedule.axes[0] == Schedule::kIterations ? 0 : 1);
+    std::vector<double> inAll(nest.loops.size(), std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
+    for (int number = 1; number < loopCount(); ++number) {
+        const Nest::Loop& loop = nest.loops[number];
+        sharedAround_[number] = isIn(schedule.shared, number) ? number : sharedAround_[loop.parent];
+        double trips = trips_[number] = guessTrips(number, inAll[loop.parent]);
+        inAll[number] = inAll[loop.parent] * trips;
+        const bool followsData = sizes.loops[number].trips == 0 || loop.exitsEarly;
+        for (const int side : {0, 1}) {
+            if (followsData && schedule.tileSize(side) > 1 && (loop.maskedBy & axisBit(schedule.axes.at(side))) != 0) trips = trips_[number] * kRaggedness;
+        }
+        runs_[number] = runs_[loop.parent] * (sharedAround_[number] == number ? std::ceil(trips / slots) : trips);
+    }
+    if (schedule.isAsWritten || schedule.staged != 0 || schedule.turns) return;
+    double budget = static_cast<double>(kMostUnrolledNodes) / schedule.copyCount();
+    std::vector<double> inner(nest.loops.size());
+    std::vector<bool> keepsLoop(nest.loops.size());
+    for (int number = loopCount() - 1; number > 0; --number) {
+        const Nest::Loop& loop = nest.loops[number];
+        const double size = std::max(loop.size - 6.0, 1.0) + inner[number];
+        const bool isWhole = loop.fixedTrips > 0 && loop.fixedTrips <= kMostUnrolledTrips && !loop.exitsEarly && !keepsLoop[number] &&
+                             !isIn(schedule.shared | schedule.unrolled, number) && size * loop.fixedTrips <= budget;
+        unrolling_[number] = isWhole ? loop.fixedTrips : isIn(schedule.unrolled, number) ? schedule.unrolling : 1;
+        budget -= isWhole ? size * loop.fixedTrips : 0;
+        inner[loop.parent] += size * unrolling_[number];
+        keepsLoop[loop.parent] = keepsLoop[loop.parent] || !isWhole;
+    }
+}
+
+double ScheduledNest::guessTrips(int loop, double outerRuns) const {
+    constexpr double kUsualTrips = 16;
+    const double known = sizes.loops[loop].trips;
+    if (known > 0) return nest.loops[loop].exitsEarly ? std::max(known / 4, std::min(known, kUsualTrips)) : known;
+    // Loops that walk along an array mostly share it out among themselves.
+    for (const Nest::Access& access : nest.loops[loop].accesses) {
+        const double elements = static_cast<double>(launch.touched[access.memory]) / access.bytes;
+        if (access.loopStrides[loop] == 1 && elements < 0x1p31) return std::max(elements / outerRuns, 4.0);
+    }
+    return kUsualTrips;
+}
+
+bool ScheduledNest::isInnermost(int loop) const {
+    return loop + 1 == loopCount() || nest.loops[loop + 1].parent != loop;
+}
+
+double ScheduledNest::extentOf(int side) const {
+    const int axis = schedule.axes.at(side);
+    return axis < 0 ? schedule.tileSize(side) : sizes.extents[axis];
+}
+
+double ScheduledNest::tileCount() const {
+    double tiles = std::ceil(extentOf(0) / schedule.tileSize(0)) * std::ceil(extentOf(1) / schedule.tileSize(1));
+    for (std::size_t axis = 0; axis < sizes.extents.size(); ++axis) tiles *= (schedule.alongZ >> axis & 1) != 0 ? sizes.extents[axis] : 1;
+    return tiles;
+}
+
+bool ScheduledNest::differsAlong(int side, Causes causes, int loop) const {
+    const int axis = schedule.axes.at(side);
+    if (axis != Schedule::kIterations) return (causes & axisBit(axis)) != 0;
+    return sharedAround(loop) != 0 && (causes & loopBit(sharedAround(loop))) != 0;
+}
+
+int ScheduledNest::copiesOf(Causes causes, int loop) const {
+    return (differsAlong(0, causes, loop) ? schedule.copies[0] : 1) * (differsAlong(1, causes, loop) ? schedule.copies[1] : 1);
+}
+
+std::int64_t ScheduledNest::strideAlong(int side, const Nest::Access& access, int loop) const {
+    const int axis = schedule.axes.at(side);
+    if (axis >= 0) return access.axisStrides[axis];
+    return axis == Schedule::kIterations ? access.loopStrides[sharedAround(loop)] : 0;
+}
+
+std::int64_t ScheduledNest::strideAlongLoops(const Nest::Access& access, int loop) const {
+    for (; loop > 0; loop = nest.loops[loop].parent) {
+        const std::int64_t stride = std::abs(access.loopStrides[loop]);
+        if (stride != 0 && sharedAround(loop) != loop) return stride;
+    }
+    return kUnknownStride;
+}
+
+int ScheduledNest::runInItem(const Nest::Access& access, int loop) const {
+    int run = access.neighbours;
+    for (; loop > 0 && unrollingOf(loop) > 1; loop = nest.loops[loop].parent) {
+        if (std::abs(access.loopStrides[loop]) == run) run *= unrollingOf(loop);
+    }
+    return run;
+}
+
+bool ScheduledNest::isStaged(const Nest::Access& access, int loop) const {
+    if (!isIn(schedule.staged, loop) || !access.isFetchable) return false;
+    const std::int64_t alongX = strideAlong(0, access, loop);
+    const std::int64_t alongY = strideAlong(1, access, loop);
+    return (alongX == 0 || alongY == 0) && isWorthStaging(schedule, alongX, alongY, access.loopStrides[loop]);
+}
+
+bool ScheduledNest::isTurned(const Nest::Access& access, int loop) const {
+    return schedule.turns && loop == 0 && access.isFetchable && isWorthTurning(strideAlong(0, access, 0), strideAlong(1, access, 0));
+}
+
+std::int64_t ScheduledNest::localBytes() const {
+    const std::int64_t cells = std::int64_t{schedule.tileSize(0) + kRowPadding} * schedule.tileSize(1);
+    std::int64_t staged = 0;
+    std::int64_t exchanged = 0;
+    for (int loop = 0; loop < loopCount(); ++loop) {
+        std::int64_t bytes = 0;
+        for (const Nest::Access& access : nest.loops[loop].accesses) {
+            if (isTurned(access, loop)) bytes += cells * access.bytes;
+            if (!isStaged(access, loop)) continue;
+            const int side = strideAlong(0, access, loop) != 0 ? 0 : 1;
+            const int pitch = strideAlong(side, access, loop) == 0 ? 1 : schedule.tileSize(side) + kRowPadding;
+            bytes += std::int64_t{2} * schedule.depth * pitch * access.bytes;
+        }
+        staged = std::max(staged, bytes);
+        if (isIn(schedule.shared, loop)) exchanged = std::max(exchanged, cells * std::max(nest.loops[loop].fedBytes, nest.loops[loop].reducedBytes));
+    }
+    std::int64_t bins = 0;
+    for (const int buffer : nest.privatizable) bins += std::int64_t{schedule.bins} * launch.elementBytes[buffer];
+    return staged + exchanged + bins;
+}
+
+double ScheduledNest::codeSize() const {
+    // A vector that is put together from its lanes is many instructions.
+    constexpr double kSizeOfGather = 10;
+    std::vector<double> copies(nest.loops.size(), 1);
+    double size = 0;
+    for (int number = 0; number < loopCount(); ++number) {
+        const Nest::Loop& loop = nest.loops[number];
+        if (number > 0) copies[number] = copies[loop.parent] * unrollingOf(number);
+        double own = loop.size * std::sqrt(schedule.copyCount());
+        for (const Nest::Work& work : loop.work) own += std::min(work.total(), static_cast<double>(loop.size)) * copiesOf(work.causes, number);
+        for (const Nest::Access& access : loop.accesses) {
+            const bool isGather = schedule.lanes > 1 && std::abs(strideAlong(0, access, number)) > 1 && runInItem(access, number) < schedule.lanes;
+            own += (isGather ? kSizeOfGather : 1) * copiesOf(access.causes, number);
+        }
+        size += own * copies[number];
+    }
+    return size;
+}
+
+double ScheduledNest::bytesOfArrays() const {
+    std::vector<double> accessed(launch.touched.size());
+    std::vector<double> inAll(nest.loops.size(), std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
+    for (int loop = 0; loop < loopCount(); ++loop) {
+        if (loop > 0) inAll[loop] = inAll[nest.loops[loop].parent] * tripsOf(loop);
+        for (const Nest::Access& access : nest.loops[loop].accesses) accessed[access.memory] += inAll[loop] * access.bytes;
+    }
+    double bytes = 0;
+    for (std::size_t buffer = 0; buffer < accessed.size(); ++buffer) bytes += std::min(accessed[buffer], static_cast<double>(launch.touched[buffer]));
+    return bytes;
+}
+
+}  // namespace bytelift::cost

@@ -1,0 +1,65 @@
+// Which threads run which work items.
+#include <algorithm>
+#include <numeric>
+
+#include "bytelift/internal/cost_model.hpp"
+
+namespace bytelift {
+
+ThreadGrid gridOfItems(const std::array<int, 3>& size) {
+    const int slowest = size[2] > 1 ? 2 : size[1] > 1 ? 1 : 0;
+    return {.threads = size, .dimension = slowest, .side = slowest, .ids = size.at(slowest)};
+}
+
+ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, std::span<const int> dimensions) {
+    // Arrays are mostly laid out so that the slowest id moves farthest in them.
+    int slowest = 0;
+    for (int axis = 0; axis < std::ssize(extents); ++axis) slowest = dimensions[axis] >= 0 && extents[axis] > 1 ? axis : slowest;
+    ThreadGrid grid{.dimension = dimensions[slowest], .side = 2};
+    for (int axis = 0; axis < slowest; ++axis) grid.idsPerUnit *= dimensions[axis] == grid.dimension ? extents[axis] : 1;
+    grid.ids = grid.idsPerUnit * extents[slowest];
+    for (const int axis : schedule.axesAlongZ(static_cast<int>(extents.size()))) {
+        if (axis == slowest) grid.threadsPerUnit = grid.threads[2];
+        grid.threads[2] *= extents[axis];
+    }
+    for (const int side : {0, 1}) {
+        const int axis = schedule.axes.at(side);
+        const std::int64_t items = std::int64_t{schedule.tileSize(side)} * schedule.repeats.at(side);
+        grid.threads.at(side) = static_cast<int>(axis < 0 ? 1 : (extents[axis] + items - 1) / items) * schedule.threads.at(side);
+        if (axis != slowest) continue;
+        grid.side = side;
+        grid.idsPerUnit *= items;
+        grid.threadsPerUnit = schedule.threads.at(side);
+    }
+    return grid;
+}
+
+ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes, const LaunchShape& shape) {
+    if (schedule.isAsWritten) return gridOfItems(shape.globalSize);
+    const auto nest = std::ranges::find(nests.forms, schedule.form, &Nest::form);
+    std::vector<int> dimensions;
+    for (const Nest::Axis& axis : nest->axes) dimensions.push_back(axis.dimension);
+    return gridOfTiles(schedule, sizes.nests.at(nest - nests.forms.begin()).extents, dimensions);
+}
+
+std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<int, 3>& group, int most) {
+    const std::int64_t unitThreads = std::lcm(grid.threadsPerUnit, std::int64_t{group.at(grid.side)});
+    const std::int64_t unitIds = unitThreads / grid.threadsPerUnit * grid.idsPerUnit;
+    // The last slice takes the remainder, so that a tile which moves back from the edge stays inside it.
+    const std::int64_t units = std::max<std::int64_t>(grid.ids / unitIds, 1);
+    const std::int64_t count = std::clamp<std::int64_t>(most, 1, units);
+    std::vector<ThreadSlice> slices;
+    for (std::int64_t index = 0; index < count; ++index) {
+        const std::int64_t first = units * index / count;
+        const std::int64_t next = units * (index + 1) / count;
+        const bool isLast = index + 1 == count;
+        ThreadSlice& slice = slices.emplace_back();
+        slice.items = {grid.dimension, {first * unitIds, (isLast ? grid.ids : next * unitIds) - 1}};
+        slice.offset.at(grid.side) = static_cast<int>(first * unitThreads);
+        slice.count = grid.threads;
+        slice.count.at(grid.side) = static_cast<int>(isLast ? grid.threads.at(grid.side) : next * unitThreads) - slice.offset.at(grid.side);
+    }
+    return slices;
+}
+
+}  // namespace bytelift

@@ -1,0 +1,111 @@
+#include "kernel_compiler.hpp"
+
+#include <algorithm>
+
+#include "ir/verifier.hpp"
+#include "lower/lower.hpp"
+#include "opencl/emitter.hpp"
+#include "schedule/describe_nest.hpp"
+#include "schedule/explanation.hpp"
+#include "schedule/pipeline.hpp"
+
+namespace bytelift {
+namespace {
+
+using analysis::IdSpace;
+using ir::Op;
+using schedule::Pipeline;
+
+constexpr int kMostSpreads = 2;
+
+class KernelCompiler : public Compiler {
+public:
+    KernelCompiler(ir::Module module, IdSpace ids) : module_(std::move(module)), ids_(std::move(ids)) {}
+
+    [[nodiscard]] Nests nests(const std::vector<bool>& proved) const override {
+        Nests nests{.obstacle = module_.interface.tiling.obstacle};
+        for (const bool splits : {false, true}) {
+            if (!nests.obstacle.empty() || (splits && ids_.digits.empty())) continue;
+            if (!addForms(nests, proved, {.splitsIds = splits})) continue;
+            addForms(nests, proved, {.splitsIds = splits, .hoistsChecks = true});
+        }
+        return nests;
+    }
+
+    [[nodiscard]] std::string openCl(const VariantSpec& variant, const Target& target, const StageObserver& onStage) const override {
+        Pipeline pipeline(module_, ids_, variant, onStage);
+        // A window starts anywhere in its array.
+        pipeline.draft().hasAlignedBuffers = target.hasAlignedBuffers && !variant.windowed;
+        pipeline.run();
+        ir::Module module = pipeline.module();
+        ir::verify(module);
+        const opencl::BarrierStyle style = lower::lower(module, target, onStage);
+        return opencl::emit(module, variant, target, style);
+    }
+
+    [[nodiscard]] std::string explain(const VariantSpec& variant) const override {
+        Pipeline pipeline(module_, ids_, variant);
+        pipeline.run();
+        const Nests all = nests(variant.proved);
+        const auto nest = std::ranges::find(all.forms, variant.schedule.form, &Nest::form);
+        return schedule::explanationOf(pipeline.draft(), nest == all.forms.end() ? nullptr : &*nest);
+    }
+
+private:
+    /// Adds the form, and those that spread its loops. Returns whether it has checks in loops.
+    bool addForms(Nests& nests, const std::vector<bool>& proved, NestForm form) const {
+        Pipeline pipeline(module_, ids_, {.proved = proved, .schedule = {.isAsWritten = false, .form = form}});
+        pipeline.formNest();
+        const ir::Function& kernel = pipeline.draft().kernel;
+        const bool checksInLoops = ir::anyNode(kernel, kernel.body, [&](const ir::Node& loop) {
+            return loop.op == Op::Loop && ir::anyNode(kernel, loop.bodies[0], [](const ir::Node& node) { return node.op == Op::CheckIndex; });
+        });
+        do {
+            Pipeline settled = pipeline;
+            settled.settleNest();
+            nests.forms.push_back(schedule::describeNest(settled.draft()));
+        } while (++pipeline.draft().schedule.form.spreads <= kMostSpreads && nests.forms.back().loops.size() > 1 && pipeline.spread());
+        return checksInLoops;
+    }
+
+    const ir::Module module_;
+    const IdSpace ids_;
+};
+
+/// Adds the steps from which the host works out Footprint::activeSize and rowLength.
+void describeIds(const IdSpace& ids, KernelInterface& kernel) {
+    analysis::RangeProgram program;
+    const auto first = static_cast<RangeId>(kernel.ranges.size());
+    for (std::size_t dimension = 0; dimension < ids.guards.size(); ++dimension) {
+        if (const auto& guard = ids.guards.at(dimension)) kernel.tiling.idLimits.at(dimension) = first + guard->limit.range(program);
+    }
+    if (ids.cuts[0].size() == 1 && ids.cuts[1].empty() && ids.cuts[2].empty()) kernel.tiling.rowLength = first + ids.cuts[0][0].range(program);
+    for (RangeStep step : program.steps()) {
+        for (RangeId* operand : {&step.left, &step.right}) *operand += *operand < 0 ? 0 : first;
+        kernel.ranges.push_back(step);
+    }
+}
+
+}  // namespace
+
+std::shared_ptr<const Compiler> makeCompiler(ir::Module& module) {
+    TilingHints& hints = module.interface.tiling;
+    int size = 1;
+    hints.isInStep = true;
+    ir::forEachNode(module.kernel, module.kernel.body, [&](ir::Value value) {
+        const ir::Node& node = module.kernel[value];
+        if (node.op == Op::If && node.proof >= 0) hints.guardProofs.push_back(node.proof);
+        hints.hasLoops |= node.op == Op::Loop;
+        ++size;
+    });
+    hints.obstacle = schedule::obstacleIn(module);
+    IdSpace ids;
+    if (hints.obstacle.empty()) {
+        hints.mostCopies = std::max(kMostUnrolledNodes / size, 1);
+        ids = analysis::findIdSpace(module.kernel);
+        describeIds(ids, module.interface);
+    }
+    return std::make_shared<KernelCompiler>(module, std::move(ids));
+}
+
+}  // namespace bytelift

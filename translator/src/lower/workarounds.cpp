@@ -1,0 +1,135 @@
+#include "analysis/barriers.hpp"
+#include "analysis/counted_loop.hpp"
+#include "ir/copier.hpp"
+#include "lower/lower.hpp"
+
+namespace bytelift::lower {
+namespace {
+
+using ir::Node;
+using ir::Op;
+using ir::Type;
+using ir::Value;
+
+class NegationHider : public ir::Copier {
+public:
+    using Copier::Copier;
+
+private:
+    bool rewrite(Value value) override {
+        const Node& node = old()[value];
+        const bool goesOn = copyNode(value);
+        if (node.op == Op::Negate && ir::isInteger(node.type) && (node.proof != ir::kAlwaysProved || node.lanes > 1))
+            define(value, build().opaque(lookUp(value), ir::Opacity::InMemory));
+        return goesOn;
+    }
+};
+
+class WideningHider : public ir::Copier {
+public:
+    using Copier::Copier;
+
+private:
+    static bool mayHaveWrapped(const Node& node) {
+        return (!ir::isUnplaced(node.op) || node.op == Op::Parameter) && node.op != Op::Load &&
+               node.proof != ir::kAlwaysProved;
+    }
+
+    bool rewrite(Value value) override {
+        const Node& node = old()[value];
+        if (node.op != Op::Convert || node.type != Type::Long || node.lanes > 1) return copyNode(value);
+        const Node& narrow = old()[node.args[0]];
+        if (narrow.type != Type::Int || !mayHaveWrapped(narrow)) return copyNode(value);
+        define(value, build().convert(build().opaque(lookUp(node.args[0]), ir::Opacity::InRegister), Type::Long));
+        return true;
+    }
+};
+
+/// Rounding twice is harmless here. The exact scaling keeps a compiler from narrowing the operation again.
+class DoubleDivider : public ir::Copier {
+public:
+    using Copier::Copier;
+
+private:
+    Value times(Value wide, double factor) {
+        return build().binary(Op::Multiply, wide, build().constant(Type::Double, ir::bitsOf(factor)));
+    }
+
+    Value widened(Value value) { return times(build().convert(value, Type::Double), 4); }
+
+    Value quotient(Value dividend, Value divisor) {
+        const Value wide = widened(dividend);
+        return build().convert(build().binary(Op::Divide, wide, widened(divisor)), Type::Float);
+    }
+
+    Value root(Value square) {
+        const Value wide = build().pure({Op::Builtin, Type::Double, {widened(square)}, static_cast<int>(ir::Builtin::Sqrt)});
+        return build().convert(times(wide, 0.5), Type::Float);
+    }
+
+    bool rewrite(Value value) override {
+        const Node& node = old()[value];
+        if (node.type != Type::Float) return copyNode(value);
+        if (node.op == Op::Divide) {
+            define(value, quotient(lookUp(node.args[0]), lookUp(node.args[1])));
+        } else if (node.op == Op::Builtin && node.as<ir::Builtin>() == ir::Builtin::Sqrt) {
+            define(value, root(lookUp(node.args[0])));
+        } else if (node.op == Op::InverseSqrt) {
+            define(value, quotient(build().constant(Type::Float, ir::bitsOf(1.0F)), root(lookUp(node.args[0]))));
+        } else {
+            return copyNode(value);
+        }
+        return true;
+    }
+};
+
+class WayOutAdder : public ir::Copier {
+public:
+    WayOutAdder(const ir::Function& function, bool fastMath, opencl::BarrierStyle style)
+        : Copier(function, fastMath), isPlain_(style == opencl::BarrierStyle::Plain) {}
+
+private:
+    void openLoop(Value value, Value loop) override {
+        if (analysis::asCountedLoop(old(), value) || (!isPlain_ && analysis::holdsBarrier(old(), value))) return;
+        const Value turns = build().addCarried(loop, Type::Long, build().constant(Type::Long, 0));
+        build()[turns].name = "turns";
+        const Value next = turns_[value] = build().binary(Op::Add, turns, build().constant(Type::Long, 1));
+        buildIf(build().equals(next, 0), [&] {
+            const Type result = old().resultType;
+            build().append({.op = Op::Return,
+                            .args = result == Type::Void ? ir::Values{} : ir::Values{build().constant(result, 0)}});
+            return false;
+        });
+    }
+
+    bool rewrite(Value value) override {
+        const Node& node = old()[value];
+        const bool goesOn = copyNode(value);
+        if (node.op == Op::Continue && turns_.contains(node.owner))
+            build()[lookUp(value)].args.push_back(turns_.at(node.owner));
+        return goesOn;
+    }
+
+    const bool isPlain_;
+    std::map<Value, Value> turns_;  ///< By loop.
+};
+
+}  // namespace
+
+void hideNegation(ir::Function& function, bool fastMath) {
+    function = NegationHider(function, fastMath).run();
+}
+
+void hideWidening(ir::Function& function, bool fastMath) {
+    function = WideningHider(function, fastMath).run();
+}
+
+void divideInDouble(ir::Function& function, bool fastMath) {
+    function = DoubleDivider(function, fastMath).run();
+}
+
+void giveLoopsAWayOut(ir::Function& function, bool fastMath, opencl::BarrierStyle style) {
+    function = WayOutAdder(function, fastMath, style).run();
+}
+
+}  // namespace bytelift::lower

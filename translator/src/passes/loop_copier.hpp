@@ -1,0 +1,30 @@
+#pragma once
+
+#include "analysis/counted_loop.hpp"
+#include "ir/copier.hpp"
+
+namespace bytelift::passes {
+
+/// The base of passes that reshape counted loops. A state is a value for each of a loop's carried values.
+class LoopCopier : public ir::Copier {
+public:
+    using Copier::Copier;
+
+protected:
+    /// Whether the loop goes on from `state`.
+    ir::Value test(const analysis::CountedLoop& counted, const ir::Values& state);
+    /// Defines the carried values, and copies what comes before the test.
+    void open(const analysis::CountedLoop& counted, const ir::Values& state);
+    /// Copies one iteration without its test, and gives the next state.
+    ir::Values iterate(const analysis::CountedLoop& counted, const ir::Values& state);
+    /// Copies the way out of the loop. Control does not go on.
+    bool finish(const analysis::CountedLoop& counted, const ir::Values& state);
+    /// As a long, which may be zero or negative for none. `start` takes the place of the loop's own.
+    ir::Value iterationsOf(const analysis::CountedLoop& counted, ir::Value start = {});
+    /// The same as an int, which is not negative unless it wraps.
+    ir::Value tripsOf(const analysis::CountedLoop& counted, ir::Value start = {});
+    /// An int, from the copies of its atoms.
+    ir::Value spell(const analysis::Affine& form);
+};
+
+}  // namespace bytelift::passes

@@ -1,0 +1,37 @@
+#include "schedule/draft.hpp"
+
+#include <fmt/format.h>
+
+#include "opencl/names.hpp"
+
+namespace bytelift::schedule {
+
+using ir::Op;
+using ir::Value;
+
+std::string Draft::placeOf(int position) const {
+    if (position < 0 || (*positions)[position].frame.line < 0) return "";
+    const JavaFrame& frame = (*positions)[position].frame;
+    return fmt::format("{}:{}", opencl::commentFrom(frame.file), frame.line);
+}
+
+int Draft::addTileMemory(Primitive element, std::int64_t length, const std::string& name) {
+    const auto kind = schedule.threadCount() == 1 ? ir::Memory::Kind::Private : ir::Memory::Kind::Staged;
+    memories.push_back({.kind = kind, .buffer = {.element = element, .name = name}, .length = length});
+    return static_cast<int>(memories.size()) - 1;
+}
+
+Value threadInTile(ir::Builder& build, const Schedule& schedule) {
+    const auto along = [&](int side) {
+        return schedule.threads.at(side) == 1 ? build.integer(0) : build.launchValue(Op::LocalId, side);
+    };
+    const Value row = along(1);
+    return build.scaled(row, schedule.threads[0], along(0));
+}
+
+Value placeInTile(ir::Builder& build, int side) {
+    const Value coordinate = build.launchValue(Op::Coordinate, side);
+    return build.exact(Op::Subtract, coordinate, build.launchValue(Op::TileStart, side));
+}
+
+}  // namespace bytelift::schedule

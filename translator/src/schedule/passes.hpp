@@ -1,0 +1,64 @@
+// The passes that fit a kernel to one kind of launch. None changes a result or an exception. pipeline.cpp has their
+// order.
+#pragma once
+
+#include "analysis/id_space.hpp"
+#include "schedule/draft.hpp"
+
+namespace bytelift::schedule {
+
+/// Folds, and removes what the pass before has made needless.
+void cleanUp(Draft& draft);
+
+/// Remarks on the checks that remain.
+void noteChecks(Draft& draft);
+
+/// Makes the ids coordinates along axes, and drops the guards that their extents take care of. The kernel must still
+/// have the nodes that `ids` names.
+void mapIds(Draft& draft, const analysis::IdSpace& ids);
+
+/// Makes loops count from zero where that lets all items count alike, and computes running indices from the count.
+void normalizeCounters(Draft& draft);
+
+/// Makes an axis of the loops that carry nothing and have one range. Returns whether there were any.
+bool spreadLoops(Draft& draft);
+
+/// Makes the schedule's axes x, y and z, and marks its loops.
+void assignAxes(Draft& draft);
+
+/// Makes all threads of a tile take one path to the loops with this mark and through them, with predicates in place of
+/// branches. Without a mark, to the loads that the schedule turns.
+void convertBranches(Draft& draft, ir::LoopMark mark);
+
+/// Deals the iterations of the shared loops out along an axis of the tile.
+void shareLoops(Draft& draft);
+
+/// Lets a tile's threads fetch the loads of the staged loops, and those that it turns, through local memory.
+void stageLoads(Draft& draft);
+
+/// Adds a second version of the kernel for tiles away from the borders, without the clamps and tests that borders need.
+void versionInterior(Draft& draft);
+
+/// Writes out short loops of fixed length, innermost first, and parts of the loops that are marked for it.
+void unrollLoops(Draft& draft);
+
+/// Makes the group size a constant, and writes out the short loops round barriers that it decides.
+void fixGroupSize(Draft& draft, const std::array<int, 3>& size);
+
+/// Turns division by a value that many items or iterations share into multiplication.
+void reduceDivisions(Draft& draft);
+
+/// Gives loops with index checks a version that checks a counter's whole range beforehand, and other indices without
+/// a branch. The loop as written remains, for the items that fail.
+void cheapenChecks(Draft& draft);
+
+/// Makes each thread run its items of a tile in step.
+void tile(Draft& draft);
+
+/// Makes accesses to neighbouring elements contiguous, wide or transposed ones.
+void combineAccesses(Draft& draft);
+
+/// Lets a group run several tiles, and gather their atomics on `memories` before it hands them over.
+void privatizeAtomics(Draft& draft, const std::map<int, ir::AtomicKind>& memories);
+
+}  // namespace bytelift::schedule

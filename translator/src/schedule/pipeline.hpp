@@ -1,0 +1,43 @@
+// The order of the passes that make a variant.
+#pragma once
+
+#include "analysis/id_space.hpp"
+#include "bytelift/internal/compiler.hpp"
+#include "schedule/draft.hpp"
+
+namespace bytelift::schedule {
+
+class Pipeline {
+public:
+    Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const VariantSpec& variant, StageObserver onStage = {});
+
+    Draft& draft() { return draft_; }
+    /// The kernel as a module, as far as it has come.
+    [[nodiscard]] ir::Module module() const;
+
+    /// Brings the kernel into the form of its schedule, up to the loops that it spreads.
+    void formNest();
+    /// Spreads one more. Returns whether there was one.
+    bool spread();
+    /// The last step of forming a nest, which is what the cost model sees.
+    void settleNest();
+    /// All steps.
+    void run();
+
+private:
+    template <typename Pass>
+    void step(std::string_view name, Pass pass);
+    void runAsWritten();
+    void runSchedule();
+
+    const ir::Module& module_;
+    const analysis::IdSpace& ids_;
+    std::array<int, 3> groupSize_;
+    StageObserver onStage_;
+    Draft draft_;
+};
+
+/// Why a kernel can only run as written; empty if it can be scheduled.
+std::string obstacleIn(const ir::Module& module);
+
+}  // namespace bytelift::schedule
