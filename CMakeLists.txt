@@ -16,9 +16,14 @@ endif()
 
 # Designated initialisers leave fields at their defaults on purpose.
 add_compile_options(-Wall -Wextra $<$<BOOL:${BYTELIFT_WERROR}>:-Werror> -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees an overlap in every "text" + std::string (GCC bug 105329).
+  add_compile_options(-Wno-restrict)
+endif()
 
-find_package(fmt REQUIRED)
+include(cmake/Precompile.cmake)
 
+add_subdirectory(translator/fmt)
 add_subdirectory(translator)
 add_subdirectory(translator/library)
 add_library(Bytelift::translator ALIAS bytelift_translator)
@@ -32,7 +37,7 @@ endif()
 
 enable_testing()
 
-foreach(folder translator/cli runtime jni bench tests/translator tests/runtime tests/fuzz)
+foreach(folder translator/cli runtime jni bench tests/doctest tests/translator tests/runtime tests/fuzz)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

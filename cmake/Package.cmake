@@ -2,7 +2,7 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/bytelift)
-install(TARGETS bytelift_translator bytelift_interface bytelift_library EXPORT bytelift-targets
+install(TARGETS bytelift_translator bytelift_interface bytelift_library bytelift_fmt EXPORT bytelift-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY translator/include/bytelift TYPE INCLUDE)
 install(EXPORT bytelift-targets FILE bytelift-config.cmake NAMESPACE Bytelift:: DESTINATION ${package_folder})

@@ -14,8 +14,9 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(bytelift_jni SHARED ${sources})
 target_include_directories(bytelift_jni PRIVATE src)
 target_include_directories(bytelift_jni SYSTEM PRIVATE ${BYTELIFT_JNI_INCLUDE} ${BYTELIFT_JNI_PLATFORM_INCLUDE})
-target_link_libraries(bytelift_jni PRIVATE bytelift_runtime fmt::fmt-header-only
-                      $<TARGET_NAME_IF_EXISTS:bytelift_translator>)
+target_link_libraries(bytelift_jni PRIVATE bytelift_runtime bytelift_translator bytelift_fmt)
+bytelift_precompile(bytelift_jni <chrono>)
+target_compile_options(bytelift_jni PRIVATE $<$<CONFIG:Release>:-O2>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The library must load wherever the jar goes. It stays loaded because drivers and the JVM hold pointers into it.

@@ -6,20 +6,22 @@ maven() {
         mvn --quiet -Dstyle.color=never "$@"
 }
 
-# With paths taken relative to the checkout, all clones share their objects.
+# With paths taken relative to the checkout, all clones share their objects. Precompiled headers need the sloppiness.
 use_compiler_cache() {
+    local settings="CCACHE_BASEDIR=$PWD;CCACHE_SLOPPINESS=pch_defines,time_macros;CCACHE_INODECACHE=1"
     if command -v ccache >/dev/null; then
-        export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-env;CCACHE_BASEDIR=$PWD;ccache}
+        export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-env;$settings;ccache}
     fi
 }
 
 configure_native() {
     [[ -n $(default_jdk) ]] || fail "no JDK of release 17 or later was found. Install one, or set JAVA_HOME."
-    if [[ -f build/cmake/build.ninja || -f build/cmake/Makefile ]]; then
+    use_compiler_cache
+    local launcher=CMAKE_CXX_COMPILER_LAUNCHER:STRING=${CMAKE_CXX_COMPILER_LAUNCHER:-}
+    if [[ -f build/cmake/build.ninja ]] && grep -qxF "$launcher" build/cmake/CMakeCache.txt; then
         return
     fi
-    use_compiler_cache
-    JAVA_HOME=$(default_jdk) cmake -S . -B build/cmake -G Ninja --log-level=WARNING
+    JAVA_HOME=$(default_jdk) cmake -S . -B build/cmake -G Ninja --log-level=WARNING "-D$launcher"
 }
 
 # build_native TARGET...
@@ -29,10 +31,39 @@ build_native() {
     cmake --build build/cmake --parallel "$JOBS" --target "$@"
 }
 
+# java_inputs MODULE,MODULE...: changes when Maven has work to do, other than packing the native library.
+java_inputs() {
+    local modules
+    IFS=, read -ra modules <<<"$1"
+    {
+        default_jdk
+        find pom.xml .mvn java samples "${modules[@]}" -name spark -prune -o -name target -prune -print \
+            -o -type f -printf '%p %s %T@\n' | sort
+    } | cksum
+}
+
+refresh_native_library() {
+    local built=build/cmake/jni/libbytelift_jni.so classes=java/core/target/classes packed
+    packed=$(find $classes -name "${built##*/}" -printf '%P\n')
+    if [[ $built -nt java/core/target/bytelift.jar ]]; then
+        cp $built "$classes/$packed"
+        "$(java_tool jar)" --update --file java/core/target/bytelift.jar -C $classes "$packed"
+    fi
+}
+
 # build_java MODULE,MODULE...
 build_java() {
-    say "Building the Java"
-    maven package -DskipTests --projects "$1" --also-make
+    local stamp=build/java-inputs/${1//\//-}
+    if [[ -f $stamp && $(<"$stamp") == "$(java_inputs "$1")" ]]; then
+        refresh_native_library
+    else
+        say "Building the Java"
+        mkdir -p build/java-inputs {java/core,java/aparapi,samples,bench,tests/java}/target
+        rm -f "$stamp"
+        java_inputs "$1" >"$stamp.part"
+        maven package -DskipTests --projects "$1" --also-make
+        mv "$stamp.part" "$stamp"
+    fi
     mkdir -p build/dist/bin
     cp java/core/target/bytelift.jar java/aparapi/target/bytelift-aparapi.jar build/dist/
     if [[ -f build/cmake/bin/bytelift ]]; then

@@ -24,7 +24,7 @@ lint_format() {
 }
 
 tidy() {
-    clang-tidy -p build/cmake --quiet --extra-arg=-Wno-unknown-warning-option "$@"
+    clang-tidy -p build/tidy --quiet --extra-arg=-Wno-unknown-warning-option "$@"
 }
 
 # Most of clang-tidy's time goes into the headers, so a folder is first checked as one file. If that finds anything,
@@ -45,6 +45,9 @@ tidy_folder() {
 }
 
 lint_tidy() {
+    # Clang cannot read GCC's precompiled headers.
+    mkdir -p build/tidy
+    sed 's/ -include [^ ]*cmake_pch[.]hxx//' build/cmake/compile_commands.json >build/tidy/compile_commands.json
     export -f tidy tidy_folder
     # shellcheck disable=SC2016 # The inner shell expands it.
     source_files -name '*.cpp' | xargs dirname | sort | uniq -c | sort -rn | awk '{ print $2 }' |

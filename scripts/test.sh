@@ -14,6 +14,26 @@ test_native() {
     ctest --test-dir build/cmake --output-on-failure --no-tests=error --parallel "$JOBS"
 }
 
+# run_native_cases NAME: the cases in NAME_test.cpp, or else those with NAME in their titles. It builds only their suite.
+run_native_cases() {
+    local suite filter ran=
+    for suite in translator runtime; do
+        if [[ -f tests/$suite/${1%_test*}_test.cpp ]]; then
+            filter=--source-file=*/${1%_test*}_test.cpp
+        elif grep -qiF -- "$1" <<<"$(grep -h TEST_CASE tests/$suite/*.cpp)"; then
+            filter=--test-case=*${1//,/\\,}*
+        else
+            continue
+        fi
+        build_native ${suite}_tests
+        [[ $(build/cmake/tests/$suite/${suite}_tests "$filter" --count) != *"filters: 0"* ]] || continue
+        POCL_DEVICES="pthread pthread" POCL_MEMORY_LIMIT=1 POCL_CACHE_DIR=$PWD/build/cache/pocl \
+            build/cmake/tests/$suite/${suite}_tests "$filter"
+        ran=yes
+    done
+    [[ -n $ran ]] || fail "no C++ test file or case is called $1"
+}
+
 test_java() {
     scripts/junit
 }
@@ -102,7 +122,10 @@ run_tests() {
     if (($# == 0)) || [[ " $* " == *" sanitizers "* ]]; then
         install_for fuzz
     fi
-    if [[ $* == native ]]; then
+    if (($# == 2)) && [[ $1 == native ]] && ! declare -F "test_$2" >/dev/null; then
+        run_native_cases "$2"
+        return
+    elif [[ $* == native ]]; then
         build_native all
     else
         build_everything

@@ -1,14 +1,14 @@
-find_package(doctest REQUIRED)
 find_package(OpenCL REQUIRED)
 
 # JUnit tests load this into child JVMs through OPENCL_LAYERS.
 add_library(bytelift_test_layer MODULE layer/faults.cpp layer/test_layer.cpp)
 target_include_directories(bytelift_test_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
-add_executable(runtime_tests byte_ranges_test.cpp contest_test.cpp group_size_test.cpp launch_test.cpp main.cpp
-               program_cache_test.cpp residency_test.cpp sample_kernel.cpp transfer_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(runtime_tests ${sources})
 target_include_directories(runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
-target_link_libraries(runtime_tests PRIVATE bytelift_runtime doctest::doctest)
+target_link_libraries(runtime_tests PRIVATE bytelift_runtime bytelift_fmt doctest_main)
+bytelift_precompile(runtime_tests <chrono> <doctest/doctest.h> <ostream> <random> <thread>)
 # The tests' own code needs no speed, and doctest's macros are slow to optimise.
 target_compile_options(runtime_tests PRIVATE -O0)
 

@@ -1,4 +1,3 @@
-find_package(doctest REQUIRED)
 find_package(Java 17 REQUIRED COMPONENTS Development)
 
 file(GLOB fixtures CONFIGURE_DEPENDS fixtures/*.java)
@@ -11,10 +10,11 @@ add_custom_command(
   COMMENT "Compiling the translator's fixtures"
   VERBATIM)
 
-add_executable(translator_tests classfile_test.cpp emitter_test.cpp footprint_test.cpp ir_test.cpp lifter_test.cpp
-               main.cpp passes_test.cpp ranges_test.cpp support.cpp ${classes}/fixtures/Loops.class)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(translator_tests ${sources} ${classes}/fixtures/Loops.class)
 target_include_directories(translator_tests PRIVATE ${PROJECT_SOURCE_DIR}/translator/src)
-target_link_libraries(translator_tests PRIVATE bytelift_translator doctest::doctest)
+target_link_libraries(translator_tests PRIVATE bytelift_translator bytelift_fmt doctest_main)
+bytelift_precompile(translator_tests <doctest/doctest.h> <ostream> <random>)
 target_compile_definitions(translator_tests PRIVATE FIXTURE_CLASSES="${classes}")
 # The tests' own code needs no speed, and doctest's macros are slow to optimise.
 target_compile_options(translator_tests PRIVATE -O0)

@@ -5,13 +5,14 @@ find_package(Threads REQUIRED)
 find_path(ZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(ZIP_LIBRARY zip REQUIRED)
 
-add_executable(bytelift_command check.cpp class_path.cpp explain.cpp files.cpp json.cpp main.cpp options.cpp print.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(bytelift_command ${sources})
 set_target_properties(bytelift_command PROPERTIES
   OUTPUT_NAME bytelift
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_compile_definitions(bytelift_command PRIVATE BYTELIFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(bytelift_command SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
 target_link_libraries(bytelift_command PRIVATE
-  bytelift_translator CLI11::CLI11 nlohmann_json::nlohmann_json fmt::fmt-header-only Threads::Threads ${ZIP_LIBRARY})
+  bytelift_translator CLI11::CLI11 nlohmann_json::nlohmann_json bytelift_fmt Threads::Threads ${ZIP_LIBRARY})
 # None of this code is hot, and its header-only libraries are slow to optimise.
 target_compile_options(bytelift_command PRIVATE -O0)
