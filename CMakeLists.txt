@@ -21,7 +21,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
   add_compile_options(-Wno-restrict)
 endif()
 
-include(cmake/Precompile.cmake)
+include(cmake/JoinSources.cmake)
 
 add_subdirectory(translator/fmt)
 add_subdirectory(translator)

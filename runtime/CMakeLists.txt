@@ -7,8 +7,7 @@ add_library(bytelift_runtime STATIC ${sources})
 target_include_directories(bytelift_runtime PUBLIC include PRIVATE src)
 target_link_libraries(bytelift_runtime PUBLIC bytelift_interface
                       PRIVATE OpenCL::OpenCL Threads::Threads bytelift_fmt ${CMAKE_DL_LIBS})
-bytelift_precompile(bytelift_runtime <chrono> <condition_variable> <filesystem> <mutex> <thread> <fmt/format.h>
-                    [["device/opencl.hpp"]])
+bytelift_join_sources(bytelift_runtime)
 target_compile_options(bytelift_runtime PRIVATE $<$<CONFIG:Release>:-O2>)
 
 # spdlog's own header-only target would bring in the shared fmt library, which users do not have.

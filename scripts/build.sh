@@ -6,11 +6,10 @@ maven() {
         mvn --quiet -Dstyle.color=never "$@"
 }
 
-# With paths taken relative to the checkout, all clones share their objects. Precompiled headers need the sloppiness.
+# With paths taken relative to the checkout, all clones share their objects.
 use_compiler_cache() {
-    local settings="CCACHE_BASEDIR=$PWD;CCACHE_SLOPPINESS=pch_defines,time_macros;CCACHE_INODECACHE=1"
     if command -v ccache >/dev/null; then
-        export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-env;$settings;ccache}
+        export CMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER:-env;CCACHE_BASEDIR=$PWD;ccache}
     fi
 }
 

@@ -45,9 +45,10 @@ tidy_folder() {
 }
 
 lint_tidy() {
-    # Clang cannot read GCC's precompiled headers.
-    mkdir -p build/tidy
-    sed 's/ -include [^ ]*cmake_pch[.]hxx//' build/cmake/compile_commands.json >build/tidy/compile_commands.json
+    # The usual build lists only joined files, and clang-tidy needs the flags of each source.
+    JAVA_HOME=$(default_jdk) cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DBYTELIFT_JOIN_SOURCES=OFF \
+        >/dev/null || return
+    cmake --build build/tidy --target bytelift_library >/dev/null || return
     export -f tidy tidy_folder
     # shellcheck disable=SC2016 # The inner shell expands it.
     source_files -name '*.cpp' | xargs dirname | sort | uniq -c | sort -rn | awk '{ print $2 }' |

@@ -16,12 +16,13 @@ test_native() {
 
 # run_native_cases NAME: the cases in NAME_test.cpp, or else those with NAME in their titles. It builds only their suite.
 run_native_cases() {
-    local suite filter ran=
+    local file=${1%_test*}_test.cpp suite filter ran=
     for suite in translator runtime; do
-        if [[ -f tests/$suite/${1%_test*}_test.cpp ]]; then
-            filter=--source-file=*/${1%_test*}_test.cpp
+        if [[ -f tests/translator/$file || -f tests/runtime/$file ]]; then
+            [[ -f tests/$suite/$file ]] || continue
+            filter="--source-file=*/$file"
         elif grep -qiF -- "$1" <<<"$(grep -h TEST_CASE tests/$suite/*.cpp)"; then
-            filter=--test-case=*${1//,/\\,}*
+            filter="--test-case=*${1//,/\\,}*"
         else
             continue
         fi

@@ -8,7 +8,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(runtime_tests ${sources})
 target_include_directories(runtime_tests PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
 target_link_libraries(runtime_tests PRIVATE bytelift_runtime bytelift_fmt doctest_main)
-bytelift_precompile(runtime_tests <chrono> <doctest/doctest.h> <ostream> <random> <thread>)
+bytelift_join_sources(runtime_tests)
 # The tests' own code needs no speed, and doctest's macros are slow to optimise.
 target_compile_options(runtime_tests PRIVATE -O0)
 
