@@ -1,6 +1,7 @@
 find_package(Java 17 REQUIRED COMPONENTS Development)
 
 file(GLOB fixtures CONFIGURE_DEPENDS fixtures/*.java)
+list(APPEND fixtures ${PROJECT_SOURCE_DIR}/tests/consumer/java/src/main/java/consumer/Product.java)
 file(GLOB_RECURSE api CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/java/core/src/main/java/dev/*.java)
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 add_custom_command(
@@ -20,3 +21,9 @@ target_compile_definitions(translator_tests PRIVATE FIXTURE_CLASSES="${classes}"
 target_compile_options(translator_tests PRIVATE -O0)
 
 add_test(NAME translator COMMAND translator_tests)
+
+# scripts/consumers also builds this against the installed package.
+add_executable(frozen_consumer ../consumer/cmake/frozen/release_0_1.cpp)
+target_link_libraries(frozen_consumer PRIVATE Bytelift::translator)
+target_compile_options(frozen_consumer PRIVATE -O0)
+add_test(NAME frozen_consumer COMMAND frozen_consumer ${classes})

@@ -12,3 +12,6 @@ endif()
 
 add_executable(consumer consumer.cpp)
 target_link_libraries(consumer PRIVATE Bytelift::translator)
+
+add_executable(frozen_consumer frozen/release_0_1.cpp)
+target_link_libraries(frozen_consumer PRIVATE Bytelift::translator)
