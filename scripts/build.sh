@@ -41,21 +41,21 @@ java_inputs() {
     } | cksum
 }
 
+# Fails if Maven has left no jar to put it in.
 refresh_native_library() {
-    local built=build/cmake/jni/libbytelift_jni.so classes=java/core/target/classes packed
-    packed=$(find $classes -name "${built##*/}" -printf '%P\n')
-    if [[ $built -nt java/core/target/bytelift.jar ]]; then
-        cp $built "$classes/$packed"
-        "$(java_tool jar)" --update --file java/core/target/bytelift.jar -C $classes "$packed"
+    local built=build/cmake/jni/libbytelift_jni.so jar=java/core/target/bytelift.jar classes=java/core/target/classes
+    local packed
+    packed=$(find $classes -name "${built##*/}" -printf '%P\n' 2>/dev/null)
+    [[ -n $packed && -f $jar ]] || return
+    if [[ $built -nt $jar ]]; then
+        cp $built "$classes/$packed" && "$(java_tool jar)" --update --file $jar -C $classes "$packed"
     fi
 }
 
 # build_java MODULE,MODULE...
 build_java() {
     local stamp=build/java-inputs/${1//\//-}
-    if [[ -f $stamp && $(<"$stamp") == "$(java_inputs "$1")" ]]; then
-        refresh_native_library
-    else
+    if [[ ! -f $stamp || $(<"$stamp") != "$(java_inputs "$1")" ]] || ! refresh_native_library; then
         say "Building the Java"
         mkdir -p build/java-inputs {java/core,java/aparapi,samples,bench,tests/java}/target
         rm -f "$stamp"

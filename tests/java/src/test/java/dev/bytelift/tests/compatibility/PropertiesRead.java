@@ -33,6 +33,7 @@ final class PropertiesRead extends Properties {
             }
         }.execute(1);
         Config.getLoggerName();
-        NAMES.stream().filter(name -> name.matches("(bytelift|com\\.aparapi)\\..*")).sorted().forEach(System.out::println);
+        NAMES.stream().filter(name -> name.matches("(bytelift|com\\.aparapi)\\..*")).sorted()
+                .forEach(System.out::println);
     }
 }
