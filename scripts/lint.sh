@@ -31,9 +31,12 @@ tidy() {
 # or its files do not fit together, each is checked alone.
 tidy_folder() {
     local files=("$1"/*.cpp) joined=() file status=0
-    for file in "${files[@]:1}"; do
-        joined+=("--extra-arg=-include$PWD/$file")
-    done
+    # Several programs never fit together.
+    if (($(grep -lE '\bint (main|LLVMFuzzerTestOneInput)\(' "${files[@]}" | wc -l) < 2)); then
+        for file in "${files[@]:1}"; do
+            joined+=("--extra-arg=-include$PWD/$file")
+        done
+    fi
     if ((${#joined[@]} > 0)) && tidy "${joined[@]}" "${files[0]}" >/dev/null 2>&1; then
         return
     fi

@@ -58,8 +58,9 @@ test_memory() {
     return $status
 }
 
+# No later part would load these programs, and PoCL compiles each a second time to save it.
 test_tiling() {
-    scripts/junit -Dbytelift.tiling=gpu tiling RandomProgramsTest#sheetsAgreeWithTheJvm
+    BYTELIFT_CACHE=off scripts/junit -Dbytelift.tiling=gpu tiling RandomProgramsTest#sheetsAgreeWithTheJvm
 }
 
 test_compilers() {
