@@ -24,16 +24,19 @@ lint_format() {
 }
 
 tidy() {
-    clang-tidy -p build/cmake --quiet --extra-arg=-Wno-unknown-warning-option "$@"
+    clang-tidy -p build/tidy --quiet --extra-arg=-Wno-unknown-warning-option "$@"
 }
 
 # Most of clang-tidy's time goes into the headers, so a folder is first checked as one file. If that finds anything,
 # or its files do not fit together, each is checked alone.
 tidy_folder() {
     local files=("$1"/*.cpp) joined=() file status=0
-    for file in "${files[@]:1}"; do
-        joined+=("--extra-arg=-include$PWD/$file")
-    done
+    # Several programs never fit together.
+    if (($(grep -lE '\bint (main|LLVMFuzzerTestOneInput)\(' "${files[@]}" | wc -l) < 2)); then
+        for file in "${files[@]:1}"; do
+            joined+=("--extra-arg=-include$PWD/$file")
+        done
+    fi
     if ((${#joined[@]} > 0)) && tidy "${joined[@]}" "${files[0]}" >/dev/null 2>&1; then
         return
     fi
@@ -45,6 +48,10 @@ tidy_folder() {
 }
 
 lint_tidy() {
+    # The usual build lists only joined files, and clang-tidy needs the flags of each source.
+    JAVA_HOME=$(default_jdk) cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DBYTELIFT_JOIN_SOURCES=OFF \
+        >/dev/null || return
+    cmake --build build/tidy --target bytelift_library >/dev/null || return
     export -f tidy tidy_folder
     # shellcheck disable=SC2016 # The inner shell expands it.
     source_files -name '*.cpp' | xargs dirname | sort | uniq -c | sort -rn | awk '{ print $2 }' |

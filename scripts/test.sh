@@ -14,6 +14,27 @@ test_native() {
     ctest --test-dir build/cmake --output-on-failure --no-tests=error --parallel "$JOBS"
 }
 
+# run_native_cases NAME: the cases in NAME_test.cpp, or else those with NAME in their titles. It builds only their suite.
+run_native_cases() {
+    local file=${1%_test*}_test.cpp suite filter ran=
+    for suite in translator runtime; do
+        if [[ -f tests/translator/$file || -f tests/runtime/$file ]]; then
+            [[ -f tests/$suite/$file ]] || continue
+            filter="--source-file=*/$file"
+        elif grep -qiF -- "$1" <<<"$(grep -h TEST_CASE tests/$suite/*.cpp)"; then
+            filter="--test-case=*${1//,/\\,}*"
+        else
+            continue
+        fi
+        build_native ${suite}_tests
+        [[ $(build/cmake/tests/$suite/${suite}_tests "$filter" --count) != *"filters: 0"* ]] || continue
+        POCL_DEVICES="pthread pthread" POCL_MEMORY_LIMIT=1 POCL_CACHE_DIR=$PWD/build/cache/pocl \
+            build/cmake/tests/$suite/${suite}_tests "$filter"
+        ran=yes
+    done
+    [[ -n $ran ]] || fail "no C++ test file or case is called $1"
+}
+
 test_java() {
     scripts/junit
 }
@@ -37,8 +58,9 @@ test_memory() {
     return $status
 }
 
+# No later part would load these programs, and PoCL compiles each a second time to save it.
 test_tiling() {
-    scripts/junit -Dbytelift.tiling=gpu tiling RandomProgramsTest#sheetsAgreeWithTheJvm
+    BYTELIFT_CACHE=off scripts/junit -Dbytelift.tiling=gpu tiling RandomProgramsTest#sheetsAgreeWithTheJvm
 }
 
 test_compilers() {
@@ -102,7 +124,10 @@ run_tests() {
     if (($# == 0)) || [[ " $* " == *" sanitizers "* ]]; then
         install_for fuzz
     fi
-    if [[ $* == native ]]; then
+    if (($# == 2)) && [[ $1 == native ]] && ! declare -F "test_$2" >/dev/null; then
+        run_native_cases "$2"
+        return
+    elif [[ $* == native ]]; then
         build_native all
     else
         build_everything
