@@ -1,8 +1,11 @@
 package dev.bytelift.bench;
 
 import dev.bytelift.bench.Result.Figure;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A run as SVG: a line for each workload, with a mark for each contender's time relative to Bytelift's. */
 final class Chart {
@@ -10,7 +13,7 @@ final class Chart {
     private static final int LEFT = 130;
     private static final int RIGHT = 100;
     private static final int TOP = 100;
-    private static final int LINE = 24;
+    private static final int LINE = 17;
     /** The axis, in powers of two. Marks beyond it stand at its ends. */
     private static final int LEAST = -4;
     private static final int MOST = 7;
@@ -22,15 +25,18 @@ final class Chart {
             "<path d='M0-6L6 5H-6Z' fill='#777'/>",
             "<path d='M0-7L7 0L0 7L-7 0Z' fill='#009e73'/>",
             "<path d='M0-5L5 0L0 5L-5 0Z' fill='white' stroke='#009e73' stroke-width='2'/>",
-            "<path d='M-5-5L5 5M5-5L-5 5' stroke='#cc79a7' stroke-width='3'/>");
+            "<path d='M-5-5L5 5M5-5L-5 5' stroke='#cc79a7' stroke-width='3'/>",
+            "<path d='M0-6V6M-6 0H6' stroke='#56b4e9' stroke-width='2.5'/>",
+            "<path d='M0 5L5-4H-5Z' fill='white' stroke='#e69f00' stroke-width='2'/>");
 
     private final Run run;
-    private final List<String> workloads;
+    private final Map<String, List<String>> suites;
     private final StringBuilder svg = new StringBuilder();
 
     private Chart(Run run) {
         this.run = run;
-        workloads = run.workloads();
+        suites = run.workloads().stream()
+                .collect(Collectors.groupingBy(Suites::suiteOf, LinkedHashMap::new, Collectors.toList()));
     }
 
     static String of(Run run) {
@@ -38,29 +44,38 @@ final class Chart {
     }
 
     private String draw() {
-        int bottom = TOP + LINE * workloads.size();
+        int bottom = TOP + LINE * (run.workloads().size() + suites.size());
         add("<svg xmlns='http://www.w3.org/2000/svg' width='%d' height='%d' font-family='sans-serif' font-size='13'>",
                 WIDTH, bottom + 50);
         add("<rect width='100%%' height='100%%' fill='white'/>");
-        add("<text x='20' y='28' font-size='16' font-weight='bold'>Time relative to Bytelift, transfers included: %s"
-                + "</text>", escape(run.device()));
+        add("<text x='20' y='28' font-size='16' font-weight='bold'>Time relative to Bytelift: %s</text>",
+                escape(run.device()));
         int x = 26;
         for (Contender contender : run.contenders(Figure.MILLIS)) {
             mark(contender, x, 56);
             add("<text x='%d' y='60'>%s</text>", x + 12, contender.title);
-            x += 115;
+            x += 36 + 7 * contender.title.length();
         }
         for (int power = LEAST; power <= MOST; power++) {
             add("<path d='M%.1f %dV%d' stroke='%s'/>", position(power), TOP - 12, bottom - 8,
                     power == 0 ? "#0072b2" : "#e4e4e4");
-            add("<text x='%.1f' y='%d' text-anchor='middle'>%s%s</text>", position(power), bottom + 10,
-                    power < 0 ? "1/" + (1 << -power) : 1 << power, power == MOST ? "+" : "");
+            for (int y : List.of(TOP - 18, bottom + 10)) {
+                add("<text x='%.1f' y='%d' text-anchor='middle'>%s%s</text>", position(power), y,
+                        power < 0 ? "1/" + (1 << -power) : 1 << power, power == MOST ? "+" : "");
+            }
         }
         add("<text x='%.1f' y='%d' text-anchor='end' fill='#555'>faster than Bytelift</text>", position(0) - 10,
                 bottom + 34);
         add("<text x='%.1f' y='%d' fill='#555'>slower than Bytelift</text>", position(0) + 10, bottom + 34);
-        for (int line = 0; line < workloads.size(); line++) {
-            drawLine(workloads.get(line), TOP + LINE * line);
+        int y = TOP;
+        for (Map.Entry<String, List<String>> suite : suites.entrySet()) {
+            add("<rect x='10' y='%d' width='%d' height='%d' fill='#eee'/>", y - LINE / 2, WIDTH - 20, LINE);
+            add("<text x='20' y='%d' font-weight='bold'>%s</text>", y + 4, suite.getKey());
+            y += LINE;
+            for (String workload : suite.getValue()) {
+                drawLine(workload, y);
+                y += LINE;
+            }
         }
         return svg + "</svg>\n";
     }

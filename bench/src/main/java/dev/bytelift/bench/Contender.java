@@ -1,6 +1,7 @@
 package dev.bytelift.bench;
 
 import dev.bytelift.bench.workloads.Catalogue;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -12,7 +13,9 @@ enum Contender {
     STREAMS("streams", "streams"),
     OPENCL("opencl", "OpenCL"),
     OPENCL_FAST("opencl-fast", "OpenCL fast"),
-    CLBLAST("clblast", "CLBlast");
+    CLBLAST("clblast", "CLBlast"),
+    UNTUNED("untuned", "untuned"),
+    UNTILED("untiled", "untiled");
 
     /** Elsewhere the floor is bound by memory, whatever its arithmetic. */
     private static final Set<String> ARITHMETIC = Set.of("options", "mandelbrot", "nbody", "matmul", "raytracer");
@@ -32,7 +35,19 @@ enum Contender {
     }
 
     boolean isBytelift() {
-        return this == BYTELIFT || this == FAST_MATH;
+        return this == BYTELIFT || this == FAST_MATH || this == UNTUNED || this == UNTILED;
+    }
+
+    boolean runsByDefault() {
+        return this != UNTUNED && this != UNTILED;
+    }
+
+    List<String> jvmOptions() {
+        return switch (this) {
+            case UNTUNED -> List.of("-Dbytelift.fastMath=false", "-Dbytelift.tuning=false");
+            case UNTILED -> List.of("-Dbytelift.fastMath=false", "-Dbytelift.tiling=false");
+            default -> List.of("-Dbytelift.fastMath=" + (this == FAST_MATH));
+        };
     }
 
     boolean callsTheDriver() {
@@ -41,7 +56,7 @@ enum Contender {
 
     /** Whether its answers must be Java's, bit for bit. */
     boolean isExact() {
-        return this == BYTELIFT || this == STREAMS || this == OPENCL;
+        return isBytelift() && this != FAST_MATH || this == STREAMS || this == OPENCL;
     }
 
     /** Whether its wrong answers are someone else's failures. */
@@ -52,6 +67,7 @@ enum Contender {
     boolean enters(String workload) {
         return switch (this) {
             case BYTELIFT, APARAPI -> true;
+            case OPENCL -> !Suites.programs().containsKey(workload) && STREAMS.enters(workload);
             case OPENCL_FAST -> ARITHMETIC.contains(workload);
             case CLBLAST -> workload.equals("matmul");
             default -> !workload.equals(Catalogue.FIRST) && !Catalogue.VARIATIONS.contains(workload);

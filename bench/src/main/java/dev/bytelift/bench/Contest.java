@@ -2,6 +2,7 @@ package dev.bytelift.bench;
 
 import dev.bytelift.Device;
 import dev.bytelift.bench.workloads.Catalogue;
+import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -30,7 +31,7 @@ final class Contest {
     }
 
     Run run() throws IOException, InterruptedException {
-        Map<String, Double> floors = measureFloors();
+        Map<String, Double> floors = options.quick() ? Map.of() : measureFloors();
         List<Result> results = new ArrayList<>();
         for (Contender contender : options.contenders()) {
             long start = System.nanoTime();
@@ -68,12 +69,12 @@ final class Contest {
         // A driver's compiler runs on the caller's stack.
         List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xms" + heap,
                 "-Xmx" + heap, "-Xss64m", "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false",
-                "-Dbytelift.fastMath=" + (contender == Contender.FAST_MATH), "-Dcom.aparapi.logLevel=SEVERE"));
+                "-Dcom.aparapi.logLevel=SEVERE"));
+        command.addAll(contender.jvmOptions());
         command.addAll(options.jvmOptions());
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), Runner.class.getName(), contender.name(),
+        command.addAll(List.of("-cp", classPath(contender), Runner.class.getName(), contender.name(),
                 device.getName(), String.valueOf(gpuSizes), String.valueOf(options.gpuFloors().orElse(isGpu)),
-                String.valueOf(options.seconds().orElse(isGpu ? 0.2 : 0.5)),
-                String.valueOf(options.warmUp().orElse(isGpu ? 4.0 : 20.0))));
+                String.valueOf(options.secondsOn(isGpu)), String.valueOf(options.warmUpOn(isGpu))));
         command.addAll(waiting);
 
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
@@ -84,19 +85,36 @@ final class Contest {
         }
         Process process = builder.start();
         List<Result> results = new ArrayList<>();
+        long start = System.nanoTime();
         for (String line : (Iterable<String>) process.inputReader().lines()::iterator) {
             if (line.startsWith(Result.PREFIX)) {
-                results.add(Result.decode(line));
-                System.err.print(waiting.removeFirst() + " ");
-            } else if (remarks.add(line)) {
+                Result result = Result.decode(line);
+                results.add(result);
+                waiting.removeFirst();
+                announce(result, System.nanoTime() - start);
+                start = System.nanoTime();
+            } else if (remarks.add(line) || !options.jvmOptions().isEmpty()) {
+                // A log that was asked for is shown whole.
                 System.err.println(line);
             }
         }
         int status = process.waitFor();
         if (!waiting.isEmpty()) {
             results.add(Result.failed(waiting.removeFirst(), contender, "the JVM exited with status " + status));
+            announce(results.get(results.size() - 1), System.nanoTime() - start);
         }
         return results;
+    }
+
+    /** With the drop-in in front, a kernel that was written for Aparapi is Bytelift's. */
+    private static String classPath(Contender contender) {
+        return (contender.isBytelift() ? Options.BUILD.resolve("dist/bytelift-aparapi.jar") + File.pathSeparator : "")
+                + System.getProperty("java.class.path");
+    }
+
+    private static void announce(Result result, long nanos) {
+        System.err.printf("%-14s %-12s %9s ms  (%.1f s)%s%n", result.workload(), result.contender().label,
+                result.cell(Result.Figure.MILLIS), nanos / 1e9, result.error().isEmpty() ? "" : " " + result.error());
     }
 
     private Map<String, Double> measureFloors() throws IOException, InterruptedException {

@@ -3,9 +3,7 @@ package dev.bytelift.bench;
 import static dev.bytelift.bench.Table.number;
 
 import dev.bytelift.bench.Result.Figure;
-import dev.bytelift.bench.workloads.Catalogue;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,21 +23,36 @@ record Report(Run run) {
             text.append("\nKernels, in ms, with the data on the device. Checks: left in loops / left in all.\n\n")
                     .append(kernels());
         }
-        text.append(String.format("%nBare OpenCL launch and wait: %s ms, or %s ms for an empty kernel%n",
-                number(floor("launchMs")), number(floor("emptyLaunchMs"))));
-        text.append(String.format("Page-locked copy: %s GB/s up, %s GB/s down%n", number(floor("uploadGBps")),
-                number(floor("downloadGBps"))));
+        text.append(gains()).append('\n');
+        if (!run.floors().isEmpty()) {
+            text.append(String.format("Bare OpenCL launch and wait: %s ms, or %s ms for an empty kernel%n",
+                    number(floor("launchMs")), number(floor("emptyLaunchMs"))));
+            text.append(String.format("Page-locked copy: %s GB/s up, %s GB/s down%n", number(floor("uploadGBps")),
+                    number(floor("downloadGBps"))));
+        }
         ratios().forEach((name, value) -> text.append(name + ": " + number(value) + "\n"));
         run.results().stream().filter(result -> !result.error().isEmpty()).forEach(result -> text.append(
                 "! FAILED " + result.workload() + " with " + result.contender().label + ": " + result.error() + "\n"));
         return text.toString();
     }
 
+    private String gains() {
+        StringBuilder text = new StringBuilder();
+        for (Contender ours : List.of(Contender.BYTELIFT, Contender.FAST_MATH)) {
+            for (Contender rival : List.of(Contender.APARAPI, Contender.STREAMS, Contender.OPENCL)) {
+                text.append(new Gains(run, ours, rival).text("Speed of " + ours.title + " against " + rival.title));
+            }
+        }
+        return text + new Gains(run, Contender.UNTUNED, Contender.BYTELIFT)
+                .text("Speed of the first choice against the tuned one")
+                + new Gains(run, Contender.BYTELIFT, Contender.UNTILED).text("Speed of tuned against untiled");
+    }
+
     private Table wholeRuns() {
         Table table = new Table(headings(Figure.MILLIS, "gain"));
         for (String workload : run.workloads()) {
             List<String> cells = cells(workload, Figure.MILLIS);
-            cells.add(number(gain(workload, Contender.BYTELIFT, Contender.APARAPI)));
+            cells.add(number(new Gains(run, Contender.BYTELIFT, Contender.APARAPI).on(workload)));
             table.add(cells);
         }
         return table;
@@ -67,10 +80,7 @@ record Report(Run run) {
     private List<String> cells(String workload, Figure figure) {
         List<String> cells = new ArrayList<>(List.of(workload));
         for (Contender contender : run.contenders(figure)) {
-            cells.add(run.find(workload, contender).map(result -> (result.error().isEmpty() ? "" : "!")
-                    + (result.figures().containsKey(Figure.SHARE) ? "~" : "")
-                    + (result.figures().containsKey(Figure.STILL_TUNING) && figure == Figure.MILLIS ? "+" : "")
-                    + number(result.get(figure))).orElse("-"));
+            cells.add(run.find(workload, contender).map(result -> result.cell(figure)).orElse("-"));
         }
         return cells;
     }
@@ -78,16 +88,6 @@ record Report(Run run) {
     /** Those whose figures are all there. */
     private Map<String, Double> ratios() {
         Map<String, Double> ratios = new LinkedHashMap<>();
-        for (Contender ours : List.of(Contender.BYTELIFT, Contender.FAST_MATH)) {
-            for (Contender rival : List.of(Contender.APARAPI, Contender.STREAMS, Contender.OPENCL)) {
-                ratios.put("Speed of " + ours.title + " against " + rival.title + ", geometric mean of the twelve",
-                        Math.exp(Catalogue.TWELVE.stream().mapToDouble(name -> Math.log(gain(name, ours, rival)))
-                                .average().orElseThrow()));
-            }
-        }
-        Catalogue.TWELVE.stream().map(name -> Map.entry(name, gain(name, Contender.BYTELIFT, Contender.APARAPI)))
-                .filter(gain -> !gain.getValue().isNaN()).min(Comparator.comparingDouble(Map.Entry::getValue))
-                .ifPresent(worst -> ratios.put("Worst gain, on " + worst.getKey(), worst.getValue()));
         ratios.put("matmul over hand-tiled OpenCL, kernel time, exact",
                 own("matmul", Figure.KERNEL_MILLIS) / run.figure("matmul", Contender.OPENCL, Figure.KERNEL_MILLIS));
         ratios.put("matmul over hand-tiled OpenCL, kernel time, fast math",
@@ -107,10 +107,6 @@ record Report(Run run) {
         }
         ratios.values().removeIf(value -> value.isNaN());
         return ratios;
-    }
-
-    private double gain(String workload, Contender ours, Contender rival) {
-        return run.millis(workload, rival) / run.millis(workload, ours);
     }
 
     private double own(String workload, Figure figure) {

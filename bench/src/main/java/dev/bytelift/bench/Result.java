@@ -44,6 +44,13 @@ record Result(String workload, Contender contender, String size, Map<Figure, Dou
         return figures.getOrDefault(figure, Double.NaN);
     }
 
+    /** The figure with the marks that the report explains. */
+    String cell(Figure figure) {
+        return (error.isEmpty() ? "" : "!") + (figures.containsKey(Figure.SHARE) ? "~" : "")
+                + (figures.containsKey(Figure.STILL_TUNING) && figure == Figure.MILLIS ? "+" : "")
+                + Table.number(get(figure));
+    }
+
     String encode() {
         return PREFIX + String.join("\t", workload, contender.name(), size, error.replaceAll("\\s+", " "))
                 + figures.entrySet().stream().map(entry -> "\t" + entry).collect(Collectors.joining());

@@ -5,14 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Every workload by name, at its size for a GPU or for a CPU. */
+/** The workloads of the core suite by name, at its size for a GPU or for a CPU. */
 public final class Catalogue {
     /** Timed once in each of several fresh JVMs. */
     public static final String FIRST = "first";
-
-    /** The workloads over which means are taken. */
-    public static final List<String> TWELVE = List.of("launch", "saxpy", "prime", "options", "mandelbrot", "nbody",
-            "matmul", "rows", "blur", "passes", "chain", "groupsum");
 
     /** These only show what another way of writing a workload costs. */
     public static final List<String> VARIATIONS = List.of("round", "nbody-vec3", "nbody-objects");

@@ -6,6 +6,7 @@ import dev.bytelift.bench.opencl.ClBlast;
 import dev.bytelift.bench.opencl.Launch;
 import dev.bytelift.bench.opencl.Rig;
 import dev.bytelift.bench.opencl.SharedArray;
+import dev.bytelift.bench.programs.Noise;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntConsumer;
@@ -73,10 +74,7 @@ public abstract class Workload {
     /** Repeatable values from 0 up to 1. */
     static float[] noise(int length, int seed) {
         float[] values = new float[length];
-        inParallel(length, i -> {
-            int hash = (i + seed * 0x632be5ab) * 0x9e3779b1;
-            values[i] = ((hash ^ hash >>> 15) * 0x85ebca6b >>> 8) * 0x1p-24f;
-        });
+        inParallel(length, i -> values[i] = Noise.at(i, seed));
         return values;
     }
 
