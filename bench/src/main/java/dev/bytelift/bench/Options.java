@@ -26,7 +26,8 @@ record Options(List<String> workloads, List<Contender> contenders, Optional<Bool
               --sizes gpu|cpu       the workloads' sizes (default: by the type of the device)
               --floors gpu|cpu      which hand-written kernels to run (default: by the type of the device)
               --seconds N           how long to time each workload (default: 0.2 on a GPU, else 0.5; quick: 0.05, 0.15)
-              --warm-up N           the most seconds to warm up and tune each (default: 4 on a GPU, else 20; quick: 1.5, 5)
+              --warm-up N           the most seconds to warm up and tune each
+                                    (default: 4 on a GPU, else 20; quick: 1.5, 5)
               --json FILE           where to save the run (default: build/bench/results.json)
               --chart FILE          where to draw it (default: build/bench/chart.svg)
               --compare FILE        compare with a saved run, and fail if Bytelift has become slower

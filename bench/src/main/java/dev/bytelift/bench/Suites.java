@@ -1,6 +1,7 @@
 package dev.bytelift.bench;
 
 import dev.bytelift.bench.everyday.Everyday;
+import dev.bytelift.bench.polybench.PolyBench;
 import dev.bytelift.bench.programs.Suite;
 import dev.bytelift.bench.workloads.Catalogue;
 import java.util.LinkedHashMap;
@@ -17,6 +18,7 @@ public final class Suites {
         Map<String, List<String>> names = new LinkedHashMap<>();
         names.put("core", List.copyOf(Catalogue.workloads(false).keySet()));
         names.put("everyday", List.copyOf(Everyday.SUITE.entries().keySet()));
+        names.put("polybench", List.copyOf(PolyBench.SUITE.entries().keySet()));
         return names;
     }
 
@@ -33,6 +35,7 @@ public final class Suites {
     /** The workloads that are written once for all contenders. */
     public static Map<String, Suite.Entry> programs() {
         Map<String, Suite.Entry> programs = new LinkedHashMap<>(Everyday.SUITE.entries());
+        programs.putAll(PolyBench.SUITE.entries());
         return programs;
     }
 }

@@ -14,7 +14,8 @@ public abstract class Stages extends Program {
 
     /** The counter of the host's loop around the launches. */
     protected int step;
-    private int current;
+    /** The stage that runs. Aparapi does not see a private field of a superclass. */
+    protected int current;
 
     protected abstract void first();
 
