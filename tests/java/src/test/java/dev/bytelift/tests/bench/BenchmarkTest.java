@@ -1,10 +1,19 @@
 package dev.bytelift.tests.bench;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.Kernel;
+import dev.bytelift.Range;
 import dev.bytelift.bench.Checks;
+import dev.bytelift.bench.Suites;
+import dev.bytelift.bench.programs.InJava;
+import dev.bytelift.bench.programs.OnBytelift;
+import dev.bytelift.bench.programs.Oracle;
+import dev.bytelift.bench.programs.Program;
+import dev.bytelift.bench.programs.Suite;
 import dev.bytelift.bench.workloads.Catalogue;
 import dev.bytelift.tests.language.support.Devices;
 import java.io.IOException;
@@ -13,6 +22,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -22,6 +33,10 @@ import org.w3c.dom.Document;
 
 /** What the benchmark reports, apart from times. */
 class BenchmarkTest {
+    private static final double WHOLE_LAUNCHES = 1000;
+    /** Aparapi has no native library for other processors. */
+    private static final String AND_APARAPI = System.getProperty("os.arch").equals("amd64") ? ",aparapi" : "";
+
     @ParameterizedTest
     @ValueSource(strings = {"saxpy", "options", "mandelbrot", "nbody", "matmul", "blur"})
     void noCheckIsLeftInALoop(String name) {
@@ -50,10 +65,98 @@ class BenchmarkTest {
     }
 
     @Test
+    void everyProgramStaysInsideItsArrays() {
+        Suites.programs().forEach((name, entry) ->
+                assertDoesNotThrow(new InJava(entry.create(Suite.Scale.TINY), WHOLE_LAUNCHES)::run, name));
+    }
+
+    /** One of each kind, since building them all takes over a minute. */
+    @ParameterizedTest
+    @ValueSource(strings = {"matvec-q8", "linear", "outer-only", "covariance", "dgemm", "hand-tiled", "transpose",
+        "softmax", "histogram", "conv-layer", "grey", "gramschmidt", "mvt", "syrk", "fdtd-2d", "adi"})
+    void aProgramIsRightAtATinySize(String name) {
+        verify(Suites.programs().get(name).create(Suite.Scale.TINY), WHOLE_LAUNCHES);
+    }
+
+    /** Writes ones, except that the device writes a two at one index, and that nobody writes at another. */
+    private static final class Flawed extends Program {
+        private static final int SIZE = 1000;
+
+        private final float[] out = output(SIZE);
+        private final int wrong;
+        private final int skipped;
+
+        Flawed(int wrong, int skipped) {
+            this.wrong = wrong;
+            this.skipped = skipped;
+            launch(Range.create(SIZE));
+        }
+
+        @Override
+        public void run() {
+            write(getGlobalId() == wrong ? 2 : 1);
+        }
+
+        @Override
+        protected void runInJava() {
+            write(1);
+        }
+
+        private void write(float value) {
+            if (getGlobalId() != skipped) {
+                out[getGlobalId()] = value;
+            }
+        }
+    }
+
+    @Test
+    void theOracleFindsWrongAndMissingOutputs() {
+        verify(new Flawed(-1, -1), 0);
+        assertRefused("element 17 of output 1 is 2.0, not 1.0", new Flawed(17, -1), WHOLE_LAUNCHES);
+        assertRefused("element 999 of output 1 is 2.0, not 1.0", new Flawed(999, -1), 0);
+        assertRefused("not written", new Flawed(-1, 17), 0);
+    }
+
+    private static void assertRefused(String reason, Program program, double secondsPerLaunch) {
+        String message = assertThrows(IllegalStateException.class, () -> verify(program, secondsPerLaunch))
+                .getMessage();
+        assertTrue(message.contains(reason), message);
+    }
+
+    private static void verify(Program program, double secondsPerLaunch) {
+        try (OnBytelift device = new OnBytelift(program)) {
+            new Oracle(device, true, secondsPerLaunch).verify();
+        }
+    }
+
+    @Test
+    void oneProgramOfTwoKernelsServesEveryContender(@TempDir Path folder) throws Exception {
+        String contenders = "untuned,streams" + AND_APARAPI;
+        String output = bench(0, folder, "--quick", "--seconds", "0", "--warm-up", "0", "--sizes", "cpu", "--with",
+                contenders, "atax");
+        for (String contender : contenders.split(",")) {
+            assertTrue(output.matches("(?s).*atax +" + contender + " +~?[\\d.]+ ms.*"), output);
+        }
+    }
+
+    @Test
+    void meansAreOverAllThatBothRanAndOverEachSuite(@TempDir Path folder) throws Exception {
+        String results = Stream.of("spmv bytelift 2", "spmv aparapi 1", "raytracer bytelift 1", "grey bytelift 1",
+                "grey aparapi 2", "grey untuned 4", "grey untiled 3", "linear bytelift 1", "linear aparapi 8")
+                .map(each -> "{'workload': '%s', 'contender': '%s', 'size': '', 'ms': %s}"
+                        .formatted((Object[]) each.split(" "))).collect(Collectors.joining(", "));
+        Path saved = Files.writeString(folder.resolve("saved.json"),
+                ("{'device': 'some', 'jdk': '17', 'floors': {}, 'results': [" + results + "]}").replace('\'', '"'));
+        String output = bench(0, folder, "--load", saved.toString()).replaceAll("[ |]+", " ");
+        for (String row : List.of("everyday 2 4 2 grey 8 linear", "all 3 2 0.5 spmv 8 linear",
+                "all 1 0.25 0.25 grey", "all 1 3 3 grey")) {
+            assertTrue(output.replaceAll("\\.00\\b", "").contains(row), row + " in " + output);
+        }
+    }
+
+    @Test
     void everyContenderRunsAndIsChecked(@TempDir Path folder) throws Exception {
-        // Aparapi has no native library for other processors.
-        String contenders = "bytelift,fastmath,streams,opencl"
-                + (System.getProperty("os.arch").equals("amd64") ? ",aparapi" : "");
+        String contenders = "bytelift,fastmath,streams,opencl" + AND_APARAPI;
         String output = bench(0, folder, "--seconds", "0", "--with", contenders, "launch");
         assertTrue(output.contains("launch over a bare launch"), output);
         int count = contenders.split(",").length;
