@@ -4,7 +4,7 @@ option(BYTELIFT_JOIN_SOURCES "Compile the files of each folder together" ON)
 
 function(bytelift_join_sources target)
   # Larger folders are cut, so that an edit stays quick to compile.
-  set(most_files 14)
+  set(most_files 8)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${BYTELIFT_JOIN_SOURCES} UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
   list(FILTER sources INCLUDE REGEX "[.]cpp$")

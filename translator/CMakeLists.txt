@@ -1,7 +1,10 @@
-# The kernel interface is a library of its own, so that the runtime can use it without the translator.
-file(GLOB_RECURSE interface_sources CONFIGURE_DEPENDS src/interface/*.cpp)
+# The kernel interface and the cost model are a library of their own, so that the runtime needs no translator.
+# The headers in internal/ are for the runtime and the command, and are not installed.
+file(GLOB_RECURSE interface_sources CONFIGURE_DEPENDS src/interface/*.cpp src/cost/*.cpp)
 add_library(bytelift_interface STATIC ${interface_sources})
-target_include_directories(bytelift_interface PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(bytelift_interface PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+                           $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/internal> PRIVATE src)
+target_link_libraries(bytelift_interface PRIVATE bytelift_fmt)
 bytelift_join_sources(bytelift_interface)
 target_compile_options(bytelift_interface PRIVATE $<$<CONFIG:Release>:-O2>)
 

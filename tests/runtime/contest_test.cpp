@@ -25,7 +25,7 @@ Outcome play(ContestRules rules, const std::function<double(Choice, int)>& secon
     for (; !contest.isSettled() && outcome.launches < mostLaunches; ++outcome.launches) {
         outcome.trialLaunches += contest.challenger() ? 1 : 0;
         const Choice choice = contest.challenger().value_or(contest.standing().champion);
-        const bool isCold = warm.emplace(choice.tiling, choice.group).second;
+        const bool isCold = warm.emplace(choice.schedule, choice.group).second;
         const double seconds = secondsOf(choice, outcome.launches) + (isCold && rules.isCpu ? 0.13 : 0);
         outcome.seconds += seconds;
         contest.record(choice, {Seconds(seconds), 1000, isCold});
@@ -34,10 +34,10 @@ Outcome play(ContestRules rules, const std::function<double(Choice, int)>& secon
     return outcome;
 }
 
-TEST_CASE("a contest finds the best tiling and group within few launches") {
+TEST_CASE("a contest finds the best schedule and group within few launches") {
     for (const bool isCpu : {false, true}) {
         const Outcome outcome = play({4, 4, isCpu}, [](Choice choice, int /*launch*/) {
-            return 0.1 * (choice.tiling == 2 ? 0.7 : 1 + 0.1 * choice.tiling) * (choice.group == 1 ? 0.9 : 1);
+            return 0.1 * (choice.schedule == 2 ? 0.7 : 1 + 0.1 * choice.schedule) * (choice.group == 1 ? 0.9 : 1);
         });
         CHECK(outcome.champion == Choice{2, 1});
         CHECK(outcome.launches <= (isCpu ? 60 : 30));
@@ -53,17 +53,17 @@ TEST_CASE("a program with few or brief launches tries nothing") {
 
 TEST_CASE("slow challengers cost a long kernel little") {
     const Outcome outcome = play({6, 4}, [](Choice choice, int /*launch*/) {
-        return 10.0 * (choice.tiling == 0 ? 1 : 3 * choice.tiling) * (choice.group == 0 ? 1 : 1.5);
+        return 10.0 * (choice.schedule == 0 ? 1 : 3 * choice.schedule) * (choice.group == 0 ? 1 : 1.5);
     });
     CHECK(outcome.champion == Choice{});
-    CHECK(outcome.trialLaunches == 1 + 3);
+    CHECK(outcome.trialLaunches == 5 + 3);
     CHECK(outcome.seconds <= 1.25 * 10 * outcome.launches);
 }
 
 TEST_CASE("work that becomes lighter does not make a slower challenger win") {
     for (int change = 2; change < 12; ++change) {
         const Outcome outcome = play({2, 1}, [&](Choice choice, int launch) {
-            return (launch < change ? 0.1 : 0.01) * (choice.tiling == 0 ? 1 : 1.1);
+            return (launch < change ? 0.1 : 0.01) * (choice.schedule == 0 ? 1 : 1.1);
         });
         CHECK(outcome.champion == Choice{});
     }
@@ -76,8 +76,8 @@ TEST_CASE("other work on the machine seldom decides a trial") {
         for (int round = 0; round < 200; ++round) {
             wins += play({2, 1, true}, [&](Choice choice, int /*launch*/) {
                         const double slowdown = random() % 2 == 0 ? 1 : 1 + static_cast<double>(random() % 300) / 100;
-                        return 0.002 * (choice.tiling == 0 ? 1 : challengerTime) * slowdown;
-                    }).champion.tiling;
+                        return 0.002 * (choice.schedule == 0 ? 1 : challengerTime) * slowdown;
+                    }).champion.schedule;
         }
         return wins;
     };

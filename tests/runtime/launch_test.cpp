@@ -92,7 +92,7 @@ TEST_CASE("launches that prove ever different checks cause few builds") {
 }
 
 TEST_CASE("a tiled variant runs fewer threads, and one that does not build gives way") {
-    if (deviceInfo(0).type != DeviceType::Cpu) return;
+    REQUIRE_MESSAGE(deviceInfo(0).type == DeviceType::Cpu, "these tests need a CPU as the first device");
     constexpr int kCount = 100'003;
     for (const bool rejectsTiles : {false, true}) {
         SampleKernel kernel(true, [](KernelInterface& interface) { interface.tiling.mostCopies = 1; });

@@ -57,7 +57,7 @@ std::shared_ptr<const KernelInterface> describe(bool accumulates, const std::fun
         .proofs = {kFailing},
         .failures = {kFailing},
     };
-    if (adjust) adjust(kernel);
+    adjust(kernel);
     return std::make_shared<const KernelInterface>(std::move(kernel));
 }
 
@@ -112,18 +112,41 @@ std::vector<ByteRange> TestHost::everything() const {
     return ranges;
 }
 
+class SampleKernel::Source : public Compiler {
+public:
+    Source(SampleKernel& kernel, bool accumulates) : kernel_(&kernel), accumulates_(accumulates) {}
+
+    /// One id, and so much arithmetic that vectors pay on a CPU, and nothing else does.
+    [[nodiscard]] Nests nests(const std::vector<bool>& /*proved*/) const override {
+        using Op = RangeStep::Op;
+        return {{{.ranges = {{Op::GlobalSize}, {.bounds = {1, 1}}},
+                  .axes = {{0, 0}, {1, 1}, {1, 2}},
+                  .loops = {{.trips = 1, .work = {{.causes = axisBit(0), .narrow = 100}}}}}}};
+    }
+
+    [[nodiscard]] std::string openCl(const VariantSpec& variant, const Target& /*target*/,
+                                     const StageObserver& /*onStage*/) const override {
+        ++kernel_->builds_;
+        return std::string(variant.proved.at(0) ? "#define CHECKED 0\n" : "#define CHECKED 1\n")
+            .append(accumulates_ ? "#define ACCUMULATES 1" : "#define ACCUMULATES 0")
+            .append(kernel_->rejectsTiles && !variant.schedule.isAsWritten ? "\n#error no tiles" : "")
+            .append("\n#define LANES ")
+            .append(std::to_string(variant.schedule.tileSize(0)))
+            .append(kSource);
+    }
+
+    [[nodiscard]] std::string explain(const VariantSpec& /*variant*/) const override { return ""; }
+
+private:
+    SampleKernel* kernel_;
+    bool accumulates_;
+};
+
 SampleKernel::SampleKernel(bool accumulates, const std::function<void(KernelInterface&)>& adjust)
-    : kernel_({.name = "sample",
-               .interface = describe(accumulates, adjust),
-               .source = [this, accumulates](const Variant& variant) {
-                   ++builds_;
-                   return std::string(variant.proved.at(0) ? "#define CHECKED 0\n" : "#define CHECKED 1\n")
-                       .append(accumulates ? "#define ACCUMULATES 1" : "#define ACCUMULATES 0")
-                       .append(rejectsTiles && variant.tiling != Tiling{} ? "\n#error no tiles" : "")
-                       .append("\n#define LANES ")
-                       .append(std::to_string(variant.tiling.lanes))
-                       .append(kSource);
-               }}) {}
+    : kernel_({.name = "sample", .interface = describe(accumulates, [&](KernelInterface& interface) {
+                                     interface.compiler = std::make_shared<Source>(*this, accumulates);
+                                     if (adjust) adjust(interface);
+                                 })}) {}
 
 LaunchReport SampleKernel::run(const Call& call) {
     return launch(kernel_, Request(call).request, TestHost(joined(call), call.zeroCopy).memory(), call.observer);

@@ -43,6 +43,8 @@ public:
     static inline std::atomic<std::uint64_t> collectionCount{1};
 
 private:
+    class Source;
+
     Rows arrays_;
     std::vector<HostArray> table_;
     HostMemory memory_;
@@ -86,6 +88,8 @@ public:
     static SampleKernel& accumulating();
 
 private:
+    class Source;
+
     std::atomic<int> builds_{0};
     Kernel kernel_;
 };

@@ -82,8 +82,8 @@ TEST_CASE("a driver's faults are steered round only for that driver") {
     CHECK(count(together.openCl({}), "int lane = 0;") == 1);
     CHECK(count(together.openCl({.poclVersion = 3}), "int lane = 0;") == 0);
     const Translation widened = translated("Code.widened");
-    CHECK(count(widened.openCl({}), "int_widen(int_subtract(") > 0);
-    CHECK(count(widened.openCl({}), "int_widen(a[") == 0);
+    CHECK(count(widened.openCl({}), "int_held(int_subtract(") > 0);
+    CHECK(count(widened.openCl({}), "int_held(a[") == 0);
     CHECK(count(widened.openCl({.poclVersion = 3}), "int_widen") == 0);
 }
 

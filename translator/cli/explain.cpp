@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "bytelift/interface/tiling.hpp"
+#include "bytelift/internal/compiler.hpp"
+#include "bytelift/internal/cost_model.hpp"
 #include "json.hpp"
 
 namespace bytelift::cli {
@@ -14,8 +15,8 @@ namespace {
 constexpr int kUsualSide = 4096;
 constexpr int kUsualGroup = 16;
 constexpr std::int64_t kArrayLength = std::int64_t{1} << 30;
-constexpr DeviceTraits kGpu{.computeUnits = 80};
-constexpr DeviceTraits kCpu{.isCpu = true, .floatVectorWidth = 8, .computeUnits = 8};
+constexpr DeviceCosts kGpu{.computeUnits = 80};
+constexpr DeviceCosts kCpu{.isCpu = true, .computeUnits = 8};
 
 LaunchShape shapeFor(const KernelInterface& kernel, const Options& options) {
     const bool isFlat = std::ranges::none_of(
@@ -41,32 +42,68 @@ std::vector<std::int64_t> inputsFor(const KernelInterface& kernel, const Options
     return values;
 }
 
-DeviceExplanation explainOn(std::string name, const DeviceTraits& device, const Translation& translation,
-                            const Footprint& footprint) {
-    const KernelInterface& kernel = translation.interface();
-    const std::vector<Tiling> candidates = tilingCandidates(kernel, footprint, device);
+/// The launch that the options describe.
+struct ImaginedLaunch {
+    LaunchShape shape;
+    Footprint footprint;
+    Nests nests;
+    LaunchSizes sizes;
+
+    ImaginedLaunch(const KernelInterface& kernel, const Options& options) : shape(shapeFor(kernel, options)) {
+        const std::vector<std::int64_t> inputs = inputsFor(kernel, options);
+        footprint = evaluateFootprint(kernel, shape, inputs);
+        nests = kernel.compiler->nests(footprint.proved);
+        sizes = measureLaunch(kernel, nests, footprint, shape, inputs);
+    }
+};
+
+DeviceExplanation explainOn(std::string name, const DeviceCosts& device, const KernelInterface& kernel,
+                            const ImaginedLaunch& launch) {
+    const std::vector<Estimate> ranked = rankSchedules(launch.nests, launch.sizes, device);
     DeviceExplanation explanation{std::move(name)};
-    std::istringstream text(translation.explain({.proved = footprint.proved, .tiling = candidates.front()}));
+    std::istringstream text(
+        kernel.compiler->explain({.proved = launch.footprint.proved, .schedule = ranked[0].schedule}));
     for (std::string line; std::getline(text, line);) explanation.remarks.push_back(line);
-    if (const std::string reason = whyUntiled(kernel, footprint, device); !reason.empty())
-        explanation.remarks.insert(explanation.remarks.begin() + 1, "It runs no more, because " + reason + ".");
-    for (std::size_t at = 1; at < candidates.size(); ++at) explanation.alternatives.push_back(describe(candidates[at]));
+    if (ranked[0].schedule.isAsWritten) {
+        explanation.remarks.insert(
+            explanation.remarks.begin() + 1,
+            "It runs no more, because " + whyAsWritten(launch.nests, launch.sizes, ranked) + ".");
+    }
+    for (const Schedule& schedule : shortlist(ranked, device, false)) {
+        const auto rank = std::ranges::find(ranked, schedule, &Estimate::schedule);
+        const auto nest = std::ranges::find(launch.nests.forms, schedule.form, &Nest::form);
+        if (rank == ranked.begin()) continue;
+        explanation.alternatives.push_back(fmt::format("{} It has rank {}, at {:.2f} times the estimate.",
+                                                       describe(schedule, &*nest), rank - ranked.begin() + 1,
+                                                       rank->seconds / ranked[0].seconds));
+    }
     return explanation;
 }
 
 }  // namespace
 
+VariantSpec scheduledVariant(const KernelInterface& kernel, const Options& options) {
+    const ImaginedLaunch launch(kernel, options);
+    const std::vector<Estimate> ranked =
+        rankSchedules(launch.nests, launch.sizes, options.device == "cpu" ? kCpu : kGpu);
+    if (options.rank > std::ssize(ranked)) {
+        throw TranslationError(
+            {.kind = Diagnostic::Kind::BadInput,
+             .reason = fmt::format("there is no schedule of rank {}: this launch has {}", options.rank, ranked.size()),
+             .advice = "Give a lower --rank, or another --size."});
+    }
+    return {.proved = launch.footprint.proved, .schedule = ranked[options.rank - 1].schedule};
+}
+
 std::string explanationText(const TranslationRequest& request, ClassPath& classes, const Options& options) {
     const Translation translation = translate(request, classes);
     const KernelInterface& kernel = translation.interface();
-    const LaunchShape shape = shapeFor(kernel, options);
-    const Footprint footprint = evaluateFootprint(kernel, shape, inputsFor(kernel, options));
-    const std::vector devices{explainOn("GPU", kGpu, translation, footprint),
-                              explainOn("CPU", kCpu, translation, footprint)};
+    const ImaginedLaunch launch(kernel, options);
+    const std::vector devices{explainOn("GPU", kGpu, kernel, launch), explainOn("CPU", kCpu, kernel, launch)};
     if (options.json) return explanationJson(request.className, kernel, devices);
 
     std::string text = fmt::format("For {} work items, integer fields of {}, and arrays that are long enough.\n",
-                                   fmt::join(shape.globalSize, " x "), options.intValue);
+                                   fmt::join(launch.shape.globalSize, " x "), options.intValue);
     for (const DeviceExplanation& each : devices) {
         text += fmt::format("\nOn a {}\n  {}\n", each.device, fmt::join(each.remarks, "\n  "));
         if (!each.alternatives.empty())

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bytelift/internal/schedule.hpp"
 #include "class_path.hpp"
 #include "commands.hpp"
 
@@ -7,5 +8,8 @@ namespace bytelift::cli {
 
 /// What becomes of a kernel on a typical GPU and a typical CPU, in the launch that the options describe.
 std::string explanationText(const TranslationRequest& request, ClassPath& classes, const Options& options);
+
+/// The variant that --device and --rank ask for.
+VariantSpec scheduledVariant(const KernelInterface& kernel, const Options& options);
 
 }  // namespace bytelift::cli

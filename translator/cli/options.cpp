@@ -20,6 +20,28 @@ CLI::App* addCommand(CLI::App& app, const std::string& name, const std::string& 
     return command;
 }
 
+std::vector<CLI::Option*> addLaunchOptions(CLI::App& command, Options& options) {
+    return {command.add_option("--size", options.globalSize, "The launch's global size, such as 4096,4096")
+                ->type_name("X[,Y[,Z]]")
+                ->delimiter(',')
+                ->expected(1, 3)
+                ->allow_extra_args(false)
+                ->check(CLI::PositiveNumber),
+            command.add_option("--ints", options.intValue, "The value of each integer field (default: 4096)")
+                ->type_name("N")};
+}
+
+void addScheduleOptions(CLI::App& command, Options& options) {
+    CLI::Option* device =
+        command.add_option("--device", options.device, "Show the schedule that a launch gets on this kind of device")
+            ->check(CLI::IsMember({"gpu", "cpu"}));
+    command.add_option("--rank", options.rank, "The schedule with this place by the cost model (default: 1)")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber)
+        ->needs(device);
+    for (CLI::Option* option : addLaunchOptions(command, options)) option->needs(device);
+}
+
 }  // namespace
 
 std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments) {
@@ -45,13 +67,9 @@ std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments)
     CLI::App* explain =
         addCommand(app, "explain", "Say what the optimiser does to a kernel, and what it cannot", options);
     explain->add_option("CLASS", target, targetHelp)->required();
-    explain->add_option("--size", options.globalSize, "The launch's global size, such as 4096,4096")
-        ->type_name("X[,Y[,Z]]")
-        ->delimiter(',')
-        ->expected(1, 3)
-        ->allow_extra_args(false)
-        ->check(CLI::PositiveNumber);
-    explain->add_option("--ints", options.intValue, "The value of each integer field (default: 4096)")->type_name("N");
+    addLaunchOptions(*explain, options);
+    for (CLI::App* command : {emit, ir}) addScheduleOptions(*command, options);
+    emit->get_option("--assume-proved")->excludes("--device");
 
     CLI::App* check = addCommand(app, "check", "Report on every kernel in jars or folders", options);
     check->add_option("PATH", options.targets, "Jars, folders or .class files (default: the class path)");

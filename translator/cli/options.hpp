@@ -23,7 +23,9 @@ struct Options {
     bool assumeProved = false;
     int poclVersion = 0;
     bool eachPass = false;
-    std::vector<int> globalSize;  ///< Of the launch to explain; empty for a default.
+    std::string device;  ///< "gpu" or "cpu" for a scheduled variant, else empty.
+    int rank = 1;
+    std::vector<int> globalSize;  ///< Of the launch to explain or schedule; empty for a default.
     int intValue = 4096;          ///< What its integer fields hold.
 };
 

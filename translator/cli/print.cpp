@@ -1,5 +1,6 @@
 #include <string_view>
 
+#include "bytelift/internal/compiler.hpp"
 #include "class_path.hpp"
 #include "commands.hpp"
 #include "explain.hpp"
@@ -24,28 +25,34 @@ std::string openTarget(const Options& options, ClassPath& classes) {
     return isFile ? classNameIn(target) : classes.resolve(target);
 }
 
+Target targetFor(const Options& options) {
+    Target target(options.poclVersion > 0 ? Driver{Driver::Kind::Pocl, options.poclVersion} : Driver{});
+    target.hasAlignedBuffers = options.device == "gpu";
+    return target;
+}
+
 std::string openClText(const TranslationRequest& request, ClassPath& classes, const Options& options) {
     const Translation translation = translate(request, classes);
     const KernelInterface& kernel = translation.interface();
-    Variant variant{.proved = std::vector<bool>(kernel.proofs.size(), options.assumeProved),
-                    .poclVersion = options.poclVersion};
+    VariantSpec variant{.proved = std::vector<bool>(kernel.proofs.size(), options.assumeProved)};
     // The kernel's own tests of its id are part of what it means.
     for (const int guard : kernel.tiling.guardProofs) variant.proved[guard] = false;
-    const std::string source = translation.openCl(variant);
+    if (!options.device.empty()) variant = scheduledVariant(kernel, options);
+    const std::string source = kernel.compiler->openCl(variant, targetFor(options));
     return options.json ? sourceJson(request.className, kernel, source) : source;
 }
 
 std::string irText(TranslationRequest request, ClassPath& classes, const Options& options) {
     std::vector<Stage> stages;
-    if (options.eachPass) {
-        request.onStage = [&](std::string_view name, const std::string& ir) {
-            stages.push_back({std::string(name), ir});
-        };
-    }
+    const StageObserver observer = [&](std::string_view name, const std::string& ir) {
+        stages.push_back({std::string(name), ir});
+    };
+    if (options.eachPass) request.onStage = observer;
     const Translation translation = translate(request, classes);
-    if (!options.eachPass) {
-        stages.push_back({"final", translation.ir()});
-    }
+    const KernelInterface& kernel = translation.interface();
+    if (!options.device.empty())
+        std::ignore = kernel.compiler->openCl(scheduledVariant(kernel, options), targetFor(options), observer);
+    if (!options.eachPass) stages = {{"final", stages.empty() ? translation.ir() : stages.back().ir}};
     if (options.json) {
         return stagesJson(request.className, translation.interface(), stages);
     }

@@ -14,7 +14,6 @@ namespace {
 
 using analysis::IdSpace;
 using ir::Op;
-using schedule::Pipeline;
 
 constexpr int kMostSpreads = 2;
 
@@ -32,8 +31,9 @@ public:
         return nests;
     }
 
-    [[nodiscard]] std::string openCl(const VariantSpec& variant, const Target& target, const StageObserver& onStage) const override {
-        Pipeline pipeline(module_, ids_, variant, onStage);
+    [[nodiscard]] std::string openCl(const VariantSpec& variant, const Target& target,
+                                     const StageObserver& onStage) const override {
+        schedule::Pipeline pipeline(module_, ids_, variant, onStage);
         // A window starts anywhere in its array.
         pipeline.draft().hasAlignedBuffers = target.hasAlignedBuffers && !variant.windowed;
         pipeline.run();
@@ -44,7 +44,7 @@ public:
     }
 
     [[nodiscard]] std::string explain(const VariantSpec& variant) const override {
-        Pipeline pipeline(module_, ids_, variant);
+        schedule::Pipeline pipeline(module_, ids_, variant);
         pipeline.run();
         const Nests all = nests(variant.proved);
         const auto nest = std::ranges::find(all.forms, variant.schedule.form, &Nest::form);
@@ -54,17 +54,20 @@ public:
 private:
     /// Adds the form, and those that spread its loops. Returns whether it has checks in loops.
     bool addForms(Nests& nests, const std::vector<bool>& proved, NestForm form) const {
-        Pipeline pipeline(module_, ids_, {.proved = proved, .schedule = {.isAsWritten = false, .form = form}});
+        schedule::Pipeline pipeline(module_, ids_,
+                                    {.proved = proved, .schedule = {.isAsWritten = false, .form = form}});
         pipeline.formNest();
         const ir::Function& kernel = pipeline.draft().kernel;
         const bool checksInLoops = ir::anyNode(kernel, kernel.body, [&](const ir::Node& loop) {
-            return loop.op == Op::Loop && ir::anyNode(kernel, loop.bodies[0], [](const ir::Node& node) { return node.op == Op::CheckIndex; });
+            return loop.op == Op::Loop &&
+                   ir::anyNode(kernel, loop.bodies[0], [](const ir::Node& node) { return node.op == Op::CheckIndex; });
         });
         do {
-            Pipeline settled = pipeline;
+            schedule::Pipeline settled = pipeline;
             settled.settleNest();
             nests.forms.push_back(schedule::describeNest(settled.draft()));
-        } while (++pipeline.draft().schedule.form.spreads <= kMostSpreads && nests.forms.back().loops.size() > 1 && pipeline.spread());
+        } while (++pipeline.draft().schedule.form.spreads <= kMostSpreads && nests.forms.back().loops.size() > 1 &&
+                 pipeline.spread());
         return checksInLoops;
     }
 
@@ -77,9 +80,11 @@ void describeIds(const IdSpace& ids, KernelInterface& kernel) {
     analysis::RangeProgram program;
     const auto first = static_cast<RangeId>(kernel.ranges.size());
     for (std::size_t dimension = 0; dimension < ids.guards.size(); ++dimension) {
-        if (const auto& guard = ids.guards.at(dimension)) kernel.tiling.idLimits.at(dimension) = first + guard->limit.range(program);
+        if (const auto& guard = ids.guards.at(dimension))
+            kernel.tiling.idLimits.at(dimension) = first + guard->limit.range(program);
     }
-    if (ids.cuts[0].size() == 1 && ids.cuts[1].empty() && ids.cuts[2].empty()) kernel.tiling.rowLength = first + ids.cuts[0][0].range(program);
+    if (ids.cuts[0].size() == 1 && ids.cuts[1].empty() && ids.cuts[2].empty())
+        kernel.tiling.rowLength = first + ids.cuts[0][0].range(program);
     for (RangeStep step : program.steps()) {
         for (RangeId* operand : {&step.left, &step.right}) *operand += *operand < 0 ? 0 : first;
         kernel.ranges.push_back(step);

@@ -3,10 +3,11 @@
 
 #include "analysis/footprint_analysis.hpp"
 #include "analysis/variance.hpp"
+#include "bytelift/interface/tiling.hpp"
 #include "classfile/class_file.hpp"
+#include "interface/released_tilings.hpp"
 #include "ir/printer.hpp"
 #include "ir/verifier.hpp"
-#include "interface/released_tilings.hpp"
 #include "kernel_compiler.hpp"
 #include "lift/lifter.hpp"
 #include "opencl/signature.hpp"
@@ -80,7 +81,8 @@ private:
     void closeInductions() {
         constexpr int kDeepestNest = 3;
         ir::Function& kernel = module_.kernel;
-        for (int level = 0; level < kDeepestNest && passes::closeInductions(kernel, module_.interface.fastMath); ++level) {
+        for (int level = 0; level < kDeepestNest && passes::closeInductions(kernel, module_.interface.fastMath);
+             ++level) {
             report("close-inductions");
             cleanUp();
             onEachFunction("arrange-branches", passes::arrangeBranches);
@@ -134,7 +136,8 @@ std::string Translation::openCl(const Variant& variant) const {
 }
 
 std::string Translation::explain(const Variant& variant) const {
-    return interface().compiler->explain(specOf(interface(), variant));
+    const std::string text = interface().compiler->explain(specOf(interface(), variant));
+    return describe(variant.tiling) + text.substr(text.find('\n'));
 }
 
 std::string Translation::ir() const {

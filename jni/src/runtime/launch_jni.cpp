@@ -111,8 +111,6 @@ KernelCode codeOf(JNIEnv* env, const Translation& original, jbyteArray cacheFold
     const auto translation = std::make_shared<const Translation>(original);
     return {.name = translation->interface().functionName,
             .interface = {translation, &translation->interface()},
-            .source = [translation](const Variant& variant) { return translation->openCl(variant); },
-            .explanation = [translation](const Variant& variant) { return translation->explain(variant); },
             .cacheFolder = folder};
 }
 
@@ -160,8 +158,7 @@ JNIEXPORT jstring JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_source
     return guarded(env, [&]() -> jstring {
         const Kernel& kernel = *fromHandle<Kernel>(handle);
         std::string source;
-        bytelift::runOnLargeStack(
-            [&] { source = variant < 0 ? kernel.code().source({}) : kernel.source(device, variant); });
+        bytelift::runOnLargeStack([&] { source = kernel.source(device, variant); });
         return bytelift::jni::newString(env, source);
     });
 }

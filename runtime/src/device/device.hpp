@@ -8,6 +8,7 @@
 #include <optional>
 #include <shared_mutex>
 
+#include "bytelift/internal/target.hpp"
 #include "bytelift/runtime/devices.hpp"
 #include "device/buffer_store.hpp"
 #include "device/locked_memory.hpp"
@@ -49,6 +50,8 @@ struct SliceLanes {
     Lane down;
 };
 
+Target targetOf(const DeviceInfo& device);
+
 class Device {
 public:
     Device(int index, cl::Device handle, DeviceInfo info);
@@ -56,6 +59,7 @@ public:
     [[nodiscard]] int index() const { return index_; }
     [[nodiscard]] const cl::Device& handle() const { return handle_; }
     [[nodiscard]] const DeviceInfo& info() const { return info_; }
+    [[nodiscard]] const Target& target() const { return target_; }
     [[nodiscard]] bool isCpu() const { return info_.type == DeviceType::Cpu; }
     const cl::Context& context();
     BufferStore& store() { return store_; }
@@ -89,6 +93,7 @@ private:
     int index_;
     cl::Device handle_;
     DeviceInfo info_;
+    Target target_ = targetOf(info_);
     std::mutex mutex_;
     std::atomic<bool> hasContext_{false};
     cl::Context context_;

@@ -7,6 +7,21 @@ namespace {
 
 constexpr RangeId kEveryIndex = 0;
 
+class GivenSource : public Compiler {
+public:
+    explicit GivenSource(std::string source) : source_(std::move(source)) {}
+
+    [[nodiscard]] Nests nests(const std::vector<bool>& /*proved*/) const override { return {}; }
+    [[nodiscard]] std::string openCl(const VariantSpec& /*variant*/, const Target& /*target*/,
+                                     const StageObserver& /*onStage*/) const override {
+        return source_;
+    }
+    [[nodiscard]] std::string explain(const VariantSpec& /*variant*/) const override { return ""; }
+
+private:
+    std::string source_;
+};
+
 void addInput(KernelInterface& kernel, int index, Primitive type) {
     if (std::ssize(kernel.inputs) <= index) kernel.inputs.resize(static_cast<std::size_t>(index) + 1);
     kernel.inputs[index].type = type;
@@ -35,6 +50,8 @@ KernelCode handWrittenCode(const std::string& name, const std::string& source, s
                            const std::filesystem::path& cacheFolder) {
     const auto kernel = std::make_shared<KernelInterface>();
     kernel->functionName = name;
+    kernel->compiler = std::make_shared<GivenSource>(source);
+    kernel->tiling.obstacle = "it is written in OpenCL C";
     kernel->usesGroup = true;  // It has no guard against a padded grid.
     kernel->ranges.push_back({.bounds = {0, std::numeric_limits<int>::max()}});
     for (const ParameterUse& use : uses) {
@@ -46,11 +63,7 @@ KernelCode handWrittenCode(const std::string& name, const std::string& source, s
             kernel->arguments.push_back({Argument::Kind::Buffer, use.buffer});
         }
     }
-    return {.name = name,
-            .interface = kernel,
-            .source = [source](const Variant& /*unused*/) { return source; },
-            .cacheFolder = cacheFolder,
-            .narrowScalars = true};
+    return {.name = name, .interface = kernel, .cacheFolder = cacheFolder, .narrowScalars = true};
 }
 
 }  // namespace bytelift

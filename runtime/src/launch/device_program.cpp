@@ -13,9 +13,6 @@
 namespace bytelift {
 namespace {
 
-/// Smaller launches fill no device, whichever way they run.
-constexpr std::int64_t kFewestTunedItems = 4096;
-constexpr std::size_t kMostTunedTilings = 6;
 /// After one launch this long, a better variant is built. Shorter launches must recur.
 constexpr Seconds kLongLaunch{0.02};
 /// PoCL compiles once for grids that are narrower than this, and once for the others.
@@ -31,7 +28,7 @@ std::string groupOf(const Plan& plan) {
 }
 
 std::string wayOf(const Plan& plan) {
-    return fmt::format("{} {}", groupOf(plan), describe(plan.variant->variant().tiling));
+    return fmt::format("{} {}", groupOf(plan), describe(plan.variant->variant().schedule));
 }
 
 }  // namespace
@@ -41,19 +38,16 @@ DeviceProgram::DeviceProgram(Device& device, const KernelCode& code)
       code_(&code),
       kernel_(code.interface.get()),
       variants_(device, code),
+      chooser_(device.info(), *code.interface),
       planner_(device.info(), *code.interface, variants_),
-      tuner_(device, code) {
-    for (const RangeStep& step : kernel_->ranges) {
-        if (step.op == RangeStep::Op::Input) footprintInputs_.push_back(step.index);
-    }
-}
+      tuner_(device, code) {}
 
 bool DeviceProgram::isLastQuestion(const LaunchRequest& request, bool constantMemory, int windowGroup) const {
     if (!question_) return false;
     const Question& last = *question_;
     return last.shape == request.shape && last.groupSize == request.groupSize && last.tiling == request.tiling &&
            last.mode == request.tuning && last.constantMemory == constantMemory && last.windowGroup == windowGroup &&
-           std::ranges::all_of(footprintInputs_,
+           std::ranges::all_of(chooser_.inputs(),
                                [&](int input) { return last.inputs[input] == request.inputs[input]; });
 }
 
@@ -70,19 +64,15 @@ void DeviceProgram::ask(const LaunchRequest& request, bool constantMemory, int w
                       windowGroup,
                       {request.inputs.begin(), request.inputs.end()},
                       footprint,
-                      planner_.tilingsFor(request, footprint),
+                      chooser_.choose(request, footprint),
                       groupRules(device_->info(), global)};
     // The results of a kernel that sees its group may depend on the group's size.
     if (kernel_->usesGroup || request.groupSize != GroupSize::Open) question.groups = question.groups.first(1);
 
-    LaunchKind kind{
-        .proved = footprint.proved, .tilings = question.tilings, .groups = static_cast<int>(question.groups.size())};
-    // A CPU runs loops many times slower without vectors: too slow to try.
-    if (device_->isCpu() && kernel_->tiling.hasLoops && kind.tilings.size() > 1 && kind.tilings.back() == Tiling{})
-        kind.tilings.pop_back();
-    kind.tilings.resize(std::min(kind.tilings.size(), kMostTunedTilings));
-    if (request.tuning == TuningMode::On && windowGroup == 0 && itemCount(global) >= kFewestTunedItems &&
-        (kind.tilings.size() > 1 || kind.groups > 1)) {
+    const std::vector<Schedule>& contenders = question.choices.ranking->contenders;
+    if (request.tuning == TuningMode::On && windowGroup == 0 && (contenders.size() > 1 || question.groups.size() > 1)) {
+        LaunchKind kind{
+            .proved = footprint.proved, .schedules = contenders, .groups = static_cast<int>(question.groups.size())};
         std::ranges::transform(global, kind.magnitudes.begin(),
                                [](int size) { return static_cast<int>(std::lround(std::log2(size))); });
         if (request.groupSize != GroupSize::Open) kind.givenGroup = request.shape.localSize;
@@ -104,8 +94,20 @@ std::shared_ptr<const Assignment> DeviceProgram::plan(const LaunchRequest& reque
     }
     Choice choice = tuning == nullptr ? Choice{} : tuning->contest.standing().champion;
     if (request.tuning == TuningMode::Each) {
-        const std::size_t tilings = question_->tilings.size();
-        choice = {static_cast<int>(turns_ % tilings), static_cast<int>(turns_ / tilings % question_->groups.size())};
+        const std::size_t schedules = question_->choices.ranking->contenders.size();
+        choice = {static_cast<int>(turns_ % schedules),
+                  static_cast<int>(turns_ / schedules % question_->groups.size())};
+        // EXPLORE-BEGIN
+        if (std::getenv("BYTELIFT_EXPLORE")) {
+            choice = {static_cast<int>(std::min<std::size_t>(turns_ / 7, schedules - 1)), 0};
+            if (turns_ % 7 == 0) {
+                std::printf("RUN %s\n", turns_ / 7 >= schedules
+                                            ? "END"
+                                            : keyOf(question_->choices.ranking->contenders[choice.schedule]).c_str());
+                std::fflush(stdout);
+            }
+        }
+        // EXPLORE-END
         ++turns_;
     }
     if (!lastPlan_ || lastPlan_->choice != choice) {
@@ -135,9 +137,9 @@ std::shared_ptr<const Assignment> DeviceProgram::assign(const LaunchRequest& req
         .constantMemory = question.constantMemory,
         .windowed = question.windowGroup > 0,
         .footprint = &question.footprint,
-        .tiling = question.tilings.at(choice.tiling),
+        .schedule = question.choices.ranking->contenders.at(choice.schedule),
         .group = question.windowGroup > 0 ? GroupBounds{question.windowGroup} : question.groups[choice.group],
-        .tilings = question.tilings,
+        .choices = &question.choices,
         .waitsForBuild = question.mode != TuningMode::On};
     Assignment plan{planner_.plan(request, wish, report), choice};
     if (question.tuning && !question.tuning->contest.isSettled()) plan.tuning = question.tuning;
@@ -151,8 +153,9 @@ std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const LaunchRequ
     const std::shared_ptr<const Assignment> champion = lastPlan_;
     Contest& contest = champion->tuning->contest;
     while (const std::optional<Choice> choice = contest.challenger()) {
-        Variant wanted = champion->wanted;
-        wanted.tiling = question_->tilings.at(choice->tiling);
+        VariantSpec wanted = champion->wanted;
+        wanted.schedule = question_->choices.ranking->contenders.at(choice->schedule);
+        wanted.isUnpadded = wanted.schedule.isAsWritten && planner_.staysUnpadded(request);
         const Variants::State state = variants_.prepare(wanted, true);
         if (state == Variants::State::Building) return nullptr;
         if (state == Variants::State::Ready && planner_.allowsGivenGroup(request, wanted)) {
@@ -223,14 +226,12 @@ void DeviceProgram::keepStanding(Tuning& tuning) {
 void DeviceProgram::logChoice(const Assignment& plan, std::string_view reason) const {
     if (!logsInfo()) return;
     const Size3 global = question_->shape.globalSize;
-    std::string text =
-        fmt::format("{} on {}: {} items run in {}. {}", code_->name, device_->info().name,
-                    sizeText(global, dimensionsOf(global)), reason, code_->explanation ? groupOf(plan) : wayOf(plan));
-    if (code_->explanation) {
-        if (const std::string why = planner_.whyUntiled(question_->tiling, plan.footprint); !why.empty())
-            text.append("\n").append(why);
-        runOnLargeStack([&] { text.append("\n").append(code_->explanation(plan.variant->variant())); });
-    }
+    std::string text = fmt::format("{} on {}: {} items run in {}. {}", code_->name, device_->info().name,
+                                   sizeText(global, dimensionsOf(global)), reason, groupOf(plan));
+    const VariantSpec& variant = plan.variant->variant();
+    if (const std::string& why = question_->choices.ranking->whyAsWritten; variant.schedule.isAsWritten && !why.empty())
+        text.append("\n").append(why);
+    runOnLargeStack([&] { text.append("\n").append(kernel_->compiler->explain(variant)); });
     while (text.ends_with('\n')) text.pop_back();
     logInfo(text);
 }
@@ -261,9 +262,11 @@ KernelLimits DeviceProgram::limits(std::span<const std::int64_t> inputs) {
     return limits;
 }
 
-Variant DeviceProgram::variant(int index) {
-    const std::lock_guard lock(mutex_);
-    return variants_.at(index).variant();
+std::string DeviceProgram::source(int index) {
+    std::unique_lock lock(mutex_);
+    const VariantSpec variant = variants_.at(index).variant();
+    lock.unlock();
+    return kernel_->compiler->openCl(variant, device_->target());
 }
 
 Kernel::Kernel(KernelCode code) : code_(std::move(code)) {
@@ -279,7 +282,8 @@ DeviceProgram& Kernel::on(int device) const {
 }
 
 std::string Kernel::source(int device, int variant) const {
-    return code_.source(on(device).variant(variant));
+    // Code that is only read, on no device, is written as for an unknown driver.
+    return variant < 0 ? code_.interface->compiler->openCl({}, Target(Driver{})) : on(device).source(variant);
 }
 
 KernelLimits Kernel::limits(int device, std::span<const std::int64_t> inputs) const {

@@ -54,7 +54,7 @@ public:
     [[nodiscard]] Seconds lastTime() const { return Seconds(lastSeconds_.load(std::memory_order_relaxed)); }
 
     KernelLimits limits(std::span<const std::int64_t> inputs);
-    Variant variant(int index);
+    std::string source(int index);
 
 private:
     /// What a plan rests on, and what follows from that alone.
@@ -68,7 +68,7 @@ private:
         std::vector<std::int64_t> inputs;
 
         Footprint footprint;
-        std::vector<Tiling> tilings;
+        ScheduleChoices choices;
         std::span<const GroupBounds> groups;
         std::shared_ptr<Tuning> tuning;
     };
@@ -84,9 +84,9 @@ private:
     Device* device_;
     const KernelCode* code_;
     const KernelInterface* kernel_;
-    std::vector<int> footprintInputs_;  ///< The inputs that a plan depends on.
     std::mutex mutex_;
     Variants variants_;
+    ScheduleChooser chooser_;
     Planner planner_;
     Tuner tuner_;
     std::optional<Question> question_;

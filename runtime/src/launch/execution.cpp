@@ -171,7 +171,7 @@ cl_int Execution::attempt(const PassObserver& observer) {
     const auto kernelStart = Clock::now();
     try {
         cl_int status = CL_SUCCESS;
-        if (schedule_) {
+        if (slicePlan_) {
             status = runPipeline(mover, observer);
         } else if (probe_) {
             status = runWithProbe(mover, activity);
@@ -191,11 +191,11 @@ cl_int Execution::attempt(const PassObserver& observer) {
     activity = {};
     recordWrites(true);
     report_.uploadTime += kernelStart - start;
-    if (!schedule_) report_.kernelTime = kernelEnd - kernelStart;
+    if (!slicePlan_) report_.kernelTime = kernelEnd - kernelStart;
     recordOutcome(mover);
     collectResults(mover);
     if (report_.transfers.downloadedBytes != 0) report_.downloadTime = Clock::now() - kernelEnd;
-    if (schedule_) shareOutCopyTime(kernelEnd - kernelStart);
+    if (slicePlan_) shareOutCopyTime(kernelEnd - kernelStart);
     return CL_SUCCESS;
 }
 
@@ -231,9 +231,9 @@ void Execution::stageOthers(Mover& mover) {
     for (std::size_t i = 0; i < slots_.size(); ++i) {
         Slot& slot = slots_[i];
         if (slot.bytes == 0 || slot.inPlace || slot.isResident) continue;
-        const std::int64_t window = schedule_ ? schedule_->windowBytes[i] : 0;
+        const std::int64_t window = slicePlan_ ? slicePlan_->windowBytes[i] : 0;
         if (slot.lease.get() == nullptr) slot.lease = allocate(mover, window == 0 ? slot.bytes : window);
-        if (window != 0 && schedule_->overlaps) slot.secondWindow = allocate(mover, window);
+        if (window != 0 && slicePlan_->overlaps) slot.secondWindow = allocate(mover, window);
         ByteRanges needed = neededOf(i);
         needed.remove(slot.streamed);
         const std::vector<Piece> pieces = slot.bundle.pieces(needed);
@@ -324,7 +324,7 @@ void Execution::recordWrites(bool areSound) {
 }
 
 std::atomic<bool>& Execution::warmth() const {
-    return schedule_ || probe_ ? plan_->warmth->sliced : plan_->warmth->whole;
+    return slicePlan_ || probe_ ? plan_->warmth->sliced : plan_->warmth->whole;
 }
 
 void Execution::recordOutcome(Mover& mover) {

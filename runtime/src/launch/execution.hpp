@@ -79,7 +79,7 @@ private:
     void chooseOverlap(Mover& mover);
     [[nodiscard]] int mostSlicesFor(std::int64_t traffic);
     bool lockStreams(Mover& mover);
-    [[nodiscard]] std::optional<Schedule> findWindows() const;
+    [[nodiscard]] std::optional<SlicePlan> findWindows() const;
     void chooseWindows(Mover& mover);
     [[noreturn]] void refuseAsTooLarge() const;
     bool shrinkWindows();
@@ -98,7 +98,7 @@ private:
     std::shared_ptr<const Assignment> capturedPlan_;
     Lease packedInputs_;
     Workload workload_;
-    std::optional<Schedule> schedule_;
+    std::optional<SlicePlan> slicePlan_;
     std::optional<std::array<Grid, 2>> probe_;
     std::int64_t windowBudget_ = 0;  ///< Positive when the arrays do not fit.
     int windowGroup_ = kUsualGroupSize;

@@ -45,14 +45,14 @@ void Execution::chooseOverlap(Mover& mover) {
         slot.streamed = touched.size() < kSmallestStreamBytes ? ByteRange{} : touched.hull();
         if (!slot.streamed.empty()) traffic += bytes;
     }
-    schedule_.reset();
+    slicePlan_.reset();
     if (std::int64_t most = mostSlicesFor(traffic); most > 1) {
         if (!lockStreams(mover)) most = std::min(most, traffic / kStagedSliceBytes);
         std::vector<ByteRange> streamed;
         for (const Slot& slot : slots_) streamed.push_back(slot.streamed);
-        if (most > 1) schedule_ = Slicer(*kernel_, *request_, *plan_, {}).overlap(streamed, static_cast<int>(most));
+        if (most > 1) slicePlan_ = Slicer(*kernel_, *request_, *plan_, {}).overlap(streamed, static_cast<int>(most));
     }
-    if (schedule_) return;
+    if (slicePlan_) return;
     for (Slot& slot : slots_) slot.streamed = {};
 }
 
@@ -61,8 +61,7 @@ int Execution::mostSlicesFor(std::int64_t traffic) {
     workload_ = workloadOf(*kernel_, *request_, *host_);
     const std::optional<Seconds> expected = program_->expectedTime(workload_);
     const bool isCopyBound = expected && 2 * expected->count() < static_cast<double>(traffic) / kBusBytesPerSecond;
-    const std::int64_t threads =
-        itemCount(threadCounts(plan_->variant->variant().tiling, plan_->footprint, request_->shape));
+    const std::int64_t threads = itemCount(plan_->threads.threads);
     const std::int64_t fewestThreads =
         device_->info().computeUnits * (isCopyBound ? kThreadsPerUnitWhenCopyBound : kThreadsPerUnit);
     return static_cast<int>(std::min({traffic / kLockedSliceBytes, threads / fewestThreads, kMostSlices}));
@@ -107,7 +106,7 @@ bool Execution::shrinkWindows() {
     return windowBudget_ >= kSmallestWindowBudget;
 }
 
-std::optional<Schedule> Execution::findWindows() const {
+std::optional<SlicePlan> Execution::findWindows() const {
     const std::vector<std::int64_t> bytes = bufferBytes();
     const Slicer slicer(*kernel_, *request_, *plan_, bytes);
     const WindowLimits limits{windowBudget_, device_->info().maxAllocationBytes,
@@ -118,21 +117,21 @@ std::optional<Schedule> Execution::findWindows() const {
         std::vector<bool> mustBeWhole;
         for (const Slot& slot : slots_)
             mustBeWhole.push_back(slot.bundle.isScratch() || (slot.isResident && slot.bytes <= largestKept));
-        if (auto schedule = slicer.window(mustBeWhole, limits)) return schedule;
+        if (auto slices = slicer.window(mustBeWhole, limits)) return slices;
     }
     return std::nullopt;
 }
 
 void Execution::chooseWindows(Mover& mover) {
-    schedule_ = findWindows();
+    slicePlan_ = findWindows();
     // Slices consist of whole groups. Single items in small groups can be cut finer, and along any dimension.
-    while (!schedule_ && !kernel_->usesGroup && windowGroup_ > 1) {
+    while (!slicePlan_ && !kernel_->usesGroup && windowGroup_ > 1) {
         if (std::exchange(mustBeUntiled_, true)) windowGroup_ /= kGroupShrinkage;
         makePlan();
-        schedule_ = findWindows();
+        slicePlan_ = findWindows();
     }
-    if (!schedule_) refuseAsTooLarge();
-    logDebug(fmt::format("{} runs in {} slices, since its arrays do not fit {}", code_->name, schedule_->stages.size(),
+    if (!slicePlan_) refuseAsTooLarge();
+    logDebug(fmt::format("{} runs in {} slices, since its arrays do not fit {}", code_->name, slicePlan_->stages.size(),
                          device_->info().name));
 
     std::vector<ByteRange> leaving(host_->arrays.size());
@@ -140,7 +139,7 @@ void Execution::chooseWindows(Mover& mover) {
         Slot& slot = slots_[i];
         slot.lease = {};
         slot.secondWindow = {};
-        slot.streamed = {0, schedule_->windowBytes[i] == 0 ? 0 : slot.bytes};
+        slot.streamed = {0, slicePlan_->windowBytes[i] == 0 ? 0 : slot.bytes};
         if (slot.streamed.empty() || !std::exchange(slot.isResident, false)) continue;
         slot.bundle.forEachPiece(std::array{slot.streamed}, [&](const HostArray& /*array*/, const Piece& piece) {
             leaving[piece.array] = piece.range;
@@ -172,7 +171,7 @@ cl_int Execution::runPipeline(Mover& mover, const PassObserver& observer) {
     }
     mover.drain();
     Arguments values = arguments(mover);
-    Pipeline pipeline(mover, *plan_, *schedule_, std::move(streams), values, started_);
+    Pipeline pipeline(mover, *plan_, *slicePlan_, std::move(streams), values, started_);
     for (int pass = 0; pass < request_->shape.passes && !pipeline.hasFailed(); ++pass) {
         if (pass > 0 && observer && !observer(pass)) break;
         if (!pipeline.run(pass)) return pipeline.refusal();

@@ -26,13 +26,13 @@ const Allocation& memoryOf(const Stream& stream, std::size_t stage) {
 
 }  // namespace
 
-Pipeline::Pipeline(Mover& mover, const Plan& plan, const Schedule& schedule, std::vector<Stream> streams,
+Pipeline::Pipeline(Mover& mover, const Plan& plan, const SlicePlan& slices, std::vector<Stream> streams,
                    Arguments& arguments, bool& hasStarted)
     : up_(&mover),
       lanes_(mover.device().borrowSliceLanes()),
       down_(mover.device(), lanes_->down, mover.host(), mover.counts()),
       plan_(&plan),
-      schedule_(&schedule),
+      slicePlan_(&slices),
       streams_(std::move(streams)),
       arguments_(&arguments),
       hasStarted_(&hasStarted),
@@ -50,13 +50,13 @@ Pipeline::~Pipeline() {
 }
 
 bool Pipeline::hasMoreToQueue() const {
-    return kernels_.size() < schedule_->stages.size() && refusal_ == CL_SUCCESS && !hasFailed_;
+    return kernels_.size() < slicePlan_->stages.size() && refusal_ == CL_SUCCESS && !hasFailed_;
 }
 
 bool Pipeline::run(int pass) {
     arguments_->setPass(pass);
     kernels_.clear();
-    kernels_.reserve(schedule_->stages.size());
+    kernels_.reserve(slicePlan_->stages.size());
     retired_ = 0;
     while (hasMoreToQueue() || retired_ < kernels_.size()) {
         isLocked_ = isLocked_ && runRound();
@@ -117,7 +117,7 @@ void Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, st
     bool hasQueued = false;
     for (std::size_t i = 0; i < streams_.size(); ++i) {
         const Stream& stream = streams_[i];
-        for (const ByteRange range : rangesOf(schedule_->stages[stage].buffers[stream.buffer], direction)) {
+        for (const ByteRange range : rangesOf(slicePlan_->stages[stage].buffers[stream.buffer], direction)) {
             mover.enqueue(direction, memoryOf(stream, stage).buffer, range.begin, arrays.bytes(i, range), done);
             mover.count(direction, std::array{Piece{stream.bundle.first, range, range.begin}});
             mover.device().countPageLocked(range.size());
@@ -128,7 +128,7 @@ void Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, st
 }
 
 void Pipeline::runStagedStep() {
-    if (hasMoreToQueue() && kernels_.size() - retired_ < (schedule_->overlaps ? 2 : 1)) {
+    if (hasMoreToQueue() && kernels_.size() - retired_ < (slicePlan_->overlaps ? 2 : 1)) {
         moveStaged(Direction::Up, kernels_.size());
         enqueueKernel(nullptr);
         return;
@@ -147,7 +147,7 @@ void Pipeline::runStagedStep() {
 void Pipeline::moveStaged(Direction direction, std::size_t stage) {
     Mover& mover = direction == Direction::Up ? *up_ : down_;
     for (const Stream& stream : streams_) {
-        const Traffic& traffic = schedule_->stages[stage].buffers[stream.buffer];
+        const Traffic& traffic = slicePlan_->stages[stage].buffers[stream.buffer];
         std::vector<Piece> pieces = stream.bundle.pieces(rangesOf(traffic, direction));
         for (Piece& piece : pieces) piece.deviceOffset -= traffic.origin;
         mover.move(direction, memoryOf(stream, stage).buffer, pieces);
@@ -157,7 +157,7 @@ void Pipeline::moveStaged(Direction direction, std::size_t stage) {
 
 void Pipeline::enqueueKernel(const cl::Event* after) {
     const std::size_t index = kernels_.size();
-    const Stage& stage = schedule_->stages[index];
+    const Stage& stage = slicePlan_->stages[index];
     for (const Stream& stream : streams_) {
         arguments_->setBuffer(stream.buffer, &memoryOf(stream, index));
         if (plan_->wanted.windowed) arguments_->setWindow(stream.buffer, stage.buffers[stream.buffer].origin);

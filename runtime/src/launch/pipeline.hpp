@@ -28,8 +28,8 @@ struct Stream {
 class Pipeline {
 public:
     /// Sets `hasStarted` when the driver has accepted a kernel.
-    Pipeline(Mover& mover, const Plan& plan, const Schedule& schedule, std::vector<Stream> streams,
-             Arguments& arguments, bool& hasStarted);
+    Pipeline(Mover& mover, const Plan& plan, const SlicePlan& slices, std::vector<Stream> streams, Arguments& arguments,
+             bool& hasStarted);
     ~Pipeline();
     Pipeline(const Pipeline&) = delete;
     Pipeline& operator=(const Pipeline&) = delete;
@@ -57,7 +57,7 @@ private:
     Pool<SliceLanes>::Loan lanes_;
     Mover down_;
     const Plan* plan_;
-    const Schedule* schedule_;
+    const SlicePlan* slicePlan_;
     std::vector<Stream> streams_;
     Arguments* arguments_;
     bool* hasStarted_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "bytelift/interface/footprint.hpp"
+#include "bytelift/internal/cost_model.hpp"
 #include "launch/group_size.hpp"
 #include "memory/byte_ranges.hpp"
 #include "program/built_variant.hpp"
@@ -23,10 +24,11 @@ BufferPlan planBuffer(const Buffer& buffer, const BufferFootprint& footprint);
 struct Plan {
     Size3 localSize{};    ///< In threads.
     bool chosen = false;  ///< The group size is ours, not the user's.
+    ThreadGrid threads;
     Grid grid{};
     int variantIndex = 0;
     BuiltVariant* variant = nullptr;
-    Variant wanted;  ///< The best variant for the launch, for which `variant` may only be standing in.
+    VariantSpec wanted;  ///< The best variant for the launch, for which `variant` may only be standing in.
     Footprint footprint;
     std::vector<BufferPlan> buffers;
 

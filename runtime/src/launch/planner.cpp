@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
+#include <numeric>
 
 #include "bytelift/runtime/errors.hpp"
 
@@ -36,25 +36,8 @@ bool isFlat(Size3 size) {
     return size[1] == 1 && size[2] == 1;
 }
 
-/// 0 for other drivers. The platform's version reads "OpenCL 3.0 PoCL 5.0", or has "pocl" in older releases.
-int poclVersionOf(const DeviceInfo& device) {
-    const std::string& text = device.platformVersion;
-    int version = 0;
-    for (const std::string_view name : {" PoCL ", " pocl "}) {
-        if (const std::size_t at = text.find(name); at != std::string::npos)
-            std::from_chars(text.data() + at + name.size(), text.data() + text.size(), version);
-    }
-    return version;
-}
-
-DeviceTraits traitsOf(const DeviceInfo& device, TilingMode mode) {
-    if (mode == TilingMode::AsOnGpu) return {.computeUnits = 0};
-    return {device.type == DeviceType::Cpu, device.floatVectorWidth, device.computeUnits};
-}
-
-/// A thread holds the private memory of all its items.
-std::int64_t privateBytesOf(const KernelInterface& kernel, const Tiling& tiling) {
-    return kernel.privateBytes * tiling.lanes * tiling.columns * tiling.rows;
+std::span<const Schedule> substitutesOf(const Wish& wish) {
+    return wish.choices == nullptr ? std::span<const Schedule>{} : wish.choices->ranking->substitutes;
 }
 
 }  // namespace
@@ -63,45 +46,45 @@ Footprint Planner::footprintOf(const LaunchRequest& request) const {
     return Context{&request, {}, nullptr}.footprint(*kernel_, {1, 1, 1});
 }
 
-std::vector<Tiling> Planner::tilingsFor(const LaunchRequest& request, const Footprint& footprint) const {
-    std::vector<Tiling> tilings;
-    if (request.tiling != TilingMode::Off && !kernel_->usesGroup && kernel_->tiling.mostCopies != 0) {
-        tilings = tilingCandidates(*kernel_, footprint, traitsOf(*device_, request.tiling));
-    }
-    const std::int64_t threads = std::max<std::int64_t>(itemCount(request.shape.localSize), kUsualGroupSize);
-    const std::int64_t mostBytes = std::min(device_->privateBytesPerItem, device_->privateBytesPerGroup / threads);
-    std::erase_if(tilings, [&](const Tiling& tiling) { return privateBytesOf(*kernel_, tiling) > mostBytes; });
-    if (std::ranges::count(tilings, Tiling{}) == 0) tilings.emplace_back();
-    return tilings;
+/// The test keeps a CPU's driver from vectorising across items. Without it a variant serves fewer sizes, so small
+/// launches keep it.
+bool Planner::staysUnpadded(const LaunchRequest& request) const {
+    constexpr std::int64_t kFewestItems = 1 << 16;
+    constexpr int kNarrowestGroup = 64;
+    const Size3 size = request.shape.globalSize;
+    return device_->type == DeviceType::Cpu && !kernel_->usesGroup && !kernel_->tiling.hasLoops &&
+           itemCount(size) >= kFewestItems && size[0] % kNarrowestGroup == 0;
 }
 
-std::string Planner::whyUntiled(TilingMode mode, const Footprint& footprint) const {
-    if (mode == TilingMode::Off) return "Tiling is turned off.";
-    return bytelift::whyUntiled(*kernel_, footprint, traitsOf(*device_, mode));
+ThreadGrid Planner::threadsOf(const Context& context, const Schedule& schedule) {
+    const LaunchShape& shape = context.request->shape;
+    if (schedule.isAsWritten) return gridOfItems(shape.globalSize);
+    return threadGridOf(schedule, *context.wish.choices->nests, context.wish.choices->sizes, shape);
 }
 
-/// Plans with the wished tiling, or with the one that has to take its place. `chooseGroup(tiling)` gives the group.
+/// Plans with the wished schedule, or with the one that has to take its place. `chooseGroup(schedule)` gives the group.
 template <typename ChooseGroup>
-Planner::Attempt Planner::attemptTilings(const Context& context, const ChooseGroup& chooseGroup) {
-    const auto usableFrom = [&](const Tiling& first) {
-        const auto tilings = context.wish.tilings;
-        const auto found = std::find_if(std::ranges::find(tilings, first), tilings.end(),
-                                        [&](const Tiling& tiling) { return variants_->canUse(tiling); });
-        return found == tilings.end() ? Tiling{} : *found;
+Planner::Attempt Planner::attemptSchedules(const Context& context, const ChooseGroup& chooseGroup) {
+    const auto usableFrom = [&](const Schedule& first) {
+        const std::span<const Schedule> schedules = substitutesOf(context.wish);
+        const auto found = std::find_if(std::ranges::find(schedules, first), schedules.end(),
+                                        [&](const Schedule& schedule) { return variants_->canUse(schedule); });
+        return found == schedules.end() ? Schedule{} : *found;
     };
-    Tiling tiling = usableFrom(context.wish.tiling);
+    Schedule schedule = usableFrom(context.wish.schedule);
     while (true) {
-        const std::optional<Size3> own = requiredGroup(tiling);
+        const std::optional<Size3> own = schedule.requiredGroup();
         Attempt next = own ? Attempt{.broken = checkShape(*own)} : Attempt{};
-        if (!next.broken) next = attempt(context, own ? *own : chooseGroup(tiling), tiling);
-        if (next.plan.variant != nullptr && next.plan.variant->variant().tiling != tiling) {
-            tiling = next.plan.variant->variant().tiling;
+        if (!next.broken) next = attempt(context, own ? *own : chooseGroup(schedule), schedule);
+        if (next.plan.variant != nullptr && next.plan.variant->variant().schedule != schedule) {
+            schedule = next.plan.variant->variant().schedule;
         } else if (own && next.broken) {
-            variants_->giveUp(tiling);
-            tiling = usableFrom(tiling);
+            variants_->giveUp(schedule);
+            schedule = usableFrom(schedule);
         } else {
             next.plan.chosen = own.has_value();
-            next.plan.wanted.tiling = usableFrom(context.wish.tiling);
+            next.plan.wanted.schedule = usableFrom(context.wish.schedule);
+            next.plan.wanted.isUnpadded = next.plan.wanted.schedule.isAsWritten && staysUnpadded(*context.request);
             return next;
         }
     }
@@ -140,17 +123,20 @@ Plan Planner::plan(const LaunchRequest& request, const Wish& wish, LaunchReport&
 /// The footprint depends on the group, the variant on the footprint, and the group's limit on the variant.
 Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
     mostItems = std::min(mostItems, this->mostItems());
-    if (const std::int64_t bytes = privateBytesOf(*kernel_, context.wish.tiling); bytes > 0) {
+    if (const std::int64_t bytes = kernel_->privateBytes; bytes > 0) {
         mostItems = static_cast<int>(std::clamp<std::int64_t>(device_->privateBytesPerGroup / bytes, 1, mostItems));
     }
     while (true) {
-        Attempt next = attemptTilings(context, [&](const Tiling& tiling) {
+        Attempt next = attemptSchedules(context, [&](const Schedule& schedule) {
             const auto choose = [&](bool flat) {
                 const GroupBounds within{mostItems, flat, context.wish.group.width};
-                return mustDivide ? groupWithinArrays(context, within)
-                                  : choosePaddedGroup(
-                                        *device_, threadCounts(tiling, *context.wish.footprint, context.request->shape),
-                                        within);
+                if (mustDivide) return groupWithinArrays(context, within);
+                const Size3 threads = threadsOf(context, schedule).threads;
+                Size3 group = choosePaddedGroup(*device_, threads, within);
+                if (schedule.isAsWritten && staysUnpadded(*context.request))
+                    std::ranges::transform(group, threads, group.begin(),
+                                           [](int side, int whole) { return std::gcd(side, whole); });
+                return group;
             };
             const Size3 shaped = choose(false);
             return itemCount(shaped) > mostShapedItems_ ? choose(true) : shaped;
@@ -180,20 +166,20 @@ Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) con
     return proofsOf(context.footprint(*kernel_, fitted)) > proofsOf(withLargest) ? fitted : largest;
 }
 
-/// A group of work items says nothing of how to group threads that run blocks of them. Tiled code may allow smaller
+/// A group of work items says nothing of how to group threads that run blocks of them. Scheduled code may allow smaller
 /// groups than the user's, and then gives way.
 Planner::Attempt Planner::attemptGiven(const Context& context, Size3 localSize) {
-    Attempt best = attemptTilings(context, [&](const Tiling& tiling) {
-        if (tiling == Tiling{.lanes = tiling.lanes, .columns = tiling.columns}) return localSize;
-        return choosePaddedGroup(*device_, threadCounts(tiling, *context.wish.footprint, context.request->shape),
+    Attempt best = attemptSchedules(context, [&](const Schedule& schedule) {
+        if (schedule.isAsWritten) return localSize;
+        return choosePaddedGroup(*device_, threadsOf(context, schedule).threads,
                                  {std::min({kUsualGroupSize, mostItems(), mostShapedItems_})});
     });
     if (!best.broken && itemCount(localSize) <= best.plan.variant->limits().maxGroupSize) return best;
-    const Wish untiled{context.wish.constantMemory, context.wish.windowed, context.wish.footprint};
-    return attempt({context.request, untiled, context.report}, localSize, {});
+    const Wish asWritten{context.wish.constantMemory, context.wish.windowed, context.wish.footprint};
+    return attempt({context.request, asWritten, context.report}, localSize, {});
 }
 
-Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const Tiling& tiling) {
+Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const Schedule& schedule) {
     Attempt result{
         {.localSize = localSize,
          .footprint = kernel_->usesGroup ? context.footprint(*kernel_, localSize) : *context.wish.footprint}};
@@ -213,17 +199,18 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     if (!fitsLocalMemory(localBytesOf(plan))) return result;
 
     const Wish& wish = context.wish;
-    plan.wanted = {
-        .proved = footprint.proved, .constantMemory = wish.constantMemory, .tiling = tiling, .windowed = wish.windowed};
+    plan.wanted = {.proved = footprint.proved,
+                   .constantMemory = wish.constantMemory,
+                   .schedule = schedule,
+                   .windowed = wish.windowed};
     if (kernel_->hasBarriers) plan.wanted.groupSize = localSize;
-    plan.wanted.poclVersion = poclVersionOf(*device_);
-    plan.wanted.isForIntelCpu = device_->type == DeviceType::Cpu && device_->platformName.starts_with("Intel");
-    plan.wanted.dividesInDouble = kernel_->needs.floatDivide && !kernel_->fastMath && !device_->exactFloatDivide;
-    plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, wish.tilings);
+    plan.wanted.isUnpadded = schedule.isAsWritten && staysUnpadded(*context.request);
+    plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, substitutesOf(wish));
     if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);
     plan.variant = &variants_->at(plan.variantIndex);
-    plan.grid = gridOf(threadCounts(plan.variant->variant().tiling, footprint, context.request->shape), localSize);
-    // Only such a kernel can ask.
+    plan.threads = threadsOf(context, plan.variant->variant().schedule);
+    plan.grid = gridOf(plan.threads.threads, localSize);
+    // No other kernel can ask how many dimensions it has.
     if (kernel_->usesGroup) plan.grid.dimensions = static_cast<cl_uint>(context.request->dimensions);
     const KernelLimits& limits = plan.variant->limits();
     if (fitsLocalMemory(localBytesOf(plan) + limits.localBytes) && items > limits.maxGroupSize) {
@@ -255,7 +242,7 @@ std::optional<Planner::BrokenLimit> Planner::checkShape(Size3 localSize) const {
     return std::nullopt;
 }
 
-bool Planner::allowsGivenGroup(const LaunchRequest& request, const Variant& built) const {
+bool Planner::allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const {
     const BuiltVariant& variant = variants_->at(variants_->findStandIn(built, {}));
     return request.groupSize != GroupSize::Given || itemCount(request.shape.localSize) <= variant.limits().maxGroupSize;
 }

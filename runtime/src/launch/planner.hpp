@@ -9,9 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "bytelift/interface/tiling.hpp"
+#include "bytelift/internal/cost_model.hpp"
 #include "launch/plan.hpp"
 #include "program/variants.hpp"
+#include "tuning/schedule_chooser.hpp"
 
 namespace bytelift {
 
@@ -19,11 +20,10 @@ struct Wish {
     bool constantMemory = false;
     bool windowed = false;
     const Footprint* footprint = nullptr;  ///< From Planner::footprintOf, unless the kernel looks at its group.
-    Tiling tiling;
+    Schedule schedule;
     GroupBounds group;
-    /// All that the launch may use, best first. They follow up one that cannot run.
-    std::span<const Tiling> tilings;
-    bool waitsForBuild = true;  ///< Even when a variant that is built already could stand in.
+    const ScheduleChoices* choices = nullptr;  ///< Null for the kernel as written and nothing else.
+    bool waitsForBuild = true;                 ///< Even when a variant that is built already could stand in.
 };
 
 /// Not thread-safe.
@@ -35,17 +35,14 @@ public:
     /// For a group of one item, and so for any group of a kernel that does not look at its own.
     [[nodiscard]] Footprint footprintOf(const LaunchRequest& request) const;
 
-    /// The tilings that a launch may use, best first by the cost model. One item per thread is among them.
-    [[nodiscard]] std::vector<Tiling> tilingsFor(const LaunchRequest& request, const Footprint& footprint) const;
-
-    /// For the log. Empty if the launch may be tiled.
-    [[nodiscard]] std::string whyUntiled(TilingMode mode, const Footprint& footprint) const;
+    /// Whether the kernel as written should get groups that divide the range, and so needs no test for padding.
+    [[nodiscard]] bool staysUnpadded(const LaunchRequest& request) const;
 
     /// May build. Throws Refusal, BadGroupSize or cl::Error.
     Plan plan(const LaunchRequest& request, const Wish& wish, LaunchReport& report);
 
     /// Whether `built` can run the request's own group size, if it has one.
-    [[nodiscard]] bool allowsGivenGroup(const LaunchRequest& request, const Variant& built) const;
+    [[nodiscard]] bool allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const;
 
     /// Remembers that the driver refused a group that its limits allow. Returns false if there is no smaller one.
     bool recordRefusal(Size3 localSize);
@@ -66,10 +63,11 @@ private:
         std::optional<BrokenLimit> broken;
     };
 
-    Attempt attempt(const Context& context, Size3 localSize, const Tiling& tiling);
+    Attempt attempt(const Context& context, Size3 localSize, const Schedule& schedule);
     Attempt attemptGiven(const Context& context, Size3 localSize);
+    [[nodiscard]] static ThreadGrid threadsOf(const Context& context, const Schedule& schedule);
     template <typename ChooseGroup>
-    Attempt attemptTilings(const Context& context, const ChooseGroup& chooseGroup);
+    Attempt attemptSchedules(const Context& context, const ChooseGroup& chooseGroup);
     Plan planOpen(const Context& context, int mostItems, bool mustDivide);
     [[nodiscard]] Size3 groupWithinArrays(const Context& context, GroupBounds bounds) const;
     [[nodiscard]] std::optional<BrokenLimit> checkShape(Size3 localSize) const;

@@ -10,16 +10,16 @@ constexpr int kMostWindows = 1 << 14;
 constexpr int kProbeShare = 32;
 
 /// The bytes that move while no slice computes.
-std::int64_t exposedBytes(const Schedule& schedule) {
+std::int64_t exposedBytes(const SlicePlan& slices) {
     std::int64_t bytes = 0;
-    for (const Traffic& traffic : schedule.stages.front().buffers) bytes += traffic.up.size();
-    for (const Traffic& traffic : schedule.stages.back().buffers) bytes += traffic.down.size();
+    for (const Traffic& traffic : slices.stages.front().buffers) bytes += traffic.up.size();
+    for (const Traffic& traffic : slices.stages.back().buffers) bytes += traffic.down.size();
     return bytes;
 }
 
-std::int64_t movedBytes(const Schedule& schedule) {
+std::int64_t movedBytes(const SlicePlan& slices) {
     std::int64_t bytes = 0;
-    for (const Stage& stage : schedule.stages) {
+    for (const Stage& stage : slices.stages) {
         for (const Traffic& traffic : stage.buffers) bytes += traffic.up.size() + traffic.down.size();
     }
     return bytes;
@@ -34,7 +34,7 @@ bool Slicer::canSlice(const KernelInterface& kernel, bool windowed) {
 
 std::vector<int> Slicer::dimensions() const {
     std::vector<int> all{-1};
-    if (plan_->variant->variant().tiling != Tiling{}) return all;
+    if (!plan_->variant->variant().schedule.isAsWritten) return all;
     const Size3 size = request_->shape.globalSize;
     if (size[1] > 1 && size[2] > 1) all.push_back(1);
     if (size[0] > 1 && (size[1] > 1 || size[2] > 1)) all.push_back(0);
@@ -42,12 +42,11 @@ std::vector<int> Slicer::dimensions() const {
 }
 
 std::vector<ThreadSlice> Slicer::cut(int dimension, int most) const {
-    const Tiling& tiling = plan_->variant->variant().tiling;
-    if (dimension < 0) return cutIntoSlices(tiling, plan_->footprint, request_->shape, plan_->localSize, most);
+    if (dimension < 0) return cutIntoSlices(plan_->threads, plan_->localSize, most);
     // Threads are items here, so the dimension can be cut as if it were the only one.
     const Size3 size = request_->shape.globalSize;
-    std::vector<ThreadSlice> slices = cutIntoSlices(tiling, plan_->footprint, {{size.at(dimension), 1, 1}},
-                                                    {plan_->localSize.at(dimension), 1, 1}, most);
+    std::vector<ThreadSlice> slices =
+        cutIntoSlices(gridOfItems({size.at(dimension), 1, 1}), {plan_->localSize.at(dimension), 1, 1}, most);
     for (ThreadSlice& slice : slices) {
         const int count = slice.count[0];
         slice.items.dimension = dimension;
@@ -71,7 +70,7 @@ std::vector<BufferPlan> Slicer::buffersOf(const ThreadSlice& slice, bool trustsO
     return buffers;
 }
 
-Schedule Slicer::overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const {
+SlicePlan Slicer::overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const {
     // What the whole launch overwrites need not go up, even if one slice leaves gaps in it. Anything else must, since
     // a failure may stop the slice that would have overwritten it.
     std::vector<ByteRanges> needed;
@@ -80,40 +79,40 @@ Schedule Slicer::overlapAlong(int dimension, std::span<const ByteRange> streamed
         needed.push_back(plan_->buffers[i].needed.within(ByteRanges(streamed[i])));
         written.emplace_back(bytelift::overlap(plan_->buffers[i].written, streamed[i]));
     }
-    Schedule schedule{.windowBytes = std::vector<std::int64_t>(streamed.size())};
+    SlicePlan slices{.windowBytes = std::vector<std::int64_t>(streamed.size())};
     for (const ThreadSlice& slice : cut(dimension, most)) {
-        Stage& stage = schedule.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
+        Stage& stage = slices.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
         const std::vector<BufferPlan> touched = buffersOf(slice, false);
         for (std::size_t i = 0; i < streamed.size(); ++i) {
             stage.buffers.push_back({needed[i].within(touched[i].needed), ByteRanges(touched[i].written)});
             needed[i].remove(touched[i].needed);
         }
     }
-    for (auto stage = schedule.stages.rbegin(); stage != schedule.stages.rend(); ++stage) {
+    for (auto stage = slices.stages.rbegin(); stage != slices.stages.rend(); ++stage) {
         for (std::size_t i = 0; i < streamed.size(); ++i) {
             ByteRanges& down = stage->buffers[i].down;
             down = down.within(written[i]);
             written[i].remove(down);
         }
     }
-    return schedule;
+    return slices;
 }
 
-std::optional<Schedule> Slicer::overlap(std::span<const ByteRange> streamed, int most) const {
+std::optional<SlicePlan> Slicer::overlap(std::span<const ByteRange> streamed, int most) const {
     for (const int dimension : dimensions()) {
         // Two slices tell whether more are worth working out.
-        const Schedule halves = overlapAlong(dimension, streamed, 2);
+        const SlicePlan halves = overlapAlong(dimension, streamed, 2);
         if (exposedBytes(halves) * 10 < movedBytes(halves) * 9) return overlapAlong(dimension, streamed, most);
     }
     return std::nullopt;
 }
 
-Schedule Slicer::windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const {
+SlicePlan Slicer::windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const {
     // Only the first pass is known to overwrite, and only if no failure can stop it.
     const bool trustsOverwrites = request_->shape.passes == 1 && !plan_->footprint.mayFail;
-    Schedule schedule{.windowBytes = std::vector<std::int64_t>(bytes_.size())};
+    SlicePlan slices{.windowBytes = std::vector<std::int64_t>(bytes_.size())};
     for (const ThreadSlice& slice : cut(dimension, most)) {
-        Stage& stage = schedule.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
+        Stage& stage = slices.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
         const std::vector<BufferPlan> touched = buffersOf(slice, trustsOverwrites);
         for (std::size_t i = 0; i < bytes_.size(); ++i) {
             const ByteRanges all(ByteRange{0, bytes_[i]});
@@ -122,42 +121,42 @@ Schedule Slicer::windowAlong(int dimension, const std::vector<bool>& mustBeWhole
             ByteRanges both = traffic.up;
             both.add(traffic.down);
             traffic.origin = both.hull().begin;
-            schedule.windowBytes[i] = std::max({schedule.windowBytes[i], both.hull().size(), std::int64_t{1}});
+            slices.windowBytes[i] = std::max({slices.windowBytes[i], both.hull().size(), std::int64_t{1}});
         }
     }
     for (std::size_t i = 0; i < bytes_.size(); ++i) {
         // Two windows would take as much room as the whole.
-        if (mustBeWhole[i] || 2 * schedule.windowBytes[i] > bytes_[i]) {
-            schedule.windowBytes[i] = 0;
-            for (Stage& stage : schedule.stages) stage.buffers[i] = {};
+        if (mustBeWhole[i] || 2 * slices.windowBytes[i] > bytes_[i]) {
+            slices.windowBytes[i] = 0;
+            for (Stage& stage : slices.stages) stage.buffers[i] = {};
         }
-        for (std::size_t next = 1; next < schedule.stages.size(); ++next) {
-            const ByteRanges& results = schedule.stages[next - 1].buffers[i].down;
-            if (!results.within(schedule.stages[next].buffers[i].up).empty()) schedule.overlaps = false;
+        for (std::size_t next = 1; next < slices.stages.size(); ++next) {
+            const ByteRanges& results = slices.stages[next - 1].buffers[i].down;
+            if (!results.within(slices.stages[next].buffers[i].up).empty()) slices.overlaps = false;
         }
     }
-    return schedule;
+    return slices;
 }
 
-bool Slicer::fits(const Schedule& schedule, const WindowLimits& limits) const {
+bool Slicer::fits(const SlicePlan& slices, const WindowLimits& limits) const {
     std::int64_t total = 0;
     for (std::size_t i = 0; i < bytes_.size(); ++i) {
-        const std::int64_t window = schedule.windowBytes[i];
+        const std::int64_t window = slices.windowBytes[i];
         if ((window == 0 ? bytes_[i] : window) > limits.largestBuffer) return false;
-        total += window == 0 ? bytes_[i] : window * (schedule.overlaps ? 2 : 1);
+        total += window == 0 ? bytes_[i] : window * (slices.overlaps ? 2 : 1);
     }
     return total <= limits.budget;
 }
 
-std::optional<Schedule> Slicer::window(const std::vector<bool>& mustBeWhole, const WindowLimits& limits) const {
+std::optional<SlicePlan> Slicer::window(const std::vector<bool>& mustBeWhole, const WindowLimits& limits) const {
     const std::int64_t total = std::accumulate(bytes_.begin(), bytes_.end(), std::int64_t{0});
     const auto usual = static_cast<int>(std::clamp<std::int64_t>(total / limits.usualSlice, 2, kMostWindows));
     for (const int dimension : dimensions()) {
         for (int count = usual; count < 2 * kMostWindows; count *= 2) {
-            Schedule schedule = windowAlong(dimension, mustBeWhole, count);
-            schedule.overlaps = schedule.overlaps && limits.mayOverlap;
-            if (fits(schedule, limits)) return schedule;
-            if (std::ssize(schedule.stages) < count) break;
+            SlicePlan slices = windowAlong(dimension, mustBeWhole, count);
+            slices.overlaps = slices.overlaps && limits.mayOverlap;
+            if (fits(slices, limits)) return slices;
+            if (std::ssize(slices.stages) < count) break;
         }
     }
     return std::nullopt;

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "bytelift/interface/tiling.hpp"
+#include "bytelift/internal/cost_model.hpp"
 #include "launch/plan.hpp"
 
 namespace bytelift {
@@ -22,7 +22,7 @@ struct Stage {
     std::vector<Traffic> buffers;
 };
 
-struct Schedule {
+struct SlicePlan {
     std::vector<Stage> stages;
     /// By buffer: the size of a window that moves along its arrays, or 0 if the device holds them whole.
     std::vector<std::int64_t> windowBytes;
@@ -53,24 +53,24 @@ public:
     /// For one pass over whole buffers, in at most `most` slices. By buffer, `streamed` is the part that the schedule
     /// moves: each byte goes up before the first slice that needs it, and comes down after the last that may write it.
     /// Empty if too little would overlap.
-    [[nodiscard]] std::optional<Schedule> overlap(std::span<const ByteRange> streamed, int most) const;
+    [[nodiscard]] std::optional<SlicePlan> overlap(std::span<const ByteRange> streamed, int most) const;
 
     /// For arrays that do not fit. Each slice gets all that it needs from the host, and returns all that it may have
     /// written. The buffers marked in `mustBeWhole` get no window. Empty if no slices fit the limits.
-    [[nodiscard]] std::optional<Schedule> window(const std::vector<bool>& mustBeWhole,
-                                                 const WindowLimits& limits) const;
+    [[nodiscard]] std::optional<SlicePlan> window(const std::vector<bool>& mustBeWhole,
+                                                  const WindowLimits& limits) const;
 
     /// A small first slice and the rest. Empty if the launch cannot be cut.
     [[nodiscard]] std::optional<std::array<Grid, 2>> probeAndRest() const;
 
 private:
-    /// -1, which stands for the tiling's own choice, and any other dimensions that can be cut.
+    /// -1, which stands for the schedule's own choice, and any other dimensions that can be cut.
     [[nodiscard]] std::vector<int> dimensions() const;
     [[nodiscard]] std::vector<ThreadSlice> cut(int dimension, int most) const;
     [[nodiscard]] std::vector<BufferPlan> buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const;
-    [[nodiscard]] Schedule overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const;
-    [[nodiscard]] Schedule windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const;
-    [[nodiscard]] bool fits(const Schedule& schedule, const WindowLimits& limits) const;
+    [[nodiscard]] SlicePlan overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const;
+    [[nodiscard]] SlicePlan windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const;
+    [[nodiscard]] bool fits(const SlicePlan& slices, const WindowLimits& limits) const;
 
     const KernelInterface* kernel_;
     const LaunchRequest* request_;

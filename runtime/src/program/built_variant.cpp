@@ -66,7 +66,7 @@ std::string cacheKey(const DeviceInfo& device, const KernelInterface& kernel, co
 }
 
 void BuiltVariant::build(Device& device, const KernelCode& code) {
-    const std::string source = code.source(variant_);
+    const std::string source = code.interface->compiler->openCl(variant_, device.target());
     const std::string options = buildOptions(device.info(), *code.interface);
     const std::string key = cacheKey(device.info(), *code.interface, source);
     const BuildPermit permit;
@@ -100,7 +100,7 @@ void BuiltVariant::save() {
     }
 }
 
-BuiltVariant::BuiltVariant(Device& device, const KernelCode& code, Variant variant) : variant_(std::move(variant)) {
+BuiltVariant::BuiltVariant(Device& device, const KernelCode& code, VariantSpec variant) : variant_(std::move(variant)) {
     build(device, code);
     const auto toInt = [](std::size_t size) {
         return static_cast<int>(std::clamp<std::size_t>(size, 1, std::numeric_limits<int>::max()));

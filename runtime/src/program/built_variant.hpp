@@ -41,9 +41,9 @@ struct Grid {
 class BuiltVariant {
 public:
     /// Loads the program from the cache, or else compiles it. Needs a large stack. Throws Refusal or cl::Error.
-    BuiltVariant(Device& device, const KernelCode& code, Variant variant);
+    BuiltVariant(Device& device, const KernelCode& code, VariantSpec variant);
 
-    [[nodiscard]] const Variant& variant() const { return variant_; }
+    [[nodiscard]] const VariantSpec& variant() const { return variant_; }
     [[nodiscard]] const KernelLimits& limits() const { return limits_; }
 
     /// Any thread may call this. Returns the driver's status.
@@ -62,7 +62,7 @@ private:
 
     void build(Device& device, const KernelCode& code);
 
-    Variant variant_;
+    VariantSpec variant_;
     cl::Kernel kernel_;
     KernelLimits limits_;
     std::mutex mutex_;  // A kernel's arguments are shared state until it is queued.

@@ -14,7 +14,7 @@ namespace bytelift {
 
 /// The background thread owns the rest until it sets `isDone`.
 struct Variants::Pending {
-    Variant wanted;
+    VariantSpec wanted;
     bool isOnTrial = false;
     std::shared_ptr<BuiltVariant> built;
     std::chrono::nanoseconds time{};
@@ -29,40 +29,43 @@ constexpr int kFreeBuilds = 3;
 constexpr int kMostExactBuilds = 8;
 constexpr int kMostBuildsForTrials = 32;
 
-bool serves(const Variant& built, const Variant& wanted) {
+bool serves(const VariantSpec& built, const VariantSpec& wanted) {
     if (built.constantMemory && !wanted.constantMemory) return false;
     if (built.groupSize[0] > 0 && built.groupSize != wanted.groupSize) return false;
 
-    if (built.tiling != wanted.tiling || built.windowed != wanted.windowed) return false;
+    if (built.schedule != wanted.schedule || built.windowed != wanted.windowed) return false;
+    if (built.isUnpadded && !wanted.isUnpadded) return false;
+    if (built.schedule.restsOnProofs()) return built.proved == wanted.proved;
     return std::ranges::equal(built.proved, wanted.proved,
                               [](bool assumed, bool proved) { return proved || !assumed; });
 }
 
-Variant withTiling(Variant variant, const Tiling& tiling) {
-    variant.tiling = tiling;
+VariantSpec withSchedule(VariantSpec variant, const Schedule& schedule) {
+    variant.schedule = schedule;
+    variant.isUnpadded = variant.isUnpadded && schedule.isAsWritten;
     return variant;
 }
 
 }  // namespace
 
-int Variants::select(const Variant& wanted, LaunchReport& report) {
-    if (wanted.tiling == Tiling{}) return selectUntiled(wanted, report);
-    if (const int tiled = selectTiled(wanted, report); tiled >= 0) return tiled;
-    return selectUntiled(withTiling(wanted, {}), report);
+int Variants::select(const VariantSpec& wanted, LaunchReport& report) {
+    if (wanted.schedule.isAsWritten) return selectAsWritten(wanted, report);
+    if (const int built = selectScheduled(wanted, report); built >= 0) return built;
+    return selectAsWritten(withSchedule(wanted, {}), report);
 }
 
-int Variants::findStandIn(const Variant& wanted, std::span<const Tiling> tilings) const {
+int Variants::findStandIn(const VariantSpec& wanted, std::span<const Schedule> schedules) const {
     int found = bestBuilt(wanted);
-    for (auto tiling = tilings.begin(); found < 0 && tiling != tilings.end(); ++tiling) {
-        found = bestBuilt(withTiling(wanted, *tiling));
+    for (auto schedule = schedules.begin(); found < 0 && schedule != schedules.end(); ++schedule) {
+        found = bestBuilt(withSchedule(wanted, *schedule));
     }
     return found;
 }
 
 /// The built variant that serves with the fewest checks, or -1.
-int Variants::bestBuilt(const Variant& wanted) const {
+int Variants::bestBuilt(const VariantSpec& wanted) const {
     int best = -1;
-    if (!canUse(wanted.tiling)) return best;
+    if (!canUse(wanted.schedule)) return best;
     const auto strength = [&](int index) { return std::ranges::count(at(index).variant().proved, true); };
     for (int index = 0; index < size(); ++index) {
         if (at(index).variant() == wanted) return index;
@@ -71,44 +74,45 @@ int Variants::bestBuilt(const Variant& wanted) const {
     return best;
 }
 
-bool Variants::canUse(const Tiling& tiling) const {
-    return tiling == Tiling{} || std::ranges::count(failedTilings_, tiling) == 0;
+bool Variants::canUse(const Schedule& schedule) const {
+    return schedule.isAsWritten || std::ranges::count(failedSchedules_, schedule) == 0;
 }
 
-bool Variants::hasFailed(const Variant& wanted) const {
-    return !rejection_.empty() || std::ranges::count(failedTilings_, wanted.tiling) != 0;
+bool Variants::hasFailed(const VariantSpec& wanted) const {
+    return !rejection_.empty() || std::ranges::count(failedSchedules_, wanted.schedule) != 0;
 }
 
-/// There are few tilings and each gains much, so the first variant of each is always built.
-bool Variants::isWorthBuilding(const Variant& wanted) const {
-    const auto hasTiling = [&](const Built& built) { return built.variant->variant().tiling == wanted.tiling; };
-    return !hasFailed(wanted) && (mayBuildExact() || std::ranges::none_of(built_, hasTiling));
+/// There are few schedules and each gains much, so the first variant of each is always built.
+bool Variants::isWorthBuilding(const VariantSpec& wanted) const {
+    const auto hasSchedule = [&](const Built& built) { return built.variant->variant().schedule == wanted.schedule; };
+    return !hasFailed(wanted) && (mayBuildExact() || std::ranges::none_of(built_, hasSchedule));
 }
 
 bool Variants::mayBuildExact() const {
     return exactBuilds_ < kFreeBuilds || (exactBuilds_ < kMostExactBuilds && inexactTime_ > 4 * slowestBuild_);
 }
 
-int Variants::selectTiled(const Variant& wanted, LaunchReport& report) {
+int Variants::selectScheduled(const VariantSpec& wanted, LaunchReport& report) {
     const int best = bestBuilt(wanted);
     if ((best >= 0 && at(best).variant() == wanted) || !isWorthBuilding(wanted)) return best;
     try {
         return build(wanted, report);
     } catch (const std::exception& error) {
-        logInfo(code_->name + " stays untiled: " + error.what());
-        giveUp(wanted.tiling);
+        logInfo(code_->name + " gives up a schedule: " + error.what());
+        giveUp(wanted.schedule);
         return best;
     }
 }
 
-int Variants::selectUntiled(const Variant& wanted, LaunchReport& report) {
+int Variants::selectAsWritten(const VariantSpec& wanted, LaunchReport& report) {
     const int best = bestBuilt(wanted);
     if (best >= 0 && (at(best).variant() == wanted || !isWorthBuilding(wanted))) return best;
     if (mayBuildExact()) return build(wanted, report);
 
     // Each such build proves strictly less than all before it, so their number is bounded.
-    Variant common = wanted;
+    VariantSpec common = wanted;
     common.groupSize = {};
+    common.isUnpadded = false;
     for (const Built& built : built_) {
         for (std::size_t proof = 0; proof < common.proved.size(); ++proof) {
             common.proved[proof] = common.proved[proof] && built.variant->variant().proved[proof];
@@ -117,12 +121,12 @@ int Variants::selectUntiled(const Variant& wanted, LaunchReport& report) {
     return build(common, report);
 }
 
-bool Variants::chargeInexact(const Variant& wanted, std::chrono::nanoseconds kernelTime) {
+bool Variants::chargeInexact(const VariantSpec& wanted, std::chrono::nanoseconds kernelTime) {
     inexactTime_ += kernelTime;
     return isWorthBuilding(wanted);
 }
 
-int Variants::build(const Variant& variant, LaunchReport& report) {
+int Variants::build(const VariantSpec& variant, LaunchReport& report) {
     if (!rejection_.empty()) throw Refusal(rejection_);
     const auto start = Clock::now();
     std::shared_ptr<BuiltVariant> built;
@@ -133,7 +137,7 @@ int Variants::build(const Variant& variant, LaunchReport& report) {
             built->save();
         });
     } catch (const Refusal& refusal) {
-        if (variant.tiling == Tiling{} && !variant.windowed) rejection_ = refusal.what();
+        if (variant.schedule.isAsWritten && !variant.windowed) rejection_ = refusal.what();
         throw;
     }
     const std::chrono::nanoseconds time = Clock::now() - start;
@@ -150,7 +154,7 @@ void Variants::add(std::shared_ptr<BuiltVariant> variant, std::chrono::nanosecon
     inexactTime_ = {};
 }
 
-Variants::State Variants::prepare(const Variant& wanted, bool isOnTrial) {
+Variants::State Variants::prepare(const VariantSpec& wanted, bool isOnTrial) {
     if (const int best = bestBuilt(wanted); best >= 0 && at(best).variant() == wanted) return State::Ready;
     if (hasFailed(wanted) || (isOnTrial && size() >= kMostBuildsForTrials)) return State::Unavailable;
     if (pending_) return State::Building;
@@ -184,7 +188,7 @@ std::chrono::nanoseconds Variants::collect() {
     if (ended->built) {
         add(ended->built, ended->time, ended->isOnTrial);
     } else {
-        giveUp(ended->wanted.tiling);
+        giveUp(ended->wanted.schedule);
     }
     return ended->time;
 }

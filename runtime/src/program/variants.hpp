@@ -18,26 +18,26 @@ public:
 
     Variants(Device& device, const KernelCode& code) : device_(&device), code_(&code) {}
 
-    /// The index of a variant that assumes no more than `wanted` does, and has its tiling or none. It is built now if
+    /// The index of a variant that assumes no more than `wanted` does, and has its schedule or none. It is built now if
     /// that is worth it. Throws Refusal or cl::Error.
-    int select(const Variant& wanted, LaunchReport& report);
+    int select(const VariantSpec& wanted, LaunchReport& report);
 
-    /// The index of the best built variant that can stand in for `wanted` and has one of `tilings`, or -1.
-    [[nodiscard]] int findStandIn(const Variant& wanted, std::span<const Tiling> tilings) const;
+    /// The index of the best built variant that can stand in for `wanted` and has one of `schedules`, or -1.
+    [[nodiscard]] int findStandIn(const VariantSpec& wanted, std::span<const Schedule> schedules) const;
 
     /// Records a launch that ran a worse variant than `wanted`. Returns whether that is now worth a build.
-    bool chargeInexact(const Variant& wanted, std::chrono::nanoseconds kernelTime);
+    bool chargeInexact(const VariantSpec& wanted, std::chrono::nanoseconds kernelTime);
 
     /// Starts to build `wanted` in the background, unless another build is under way. One that is only on trial does
     /// not count against the bound on exact builds, and is not cached until save().
-    State prepare(const Variant& wanted, bool isOnTrial);
+    State prepare(const VariantSpec& wanted, bool isOnTrial);
 
     /// Takes in a background build that has ended, and returns how long it took. Else returns zero.
     std::chrono::nanoseconds collect();
 
-    /// For a tiling whose code the device cannot run.
-    void giveUp(const Tiling& tiling) { failedTilings_.push_back(tiling); }
-    [[nodiscard]] bool canUse(const Tiling& tiling) const;
+    /// For a schedule whose code the device cannot run.
+    void giveUp(const Schedule& schedule) { failedSchedules_.push_back(schedule); }
+    [[nodiscard]] bool canUse(const Schedule& schedule) const;
 
     /// Caches a variant, in the background.
     void save(int index);
@@ -55,21 +55,21 @@ private:
     };
     struct Pending;
 
-    [[nodiscard]] int bestBuilt(const Variant& wanted) const;
-    [[nodiscard]] bool isWorthBuilding(const Variant& wanted) const;
-    [[nodiscard]] bool hasFailed(const Variant& wanted) const;
+    [[nodiscard]] int bestBuilt(const VariantSpec& wanted) const;
+    [[nodiscard]] bool isWorthBuilding(const VariantSpec& wanted) const;
+    [[nodiscard]] bool hasFailed(const VariantSpec& wanted) const;
     [[nodiscard]] bool mayBuildExact() const;
-    int selectTiled(const Variant& wanted, LaunchReport& report);
-    int selectUntiled(const Variant& wanted, LaunchReport& report);
-    int build(const Variant& variant, LaunchReport& report);
+    int selectScheduled(const VariantSpec& wanted, LaunchReport& report);
+    int selectAsWritten(const VariantSpec& wanted, LaunchReport& report);
+    int build(const VariantSpec& variant, LaunchReport& report);
     void add(std::shared_ptr<BuiltVariant> variant, std::chrono::nanoseconds buildTime, bool isOnTrial);
 
     Device* device_;
     const KernelCode* code_;
     std::vector<Built> built_;
     std::shared_ptr<Pending> pending_;
-    std::string rejection_;  ///< A driver that rejects an untiled variant is not asked again.
-    std::vector<Tiling> failedTilings_;
+    std::string rejection_;  ///< A driver that rejects the kernel as written is not asked again.
+    std::vector<Schedule> failedSchedules_;
     int exactBuilds_ = 0;
     std::chrono::nanoseconds slowestBuild_{};
     std::chrono::nanoseconds inexactTime_{};

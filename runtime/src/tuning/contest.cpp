@@ -14,21 +14,19 @@ constexpr std::size_t kNoisySamples = 6;
 /// A challenger wins below this share of the champion's time, and gets no second launch above the other.
 constexpr double kWinningRatio = 0.97;
 constexpr double kHopelessRatio = 1.15;
-/// Tilings come best first, so those behind one that is this slow could be very costly to try.
-constexpr double kRoutRatio = 2;
 /// The share of the kernel's time that trials may cost.
 constexpr double kBudgetShare = 0.25;
 
-struct DeviceCosts {
+struct TrialCosts {
     Seconds shortestLaunch;  ///< Below this, the time is mostly the driver's.
     Seconds trial;           ///< What one is expected to cost, beyond one launch.
     Seconds longestColdStart;
     double buildShare;  ///< How much of a background build's time is taken from the program.
 };
-constexpr DeviceCosts kGpuCosts{Seconds(25e-6), Seconds(0.002), Seconds(0.5), 0};
-constexpr DeviceCosts kCpuCosts{Seconds(100e-6), Seconds(0.1), Seconds(2), 0.5};
+constexpr TrialCosts kGpuCosts{Seconds(25e-6), Seconds(0.002), Seconds(0.5), 0};
+constexpr TrialCosts kCpuCosts{Seconds(100e-6), Seconds(0.1), Seconds(2), 0.5};
 
-const DeviceCosts& costsOf(const ContestRules& rules) {
+const TrialCosts& trialCostsOf(const ContestRules& rules) {
     return rules.isCpu ? kCpuCosts : kGpuCosts;
 }
 
@@ -41,14 +39,14 @@ double median(std::vector<double> values) {
 
 Contest::Contest(ContestRules rules, Standing standing) : rules_(rules) {
     const auto isBelow = [](int value, int end) { return value >= 0 && value < end; };
-    if (isBelow(standing.champion.tiling, rules.tilings) && isBelow(standing.champion.group, rules.groups) &&
+    if (isBelow(standing.champion.schedule, rules.schedules) && isBelow(standing.champion.group, rules.groups) &&
         isBelow(standing.trials, trialCount() + 1)) {
         standing_ = standing;
     }
 }
 
 bool Contest::isActive() const {
-    return !isSettled() && (championPaces_.empty() || championTime_ >= costsOf(rules_).shortestLaunch);
+    return !isSettled() && (championPaces_.empty() || championTime_ >= trialCostsOf(rules_).shortestLaunch);
 }
 
 /// Groups need no build, and on a CPU they matter more, so there they come first.
@@ -56,16 +54,16 @@ Choice Contest::nextChallenger() const {
     const int trial = standing_.trials;
     const Choice champion = standing_.champion;
     if (rules_.isCpu) {
-        return trial + 1 < rules_.groups ? Choice{champion.tiling, trial + 1}
+        return trial + 1 < rules_.groups ? Choice{champion.schedule, trial + 1}
                                          : Choice{trial + 2 - rules_.groups, champion.group};
     }
-    return trial + 1 < rules_.tilings ? Choice{trial + 1, champion.group}
-                                      : Choice{champion.tiling, trial + 2 - rules_.tilings};
+    return trial + 1 < rules_.schedules ? Choice{trial + 1, champion.group}
+                                        : Choice{champion.schedule, trial + 2 - rules_.schedules};
 }
 
 bool Contest::mayBeginTrial() const {
     return isActive() && launches_ >= kLaunchesBeforeTrials && championPaces_.size() >= kSteadySamples &&
-           spent_ + costsOf(rules_).trial + championTime_ <= kBudgetShare * total_;
+           spent_ + trialCostsOf(rules_).trial + championTime_ <= kBudgetShare * total_;
 }
 
 std::optional<Choice> Contest::challenger() const {
@@ -81,7 +79,7 @@ void Contest::skip() {
 }
 
 void Contest::chargeBuild(Seconds time) {
-    if (isOnTrial_) spent_ += costsOf(rules_).buildShare * time;
+    if (isOnTrial_) spent_ += trialCostsOf(rules_).buildShare * time;
 }
 
 std::optional<Contest::Verdict> Contest::record(Choice choice, const Timing& timing) {
@@ -92,7 +90,7 @@ std::optional<Contest::Verdict> Contest::record(Choice choice, const Timing& tim
 
 std::optional<Contest::Verdict> Contest::recordChampion(const Timing& timing) {
     ++launches_;
-    if (timing.isCold && timing.time < costsOf(rules_).longestColdStart) return std::nullopt;
+    if (timing.isCold && timing.time < trialCostsOf(rules_).longestColdStart) return std::nullopt;
     total_ += timing.time;
     if (championPaces_.size() == kChampionSamples) championPaces_.erase(championPaces_.begin());
     const double pace = timing.time.count() / timing.items;
@@ -111,7 +109,7 @@ std::optional<Contest::Verdict> Contest::recordChallenger(const Timing& timing) 
     total_ += usual;
     spent_ += std::max(timing.time - usual, Seconds{});
     const double pace = timing.time.count() / timing.items;
-    const Seconds allowance = timing.isCold ? costsOf(rules_).longestColdStart : Seconds{};
+    const Seconds allowance = timing.isCold ? trialCostsOf(rules_).longestColdStart : Seconds{};
     const bool isSteady = std::ranges::max(championPaces_) <= kSteadyRatio * std::ranges::min(championPaces_);
     const Seconds slowest(std::ranges::max(championPaces_) * timing.items);
     if (timing.time - allowance > kHopelessRatio * slowest && challengerPaces_.empty()) return decide(false, pace);
@@ -133,13 +131,10 @@ bool Contest::challengerLeads() const {
 
 Contest::Verdict Contest::decide(bool won, double pace) {
     const Verdict verdict{nextChallenger(), pace / median(championPaces_), won};
-    const bool triedTiling = verdict.challenger.tiling != standing_.champion.tiling;
     if (won) {
         standing_.champion = verdict.challenger;
         championPaces_ = challengerPaces_;
         championTime_ *= verdict.ratio;
-    } else if (triedTiling && verdict.ratio > kRoutRatio) {
-        standing_.trials += rules_.tilings - 1 - verdict.challenger.tiling;
     }
     skip();
     return verdict;

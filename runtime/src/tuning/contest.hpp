@@ -1,7 +1,7 @@
 // Finds the fastest way to run one kind of launch, from the times of the launches that the program makes anyway.
 //
 // A champion runs until the time that it has taken pays for a trial. Then a challenger, which differs from it in its
-// tiling or in its group, gets a few launches. One that is clearly faster, also than one more launch of the
+// schedule or in its group, gets a few launches. One that is clearly faster, also than one more launch of the
 // champion, takes its place. Each challenger is tried once, so a contest ends.
 #pragma once
 
@@ -13,16 +13,16 @@ namespace bytelift {
 
 using Seconds = std::chrono::duration<double>;
 
-/// Positions in a launch's lists of tilings and of group rules. The cost model's choice is the first of each.
+/// Positions in a launch's lists of schedules and of group rules. The cost model's choice is the first of each.
 struct Choice {
-    int tiling = 0;
+    int schedule = 0;
     int group = 0;
 
     bool operator==(const Choice&) const = default;
 };
 
 struct ContestRules {
-    int tilings = 1;
+    int schedules = 1;
     int groups = 1;
     /// A CPU device shares its cores with the compiler, and compiles again at the first launch of each group shape.
     bool isCpu = false;
@@ -70,7 +70,7 @@ public:
     std::optional<Verdict> record(Choice choice, const Timing& timing);
 
 private:
-    [[nodiscard]] int trialCount() const { return rules_.tilings + rules_.groups - 2; }
+    [[nodiscard]] int trialCount() const { return rules_.schedules + rules_.groups - 2; }
     [[nodiscard]] Choice nextChallenger() const;
     [[nodiscard]] bool mayBeginTrial() const;
     [[nodiscard]] bool challengerLeads() const;

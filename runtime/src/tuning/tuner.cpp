@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "bytelift/interface/tiling.hpp"
+#include "bytelift/internal/cost_model.hpp"
 #include "bytelift/runtime/large_stack.hpp"
 #include "program/background.hpp"
 #include "program/built_variant.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMostKinds = 64;
 /// Change it with the lists of group rules or the order of trials, which a standing points into.
-constexpr std::string_view kFormat = "tuning 1";
+constexpr std::string_view kFormat = "tuning 2";
 
 }  // namespace
 
@@ -24,7 +24,7 @@ std::shared_ptr<Tuning> Tuner::find(const LaunchKind& kind) {
     const auto found = std::ranges::find(tunings_, kind, &Tuning::kind);
     if (found != tunings_.end()) return *found;
     if (tunings_.size() == kMostKinds) return nullptr;
-    const Contest contest({static_cast<int>(kind.tilings.size()), kind.groups, device_->isCpu()}, recall(kind));
+    const Contest contest({static_cast<int>(kind.schedules.size()), kind.groups, device_->isCpu()}, recall(kind));
     return tunings_.emplace_back(std::make_shared<Tuning>(Tuning{kind, contest, contest.standing().trials > 0}));
 }
 
@@ -33,13 +33,13 @@ std::string Tuner::keyOf(const LaunchKind& kind) {
     if (identity_.empty()) {
         runOnLargeStack([&] {
             identity_ = checksum(cacheKey(device_->info(), *code_->interface,
-                                          code_->source({.proved = std::vector<bool>(kind.proved.size())})));
+                                          code_->interface->compiler->openCl({}, device_->target())));
         });
     }
     std::string key = fmt::format("{} {} {} {} {} ", kFormat, identity_, device_->info().computeUnits, kind.magnitudes,
                                   kind.givenGroup);
     for (const bool proved : kind.proved) key += proved ? '1' : '0';
-    for (const Tiling& tiling : kind.tilings) key += describe(tiling);
+    for (const Schedule& schedule : kind.schedules) key += " " + bytelift::keyOf(schedule);
     return key;
 }
 
@@ -53,7 +53,7 @@ Standing Tuner::recall(const LaunchKind& kind) {
 void Tuner::remember(const Tuning& tuning) {
     if (code_->cacheFolder.empty()) return;
     const Standing& standing = tuning.contest.standing();
-    const std::array bytes{static_cast<unsigned char>(standing.champion.tiling),
+    const std::array bytes{static_cast<unsigned char>(standing.champion.schedule),
                            static_cast<unsigned char>(standing.champion.group),
                            static_cast<unsigned char>(standing.trials)};
     runInBackground(

@@ -16,7 +16,7 @@ struct LaunchKind {
     std::array<int, 3> magnitudes{};  ///< The power of two nearest to each global size.
     std::array<int, 3> givenGroup{};  ///< Zeros for an open one.
     std::vector<bool> proved;
-    std::vector<Tiling> tilings;
+    std::vector<Schedule> schedules;
     int groups = 1;
 
     bool operator==(const LaunchKind&) const = default;

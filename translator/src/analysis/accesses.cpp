@@ -18,7 +18,11 @@ constexpr std::int64_t kWidestAlignment = 16;
 }  // namespace
 
 Accesses::Accesses(const ir::Function& function, const std::vector<ir::Memory>& memories, const Variance& variance)
-    : function_(function), memories_(memories), variance_(variance), jumps_(function), forms_(function, AffineForms::Widening::Always) {}
+    : function_(function),
+      memories_(memories),
+      variance_(variance),
+      jumps_(function),
+      forms_(function, AffineForms::Widening::Always) {}
 
 std::int64_t Accesses::strideAlongAxis(Value index, int axis) {
     const auto isMover = [&](Value atom) { return function_[atom].op == Op::Coordinate; };
@@ -26,7 +30,8 @@ std::int64_t Accesses::strideAlongAxis(Value index, int axis) {
 }
 
 std::int64_t Accesses::strideAlongLoop(Value index, const CountedLoop& loop) {
-    const std::int64_t each = stride(index, [&](Value atom) { return atom == loop.counter; }, loopBit(variance_.numberOf(loop.loop)), kDeepestAtom);
+    const std::int64_t each = stride(
+        index, [&](Value atom) { return atom == loop.counter; }, loopBit(variance_.numberOf(loop.loop)), kDeepestAtom);
     return each >= kFarStride ? each : std::clamp(each * loop.step, -kFarStride, kFarStride);
 }
 
@@ -38,8 +43,11 @@ std::int64_t Accesses::stride(Value value, const std::function<bool(Value)>& isM
         std::span<const Value> operands = node.args;
         if (node.op == Op::Carried) operands = std::span(function_[node.owner].args).subspan(node.immediate, 1);
         if (node.op == Op::Select) operands = operands.subspan(1);
-        const bool shrinks = ir::has(node.op, ir::kDivision) || node.op == Op::And || node.op == Op::ShiftRight || node.op == Op::ShiftRightUnsigned;
-        const bool passesOn = shrinks ? !moves(operands[1]) : node.op == Op::Carried || node.op == Op::Select || ir::has(node.op, ir::kExtreme);
+        const bool shrinks = ir::has(node.op, ir::kDivision) || node.op == Op::And || node.op == Op::ShiftRight ||
+                             node.op == Op::ShiftRightUnsigned;
+        const bool passesOn = shrinks
+                                  ? !moves(operands[1])
+                                  : node.op == Op::Carried || node.op == Op::Select || ir::has(node.op, ir::kExtreme);
         const auto moving = std::ranges::find_if(operands, moves);
         if (depth == 0 || !passesOn || moving == operands.end()) return kUnknownStride;
         const std::int64_t inner = stride(*moving, isMover, cause, depth - 1);
@@ -70,7 +78,8 @@ bool Accesses::isFetchable(Value value, const CountedLoop* loop, int& budget) co
     if (--budget < 0 || variance_.differs(value, Variance::kWritten)) return false;
     if (node.op == Op::Coordinate || (loop != nullptr && value == loop->counter)) return true;
     if (!variance_.differs(value, kAllAxes) && (loop == nullptr || !loop->inside.contains(value))) return true;
-    const bool isRepeatable = ir::isPure(node.op) || (node.op == Op::Load && memories_[node.memory].kind == ir::Memory::Kind::Buffer);
+    const bool isRepeatable =
+        ir::isPure(node.op) || (node.op == Op::Load && memories_[node.memory].kind == ir::Memory::Kind::Buffer);
     return isRepeatable && std::ranges::all_of(node.args, [&](Value arg) { return isFetchable(arg, loop, budget); });
 }
 
@@ -83,7 +92,8 @@ std::int64_t Accesses::alignmentOf(const Affine& form, std::int64_t ofLaunchValu
     std::int64_t least = kWidestAlignment;
     for (const auto& [product, coefficient] : form.terms) {
         std::int64_t term = coefficient & -coefficient;
-        for (const Value atom : product) term *= term < least && depth > 0 ? alignmentOfAtom(atom, ofLaunchValue, depth - 1) : 1;
+        for (const Value atom : product)
+            term *= term < least && depth > 0 ? alignmentOfAtom(atom, ofLaunchValue, depth - 1) : 1;
         least = std::min(least, term);
     }
     return least;
@@ -99,7 +109,8 @@ std::int64_t Accesses::alignmentOfAtom(Value atom, std::int64_t ofLaunchValue, i
     if (node.op == Op::Select) return std::min(of(node.args[1]), of(node.args[2]));
     if (node.op != Op::Carried) return 1;
     const std::optional<Affine> step = stepOf(function_, jumps_, forms_, atom);
-    return step ? std::min(of(function_[node.owner].args[node.immediate]), alignmentOf(*step, ofLaunchValue, depth)) : 1;
+    return step ? std::min(of(function_[node.owner].args[node.immediate]), alignmentOf(*step, ofLaunchValue, depth))
+                : 1;
 }
 
 std::optional<Distance> Accesses::distanceBetween(const Affine& first, const Affine& second, Value subject,
@@ -113,13 +124,16 @@ std::optional<Distance> Accesses::distanceBetween(const Affine& first, const Aff
         const Affine stride = rest[0].strideOf(atom);
         // The counters of two loops in a row can play the same part.
         const std::vector<Value> others = rest[1].atoms();
-        const auto partner = std::ranges::find_if(others, [&](Value other) { return !isFixed(other) && rest[1].strideOf(other).terms == stride.terms; });
+        const auto partner = std::ranges::find_if(
+            others, [&](Value other) { return !isFixed(other) && rest[1].strideOf(other).terms == stride.terms; });
         if (partner == others.end()) return std::nullopt;
         distance.terms.push_back({atom, stride, *partner});
         rest = {rest[0].substituted(atom, {}), rest[1].substituted(*partner, {})};
     }
     distance.offset = rest[0].minus(rest[1]);
-    const bool isKnownAtLaunch = !distance.offset.hasAtom(differs) && std::ranges::none_of(distance.terms, [&](const Distance::Term& term) { return term.stride.hasAtom(differs); });
+    const bool isKnownAtLaunch =
+        !distance.offset.hasAtom(differs) &&
+        std::ranges::none_of(distance.terms, [&](const Distance::Term& term) { return term.stride.hasAtom(differs); });
     return isKnownAtLaunch ? std::optional(std::move(distance)) : std::nullopt;
 }
 
@@ -140,7 +154,8 @@ std::optional<Distance> Accesses::mirrorDistance(const Affine& first, const Affi
 }
 
 std::optional<std::vector<Distance>> Accesses::distancesAcross(const ir::Body& nodes, Value subject,
-                                                               const std::function<bool(Value)>& isFixed, bool fastMath) {
+                                                               const std::function<bool(Value)>& isFixed,
+                                                               bool fastMath) {
     constexpr std::size_t kMostPairs = 200;
     const std::map<int, AtomicKind> accumulators = findAccumulators(function_, nodes, fastMath);
     std::map<int, std::set<Value>> stored;
@@ -158,9 +173,11 @@ std::optional<std::vector<Distance>> Accesses::distancesAcross(const ir::Body& n
     for (const auto& [memory, stores] : stored) {
         for (const Value store : stores) {
             for (const Value other : touched[memory]) {
-                std::optional<Distance> distance = distanceBetween(forms_.of(store), forms_.of(other), subject, isFixed);
+                std::optional<Distance> distance =
+                    distanceBetween(forms_.of(store), forms_.of(other), subject, isFixed);
                 if (!distance) distance = mirrorDistance(forms_.of(store), forms_.of(other), subject, isFixed);
-                if (!distance || distance->terms[0].stride.terms.empty() || distances.size() == kMostPairs) return std::nullopt;
+                if (!distance || distance->terms[0].stride.terms.empty() || distances.size() == kMostPairs)
+                    return std::nullopt;
                 distances.push_back(std::move(*distance));
             }
         }
@@ -179,7 +196,8 @@ std::map<int, AtomicKind> findAccumulators(const ir::Function& function, const i
         if (!ir::touchesMemory(node.op)) return;
         const auto kind = node.as<AtomicKind>();
         const bool commutes = node.op == Op::Atomic && kind != AtomicKind::Get && kind != AtomicKind::Exchange &&
-                              kind != AtomicKind::CompareAndExchange && (kind != AtomicKind::Add || ir::isInteger(node.type) || fastMath);
+                              kind != AtomicKind::CompareAndExchange &&
+                              (kind != AtomicKind::Add || ir::isInteger(node.type) || fastMath);
         if (!commutes || kinds.try_emplace(node.memory, kind).first->second != kind) spoiled.insert(node.memory);
     });
     std::erase_if(kinds, [&](const auto& entry) { return spoiled.contains(entry.first); });

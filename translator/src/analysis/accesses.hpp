@@ -35,8 +35,9 @@ public:
     /// A power of two that divides the index. `ofLaunchValue` gives that for inputs and sizes.
     std::int64_t alignmentOf(const Affine& form, std::int64_t ofLaunchValue = 1);
 
-    /// What must never be zero between two values of `subject`, for those to run in any order. `nodes` is what they run,
-    /// and atoms for which `isFixed` holds are the same throughout. None if the order may matter whatever the launch.
+    /// What must never be zero between two values of `subject`, for those to run in any order. `nodes` is what they
+    /// run, and atoms for which `isFixed` holds are the same throughout. None if the order may matter whatever the
+    /// launch.
     std::optional<std::vector<Distance>> distancesAcross(const ir::Body& nodes, ir::Value subject,
                                                          const std::function<bool(ir::Value)>& isFixed, bool fastMath);
 

@@ -44,8 +44,10 @@ std::optional<CountedLoop> asCountedLoop(const ir::Function& function, ir::Value
 /// The number of iterations, if it is the same every time.
 std::optional<std::int64_t> fixedIterations(const ir::Function& function, const CountedLoop& counted);
 
-/// What every iteration adds to a carried integer, if that is the same on each way round. Its atoms may lie in the loop.
-std::optional<Affine> stepOf(const ir::Function& function, const ir::Jumps& jumps, AffineForms& forms, ir::Value carried);
+/// What every iteration adds to a carried integer, if that is the same on each way round. Its atoms may lie in the
+/// loop.
+std::optional<Affine> stepOf(const ir::Function& function, const ir::Jumps& jumps, AffineForms& forms,
+                             ir::Value carried);
 
 /// The ints that each iteration adds a fixed amount to, the counter among them, with that amount.
 std::map<ir::Value, Affine> inductionsOf(const ir::Function& function, const CountedLoop& counted);

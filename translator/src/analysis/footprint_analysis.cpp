@@ -61,7 +61,7 @@ public:
           jumps_(function_),
           variance_(function_, module.memories),
           ranges_(module, conditions_, jumps_, program_),
- indices_(function_, conditions_, variance_, ranges_, program_),
+          indices_(function_, conditions_, variance_, ranges_, program_),
           isIndexArithmetic_(findIndexArithmetic(function_, jumps_)) {}
 
     void run() {

@@ -11,7 +11,8 @@ std::optional<Formula> formulaOf(const ir::Function& function, Value value, int 
     if (node.type != ir::Type::Int) return std::nullopt;
     Formula formula{node.op, node.immediate};
     if (ir::has(node.op, ir::kLaunchWide) && !ir::has(node.op, ir::kSeesGroup)) return formula;
-    const bool isKnownToHost = ir::has(node.op, ir::kArithmetic | ir::kExtreme) || node.op == Op::ShiftLeft || node.op == Op::ShiftRight;
+    const bool isKnownToHost =
+        ir::has(node.op, ir::kArithmetic | ir::kExtreme) || node.op == Op::ShiftLeft || node.op == Op::ShiftRight;
     if (depth == 0 || !isKnownToHost) return std::nullopt;
     for (const Value arg : node.args) {
         std::optional<Formula> operand = formulaOf(function, arg, depth - 1);
@@ -25,7 +26,8 @@ RangeId rangeOfValue(const ir::Function& function, Value value, RangeProgram& pr
     const ir::Node& node = function[value];
     const auto index = static_cast<int>(node.immediate);
     if (node.op == Op::Constant) return program.constant(node.immediate);
-    if (node.op == Op::Input) return program.add({.op = RangeOp::Input, .index = index, .bounds = ir::valuesOf(node.type)});
+    if (node.op == Op::Input)
+        return program.add({.op = RangeOp::Input, .index = index, .bounds = ir::valuesOf(node.type)});
     if (node.op == Op::GlobalSize) return program.add({.op = RangeOp::GlobalSize, .index = index});
     return program.transfer(function, value, [&](Value arg) { return rangeOfValue(function, arg, program); });
 }
@@ -48,7 +50,11 @@ Value Formula::spell(ir::Builder& build, bool isExact) const {
     std::vector<Value> operands;
     operands.reserve(args.size());
     for (const Formula& arg : args) operands.push_back(arg.spell(build, isExact));
-    return build.pureLike({.op = op, .type = ir::Type::Int, .immediate = immediate, .proof = isExact && !args.empty() ? ir::kAlwaysProved : ir::kNeverProved}, operands);
+    return build.pureLike({.op = op,
+                           .type = ir::Type::Int,
+                           .immediate = immediate,
+                           .proof = isExact && !args.empty() ? ir::kAlwaysProved : ir::kNeverProved},
+                          operands);
 }
 
 RangeId Formula::range(RangeProgram& program) const {

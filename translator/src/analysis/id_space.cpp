@@ -46,8 +46,9 @@ private:
 
     [[nodiscard]] bool isSameForAll(Value condition) const {
         const Node& node = kernel_[condition];
-        return ir::isComparison(node.op) &&
-               std::ranges::all_of(node.args, [&](Value arg) { return Formula::ofLaunchValue(kernel_, arg).has_value(); });
+        return ir::isComparison(node.op) && std::ranges::all_of(node.args, [&](Value arg) {
+                   return Formula::ofLaunchValue(kernel_, arg).has_value();
+               });
     }
 
     void noteGuards(Value condition, bool truth, int depth) {
@@ -80,7 +81,8 @@ public:
               return runs_.contains(value) || (isSum && Formula::ofLaunchValue(kernel_, value));
           }) {
         for (Value value{0}; value.id < kernel.size(); ++value.id) {
-            if (kernel[value].op == Op::GlobalId) runs_[value] = {static_cast<int>(kernel[value].immediate), Affine::number(1)};
+            if (kernel[value].op == Op::GlobalId)
+                runs_[value] = {static_cast<int>(kernel[value].immediate), Affine::number(1)};
         }
         ir::forEachNode(kernel, kernel.body, [&](Value value) {
             if (const std::optional<Run> run = runOf(value)) runs_[value] = *run;
@@ -90,7 +92,9 @@ public:
     void describe(IdSpace& ids) const {
         for (const auto& [value, run] : runs_) {
             const std::vector<Affine>& cuts = cuts_.at(run.dimension);
-            const auto after = [&](const Affine& cut) { return static_cast<int>(placeOf(cuts, cut) - cuts.begin()) + 1; };
+            const auto after = [&](const Affine& cut) {
+                return static_cast<int>(placeOf(cuts, cut) - cuts.begin()) + 1;
+            };
             if (kernel_[value].op == Op::GlobalId) continue;
             ids.digits[value] = {run.dimension, run.low.constant() == 1 ? 0 : after(run.low),
                                  run.high ? after(*run.high) : static_cast<int>(cuts.size()) + 1};
@@ -99,7 +103,8 @@ public:
             for (const Affine& cut : cuts_.at(dimension)) {
                 const auto& [factors, coefficient] = *cut.terms.begin();
                 Formula product = Formula::number(coefficient);
-                for (const Value factor : factors) product = Formula::of(Op::Multiply, product, *Formula::ofLaunchValue(kernel_, factor));
+                for (const Value factor : factors)
+                    product = Formula::of(Op::Multiply, product, *Formula::ofLaunchValue(kernel_, factor));
                 ids.cuts.at(dimension).push_back(product);
             }
         }
@@ -132,7 +137,8 @@ private:
         const auto end = run.high ? placeOf(cuts, *run.high) : cuts.cend();
         if (const auto known = placeOf(cuts, place); known != cuts.end()) return at <= known && known < end;
         while (at != end && divides(*at, place)) ++at;
-        const bool mayFit = at == cuts.end() || divides(place, *at) || (at == end && !(place.constant() && at->constant()));
+        const bool mayFit =
+            at == cuts.end() || divides(place, *at) || (at == end && !(place.constant() && at->constant()));
         if (!mayFit || cuts_[0].size() + cuts_[1].size() + cuts_[2].size() == kMostCuts) return false;
         cuts.insert(at, place);
         return true;
@@ -140,12 +146,15 @@ private:
 
     std::optional<Affine> divisorOf(const Node& node) {
         const std::int64_t constant = kernel_.constantOf(node.args[1]).value_or(0);
-        if (node.op == Op::ShiftRight || node.op == Op::ShiftRightUnsigned) return Affine::number(std::int64_t{1} << (constant & 31));
-        if (node.op == Op::And && std::has_single_bit(static_cast<std::uint64_t>(constant + 1))) return Affine::number(constant + 1);
+        if (node.op == Op::ShiftRight || node.op == Op::ShiftRightUnsigned)
+            return Affine::number(std::int64_t{1} << (constant & 31));
+        if (node.op == Op::And && std::has_single_bit(static_cast<std::uint64_t>(constant + 1)))
+            return Affine::number(constant + 1);
         if (!ir::has(node.op, ir::kDivision) || !Formula::ofLaunchValue(kernel_, node.args[1])) return std::nullopt;
         const Affine& divisor = forms_.of(node.args[1]);
         // A constant too large for a coefficient could make a product wrap unseen.
-        return divisor.hasAtom([&](Value atom) { return kernel_[atom].op == Op::Constant; }) ? std::nullopt : std::optional(divisor);
+        return divisor.hasAtom([&](Value atom) { return kernel_[atom].op == Op::Constant; }) ? std::nullopt
+                                                                                             : std::optional(divisor);
     }
 
     /// `run - run / n * n`, however the product is spelled.

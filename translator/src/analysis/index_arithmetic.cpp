@@ -29,7 +29,8 @@ ir::PerValue<bool> findIndexArithmetic(const ir::Function& function, const ir::J
         if (isIndex[value] || !ir::isInteger(node.type)) continue;
         isIndex[value] = true;
         // What goes into a hash or a mask may well overflow, and gains nothing from a proof that it does not.
-        const bool isArithmetic = ir::has(node.op, ir::kArithmetic | ir::kExtreme) || node.op == Op::Select || node.op == Op::Convert;
+        const bool isArithmetic =
+            ir::has(node.op, ir::kArithmetic | ir::kExtreme) || node.op == Op::Select || node.op == Op::Convert;
         if (isArithmetic) pending.insert(pending.end(), node.args.begin(), node.args.end());
         if (node.op == Op::Carried) pending.push_back(function[node.owner].args[node.immediate]);
         if (node.op != Op::Carried && node.op != Op::Result) continue;

@@ -17,9 +17,8 @@ IndexRanges::IndexRanges(const ir::Function& function, const Conditions& conditi
       program_(program),
       forms_(function),
       testedWhole_(function, AffineForms::Widening::IfExact, [this](Value value) {
-          return varies(value) && std::ranges::any_of(conditions_.about(value), [&](int known) {
-                     return !conditions_[known].isIndexCheck;
-                 });
+          return varies(value) && std::ranges::any_of(conditions_.about(value),
+                                                      [&](int known) { return !conditions_[known].isIndexCheck; });
       }) {
     ir::forEachNode(function, function.body, [&](Value value) {
         if (const auto loop = asSteppedLoop(function, value))
@@ -34,7 +33,8 @@ RangeId IndexRanges::of(Value index, int context) {
     const auto narrow = [&](RangeId more) { values = more < 0 ? values : program_.intersect(values, more); };
     narrow(byIterations(forms_.of(index), context));
     const Affine& form = testedWhole_.of(index);
-    for (int known = context, count = 0; known != Conditions::kRoot && count < kMostContexts; known = conditions_[known].parent) {
+    for (int known = context, count = 0; known != Conditions::kRoot && count < kMostContexts;
+         known = conditions_[known].parent) {
         ++count;
         if (conditions_[known].isIndexCheck) continue;
         for (const Fact& fact : conditions_[known].facts) narrow(byFact(form, fact, context));
@@ -56,13 +56,16 @@ RangeId IndexRanges::distance(Value from, Value to, int context, int depth) {
     const auto rangeOf = [&](Value value) { return ranges_.of(value, context); };
     RangeId plain = program_.apply(RangeOp::Subtract, rangeOf(to), rangeOf(from));
     const RangeId mayWrap = program_.apply(RangeOp::Outside, plain, program_.all(ir::Type::Int));
-    const RangeId cancelled = program_.wrap(program_.evaluate(forms_.of(to).minus(forms_.of(from)), rangeOf), ir::valuesOf(ir::Type::Int));
+    const RangeId cancelled =
+        program_.wrap(program_.evaluate(forms_.of(to).minus(forms_.of(from)), rangeOf), ir::valuesOf(ir::Type::Int));
     plain = program_.intersect(plain, program_.apply(RangeOp::Hull, cancelled, mayWrap));
     for (std::size_t side = 0; depth > 0 && side < 2; ++side) {
         if (function_[to].op == Op::Min)
-            plain = program_.apply(RangeOp::AtMost, plain, distance(from, function_[to].args[side], context, depth - 1));
+            plain =
+                program_.apply(RangeOp::AtMost, plain, distance(from, function_[to].args[side], context, depth - 1));
         if (function_[from].op == Op::Max)
-            plain = program_.apply(RangeOp::AtMost, plain, distance(function_[from].args[side], to, context, depth - 1));
+            plain =
+                program_.apply(RangeOp::AtMost, plain, distance(function_[from].args[side], to, context, depth - 1));
     }
     return plain;
 }
@@ -80,18 +83,21 @@ RangeId IndexRanges::byIterations(Affine form, int context) {
         });
         if (next == atoms.rend()) break;
         const Counter& loop = counters_.at(*next);
-        const RangeId whole = loop.step > 0 ? distance(loop.start, loop.bound, context, 2) : distance(loop.bound, loop.start, context, 2);
-        const RangeId last = program_.apply(RangeOp::Divide, program_.plus(whole, loop.includesBound ? 0 : -1), program_.constant(std::abs(loop.step)));
-        const RangeId iterations = program_.apply(RangeOp::AtMost, program_.constant({0, ir::valuesOf(ir::Type::Long).high}), last);
+        const RangeId whole =
+            loop.step > 0 ? distance(loop.start, loop.bound, context, 2) : distance(loop.bound, loop.start, context, 2);
+        const RangeId last = program_.apply(RangeOp::Divide, program_.plus(whole, loop.includesBound ? 0 : -1),
+                                            program_.constant(std::abs(loop.step)));
+        const RangeId iterations =
+            program_.apply(RangeOp::AtMost, program_.constant({0, ir::valuesOf(ir::Type::Long).high}), last);
         travelled[*next] = program_.apply(RangeOp::Multiply, iterations, program_.constant(loop.step));
         const RangeId beyond = program_.plus(ranges_.of(loop.bound, conditions_.at(loop.loop)), loop.step);
-        mayWrap = program_.apply(RangeOp::Hull, mayWrap, program_.apply(RangeOp::Outside, beyond, program_.all(ir::Type::Int)));
+        mayWrap = program_.apply(RangeOp::Hull, mayWrap,
+                                 program_.apply(RangeOp::Outside, beyond, program_.all(ir::Type::Int)));
         form = form.substituted(*next, forms_.of(loop.start).plus(Affine::atom(*next)));
     }
     if (travelled.empty()) return -1;
-    const RangeId values = program_.evaluate(form, [&](Value atom) {
-        return travelled.contains(atom) ? travelled.at(atom) : ranges_.of(atom, context);
-    });
+    const RangeId values = program_.evaluate(
+        form, [&](Value atom) { return travelled.contains(atom) ? travelled.at(atom) : ranges_.of(atom, context); });
     return program_.apply(RangeOp::Hull, program_.wrap(values, ir::valuesOf(ir::Type::Int)),
                           program_.apply(RangeOp::When, program_.all(ir::Type::Int), mayWrap));
 }
@@ -111,8 +117,9 @@ RangeId IndexRanges::byFact(const Affine& form, const Fact& fact, int context) {
     }
     if (removed < 2) return -1;
     const auto rangeOf = [&](Value value) { return ranges_.of(value, context); };
-    const RangeId gaps = program_.apply(RangeOp::AtLeast, program_.apply(RangeOp::Subtract, rangeOf(fact.right), rangeOf(fact.left)),
-                                        program_.constant(fact.comparison == Op::Less ? 1 : 0));
+    const RangeId gaps =
+        program_.apply(RangeOp::AtLeast, program_.apply(RangeOp::Subtract, rangeOf(fact.right), rangeOf(fact.left)),
+                       program_.constant(fact.comparison == Op::Less ? 1 : 0));
     return program_.wrap(program_.apply(RangeOp::Add, program_.evaluate(form.plus(gap, -times), rangeOf),
                                         program_.apply(RangeOp::Multiply, gaps, program_.constant(times))),
                          ir::valuesOf(ir::Type::Int));

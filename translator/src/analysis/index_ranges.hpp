@@ -12,8 +12,8 @@ namespace bytelift::analysis {
 
 class IndexRanges {
 public:
-    IndexRanges(const ir::Function& function, const Conditions& conditions, const Variance& variance, ValueRanges& ranges,
-                RangeProgram& program);
+    IndexRanges(const ir::Function& function, const Conditions& conditions, const Variance& variance,
+                ValueRanges& ranges, RangeProgram& program);
 
     RangeId of(ir::Value index, int context);
 

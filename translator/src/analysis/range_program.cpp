@@ -33,7 +33,8 @@ RangeId RangeProgram::evaluate(const Affine& form, const RangeOf& rangeOf) {
     RangeId sum = -1;
     for (const auto& [product, coefficient] : form.terms) {
         RangeId term = coefficient == 1 && !product.empty() ? -1 : constant(coefficient);
-        for (const ir::Value atom : product) term = term < 0 ? rangeOf(atom) : apply(RangeOp::Multiply, term, rangeOf(atom));
+        for (const ir::Value atom : product)
+            term = term < 0 ? rangeOf(atom) : apply(RangeOp::Multiply, term, rangeOf(atom));
         sum = sum < 0 ? term : apply(RangeOp::Add, sum, term);
     }
     return sum < 0 ? constant(0) : sum;

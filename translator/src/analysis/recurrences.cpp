@@ -15,12 +15,14 @@ using ir::Value;
 
 class RecurrenceFinder {
 public:
-    RecurrenceFinder(const ir::Function& function, const std::vector<ir::Memory>& memories, const CountedLoop& counted, bool fastMath)
+    RecurrenceFinder(const ir::Function& function, const std::vector<ir::Memory>& memories, const CountedLoop& counted,
+                     bool fastMath)
         : function_(function), memories_(memories), counted_(counted), fastMath_(fastMath), jumps_(function) {
         nodes_.assign(counted.opening.begin(), counted.opening.end());
         nodes_.insert(nodes_.end(), counted.work.begin(), counted.work.end());
         ir::forEachNode(function, nodes_, [&](Value value) {
-            for (std::size_t at = 0; at < function[value].args.size(); ++at) uses_[function[value].args[at]].emplace_back(value, at);
+            for (std::size_t at = 0; at < function[value].args.size(); ++at)
+                uses_[function[value].args[at]].emplace_back(value, at);
         });
     }
 
@@ -51,7 +53,9 @@ private:
         std::set<Value> nodes;  ///< The selects, and the logic that joins the conditions.
     };
 
-    [[nodiscard]] Value nextOf(Value carried) const { return function_[counted_.next].args[function_[carried].immediate]; }
+    [[nodiscard]] Value nextOf(Value carried) const {
+        return function_[counted_.next].args[function_[carried].immediate];
+    }
 
     /// Whether only `carried` itself gets any of `values` for the next iteration.
     [[nodiscard]] bool reachesOnly(const std::set<Value>& values, const std::vector<Value>& carried) const {
@@ -85,13 +89,17 @@ private:
             if (ir::has(node.op, ir::kBound)) {
                 const auto brings = [&](Value jump) { return isPartial(function_[jump].args[node.immediate]); };
                 const bool isCarried = node.op == Op::Carried;
-                if (!std::ranges::all_of(isCarried ? jumps_.continues(node.owner) : jumps_.breaks(node.owner), brings) || (isCarried && !brings(node.owner)))
+                if (!std::ranges::all_of(isCarried ? jumps_.continues(node.owner) : jumps_.breaks(node.owner),
+                                         brings) ||
+                    (isCarried && !brings(node.owner)))
                     return std::nullopt;
             } else if (node.op == Op::Select) {
-                if (isPartial(node.args[0]) || !isPartial(node.args[1]) || !isPartial(node.args[2])) return std::nullopt;
+                if (isPartial(node.args[0]) || !isPartial(node.args[1]) || !isPartial(node.args[2]))
+                    return std::nullopt;
             } else {
                 const Op applied = node.op == Op::Subtract && isPartial(node.args[0]) ? Op::Add : node.op;
-                if (!isInAnyOrder(applied, node.type) || std::ranges::count_if(node.args, isPartial) != 1 || op.value_or(applied) != applied)
+                if (!isInAnyOrder(applied, node.type) || std::ranges::count_if(node.args, isPartial) != 1 ||
+                    op.value_or(applied) != applied)
                     return std::nullopt;
                 op = applied;
             }
@@ -128,7 +136,8 @@ private:
             return ir::isOrdering(node.op) && std::ranges::is_permutation(node.args, std::array{best, update.value});
         });
         // The negation of a comparison of floats also holds for NaN.
-        if (decides == update.conditions.end() || (!decides->second && ir::isFloating(function_[best].type))) return std::nullopt;
+        if (decides == update.conditions.end() || (!decides->second && ir::isFloating(function_[best].type)))
+            return std::nullopt;
         const Fact fact = factOf(function_[decides->first], decides->second);
         Recurrences::Search search{{best}, fact.comparison, fact.right == best, update.conditions};
         std::set<Value> own = update.nodes;
@@ -145,13 +154,15 @@ private:
         // Nothing else may see the search while it is under way.
         std::set<Value> seeing(search.carried.begin(), search.carried.end());
         for (const Value value : nodes_) {
-            if (std::ranges::none_of(takenBy(function_, {value}), [&](Value arg) { return seeing.contains(arg); })) continue;
+            if (std::ranges::none_of(takenBy(function_, {value}), [&](Value arg) { return seeing.contains(arg); }))
+                continue;
             if (!own.contains(value)) return std::nullopt;
             seeing.insert(value);
         }
         const auto isSeeing = [&](Value value) { return seeing.contains(value); };
         const bool hasOneTest = std::ranges::count_if(update.conditions | std::views::keys, isSeeing) == 1;
-        if (!hasOneTest || std::ranges::any_of(taken, isSeeing) || !reachesOnly(seeing, search.carried)) return std::nullopt;
+        if (!hasOneTest || std::ranges::any_of(taken, isSeeing) || !reachesOnly(seeing, search.carried))
+            return std::nullopt;
         return search;
     }
 
@@ -182,18 +193,21 @@ private:
         std::set<Value> needed;
         for (const Value carried : found_.ordered) needed.insert(nextOf(carried));
         for (const Value value : Reversed(rest)) {
-            const bool isNeeded = std::ranges::any_of(definedBy(function_, {value}), [&](Value each) { return needed.contains(each); });
+            const bool isNeeded =
+                std::ranges::any_of(definedBy(function_, {value}), [&](Value each) { return needed.contains(each); });
             ir::Body& part = isNeeded ? found_.inOrder : found_.after;
             part.insert(part.begin(), value);
             if (!isNeeded) continue;
             needed.merge(takenBy(function_, {value}));
             const bool loops = ir::anyNode(function_, {value}, [](const Node& node) { return node.op == Op::Loop; });
-            if (loops || (!ir::isRegion(function_[value].op) && !writtenMemoriesIn(value).empty())) found_.isSeparable = false;
+            if (loops || (!ir::isRegion(function_[value].op) && !writtenMemoriesIn(value).empty()))
+                found_.isSeparable = false;
         }
         std::set<Value> serial = definedBy(function_, found_.inOrder);
         serial.insert(found_.ordered.begin(), found_.ordered.end());
         for (const Value value : needed) {
-            if (!serial.contains(value) && !ir::has(function_[value].op, ir::kLaunchWide)) found_.fedIn.push_back(value);
+            if (!serial.contains(value) && !ir::has(function_[value].op, ir::kLaunchWide))
+                found_.fedIn.push_back(value);
         }
         std::ranges::set_intersection(takenBy(function_, found_.after), serial, std::back_inserter(found_.fedOut));
     }
@@ -229,7 +243,8 @@ std::set<Value> takenBy(const ir::Function& function, const ir::Body& nodes) {
     std::set<Value> taken;
     ir::forEachNode(function, nodes, [&](Value value) {
         const Node& node = function[value];
-        std::ranges::copy_if(node.args, std::inserter(taken, taken.end()), [&](Value arg) { return !inside.contains(arg); });
+        std::ranges::copy_if(node.args, std::inserter(taken, taken.end()),
+                             [&](Value arg) { return !inside.contains(arg); });
         inside.insert(value);
         inside.insert(node.carried.begin(), node.carried.end());
         inside.insert(node.results.begin(), node.results.end());

@@ -26,8 +26,8 @@ struct Store {
 
 class SureStoreFinder {
 public:
-    SureStoreFinder(const ir::Module& module, const Conditions& conditions, const Variance& variance, ValueRanges& ranges,
-                    RangeProgram& program)
+    SureStoreFinder(const ir::Module& module, const Conditions& conditions, const Variance& variance,
+                    ValueRanges& ranges, RangeProgram& program)
         : module_(module),
           function_(module.kernel),
           conditions_(conditions),
@@ -151,15 +151,19 @@ private:
     /// Only a loop that counts up by one, and that nothing leaves but its opening test against a launch value.
     std::vector<Store> walkLoop(Value loop, Domain domain) {
         const std::optional<CountedLoop> counted = asSteppedLoop(function_, loop);
-        if (!counted || counted->step != 1 || !isUniform(counted->start) || escapesOf(loop).size() > (function_[counted->exit].owner == loop ? 0 : 1))
+        if (!counted || counted->step != 1 || !isUniform(counted->start) ||
+            escapesOf(loop).size() > (function_[counted->exit].owner == loop ? 0 : 1))
             return {};
-        domain.axes[counted->counter] = program_.apply(RangeOp::AtLeast, program_.all(ir::Type::Int), exactly(counted->start));
+        domain.axes[counted->counter] =
+            program_.apply(RangeOp::AtLeast, program_.all(ir::Type::Int), exactly(counted->start));
         return walk(function_[loop].bodies[0], std::move(domain));
     }
 
     std::optional<SureStore> describe(const Store& store) {
         const auto varies = [&](Value atom) { return !isUniform(atom); };
-        const auto valueOf = [&](const Affine& form) { return program_.evaluate(form, [&](Value atom) { return exactly(atom); }); };
+        const auto valueOf = [&](const Affine& form) {
+            return program_.evaluate(form, [&](Value atom) { return exactly(atom); });
+        };
         Affine base = forms_.of(store.index);
         std::map<Value, RangeId> strides;
         for (const auto& [axis, steps] : store.domain.axes) strides[axis] = program_.constant(0);

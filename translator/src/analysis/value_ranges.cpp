@@ -18,7 +18,8 @@ ValueRanges::ValueRanges(const ir::Module& module, const Conditions& conditions,
       conditions_(conditions),
       jumps_(jumps),
       program_(program),
-      atDefinition_(function_, -1), forms_(function_) {
+      atDefinition_(function_, -1),
+      forms_(function_) {
     define(function_.body);
 }
 
@@ -80,7 +81,8 @@ void ValueRanges::linkFollowers(Value loop) {
     const ir::Node& node = function_[loop];
     const int context = conditions_.at(loop);
     const auto fixedStepOf = [&](Value carried) {
-        const auto step = function_[carried].type == ir::Type::Int ? stepOf(function_, jumps_, forms_, carried) : std::nullopt;
+        const auto step =
+            function_[carried].type == ir::Type::Int ? stepOf(function_, jumps_, forms_, carried) : std::nullopt;
         return step ? step->constant().value_or(0) : 0;
     };
     const auto isCounter = [&](Value carried) {
@@ -103,7 +105,10 @@ void ValueRanges::linkFollowers(Value loop) {
         if (!ir::isInteger(function_[carried].type) || (carried == *counter && std::abs(counterStep) == 1)) continue;
         const std::optional<Affine> step = stepOf(function_, jumps_, forms_, carried);
         if (!step || step->hasAtom(isInLoop)) continue;
-        followers_[carried] = {*counter, counterStep, of(node.args[function_[*counter].immediate], context), mayWrap,
+        followers_[carried] = {*counter,
+                               counterStep,
+                               of(node.args[function_[*counter].immediate], context),
+                               mayWrap,
                                of(node.args[function_[carried].immediate], context),
                                program_.evaluate(*step, [&](Value atom) { return of(atom, context); })};
     }

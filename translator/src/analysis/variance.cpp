@@ -99,7 +99,8 @@ bool hasOpenLoops(const ir::Module& module) {
     const Variance variance(module.kernel, module.memories);
     bool isOpen = false;
     ir::forEachNode(module.kernel, module.kernel.body, [&](Value value) {
-        isOpen = isOpen || (isLoop(module.kernel[value]) && (variance.maskOf(value) & (Variance::kLoaded | Variance::kReal)) != 0);
+        isOpen = isOpen || (isLoop(module.kernel[value]) &&
+                            (variance.maskOf(value) & (Variance::kLoaded | Variance::kReal)) != 0);
     });
     return isOpen;
 }

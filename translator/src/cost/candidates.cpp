@@ -1,7 +1,8 @@
 // Lists the schedules that a launch can use, and ranks them by their estimates.
 #include <algorithm>
 #include <bit>
-#include <limits>
+#include <tuple>
+#include <utility>
 
 #include "cost/scheduled_nest.hpp"
 
@@ -53,7 +54,8 @@ bool hasAtomics(const Nest& nest) {
 
 class Proposer {
 public:
-    Proposer(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch, const DeviceCosts& device, std::vector<Estimate>& found)
+    Proposer(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch, const DeviceCosts& device,
+             std::vector<Estimate>& found)
         : nest_(nest), sizes_(sizes), launch_(launch), device_(device), found_(found) {
         for (int axis = 0; axis < std::ssize(sizes.extents); ++axis) {
             if (sizes.extents[axis] > 1) axes_.push_back(axis);
@@ -77,7 +79,8 @@ public:
 private:
     [[nodiscard]] Schedule over(int x, int y) const {
         Schedule schedule{.isAsWritten = false, .form = nest_.form, .axes = {x, y}};
-        for (const int axis : axes_) schedule.alongZ |= axis != x && axis != y && sizes_.extents[axis] > 1 ? 1U << axis : 0;
+        for (const int axis : axes_)
+            schedule.alongZ |= axis != x && axis != y && sizes_.extents[axis] > 1 ? 1U << axis : 0;
         return schedule;
     }
 
@@ -89,13 +92,16 @@ private:
     }
 
     void add(const Schedule& schedule) {
-        if (const std::optional<double> seconds = estimate(nest_, sizes_, launch_, schedule, device_)) found_.push_back({schedule, *seconds});
+        if (const std::optional<double> seconds = estimate(nest_, sizes_, launch_, schedule, device_))
+            found_.push_back({schedule, *seconds});
     }
 
     /// Also with wide accesses, where the launch is aligned for them.
     void addWidened(Schedule schedule) {
         schedule.alignment = std::max({4, schedule.runs[0], schedule.runs[1]});
-        const auto hasRuns = [](const Nest::Loop& loop) { return std::ranges::any_of(loop.accesses, &Nest::Access::isAligned); };
+        const auto hasRuns = [](const Nest::Loop& loop) {
+            return std::ranges::any_of(loop.accesses, &Nest::Access::isAligned);
+        };
         if (std::ranges::none_of(nest_.loops, hasRuns)) return;
         const bool hasBytes = std::ranges::any_of(launch_.elementBytes, [](int bytes) { return bytes < 4; });
         if (hasBytes && sizes_.alignment == 16) schedule.alignment = 16;
@@ -110,10 +116,12 @@ private:
             const Nest::Loop& loop = nest_.loops[number];
             const auto gains = [&](const Nest::Access& access) {
                 const std::int64_t alongX = std::abs(on.strideAlong(0, access, number));
-                return std::abs(access.loopStrides[number]) == access.neighbours && (alongX > 1 || !device_.isCpu) && alongX != kUnknownStride;
+                return std::abs(access.loopStrides[number]) == access.neighbours && (alongX > 1 || !device_.isCpu) &&
+                       alongX != kUnknownStride;
             };
-            if (on.isInnermost(number) && !loop.exitsEarly && on.unrollingOf(number) == 1 && sizes_.loops[number].fitsInt &&
-                !ScheduledNest::isIn(schedule.shared, number) && std::ranges::any_of(loop.accesses, gains))
+            if (on.isInnermost(number) && !loop.exitsEarly && on.unrollingOf(number) == 1 &&
+                sizes_.loops[number].fitsInt && !ScheduledNest::isIn(schedule.shared, number) &&
+                std::ranges::any_of(loop.accesses, gains))
                 loops |= LoopSet{1} << number;
         }
         return loops;
@@ -137,7 +145,8 @@ private:
     }
 
     void addStagedSquares(const Schedule& base) {
-        for (const Pair copies : std::initializer_list<Pair>{{8, 8}, {8, 4}, {4, 8}, {4, 4}, {2, 4}, {4, 2}, {2, 2}, {1, 1}})
+        for (const Pair copies :
+             std::initializer_list<Pair>{{8, 8}, {8, 4}, {4, 8}, {4, 4}, {2, 4}, {4, 2}, {2, 2}, {1, 1}})
             addStaged(with(base, {16, 16}, copies, {std::min(copies[0], 4), std::min(copies[1], 4)}), {16, 8});
     }
 
@@ -145,8 +154,9 @@ private:
         constexpr std::int64_t kMostBins = 8192;
         if (nest_.privatizable.empty() || launch_.bins < 1 || launch_.bins > kMostBins) return;
         schedule.bins = static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(launch_.bins)));
-        const auto tilesAlongX = std::bit_floor(static_cast<unsigned>(std::max(sizes_.extents[schedule.axes[0]] / schedule.tileSize(0), 1)));
-        for (const int repeats : {1, 4, 16, 64, 256, 2048, 16384}) {
+        const auto tilesAlongX =
+            std::bit_floor(static_cast<unsigned>(std::max(sizes_.extents[schedule.axes[0]] / schedule.tileSize(0), 1)));
+        for (const int repeats : {1, 4, 16, 64, 256, 2048}) {
             const int alongX = std::min(repeats, static_cast<int>(tilesAlongX));
             schedule.repeats = {alongX, repeats / alongX};
             add(schedule);
@@ -155,7 +165,8 @@ private:
 
     void proposeTiles(const Schedule& base) {
         if (device_.isCpu) return proposeVectors(base);
-        const int across = static_cast<int>(std::min(std::bit_floor(static_cast<unsigned>(sizes_.extents[base.axes[0]])), 32U));
+        const int across =
+            static_cast<int>(std::min(std::bit_floor(static_cast<unsigned>(sizes_.extents[base.axes[0]])), 32U));
         for (const int rows : {1, 2, 4, 8}) {
             for (const int columns : {1, 2, 4, 8}) {
                 const Schedule plain = with(base, {columns == 1 ? 1 : across, 1}, {columns, rows});
@@ -169,7 +180,10 @@ private:
         for (const int columns : {1, 2}) addStaged(with(base, {128, 1}, {columns, 1}), {128, 32, 16});
         Schedule turning = with(base, {32, 8}, {1, 4});
         turning.turns = true;
-        if (std::ranges::any_of(nest_.loops[0].accesses, [on = ScheduledNest(nest_, sizes_, launch_, turning)](const Nest::Access& access) { return on.isTurned(access, 0); })) {
+        if (std::ranges::any_of(nest_.loops[0].accesses,
+                                [on = ScheduledNest(nest_, sizes_, launch_, turning)](const Nest::Access& access) {
+                                    return on.isTurned(access, 0);
+                                })) {
             add(turning);
             add(with(turning, {32, 8}, {2, 8}));
         }
@@ -179,7 +193,7 @@ private:
     void proposeVectors(Schedule base) {
         for (const int rows : {1, 4}) add(with(base, {1, 1}, {1, rows}));
         for (const int columns : {4, 8}) add(with(base, {1, 1}, {columns, 1}));
-        addPrivatized(base);
+        for (const int columns : {1, 8}) addPrivatized(with(base, {1, 1}, {columns, 1}));
         for (int lanes = device_.lanes; lanes >= 8; lanes /= 2) {
             base.lanes = lanes;
             for (const int rows : {1, 2, 4, 8, 16}) {
@@ -233,13 +247,15 @@ double secondsAsWritten(const Nests& nests, const LaunchSizes& launch, const Dev
     std::optional<std::size_t> chosen;
     for (std::size_t form = 0; form < nests.forms.size(); ++form) {
         const NestSizes& sizes = launch.nests[form];
-        if (sizes.isUsable && nests.forms[form].form.spreads == 0 && (!chosen || sizes.extents[0] >= kShortestRow)) chosen = form;
+        if (sizes.isUsable && nests.forms[form].form.spreads == 0 && (!chosen || sizes.extents[0] >= kShortestRow))
+            chosen = form;
     }
     if (!chosen) return 0;
     const Nest& nest = nests.forms[*chosen];
     const NestSizes& sizes = launch.nests[*chosen];
     Schedule schedule{.axes = {0, nest.axes[1].dimension == 1 ? 1 : Schedule::kNoAxis}};
-    for (int axis = schedule.axes[1] < 0 ? 1 : 2; axis < std::ssize(sizes.extents); ++axis) schedule.alongZ |= sizes.extents[axis] > 1 ? 1U << axis : 0;
+    for (int axis = schedule.axes[1] < 0 ? 1 : 2; axis < std::ssize(sizes.extents); ++axis)
+        schedule.alongZ |= sizes.extents[axis] > 1 ? 1U << axis : 0;
     const ScheduledNest scheduled(nest, sizes, launch, schedule);
     return device.isCpu ? secondsOnCpu(scheduled, device) : secondsOnGpu(scheduled, device).value_or(0);
 }
@@ -253,36 +269,47 @@ LoopSet stageableLoops(const Nest& nest, const NestSizes& sizes, const LaunchSiz
     LoopSet staged = 0;
     for (int number = 1; number < on.loopCount(); ++number) {
         const Nest::Loop& loop = nest.loops[number];
-        const auto loads = std::ranges::count_if(loop.accesses, [&](const Nest::Access& access) { return on.isStaged(access, number); });
+        const auto loads = std::ranges::count_if(
+            loop.accesses, [&](const Nest::Access& access) { return on.isStaged(access, number); });
         const bool isLongEnough = sizes.loops[number].trips == 0 || sizes.loops[number].trips >= schedule.depth;
-        if (loads > 0 && loads <= kMostStagedLoads && loop.isStageable && on.isInnermost(number) && sizes.loops[number].spanFits &&
-            isLongEnough && canConverge(nest, sizes, number) && (schedule.shared == 0 || on.sharedAround(number) != 0))
+        if (loads > 0 && loads <= kMostStagedLoads && loop.isStageable && on.isInnermost(number) &&
+            sizes.loops[number].spanFits && isLongEnough && canConverge(nest, sizes, number) &&
+            (schedule.shared == 0 || on.sharedAround(number) != 0))
             staged |= LoopSet{1} << number;
     }
     return staged;
 }
 
-std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch, const Schedule& schedule,
-                               const DeviceCosts& device) {
+std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch,
+                               const Schedule& schedule, const DeviceCosts& device) {
     for (const int side : {0, 1}) {
         const int axis = schedule.axes.at(side);
         const int extent = axis < 0 ? 1 : sizes.extents[axis];
         if (axis == Schedule::kIterations) continue;
-        if (std::int64_t{schedule.tileSize(side)} * schedule.repeats.at(side) > extent || (schedule.alignment > 0 && extent % schedule.runs.at(side) != 0))
+        if (std::int64_t{schedule.tileSize(side)} * schedule.repeats.at(side) > extent ||
+            (schedule.alignment > 0 && extent % schedule.runs.at(side) != 0))
             return std::nullopt;
     }
     // By the magnitudes alone, so that it holds for all launches with one key.
     int bitsAlongZ = 0;
     for (std::size_t axis = 0; axis < sizes.extents.size(); ++axis)
-        bitsAlongZ += (schedule.alongZ >> axis & 1) != 0 ? static_cast<int>(std::bit_width(static_cast<unsigned>(sizes.extents[axis]))) : 0;
+        bitsAlongZ += (schedule.alongZ >> axis & 1) != 0
+                          ? static_cast<int>(std::bit_width(static_cast<unsigned>(sizes.extents[axis])))
+                          : 0;
     const int items = schedule.tileSize(schedule.axes[0] == Schedule::kIterations ? 1 : 0);
     if (bitsAlongZ > 30 || schedule.alignment > sizes.alignment || schedule.threadCount() > device.maxGroupSize ||
-        (schedule.lanes > 1 && hasAtomics(nest)) || (schedule.shared != 0 && !device.isCpu && items > schedule.threadCount()))
+        (schedule.lanes > 1 && hasAtomics(nest)) ||
+        (schedule.shared != 0 && !device.isCpu && items > schedule.threadCount()))
         return std::nullopt;
     const ScheduledNest scheduled(nest, sizes, launch, schedule);
-    if (scheduled.codeSize() > (device.isCpu ? kMostCpuCode : kMostGpuCode) || scheduled.localBytes() > std::min(kMostLocalBytes, device.localBytes - 1024))
+    const double shareOfCode = scheduled.codeSize() / (device.isCpu ? kMostCpuCode : kMostGpuCode);
+    if (shareOfCode > 1 || scheduled.localBytes() > std::min(kMostLocalBytes, device.localBytes - 1024))
         return std::nullopt;
-    return device.isCpu ? secondsOnCpu(scheduled, device) : secondsOnGpu(scheduled, device);
+    const std::optional<double> seconds =
+        device.isCpu ? secondsOnCpu(scheduled, device) : secondsOnGpu(scheduled, device);
+    // Long code is slow to build, and takes more registers and cache than its parts suggest.
+    constexpr double kCostOfLongestCode = 0.35;
+    return seconds ? std::optional(*seconds * (1 + kCostOfLongestCode * shareOfCode)) : std::nullopt;
 }
 
 }  // namespace cost
@@ -292,7 +319,8 @@ std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes
     constexpr double kHandicap = 1.08;
     std::vector<Estimate> ranked{{{}, cost::secondsAsWritten(nests, sizes, device) / kHandicap}};
     for (std::size_t form = 0; form < nests.forms.size(); ++form) {
-        if (sizes.nests[form].isUsable) cost::Proposer(nests.forms[form], sizes.nests[form], sizes, device, ranked).propose();
+        if (sizes.nests[form].isUsable)
+            cost::Proposer(nests.forms[form], sizes.nests[form], sizes, device, ranked).propose();
     }
     std::ranges::stable_sort(ranked, {}, &Estimate::seconds);
     return ranked;
@@ -304,15 +332,17 @@ std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCo
     constexpr double kDoubt = 2;
     constexpr double kDoubtAsWritten = 5;
     const auto kindOf = [&](const Schedule& each) {
-        return std::tuple(each.isAsWritten, each.form.spreads, each.shared, each.staged != 0, each.unrolled != 0, each.turns, each.bins > 0, each.lanes > 1,
-                          each.alignment > 0, isForTests && each.shared == 0 ? 0 : each.axes[0]);
+        return std::tuple(each.isAsWritten, each.form.spreads, each.shared, each.staged != 0, each.unrolled != 0,
+                          each.turns, each.bins > 0, each.lanes > 1, each.alignment > 0,
+                          isForTests && each.shared == 0 ? 0 : each.axes[0]);
     };
     const std::ptrdiff_t mostOfAKind = isForTests ? 1 : device.isCpu ? 2 : 3;
     std::vector<Schedule> chosen;
     bool hasAsWritten = false;
     for (const auto& [schedule, seconds] : ranked) {
         const auto isAlike = [&, kind = kindOf(schedule)](const Schedule& other) { return kindOf(other) == kind; };
-        const bool isClose = isForTests || seconds <= ranked[0].seconds * (schedule.isAsWritten ? kDoubtAsWritten : kDoubt);
+        const bool isClose =
+            isForTests || seconds <= ranked[0].seconds * (schedule.isAsWritten ? kDoubtAsWritten : kDoubt);
         const bool hasRoom = schedule.isAsWritten || chosen.size() + (hasAsWritten ? 0 : 1) < kMost;
         if (!isClose || !hasRoom || std::ranges::count_if(chosen, isAlike) >= mostOfAKind) continue;
         chosen.push_back(schedule);

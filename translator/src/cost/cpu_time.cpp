@@ -25,7 +25,8 @@ constexpr double kCyclesPerWrongGuess = 14;
 
 class CpuModel {
 public:
-    CpuModel(const ScheduledNest& scheduled, const DeviceCosts& device) : on_(scheduled), schedule_(scheduled.schedule), device_(device) {}
+    CpuModel(const ScheduledNest& scheduled, const DeviceCosts& device)
+        : on_(scheduled), schedule_(scheduled.schedule), device_(device) {}
 
     double seconds() {
         double cycles = 0;
@@ -36,7 +37,8 @@ public:
         const double computing = std::ceil(groups / device_.computeUnits) * perGroup;
         const double moving = on_.bytesOfArrays() / (kBytesPerCycleOfMemory * device_.computeUnits);
         constexpr double kExposedShare = 0.3;
-        return kCpuLaunchSeconds + (std::max(computing, moving) + kExposedShare * std::min(computing, moving)) / kCpuCyclesPerSecond;
+        return kCpuLaunchSeconds +
+               (std::max(computing, moving) + kExposedShare * std::min(computing, moving)) / kCpuCyclesPerSecond;
     }
 
 private:
@@ -47,11 +49,15 @@ private:
         return isVector ? std::max(1.0, schedule_.lanes * std::max(bytes, 4) / 4.0 / device_.lanes) : 1;
     }
 
-    [[nodiscard]] bool isVector(Causes causes, int loop) const { return schedule_.lanes > 1 && on_.differsAlong(0, causes, loop); }
+    [[nodiscard]] bool isVector(Causes causes, int loop) const {
+        return schedule_.lanes > 1 && on_.differsAlong(0, causes, loop);
+    }
 
     [[nodiscard]] double cyclesToMove(const Access& access, int loop) const {
         if (access.kind == Access::Kind::Atomic)
-            return schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0 ? 2 : kCyclesPerLockedOperation;
+            return schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0
+                       ? 2
+                       : kCyclesPerLockedOperation;
         if (!isVector(access.causes, loop)) return kCyclesPerAccess;
         const std::int64_t stride = on_.strideAlong(0, access, loop);
         const double parts = partsOf(true, access.bytes) * (access.kind == Access::Kind::Store ? 2 : 1);
@@ -60,7 +66,8 @@ private:
         int run = on_.runInItem(access, loop);
         if (on_.strideAlong(1, access, loop) == run) run *= schedule_.copies[1];
         const bool isRegular = stride != kUnknownStride && stride != 0 && !isMasked;
-        if (isRegular && stride > 1 && stride <= kFarthestInterleaved && (!access.isOfWritten || access.neighbours == stride))
+        if (isRegular && stride > 1 && stride <= kFarthestInterleaved &&
+            (!access.isOfWritten || access.neighbours == stride))
             return parts * static_cast<double>(stride) * (0.5 + kCyclesPerAccess / access.neighbours);
         if (isRegular && run >= schedule_.lanes) return parts * (kCyclesPerAccess + 0.6 * std::log2(schedule_.lanes));
         return schedule_.lanes * (isMasked ? 2.5 : 1.5);
@@ -76,7 +83,8 @@ private:
         for (const int side : {0, 1}) {
             const auto stride = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)));
             elements *= stride == 0 ? 1 : schedule_.tileSize(side);
-            lines *= std::clamp(schedule_.tileSize(side) * stride / perLine, 1.0, static_cast<double>(schedule_.tileSize(side)));
+            lines *= std::clamp(schedule_.tileSize(side) * stride / perLine, 1.0,
+                                static_cast<double>(schedule_.tileSize(side)));
         }
         // What comes next: the next iteration, or else the next tile.
         double onward = static_cast<double>(on_.strideAlongLoops(access, loop));
@@ -84,33 +92,48 @@ private:
         if (onward == kUnknownStride && (loop == 0 || isInShared || access.loopStrides[loop] == 0))
             onward = static_cast<double>(std::abs(on_.strideAlong(0, access, loop))) * schedule_.tileSize(0);
         const double sharers = std::max<double>(access.neighbours, access.siblings / 2.0);
-        if (onward <= perLine * lines && onward < kFarStride && onward <= perLine * 4)
-            return std::max(elements, lines * onward) / perLine * kCyclesPerStreamedLine / sharers;
+        // Rows that lie a power of two apart compete for the ways of one set, and a core follows only so many streams.
+        constexpr double kWays = 8;
+        const double rows =
+            lines /
+            std::max(1.0, std::abs(on_.strideAlong(0, access, loop)) == 1 ? schedule_.tileSize(0) / perLine : 1.0);
+        const double crowding = std::clamp(rows / kWays, 1.0, touched > kSecondCacheBytes ? 6.0 : 2.0);
+        if (onward <= perLine * lines && onward <= perLine * 4)
+            return std::max(elements, (onward < perLine ? 0 : lines * perLine)) / perLine * kCyclesPerStreamedLine *
+                   crowding * crowding / sharers;
         // A short walk comes by the same lines again for the next tile.
         if (loop > 0 && on_.tripsOf(loop) * lines <= 64) return elements / perLine * kCyclesPerNearLine / sharers;
-        return lines * (touched <= kSecondCacheBytes ? kCyclesPerNearLine : kCyclesPerFarLine) / sharers;
+        return lines * (touched <= kSecondCacheBytes ? kCyclesPerNearLine : kCyclesPerFarLine) * crowding / sharers;
     }
 
     /// A driver vectorises a kernel without loops across its items, if its accesses are regular.
     [[nodiscard]] bool isVectorizedByDriver() const {
         const Nest::Loop& body = on_.nest.loops[0];
-        const auto isRegular = [&](const Access& access) { return access.kind != Access::Kind::Atomic && std::abs(on_.strideAlong(0, access, 0)) <= 4; };
-        return schedule_.isAsWritten && on_.loopCount() == 1 && body.maskedBy == 0 && !body.hasChecks && !on_.nest.form.splitsIds &&
-               std::ranges::all_of(body.accesses, isRegular) && std::ranges::all_of(body.work, [](const Nest::Work& work) { return work.total() < 30; });
+        const auto isRegular = [&](const Access& access) {
+            return access.kind != Access::Kind::Atomic && std::abs(on_.strideAlong(0, access, 0)) <= 4;
+        };
+        return schedule_.isAsWritten && on_.loopCount() == 1 && body.maskedBy == 0 && !body.hasChecks &&
+               !on_.nest.form.splitsIds && std::ranges::all_of(body.accesses, isRegular) &&
+               std::ranges::all_of(body.work, [](const Nest::Work& work) { return work.total() < 30; });
     }
 
     [[nodiscard]] double cyclesOf(int number) const {
         const Nest::Loop& loop = on_.nest.loops[number];
         const bool isShared = ScheduledNest::isIn(schedule_.shared, number);
-        double operations = number == 0 ? 8 + 30 * std::max(std::popcount(schedule_.alongZ) - 1, 0) : 1.0 / on_.unrollingOf(number);
+        double operations =
+            number == 0 ? 8 + 30 * std::max(std::popcount(schedule_.alongZ) - 1, 0) : 1.0 / on_.unrollingOf(number);
         for (const Nest::Work& work : loop.work) {
             const bool inLanes = isVector(work.causes, number);
             operations += on_.copiesOf(work.causes, number) *
-                          (work.narrow * partsOf(inLanes, 4) + work.wide * partsOf(inLanes, 8) + work.unvectored * (inLanes ? schedule_.lanes : 1));
+                          (work.narrow * partsOf(inLanes, 4) + work.wide * partsOf(inLanes, 8) +
+                           work.unvectored * (inLanes ? schedule_.lanes : 1));
         }
-        const bool isMasked = number > 0 && (((loop.maskedBy & axisBit(schedule_.axes[0])) != 0 && schedule_.tileSize(0) > 1) || ((loop.maskedBy & axisBit(schedule_.axes[1])) != 0 && schedule_.tileSize(1) > 1));
+        const bool isMasked =
+            number > 0 && (((loop.maskedBy & axisBit(schedule_.axes[0])) != 0 && schedule_.tileSize(0) > 1) ||
+                           ((loop.maskedBy & axisBit(schedule_.axes[1])) != 0 && schedule_.tileSize(1) > 1));
         const bool goesRoundApart = isMasked && (loop.exitsEarly || (loop.boundsDifferWith & kAllAxes) != 0);
-        const double held = (isShared ? loop.reducedBytes : loop.carriedBytes) / 4.0 * schedule_.copyCount() * partsOf(schedule_.lanes > 1, 4);
+        const double held = (isShared ? loop.reducedBytes : loop.carriedBytes) / 4.0 * schedule_.copyCount() *
+                            partsOf(schedule_.lanes > 1, 4);
         if (goesRoundApart) operations += 3 * schedule_.copyCount() + held;
         double moving = 0;
         double fetching = 0;
@@ -120,18 +143,22 @@ private:
         }
         const double registers = device_.lanes >= 16 ? 28 : 12;
         moving += 1.5 * std::max(held * (goesRoundApart ? 2 : 1) - registers, 0.0);
-        double cycles = std::max(operations / kOperationsPerCycle, moving) + 0.4 * std::min(operations / kOperationsPerCycle, moving);
+        double cycles = std::max(operations / kOperationsPerCycle, moving) +
+                        0.4 * std::min(operations / kOperationsPerCycle, moving);
         if (number == 0 && isVectorizedByDriver()) cycles /= device_.lanes * 0.6;
         double chain = number == 0 ? 0 : loop.chain;
         if (isShared) {
             const double steps = loop.fedBytes > 0 ? schedule_.tileSize(0) : 0;
             const double chunks = on_.runsOf(number) / on_.runsOf(loop.parent);
-            cycles += steps * schedule_.copies[1] * (loop.orderedOperations + loop.fedBytes / 4.0) / kOperationsPerCycle;
-            cycles += (20 + schedule_.tileSize(0) * schedule_.copies[1] * (loop.reducedBytes > 0 ? loop.chain : 1.0)) / chunks;
+            cycles +=
+                steps * schedule_.copies[1] * (loop.orderedOperations + loop.fedBytes / 4.0) / kOperationsPerCycle;
+            cycles += (20 + schedule_.tileSize(0) * schedule_.copies[1] * (loop.reducedBytes > 0 ? loop.chain : 1.0)) /
+                      chunks;
             chain *= std::max(steps, 1.0);
         }
         // The end of a loop whose length comes from data is guessed wrongly.
-        if (number > 0 && (on_.sizes.loops[number].trips == 0 || loop.exitsEarly)) cycles += kCyclesPerWrongGuess / on_.tripsOf(number);
+        if (number > 0 && (on_.sizes.loops[number].trips == 0 || loop.exitsEarly))
+            cycles += kCyclesPerWrongGuess / on_.tripsOf(number);
         // A core runs ahead into the next few short loops.
         constexpr double kOperationsAhead = 150;
         chain /= std::max(1.0, kOperationsAhead / ((operations + 2 * moving) * on_.tripsOf(number)));

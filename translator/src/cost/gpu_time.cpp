@@ -29,12 +29,15 @@ constexpr double kInstructionsToStart = 20;
 constexpr double kCyclesPerContendedAtomic = 0.45;
 constexpr double kCyclesPerAtomic = 0.03;
 constexpr std::int64_t kContendedBytes = 32 << 10;
-constexpr double kMostRegisters = 230;
+constexpr double kMostRegisters = 140;
 
 class GpuModel {
 public:
-    GpuModel(const ScheduledNest& scheduled, const DeviceCosts& device) : on_(scheduled), schedule_(scheduled.schedule), device_(device) {
-        const auto below = [](double value) { return static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(std::max(value, 1.0)))); };
+    GpuModel(const ScheduledNest& scheduled, const DeviceCosts& device)
+        : on_(scheduled), schedule_(scheduled.schedule), device_(device) {
+        const auto below = [](double value) {
+            return static_cast<double>(std::bit_floor(static_cast<std::uint64_t>(std::max(value, 1.0))));
+        };
         if (schedule_.requiredGroup()) {
             group_ = {static_cast<double>(schedule_.threads[0]), static_cast<double>(schedule_.threads[1])};
         } else {
@@ -47,17 +50,22 @@ public:
 
     std::optional<double> seconds() {
         for (int loop = 0; loop < on_.loopCount(); ++loop) addLoop(loop);
-        if (registers_ > kMostRegisters) return schedule_.copyCount() == 1 ? std::optional(1.0) : std::nullopt;
+        if (held_ > kMostRegisters) return schedule_.copyCount() == 1 ? std::optional(1.0) : std::nullopt;
         const double threads = on_.tileCount() * schedule_.threadCount();
         const double groupSize = group_[0] * group_[1];
         const double repeats = schedule_.repeats[0] * schedule_.repeats[1];
         const double units = device_.computeUnits;
         const double groups = threads / groupSize / repeats;
         // The unit with the most groups ends last. The runtime makes free groups smaller where they are few.
-        const double perUnit = schedule_.requiredGroup() ? std::ceil(groups / units) * repeats : std::max(groups / units, std::min(groups, 0.25));
+        const double perUnit = schedule_.requiredGroup() ? std::ceil(groups / units) * repeats
+                                                         : std::max(groups / units, std::min(groups, 0.25));
         const double warps = perUnit * std::max(groupSize / kWarp, schedule_.requiredGroup() ? 1.0 : 0.0);
-        const double fitting = std::min({2048 / groupSize, 65536 / (registers_ * groupSize), (200 << 10) / (static_cast<double>(on_.localBytes()) + 1024)});
-        const double flushes = schedule_.bins > 0 ? groups * static_cast<double>(std::min<std::int64_t>(schedule_.bins, on_.launch.bins)) * kCyclesPerContendedAtomic : 0;
+        const double fitting = std::min({2048 / groupSize, 65536 / (std::min(registers_, 255.0) * groupSize),
+                                         (200 << 10) / (static_cast<double>(on_.localBytes()) + 1024)});
+        const double flushes =
+            schedule_.bins > 0 ? groups * static_cast<double>(std::min<std::int64_t>(schedule_.bins, on_.launch.bins)) *
+                                     kCyclesPerContendedAtomic
+                               : 0;
         const std::array parts{warps * instructions_ / kWarpsIssued,
                                warps * wavefronts_,
                                perUnit * cacheBytes_ / kCacheBytesPerCycle,
@@ -100,7 +108,8 @@ private:
         double lines = 1;
         double distinct = 1;
         for (const int side : {0, 1}) {
-            const auto apart = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)) * schedule_.runs.at(side) * access.bytes);
+            const auto apart = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)) *
+                                                   schedule_.runs.at(side) * access.bytes);
             lines *= std::clamp(warp_.at(side) * apart / kLineBytes, 1.0, warp_.at(side));
             distinct *= apart > 0 ? warp_.at(side) : 1;
         }
@@ -134,18 +143,27 @@ private:
             const bool isPrivate = schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0;
             body.instructions += 4 * copies;
             body.wavefronts += 4 * copies;
-            const double each = on_.launch.touched[access.memory] <= kContendedBytes ? kCyclesPerContendedAtomic : kCyclesPerAtomic;
+            const double each =
+                on_.launch.touched[access.memory] <= kContendedBytes ? kCyclesPerContendedAtomic : kCyclesPerAtomic;
             atomicCycles_ += isPrivate ? 0 : on_.runsOf(loop) * schedule_.copyCount() * each;
             return;
         }
         if (access.kind == Access::Kind::Load) body.values += copies * std::max(access.bytes / 4, 1);
         if (on_.isStaged(access, loop) || on_.isTurned(access, loop)) {
             const int side = on_.strideAlong(0, access, loop) != 0 ? 0 : 1;
-            const double elements = loop == 0 ? schedule_.copyCount() * threads : on_.strideAlong(side, access, loop) == 0 ? 1 : schedule_.tileSize(side);
-            const double reads = copies / (loop == 0 ? 1 : elements == 1 ? 4 : std::min(schedule_.runs.at(side), 16 / access.bytes));
-            const bool isNear = loop == 0 || std::min(std::abs(access.loopStrides[loop]), std::abs(on_.strideAlong(side, access, loop))) <= 4;
+            const double elements = loop == 0                                  ? schedule_.copyCount() * threads
+                                    : on_.strideAlong(side, access, loop) == 0 ? 1
+                                                                               : schedule_.tileSize(side);
+            const double reads = copies / (loop == 0       ? 1
+                                           : elements == 1 ? 4
+                                                           : std::min(schedule_.runs.at(side), 16 / access.bytes));
+            const bool isNear = loop == 0 || std::min(std::abs(access.loopStrides[loop]),
+                                                      std::abs(on_.strideAlong(side, access, loop))) <= 4;
             body.instructions += reads + 5 * elements / threads;
-            body.wavefronts += reads * (side == 0 && elements > 1 ? std::max(warp_[0] * copies / reads * access.bytes / kLineBytes, 1.0) : 1) + (isNear ? 3 : 33) * elements / threads;
+            body.wavefronts += reads * (side == 0 && elements > 1
+                                            ? std::max(warp_[0] * copies / reads * access.bytes / kLineBytes, 1.0)
+                                            : 1) +
+                               (isNear ? 3 : 33) * elements / threads;
             body.cacheBytes += elements * (isNear ? access.bytes : kSectorBytes);
             body.values += elements * schedule_.depth / threads * std::max(access.bytes / 4, 1);
             if (loop == 0) body.loadLatency = kMemoryLatency + kBarrierLatency;
@@ -159,7 +177,8 @@ private:
         if (access.kind != Access::Kind::Load) return;
         const bool isCached = on_.launch.touched[access.memory] <= kFirstCacheBytes && loop > 0;
         const bool isIndirect = on_.strideAlong(0, access, loop) == kUnknownStride;
-        body.loadLatency = std::max(body.loadLatency, (isCached ? kCacheLatency : kMemoryLatency) * (isIndirect ? 2 : 1));
+        body.loadLatency =
+            std::max(body.loadLatency, (isCached ? kCacheLatency : kMemoryLatency) * (isIndirect ? 2 : 1));
         body.readsWhatItWrites = body.readsWhatItWrites || access.isOfWritten;
     }
 
@@ -169,25 +188,35 @@ private:
         if (number == 0 || loop.exitsEarly || body.readsWhatItWrites) return 1;
         if (ScheduledNest::isIn(schedule_.shared, number)) return loop.fedBytes > 0 ? 1 : 2;
         const double byDriver = schedule_.copyCount() >= 16 || !on_.isInnermost(number) ? 1 : 4;
-        return std::max<double>(on_.unrollingOf(number) * (ScheduledNest::isIn(schedule_.unrolled, number) ? 2 : 1), byDriver);
+        return std::max<double>(on_.unrollingOf(number) * (ScheduledNest::isIn(schedule_.unrolled, number) ? 2 : 1),
+                                byDriver);
     }
 
     void addLoop(int number) {
         const Nest::Loop& loop = on_.nest.loops[number];
         const bool isShared = ScheduledNest::isIn(schedule_.shared, number);
         const bool isStaged = ScheduledNest::isIn(schedule_.staged, number);
-        Body body{.instructions = number == 0 ? kInstructionsToStart + 15 * std::max(std::popcount(schedule_.alongZ) - 1, 0) + 4 * schedule_.copyCount()
-                                  : isStaged ? 0.5 : 2.0 / std::max(on_.unrollingOf(number), 2)};
-        for (const Nest::Work& work : loop.work) body.instructions += (work.total() + work.wide) * on_.copiesOf(work.causes, number);
+        Body body{.instructions = number == 0
+                                      ? kInstructionsToStart + 15 * std::max(std::popcount(schedule_.alongZ) - 1, 0) +
+                                            4 * schedule_.copyCount()
+                                  : isStaged ? 0.5
+                                             : 2.0 / std::max(on_.unrollingOf(number), 2)};
+        for (const Nest::Work& work : loop.work)
+            body.instructions += (work.total() + work.wide) * on_.copiesOf(work.causes, number);
         for (const Access& access : loop.accesses) addAccess(access, number, body);
         const double copies = schedule_.copyCount();
         // Masks and ragged bounds cost a select for each value that is carried.
-        const Causes parting = schedule_.cooperates() ? loop.boundsDifferWith : schedule_.copyCount() > 1 ? loop.maskedBy : 0;
-        if (number > 0 && (parting & (axisBit(schedule_.axes[0]) | axisBit(schedule_.axes[1]))) != 0) body.instructions += copies * (1 + loop.carriedBytes / 4.0);
-        registers_ = std::max(registers_, 28 + (isShared ? loop.reducedBytes : loop.carriedBytes) / 4.0 * copies + std::min(body.values, 64.0));
+        const Causes parting = schedule_.cooperates()      ? loop.boundsDifferWith
+                               : schedule_.copyCount() > 1 ? loop.maskedBy
+                                                           : 0;
+        if (number > 0 && (parting & (axisBit(schedule_.axes[0]) | axisBit(schedule_.axes[1]))) != 0)
+            body.instructions += copies * (1 + loop.carriedBytes / 4.0);
+        held_ = std::max(held_, (isShared ? loop.reducedBytes : loop.carriedBytes) / 4.0 * copies);
+        registers_ = std::max(registers_, 28 + held_ + std::min(body.values * on_.unrollingOf(number), 128.0));
 
         const double waiting = isStaged ? kMemoryLatency / schedule_.depth : 0;
-        double latency = std::max({isShared ? 0 : loop.chain, body.instructions * kCyclesPerOwnInstruction, waiting}) + body.loadLatency / overlapOf(number, body);
+        double latency = std::max({isShared ? 0 : loop.chain, body.instructions * kCyclesPerOwnInstruction, waiting}) +
+                         body.loadLatency / overlapOf(number, body);
         if (isShared) latency += addExchange(number, body);
         const double runs = on_.runsOf(number);
         instructions_ += runs * body.instructions;
@@ -201,7 +230,8 @@ private:
         const Nest::Loop& loop = on_.nest.loops[number];
         const int slotSide = schedule_.axes[0] == Schedule::kIterations ? 0 : 1;
         const double slots = schedule_.tileSize(slotSide);
-        const double ownersShare = std::ceil(schedule_.tileSize(1 - slotSide) / kWarp) / std::ceil(schedule_.threadCount() / kWarp);
+        const double ownersShare =
+            std::ceil(schedule_.tileSize(1 - slotSide) / kWarp) / std::ceil(schedule_.threadCount() / kWarp);
         const double chunks = on_.runsOf(number) / on_.runsOf(loop.parent);
         const double fedSteps = loop.fedBytes > 0 ? std::min(slots, on_.tripsOf(number)) : 0;
         const double joinSteps = loop.reducedBytes > 0 ? slots / chunks : 0;
@@ -224,6 +254,7 @@ private:
     double cacheBytes_ = 0;
     double latency_ = 0;
     double atomicCycles_ = 0;
+    double held_ = 0;  ///< The registers that loops carry.
     double registers_ = 32;
 };
 

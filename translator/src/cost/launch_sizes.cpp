@@ -64,15 +64,21 @@ NestSizes measureNest(const Nest& nest, const LaunchShape& shape, std::span<cons
         if (!isOneInt(extent) || extent.low < 1 || extent.low > kLongestAxis) return {};
         sizes.extents.push_back(static_cast<int>(extent.low));
     }
-    sizes.isUsable = allHold(nest.separations) && std::ranges::all_of(nest.remainders, [&](RangeId remainder) { return values[remainder] == Interval{0, 0}; });
-    for (const RangeId stride : nest.strides) sizes.alignment = std::min(sizes.alignment, alignmentOf(values[stride].low));
+    sizes.isUsable = allHold(nest.separations) && std::ranges::all_of(nest.remainders, [&](RangeId remainder) {
+                         return values[remainder] == Interval{0, 0};
+                     });
+    for (const RangeId stride : nest.strides)
+        sizes.alignment = std::min(sizes.alignment, alignmentOf(values[stride].low));
     for (const Nest::Loop& loop : nest.loops) {
         NestSizes::Loop& measured = sizes.loops.emplace_back();
         if (loop.trips < 0 || values[loop.trips].empty()) continue;
         const Interval trips = values[loop.trips];
-        measured = {.fitsInt = isInt(trips), .spanFits = loop.span >= 0 && isInt(values[loop.span]), .isSeparate = allHold(loop.separations)};
+        measured = {.fitsInt = isInt(trips),
+                    .spanFits = loop.span >= 0 && isInt(values[loop.span]),
+                    .isSeparate = allHold(loop.separations)};
         // Bounds that come from data say nothing.
-        if (trips.high < kLargestInt / 2 || trips.low == trips.high) measured.trips = std::max(static_cast<double>(trips.low) / 2 + static_cast<double>(trips.high) / 2, 0.25);
+        if (trips.high < kLargestInt / 2 || trips.low == trips.high)
+            measured.trips = std::max(static_cast<double>(trips.low) / 2 + static_cast<double>(trips.high) / 2, 0.25);
     }
     return sizes;
 }
@@ -89,14 +95,18 @@ LaunchSizes measureLaunch(const KernelInterface& kernel, const Nests& nests, con
     LaunchSizes sizes;
     if (nests.forms.empty()) return sizes;
     for (const Nest& nest : nests.forms) sizes.nests.push_back(measureNest(nest, shape, inputs));
-    const auto endOf = [](Interval elements) { return std::clamp<std::int64_t>(elements.high, -1, kFarthest) + 1; };
+    const auto endOf = [&](Interval elements) { return std::clamp<std::int64_t>(elements.high, -1, kFarthest) + 1; };
     for (std::size_t buffer = 0; buffer < kernel.buffers.size(); ++buffer) {
         const BufferFootprint& used = footprint.buffers[buffer];
-        const auto lengthOf = [&](Interval elements) { return std::max<std::int64_t>(endOf(elements) - std::max<std::int64_t>(elements.low, 0), 0); };
+        const auto lengthOf = [&](Interval elements) {
+            return std::max<std::int64_t>(endOf(elements) - std::max<std::int64_t>(elements.low, 0), 0);
+        };
         sizes.elementBytes.push_back(byteSize(kernel.buffers[buffer].element));
-        sizes.touched.push_back((lengthOf(used.read) + lengthOf(used.written)) * byteSize(kernel.buffers[buffer].element));
+        sizes.touched.push_back((lengthOf(used.read) + lengthOf(used.written)) *
+                                byteSize(kernel.buffers[buffer].element));
     }
-    for (const int buffer : nests.forms[0].privatizable) sizes.bins = std::max(sizes.bins, endOf(footprint.buffers[buffer].written));
+    for (const int buffer : nests.forms[0].privatizable)
+        sizes.bins = std::max(sizes.bins, endOf(footprint.buffers[buffer].written));
     return sizes;
 }
 
@@ -107,7 +117,8 @@ std::vector<int> LaunchSizes::key() const {
         if (!nest.isUsable) continue;
         for (const int extent : nest.extents) key.insert(key.end(), {magnitudeOf(extent), alignmentOf(extent)});
         for (const NestSizes::Loop& loop : nest.loops)
-            key.insert(key.end(), {magnitudeOf(loop.trips), (loop.fitsInt ? 1 : 0) + (loop.spanFits ? 2 : 0) + (loop.isSeparate ? 4 : 0)});
+            key.insert(key.end(), {magnitudeOf(loop.trips),
+                                   (loop.fitsInt ? 1 : 0) + (loop.spanFits ? 2 : 0) + (loop.isSeparate ? 4 : 0)});
     }
     return key;
 }

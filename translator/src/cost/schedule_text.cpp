@@ -37,20 +37,27 @@ std::string keyOf(const Schedule& schedule) {
 
 std::string describe(const Schedule& schedule, const Nest* nest) {
     const int width = schedule.lanes * schedule.copies[0];
-    std::string text = fmt::format("Each thread runs {}{} work item{}", width, schedule.copies[1] > 1 ? fmt::format(" x {}", schedule.copies[1]) : "",
+    std::string text = fmt::format("Each thread runs {}{} work item{}", width,
+                                   schedule.copies[1] > 1 ? fmt::format(" x {}", schedule.copies[1]) : "",
                                    width * schedule.copies[1] == 1 ? "" : "s");
     if (schedule.isAsWritten) return text + ".";
     if (schedule.lanes > 1) text += fmt::format(", in vectors of {}", schedule.lanes);
     if (schedule.alignment > 0) text += ", with wide accesses";
     if (schedule.unrolled != 0) text += fmt::format(", {} iterations at a time", schedule.unrolling);
-    if (schedule.threadCount() > 1 && schedule.requiredGroup()) text += fmt::format(", in groups of {} x {} threads", schedule.threads[0], schedule.threads[1]);
-    if (schedule.staged != 0) text += fmt::format(", and each group stages {} iterations at a time in local memory", schedule.depth);
+    if (schedule.threadCount() > 1 && schedule.requiredGroup())
+        text += fmt::format(", in groups of {} x {} threads", schedule.threads[0], schedule.threads[1]);
+    if (schedule.staged != 0)
+        text += fmt::format(", and each group stages {} iterations at a time in local memory", schedule.depth);
     if (schedule.turns) text += ", and each group turns its tile in local memory";
-    if (schedule.bins > 0) text += fmt::format(", and each group gathers {} tiles in {} bins", schedule.repeats[0] * schedule.repeats[1], schedule.bins);
+    if (schedule.bins > 0)
+        text += fmt::format(", and each group gathers {} tiles in {} bins", schedule.repeats[0] * schedule.repeats[1],
+                            schedule.bins);
     for (const int side : {0, 1}) {
         const int axis = schedule.axes.at(side);
         if (axis == Schedule::kNoAxis) continue;
-        const std::string name = axis == Schedule::kIterations ? "the iterations of the shared loops" : nest != nullptr ? nest->axes.at(axis).name : fmt::format("axis {}", axis);
+        const std::string name = axis == Schedule::kIterations ? "the iterations of the shared loops"
+                                 : nest != nullptr             ? nest->axes.at(axis).name
+                                                               : fmt::format("axis {}", axis);
         text += fmt::format("{} {} is {}", side == 0 ? ";" : ", and", side == 0 ? 'x' : 'y', name);
     }
     return text + ".";

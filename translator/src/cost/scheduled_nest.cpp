@@ -6,12 +6,21 @@
 
 namespace bytelift::cost {
 
-ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch, const Schedule& schedule)
-    : nest(nest), sizes(sizes), launch(launch), schedule(schedule), sharedAround_(nest.loops.size()), trips_(nest.loops.size(), 1), runs_(nest.loops.size(), 1), unrolling_(nest.loops.size(), 1) {
+ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch,
+                             const Schedule& schedule)
+    : nest(nest),
+      sizes(sizes),
+      launch(launch),
+      schedule(schedule),
+      sharedAround_(nest.loops.size()),
+      trips_(nest.loops.size(), 1),
+      runs_(nest.loops.size(), 1),
+      unrolling_(nest.loops.size(), 1) {
     // Items that go round in step all wait for the last.
     constexpr double kRaggedness = 1.4;
     const double slots = schedule.tileSize(schedule.axes[0] == Schedule::kIterations ? 0 : 1);
-    std::vector<double> inAll(nest.loops.size(), std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
+    std::vector<double> inAll(nest.loops.size(),
+                              std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
     for (int number = 1; number < loopCount(); ++number) {
         const Nest::Loop& loop = nest.loops[number];
         sharedAround_[number] = isIn(schedule.shared, number) ? number : sharedAround_[loop.parent];
@@ -19,7 +28,8 @@ ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const Lau
         inAll[number] = inAll[loop.parent] * trips;
         const bool followsData = sizes.loops[number].trips == 0 || loop.exitsEarly;
         for (const int side : {0, 1}) {
-            if (followsData && schedule.tileSize(side) > 1 && (loop.maskedBy & axisBit(schedule.axes.at(side))) != 0) trips = trips_[number] * kRaggedness;
+            if (followsData && schedule.tileSize(side) > 1 && (loop.maskedBy & axisBit(schedule.axes.at(side))) != 0)
+                trips = trips_[number] * kRaggedness;
         }
         runs_[number] = runs_[loop.parent] * (sharedAround_[number] == number ? std::ceil(trips / slots) : trips);
     }
@@ -30,8 +40,9 @@ ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const Lau
     for (int number = loopCount() - 1; number > 0; --number) {
         const Nest::Loop& loop = nest.loops[number];
         const double size = std::max(loop.size - 6.0, 1.0) + inner[number];
-        const bool isWhole = loop.fixedTrips > 0 && loop.fixedTrips <= kMostUnrolledTrips && !loop.exitsEarly && !keepsLoop[number] &&
-                             !isIn(schedule.shared | schedule.unrolled, number) && size * loop.fixedTrips <= budget;
+        const bool isWhole = loop.fixedTrips > 0 && loop.fixedTrips <= kMostUnrolledTrips && !loop.exitsEarly &&
+                             !keepsLoop[number] && !isIn(schedule.shared | schedule.unrolled, number) &&
+                             size * loop.fixedTrips <= budget;
         unrolling_[number] = isWhole ? loop.fixedTrips : isIn(schedule.unrolled, number) ? schedule.unrolling : 1;
         budget -= isWhole ? size * loop.fixedTrips : 0;
         inner[loop.parent] += size * unrolling_[number];
@@ -62,7 +73,8 @@ double ScheduledNest::extentOf(int side) const {
 
 double ScheduledNest::tileCount() const {
     double tiles = std::ceil(extentOf(0) / schedule.tileSize(0)) * std::ceil(extentOf(1) / schedule.tileSize(1));
-    for (std::size_t axis = 0; axis < sizes.extents.size(); ++axis) tiles *= (schedule.alongZ >> axis & 1) != 0 ? sizes.extents[axis] : 1;
+    for (std::size_t axis = 0; axis < sizes.extents.size(); ++axis)
+        tiles *= (schedule.alongZ >> axis & 1) != 0 ? sizes.extents[axis] : 1;
     return tiles;
 }
 
@@ -73,7 +85,8 @@ bool ScheduledNest::differsAlong(int side, Causes causes, int loop) const {
 }
 
 int ScheduledNest::copiesOf(Causes causes, int loop) const {
-    return (differsAlong(0, causes, loop) ? schedule.copies[0] : 1) * (differsAlong(1, causes, loop) ? schedule.copies[1] : 1);
+    return (differsAlong(0, causes, loop) ? schedule.copies[0] : 1) *
+           (differsAlong(1, causes, loop) ? schedule.copies[1] : 1);
 }
 
 std::int64_t ScheduledNest::strideAlong(int side, const Nest::Access& access, int loop) const {
@@ -106,7 +119,8 @@ bool ScheduledNest::isStaged(const Nest::Access& access, int loop) const {
 }
 
 bool ScheduledNest::isTurned(const Nest::Access& access, int loop) const {
-    return schedule.turns && loop == 0 && access.isFetchable && isWorthTurning(strideAlong(0, access, 0), strideAlong(1, access, 0));
+    return schedule.turns && loop == 0 && access.isFetchable &&
+           isWorthTurning(strideAlong(0, access, 0), strideAlong(1, access, 0));
 }
 
 std::int64_t ScheduledNest::localBytes() const {
@@ -123,7 +137,8 @@ std::int64_t ScheduledNest::localBytes() const {
             bytes += std::int64_t{2} * schedule.depth * pitch * access.bytes;
         }
         staged = std::max(staged, bytes);
-        if (isIn(schedule.shared, loop)) exchanged = std::max(exchanged, cells * std::max(nest.loops[loop].fedBytes, nest.loops[loop].reducedBytes));
+        if (isIn(schedule.shared, loop))
+            exchanged = std::max(exchanged, cells * std::max(nest.loops[loop].fedBytes, nest.loops[loop].reducedBytes));
     }
     std::int64_t bins = 0;
     for (const int buffer : nest.privatizable) bins += std::int64_t{schedule.bins} * launch.elementBytes[buffer];
@@ -131,18 +146,20 @@ std::int64_t ScheduledNest::localBytes() const {
 }
 
 double ScheduledNest::codeSize() const {
-    // A vector that is put together from its lanes is many instructions.
-    constexpr double kSizeOfGather = 10;
+    // A vector that is masked, transposed or put together from its lanes is many instructions.
+    constexpr double kSizeOfPieces = 10;
     std::vector<double> copies(nest.loops.size(), 1);
     double size = 0;
     for (int number = 0; number < loopCount(); ++number) {
         const Nest::Loop& loop = nest.loops[number];
         if (number > 0) copies[number] = copies[loop.parent] * unrollingOf(number);
         double own = loop.size * std::sqrt(schedule.copyCount());
-        for (const Nest::Work& work : loop.work) own += std::min(work.total(), static_cast<double>(loop.size)) * copiesOf(work.causes, number);
+        for (const Nest::Work& work : loop.work)
+            own += std::min(work.total(), static_cast<double>(loop.size)) * copiesOf(work.causes, number);
         for (const Nest::Access& access : loop.accesses) {
-            const bool isGather = schedule.lanes > 1 && std::abs(strideAlong(0, access, number)) > 1 && runInItem(access, number) < schedule.lanes;
-            own += (isGather ? kSizeOfGather : 1) * copiesOf(access.causes, number);
+            const bool isVector = schedule.lanes > 1 && differsAlong(0, access.causes, number);
+            const bool isPieced = isVector && (strideAlong(0, access, number) != 1 || access.maskedBy != 0);
+            own += (isPieced ? kSizeOfPieces : access.maskedBy != 0 ? 3 : 1) * copiesOf(access.causes, number);
         }
         size += own * copies[number];
     }
@@ -151,13 +168,16 @@ double ScheduledNest::codeSize() const {
 
 double ScheduledNest::bytesOfArrays() const {
     std::vector<double> accessed(launch.touched.size());
-    std::vector<double> inAll(nest.loops.size(), std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
+    std::vector<double> inAll(nest.loops.size(),
+                              std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
     for (int loop = 0; loop < loopCount(); ++loop) {
         if (loop > 0) inAll[loop] = inAll[nest.loops[loop].parent] * tripsOf(loop);
-        for (const Nest::Access& access : nest.loops[loop].accesses) accessed[access.memory] += inAll[loop] * access.bytes;
+        for (const Nest::Access& access : nest.loops[loop].accesses)
+            accessed[access.memory] += inAll[loop] * access.bytes;
     }
     double bytes = 0;
-    for (std::size_t buffer = 0; buffer < accessed.size(); ++buffer) bytes += std::min(accessed[buffer], static_cast<double>(launch.touched[buffer]));
+    for (std::size_t buffer = 0; buffer < accessed.size(); ++buffer)
+        bytes += std::min(accessed[buffer], static_cast<double>(launch.touched[buffer]));
     return bytes;
 }
 

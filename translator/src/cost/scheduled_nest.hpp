@@ -62,7 +62,7 @@ double secondsOnCpu(const ScheduledNest& scheduled, const DeviceCosts& device);
 LoopSet stageableLoops(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch, const Schedule& schedule);
 
 /// None if the launch or the device cannot use it.
-std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch, const Schedule& schedule,
-                               const DeviceCosts& device);
+std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch,
+                               const Schedule& schedule, const DeviceCosts& device);
 
 }  // namespace bytelift::cost

@@ -14,9 +14,11 @@ ThreadGrid gridOfItems(const std::array<int, 3>& size) {
 ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, std::span<const int> dimensions) {
     // Arrays are mostly laid out so that the slowest id moves farthest in them.
     int slowest = 0;
-    for (int axis = 0; axis < std::ssize(extents); ++axis) slowest = dimensions[axis] >= 0 && extents[axis] > 1 ? axis : slowest;
+    for (int axis = 0; axis < std::ssize(extents); ++axis)
+        slowest = dimensions[axis] >= 0 && extents[axis] > 1 ? axis : slowest;
     ThreadGrid grid{.dimension = dimensions[slowest], .side = 2};
-    for (int axis = 0; axis < slowest; ++axis) grid.idsPerUnit *= dimensions[axis] == grid.dimension ? extents[axis] : 1;
+    for (int axis = 0; axis < slowest; ++axis)
+        grid.idsPerUnit *= dimensions[axis] == grid.dimension ? extents[axis] : 1;
     grid.ids = grid.idsPerUnit * extents[slowest];
     for (const int axis : schedule.axesAlongZ(static_cast<int>(extents.size()))) {
         if (axis == slowest) grid.threadsPerUnit = grid.threads[2];
@@ -25,7 +27,8 @@ ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, s
     for (const int side : {0, 1}) {
         const int axis = schedule.axes.at(side);
         const std::int64_t items = std::int64_t{schedule.tileSize(side)} * schedule.repeats.at(side);
-        grid.threads.at(side) = static_cast<int>(axis < 0 ? 1 : (extents[axis] + items - 1) / items) * schedule.threads.at(side);
+        grid.threads.at(side) =
+            static_cast<int>(axis < 0 ? 1 : (extents[axis] + items - 1) / items) * schedule.threads.at(side);
         if (axis != slowest) continue;
         grid.side = side;
         grid.idsPerUnit *= items;
@@ -34,7 +37,8 @@ ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, s
     return grid;
 }
 
-ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes, const LaunchShape& shape) {
+ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes,
+                        const LaunchShape& shape) {
     if (schedule.isAsWritten) return gridOfItems(shape.globalSize);
     const auto nest = std::ranges::find(nests.forms, schedule.form, &Nest::form);
     std::vector<int> dimensions;
@@ -57,7 +61,8 @@ std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<
         slice.items = {grid.dimension, {first * unitIds, (isLast ? grid.ids : next * unitIds) - 1}};
         slice.offset.at(grid.side) = static_cast<int>(first * unitThreads);
         slice.count = grid.threads;
-        slice.count.at(grid.side) = static_cast<int>(isLast ? grid.threads.at(grid.side) : next * unitThreads) - slice.offset.at(grid.side);
+        slice.count.at(grid.side) =
+            static_cast<int>(isLast ? grid.threads.at(grid.side) : next * unitThreads) - slice.offset.at(grid.side);
     }
     return slices;
 }

@@ -32,7 +32,8 @@ std::vector<int> extentsOf(const Tiling& tiling, const Footprint& footprint) {
 
 ThreadGrid gridOf(const Tiling& tiling, const Footprint& footprint, const LaunchShape& shape) {
     if (tiling == Tiling{}) return gridOfItems(shape.globalSize);
-    return gridOfTiles(geometryOf(tiling), extentsOf(tiling, footprint), tiling.splitsIds ? std::vector{0, 0, 1, 2} : std::vector{0, 1, 2});
+    return gridOfTiles(geometryOf(tiling), extentsOf(tiling, footprint),
+                       tiling.splitsIds ? std::vector{0, 0, 1, 2} : std::vector{0, 1, 2});
 }
 
 /// A nest with what holds of it in every launch.
@@ -41,13 +42,17 @@ struct AnyLaunch {
     NestSizes sizes;
     LaunchSizes launch;
 
-    AnyLaunch(const KernelInterface& kernel, const Nests& nests, bool splitsIds) : nest(*std::ranges::find(nests.forms, NestForm{.splitsIds = splitsIds}, &Nest::form)) {
+    AnyLaunch(const KernelInterface& kernel, const Nests& nests, bool splitsIds)
+        : nest(*std::ranges::find(nests.forms, NestForm{.splitsIds = splitsIds}, &Nest::form)) {
         constexpr double kUsualTrips = 1024;
         constexpr std::int64_t kUsualBytes = 1 << 22;
         const std::vector<Interval> values = evaluateRangesForAnyLaunch(nest.ranges);
-        const auto fits = [&](RangeId range) { return range >= 0 && values[range].high <= std::numeric_limits<int>::max(); };
+        const auto fits = [&](RangeId range) {
+            return range >= 0 && values[range].high <= std::numeric_limits<int>::max();
+        };
         for (const Nest::Loop& loop : nest.loops)
-            sizes.loops.push_back({loop.fixedTrips > 0 ? loop.fixedTrips : kUsualTrips, fits(loop.trips), fits(loop.span)});
+            sizes.loops.push_back(
+                {loop.fixedTrips > 0 ? loop.fixedTrips : kUsualTrips, fits(loop.trips), fits(loop.span)});
         sizes.extents.assign(nest.axes.size(), 1);
         launch.touched.assign(kernel.buffers.size(), kUsualBytes);
         launch.elementBytes.assign(kernel.buffers.size(), 4);
@@ -72,7 +77,8 @@ std::string obstacleFor(const KernelInterface& kernel, const Footprint& footprin
     constexpr std::int64_t kFewestItems = 256;
     constexpr int kLongestSide = 1 << 30;
     const auto [width, height, depth] = footprint.activeSize;
-    if (kernel.tiling.mostCopies == 0 || !kernel.compiler) return kernel.tiling.obstacle.empty() ? "the kernel does not allow it" : kernel.tiling.obstacle;
+    if (kernel.tiling.mostCopies == 0 || !kernel.compiler)
+        return kernel.tiling.obstacle.empty() ? "the kernel does not allow it" : kernel.tiling.obstacle;
     if (std::min(std::int64_t{width} * height, kFewestItems) * depth < kFewestItems) return "the launch is too small";
     return std::ranges::max(footprint.activeSize) > kLongestSide ? "the launch is too long" : "";
 }
@@ -80,19 +86,24 @@ std::string obstacleFor(const KernelInterface& kernel, const Footprint& footprin
 }  // namespace
 
 VariantSpec specOf(const KernelInterface& kernel, const Variant& variant) {
-    VariantSpec spec{variant.proved, variant.constantMemory, geometryOf(variant.tiling), variant.windowed, variant.groupSize};
+    VariantSpec spec{variant.proved, variant.constantMemory, geometryOf(variant.tiling), variant.windowed,
+                     variant.groupSize};
     if (variant.tiling.depth > 0)
-        spec.schedule = AnyLaunch(kernel, kernel.compiler->nests(variant.proved), variant.tiling.splitsIds).scheduleOf(variant.tiling);
+        spec.schedule = AnyLaunch(kernel, kernel.compiler->nests(variant.proved), variant.tiling.splitsIds)
+                            .scheduleOf(variant.tiling);
     return spec;
 }
 
 Target targetOf(const Variant& variant) {
-    Target target(variant.poclVersion > 0 ? Driver{Driver::Kind::Pocl, variant.poclVersion} : variant.isForIntelCpu ? Driver{Driver::Kind::IntelCpu} : Driver{});
+    Target target(variant.poclVersion > 0 ? Driver{Driver::Kind::Pocl, variant.poclVersion}
+                  : variant.isForIntelCpu ? Driver{Driver::Kind::IntelCpu}
+                                          : Driver{});
     target.dividesInDouble = variant.dividesInDouble;
     return target;
 }
 
-std::vector<Tiling> tilingCandidates(const KernelInterface& kernel, const Footprint& footprint, const DeviceTraits& device) {
+std::vector<Tiling> tilingCandidates(const KernelInterface& kernel, const Footprint& footprint,
+                                     const DeviceTraits& device) {
     constexpr std::size_t kMostTilings = 4;
     if (!obstacleFor(kernel, footprint).empty()) return {{}};
     const DeviceCosts costs{device.isCpu, std::max(device.computeUnits, 1), device.floatVectorWidth >= 16 ? 16 : 8};
@@ -127,10 +138,12 @@ std::string whyUntiled(const KernelInterface& kernel, const Footprint& footprint
 
 std::string describe(const Tiling& tiling) {
     const int width = tiling.lanes * tiling.columns;
-    std::string text = "Each thread runs " + std::to_string(width) + (tiling.rows > 1 ? " x " + std::to_string(tiling.rows) : "");
+    std::string text =
+        "Each thread runs " + std::to_string(width) + (tiling.rows > 1 ? " x " + std::to_string(tiling.rows) : "");
     text += width * tiling.rows == 1 ? " work item" : " work items";
     if (tiling.lanes > 1) text += ", in vectors of " + std::to_string(tiling.lanes);
-    if (tiling.depth > 0) text += ", and each group stages " + std::to_string(tiling.depth) + " iterations at a time in local memory";
+    if (tiling.depth > 0)
+        text += ", and each group stages " + std::to_string(tiling.depth) + " iterations at a time in local memory";
     if (tiling.splitsIds) text += ", with id % n and id / n as x and y";
     if (tiling.swapsAxes) text += ", with x and y exchanged";
     return text + ".";

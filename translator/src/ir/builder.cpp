@@ -115,6 +115,12 @@ void Builder::store(int memory, Value index, Value value, Value predicate) {
     access({.op = Op::Store, .args = {index, value}, .memory = memory}, predicate);
 }
 
+void Builder::barrier(int fences) {
+    const Body& body = stack_.back().region ? (*this)[stack_.back().region].bodies.back() : function_->body;
+    const bool follows = !body.empty() && (*this)[body.back()].op == Op::Barrier;
+    (*this)[follows ? body.back() : append({.op = Op::Barrier})].immediate |= fences;
+}
+
 Value Builder::appendLike(const Node& original, std::vector<Value> args, Value owner) {
     return append({.op = original.op,
                    .type = original.type,
@@ -171,15 +177,17 @@ void Builder::leave() {
 Value Builder::addCarried(Value loop, Type type, Value initial, int lanes) {
     Node& node = (*this)[loop];
     node.args.push_back(initial);
-    node.carried.push_back(create(
-        {.op = Op::Carried, .type = type, .lanes = lanes, .immediate = std::ssize(node.carried), .owner = loop}, stack_.back().id));
+    node.carried.push_back(
+        create({.op = Op::Carried, .type = type, .lanes = lanes, .immediate = std::ssize(node.carried), .owner = loop},
+               stack_.back().id));
     return node.carried.back();
 }
 
 Value Builder::addResult(Value region, Type type, int lanes) {
     Node& node = (*this)[region];
-    node.results.push_back(create(
-        {.op = Op::Result, .type = type, .lanes = lanes, .immediate = std::ssize(node.results), .owner = region}, stack_.back().id));
+    node.results.push_back(
+        create({.op = Op::Result, .type = type, .lanes = lanes, .immediate = std::ssize(node.results), .owner = region},
+               stack_.back().id));
     return node.results.back();
 }
 

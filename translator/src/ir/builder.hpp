@@ -67,7 +67,8 @@ public:
     Value appendLike(const Node& original, std::vector<Value> args, Value owner = {});
     Value load(int memory, Type type, Value index, Value predicate = {});
     void store(int memory, Value index, Value value, Value predicate = {});
-    void barrier(int fences) { append({.op = Op::Barrier, .immediate = fences}); }
+    /// Joins one that comes right before.
+    void barrier(int fences);
     /// Whether a Check or CheckIndex is sure to pass or sure to fail here.
     std::optional<bool> verdict(Op check, const std::vector<Value>& args);
     /// Appends the check, or a Fail if it is sure to fail. Returns whether control goes on.

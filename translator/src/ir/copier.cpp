@@ -45,12 +45,14 @@ bool Copier::copyRegion(Value value, const Values& args) {
     for (const Body& body : node.bodies) {
         build_.enter(region);
         for (std::size_t at = 0; at < node.carried.size(); ++at)
-            define(node.carried[at], build_.addCarried(region, old_[node.carried[at]].type, args[at], old_[node.carried[at]].lanes));
+            define(node.carried[at],
+                   build_.addCarried(region, old_[node.carried[at]].type, args[at], old_[node.carried[at]].lanes));
         if (node.op == Op::Loop) openLoop(value, region);
         copy(body);
         build_.leave();
     }
-    for (const Value result : node.results) define(result, build_.addResult(region, old_[result].type, old_[result].lanes));
+    for (const Value result : node.results)
+        define(result, build_.addResult(region, old_[result].type, old_[result].lanes));
     return completing_.contains(region);
 }
 

@@ -28,7 +28,8 @@ public:
         case Op::Builtin: return isSquare() ? build_.binary(Op::Multiply, left_, left_) : Value{};
         default: break;
         }
-        if (infoOf(expression_.op).operands != Operands::Binary && infoOf(expression_.op).operands != Operands::Shift) return {};
+        if (infoOf(expression_.op).operands != Operands::Binary && infoOf(expression_.op).operands != Operands::Shift)
+            return {};
         if (expression_.type == Type::Bool) return logic();
         return isInteger(expression_.type) ? integerArithmetic() : floatingArithmetic();
     }
@@ -262,7 +263,8 @@ private:
     /// Whether doing `node` on floats gives the same float as doing it on doubles and rounding. Double has enough
     /// digits for that to hold for the basic operations (Figueroa, "When is double rounding innocuous?", 1995).
     [[nodiscard]] bool roundsOnce(const Node& node) const {
-        if (node.op == Op::Builtin) return node.as<Builtin>() == Builtin::Sqrt || isRounding(node.as<Builtin>()) || build_.fastMath();
+        if (node.op == Op::Builtin)
+            return node.as<Builtin>() == Builtin::Sqrt || isRounding(node.as<Builtin>()) || build_.fastMath();
         return has(node.op, kArithmetic | kExtreme) || node.op == Op::Abs;
     }
 

@@ -274,7 +274,7 @@ constexpr bool isAccess(Op op) {
 
 /// The carried values or results that the operands of a Loop or a jump become.
 inline const std::vector<Value>& boundBy(const Function& function, const Node& node) {
-    return node.op == Op::Loop ? node.carried
+    return node.op == Op::Loop    ? node.carried
            : node.op == Op::Break ? function[node.owner].results
                                   : function[node.owner].carried;
 }

@@ -38,7 +38,8 @@ private:
         if (node.op == Op::Constant) return literal(node);
         if (node.op == Op::Input) return inputText(module_.interface, module_.interface.inputs.at(node.immediate));
         if (node.op == Op::Pass) return std::string(nameOf(node.op));
-        if (isUnplaced(node.op) && node.op != Op::Parameter) return fmt::format("{}({})", nameOf(node.op), node.immediate);
+        if (isUnplaced(node.op) && node.op != Op::Parameter)
+            return fmt::format("{}({})", nameOf(node.op), node.immediate);
         if (numbers_[value] < 0) numbers_[value] = next_++;
         const std::string suffix = node.name.empty() ? "" : "." + printable(node.name);
         return fmt::format("{}{}{}", isRegion(node.op) ? '^' : '%', numbers_[value], suffix);
@@ -70,7 +71,7 @@ private:
         if (node.op == Op::Atomic) text += fmt::format(".{}", nameOf(node.as<AtomicKind>()));
         if (node.op == Op::Narrow) text += "." + classfile::sourceName(classfile::descriptorOf(node.as<Primitive>()));
         if (node.op == Op::Compare || node.op == Op::Barrier || node.op == Op::Print || mayFail(node.op) ||
- node.op == Op::Report || node.op == Op::Extract)
+            node.op == Op::Report || node.op == Op::Extract)
             text += fmt::format("[{}]", node.immediate);
         if (node.op == Op::Call) text += " " + printable(module_.functions.at(node.immediate).name);
         if (touchesMemory(node.op)) text += fmt::format(" @{}", node.memory);

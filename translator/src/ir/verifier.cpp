@@ -112,7 +112,9 @@ private:
     }
 
     [[nodiscard]] bool hasRightLanes(const Node& node) const {
-        const auto fits = [&](Value arg, int lanes) { return function_[arg].lanes == 1 || function_[arg].lanes == lanes; };
+        const auto fits = [&](Value arg, int lanes) {
+            return function_[arg].lanes == 1 || function_[arg].lanes == lanes;
+        };
         const auto allFit = [&](int lanes) {
             return std::ranges::all_of(node.args, [&](Value arg) { return fits(arg, lanes); });
         };
@@ -123,7 +125,8 @@ private:
         if (node.op == Op::Extract && node.immediate >= function_[node.args[0]].lanes) return false;
         if (has(node.op, kGivesScalar)) return node.lanes == 1;
         if (isPure(node.op))
-            return node.lanes == lanesOf(function_, {node.op, node.type, node.args}) && allFit(node.op == Op::Pack ? 1 : node.lanes);
+            return node.lanes == lanesOf(function_, {node.op, node.type, node.args}) &&
+                   allFit(node.op == Op::Pack ? 1 : node.lanes);
         if (!isAccess(node.op)) return node.lanes == 1 && allFit(1);
         return allFit(node.lanes) && (node.as<Layout>() == Layout::Indexed || fits(node.args[0], 1));
     }

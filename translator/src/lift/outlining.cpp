@@ -17,9 +17,12 @@ bool isPureFunction(const ir::Function& function) {
     bool isPure = true;
     ir::forEachNode(function, function.body, [&](Value value) {
         const ir::Node& node = function[value];
-        const bool usesLaunch = std::ranges::any_of(
-            node.args, [&](Value arg) { const Op op = function[arg].op; return ir::isUnplaced(op) && op != Op::Constant && op != Op::Parameter; });
-        isPure = isPure && !usesLaunch && (ir::isPure(node.op) || (ir::has(node.op, ir::kRegion | ir::kExit) && node.op != Op::Fail));
+        const bool usesLaunch = std::ranges::any_of(node.args, [&](Value arg) {
+            const Op op = function[arg].op;
+            return ir::isUnplaced(op) && op != Op::Constant && op != Op::Parameter;
+        });
+        isPure = isPure && !usesLaunch &&
+                 (ir::isPure(node.op) || (ir::has(node.op, ir::kRegion | ir::kExit) && node.op != Op::Fail));
     });
     return isPure;
 }

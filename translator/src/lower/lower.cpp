@@ -12,8 +12,9 @@ BarrierStyle barrierStyleFor(const ir::Module& module, const Target& target) {
     const ir::Function& kernel = module.kernel;
     if (!ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return node.op == ir::Op::Barrier; }))
         return BarrierStyle::Plain;
-    const bool isSimple = !ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return ir::mayFail(node.op); }) &&
-                          analysis::hasSimpleBarriers(kernel);
+    const bool isSimple = !ir::anyNode(kernel, kernel.body, [](const ir::Node& node) {
+        return ir::mayFail(node.op);
+    }) && analysis::hasSimpleBarriers(kernel);
     // A schedule's own barriers are uniform.
     if (module.interface.hasBarriers && !(isSimple && analysis::hasUniformBarriers(kernel, module.memories)))
         return BarrierStyle::Rendezvous;
@@ -31,7 +32,8 @@ BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver
         if (onStage) onStage(stage, ir::print(module));
     };
     if (target.loopsNeedWayOut && kernel.hasBarriers)
-        run("give-loops-a-way-out", [&](ir::Function& function, bool fastMath) { giveLoopsAWayOut(function, fastMath, style); });
+        run("give-loops-a-way-out",
+            [&](ir::Function& function, bool fastMath) { giveLoopsAWayOut(function, fastMath, style); });
     if (target.dividesInDouble && kernel.needs.floatDivide && !kernel.fastMath) {
         module.interface.needs.doubles = true;
         run("divide-in-double", divideInDouble);

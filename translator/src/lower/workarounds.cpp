@@ -63,7 +63,8 @@ private:
     }
 
     Value root(Value square) {
-        const Value wide = build().pure({Op::Builtin, Type::Double, {widened(square)}, static_cast<int>(ir::Builtin::Sqrt)});
+        const Value wide =
+            build().pure({Op::Builtin, Type::Double, {widened(square)}, static_cast<int>(ir::Builtin::Sqrt)});
         return build().convert(times(wide, 0.5), Type::Float);
     }
 

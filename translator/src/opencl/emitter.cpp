@@ -41,7 +41,12 @@ std::string inputName(const KernelInterface& kernel, const Input& input) {
 class Emitter {
 public:
     Emitter(const ir::Module& module, const VariantSpec& variant, const Target& target, BarrierStyle style)
-        : module_(module), interface_(module.interface), kernel_(module.kernel), variant_(variant), style_(style), symbols_{target} {
+        : module_(module),
+          interface_(module.interface),
+          kernel_(module.kernel),
+          variant_(variant),
+          style_(style),
+          symbols_{target} {
         symbols_.constantMemory = variant.constantMemory;
         symbols_.isWindowed = variant.windowed;
         for (const ir::Memory& memory : module.memories) {
@@ -64,7 +69,8 @@ public:
             const ir::Node& node = kernel_[value];
             const bool ordersBuffers = interface_.hasBarriers || (node.immediate & ir::kGlobalFence) != 0;
             mayFail_ = mayFail_ || ir::mayFail(node.op) || node.op == Op::Report;
-            sharesWrites_ = sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || node.op == Op::Atomic || node.op == Op::Print;
+            sharesWrites_ = sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || node.op == Op::Atomic ||
+                            node.op == Op::Print;
         });
     }
 
@@ -81,8 +87,7 @@ private:
                                        commentFrom(kernel_.name), interface_.fastMath ? "ON" : "OFF");
         if (interface_.fastMath) text += "#if __clang_major__ >= 11\n#pragma clang fp reassociate(on)\n#endif\n";
         const auto holdsDoubles = [](const Buffer& buffer) { return buffer.element == Primitive::Double; };
-        if (interface_.needs.doubles ||
-            std::ranges::any_of(interface_.buffers, holdsDoubles))
+        if (interface_.needs.doubles || std::ranges::any_of(interface_.buffers, holdsDoubles))
             text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
         if (interface_.needs.longAtomics) text += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
         for (std::size_t at = 0; at < module_.memories.size(); ++at) {
@@ -165,9 +170,11 @@ private:
         if (mayFail_) reasons.emplace_back("(pass_id > 0 && (uint)(failure_record[1] - 1) < (uint)pass_id)");
         const std::string staysOut = fmt::format("{}", fmt::join(reasons, " || "));
         switch (style) {
-        case BarrierStyle::Unskipped: return mayFail_ ? fmt::format("    int skip_to = {};\n", reasons.back()) : "    int skip_to = 0;\n";
+        case BarrierStyle::Unskipped:
+            return mayFail_ ? fmt::format("    int skip_to = {};\n", reasons.back()) : "    int skip_to = 0;\n";
         case BarrierStyle::Rendezvous:
-            return fmt::format("    {}int resume_at = {}0;\n", symbols_.target.hasVolatileResumePoint ? "volatile " : "",
+            return fmt::format("    {}int resume_at = {}0;\n",
+                               symbols_.target.hasVolatileResumePoint ? "volatile " : "",
                                reasons.empty() ? "" : staysOut + " ? -1 : ");
         default: return reasons.empty() ? "" : fmt::format("    if ({}) return;\n", staysOut);
         }

@@ -60,7 +60,9 @@ int fixedness(Op op) {
 }
 
 std::string_view spaceOf(const ir::Memory& memory) {
-    return memory.kind == ir::Memory::Kind::Private ? "private" : memory.isLocal() || memory.kind == ir::Memory::Kind::Staged ? "local" : "global";
+    return memory.kind == ir::Memory::Kind::Private                      ? "private"
+           : memory.isLocal() || memory.kind == ir::Memory::Kind::Staged ? "local"
+                                                                         : "global";
 }
 
 }  // namespace
@@ -71,12 +73,7 @@ std::string_view storageType(Primitive element) {
 }
 
 Expressions::Expressions(const ir::Module& module, const ir::Function& function, Symbols& symbols)
-    : module_(module),
-      function_(function),
-      symbols_(symbols),
-      uses_(function),
-      isInline_(function),
-      names_(function) {
+    : module_(module), function_(function), symbols_(symbols), uses_(function), isInline_(function), names_(function) {
     countUses(function.body);
     chooseInline(function.body);
 }
@@ -240,8 +237,7 @@ Expressions::Spelling Expressions::arithmetic(const Node& node) {
 }
 
 Expressions::Spelling Expressions::comparison(Op op, Value left, Value right) {
-    const bool isMirrored =
-        ir::isOrdering(op) && fixedness(function_[left].op) > fixedness(function_[right].op);
+    const bool isMirrored = ir::isOrdering(op) && fixedness(function_[left].op) > fixedness(function_[right].op);
     const std::string_view symbol = op == Op::Equal      ? "=="
                                     : op == Op::NotEqual ? "!="
                                     : op == Op::Less     ? (isMirrored ? ">" : "<")
@@ -338,7 +334,9 @@ Expressions::Spelling Expressions::compute(Value value) {
     case Op::LocalId:
     case Op::GlobalId: return {fmt::format("get_{}({})", ir::nameOf(node.op), node.immediate), kPrimary};
     case Op::Opaque:
-        return call(symbols_.helpers.use(node.as<ir::Opacity>() == ir::Opacity::InMemory ? "hidden" : "held", node.type), node.args);
+        return call(
+            symbols_.helpers.use(node.as<ir::Opacity>() == ir::Opacity::InMemory ? "hidden" : "held", node.type),
+            node.args);
     case Op::Builtin: return builtin(node);
     case Op::Call: return call(symbols_.functions[node.immediate], node.args);
     case Op::Load: {

@@ -27,7 +27,8 @@ void chooseSignature(ir::Module& module) {
             if (module.kernel[arg].op == ir::Op::Input) inputs.insert(static_cast<int>(module.kernel[arg].immediate));
         }
     });
-    for (const ir::Memory& memory : module.memories) inputs.insert(memory.lengthInputs.begin(), memory.lengthInputs.end());
+    for (const ir::Memory& memory : module.memories)
+        inputs.insert(memory.lengthInputs.begin(), memory.lengthInputs.end());
     for (int index = 0; index < std::ssize(kernel.buffers); ++index)
         kernel.arguments.push_back({Argument::Kind::Buffer, index});
     if (kernel.buffers.size() + inputs.size() + kLaunchArguments > kMostArguments) {

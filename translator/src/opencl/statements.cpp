@@ -108,7 +108,10 @@ private:
         case Op::Print: return print(node);
         case Op::Barrier: return barriers_.barrier(node.immediate);
         case Op::Fail: return fail(node, 0);
-        case Op::Report: return record(node, kIds, fmt::format("{}, {}, {}", expressions_.text(node.args[0]), expressions_.text(node.args[1]), expressions_.text(node.args[2])));
+        case Op::Report:
+            return record(node, kIds,
+                          fmt::format("{}, {}, {}", expressions_.text(node.args[0]), expressions_.text(node.args[1]),
+                                      expressions_.text(node.args[2])));
         case Op::Check:
             open(fmt::format("if ({}) {{", expressions_.negation(node.args[0])));
             fail(node, 1);

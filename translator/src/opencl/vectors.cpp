@@ -61,7 +61,8 @@ std::string Vectors::helper(std::string_view operation, Type type) {
     return symbols_.helpers.use(operation, type, lanes_);
 }
 
-/// "any" or "all". The built-in ones may branch on each lane, so these pack the lanes into bytes and compare them at once.
+/// "any" or "all". The built-in ones may branch on each lane, so these pack the lanes into bytes and compare them at
+/// once.
 std::string Vectors::acrossLanes(std::string_view name) {
     const std::string type = typeName(Type::Bool);
     const bool isAll = name == "all";
@@ -86,7 +87,8 @@ std::string Vectors::laneByLane(std::string_view operation, const Node& node) {
                 node.args);
 }
 
-/// One large float makes some drivers reduce all lanes in a way that is wrong for small ones, so the two kinds are kept apart.
+/// One large float makes some drivers reduce all lanes in a way that is wrong for small ones, so the two kinds are kept
+/// apart.
 std::string Vectors::periodic(const Node& node) {
     constexpr std::string_view kText = R"({0} $N({0} a) {{
     {1} is_small = fabs(a) < 0x1p23f;
@@ -188,44 +190,58 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const std::string indices = opencl::typeName(indexType, isContiguous ? 1 : lanes_);
     const std::string isRun = isContiguous
                                   ? acrossLanes("all") + "(active)"
-                                  : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))", acrossLanes("all"),
-                                                lanes_, indices, forLanes(lanes_, "{1}", ", "));
+                                  : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
+                                                acrossLanes("all"), lanes_, indices, forLanes(lanes_, "{1}", ", "));
     const std::string first = isContiguous ? "at" : "at.s0";
     const std::string each = isContiguous ? "array[at + {1}]" : "array[at.{0}]";
-    const std::string text =
-        node.op == Op::Load
-            ? fmt::format(
-                  "{0} $N({6} {1}* array, {2} at, int{3} active) {{\n    if ({4}) return "
-                  "convert_{0}(vload{3}(0, array + {7}));\n    return ({0})({5});\n}}",
-                  vector, stored, indices, lanes_, isRun, forLanes(lanes_, "active.{0} ? " + each + " : 0", ", "), space, first)
-            : fmt::format(
-                  "void $N({6} {1}* array, {2} at, {0} values, int{3} active) {{\n    if ({4}) {{\n        "
-                  "vstore{3}(convert_{1}{3}(values), 0, array + {7});\n        return;\n    }}\n    {5}\n}}",
-                  vector, stored, indices, lanes_, isRun,
-                  forLanes(lanes_, "if (active.{0}) " + each + " = values.{0};", "\n    "), space, first);
-    const std::string name = symbols_.helpers.define(
+    const bool isLoad = node.op == Op::Load;
+    const std::string name =
         fmt::format("{}_{}{}_{}_{}_{}", space.substr(0, space.find(' ')), stored, lanes_, ir::nameOf(node.op),
-                    isContiguous ? "from" : "by", ir::nameOf(indexType)),
-        text);
+                    isContiguous       ? "from"
+                    : access.predicate ? "by"
+                                       : "all_by",
+                    ir::nameOf(indexType));
+    const std::string head = fmt::format("{} $N({} {}* array, {} at, {}int{} active)", isLoad ? vector : "void", space,
+                                         stored, indices, isLoad ? "" : vector + " values, ", lanes_);
+    const std::string guard = access.predicate ? (isLoad ? "active.{0} ? " : "if (active.{0}) ") : "";
+    std::string byLanes = isLoad ? fmt::format("return ({})({});", vector,
+                                               forLanes(lanes_, guard + each + (access.predicate ? " : 0" : ""), ", "))
+                                 : forLanes(lanes_, guard + each + " = values.{0};", "\n    ");
+    // A branch for each lane at each access would make the driver's build very slow.
+    if (access.predicate) {
+        const std::string apart = symbols_.helpers.define(
+            name + "_in_lanes", fmt::format("__attribute__((noinline)) {} {{\n    {}\n}}", head, byLanes));
+        byLanes = fmt::format("{}{}(array, at, {}active);", isLoad ? "return " : "", apart, isLoad ? "" : "values, ");
+    }
+    const std::string whole =
+        isLoad ? fmt::format("return convert_{}(vload{}(0, array + {}));", vector, lanes_, first)
+               : fmt::format("{{ vstore{0}(convert_{1}{0}(values), 0, array + {2}); return; }}", lanes_, stored, first);
+    symbols_.helpers.define(name, fmt::format("{} {{\n    if ({}) {}\n    {}\n}}", head, isRun, whole, byLanes));
     std::string result = fmt::format("{}({}, {}", name, symbols_.memories[node.memory],
                                      isContiguous ? expressions_.text(access.index) : widened(access.index));
     if (access.stored) result += ", " + widened(access.stored);
-    return fmt::format("{}, {})", result, access.predicate ? widened(access.predicate) : fmt::format("(int{})(-1)", lanes_));
+    return fmt::format("{}, {})", result,
+                       access.predicate ? widened(access.predicate) : fmt::format("(int{})(-1)", lanes_));
 }
 
 std::string Vectors::address(const Node& access) {
-    const std::string first = fmt::format("{} + {}", symbols_.memories[access.memory], expressions_.operand(access.args[0]));
+    const std::string first =
+        fmt::format("{} + {}", symbols_.memories[access.memory], expressions_.operand(access.args[0]));
     if (access.as<ir::Layout>() != ir::Layout::Aligned) return first;
-    return fmt::format("({} {}{}*)({})", spaceOf(access), storageType(module_.memories[access.memory].buffer.element), lanes_, first);
+    return fmt::format("({} {}{}*)({})", spaceOf(access), storageType(module_.memories[access.memory].buffer.element),
+                       lanes_, first);
 }
 
 std::string Vectors::load(const Node& node) {
     const Value predicate = ir::Access(node).predicate;
-    if (node.as<ir::Layout>() == ir::Layout::Indexed || (predicate && isVector(predicate))) return scatteredAccess(node);
-    std::string text = node.as<ir::Layout>() == ir::Layout::Aligned ? fmt::format("(*{})", address(node))
-                                                                    : fmt::format("vload{}(0, {})", lanes_, address(node));
+    if (node.as<ir::Layout>() == ir::Layout::Indexed || (predicate && isVector(predicate)))
+        return scatteredAccess(node);
+    std::string text = node.as<ir::Layout>() == ir::Layout::Aligned
+                           ? fmt::format("(*{})", address(node))
+                           : fmt::format("vload{}(0, {})", lanes_, address(node));
     if (byteSize(module_.memories[node.memory].buffer.element) < 4) text = convert(Type::Int, text);
-    return predicate ? fmt::format("({} ? {} : ({})(0))", expressions_.operand(predicate), text, typeName(node.type)) : text;
+    return predicate ? fmt::format("({} ? {} : ({})(0))", expressions_.operand(predicate), text, typeName(node.type))
+                     : text;
 }
 
 std::string Vectors::store(const Node& node) {
@@ -233,11 +249,12 @@ std::string Vectors::store(const Node& node) {
     if (node.as<ir::Layout>() == ir::Layout::Indexed || (access.predicate && isVector(access.predicate)))
         return scatteredAccess(node) + ";";
     const Primitive element = module_.memories[node.memory].buffer.element;
-    const std::string values =
-        byteSize(element) < 4 ? call(fmt::format("convert_{}{}", storageType(element), lanes_), {access.stored})
-                              : widened(access.stored);
+    const std::string values = byteSize(element) < 4
+                                   ? call(fmt::format("convert_{}{}", storageType(element), lanes_), {access.stored})
+                                   : widened(access.stored);
     const std::string condition = access.predicate ? fmt::format("if ({}) ", expressions_.text(access.predicate)) : "";
-    if (node.as<ir::Layout>() == ir::Layout::Aligned) return fmt::format("{}*{} = {};", condition, address(node), values);
+    if (node.as<ir::Layout>() == ir::Layout::Aligned)
+        return fmt::format("{}*{} = {};", condition, address(node), values);
     return fmt::format("{}vstore{}({}, 0, {});", condition, lanes_, values, address(node));
 }
 

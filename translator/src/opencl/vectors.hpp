@@ -15,7 +15,8 @@ std::string typeName(ir::Type type, int lanes);
 /// For one number of lanes.
 class Vectors {
 public:
-    Vectors(const ir::Module& module, const ir::Function& function, Symbols& symbols, Expressions& expressions, int lanes)
+    Vectors(const ir::Module& module, const ir::Function& function, Symbols& symbols, Expressions& expressions,
+            int lanes)
         : module_(module), function_(function), symbols_(symbols), expressions_(expressions), lanes_(lanes) {}
 
     /// The value as a vector, repeated if it is a scalar.

@@ -14,8 +14,7 @@ void applyTo(ir::Function& function, ir::Body& body, const std::vector<bool>& pr
     }
     std::erase_if(body, [&](ir::Value value) {
         const ir::Node& node = function[value];
-        return (node.op == ir::Op::Check || node.op == ir::Op::CheckIndex) &&
-               node.proof == ir::kAlwaysProved;
+        return (node.op == ir::Op::Check || node.op == ir::Op::CheckIndex) && node.proof == ir::kAlwaysProved;
     });
 }
 

@@ -32,7 +32,8 @@ private:
     }
 
     bool rewrite(Value value) override {
-        if (const auto counted = analysis::asCountedLoop(old(), value); counted && !counted->hasOtherExits) prepare(*counted);
+        if (const auto counted = analysis::asCountedLoop(old(), value); counted && !counted->hasOtherExits)
+            prepare(*counted);
         const bool goesOn = copyNode(value);
         const auto ends = ends_.find(value);
         for (std::size_t at = 0; ends != ends_.end() && at < old()[value].args.size(); ++at) {

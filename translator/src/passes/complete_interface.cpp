@@ -83,7 +83,8 @@ void noteNeeds(const ir::Function& function, const Node& node, KernelInterface& 
 /// Loads may run ahead of their guards only where the length is known.
 void noteLengths(ir::Memory& memory, KernelInterface& kernel) {
     const Buffer& buffer = memory.buffer;
-    const bool hasLength = buffer.kind == Buffer::Kind::Array || buffer.kind == Buffer::Kind::Direct || buffer.kind == Buffer::Kind::Grid;
+    const bool hasLength =
+        buffer.kind == Buffer::Kind::Array || buffer.kind == Buffer::Kind::Direct || buffer.kind == Buffer::Kind::Grid;
     if (!hasLength || buffer.mayWrite || memory.isLocal()) return;
     const PathId path = buffer.paths.at(0);
     const int rank = buffer.kind == Buffer::Kind::Grid ? classfile::arrayRank(kernel.paths[path].descriptor) : 1;

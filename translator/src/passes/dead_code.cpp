@@ -65,8 +65,7 @@ private:
         std::erase_if(body, [&](Value value) { return !isLive_[value]; });
         for (const Value value : body) {
             Node& node = function_[value];
-            if (ir::isJump(node.op))
-                keepFor(ir::boundBy(function_, node), node.args);
+            if (ir::isJump(node.op)) keepFor(ir::boundBy(function_, node), node.args);
             if (node.op == Op::Loop) keepFor(node.carried, node.args);
             for (ir::Body& nested : node.bodies) sweep(nested);
             for (std::vector<Value>* bound : {&node.results, &node.carried}) {

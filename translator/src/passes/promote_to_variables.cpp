@@ -51,9 +51,12 @@ private:
         if (function_[block].op != Op::Block || function_[block].bodies[0].size() != 1) return std::nullopt;
         std::optional<CountedLoop> counted = analysis::asTopTestedLoop(function_, function_[block].bodies[0][0]);
         if (!counted || counted->hasOtherExits || function_[counted->exit].owner != block) return std::nullopt;
-        const auto isComputedInside = [&](Value arg) { return !isInvariant(*counted, arg) && function_[arg].owner != counted->loop; };
+        const auto isComputedInside = [&](Value arg) {
+            return !isInvariant(*counted, arg) && function_[arg].owner != counted->loop;
+        };
         const auto interferes = [](const Node& node) { return ir::has(node.op, ir::kMayFail | ir::kSynchronizes); };
-        if (std::ranges::any_of(function_[counted->test].args, isComputedInside) || ir::anyNode(function_, {block}, interferes))
+        if (std::ranges::any_of(function_[counted->test].args, isComputedInside) ||
+            ir::anyNode(function_, {block}, interferes))
             return std::nullopt;
         return counted;
     }
@@ -148,8 +151,8 @@ private:
         std::erase_if(body, isAccess);
         function_[body.back()].args.push_back(current);
         function_[counted.exit].args.push_back(loop.carried.back());
-        block.results.push_back(function_.add(
-            {.op = Op::Result, .type = type, .immediate = std::ssize(block.results), .owner = around}));
+        block.results.push_back(
+            function_.add({.op = Op::Result, .type = type, .immediate = std::ssize(block.results), .owner = around}));
         add(after, {.op = Op::Store, .args = {index, block.results.back(), runs}, .memory = memory}, store);
     }
 

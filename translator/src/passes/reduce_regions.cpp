@@ -133,7 +133,8 @@ private:
 
     /// What a block does before it can be left is visible to more code, and known to have run, outside it.
     void exposeOpening(Body& body, Body& out) const {
-        const auto end = std::ranges::find_if(body, [&](Value value) { return ir::has(function_[value].op, ir::kRegion | ir::kExit); });
+        const auto end = std::ranges::find_if(
+            body, [&](Value value) { return ir::has(function_[value].op, ir::kRegion | ir::kExit); });
         out.insert(out.end(), body.begin(), end);
         body.erase(body.begin(), end);
     }

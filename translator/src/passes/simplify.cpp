@@ -164,7 +164,8 @@ private:
             for (std::size_t at = 0; at < node.carried.size(); ++at) {
                 define(node.carried[at], isInvariant(node.carried[at])
                                              ? args[at]
-                                             : build_.addCarried(region, old_[node.carried[at]].type, args[at], old_[node.carried[at]].lanes));
+                                             : build_.addCarried(region, old_[node.carried[at]].type, args[at],
+                                                                 old_[node.carried[at]].lanes));
             }
             copy(node.bodies[index]);
             build_.leave();

@@ -35,12 +35,15 @@ private:
 
     [[nodiscard]] std::set<Value> linearValues(const CountedLoop& counted) const {
         const auto isInside = [&](Value value) { return counted.inside.contains(value); };
-        analysis::AffineForms forms(old(), analysis::AffineForms::Widening::IfExact, [&](Value value) { return !isInside(value); });
+        analysis::AffineForms forms(old(), analysis::AffineForms::Widening::IfExact,
+                                    [&](Value value) { return !isInside(value); });
         std::set<Value> linear{counted.counter};
         for (const Value value : old()[counted.loop].bodies[0]) {
             const analysis::Affine& form = forms.of(value);
-            const bool hasLinearOperands = std::ranges::all_of(old()[value].args, [&](Value arg) { return linear.contains(arg) || !isInside(arg); });
-            if (old()[value].type == Type::Int && hasLinearOperands && !form.strideOf(counted.counter).hasAtom(isInside) &&
+            const bool hasLinearOperands = std::ranges::all_of(
+                old()[value].args, [&](Value arg) { return linear.contains(arg) || !isInside(arg); });
+            if (old()[value].type == Type::Int && hasLinearOperands &&
+                !form.strideOf(counted.counter).hasAtom(isInside) &&
                 !form.substituted(counted.counter, {}).hasAtom(isInside))
                 linear.insert(value);
         }

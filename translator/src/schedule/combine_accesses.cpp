@@ -41,7 +41,11 @@ struct Bundle {
 class AccessCombiner : public ir::Copier {
 public:
     explicit AccessCombiner(Draft& draft)
-        : Copier(draft.kernel, draft.fastMath), draft_(draft), lanes_(draft.schedule.lanes), variance_(old(), draft.memories), accesses_(old(), draft.memories, variance_) {
+        : Copier(draft.kernel, draft.fastMath),
+          draft_(draft),
+          lanes_(draft.schedule.lanes),
+          variance_(old(), draft.memories),
+          accesses_(old(), draft.memories, variance_) {
         for (Value value{0}; value.id < old().size(); ++value.id) {
             if (old()[value].op == Op::Lane) lane_ = value;
         }
@@ -54,7 +58,8 @@ private:
         const Affine& form = accesses_.formOf(index);
         const Affine stride = form.strideOf(lane_);
         const auto isVector = [&](Value atom) { return old()[atom].lanes > 1; };
-        return stride.hasAtom(isVector) || form.substituted(lane_, {}).hasAtom(isVector) ? std::nullopt : std::optional(stride);
+        return stride.hasAtom(isVector) || form.substituted(lane_, {}).hasAtom(isVector) ? std::nullopt
+                                                                                         : std::optional(stride);
     }
 
     void findFamilies(const ir::Body& body) {
@@ -78,16 +83,19 @@ private:
             const std::int64_t offset = form.offset();
             const Family own{node.op, node.memory, form.plus(-offset), ir::Access(node).predicate};
             const auto isOwn = [&](const Family& family) {
-                return family.op == own.op && family.memory == own.memory && family.base.terms == own.base.terms && family.predicate == own.predicate;
+                return family.op == own.op && family.memory == own.memory && family.base.terms == own.base.terms &&
+                       family.predicate == own.predicate;
             };
             // A later load of the family could be of an element that is stored to now.
             close([&](const Family& family) {
                 if (family.memory != node.memory || (family.op == Op::Load && node.op == Op::Load)) return false;
                 if (family.base.terms != own.base.terms) return true;
-                return family.op == Op::Store ? family.members.contains(offset) : offset > family.members.rbegin()->first;
+                return family.op == Op::Store ? family.members.contains(offset)
+                                              : offset > family.members.rbegin()->first;
             });
             auto family = std::ranges::find_if(open, isOwn);
-            if (family != open.end() && node.op == Op::Load && offset < family->members.rbegin()->first && draft_.memories[node.memory].buffer.mayWrite) {
+            if (family != open.end() && node.op == Op::Load && offset < family->members.rbegin()->first &&
+                draft_.memories[node.memory].buffer.mayWrite) {
                 close(isOwn);
                 family = open.end();
             }
@@ -98,7 +106,8 @@ private:
     }
 
     void add(Bundle::Kind kind, const Family& family, std::int64_t first, std::int64_t count, std::int64_t stride = 0) {
-        const Bundle bundle{kind, {family.members.lower_bound(first), family.members.lower_bound(first + count)}, stride};
+        const Bundle bundle{
+            kind, {family.members.lower_bound(first), family.members.lower_bound(first + count)}, stride};
         Values members;
         for (const auto& [offset, member] : bundle.members) members.push_back(member);
         // Values count up in the order of the text.
@@ -122,7 +131,8 @@ private:
             if (offset < next) continue;
             // Only what nobody writes may be read along with what is wanted.
             const bool mayHaveGaps = family.op == Op::Load && !memory.buffer.mayWrite;
-            if (isVector && step > 1 && step <= kFarthestInterleaved && (mayHaveGaps || countFrom(offset, step) == step)) {
+            if (isVector && step > 1 && step <= kFarthestInterleaved &&
+                (mayHaveGaps || countFrom(offset, step) == step)) {
                 add(Bundle::Kind::Interleaved, family, offset, step, step);
                 next = offset + step;
             } else if (isVector && countFrom(offset, lanes_) == lanes_) {
@@ -142,16 +152,23 @@ private:
     Value indexOf(const Node& access, int lane, std::int64_t onward) {
         std::map<Value, Value> bound;
         if (lane_) bound[lane_] = build().integer(lane);
-        const Value index = recompute(access.args[0], bound, [&](Value value) { return old()[value].lanes > 1; }, true);
+        const Value index = recompute(
+            access.args[0], bound, [&](Value value) { return old()[value].lanes > 1; }, true);
         const Value more = build().constant(build()[index].type, onward);
-        return ir::Access(access).predicate ? build().binary(Op::Add, index, more) : build().exact(Op::Add, index, more);
+        return ir::Access(access).predicate ? build().binary(Op::Add, index, more)
+                                            : build().exact(Op::Add, index, more);
     }
 
     Value accessRun(const Node& like, Value index, int lanes, Value stored, Layout layout = Layout::Contiguous) {
         Values args{index};
         if (stored) args.push_back(stored);
         if (const Value predicate = ir::Access(like).predicate) args.push_back(lookUp(predicate));
-        return build().append({.op = like.op, .type = like.type, .lanes = lanes, .args = std::move(args), .immediate = static_cast<int>(layout), .memory = like.memory});
+        return build().append({.op = like.op,
+                               .type = like.type,
+                               .lanes = lanes,
+                               .args = std::move(args),
+                               .immediate = static_cast<int>(layout),
+                               .memory = like.memory});
     }
 
     Value pack(int lanes, const std::function<Value(int)>& make) {
@@ -166,7 +183,8 @@ private:
             const Values before = rows;
             for (int row = 0; row < lanes_; ++row) {
                 rows[row] = pack(lanes_, [&](int lane) {
-                    return ((row ^ lane) & block) == 0 ? build().extract(before[row], lane) : build().extract(before[row ^ block], lane ^ block);
+                    return ((row ^ lane) & block) == 0 ? build().extract(before[row], lane)
+                                                       : build().extract(before[row ^ block], lane ^ block);
                 });
             }
         }
@@ -179,17 +197,21 @@ private:
         const std::int64_t first = bundle.members.begin()->first;
         const std::int64_t back = first - accesses_.formOf(like.args[0]).offset();
         Values values;
-        for (const auto& [offset, member] : bundle.members) values.push_back(isLoad ? Value{} : lookUp(old()[member].args[1]));
+        for (const auto& [offset, member] : bundle.members)
+            values.push_back(isLoad ? Value{} : lookUp(old()[member].args[1]));
         const auto count = static_cast<int>(values.size());
 
         if (bundle.kind == Bundle::Kind::Wide) {
-            const bool isAligned = draft_.hasAlignedBuffers || draft_.memories[like.memory].kind == ir::Memory::Kind::Staged;
+            const bool isAligned =
+                draft_.hasAlignedBuffers || draft_.memories[like.memory].kind == ir::Memory::Kind::Staged;
             const Value stored = isLoad ? Value{} : pack(count, [&](int lane) { return values[lane]; });
-            const Value whole = accessRun(like, indexOf(like, 0, back), count, stored, isAligned ? Layout::Aligned : Layout::Contiguous);
+            const Value whole = accessRun(like, indexOf(like, 0, back), count, stored,
+                                          isAligned ? Layout::Aligned : Layout::Contiguous);
             for (int lane = 0; isLoad && lane < count; ++lane) values[lane] = build().extract(whole, lane);
         } else if (bundle.kind == Bundle::Kind::Transposed) {
             if (!isLoad) values = transposed(values);
-            for (int lane = 0; lane < lanes_; ++lane) values[lane] = accessRun(like, indexOf(like, lane, back), lanes_, values[lane]);
+            for (int lane = 0; lane < lanes_; ++lane)
+                values[lane] = accessRun(like, indexOf(like, lane, back), lanes_, values[lane]);
             if (isLoad) values = transposed(values);
         } else {
             values = interleave(bundle, like, back, values);
@@ -209,8 +231,11 @@ private:
         const auto startOf = [&](int element) { return std::min(element / lanes_ * lanes_, span - lanes_); };
         Values runs;
         for (int element = 0; element < span; element += lanes_) {
-            const auto laneOf = [&](int lane) { return build().extract(stored[(element + lane) % stride], (element + lane) / stride); };
-            runs.push_back(accessRun(like, indexOf(like, 0, back + startOf(element)), lanes_, like.op == Op::Load ? Value{} : pack(lanes_, laneOf)));
+            const auto laneOf = [&](int lane) {
+                return build().extract(stored[(element + lane) % stride], (element + lane) / stride);
+            };
+            runs.push_back(accessRun(like, indexOf(like, 0, back + startOf(element)), lanes_,
+                                     like.op == Op::Load ? Value{} : pack(lanes_, laneOf)));
         }
         Values loaded;
         for (const auto& [offset, member] : like.op == Op::Load ? bundle.members : std::map<std::int64_t, Value>{}) {
@@ -226,9 +251,11 @@ private:
         const Node& node = old()[value];
         if (const auto leader = leaders_.find(value); leader != leaders_.end()) combine(leader->second, value);
         if (bundled_.contains(value)) return true;
-        const auto stride = ir::isAccess(node.op) && old()[node.args[0]].lanes > 1 ? strideOf(node.args[0]) : std::nullopt;
+        const auto stride =
+            ir::isAccess(node.op) && old()[node.args[0]].lanes > 1 ? strideOf(node.args[0]) : std::nullopt;
         if (!stride || stride->constant() != 1) return copyNode(value);
-        define(value, accessRun(node, indexOf(node, 0, 0), lanes_, node.op == Op::Store ? lookUp(node.args[1]) : Value{}));
+        define(value,
+               accessRun(node, indexOf(node, 0, 0), lanes_, node.op == Op::Store ? lookUp(node.args[1]) : Value{}));
         return true;
     }
 

@@ -8,6 +8,7 @@
 // A load of an array that the kernel does not write is kept within the array instead of under its guard, so that items
 // can still share it. An item that fails reports that, and is off from then on.
 #include <algorithm>
+#include <utility>
 
 #include "analysis/barriers.hpp"
 #include "analysis/variance.hpp"
@@ -32,7 +33,10 @@ using Target = std::pair<Op, Value>;
 class BranchConverter : public passes::LoopCopier {
 public:
     BranchConverter(Draft& draft, LoopMark mark)
-        : LoopCopier(draft.kernel, draft.fastMath), draft_(draft), mark_(mark), variance_(draft.kernel, draft.memories, kInTile) {}
+        : LoopCopier(draft.kernel, draft.fastMath),
+          draft_(draft),
+          mark_(mark),
+          variance_(draft.kernel, draft.memories, kInTile) {}
 
 private:
     /// The items for which Java runs the code.
@@ -59,7 +63,8 @@ private:
             for (const int side : {0, 1}) {
                 const Value first = build().launchValue(Op::OwnStart, side);
                 if (draft_.schedule.axes.at(side) >= 0)
-                    mask_ = under(build().binary(Op::LessOrEqual, first, build().launchValue(Op::Coordinate, side)), axisBit(side));
+                    mask_ = under(build().binary(Op::LessOrEqual, first, build().launchValue(Op::Coordinate, side)),
+                                  axisBit(side));
             }
         }
         copy(old().body);
@@ -87,14 +92,16 @@ private:
             const Node& node = old()[value];
             inside.insert(value);
             const Target target = ir::isJump(node.op) ? Target{node.op, node.owner} : Target{Op::Return, {}};
-            if (ir::has(node.op, ir::kExit | ir::kMayFail) && !inside.contains(node.owner) && std::ranges::count(targets, target) == 0)
+            if (ir::has(node.op, ir::kExit | ir::kMayFail) && !inside.contains(node.owner) &&
+                std::ranges::count(targets, target) == 0)
                 targets.push_back(target);
         });
         return targets;
     }
 
     void report(const Node& node, Values operands) {
-        for (const int dimension : {2, 1, 0}) operands.insert(operands.begin(), draft_.space.ids.at(dimension).spell(build(), true));
+        for (const int dimension : {2, 1, 0})
+            operands.insert(operands.begin(), draft_.space.ids.at(dimension).spell(build(), true));
         build().append({.op = Op::Report, .args = std::move(operands), .immediate = node.immediate});
     }
 
@@ -120,7 +127,8 @@ private:
     void compute(Value value) {
         const Node& node = old()[value];
         Values args = lookUp(node.args);
-        if (!old().isSpeculable(value)) args[1] = build().select(build().equals(args[1], 0), build().constant(node.type, 1), args[1]);
+        if (!old().isSpeculable(value))
+            args[1] = build().select(build().equals(args[1], 0), build().constant(node.type, 1), args[1]);
         // A proof holds only where Java gets to.
         define(value, build().pure({node.op, node.type, std::move(args), node.immediate}));
     }
@@ -138,7 +146,8 @@ private:
         const ir::Memory& memory = draft_.memories[node.memory];
         Value predicate = access.predicate ? build().both(mask_.on, access.predicate) : mask_.on;
         if (node.op == Op::Store) return build().store(node.memory, access.index, access.stored, predicate);
-        const bool wouldBeShared = mark_ != LoopMark::Shared || (mask_.causes & ~variance_.of(node.args[0]) & kInTile) != 0;
+        const bool wouldBeShared =
+            mark_ != LoopMark::Shared || (mask_.causes & ~variance_.of(node.args[0]) & kInTile) != 0;
         if (wouldBeShared && draft_.holdsWholeArrays && !memory.lengthInputs.empty())
             predicate = build().isWithin(access.index, lengthOf(memory, build()[access.index].type));
         define(value, build().load(node.memory, node.type, access.index, predicate));
@@ -157,7 +166,8 @@ private:
         } else if (ir::isAccess(node.op)) {
             access(value);
         } else {
-            define(value, buildGuarded(mask_.on, [&] { return Values{build().appendLike(node, lookUp(node.args))}; })[0]);
+            define(value,
+                   buildGuarded(mask_.on, [&] { return Values{build().appendLike(node, lookUp(node.args))}; })[0]);
         }
         return true;
     }
@@ -169,14 +179,16 @@ private:
         const bool holdsMark = ir::anyNode(old(), {value}, [&](const Node& each) { return isMarked(each); });
         if (node.op == Op::Loop) {
             const std::optional<CountedLoop> counted = analysis::asCountedLoop(old(), value);
-            return holdsMark && mark_ != LoopMark::None && counted && !counted->hasOtherExits ? convertLoop(*counted) : keep(value);
+            return holdsMark && mark_ != LoopMark::None && counted && !counted->hasOtherExits ? convertLoop(*counted)
+                                                                                              : keep(value);
         }
         const bool escapes = !escapesOf(value).empty();
         if (!holdsMark && !escapes && (holdsLoop || !isInMarkedLoop_)) return keep(value);
         const Mask entry = mask_;
         for (std::size_t body = 0; body < node.bodies.size(); ++body) {
             mask_ = entry;
-            if (ir::isBranch(node.op)) mask_ = under(takesBody(build(), node, lookUp(node.args[0]), body), variance_.of(node.args[0]));
+            if (ir::isBranch(node.op))
+                mask_ = under(takesBody(build(), node, lookUp(node.args[0]), body), variance_.of(node.args[0]));
             copy(node.bodies[body]);
         }
         return complete(value, escapes ? std::nullopt : std::optional(entry));
@@ -188,14 +200,15 @@ private:
         arrivals_.erase({Op::Break, region});
         if (arrived.empty()) return false;
         mask_ = {build().boolean(false)};
-        for (const Arrival& each : arrived) mask_ = {build().either(mask_.on, each.mask.on), mask_.causes | each.mask.causes};
+        for (const Arrival& each : arrived)
+            mask_ = {build().either(mask_.on, each.mask.on), mask_.causes | each.mask.causes};
         if (all) mask_ = *all;
         for (std::size_t at = 0; at < old()[region].results.size(); ++at) {
             // What stays as it was needs no condition, which lets a conditional update be recognised.
             const auto rank = [&](const Arrival& each) { return each.values[at]; };
             Value merged = std::ranges::min_element(arrived, {}, [&](const Arrival& each) {
-                return std::pair(build()[rank(each)].op != Op::Carried, rank(each));
-            })->values[at];
+                               return std::pair(build()[rank(each)].op != Op::Carried, rank(each));
+                           })->values[at];
             const Value usual = merged;
             for (const Arrival& each : arrived) {
                 if (each.values[at] != usual) merged = build().select(each.mask.on, each.values[at], merged);
@@ -221,7 +234,8 @@ private:
         const Mask entry = mask_;
         const Causes ofBounds = variance_.of(counted.start) | variance_.of(counted.bound);
         const bool isRagged = (ofBounds & kApart) != 0;
-        const bool hasChecks = ir::anyNode(old(), {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
+        const bool hasChecks =
+            ir::anyNode(old(), {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
         const bool wasInMarkedLoop = std::exchange(isInMarkedLoop_, isInMarkedLoop_ || isMarked(loop));
 
         // Items share the loads of a staged loop only while their counters are the same.
@@ -235,25 +249,32 @@ private:
         const std::size_t counterAt = old()[counted.counter].immediate;
         const auto withCounter = [&](Values state, Value count, bool isReal) {
             const Value gone = build().binary(Op::Multiply, count, build().integer(counted.step));
-            state[counterAt] = isReal ? build().scaled(count, counted.step, start) : build().binary(Op::Add, start, gone);
+            state[counterAt] =
+                isReal ? build().scaled(count, counted.step, start) : build().binary(Op::Add, start, gone);
             return state;
         };
         Values state = lookUp(loop.args);
         state.push_back(build().boolean(true));  // No check has failed.
-        state = buildCountedLoop(most, state, [&](Value count, const Values& now) {
-            const Values current = withCounter(now, count, isExact);
-            Value runs = isRagged ? build().binary(Op::Less, count, trips) : build().boolean(true);
-            if (startsTogether) {
-                const std::array order{lookUp(counted.start), current[counterAt]};
-                runs = build().both(runs, build().binary(Op::LessOrEqual, order.at(counted.step < 0), order.at(counted.step > 0)));
-            }
-            mask_ = entry;
-            mask_ = under(hasChecks ? build().both(runs, now.back()) : runs, (isRagged ? ofBounds : 0) | (hasChecks ? kInTile : 0));
-            Values next = iterate(counted, current);
-            for (std::size_t at = 0; at < next.size(); ++at) next[at] = at == counterAt ? now[at] : build().select(runs, next[at], now[at]);
-            next.push_back(hasChecks ? build().select(runs, mask_.on, now.back()) : now.back());
-            return next;
-        }, loop.as<LoopMark>());
+        state = buildCountedLoop(
+            most, state,
+            [&](Value count, const Values& now) {
+                const Values current = withCounter(now, count, isExact);
+                Value runs = isRagged ? build().binary(Op::Less, count, trips) : build().boolean(true);
+                if (startsTogether) {
+                    const std::array order{lookUp(counted.start), current[counterAt]};
+                    runs = build().both(
+                        runs, build().binary(Op::LessOrEqual, order.at(counted.step < 0), order.at(counted.step > 0)));
+                }
+                mask_ = entry;
+                mask_ = under(hasChecks ? build().both(runs, now.back()) : runs,
+                              (isRagged ? ofBounds : 0) | (hasChecks ? kInTile : 0));
+                Values next = iterate(counted, current);
+                for (std::size_t at = 0; at < next.size(); ++at)
+                    next[at] = at == counterAt ? now[at] : build().select(runs, next[at], now[at]);
+                next.push_back(hasChecks ? build().select(runs, mask_.on, now.back()) : now.back());
+                return next;
+            },
+            loop.as<LoopMark>());
 
         isInMarkedLoop_ = wasInMarkedLoop;
         mask_ = entry;
@@ -274,7 +295,8 @@ private:
         for (const Target& target : kept_->targets) {
             if (kept_->hasFlags) results.push_back(build().boolean(target == taken));
             for (std::size_t at = 0; at < valuesAt(target).size(); ++at)
-                results.push_back(target == taken ? brought[at] : build().constant(old()[valuesAt(target)[at]].type, 0));
+                results.push_back(target == taken ? brought[at]
+                                                  : build().constant(old()[valuesAt(target)[at]].type, 0));
         }
         build().jump(Op::Break, kept_->block, std::move(results));
     }
@@ -293,7 +315,8 @@ private:
             return true;
         }
         const Target target{node.op, node.owner};
-        const bool leaves = node.op == Op::Return || (ir::isJump(node.op) && node.owner != keptRegion_ && std::ranges::count(kept_->targets, target) > 0);
+        const bool leaves = node.op == Op::Return || (ir::isJump(node.op) && node.owner != keptRegion_ &&
+                                                      std::ranges::count(kept_->targets, target) > 0);
         if (!leaves) return copyNode(value);
         leaveKept(target, lookUp(node.args));
         return false;
@@ -304,7 +327,8 @@ private:
         const bool escapes = !targets.empty();
         const Target end{Op::Break, region};
         std::erase(targets, Target{Op::Return, {}});
-        if (ir::anyNode(old(), {region}, [&](const Node& node) { return Target{node.op, node.owner} == end; })) targets.push_back(end);
+        if (ir::anyNode(old(), {region}, [&](const Node& node) { return Target{node.op, node.owner} == end; }))
+            targets.push_back(end);
         if (!escapes && isForAll()) {
             kept_.emplace();
             const bool goesOn = copyNode(region);
@@ -320,7 +344,8 @@ private:
             Values made;
             for (const Target& target : targets) {
                 if (escapes) made.push_back(build().addResult(kept_->block, Type::Bool));
-                for (const Value bound : valuesAt(target)) made.push_back(build().addResult(kept_->block, old()[bound].type));
+                for (const Value bound : valuesAt(target))
+                    made.push_back(build().addResult(kept_->block, old()[bound].type));
             }
             kept_.reset();
             return made;

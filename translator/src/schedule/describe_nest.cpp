@@ -24,22 +24,29 @@ int bytesOf(const Node& node) {
 }
 
 /// The distances across all axes that were loops.
-std::optional<std::vector<analysis::Distance>> distancesOfSpreads(const Draft& draft, const Variance& variance, analysis::Accesses& accesses) {
+std::optional<std::vector<analysis::Distance>> distancesOfSpreads(const Draft& draft, const Variance& variance,
+                                                                  analysis::Accesses& accesses) {
     const ir::Function& kernel = draft.kernel;
     Causes spread = 0;
-    for (int axis = 0; axis < std::ssize(draft.space.axes); ++axis) spread |= draft.space.axes[axis].dimension < 0 ? axisBit(axis) : 0;
+    for (int axis = 0; axis < std::ssize(draft.space.axes); ++axis)
+        spread |= draft.space.axes[axis].dimension < 0 ? axisBit(axis) : 0;
     std::vector<analysis::Distance> all;
     for (int axis = 0; axis < std::ssize(draft.space.axes); ++axis) {
         if ((spread & axisBit(axis)) == 0) continue;
         Value subject{0};
-        while (subject.id < kernel.size() && (kernel[subject].op != Op::Coordinate || kernel[subject].immediate != axis)) ++subject.id;
+        while (subject.id < kernel.size() &&
+               (kernel[subject].op != Op::Coordinate || kernel[subject].immediate != axis))
+            ++subject.id;
         if (subject.id == kernel.size()) return std::nullopt;
         ir::Body touching;
         ir::forEachNode(kernel, kernel.body, [&](Value value) {
             const Node& node = kernel[value];
-            if (!ir::isRegion(node.op) && !draft.space.axes[axis].writtenByFirst.contains(node.memory)) touching.push_back(value);
+            if (!ir::isRegion(node.op) && !draft.space.axes[axis].writtenByFirst.contains(node.memory))
+                touching.push_back(value);
         });
-        const auto isFixed = [&](Value atom) { return !variance.differs(atom, spread | kAllLoops | Variance::kWritten | Variance::kItem); };
+        const auto isFixed = [&](Value atom) {
+            return !variance.differs(atom, spread | kAllLoops | Variance::kWritten | Variance::kItem);
+        };
         const auto distances = accesses.distancesAcross(touching, subject, isFixed, draft.fastMath);
         if (!distances) return std::nullopt;
         all.insert(all.end(), distances->begin(), distances->end());
@@ -59,16 +66,20 @@ public:
 
     Nest describe() {
         nest_.form = draft_.schedule.form;
-        for (const Space::Axis& axis : draft_.space.axes) nest_.axes.push_back({axis.extent.range(ranges_.program()), axis.dimension, axis.name});
-        for (const analysis::Formula& remainder : draft_.space.remainders) nest_.remainders.push_back(remainder.range(ranges_.program()));
+        for (const Space::Axis& axis : draft_.space.axes)
+            nest_.axes.push_back({axis.extent.range(ranges_.program()), axis.dimension, axis.name});
+        for (const analysis::Formula& remainder : draft_.space.remainders)
+            nest_.remainders.push_back(remainder.range(ranges_.program()));
         for (const Value stride : findLaunchStrides(draft_)) nest_.strides.push_back(ranges_.of(stride));
         const auto distances = distancesOfSpreads(draft_, variance_, accesses_);
         // Without an answer, a remainder that is never zero keeps launches away.
         if (!distances) nest_.remainders.push_back(ranges_.program().constant(1));
         for (const analysis::Distance& distance : distances.value_or(std::vector<analysis::Distance>{}))
             nest_.separations.push_back(ranges_.separationOf(distance, nullptr, -1));
-        for (const auto& [memory, kind] : analysis::findAccumulators(kernel_, kernel_.body, draft_.fastMath)) nest_.privatizable.push_back(memory);
-        nest_.loops.push_back({.trips = ranges_.program().constant(1), .fixedTrips = 1, .maskedBy = variance_.maskOfBody()});
+        for (const auto& [memory, kind] : analysis::findAccumulators(kernel_, kernel_.body, draft_.fastMath))
+            nest_.privatizable.push_back(memory);
+        nest_.loops.push_back(
+            {.trips = ranges_.program().constant(1), .fixedTrips = 1, .maskedBy = variance_.maskOfBody()});
         counted_.emplace_back();
         indices_.emplace_back();
         walk(kernel_.body, 0, 0);
@@ -114,7 +125,8 @@ private:
         for (const Value arg : ir::isPure(node.op) ? std::vector<Value>{} : node.args) work.causes |= variance_.of(arg);
         // Under a mask, each value that a jump brings is a select.
         if (ir::isJump(node.op) && (mask | (variance_.maskOf(node.owner) & kAllAxes)) != 0) {
-            for (const Value arg : node.args) work.narrow += variance_.differs(arg, kAllAxes) && node.op == Op::Break ? 0.5 : 0;
+            for (const Value arg : node.args)
+                work.narrow += variance_.differs(arg, kAllAxes) && node.op == Op::Break ? 0.5 : 0;
         }
         work.causes &= kAllAxes | kAllLoops;
         std::vector<Nest::Work>& all = nest_.loops[loop].work;
@@ -130,17 +142,21 @@ private:
         const Value index = node.args[0];
         const Buffer& buffer = draft_.memories[node.memory].buffer;
         using Kind = Nest::Access::Kind;
-        Nest::Access access{.kind = node.op == Op::Load ? Kind::Load : node.op == Op::Store ? Kind::Store : Kind::Atomic,
+        Nest::Access access{.kind = node.op == Op::Load    ? Kind::Load
+                                    : node.op == Op::Store ? Kind::Store
+                                                           : Kind::Atomic,
                             .memory = node.memory,
                             .bytes = byteSize(buffer.element),
                             .causes = variance_.of(index),
                             .isOfWritten = buffer.mayWrite,
                             .maskedBy = mask};
-        for (int axis = 0; axis < std::ssize(nest_.axes); ++axis) access.axisStrides.push_back(accesses_.strideAlongAxis(index, axis));
+        for (int axis = 0; axis < std::ssize(nest_.axes); ++axis)
+            access.axisStrides.push_back(accesses_.strideAlongAxis(index, axis));
         access.loopStrides.resize(loop + 1);
         for (int around = loop; around > 0; around = nest_.loops[around].parent) {
             access.loopStrides[around] = counted_[around] ? accesses_.strideAlongLoop(index, *counted_[around])
-                                         : variance_.differs(index, loopBit(around)) ? kUnknownStride : 0;
+                                         : variance_.differs(index, loopBit(around)) ? kUnknownStride
+                                                                                     : 0;
         }
         const bool mayRunAhead = mask == 0 || !draft_.memories[node.memory].lengthInputs.empty();
         access.isFetchable = node.op == Op::Load && mayRunAhead && (loop == 0 || counted_[loop]) &&
@@ -157,9 +173,12 @@ private:
             access.neighbours = access.siblings = 0;
             for (std::size_t other = 0; other < indices.size(); ++other) {
                 const Nest::Access& second = loop.accesses[other];
-                if (second.memory != access.memory || second.kind != access.kind || second.axisStrides != access.axisStrides || second.loopStrides != access.loopStrides) continue;
+                if (second.memory != access.memory || second.kind != access.kind ||
+                    second.axisStrides != access.axisStrides || second.loopStrides != access.loopStrides)
+                    continue;
                 const Affine gap = accesses_.formOf(indices[other]).minus(form);
-                access.siblings += gap.hasAtom([&](Value atom) { return variance_.differs(atom, Variance::kLoaded); }) ? 0 : 1;
+                access.siblings +=
+                    gap.hasAtom([&](Value atom) { return variance_.differs(atom, Variance::kLoaded); }) ? 0 : 1;
                 access.neighbours += gap.constant() && std::abs(gap.offset()) < kFarthestNeighbour ? 1 : 0;
             }
             access.siblings = std::max(access.siblings, 1);
@@ -183,7 +202,9 @@ private:
         for (const Value carried : kernel_[value].carried) {
             if (!counted || carried != counted->counter) loop.carriedBytes += bytesOf(kernel_[carried]);
         }
-        loop.obstacle = !counted ? "it does not count to a fixed bound" : counted->hasOtherExits ? "it may be left early" : "";
+        loop.obstacle = !counted                 ? "it does not count to a fixed bound"
+                        : counted->hasOtherExits ? "it may be left early"
+                                                 : "";
         if (counted) describeCounted(*counted, loop);
         nest_.loops.push_back(std::move(loop));
         counted_.push_back(counted);
@@ -194,7 +215,8 @@ private:
     void describeCounted(const CountedLoop& counted, Nest::Loop& loop) {
         constexpr std::int64_t kMostFixed = 1 << 30;
         loop.trips = ranges_.tripsOf(counted);
-        loop.fixedTrips = static_cast<int>(std::min(analysis::fixedIterations(kernel_, counted).value_or(0), kMostFixed));
+        loop.fixedTrips =
+            static_cast<int>(std::min(analysis::fixedIterations(kernel_, counted).value_or(0), kMostFixed));
         const Causes ofStart = variance_.of(counted.start);
         loop.boundsDifferWith = ofStart | variance_.of(counted.bound);
         // So many iterations would take an index out of its array.
@@ -204,16 +226,24 @@ private:
             return std::abs(form.strideOf(counted.counter).constant().value_or(0) * counted.step) == 1 &&
                    !form.hasAtom([&](Value atom) { return atom != counted.counter && counted.inside.contains(atom); });
         });
-        if (isBoundedByArray) loop.trips = ranges_.program().apply(analysis::RangeOp::Min, loop.trips, ranges_.program().constant(ir::valuesOf(ir::Type::Int).high));
+        if (isBoundedByArray)
+            loop.trips = ranges_.program().apply(analysis::RangeOp::Min, loop.trips,
+                                                 ranges_.program().constant(ir::valuesOf(ir::Type::Int).high));
         loop.span = ranges_.spanOf(counted);
         if (counted.hasOtherExits) return;
-        const bool hasChecks = ir::anyNode(kernel_, {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
+        const bool hasChecks =
+            ir::anyNode(kernel_, {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
         const bool startsApart = (ofStart & (kAllAxes | Variance::kWritten)) != 0;
-        loop.isStageable = !hasChecks && !(startsApart && (std::abs(counted.step) != 1 || (ofStart & Variance::kLoaded) != 0));
+        loop.isStageable =
+            !hasChecks && !(startsApart && (std::abs(counted.step) != 1 || (ofStart & Variance::kLoaded) != 0));
 
-        const analysis::Recurrences carried = analysis::findRecurrences(kernel_, draft_.memories, counted, draft_.fastMath);
-        loop.carries = !carried.ordered.empty() ? Nest::Carries::Order : loop.carriedBytes > 0 ? Nest::Carries::Reduction : Nest::Carries::Nothing;
-        for (const Value value : carried.inOrder) loop.orderedOperations += ir::isRegion(kernel_[value].op) ? 3 : costOf(kernel_, kernel_[value]).total();
+        const analysis::Recurrences carried =
+            analysis::findRecurrences(kernel_, draft_.memories, counted, draft_.fastMath);
+        loop.carries = !carried.ordered.empty() ? Nest::Carries::Order
+                       : loop.carriedBytes > 0  ? Nest::Carries::Reduction
+                                                : Nest::Carries::Nothing;
+        for (const Value value : carried.inOrder)
+            loop.orderedOperations += ir::isRegion(kernel_[value].op) ? 3 : costOf(kernel_, kernel_[value]).total();
         for (const auto* fed : {&carried.fedIn, &carried.fedOut}) {
             for (const Value value : *fed) loop.fedBytes += bytesOf(kernel_[value]);
         }
@@ -262,14 +292,16 @@ std::vector<Value> findLaunchStrides(const Draft& draft) {
     const ir::Function& kernel = draft.kernel;
     analysis::AffineForms forms(kernel, analysis::AffineForms::Widening::Always);
     const auto isLaunchValue = [&](Value atom) {
-        return kernel[atom].type == ir::Type::Int && (kernel[atom].op == Op::Input || kernel[atom].op == Op::GlobalSize);
+        return kernel[atom].type == ir::Type::Int &&
+               (kernel[atom].op == Op::Input || kernel[atom].op == Op::GlobalSize);
     };
     std::set<Value> strides;
     ir::forEachNode(kernel, kernel.body, [&](Value value) {
         if (!ir::isAccess(kernel[value].op)) return;
         for (const auto& [product, coefficient] : forms.of(kernel[value].args[0]).terms) {
             // One factor is enough to align a term.
-            if (product.size() == 2 && std::ranges::count_if(product, isLaunchValue) == 1) strides.insert(*std::ranges::find_if(product, isLaunchValue));
+            if (product.size() == 2 && std::ranges::count_if(product, isLaunchValue) == 1)
+                strides.insert(*std::ranges::find_if(product, isLaunchValue));
         }
     });
     return {strides.begin(), strides.end()};

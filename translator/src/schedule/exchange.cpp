@@ -10,7 +10,10 @@ using ir::Values;
 namespace {
 
 Primitive elementFor(Type type) {
-    return type == Type::Long ? Primitive::Long : type == Type::Float ? Primitive::Float : type == Type::Double ? Primitive::Double : Primitive::Int;
+    return type == Type::Long     ? Primitive::Long
+           : type == Type::Float  ? Primitive::Float
+           : type == Type::Double ? Primitive::Double
+                                  : Primitive::Int;
 }
 
 }  // namespace
@@ -33,7 +36,8 @@ Value Exchange::ownedItem() {
 }
 
 Value Exchange::cellOf(Value item, Value slot) {
-    return slotSide_ == 0 ? build_.scaled(item, slotCount() + kRowPadding, slot) : build_.scaled(slot, itemCount(), item);
+    return slotSide_ == 0 ? build_.scaled(item, slotCount() + kRowPadding, slot)
+                          : build_.scaled(slot, itemCount(), item);
 }
 
 Exchange::Tables Exchange::tablesFor(const ir::Function& function, const Values& values) {
@@ -42,7 +46,8 @@ Exchange::Tables Exchange::tablesFor(const ir::Function& function, const Values&
         const Primitive element = elementFor(function[value].type);
         std::vector<int>& pool = pool_[element];
         if (taken_[element] == pool.size())
-            pool.push_back(draft_.addTileMemory(element, std::int64_t{itemCount()} * (slotCount() + (slotSide_ == 0 ? kRowPadding : 0)), "terms"));
+            pool.push_back(draft_.addTileMemory(
+                element, std::int64_t{itemCount()} * (slotCount() + (slotSide_ == 0 ? kRowPadding : 0)), "terms"));
         tables.push_back({pool[taken_[element]++], function[value].type});
     }
     return tables;

@@ -20,6 +20,7 @@ public:
 
     Exchange(Draft& draft, ir::Builder& build);
 
+    [[nodiscard]] int slotSide() const { return slotSide_; }
     [[nodiscard]] int slotCount() const { return draft_.schedule.tileSize(slotSide_); }
     ir::Value slot() { return build_.launchValue(ir::Op::Coordinate, slotSide_); }
     ir::Value isFirstSlot() { return build_.equals(slot(), 0); }

@@ -28,7 +28,8 @@ std::string_view textOf(Kind kind) {
     case Kind::Spread: return "The loop carries nothing, so its iterations became items of their own.";
     case Kind::SharedFreely: return "The loop carries nothing, so the tile shares its iterations out.";
     case Kind::Reduced: return "The tile shares the loop out, and joins the parts of what it reduces.";
-    case Kind::Fed: return "The tile shares the loop out, and feeds what must stay in order to one thread for each item.";
+    case Kind::Fed:
+        return "The tile shares the loop out, and feeds what must stay in order to one thread for each item.";
     case Kind::Staged: return "The group shares this load through local memory.";
     case Kind::Turned: return "This load is turned in local memory, so that it is contiguous.";
     case Kind::Unrolled: return "The loop is unrolled.";
@@ -47,7 +48,8 @@ std::string whyInOrder(const Nest::Loop& loop, bool isStaged) {
     const std::string_view carries = loop.carries == Nest::Carries::Nothing     ? "it carries nothing"
                                      : loop.carries == Nest::Carries::Reduction ? "it is a reduction"
                                                                                 : "it could be fed";
-    const std::string reason = loop.obstacle.empty() ? fmt::format("{}, but this schedule does not share it out", carries) : loop.obstacle;
+    const std::string reason =
+        loop.obstacle.empty() ? fmt::format("{}, but this schedule does not share it out", carries) : loop.obstacle;
     return fmt::format("Each item runs the loop in order{}: {}.", isStaged ? ", in staged chunks" : "", reason);
 }
 
@@ -62,7 +64,8 @@ void noteChecks(Draft& draft) {
         hasChecks = true;
         if (node.op == Op::Fail) return draft.remark(node, Kind::MayThrow);
         const bool isOnData = variance.differs(node.args[0], analysis::Variance::kLoaded);
-        if (node.op == Op::CheckIndex) return draft.remark(node, isOnData ? Kind::IndexCheckOnData : Kind::IndexCheckUnproved);
+        if (node.op == Op::CheckIndex)
+            return draft.remark(node, isOnData ? Kind::IndexCheckOnData : Kind::IndexCheckUnproved);
         draft.remark(node, isOnData ? Kind::CheckOnData : Kind::CheckUnproved);
     });
     if (!hasChecks) draft.remarks.insert({-1, Kind::NoCheckRemains});
@@ -76,10 +79,12 @@ std::string explanationOf(const Draft& draft, const Nest* nest) {
     };
     for (const Remark& remark : draft.remarks) add(draft.placeOf(remark.position), textOf(remark.kind));
     for (int number = 1; nest != nullptr && number < std::min<int>(std::ssize(nest->loops), kMostLoops); ++number) {
-        if ((draft.schedule.shared >> number & 1) == 0) add(nest->loops[number].place, whyInOrder(nest->loops[number], (draft.schedule.staged >> number & 1) != 0));
+        if ((draft.schedule.shared >> number & 1) == 0)
+            add(nest->loops[number].place, whyInOrder(nest->loops[number], (draft.schedule.staged >> number & 1) != 0));
     }
     std::string explanation = describe(draft.schedule, nest) + "\n";
-    for (const auto& [file, length, place, text] : lines) explanation += fmt::format("{}{}{}\n", place, place.empty() ? "" : ": ", text);
+    for (const auto& [file, length, place, text] : lines)
+        explanation += fmt::format("{}{}{}\n", place, place.empty() ? "" : ": ", text);
     return explanation;
 }
 

@@ -20,16 +20,21 @@ Formula coordinate(int axis) {
 
 class IdMapper : public ir::Copier {
 public:
-    IdMapper(Draft& draft, const IdSpace& ids) : Copier(draft.kernel, draft.fastMath), space_(draft.space), ids_(ids), splits_(draft.schedule.form.splitsIds) {
+    IdMapper(Draft& draft, const IdSpace& ids)
+        : Copier(draft.kernel, draft.fastMath), space_(draft.space), ids_(ids), splits_(draft.schedule.form.splitsIds) {
         space_ = {};
         for (const int dimension : {0, 1, 2}) addAxes(dimension);
     }
 
 private:
-    [[nodiscard]] int cutsOf(int dimension) const { return splits_ ? static_cast<int>(ids_.cuts.at(dimension).size()) : 0; }
+    [[nodiscard]] int cutsOf(int dimension) const {
+        return splits_ ? static_cast<int>(ids_.cuts.at(dimension).size()) : 0;
+    }
 
     /// What a digit counts for.
-    [[nodiscard]] Formula unitOf(int dimension, int digit) const { return digit == 0 ? Formula::number(1) : ids_.cuts.at(dimension)[digit - 1]; }
+    [[nodiscard]] Formula unitOf(int dimension, int digit) const {
+        return digit == 0 ? Formula::number(1) : ids_.cuts.at(dimension)[digit - 1];
+    }
 
     void addAxes(int dimension) {
         Formula size{Op::GlobalSize, dimension};
@@ -37,7 +42,8 @@ private:
         firstAxis_.at(dimension) = static_cast<int>(space_.axes.size());
         for (int digit = 0; digit <= cutsOf(dimension); ++digit) {
             const Formula whole = digit == cutsOf(dimension) ? size : unitOf(dimension, digit + 1);
-            const std::string name = cutsOf(dimension) == 0 ? fmt::format("id {}", dimension) : fmt::format("part {} of id {}", digit, dimension);
+            const std::string name = cutsOf(dimension) == 0 ? fmt::format("id {}", dimension)
+                                                            : fmt::format("part {} of id {}", digit, dimension);
             space_.axes.push_back({Formula::of(Op::Divide, whole, unitOf(dimension, digit)), dimension, name});
             if (digit > 0) space_.remainders.push_back(Formula::of(Op::Remainder, whole, unitOf(dimension, digit)));
         }
@@ -49,14 +55,16 @@ private:
         Formula sum = coordinate(firstAxis_.at(dimension) + digits.first);
         for (int digit = digits.first + 1; digit < digits.end; ++digit) {
             const Formula unit = Formula::of(Op::Divide, unitOf(dimension, digit), unitOf(dimension, digits.first));
-            sum = Formula::of(Op::Add, Formula::of(Op::Multiply, coordinate(firstAxis_.at(dimension) + digit), unit), sum);
+            sum = Formula::of(Op::Add, Formula::of(Op::Multiply, coordinate(firstAxis_.at(dimension) + digit), unit),
+                              sum);
         }
         return sum;
     }
 
     void rewriteBody() override {
         for (Value value{0}; value.id < old().size(); ++value.id) {
-            if (old()[value].op == Op::GlobalId) define(value, space_.ids.at(old()[value].immediate).spell(build(), true));
+            if (old()[value].op == Op::GlobalId)
+                define(value, space_.ids.at(old()[value].immediate).spell(build(), true));
         }
         copy(old().body);
     }
@@ -82,7 +90,10 @@ private:
 class AxisAssigner : public ir::Copier {
 public:
     AxisAssigner(const Draft& draft, const std::vector<Formula>& coordinates)
-        : Copier(draft.kernel, draft.fastMath), draft_(draft), coordinates_(coordinates), variance_(draft.kernel, draft.memories) {}
+        : Copier(draft.kernel, draft.fastMath),
+          draft_(draft),
+          coordinates_(coordinates),
+          variance_(draft.kernel, draft.memories) {}
 
 private:
     void rewriteBody() override {
@@ -91,7 +102,8 @@ private:
         for (const Value stride : alignment > 0 ? findLaunchStrides(draft_) : ir::Values{})
             define(stride, build().binary(Op::And, lookUp(stride), build().integer(-alignment)));
         for (Value value{0}; value.id < old().size(); ++value.id) {
-            if (old()[value].op == Op::Coordinate) define(value, coordinates_.at(old()[value].immediate).spell(build(), true));
+            if (old()[value].op == Op::Coordinate)
+                define(value, coordinates_.at(old()[value].immediate).spell(build(), true));
         }
         copy(old().body);
     }

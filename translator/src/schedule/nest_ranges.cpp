@@ -23,7 +23,8 @@ RangeId NestRanges::compute(Value value) {
         return program_.apply(RangeOp::Hull, program_.constant(0), last);
     }
     if (node.op == Op::Load) return program_.constant(ir::valuesOf(draft_.memories[node.memory].buffer.element));
-    if (const auto counted = node.op == Op::Carried ? analysis::asCountedLoop(kernel_, node.owner) : std::nullopt; counted && counted->counter == value) {
+    if (const auto counted = node.op == Op::Carried ? analysis::asCountedLoop(kernel_, node.owner) : std::nullopt;
+        counted && counted->counter == value) {
         const std::int64_t gap = counted->includesBound ? 0 : counted->step > 0 ? -1 : 1;
         const RangeId start = of(counted->start);
         return program_.apply(RangeOp::Hull, start, program_.plus(of(counted->bound), gap));
@@ -40,7 +41,9 @@ RangeId NestRanges::distance(Value from, Value to, int depth) {
     for (const bool isEnd : {true, false}) {
         const ir::Node& node = kernel_[isEnd ? to : from];
         if (depth == 0 || node.op != (isEnd ? Op::Min : Op::Max)) continue;
-        const auto with = [&](Value arg) { return isEnd ? distance(from, arg, depth - 1) : distance(arg, to, depth - 1); };
+        const auto with = [&](Value arg) {
+            return isEnd ? distance(from, arg, depth - 1) : distance(arg, to, depth - 1);
+        };
         const RangeId first = with(node.args[0]);
         return program_.apply(RangeOp::Min, first, with(node.args[1]));
     }
@@ -53,17 +56,20 @@ RangeId NestRanges::distance(Value from, Value to, int depth) {
 RangeId NestRanges::iterationsOver(const CountedLoop& counted, RangeId distance) {
     const std::int64_t stride = std::abs(counted.step);
     const RangeId rounded = program_.plus(distance, counted.includesBound ? stride : stride - 1);
-    return program_.apply(RangeOp::Max, program_.apply(RangeOp::Divide, rounded, program_.constant(stride)), program_.constant(0));
+    return program_.apply(RangeOp::Max, program_.apply(RangeOp::Divide, rounded, program_.constant(stride)),
+                          program_.constant(0));
 }
 
 RangeId NestRanges::tripsOf(const CountedLoop& counted) {
-    return iterationsOver(counted, counted.step > 0 ? distance(counted.start, counted.bound, 2) : distance(counted.bound, counted.start, 2));
+    return iterationsOver(counted, counted.step > 0 ? distance(counted.start, counted.bound, 2)
+                                                    : distance(counted.bound, counted.start, 2));
 }
 
 RangeId NestRanges::spanOf(const CountedLoop& counted) {
     const RangeId start = of(counted.start);
     const RangeId bound = of(counted.bound);
-    return iterationsOver(counted, counted.step > 0 ? program_.apply(RangeOp::Subtract, bound, start) : program_.apply(RangeOp::Subtract, start, bound));
+    return iterationsOver(counted, counted.step > 0 ? program_.apply(RangeOp::Subtract, bound, start)
+                                                    : program_.apply(RangeOp::Subtract, start, bound));
 }
 
 Separation NestRanges::separationOf(const analysis::Distance& distance, const CountedLoop* loop, RangeId trips) {

@@ -1,4 +1,5 @@
-//     for (k = y - 2, at = x; k <= y + 2; k++, at += n) f(k, at);   =>   for (t = 0; t < 5; t++) f(y - 2 + t, x + t * n);
+//     for (k = y - 2, at = x; k <= y + 2; k++, at += n) f(k, at);   =>   for (t = 0; t < 5; t++) f(y - 2 + t, x + t *
+//     n);
 #include <algorithm>
 
 #include "passes/loop_copier.hpp"
@@ -28,7 +29,9 @@ private:
         });
         const Affine distance = forms.of(counted.bound).minus(forms.of(counted.start));
         const std::vector<Value> atoms = distance.atoms();
-        if (counted.step < 0 || counted.includesBound || atoms.size() != 1 || distance.terms != Affine::atom(atoms[0]).terms) return {};
+        if (counted.step < 0 || counted.includesBound || atoms.size() != 1 ||
+            distance.terms != Affine::atom(atoms[0]).terms)
+            return {};
         const Value length = lookUp(atoms[0]);
         if (counted.step == 1) return length;
         const Value step = build().integer(counted.step);
@@ -55,7 +58,8 @@ private:
             for (const auto& [carried, step] : steps) {
                 const std::size_t at = old()[carried].immediate;
                 const bool isExact = carried == counted->counter && isInside &&
-                    build().constantOf(length).value_or(0) * std::abs(counted->step) <= ir::valuesOf(ir::Type::Int).high;
+                                     build().constantOf(length).value_or(0) * std::abs(counted->step) <=
+                                         ir::valuesOf(ir::Type::Int).high;
                 state[at] = isExact ? build().scaled(count, counted->step, first[at])
                                     : build().binary(Op::Add, first[at], build().binary(Op::Multiply, count, step));
             }
@@ -65,11 +69,14 @@ private:
         initial.push_back(build().integer(0));
         const Values last = buildLoop(
             initial,
-            [&](const Values& state) { return length ? build().binary(Op::Less, state.back(), length) : test(*counted, state); },
+            [&](const Values& state) {
+                return length ? build().binary(Op::Less, state.back(), length) : test(*counted, state);
+            },
             [&](const Values& state) {
                 Values next = iterate(*counted, unfolded(state, true));
                 const Value one = build().integer(1);
-                next.push_back(length ? build().exact(Op::Add, state.back(), one) : build().binary(Op::Add, state.back(), one));
+                next.push_back(length ? build().exact(Op::Add, state.back(), one)
+                                      : build().binary(Op::Add, state.back(), one));
                 return next;
             },
             old()[value].as<ir::LoopMark>());

@@ -40,8 +40,10 @@ double latencyOf(const ir::Function& function, const Node& node) {
 Nest::Work costOf(const ir::Function& function, const Node& node) {
     const auto isWide = [](ir::Type type) { return type == ir::Type::Long || type == ir::Type::Double; };
     const double weight = weightOf(function, node);
-    const bool isScalarOnly = (ir::has(node.op, ir::kDivision) && ir::isInteger(node.type) && !function.constantOf(node.args[1])) ||
-                              (node.op == Op::Builtin && (node.as<Builtin>() == Builtin::Pow || node.as<Builtin>() == Builtin::Cbrt || node.as<Builtin>() == Builtin::Log10));
+    const bool isScalarOnly =
+        (ir::has(node.op, ir::kDivision) && ir::isInteger(node.type) && !function.constantOf(node.args[1])) ||
+        (node.op == Op::Builtin && (node.as<Builtin>() == Builtin::Pow || node.as<Builtin>() == Builtin::Cbrt ||
+                                    node.as<Builtin>() == Builtin::Log10));
     if (isScalarOnly) return {.unvectored = weight};
     const bool isOnWide = isWide(node.type) || (!node.args.empty() && isWide(function[node.args.back()].type));
     return isOnWide ? Nest::Work{.wide = weight} : Nest::Work{.narrow = weight};

@@ -21,7 +21,8 @@ int expandedSize(const ir::Function& function, const std::vector<int>& calleeSiz
     int size = 0;
     ir::forEachNode(function, function.body, [&](ir::Value value) {
         const ir::Node& node = function[value];
-        if (!ir::mayFail(node.op)) size = std::min(kMostNodes, size + (node.op == Op::Call ? calleeSizes[node.immediate] : 1));
+        if (!ir::mayFail(node.op))
+            size = std::min(kMostNodes, size + (node.op == Op::Call ? calleeSizes[node.immediate] : 1));
     });
     return size;
 }
@@ -50,13 +51,16 @@ std::string obstacleIn(const ir::Module& module) {
     std::vector<int> calleeSizes;
     for (const ir::Function& function : module.functions) calleeSizes.push_back(expandedSize(function, calleeSizes));
     if (expandedSize(module.kernel, calleeSizes) >= kMostNodes) return "the kernel is too large";
-    if (std::ranges::any_of(module.memories, [](const ir::Memory& memory) { return memory.kind != ir::Memory::Kind::Buffer; }))
+    if (std::ranges::any_of(module.memories,
+                            [](const ir::Memory& memory) { return memory.kind != ir::Memory::Kind::Buffer; }))
         return "the kernel has arrays of its own";
-    const bool prints = ir::anyNode(module.kernel, module.kernel.body, [](const ir::Node& node) { return node.op == Op::Print; });
+    const bool prints =
+        ir::anyNode(module.kernel, module.kernel.body, [](const ir::Node& node) { return node.op == Op::Print; });
     return prints ? "the kernel prints" : "";
 }
 
-Pipeline::Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const VariantSpec& variant, StageObserver onStage)
+Pipeline::Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const VariantSpec& variant,
+                   StageObserver onStage)
     : module_(module),
       ids_(ids),
       groupSize_(variant.groupSize),
@@ -83,7 +87,8 @@ void Pipeline::step(std::string_view name, Pass pass) {
 
 void Pipeline::runAsWritten() {
     step("apply-proofs", [](Draft&) {});
-    if (module_.interface.hasBarriers) step("trim-local-clears", [](Draft& draft) { passes::trimLocalClears(draft.kernel, draft.memories); });
+    if (module_.interface.hasBarriers)
+        step("trim-local-clears", [](Draft& draft) { passes::trimLocalClears(draft.kernel, draft.memories); });
     if (groupSize_[0] > 0) step("fix-group-size", [&](Draft& draft) { fixGroupSize(draft, groupSize_); });
     noteChecks(draft_);
     step("cheapen-checks", cheapenChecks);
@@ -127,7 +132,8 @@ void Pipeline::runSchedule() {
         step("share-loops", shareLoops);
     }
     if (schedule.staged != 0 || schedule.turns) {
-        step("convert-branches", [&](Draft& draft) { convertBranches(draft, schedule.turns ? LoopMark::None : LoopMark::Staged); });
+        step("convert-branches",
+             [&](Draft& draft) { convertBranches(draft, schedule.turns ? LoopMark::None : LoopMark::Staged); });
         step("stage-loads", stageLoads);
     } else {
         step("unroll-loops", unrollLoops);

@@ -9,7 +9,8 @@ namespace bytelift::schedule {
 
 class Pipeline {
 public:
-    Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const VariantSpec& variant, StageObserver onStage = {});
+    Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const VariantSpec& variant,
+             StageObserver onStage = {});
 
     Draft& draft() { return draft_; }
     /// The kernel as a module, as far as it has come.

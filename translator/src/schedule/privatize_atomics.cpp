@@ -21,10 +21,12 @@ using ir::Values;
 
 class Privatizer : public ir::Copier {
 public:
-    Privatizer(Draft& draft, const std::map<int, AtomicKind>& kinds) : Copier(draft.kernel, draft.fastMath), draft_(draft), schedule_(draft.schedule) {
+    Privatizer(Draft& draft, const std::map<int, AtomicKind>& kinds)
+        : Copier(draft.kernel, draft.fastMath), draft_(draft), schedule_(draft.schedule) {
         for (const auto& [memory, kind] : kinds) {
             const Buffer buffer = draft.memories[memory].buffer;
-            bins_[memory] = {draft.addTileMemory(buffer.element, schedule_.bins, buffer.name), kind, ir::computationalType(buffer.element)};
+            bins_[memory] = {draft.addTileMemory(buffer.element, schedule_.bins, buffer.name), kind,
+                             ir::computationalType(buffer.element)};
         }
     }
 
@@ -36,24 +38,32 @@ private:
     };
 
     Value emptyOf(const Bins& bins) {
-        if (bins.kind != AtomicKind::Min && bins.kind != AtomicKind::Max) return build().constant(bins.type, bins.kind == AtomicKind::And ? -1 : 0);
+        if (bins.kind != AtomicKind::Min && bins.kind != AtomicKind::Max)
+            return build().constant(bins.type, bins.kind == AtomicKind::And ? -1 : 0);
         const bool isMin = bins.kind == AtomicKind::Min;
-        if (ir::isInteger(bins.type)) return build().constant(bins.type, isMin ? ir::valuesOf(bins.type).high : ir::valuesOf(bins.type).low);
+        if (ir::isInteger(bins.type))
+            return build().constant(bins.type, isMin ? ir::valuesOf(bins.type).high : ir::valuesOf(bins.type).low);
         const double infinity = std::numeric_limits<double>::infinity();
         return build().convert(build().constant(Type::Double, ir::bitsOf(isMin ? infinity : -infinity)), bins.type);
     }
 
     void update(int memory, const Bins& bins, Value index, Value operand) {
-        build().append({.op = Op::Atomic, .type = bins.type, .args = {index, operand}, .immediate = static_cast<int>(bins.kind), .memory = memory});
+        build().append({.op = Op::Atomic,
+                        .type = bins.type,
+                        .args = {index, operand},
+                        .immediate = static_cast<int>(bins.kind),
+                        .memory = memory});
     }
 
     void forEachBin(const std::function<void(int, const Bins&, Value)>& visit) {
         const Value count = build().integer(schedule_.bins);
-        buildLoop({threadInTile(build(), schedule_)}, [&](const Values& bin) { return build().binary(Op::Less, bin[0], count); },
-                  [&](const Values& bin) {
-                      for (const auto& [memory, bins] : bins_) visit(memory, bins, bin[0]);
-                      return Values{build().exact(Op::Add, bin[0], build().integer(schedule_.threadCount()))};
-                  });
+        buildLoop(
+            {threadInTile(build(), schedule_)},
+            [&](const Values& bin) { return build().binary(Op::Less, bin[0], count); },
+            [&](const Values& bin) {
+                for (const auto& [memory, bins] : bins_) visit(memory, bins, bin[0]);
+                return Values{build().exact(Op::Add, bin[0], build().integer(schedule_.threadCount()))};
+            });
     }
 
     void synchronize() {
@@ -64,7 +74,8 @@ private:
     Value threadFor(int side, Value nth) {
         const int threads = schedule_.threads.at(side);
         const Value own = build().launchValue(Op::GlobalId, side);
-        const Value group = build().binary(Op::ShiftRight, own, build().integer(std::countr_zero(static_cast<unsigned>(threads))));
+        const Value group =
+            build().binary(Op::ShiftRight, own, build().integer(std::countr_zero(static_cast<unsigned>(threads))));
         const Value tile = build().scaled(group, schedule_.repeats.at(side), nth);
         return build().scaled(tile, threads, build().binary(Op::And, own, build().integer(threads - 1)));
     }
@@ -73,18 +84,22 @@ private:
         forEachBin([&](int, const Bins& bins, Value bin) { build().store(bins.memory, bin, emptyOf(bins)); });
         synchronize();
         const Value across = build().integer(schedule_.repeats[0]);
-        buildCountedLoop(build().integer(std::int64_t{schedule_.repeats[0]} * schedule_.repeats[1]), {}, [&](Value nth, const Values&) {
-            for (Value value{0}; value.id < old().size(); ++value.id) {
-                const auto side = static_cast<int>(old()[value].immediate);
-                if (old()[value].op == Op::GlobalId && side < 2)
-                    define(value, threadFor(side, build().binary(side == 0 ? Op::Remainder : Op::Divide, nth, across)));
-            }
-            tile_ = build().open(Op::Block);
-            build().enter(tile_);
-            copy(old().body);
-            build().leave();
-            return Values{};
-        }, ir::LoopMark::Rolled);
+        buildCountedLoop(
+            build().integer(std::int64_t{schedule_.repeats[0]} * schedule_.repeats[1]), {},
+            [&](Value nth, const Values&) {
+                for (Value value{0}; value.id < old().size(); ++value.id) {
+                    const auto side = static_cast<int>(old()[value].immediate);
+                    if (old()[value].op == Op::GlobalId && side < 2)
+                        define(value,
+                               threadFor(side, build().binary(side == 0 ? Op::Remainder : Op::Divide, nth, across)));
+                }
+                tile_ = build().open(Op::Block);
+                build().enter(tile_);
+                copy(old().body);
+                build().leave();
+                return Values{};
+            },
+            ir::LoopMark::Rolled);
         synchronize();
         forEachBin([&](int memory, const Bins& bins, Value bin) {
             const Value gathered = build().load(bins.memory, bins.type, bin);

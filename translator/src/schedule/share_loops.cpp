@@ -10,8 +10,8 @@
 // convertBranches has made the loops count from zero, and every thread reach them.
 #include <algorithm>
 
+#include "analysis/accesses.hpp"
 #include "analysis/recurrences.hpp"
-#include "analysis/variance.hpp"
 #include "passes/loop_copier.hpp"
 #include "schedule/exchange.hpp"
 #include "schedule/passes.hpp"
@@ -35,7 +35,12 @@ Values joined(Values first, const Values& second) {
 
 class LoopSharer : public passes::LoopCopier {
 public:
-    explicit LoopSharer(Draft& draft) : LoopCopier(draft.kernel, draft.fastMath), draft_(draft), exchange_(draft, build()) {
+    explicit LoopSharer(Draft& draft)
+        : LoopCopier(draft.kernel, draft.fastMath),
+          draft_(draft),
+          variance_(old(), draft.memories, kInTile),
+          accesses_(old(), draft.memories, variance_),
+          exchange_(draft, build()) {
         ir::forEachNode(old(), old().body, [&](Value value) {
             if (old()[value].op == Op::Load) contended_.insert(old()[value].memory);
             const std::optional<CountedLoop> counted = analysis::asCountedLoop(old(), value);
@@ -44,7 +49,8 @@ public:
             const auto hasEffect = [&](Value each) { return ir::has(old()[each].op, ir::kEffect); };
             if (!carried.isSeparable || std::ranges::any_of(carried.inOrder, hasEffect)) return;
             ir::forEachNode(old(), {value}, [&](Value inner) { contended_.insert(old()[inner].memory); });
-            loops_.emplace(value, Shared{*counted, std::move(carried)});
+            const Values prefetched = findPrefetched(*counted, carried);
+            loops_.emplace(value, Shared{*counted, std::move(carried), prefetched});
         });
     }
 
@@ -52,6 +58,7 @@ private:
     struct Shared {
         CountedLoop counted;
         Recurrences carried;
+        Values prefetched;
 
         /// What each slot keeps a part of.
         [[nodiscard]] Values partial() const {
@@ -74,7 +81,8 @@ private:
         for (std::size_t at = 0; at < loop.carried.reductions.size(); ++at) {
             const Op op = loop.carried.reductions[at].op;
             if (op != Op::Add && op != Op::Multiply && op != Op::Xor) continue;
-            const Value identity = build().convert(build().integer(op == Op::Multiply ? 1 : 0), build()[parts[at]].type);
+            const Value identity =
+                build().convert(build().integer(op == Op::Multiply ? 1 : 0), build()[parts[at]].type);
             parts[at] = build().select(exchange_.isFirstSlot(), parts[at], identity);
         }
         parts.insert(parts.end(), loop.carried.searches.size(), build().integer(-1));
@@ -102,12 +110,14 @@ private:
         std::size_t when = loop.partial().size();
         for (const Recurrences::Search& search : loop.carried.searches) {
             const auto less = [&](std::size_t slot, bool isOthers) {
-                return build().binary(Op::Less, isOthers ? others[slot] : parts[slot], isOthers ? parts[slot] : others[slot]);
+                return build().binary(Op::Less, isOthers ? others[slot] : parts[slot],
+                                      isOthers ? parts[slot] : others[slot]);
             };
             const Value isBetter = less(at, search.seeksLeast);
             const Value isTie = build().binary(Op::Equal, parts[at], others[at]);
             const Value wins = build().either(isBetter, build().both(isTie, less(when, search.comparison == Op::Less)));
-            for (const std::size_t end = at + search.carried.size(); at < end; ++at) parts[at] = build().select(wins, others[at], parts[at]);
+            for (const std::size_t end = at + search.carried.size(); at < end; ++at)
+                parts[at] = build().select(wins, others[at], parts[at]);
             parts[when] = build().select(wins, others[when], parts[when]);
             ++when;
         }
@@ -125,28 +135,61 @@ private:
     }
 
     /// One thread for each item goes through the slots. It gives the next ordered values.
-    Values runInOrder(const Shared& loop, Value slots, const Values& ordered, const Exchange::Tables& in, const Exchange::Tables& out) {
+    Values runInOrder(const Shared& loop, Value slots, const Values& ordered, const Exchange::Tables& in,
+                      const Exchange::Tables& out) {
         const Recurrences& carried = loop.carried;
         const Values outside = lookUp(carried.fedIn);
-        const Values next = buildCountedLoop(exchange_.forOwner(slots), ordered, [&](Value slot, const Values& now) {
-            define(carried.ordered, now);
-            define(carried.fedIn, exchange_.loadAsOwner(in, slot));
-            copy(carried.inOrder);
-            exchange_.storeAsOwner(out, slot, lookUp(carried.fedOut));
-            return lookUp(operandsFor(loop.counted.next, carried.ordered));
-        }, LoopMark::DriverUnrolls);
+        const Values next = buildCountedLoop(
+            exchange_.forOwner(slots), ordered,
+            [&](Value slot, const Values& now) {
+                define(carried.ordered, now);
+                define(carried.fedIn, exchange_.loadAsOwner(in, slot));
+                copy(carried.inOrder);
+                exchange_.storeAsOwner(out, slot, lookUp(carried.fedOut));
+                return lookUp(operandsFor(loop.counted.next, carried.ordered));
+            },
+            LoopMark::DriverUnrolls);
         define(carried.fedIn, outside);
         return next;
     }
 
+    /// What a GPU loads for the next chunk while the owners work. Narrow elements would have to be waited for at once.
+    Values findPrefetched(const CountedLoop& counted, const Recurrences& carried) {
+        constexpr int kMostRegisters = 48;
+        Values loads;
+        int registers = 0;
+        for (const Value value :
+             carried.ordered.empty() || draft_.schedule.threadCount() == 1 ? Values{} : carried.before) {
+            const Node& node = old()[value];
+            if (node.op != Op::Load || !accesses_.isFetchable(value, &counted)) continue;
+            const int bytes = byteSize(draft_.memories[node.memory].buffer.element);
+            registers += bytes / 4 *
+                         (variance_.differs(value, kInTile) ? draft_.schedule.copyCount()
+                                                            : draft_.schedule.copies.at(exchange_.slotSide()));
+            if (bytes >= 4 && registers <= kMostRegisters) loads.push_back(value);
+        }
+        return loads;
+    }
+
+    Values prefetch(const Shared& loop, Value first) {
+        std::map<Value, Value> bound{{loop.counted.counter, build().exact(Op::Add, first, exchange_.slot())}};
+        Values fetched;
+        for (const Value load : loop.prefetched)
+            fetched.push_back(recompute(
+                load, bound, [&](Value value) { return loop.counted.inside.contains(value); }, true));
+        return fetched;
+    }
+
     /// `state` is the parts, then the owners' ordered values. `slots` of the W have an iteration.
-    Values runChunk(const Shared& loop, Value first, Value slots, const Values& state) {
+    Values runChunk(const Shared& loop, Value first, Value slots, const Values& state,
+                    const std::function<void()>& meanwhile = {}) {
         const Recurrences& carried = loop.carried;
         const Values parts(state.begin(), state.end() - std::ssize(carried.ordered));
         Values ordered(state.end() - std::ssize(carried.ordered), state.end());
         const bool isFull = build().constantOf(slots) == exchange_.slotCount();
         const Value hasIteration = isFull ? build().boolean(true) : build().binary(Op::Less, exchange_.slot(), slots);
-        const Value count = isFull ? build().exact(Op::Add, first, exchange_.slot()) : build().binary(Op::Add, first, exchange_.slot());
+        const Value count =
+            isFull ? build().exact(Op::Add, first, exchange_.slot()) : build().binary(Op::Add, first, exchange_.slot());
         define(loop.counted.counter, count);
         define(loop.partial(), parts);
 
@@ -162,6 +205,7 @@ private:
             const Exchange::Tables out = exchange_.tablesFor(old(), carried.fedOut);
             exchange_.storeInSlots(in, lookUp(carried.fedIn));
             build().barrier(ir::kLocalFence);
+            if (meanwhile) meanwhile();
             ordered = runInOrder(loop, slots, ordered, in, out);
             build().barrier(ir::kLocalFence);
             define(carried.fedOut, exchange_.loadFromSlots(out));
@@ -170,6 +214,32 @@ private:
         Values next = nextParts(loop, parts, count);
         for (std::size_t at = 0; at < next.size(); ++at) next[at] = build().select(hasIteration, next[at], parts[at]);
         return joined(std::move(next), ordered);
+    }
+
+    Values runFullChunks(const Shared& loop, Value chunks, const Values& state) {
+        const Value slots = build().integer(exchange_.slotCount());
+        const Values first = buildGuarded(build().binary(Op::Less, build().integer(0), chunks),
+                                          [&] { return prefetch(loop, build().integer(0)); });
+        Values last = buildCountedLoop(
+            chunks, joined(state, first),
+            [&](Value chunk, const Values& now) {
+                for (std::size_t at = 0; at < first.size(); ++at)
+                    fetched_[loop.prefetched[at]] = now[state.size() + at];
+                Values following;
+                const Values next = runChunk(loop, build().exact(Op::Multiply, chunk, slots), slots,
+                                             {now.begin(), now.begin() + std::ssize(state)}, [&] {
+                                                 // The last chunk fetches itself again, which spares a branch.
+                                                 const Value wanted = build().binary(
+                                                     Op::Min, build().exact(Op::Add, chunk, build().integer(1)),
+                                                     build().exact(Op::Subtract, chunks, build().integer(1)));
+                                                 following = prefetch(loop, build().exact(Op::Multiply, wanted, slots));
+                                             });
+                fetched_.clear();
+                return joined(next, following);
+            },
+            LoopMark::Rolled);
+        last.resize(state.size());
+        return last;
     }
 
     Values runChunks(const Shared& loop, Values state) {
@@ -182,15 +252,21 @@ private:
         const auto firstOf = [&](Value chunk) { return build().exact(Op::Multiply, chunk, slots); };
         // Beside a staged loop, the masks of a last chunk cost less than a second copy.
         if (draft_.schedule.staged != 0 && build().constantOf(rest) != 0) {
-            return buildCountedLoop(build().exact(Op::Add, full, partFull), state, [&](Value chunk, const Values& now) {
-                return runChunk(loop, firstOf(chunk), build().binary(Op::Min, build().exact(Op::Subtract, total, firstOf(chunk)), slots), now);
-            }, LoopMark::Rolled);
+            return buildCountedLoop(
+                build().exact(Op::Add, full, partFull), state,
+                [&](Value chunk, const Values& now) {
+                    return runChunk(loop, firstOf(chunk),
+                                    build().binary(Op::Min, build().exact(Op::Subtract, total, firstOf(chunk)), slots),
+                                    now);
+                },
+                LoopMark::Rolled);
         }
-        if (build().constantOf(full) != 0)
-            state = buildCountedLoop(full, state, [&](Value chunk, const Values& now) { return runChunk(loop, firstOf(chunk), slots, now); }, LoopMark::Rolled);
+        if (build().constantOf(full) != 0) state = runFullChunks(loop, full, state);
         if (build().constantOf(rest) == 0) return state;
         // A loop and not a branch, which some drivers cannot have round a barrier.
-        return buildCountedLoop(partFull, state, [&](Value, const Values& now) { return runChunk(loop, firstOf(full), rest, now); }, LoopMark::Rolled);
+        return buildCountedLoop(
+            partFull, state, [&](Value, const Values& now) { return runChunk(loop, firstOf(full), rest, now); },
+            LoopMark::Rolled);
     }
 
     /// Gives the owners the joined parts.
@@ -202,14 +278,19 @@ private:
         exchange_.storeInSlots(tables, parts);
         build().barrier(ir::kLocalFence);
         const Value others = exchange_.forOwner(build().integer(exchange_.slotCount() - 1));
-        return buildCountedLoop(others, exchange_.loadAsOwner(tables, build().integer(0)), [&](Value slot, const Values& now) {
-            return joinParts(loop, now, exchange_.loadAsOwner(tables, build().exact(Op::Add, slot, build().integer(1))));
-        }, LoopMark::DriverUnrolls);
+        return buildCountedLoop(
+            others, exchange_.loadAsOwner(tables, build().integer(0)),
+            [&](Value slot, const Values& now) {
+                return joinParts(loop, now,
+                                 exchange_.loadAsOwner(tables, build().exact(Op::Add, slot, build().integer(1))));
+            },
+            LoopMark::DriverUnrolls);
     }
 
     [[nodiscard]] bool touchesWritten(Value value) const {
         return ir::anyNode(old(), {value}, [&](const Node& node) {
-            return ir::touchesMemory(node.op) && draft_.memories[node.memory].buffer.mayWrite && contended_.contains(node.memory);
+            return ir::touchesMemory(node.op) && draft_.memories[node.memory].buffer.mayWrite &&
+                   contended_.contains(node.memory);
         });
     }
 
@@ -225,7 +306,8 @@ private:
 
         isInside_ = true;
         const Values parts = initialParts(loop);
-        const Values state = runChunks(loop, joined(parts, exchange_.toOwners(lookUp(operandsFor(loop.counted.loop, carried.ordered)))));
+        const Values state =
+            runChunks(loop, joined(parts, exchange_.toOwners(lookUp(operandsFor(loop.counted.loop, carried.ordered)))));
         isInside_ = false;
         Values results = joinSlots(loop, {state.begin(), state.begin() + std::ssize(parts)});
         results.resize(partial.size());
@@ -255,19 +337,27 @@ private:
     }
 
     bool rewrite(Value value) override {
+        if (const auto fetched = fetched_.find(value); fetched != fetched_.end()) {
+            define(value, fetched->second);
+            return true;
+        }
         if (isInside_) return copyNode(value);
         if (const auto loop = loops_.find(value); loop != loops_.end()) return share(loop->second);
         bool leadsToShared = false;
         ir::forEachNode(old(), {value}, [&](Value inner) { leadsToShared = leadsToShared || loops_.contains(inner); });
         const bool waits = ir::anyNode(old(), {value}, [](const Node& node) { return node.op == Op::TileMax; });
-        if (leadsToShared || waits || !ir::anyNode(old(), {value}, [](const Node& node) { return ir::writesMemory(node.op); }))
+        if (leadsToShared || waits ||
+            !ir::anyNode(old(), {value}, [](const Node& node) { return ir::writesMemory(node.op); }))
             return copyNode(value);
         runInFirstSlot(value);
         return true;
     }
 
     Draft& draft_;
+    const analysis::Variance variance_;
+    analysis::Accesses accesses_;
     Exchange exchange_;
+    std::map<Value, Value> fetched_;  ///< By load, while a full chunk is being copied.
     std::map<Value, Shared> loops_;
     std::set<int> contended_;  ///< The memories that slots other than the first touch.
     bool isInside_ = false;

@@ -69,10 +69,12 @@ private:
         if (!form.isExact) return std::nullopt;
         Formula sum = Formula::number(0);
         for (const auto& [product, coefficient] : form.terms) {
-            std::optional<Formula> term = product.empty() ? Formula::number(1) : Formula::ofLaunchValue(kernel_, product[0]);
+            std::optional<Formula> term =
+                product.empty() ? Formula::number(1) : Formula::ofLaunchValue(kernel_, product[0]);
             if (!product.empty() && kernel_[product[0]].op == Op::Coordinate) {
                 const Formula& extent = draft_.space.axes.at(kernel_[product[0]].immediate).extent;
-                term = (coefficient > 0) == isGreatest ? Formula::of(Op::Subtract, extent, Formula::number(1)) : Formula::number(0);
+                term = (coefficient > 0) == isGreatest ? Formula::of(Op::Subtract, extent, Formula::number(1))
+                                                       : Formula::number(0);
             }
             if (!term || product.size() > 1 || std::abs(coefficient) > 64) return std::nullopt;
             sum = Formula::of(Op::Add, sum, Formula::of(Op::Multiply, *term, Formula::number(coefficient)));
@@ -90,8 +92,10 @@ private:
         const std::optional<Formula> first = extremeOf(counted->start, counted->step < 0);
         const std::optional<Formula> bound = extremeOf(counted->bound, counted->step > 0);
         if (!first || !bound || (stride > 1 && !Formula::ofLaunchValue(kernel_, counted->start))) return std::nullopt;
-        const Formula distance = counted->step > 0 ? Formula::of(Op::Subtract, *bound, *first) : Formula::of(Op::Subtract, *first, *bound);
-        const Formula rounded = Formula::of(Op::Add, distance, Formula::number(counted->includesBound ? stride : stride - 1));
+        const Formula distance =
+            counted->step > 0 ? Formula::of(Op::Subtract, *bound, *first) : Formula::of(Op::Subtract, *first, *bound);
+        const Formula rounded =
+            Formula::of(Op::Add, distance, Formula::number(counted->includesBound ? stride : stride - 1));
         return Range{*first, Formula::of(Op::Divide, rounded, Formula::number(stride)), counted->step};
     }
 
@@ -104,17 +108,22 @@ private:
 class Spreader : public passes::LoopCopier {
 public:
     Spreader(Draft& draft, const Candidate& candidate)
-        : LoopCopier(draft.kernel, draft.fastMath), draft_(draft), candidate_(candidate), axis_(static_cast<int>(draft.space.axes.size())) {}
+        : LoopCopier(draft.kernel, draft.fastMath),
+          draft_(draft),
+          candidate_(candidate),
+          axis_(static_cast<int>(draft.space.axes.size())) {}
 
 private:
     bool spread(const CountedLoop& counted) {
         draft_.remark(old()[counted.loop], Remark::Kind::Spread);
-        const Value counter = build().scaled(build().launchValue(Op::Coordinate, axis_), counted.step, candidate_.range.first.spell(build(), true));
+        const Value counter = build().scaled(build().launchValue(Op::Coordinate, axis_), counted.step,
+                                             candidate_.range.first.spell(build(), true));
         Value runs = build().boolean(true);
         if (!Formula::ofLaunchValue(old(), counted.bound)) runs = test(counted, {counter});
         if (!Formula::ofLaunchValue(old(), counted.start)) {
             const Value start = lookUp(counted.start);
-            runs = build().both(runs, counted.step > 0 ? build().binary(Op::LessOrEqual, start, counter) : build().binary(Op::LessOrEqual, counter, start));
+            runs = build().both(runs, counted.step > 0 ? build().binary(Op::LessOrEqual, start, counter)
+                                                       : build().binary(Op::LessOrEqual, counter, start));
         }
         isInside_ = true;
         buildGuarded(runs, [&] {
@@ -144,7 +153,8 @@ private:
 /// What is written outside the loops must be of no concern to the other new items.
 bool writesOnlyResultsOutside(const ir::Function& kernel, const Candidate& candidate, std::set<int>& outside) {
     std::set<Value> inside;
-    for (const Value loop : candidate.loops) ir::forEachNode(kernel, {loop}, [&](Value value) { inside.insert(value); });
+    for (const Value loop : candidate.loops)
+        ir::forEachNode(kernel, {loop}, [&](Value value) { inside.insert(value); });
     std::set<int> others;
     bool isResult = true;
     ir::forEachNode(kernel, kernel.body, [&](Value value) {
@@ -167,7 +177,8 @@ bool spreadLoops(Draft& draft) {
         Draft spread = draft;
         const std::string place = draft.placeOf(draft.kernel[*candidate.loops.begin()].position);
         spread.kernel = Spreader(spread, candidate).run();
-        spread.space.axes.push_back({candidate.range.count, -1, place.empty() ? "a loop" : "the loop at " + place, writtenByFirst});
+        spread.space.axes.push_back(
+            {candidate.range.count, -1, place.empty() ? "a loop" : "the loop at " + place, writtenByFirst});
         cleanUp(spread);
         if (!mayBeSeparate(spread)) continue;
         draft = std::move(spread);

@@ -53,7 +53,9 @@ private:
     };
 
     Value number(std::int64_t value) { return build().integer(value); }
-    [[nodiscard]] int turnsOf(const Panel& panel) const { return std::max(panel.rows * panel.columns / schedule_.threadCount(), 1); }
+    [[nodiscard]] int turnsOf(const Panel& panel) const {
+        return std::max(panel.rows * panel.columns / schedule_.threadCount(), 1);
+    }
 
     /// The `turn`th element that this thread fetches.
     Cell cellOf(const Panel& panel, int turn) {
@@ -64,7 +66,8 @@ private:
         if (size < threads) thread = build().binary(Op::And, thread, number(size - 1));
         const int run = panel.isRowContiguous ? panel.columns : panel.rows;
         const int first = turn * threads;
-        const Value along = build().exact(Op::Add, build().binary(Op::And, thread, number(run - 1)), number(first % run));
+        const Value along =
+            build().exact(Op::Add, build().binary(Op::And, thread, number(run - 1)), number(first % run));
         const Value shift = number(std::countr_zero(static_cast<unsigned>(run)));
         const Value across = build().exact(Op::Add, build().binary(Op::ShiftRight, thread, shift), number(first / run));
         return panel.isRowContiguous ? Cell{across, along, exists} : Cell{along, across, exists};
@@ -84,7 +87,8 @@ private:
                 bound[value] = build().exact(Op::Add, build().launchValue(Op::TileStart, side), places.at(side));
         }
         const auto varies = [&](Value value) {
-            return value == panel.load || variance_.differs(value, kInTile) || (counted != nullptr && counted->inside.contains(value));
+            return value == panel.load || variance_.differs(value, kInTile) ||
+                   (counted != nullptr && counted->inside.contains(value));
         };
         return recompute(panel.load, bound, varies, true);
     }
@@ -114,22 +118,26 @@ private:
     }
 
     Values computeChunk(const CountedLoop& counted, const std::vector<Panel>& panels, Value half, const Values& state) {
-        return buildCountedLoop(number(schedule_.depth), state, [&](Value row, const Values& now) {
-            for (const Panel& panel : panels) {
-                const Value column = panel.side == kNoSide ? number(0) : placeInTile(build(), panel.side);
-                slots_[panel.load] = {panel.memory, slotOf(panel, half, row, column)};
-            }
-            Values next = iterate(counted, now);
-            slots_.clear();
-            return next;
-        }, LoopMark::DriverUnrolls);
+        return buildCountedLoop(
+            number(schedule_.depth), state,
+            [&](Value row, const Values& now) {
+                for (const Panel& panel : panels) {
+                    const Value column = panel.side == kNoSide ? number(0) : placeInTile(build(), panel.side);
+                    slots_[panel.load] = {panel.memory, slotOf(panel, half, row, column)};
+                }
+                Values next = iterate(counted, now);
+                slots_.clear();
+                return next;
+            },
+            LoopMark::DriverUnrolls);
     }
 
     /// Loops follow one another with a barrier between, so they can use the same arrays.
     int memoryFor(const Node& load, int length) {
         const Buffer source = draft_.memories[load.memory].buffer;
         const std::pair kind(source.element, length);
-        if (taken_[kind] == pool_[kind].size()) pool_[kind].push_back(draft_.addTileMemory(source.element, length, source.name));
+        if (taken_[kind] == pool_[kind].size())
+            pool_[kind].push_back(draft_.addTileMemory(source.element, length, source.name));
         return pool_[kind][taken_[kind]++];
     }
 
@@ -142,15 +150,21 @@ private:
         taken_.clear();
         for (const Value value : counted.work) {
             const Node& node = old()[value];
-            if (!isOfBuffer(node) || panels.size() == kMostStagedLoads || !accesses_.isFetchable(value, &counted)) continue;
+            if (!isOfBuffer(node) || panels.size() == kMostStagedLoads || !accesses_.isFetchable(value, &counted))
+                continue;
             std::array<std::int64_t, 2> strides{};
             for (const int side : {0, 1}) {
                 strides.at(side) = accesses_.strideAlongAxis(node.args[0], side);
                 if (strides.at(side) == 0 && variance_.differs(value, axisBit(side))) strides.at(side) = kUnknownStride;
             }
             const std::int64_t alongLoop = accesses_.strideAlongLoop(node.args[0], counted);
-            if (!isWorthStaging(schedule_, strides[0], strides[1], alongLoop) || (strides[0] != 0 && strides[1] != 0)) continue;
-            Panel panel{.load = value, .side = strides[0] != 0 ? 0 : strides[1] != 0 ? 1 : kNoSide, .rows = schedule_.depth};
+            if (!isWorthStaging(schedule_, strides[0], strides[1], alongLoop) || (strides[0] != 0 && strides[1] != 0))
+                continue;
+            Panel panel{.load = value,
+                        .side = strides[0] != 0   ? 0
+                                : strides[1] != 0 ? 1
+                                                  : kNoSide,
+                        .rows = schedule_.depth};
             if (panel.side != kNoSide) {
                 panel.columns = schedule_.tileSize(panel.side);
                 panel.isRowContiguous = std::abs(strides.at(panel.side)) <= std::abs(alongLoop);
@@ -170,19 +184,23 @@ private:
         // The loop's own state, then what was fetched for the chunk.
         Values state = lookUp(old()[counted.loop].args);
         const auto own = std::ssize(state);
-        const Values first = buildGuarded(build().binary(Op::Less, number(0), chunks), [&] { return fetchChunk(counted, panels, number(0)); });
+        const Values first = buildGuarded(build().binary(Op::Less, number(0), chunks),
+                                          [&] { return fetchChunk(counted, panels, number(0)); });
         state.insert(state.end(), first.begin(), first.end());
-        state = buildCountedLoop(chunks, state, [&](Value chunk, const Values& now) {
-            const Value half = build().binary(Op::And, chunk, number(1));
-            publish(panels, half, ir::Nodes(now).subspan(own));
-            // The last chunk fetches itself again, which spares a branch.
-            const Value following = build().exact(Op::Add, chunk, number(1));
-            const Value wanted = build().binary(Op::Min, following, build().exact(Op::Subtract, chunks, number(1)));
-            const Values fetched = fetchChunk(counted, panels, build().exact(Op::Multiply, wanted, depth));
-            Values next = computeChunk(counted, panels, half, {now.begin(), now.begin() + own});
-            next.insert(next.end(), fetched.begin(), fetched.end());
-            return next;
-        }, LoopMark::Rolled);
+        state = buildCountedLoop(
+            chunks, state,
+            [&](Value chunk, const Values& now) {
+                const Value half = build().binary(Op::And, chunk, number(1));
+                publish(panels, half, ir::Nodes(now).subspan(own));
+                // The last chunk fetches itself again, which spares a branch.
+                const Value following = build().exact(Op::Add, chunk, number(1));
+                const Value wanted = build().binary(Op::Min, following, build().exact(Op::Subtract, chunks, number(1)));
+                const Values fetched = fetchChunk(counted, panels, build().exact(Op::Multiply, wanted, depth));
+                Values next = computeChunk(counted, panels, half, {now.begin(), now.begin() + own});
+                next.insert(next.end(), fetched.begin(), fetched.end());
+                return next;
+            },
+            LoopMark::Rolled);
         build().barrier(ir::kLocalFence);
         state.resize(own);
         const std::optional<std::int64_t> fixed = old().constantOf(counted.bound);
@@ -195,7 +213,11 @@ private:
             !isWorthTurning(accesses_.strideAlongAxis(node.args[0], 0), accesses_.strideAlongAxis(node.args[0], 1)))
             return false;
         ++turned_;
-        Panel panel{.load = value, .side = 0, .rows = schedule_.tileSize(1), .columns = schedule_.tileSize(0), .pitch = schedule_.tileSize(0) + 1};
+        Panel panel{.load = value,
+                    .side = 0,
+                    .rows = schedule_.tileSize(1),
+                    .columns = schedule_.tileSize(0),
+                    .pitch = schedule_.tileSize(0) + 1};
         panel.memory = memoryFor(node, panel.rows * panel.pitch);
         Values fetched;
         for (int turn = 0; turn < turnsOf(panel); ++turn) {
@@ -216,7 +238,8 @@ private:
             return true;
         }
         if (schedule_.turns && build().depth() == 1 && turn(value)) return true;
-        const auto counted = node.as<LoopMark>() == LoopMark::Staged ? analysis::asCountedLoop(old(), value) : std::nullopt;
+        const auto counted =
+            node.as<LoopMark>() == LoopMark::Staged ? analysis::asCountedLoop(old(), value) : std::nullopt;
         const std::vector<Panel> panels = counted ? panelsOf(*counted) : std::vector<Panel>{};
         return panels.empty() ? copyNode(value) : stage(*counted, panels);
     }

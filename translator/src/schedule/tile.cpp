@@ -53,7 +53,8 @@ public:
     }
 
     void run() {
-        // In a short kernel, vectors of masks would be much of the work, so tiles without overlap get their own version.
+        // In a short kernel, vectors of masks would be much of the work, so tiles without overlap get their own
+        // version.
         constexpr int kShortKernel = 80;
         if (schedule_.lanes == 1 || old_.size() > kShortKernel || build_.constantOf(placement_.hasNoOverlap))
             return runBody(placement_.isOwn);
@@ -115,7 +116,7 @@ private:
 
     Value anyOf(const Copies& mask) {
         Value any = build_.boolean(false);
-        for (const Value each : mask) any = build_.binary(Op::Or, any, each);
+        for (const Value each : std::set(mask.begin(), mask.end())) any = build_.either(any, each);
         return build_.unary(Op::Any, any);
     }
 
@@ -123,7 +124,8 @@ private:
         bool needs = false;
         ir::forEachNode(old_, {nodes.begin(), nodes.end()}, [&](Value value) {
             const Op op = old_[value].op;
-            needs = needs || op == Op::Loop || op == Op::Fail || (!ir::has(op, ir::kRegion | ir::kExit) && !old_.isCheap(value));
+            needs = needs || op == Op::Loop || op == Op::Fail ||
+                    (!ir::has(op, ir::kRegion | ir::kExit) && !old_.isCheap(value));
         });
         return needs;
     }
@@ -147,7 +149,9 @@ private:
                     build_[ran].args.push_back(now[copy]);
                     build_[skipped].args.push_back(before.contains(key) ? before.at(key)[slot][copy]
                                                                         : build_.constant(type, 0));
-                    return build_.addResult(test, type, std::max(build_[build_[ran].args.back()].lanes, build_[build_[skipped].args.back()].lanes));
+                    return build_.addResult(
+                        test, type,
+                        std::max(build_[build_[ran].args.back()].lanes, build_[build_[skipped].args.back()].lanes));
                 });
             }
         }
@@ -185,9 +189,8 @@ private:
 
     [[nodiscard]] bool holdsMaskOrCheck(Value value) const {
         bool holds = false;
-        ir::forEachNode(old_, {value}, [&](Value inner) {
-            holds = holds || isMasked(inner) || ir::mayFail(old_[inner].op);
-        });
+        ir::forEachNode(old_, {value},
+                        [&](Value inner) { holds = holds || isMasked(inner) || ir::mayFail(old_[inner].op); });
         return holds;
     }
 
@@ -208,11 +211,17 @@ private:
     Value compute(Value value, std::size_t copy, const Active& active) {
         const Node& node = old_[value];
         std::vector<Value> args = operandsOf(node, copy);
+        // Only a thread's first copy along a side can be at the start of the axis.
+        const bool testsStart =
+            node.op == Op::Equal && old_[node.args[0]].op == Op::Coordinate && old_.constantOf(node.args[1]) == 0;
+        if (testsStart && args[0] != lookUp(node.args[0])[0]) return build_.boolean(false);
         if (!old_.isSpeculable(value) && !active.isSafeForAll && differs(value)) {
             const Value needs = needing(value, copy, active.mask);
-            args[1] = build_.select(lanesOf(value) > 1 ? needs : build_.unary(Op::Any, needs), args[1], build_.constant(node.type, 1));
+            args[1] = build_.select(lanesOf(value) > 1 ? needs : build_.unary(Op::Any, needs), args[1],
+                                    build_.constant(node.type, 1));
         }
-        return active.isSafeForAll ? build_.pureLike(node, args) : build_.pure({node.op, node.type, args, node.immediate});
+        return active.isSafeForAll ? build_.pureLike(node, args)
+                                   : build_.pure({node.op, node.type, args, node.immediate});
     }
 
     /// The items of `mask` that use one copy of a value.
@@ -230,7 +239,8 @@ private:
         const bool isLoad = node.op == Op::Load;
         const ir::Memory& memory = draft_.memories[node.memory];
         const bool isWritten = memory.buffer.mayWrite;
-        if (memory.kind != ir::Memory::Kind::Buffer || (isLoad && (!differs(access) || (active.isSafeForAll && !isWritten))))
+        if (memory.kind != ir::Memory::Kind::Buffer ||
+            (isLoad && (!differs(access) || (active.isSafeForAll && !isWritten))))
             return everybody();
         const Copies mask = isWritten && overlapRunsAlong_ ? both(active.mask, isOwn_) : active.mask;
         return isLoad ? each([&](std::size_t copy) { return needing(access, copy, mask); }) : mask;
@@ -245,7 +255,8 @@ private:
             const Value predicate = access.predicate ? build_.both(access.predicate, mask[copy]) : mask[copy];
             const auto [entry, isNew] = made.try_emplace({access.index, access.stored, predicate});
             if (isNew && node.op == Op::Store) build_.store(node.memory, access.index, access.stored, predicate);
-            if (isNew && node.op == Op::Load) entry->second = build_.load(node.memory, node.type, access.index, predicate);
+            if (isNew && node.op == Op::Load)
+                entry->second = build_.load(node.memory, node.type, access.index, predicate);
             return entry->second;
         });
         if (node.op == Op::Load) define(value, loaded);
@@ -260,7 +271,8 @@ private:
             build_.jump(Op::Break, test, result ? std::vector{result} : std::vector<Value>{});
         build_.leave();
         build_.enter(test);
-        build_.jump(Op::Break, test, result ? std::vector{build_.constant(build_[result].type, 0)} : std::vector<Value>{});
+        build_.jump(Op::Break, test,
+                    result ? std::vector{build_.constant(build_[result].type, 0)} : std::vector<Value>{});
         build_.leave();
         return result ? build_.addResult(test, build_[result].type) : result;
     }
@@ -280,13 +292,18 @@ private:
         for (const Value each : operand) most = build_.binary(Op::Max, most, each);
         const Value vector = most;
         most = build_.extract(vector, 0);
-        for (int lane = 1; lane < build_[vector].lanes; ++lane) most = build_.binary(Op::Max, most, build_.extract(vector, lane));
+        for (int lane = 1; lane < build_[vector].lanes; ++lane)
+            most = build_.binary(Op::Max, most, build_.extract(vector, lane));
         if (schedule_.threadCount() > 1) {
             const int cell = draft_.addTileMemory(Primitive::Int, 1, "most");
             const Value zero = build_.integer(0);
             build_.store(cell, zero, most, build_.equals(threadInTile(build_, schedule_), 0));
             build_.barrier(ir::kLocalFence);
-            build_.append({.op = Op::Atomic, .type = Type::Int, .args = {zero, most}, .immediate = static_cast<int>(ir::AtomicKind::Max), .memory = cell});
+            build_.append({.op = Op::Atomic,
+                           .type = Type::Int,
+                           .args = {zero, most},
+                           .immediate = static_cast<int>(ir::AtomicKind::Max),
+                           .memory = cell});
             build_.barrier(ir::kLocalFence);
             most = build_.load(cell, Type::Int, zero);
             build_.barrier(ir::kLocalFence);
@@ -308,7 +325,8 @@ private:
 
     Value spellId(const analysis::Formula& formula, std::size_t copy) {
         if (formula.op == Op::Coordinate)
-            return formula.immediate < 2 ? placement_.coordinates.at(formula.immediate)[copy] : build_.launchValue(Op::GlobalId, 2);
+            return formula.immediate < 2 ? placement_.coordinates.at(formula.immediate)[copy]
+                                         : build_.launchValue(Op::GlobalId, 2);
         std::vector<Value> args;
         for (const analysis::Formula& arg : formula.args) args.push_back(spellId(arg, copy));
         return build_.pure({formula.op, Type::Int, std::move(args), formula.immediate});
@@ -316,7 +334,8 @@ private:
 
     /// One item that fails reports itself. Unless that is all the node asks for, the thread gives up the others.
     void check(const Node& node, const Copies& mask) {
-        const Copies fails = each([&](std::size_t copy) { return build_.both(mask[copy], failureOf(node, copy).first); });
+        const Copies fails =
+            each([&](std::size_t copy) { return build_.both(mask[copy], failureOf(node, copy).first); });
         runIf(anyOf(fails), [&] {
             std::vector<Value> chosen;
             Value any = build_.boolean(false);
@@ -324,7 +343,8 @@ private:
                 std::vector<Value> operands = failureOf(node, copy).second;
                 for (int dimension = 2; dimension >= 0 && node.op != Op::Report; --dimension)
                     operands.insert(operands.begin(), spellId(draft_.space.ids.at(dimension), copy));
-                for (std::size_t at = 0; at < chosen.size(); ++at) operands[at] = build_.select(fails[copy], operands[at], chosen[at]);
+                for (std::size_t at = 0; at < chosen.size(); ++at)
+                    operands[at] = build_.select(fails[copy], operands[at], chosen[at]);
                 chosen = std::move(operands);
                 any = build_.either(any, fails[copy]);
             }
@@ -346,7 +366,8 @@ private:
 
     [[nodiscard]] std::size_t standIn(Value value, std::size_t copy) const {
         const std::size_t column = copy % schedule_.copies[0];
-        return (variance_.differs(value, kAlongX) ? column : 0) + (variance_.differs(value, kAlongY) ? copy - column : 0);
+        return (variance_.differs(value, kAlongX) ? column : 0) +
+               (variance_.differs(value, kAlongY) ? copy - column : 0);
     }
 
     void bind(Value value, const std::function<Value(std::size_t)>& make) {
@@ -395,7 +416,8 @@ private:
             build_.enter(region);
             for (std::size_t index = 0; index < node.carried.size(); ++index) {
                 bind(node.carried[index], [&](std::size_t copy) {
-                    return build_.addCarried(region, old_[node.carried[index]].type, lookUp(node.args[index])[copy], lanesOf(node.carried[index]));
+                    return build_.addCarried(region, old_[node.carried[index]].type, lookUp(node.args[index])[copy],
+                                             lanesOf(node.carried[index]));
                 });
             }
             run(body, active);
@@ -426,7 +448,9 @@ private:
         if (node.op == Op::Loop) runMaskedLoop(value, active.mask);
         for (std::size_t body = 0; ir::isBranch(node.op) && body < node.bodies.size(); ++body) {
             const Copies& selector = lookUp(node.args[0]);
-            runIfAny(node.bodies[body], both(active.mask, each([&](std::size_t copy) { return takesBody(build_, node, selector[copy], body); })));
+            runIfAny(node.bodies[body], both(active.mask, each([&](std::size_t copy) {
+                                                 return takesBody(build_, node, selector[copy], body);
+                                             })));
         }
         Arrivals completed = take({Op::Break, value});
         for (std::size_t index = 0; index < node.results.size(); ++index)
@@ -452,10 +476,13 @@ private:
 
         const Value loop = build_.open(Op::Loop);
         build_.enter(loop);
-        const auto carry = [&](Value initial, int lanes) { return build_.addCarried(loop, build_[initial].type, initial, lanes); };
+        const auto carry = [&](Value initial, int lanes) {
+            return build_.addCarried(loop, build_[initial].type, initial, lanes);
+        };
         const Copies mask = each([&](std::size_t copy) { return carry(entering[copy], schedule_.lanes); });
         for (std::size_t index = 0; index < node.carried.size(); ++index) {
-            bind(node.carried[index], [&](std::size_t copy) { return carry(lookUp(node.args[index])[copy], lanesOf(node.carried[index])); });
+            bind(node.carried[index],
+                 [&](std::size_t copy) { return carry(lookUp(node.args[index])[copy], lanesOf(node.carried[index])); });
         }
         forEachLeaver([&](Value& kept) { kept = carry(kept, schedule_.lanes); });
         run(node.bodies[0], {mask});

@@ -27,13 +27,15 @@ void placeAlong(ir::Builder& build, const Schedule& schedule, int side, Value ex
     const Value own = placement.ownStart.at(side);
     // Wide accesses are only ranked for extents of whole runs, so a run is all overlap or all not.
     const int unit = schedule.alignment > 0 ? run : 1;
-    const Value latest = build.binary(Op::And, build.exact(Op::Subtract, extent, build.integer(size)), build.integer(-unit));
+    const Value latest =
+        build.binary(Op::And, build.exact(Op::Subtract, extent, build.integer(size)), build.integer(-unit));
     const bool mayOverlap = size > 1 && build.constantOf(extent).value_or(1) % size != 0;
     const Value start = placement.start.at(side) = mayOverlap ? build.binary(Op::Min, own, latest) : own;
     placement.hasNoOverlap = build.both(placement.hasNoOverlap, build.binary(Op::Equal, start, own));
     const Value thread = build.binary(Op::And, build.launchValue(Op::GlobalId, side), build.integer(threads - 1));
     const auto placeOf = [&](int nth) {
-        const Value first = build.scaled(thread, run, build.integer(std::int64_t{nth / run * run * threads + nth % run} * lanes));
+        const Value first =
+            build.scaled(thread, run, build.integer(std::int64_t{nth / run * run * threads + nth % run} * lanes));
         return lanes == 1 ? first : build.exact(Op::Add, first, build.launchValue(Op::Lane, lanes));
     };
     for (int copy = 0; copy < schedule.copyCount(); ++copy) {
@@ -51,7 +53,8 @@ TilePlacement placeTile(ir::Builder& build, const Draft& draft) {
     const Schedule& schedule = draft.schedule;
     std::array<Value, 3> extents;
     for (const int side : {0, 1, 2}) extents.at(side) = draft.space.axes[side].extent.spell(build, true);
-    TilePlacement placement{.isOwn = Copies(schedule.copyCount(), build.boolean(true)), .hasNoOverlap = build.boolean(true)};
+    TilePlacement placement{.isOwn = Copies(schedule.copyCount(), build.boolean(true)),
+                            .hasNoOverlap = build.boolean(true)};
     Value isPadding = build.binary(Op::LessOrEqual, extents[2], build.launchValue(Op::GlobalId, 2));
     for (const int side : {0, 1}) {
         const Value shift = build.integer(std::countr_zero(static_cast<unsigned>(schedule.threads.at(side))));

@@ -15,7 +15,8 @@ using ir::Values;
 
 class Unroller : public passes::LoopCopier {
 public:
-    Unroller(Draft& draft, std::int64_t& budget) : LoopCopier(draft.kernel, draft.fastMath), draft_(draft), budget_(budget) {}
+    Unroller(Draft& draft, std::int64_t& budget)
+        : LoopCopier(draft.kernel, draft.fastMath), draft_(draft), budget_(budget) {}
 
 private:
     Values repeat(const CountedLoop& counted, Values state, std::int64_t times) {
@@ -26,9 +27,11 @@ private:
     bool unrollInParts(const CountedLoop& counted) {
         const int times = draft_.schedule.unrolling;
         draft_.remark(old()[counted.loop], Remark::Kind::UnrolledInParts);
-        const Value parts = build().convert(build().exact(Op::Divide, iterationsOf(counted), build().constant(ir::Type::Long, times)), ir::Type::Int);
-        const Values state = buildCountedLoop(parts, lookUp(old()[counted.loop].args),
-                                              [&](Value, const Values& now) { return repeat(counted, now, times); }, LoopMark::Rolled);
+        const Value parts = build().convert(
+            build().exact(Op::Divide, iterationsOf(counted), build().constant(ir::Type::Long, times)), ir::Type::Int);
+        const Values state = buildCountedLoop(
+            parts, lookUp(old()[counted.loop].args),
+            [&](Value, const Values& now) { return repeat(counted, now, times); }, LoopMark::Rolled);
         if (analysis::fixedIterations(old(), counted).value_or(1) % times == 0) return finish(counted, state);
         const bool goesOn = copyRegion(counted.loop, state);
         build()[lookUp(counted.loop)].immediate = static_cast<int>(LoopMark::Rolled);

@@ -32,7 +32,10 @@ struct Bounds {
 /// Finds the comparisons to settle, and the sums that must not be negative for that to be right.
 class InteriorFinder {
 public:
-    explicit InteriorFinder(const Draft& draft) : kernel_(draft.kernel), variance_(kernel_, draft.memories), forms_(kernel_) { walk(kernel_.body); }
+    explicit InteriorFinder(const Draft& draft)
+        : kernel_(draft.kernel), variance_(kernel_, draft.memories), forms_(kernel_) {
+        walk(kernel_.body);
+    }
 
     /// For each settled node, whether its first operand is the lesser.
     [[nodiscard]] const std::map<Value, bool>& settled() const { return settled_; }
@@ -74,9 +77,11 @@ private:
         Bounds sum;
         for (const auto& [product, times] : form.terms) {
             if (product.size() > 1 || (!product.empty() && std::abs(times) > kLargestOffset)) return std::nullopt;
-            const auto term = product.empty() ? Bounds{Affine::number(1), Affine::number(1)} : boundsOfAtom(product[0], depth, needs);
+            const auto term =
+                product.empty() ? Bounds{Affine::number(1), Affine::number(1)} : boundsOfAtom(product[0], depth, needs);
             if (!term) return std::nullopt;
-            sum = {sum.low.plus(times > 0 ? term->low : term->high, times), sum.high.plus(times > 0 ? term->high : term->low, times)};
+            sum = {sum.low.plus(times > 0 ? term->low : term->high, times),
+                   sum.high.plus(times > 0 ? term->high : term->low, times)};
         }
         if (!form.isExact) {
             needs.push_back(sum.low.plus(-ir::valuesOf(ir::Type::Int).low));
@@ -89,7 +94,8 @@ private:
         const Node& node = kernel_[atom];
         if (const auto known = settled_.find(atom); known != settled_.end())
             return boundsOf(node.args[known->second == (node.op == Op::Min) ? 0 : 1], depth - 1, needs);
-        if (const auto loop = loops_.find(atom); loop != loops_.end()) return boundsOfCounter(loop->second, depth, needs);
+        if (const auto loop = loops_.find(atom); loop != loops_.end())
+            return boundsOfCounter(loop->second, depth, needs);
         if (node.op == Op::Constant) return Bounds{Affine::number(node.immediate), Affine::number(node.immediate)};
         if (!isCoordinate(atom) && !isFixed(atom)) return std::nullopt;
         return Bounds{Affine::atom(atom), Affine::atom(atom)};
@@ -99,18 +105,20 @@ private:
     [[nodiscard]] bool isCoordinate(Value value) const {
         const Node& node = kernel_[value];
         if (node.op == Op::Coordinate) return true;
-        const bool isDigit = ir::has(node.op, ir::kDivision) && node.proof == ir::kAlwaysProved && variance_.of(value) == axisBit(2);
+        const bool isDigit =
+            ir::has(node.op, ir::kDivision) && node.proof == ir::kAlwaysProved && variance_.of(value) == axisBit(2);
         return isDigit && isCoordinate(node.args[0]) && isFixed(node.args[1]);
     }
 
     /// Whether it is a launch value that can be worked out before any check.
     [[nodiscard]] bool isFixed(Value value) const {
         const Node& node = kernel_[value];
-        return ir::has(node.op, ir::kLaunchWide) || (kernel_.isSpeculable(value) && analysis::Formula::ofLaunchValue(kernel_, value) && std::ranges::all_of(node.args, [&](Value arg) { return isFixed(arg); }));
+        return ir::has(node.op, ir::kLaunchWide) ||
+               (kernel_.isSpeculable(value) && analysis::Formula::ofLaunchValue(kernel_, value) &&
+                std::ranges::all_of(node.args, [&](Value arg) { return isFixed(arg); }));
     }
 
-    std::optional<Bounds> boundsOfCounter(const analysis::CountedLoop& counted, int depth,
-                                          std::vector<Affine>& needs) {
+    std::optional<Bounds> boundsOfCounter(const analysis::CountedLoop& counted, int depth, std::vector<Affine>& needs) {
         const auto start = boundsOf(counted.start, depth - 1, needs);
         const auto bound = boundsOf(counted.bound, depth - 1, needs);
         if (!start || !bound) return std::nullopt;
@@ -169,7 +177,9 @@ private:
 class InteriorVersioner : public ir::Copier {
 public:
     InteriorVersioner(const Draft& draft, const InteriorFinder& interior)
-        : Copier(draft.kernel, draft.fastMath), interior_(interior), tileSize_{draft.schedule.tileSize(0), draft.schedule.tileSize(1)} {}
+        : Copier(draft.kernel, draft.fastMath),
+          interior_(interior),
+          tileSize_{draft.schedule.tileSize(0), draft.schedule.tileSize(1)} {}
 
 private:
     void rewriteBody() override {
@@ -195,8 +205,7 @@ private:
             const Node& node = old()[atom];
             const auto axis = static_cast<int>(node.immediate);
             const bool isTiled = node.op == Op::Coordinate && axis < 2;
-            if (isTiled && times < 0)
-                sum = build().exact(Op::Add, sum, wide(times * (tileSize_.at(axis) - 1)));
+            if (isTiled && times < 0) sum = build().exact(Op::Add, sum, wide(times * (tileSize_.at(axis) - 1)));
             std::map<Value, Value> known;
             const Value term = isTiled ? build().launchValue(Op::TileStart, axis)
                                        : recompute(

@@ -13,18 +13,17 @@
 #include <vector>
 
 #include "bytelift/interface/kernel_interface.hpp"
+#include "bytelift/internal/compiler.hpp"
 #include "bytelift/runtime/arrays.hpp"
 
 namespace bytelift {
 
-/// Its functions may be called on any thread, even after the kernel is gone.
+/// Its compiler may be called on any thread, even after the kernel is gone.
 struct KernelCode {
     std::string name;  ///< For messages.
     std::shared_ptr<const KernelInterface> interface;
-    std::function<std::string(const Variant&)> source;
-    std::function<std::string(const Variant&)> explanation;  ///< For the log. May be empty.
-    std::filesystem::path cacheFolder;                       ///< Empty when built programs are not kept on disk.
-    bool narrowScalars = false;  ///< Inputs of one and two bytes are passed as they are, not as ints.
+    std::filesystem::path cacheFolder;  ///< Empty when built programs are not kept on disk.
+    bool narrowScalars = false;         ///< Inputs of one and two bytes are passed as they are, not as ints.
 };
 
 struct KernelLimits {
@@ -46,7 +45,7 @@ public:
 
     [[nodiscard]] const KernelCode& code() const { return code_; }
 
-    /// The source of the variant that a launch on `device` reported.
+    /// The source of the variant that a launch on `device` reported, or for -1 of the kernel with every check.
     [[nodiscard]] std::string source(int device, int variant) const;
 
     /// The limits that hold for every variant built so far; builds one if there is none. Throws Refusal.
@@ -65,11 +64,11 @@ enum class GroupSize : std::uint8_t {
     Preferred,  ///< The shape's local size if the kernel allows it, else as Open.
 };
 
-/// Whether one device thread may run several work items.
+/// Whether a kernel may run otherwise than as written.
 enum class TilingMode : std::uint8_t {
     On,
     Off,
-    AsOnGpu,  ///< For tests: tiles as for a GPU that any range fills, so that a CPU device runs that code too.
+    AsOnGpu,  ///< For tests: schedules as for a GPU that any range fills, so that a CPU device runs that code too.
 };
 
 /// How the variant and an open group size are chosen.

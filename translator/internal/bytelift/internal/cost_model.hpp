@@ -38,7 +38,7 @@ struct LaunchSizes {
     std::vector<NestSizes> nests;       ///< By form.
     std::vector<std::int64_t> touched;  ///< By buffer: the bytes that are read or written, at most.
     std::vector<int> elementBytes;
-    std::int64_t bins = 0;              ///< The elements up to the last that an atomic may touch.
+    std::int64_t bins = 0;  ///< The elements up to the last that an atomic may touch.
 
     /// Launches with one key can use the same schedules, and are alike in speed.
     [[nodiscard]] std::vector<int> key() const;
@@ -79,7 +79,8 @@ struct ThreadGrid {
 ThreadGrid gridOfItems(const std::array<int, 3>& size);
 /// `dimensions` are the axes', as in Nest::Axis.
 ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, std::span<const int> dimensions);
-ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes, const LaunchShape& shape);
+ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes,
+                        const LaunchShape& shape);
 
 /// At most `most` slices of whole groups, in order.
 std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<int, 3>& group, int most);

@@ -29,8 +29,8 @@ constexpr Causes loopBit(int loop) {
 inline constexpr std::int64_t kFarStride = 1 << 20;
 inline constexpr std::int64_t kUnknownStride = 1 << 21;
 
-/// Two accesses whose indices differ by `offset + sum(stride * d)`, where each d is a difference of two `values`. They must
-/// not meet unless the first term's d is zero.
+/// Two accesses whose indices differ by `offset + sum(stride * d)`, where each d is a difference of two `values`. They
+/// must not meet unless the first term's d is zero.
 struct Separation {
     struct Term {
         RangeId stride = -1;
@@ -49,8 +49,8 @@ struct Nest {
     /// Operations that differ with the same causes, each weighed by what it costs beside an addition.
     struct Work {
         Causes causes = 0;
-        double narrow = 0;    ///< On 32 bits.
-        double wide = 0;      ///< On 64.
+        double narrow = 0;      ///< On 32 bits.
+        double wide = 0;        ///< On 64.
         double unvectored = 0;  ///< With no form for vectors.
 
         [[nodiscard]] double total() const { return narrow + wide + unvectored; }
@@ -63,8 +63,8 @@ struct Nest {
         Causes causes = 0;
         std::vector<std::int64_t> axisStrides;
         std::vector<std::int64_t> loopStrides;
-        int neighbours = 1;  ///< The accesses of its loop, itself included, that are a few elements away at most.
-        int siblings = 1;    ///< The same at any fixed distance.
+        int neighbours = 1;        ///< The accesses of its loop, itself included, that are a few elements away at most.
+        int siblings = 1;          ///< The same at any fixed distance.
         bool isAligned = false;    ///< With its neighbours it starts at a multiple of 4, if the launch's strides are.
         bool isFetchable = false;  ///< A load that any thread can make for any item and iteration.
         bool isOfWritten = false;  ///< The kernel writes this memory.
@@ -73,24 +73,24 @@ struct Nest {
     enum class Carries : std::uint8_t { Nothing, Reduction, Order };
     struct Loop {
         int parent = -1;
-        std::string place;   ///< Its file and line.
-        RangeId trips = -1;  ///< -1 if it is not counted.
-        RangeId span = -1;  ///< The iterations from the earliest start of any item to the latest bound.
-        int fixedTrips = 0;  ///< If they are a constant.
+        std::string place;    ///< Its file and line.
+        RangeId trips = -1;   ///< -1 if it is not counted.
+        RangeId span = -1;    ///< The iterations from the earliest start of any item to the latest bound.
+        int fixedTrips = 0;   ///< If they are a constant.
         Causes maskedBy = 0;  ///< What decides whether, and how often, an item goes round.
         Causes boundsDifferWith = 0;
         bool exitsEarly = false;
         bool hasChecks = false;  ///< Of its own.
         Carries carries = Carries::Order;
-        std::string obstacle;  ///< Why its iterations cannot be shared out; empty if they can.
+        std::string obstacle;                 ///< Why its iterations cannot be shared out; empty if they can.
         std::vector<Separation> separations;  ///< Which must hold for that.
         bool isStageable = false;
-        double chain = 0;       ///< The cycles that an iteration waits for the one before.
-        int carriedBytes = 0;   ///< Counters aside.
+        double chain = 0;      ///< The cycles that an iteration waits for the one before.
+        int carriedBytes = 0;  ///< Counters aside.
         double orderedOperations = 0;
-        int fedBytes = 0;  ///< What passes to and from the ordered part, in each iteration.
+        int fedBytes = 0;      ///< What passes to and from the ordered part, in each iteration.
         int reducedBytes = 0;  ///< What each slot keeps a part of.
-        int size = 0;      ///< Its own nodes, weighed by the code that they become.
+        int size = 0;          ///< Its own nodes, weighed by the code that they become.
         std::vector<Work> work;
         std::vector<Access> accesses;
     };

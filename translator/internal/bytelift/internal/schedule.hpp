@@ -30,7 +30,7 @@ struct Schedule {
     bool isAsWritten = true;  ///< One thread for each work item. Nothing below applies.
     NestForm form;
     std::array<int, 2> axes{0, kNoAxis};  ///< The tile's x and y.
-    unsigned alongZ = 0;  ///< A bit for each other axis, except those of length 1.
+    unsigned alongZ = 0;                  ///< A bit for each other axis, except those of length 1.
     int lanes = 1;                        ///< Neighbours along x, in one vector.
     std::array<int, 2> copies{1, 1};      ///< A thread's vectors or single items.
     std::array<int, 2> runs{1, 1};        ///< How many of those are neighbours, before the next thread's come.
@@ -62,6 +62,10 @@ struct Schedule {
     }
     /// Whether the items of a tile wait for one another.
     [[nodiscard]] bool cooperates() const { return shared != 0 || staged != 0 || turns; }
+    /// Whether it means something else, or is wrong, for a kernel with other checks.
+    [[nodiscard]] bool restsOnProofs() const {
+        return form.spreads > 0 || (shared | staged | unrolled) != 0 || alignment > 0;
+    }
     /// The only group that its threads can run in, if there is one.
     [[nodiscard]] std::optional<std::array<int, 3>> requiredGroup() const {
         if (threadCount() == 1 ? bins == 0 : !cooperates() && bins == 0) return std::nullopt;

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 final class Variants implements BeforeEachCallback, AfterEachCallback {
     static final boolean AS_ON_GPU =
             "gpu".equals(System.getProperty("bytelift.tiling")) || Device.getDefault().getType() == Device.Type.GPU;
-    private static final int MOST_CANDIDATES = 5;
+    private static final int MOST_CANDIDATES = 6;
 
     private final Set<String> sources = new LinkedHashSet<>();
     private String tuning;

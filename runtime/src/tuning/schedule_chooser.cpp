@@ -1,0 +1,96 @@
+#include "tuning/schedule_chooser.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "bytelift/internal/compiler.hpp"
+#include "bytelift/runtime/large_stack.hpp"
+
+namespace bytelift {
+namespace {
+
+constexpr std::size_t kMostKept = 256;
+
+DeviceCosts costsOf(const DeviceInfo& device, TilingMode mode) {
+    const bool isCpu = device.type == DeviceType::Cpu && mode != TilingMode::AsOnGpu;
+    return {.isCpu = isCpu,
+            .computeUnits = mode == TilingMode::AsOnGpu ? 1 : device.computeUnits,
+            .lanes = device.floatVectorWidth >= 16 ? 16 : 8,
+            .localBytes = device.localBytes,
+            .maxGroupSize = device.maxGroupSize};
+}
+
+Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device, bool isForTests) {
+    constexpr std::size_t kMostSubstitutes = 48;
+    constexpr double kSlowestSubstitute = 3;
+    const std::vector<Estimate> ranked = rankSchedules(nests, sizes, device);
+    Ranking ranking{shortlist(ranked, device, isForTests), {}};
+    // EXPLORE-BEGIN
+    if (const char* explore = std::getenv("BYTELIFT_EXPLORE")) {
+        ranking.contenders.clear();
+        std::vector<Schedule> kinds = shortlist(ranked, device, true);
+        std::map<std::tuple<int, LoopSet, bool, bool, int, int, bool, bool>, int> seen;
+        const int each = std::atoi(explore);
+        for (const auto& [s, seconds] : ranked) {
+            int& n = seen[{s.form.spreads, s.shared, s.staged != 0, s.unrolled != 0, s.axes[0], s.lanes,
+                           s.alignment > 0, s.turns}];
+            if (ranking.contenders.size() < 14 &&
+                (s.isAsWritten || (seconds < ranked[0].seconds * 2.5 && n++ < each))) {
+                ranking.contenders.push_back(s);
+                std::printf("CAND %.4f %s\n", seconds * 1e3, keyOf(s).c_str());
+            }
+        }
+        std::fflush(stdout);
+    }
+    // EXPLORE-END
+    for (const auto& [schedule, seconds] : ranked) {
+        const bool isClose =
+            seconds <= ranked[0].seconds * kSlowestSubstitute && ranking.substitutes.size() < kMostSubstitutes;
+        if (!schedule.isAsWritten && (isClose || std::ranges::count(ranking.contenders, schedule) > 0))
+            ranking.substitutes.push_back(schedule);
+    }
+    ranking.substitutes.emplace_back();
+    if (ranked[0].schedule.isAsWritten)
+        ranking.whyAsWritten = "It runs as written, because " + whyAsWritten(nests, sizes, ranked) + ".";
+    return ranking;
+}
+
+}  // namespace
+
+ScheduleChooser::ScheduleChooser(const DeviceInfo& device, const KernelInterface& kernel)
+    : device_(&device), kernel_(&kernel) {
+    noteInputs(kernel.ranges);
+}
+
+void ScheduleChooser::noteInputs(const std::vector<RangeStep>& steps) {
+    for (const RangeStep& step : steps) {
+        if (step.op == RangeStep::Op::Input) inputs_.insert(step.index);
+    }
+}
+
+std::shared_ptr<const Nests> ScheduleChooser::nestsFor(const std::vector<bool>& proved) {
+    if (const auto known = nests_.find(proved); known != nests_.end()) return known->second;
+    if (nests_.size() == kMostKept) nests_.clear();
+    auto nests = std::make_shared<Nests>(Nests{.obstacle = kernel_->tiling.obstacle});
+    if (kernel_->tiling.mostCopies > 0) runOnLargeStack([&] { *nests = kernel_->compiler->nests(proved); });
+    for (const Nest& nest : nests->forms) noteInputs(nest.ranges);
+    return nests_[proved] = nests;
+}
+
+ScheduleChoices ScheduleChooser::choose(const LaunchRequest& request, const Footprint& footprint) {
+    if (request.tiling == TilingMode::Off)
+        return {.ranking = std::make_shared<Ranking>(Ranking{.whyAsWritten = "Tiling is turned off."})};
+    ScheduleChoices choices{nestsFor(footprint.proved), {}, {}};
+    choices.sizes = measureLaunch(*kernel_, *choices.nests, footprint, request.shape, request.inputs);
+    if (rankings_.size() == kMostKept) rankings_.clear();
+    const bool isForTests = request.tuning == TuningMode::Each;
+    std::shared_ptr<const Ranking>& ranking =
+        rankings_[{footprint.proved, choices.sizes.key(), request.tiling, isForTests}];
+    if (!ranking)
+        ranking = std::make_shared<Ranking>(
+            rank(*choices.nests, choices.sizes, costsOf(*device_, request.tiling), isForTests));
+    choices.ranking = ranking;
+    return choices;
+}
+
+}  // namespace bytelift

@@ -1,0 +1,50 @@
+// Asks the cost model for the schedules of a launch, and keeps its answers for launches that are alike.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+
+#include "bytelift/internal/cost_model.hpp"
+#include "bytelift/runtime/devices.hpp"
+#include "bytelift/runtime/launch.hpp"
+
+namespace bytelift {
+
+struct Ranking {
+    std::vector<Schedule> contenders{{}};  ///< Those worth timing, the first choice first.
+    /// Those that may serve while a better one is built, or when it cannot be, best first. The kernel as written is
+    /// last.
+    std::vector<Schedule> substitutes{{}};
+    std::string whyAsWritten;
+};
+
+/// What one launch may choose from.
+struct ScheduleChoices {
+    std::shared_ptr<const Nests> nests = std::make_shared<Nests>();
+    LaunchSizes sizes;
+    std::shared_ptr<const Ranking> ranking = std::make_shared<Ranking>();
+};
+
+/// Not thread-safe.
+class ScheduleChooser {
+public:
+    ScheduleChooser(const DeviceInfo& device, const KernelInterface& kernel);
+
+    ScheduleChoices choose(const LaunchRequest& request, const Footprint& footprint);
+    /// The inputs that footprints and choices have depended on so far.
+    [[nodiscard]] const std::set<int>& inputs() const { return inputs_; }
+
+private:
+    void noteInputs(const std::vector<RangeStep>& steps);
+    std::shared_ptr<const Nests> nestsFor(const std::vector<bool>& proved);
+
+    const DeviceInfo* device_;
+    const KernelInterface* kernel_;
+    std::set<int> inputs_;
+    std::map<std::vector<bool>, std::shared_ptr<const Nests>> nests_;
+    std::map<std::tuple<std::vector<bool>, std::vector<int>, TilingMode, bool>, std::shared_ptr<const Ranking>>
+        rankings_;
+};
+
+}  // namespace bytelift
