@@ -84,7 +84,7 @@ TEST_CASE("a driver's faults are steered round only for that driver") {
     const Translation widened = translated("Code.widened");
     CHECK(count(widened.openCl({}), "int_held(int_subtract(") > 0);
     CHECK(count(widened.openCl({}), "int_held(a[") == 0);
-    CHECK(count(widened.openCl({.poclVersion = 3}), "int_widen") == 0);
+    CHECK(count(widened.openCl({.poclVersion = 3}), "int_held") == 0);
 }
 
 TEST_CASE("only a kernel that ignores its group guards against padding") {
