@@ -6,7 +6,7 @@
 
 namespace bytelift::ir {
 
-/// Values are numbered in order of appearance, so equal programs print alike.
+/// Values are numbered in order of appearance, so equal programs print alike. parser.hpp describes the text.
 std::string print(const Module& module);
 
 }  // namespace bytelift::ir

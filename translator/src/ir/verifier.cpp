@@ -18,22 +18,22 @@ public:
         : module_(module), function_(function), isVisible_(function), isPlaced_(function), completes_(function) {}
 
     void body(const Body& nodes) {
-        if (nodes.empty()) internalError("an IR body is empty");
+        if (nodes.empty()) throw Fault{{}, "an IR body is empty"};
         for (const Value value : nodes) {
             const Node& node = function_[value];
-            expect(!isPlaced_[value] && !has(node.op, kUnplaced | kBound), node, "is misplaced");
+            expect(!isPlaced_[value] && !has(node.op, kUnplaced | kBound), value, "is misplaced");
             isPlaced_[value] = true;
             for (const Value arg : node.args) {
-                expect(arg && (isUnplaced(function_[arg].op) || isVisible_[arg]), node,
+                expect(arg && (isUnplaced(function_[arg].op) || isVisible_[arg]), value,
                        "uses a value that is not visible");
             }
-            if (isJump(node.op)) expect(node.owner && isVisible_[node.owner], node, "targets no enclosing region");
-            expect(isWellTyped(node), node, "is ill-typed");
-            expect(hasRightLanes(node), node, "has the wrong lanes");
+            if (isJump(node.op)) expect(node.owner && isVisible_[node.owner], value, "targets no enclosing region");
+            expect(isWellTyped(node), value, "is ill-typed");
+            expect(hasRightLanes(node), value, "has the wrong lanes");
             if (node.op == Op::Break) completes_[node.owner] = true;
             if (isRegion(node.op)) region(value);
             const bool ends = isExit(node.op) || (isRegion(node.op) && !completes_[value]);
-            expect(ends == (value == nodes.back()), node,
+            expect(ends == (value == nodes.back()), value,
                    ends ? "is followed by unreachable code" : "cannot end a body");
             isVisible_[value] = node.type != Type::Void;
             show(node.results, true);
@@ -45,8 +45,10 @@ public:
     }
 
 private:
-    void expect(bool holds, const Node& node, std::string_view otherwise) const {
-        if (!holds) internalError(fmt::format("the IR node '{}' in {} {}", nameOf(node.op), function_.name, otherwise));
+    void expect(bool holds, Value value, std::string_view otherwise) const {
+        if (holds) return;
+        throw Fault{value,
+                    fmt::format("the IR node '{}' in {} {}", nameOf(function_[value].op), function_.name, otherwise)};
     }
 
     void show(const std::vector<Value>& values, bool isVisible) {
@@ -56,11 +58,11 @@ private:
     void region(Value value) {
         const Node& node = function_[value];
         const std::size_t bodies = node.op == Op::If ? 2 : node.cases.size() + 1;
-        expect(node.bodies.size() == bodies, node, "has the wrong number of bodies");
+        expect(node.bodies.size() == bodies, value, "has the wrong number of bodies");
         for (const std::vector<Value>* bound : {&node.results, &node.carried}) {
             for (int at = 0; at < std::ssize(*bound); ++at) {
                 const Node& member = function_[(*bound)[at]];
-                expect(member.owner == value && member.immediate == at, node, "does not own its values");
+                expect(member.owner == value && member.immediate == at, value, "does not own its values");
             }
         }
         isVisible_[value] = true;
@@ -132,6 +134,7 @@ private:
     }
 
     [[nodiscard]] bool isWellTypedAccess(const Node& node, Types args) const {
+        if (node.op == Op::Store && args.size() < 2) return false;
         if (isAccess(node.op) && !args.empty() && Access(node).predicate && args.back() == Type::Bool) args.pop_back();
         if (node.memory < 0 || node.memory >= std::ssize(module_.memories)) return false;
         if (node.op == Op::Print) return true;
@@ -151,8 +154,17 @@ private:
 
 }  // namespace
 
+std::optional<Fault> findFault(const Module& module, const Function& function) {
+    try {
+        Verifier(module, function).body(function.body);
+    } catch (const Fault& fault) {
+        return fault;
+    }
+    return std::nullopt;
+}
+
 void verify(const Module& module, const Function& function) {
-    Verifier(module, function).body(function.body);
+    if (const std::optional<Fault> fault = findFault(module, function)) internalError(fault->reason);
 }
 
 void verify(const Module& module) {

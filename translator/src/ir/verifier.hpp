@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string>
+
 #include "ir/ir.hpp"
 
 namespace bytelift::ir {
@@ -10,5 +13,13 @@ namespace bytelift::ir {
 void verify(const Module& module);
 /// The same for a variant of the module's kernel.
 void verify(const Module& module, const Function& function);
+
+struct Fault {
+    Value node;  ///< None for an empty body.
+    std::string reason;
+};
+
+/// The first thing that verify() would complain of.
+std::optional<Fault> findFault(const Module& module, const Function& function);
 
 }  // namespace bytelift::ir
