@@ -1,7 +1,6 @@
 // The pipeline, from class files to OpenCL C.
 #include "bytelift/translator/translator.hpp"
 
-#include "analysis/footprint_analysis.hpp"
 #include "analysis/variance.hpp"
 #include "bytelift/interface/tiling.hpp"
 #include "classfile/class_file.hpp"
@@ -11,7 +10,7 @@
 #include "kernel_compiler.hpp"
 #include "lift/lifter.hpp"
 #include "opencl/signature.hpp"
-#include "passes/passes.hpp"
+#include "pass_table.hpp"
 
 namespace bytelift {
 
@@ -23,36 +22,33 @@ namespace {
 
 class Pipeline {
 public:
-    Pipeline(const TranslationRequest& request, Translation::Contents& contents)
-        : request_(request), module_(contents.module) {}
+    Pipeline(const TranslationRequest& request, Translation::Contents& contents, HostFacts* facts)
+        : request_(request),
+          module_(contents.module),
+          options_{.verifies = request.onStage != nullptr, .facts = facts} {}
 
-    void run(HostFacts* facts) {
+    void run() {
         report("lift");
         ir::verify(module_);
         cleanUp();
         // After the clean-up, so that only inputs which live code uses are asked about.
-        if (facts != nullptr && passes::specialize(module_, *facts)) {
-            report("specialize");
-            cleanUp();
-        }
+        if (options_.facts != nullptr && step("specialize")) cleanUp();
         // Early exits make the rest of a loop unconditional, which lets more be hoisted.
-        onEachFunction("arrange-branches", passes::arrangeBranches);
-        onEachFunction("hoist-invariants", passes::hoistInvariants);
+        step("arrange-branches");
+        step("hoist-invariants");
         closeInductions();
         // Hoisting brings equal values together.
-        onEachFunction("reduce-regions", passes::reduceRegions);
+        step("reduce-regions");
         simplify();
-        onEachFunction("arrange-branches", passes::arrangeBranches);
+        step("arrange-branches");
 
         // Last, because a proof holds only where its node stands.
-        analysis::analyzeFootprint(module_);
-        report("footprint");
-        passes::applyProofs(module_.kernel, {});
-        passes::removeDeadCode(module_.kernel, module_.memories);
-        passes::completeInterface(module_);
+        step("footprint");
+        step("apply-proofs");
+        step("remove-dead-code");
+        step("complete-interface");
         module_.interface.hasOpenLoops = analysis::hasOpenLoops(module_);
         opencl::chooseSignature(module_);
-        report("apply-proofs");
         ir::verify(module_);
         module_.interface.compiler = makeCompiler(module_);
     }
@@ -62,31 +58,24 @@ private:
         if (request_.onStage) request_.onStage(stage, ir::print(module_));
     }
 
-    template <typename Pass>
-    void onEachFunction(std::string_view stage, Pass pass) {
-        for (ir::Function& function : module_.functions) pass(function);
-        pass(module_.kernel);
-        report(stage);
+    bool step(std::string_view pass) {
+        const bool foundWork = runPass(pass, module_, options_);
+        if (foundWork) report(pass);
+        return foundWork;
     }
 
     void simplify() {
-        onEachFunction("simplify", [&](ir::Function& function) {
-            passes::simplify(function, module_.memories.size(), module_.interface.fastMath);
-        });
-        onEachFunction("remove-dead-code",
-                       [&](ir::Function& function) { passes::removeDeadCode(function, module_.memories); });
+        step("simplify");
+        step("remove-dead-code");
     }
 
     /// Once for each level of loops that a running index may pass through.
     void closeInductions() {
         constexpr int kDeepestNest = 3;
-        ir::Function& kernel = module_.kernel;
-        for (int level = 0; level < kDeepestNest && passes::closeInductions(kernel, module_.interface.fastMath);
-             ++level) {
-            report("close-inductions");
+        for (int level = 0; level < kDeepestNest && step("close-inductions"); ++level) {
             cleanUp();
-            onEachFunction("arrange-branches", passes::arrangeBranches);
-            onEachFunction("hoist-invariants", passes::hoistInvariants);
+            step("arrange-branches");
+            step("hoist-invariants");
         }
     }
 
@@ -101,13 +90,14 @@ private:
         constexpr int kMostRounds = 6;
         for (int round = 0, before = 0; round < kMostRounds && nodeCount() != before; ++round) {
             before = nodeCount();
-            onEachFunction("reduce-regions", passes::reduceRegions);
+            step("reduce-regions");
             simplify();
         }
     }
 
     const TranslationRequest& request_;
     ir::Module& module_;
+    const PassOptions options_;
 };
 
 }  // namespace
@@ -116,7 +106,7 @@ Translation translate(const TranslationRequest& request, ClassSource& classes, H
     auto contents =
         std::make_shared<Translation::Contents>(Translation::Contents{lift::liftKernel(request, classes, facts)});
     try {
-        Pipeline(request, *contents).run(facts);
+        Pipeline(request, *contents, facts).run();
     } catch (const TranslationError& error) {
         Diagnostic diagnostic = error.diagnostic();
         diagnostic.stack = {contents->module.positions.at(0).frame};

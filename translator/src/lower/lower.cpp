@@ -2,6 +2,7 @@
 
 #include "analysis/barriers.hpp"
 #include "ir/printer.hpp"
+#include "pass_table.hpp"
 
 namespace bytelift::lower {
 namespace {
@@ -26,20 +27,17 @@ BarrierStyle barrierStyleFor(const ir::Module& module, const Target& target) {
 BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver& onStage) {
     const KernelInterface& kernel = module.interface;
     const BarrierStyle style = barrierStyleFor(module, target);
-    const auto run = [&](std::string_view stage, const auto& pass) {
-        for (ir::Function& function : module.functions) pass(function, kernel.fastMath);
-        pass(module.kernel, kernel.fastMath);
+    const auto run = [&](std::string_view stage) {
+        runPass(stage, module, {.verifies = onStage != nullptr, .barriers = style});
         if (onStage) onStage(stage, ir::print(module));
     };
-    if (target.loopsNeedWayOut && kernel.hasBarriers)
-        run("give-loops-a-way-out",
-            [&](ir::Function& function, bool fastMath) { giveLoopsAWayOut(function, fastMath, style); });
+    if (target.loopsNeedWayOut && kernel.hasBarriers) run("give-loops-a-way-out");
     if (target.dividesInDouble && kernel.needs.floatDivide && !kernel.fastMath) {
         module.interface.needs.doubles = true;
-        run("divide-in-double", divideInDouble);
+        run("divide-in-double");
     }
-    if (target.hidesNegation) run("hide-negation", hideNegation);
-    if (target.hidesWidening) run("hide-widening", hideWidening);
+    if (target.hidesNegation) run("hide-negation");
+    if (target.hidesWidening) run("hide-widening");
     return style;
 }
 

@@ -10,7 +10,6 @@
 namespace bytelift::schedule {
 namespace {
 
-using ir::LoopMark;
 using ir::Op;
 
 /// A bound on the code of a schedule, which keeps its build quick.
@@ -25,14 +24,6 @@ int expandedSize(const ir::Function& function, const std::vector<int>& calleeSiz
             size = std::min(kMostNodes, size + (node.op == Op::Call ? calleeSizes[node.immediate] : 1));
     });
     return size;
-}
-
-void promote(Draft& draft) {
-    passes::promoteToVariables(draft.kernel);
-}
-
-void hoist(Draft& draft) {
-    passes::hoistInvariants(draft.kernel);
 }
 
 }  // namespace
@@ -62,8 +53,7 @@ std::string obstacleIn(const ir::Module& module) {
 Pipeline::Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const VariantSpec& variant,
                    StageObserver onStage)
     : module_(module),
-      ids_(ids),
-      groupSize_(variant.groupSize),
+      options_{.verifies = onStage != nullptr, .proved = variant.proved, .ids = &ids, .groupSize = variant.groupSize},
       onStage_(std::move(onStage)),
       draft_{.kernel = module.kernel,
              .memories = module.memories,
@@ -71,79 +61,74 @@ Pipeline::Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const
              .fastMath = module.interface.fastMath,
              .schedule = variant.schedule,
              .holdsWholeArrays = !variant.windowed} {
-    passes::applyProofs(draft_.kernel, variant.proved);
+    run("apply-proofs");
 }
 
 ir::Module Pipeline::module() const {
     return {draft_.kernel, module_.functions, draft_.memories, module_.positions, module_.interface};
 }
 
-template <typename Pass>
-void Pipeline::step(std::string_view name, Pass pass) {
-    pass(draft_);
-    cleanUp(draft_);
-    if (onStage_) onStage_(name, ir::print(module()));
+bool Pipeline::step(std::string_view pass) {
+    const bool foundWork = run(pass);
+    if (pass != "clean-up") run("clean-up");
+    if (onStage_) onStage_(pass, ir::print(module()));
+    return foundWork;
 }
 
 void Pipeline::runAsWritten() {
-    step("apply-proofs", [](Draft&) {});
-    if (module_.interface.hasBarriers)
-        step("trim-local-clears", [](Draft& draft) { passes::trimLocalClears(draft.kernel, draft.memories); });
-    if (groupSize_[0] > 0) step("fix-group-size", [&](Draft& draft) { fixGroupSize(draft, groupSize_); });
-    noteChecks(draft_);
-    step("cheapen-checks", cheapenChecks);
-    step("promote-to-variables", promote);
-    step("reduce-divisions", reduceDivisions);
+    step("clean-up");
+    if (module_.interface.hasBarriers) step("trim-local-clears");
+    if (options_.groupSize[0] > 0) step("fix-group-size");
+    run("note-checks");
+    step("cheapen-checks");
+    step("promote-to-variables");
+    step("reduce-divisions");
 }
 
 void Pipeline::formNest() {
-    step("map-ids", [&](Draft& draft) {
-        mapIds(draft, ids_);
-        passes::inlineCalls(draft.kernel, module_.functions);
-    });
-    noteChecks(draft_);
-    step("normalize-counters", normalizeCounters);
-    if (draft_.schedule.form.hoistsChecks) step("cheapen-checks", cheapenChecks);
+    run("map-ids");
+    if (onStage_) onStage_("map-ids", ir::print(module()));
+    step("inline-calls");
+    run("note-checks");
+    step("normalize-counters");
+    if (draft_.schedule.form.hoistsChecks) step("cheapen-checks");
 }
 
 bool Pipeline::spread() {
-    bool spreads = false;
-    step("spread-loops", [&](Draft& draft) { spreads = spreadLoops(draft); });
-    return spreads;
+    return step("spread-loops");
 }
 
 void Pipeline::settleNest() {
-    step("hoist-invariants", hoist);
-    step("promote-to-variables", promote);
+    step("hoist-invariants");
+    step("promote-to-variables");
 }
 
 void Pipeline::runSchedule() {
     const Schedule schedule = draft_.schedule;
-    step("assign-axes", assignAxes);
-    const auto accumulators = analysis::findAccumulators(draft_.kernel, draft_.kernel.body, draft_.fastMath);
+    step("assign-axes");
+    options_.accumulators = analysis::findAccumulators(draft_.kernel, draft_.kernel.body, draft_.fastMath);
     if (!schedule.cooperates()) {
-        step("version-interior", versionInterior);
+        step("version-interior");
         // Without their clamps, loops may have a fixed length.
-        step("normalize-counters", normalizeCounters);
+        step("normalize-counters");
     }
     // Sharing comes first, since a staged loop may lie in a shared one.
     if (schedule.shared != 0) {
-        step("convert-branches", [](Draft& draft) { convertBranches(draft, LoopMark::Shared); });
-        step("share-loops", shareLoops);
+        step("convert-branches-to-share");
+        step("share-loops");
     }
     if (schedule.staged != 0 || schedule.turns) {
-        step("convert-branches",
-             [&](Draft& draft) { convertBranches(draft, schedule.turns ? LoopMark::None : LoopMark::Staged); });
-        step("stage-loads", stageLoads);
+        step("convert-branches-to-stage");
+        step("stage-loads");
     } else {
-        step("unroll-loops", unrollLoops);
-        step("hoist-invariants", hoist);
-        step("promote-to-variables", promote);
+        step("unroll-loops");
+        step("hoist-invariants");
+        step("promote-to-variables");
     }
-    step("reduce-divisions", reduceDivisions);
-    step("tile", tile);
-    step("combine-accesses", combineAccesses);
-    if (schedule.bins > 0) step("privatize-atomics", [&](Draft& draft) { privatizeAtomics(draft, accumulators); });
+    step("reduce-divisions");
+    step("tile");
+    step("combine-accesses");
+    if (schedule.bins > 0) step("privatize-atomics");
 }
 
 void Pipeline::run() {

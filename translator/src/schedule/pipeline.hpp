@@ -3,6 +3,7 @@
 
 #include "analysis/id_space.hpp"
 #include "bytelift/internal/compiler.hpp"
+#include "pass_table.hpp"
 #include "schedule/draft.hpp"
 
 namespace bytelift::schedule {
@@ -26,14 +27,14 @@ public:
     void run();
 
 private:
-    template <typename Pass>
-    void step(std::string_view name, Pass pass);
+    bool run(std::string_view pass) { return runPass(pass, draft_, module_, options_); }
+    /// Runs the pass, cleans up, and reports the stage.
+    bool step(std::string_view pass);
     void runAsWritten();
     void runSchedule();
 
     const ir::Module& module_;
-    const analysis::IdSpace& ids_;
-    std::array<int, 3> groupSize_;
+    PassOptions options_;
     StageObserver onStage_;
     Draft draft_;
 };
