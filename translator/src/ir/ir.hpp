@@ -80,8 +80,25 @@ constexpr bool isUnsignedDivision(Builtin builtin) {
 constexpr bool isRounding(Builtin builtin) {
     return builtin == Builtin::Floor || builtin == Builtin::Ceil || builtin == Builtin::Rint;
 }
+constexpr bool takesIntegers(Builtin builtin) {
+    return builtin == Builtin::MultiplyHigh || builtin == Builtin::UnsignedMultiplyHigh ||
+           builtin == Builtin::BitCount || builtin == Builtin::LeadingZeros || isUnsignedDivision(builtin);
+}
+/// Whether its result is only near the true one, so that the bits differ between implementations.
+constexpr bool isApproximate(Builtin builtin) {
+    return !takesIntegers(builtin) && !isRounding(builtin) && builtin != Builtin::Sqrt && builtin != Builtin::Fma &&
+           builtin != Builtin::CopySign && builtin != Builtin::IeeeRemainder;
+}
 
 enum class AtomicKind : std::uint8_t { Get, Exchange, CompareAndExchange, Add, Min, Max, And, Or, Xor };
+
+constexpr bool isBitwise(AtomicKind kind) {
+    return kind == AtomicKind::And || kind == AtomicKind::Or || kind == AtomicKind::Xor;
+}
+/// Whether it moves bits without computing with them, and so is alike for all types of one size.
+constexpr bool onlyMovesBits(AtomicKind kind) {
+    return kind == AtomicKind::Get || kind == AtomicKind::Exchange || kind == AtomicKind::CompareAndExchange;
+}
 
 /// What later passes are to do with a loop.
 enum class LoopMark : std::uint8_t {

@@ -43,9 +43,9 @@ std::optional<ir::Expression> operationOf(const IntrinsicCall& call, Type type, 
     if (call.is("longBitsToDouble", "(J)D")) return ir::Expression{Op::Bitcast, Type::Double, std::move(args)};
 
     const std::optional<Builtin> builtin = builtinNamed(name);
-    if (!builtin || args.size() != arityOf(*builtin) || ir::isInteger(type) != (*builtin >= Builtin::MultiplyHigh))
+    if (!builtin || args.size() != arityOf(*builtin) || ir::isInteger(type) != ir::takesIntegers(*builtin))
         return std::nullopt;
-    if (call.method.owner == "java/lang/StrictMath" && *builtin >= Builtin::Sin && *builtin <= Builtin::Cbrt) {
+    if (call.method.owner == "java/lang/StrictMath" && ir::isApproximate(*builtin)) {
         unsupported("StrictMath." + name + "() promises bits that the device's " + name + " does not give",
                     "Use Math." + name + "().");
     }

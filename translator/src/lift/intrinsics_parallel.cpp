@@ -152,7 +152,7 @@ std::optional<Operand> liftArrayAtomic(const IntrinsicCall& call) {
     const std::optional<AtomicKind> kind = atomicNamed(call.method.name);
     const std::string& type = call.signature.result;
     if (!kind || !call.isStatic() || type.size() != 1 ||
-        std::string_view(*kind >= AtomicKind::And ? "IJ" : "IJFD").find(type) == std::string_view::npos ||
+        std::string_view(ir::isBitwise(*kind) ? "IJ" : "IJFD").find(type) == std::string_view::npos ||
         call.method.descriptor != "([" + type + "I" + std::string(operandCountOf(*kind), type[0]) + ")" + type) {
         return std::nullopt;
     }

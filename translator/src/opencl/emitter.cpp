@@ -38,6 +38,13 @@ std::string inputName(const KernelInterface& kernel, const Input& input) {
     }
 }
 
+/// The translator makes up the names of the others.
+bool hasJavaName(Buffer::Kind kind) {
+    using Kind = Buffer::Kind;
+    return kind == Kind::Array || kind == Kind::Grid || kind == Kind::Rows || kind == Kind::Direct ||
+           kind == Kind::StaticField || kind == Kind::Column;
+}
+
 class Emitter {
 public:
     Emitter(const ir::Module& module, const VariantSpec& variant, const Target& target, BarrierStyle style)
@@ -52,7 +59,7 @@ public:
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
             if (memory.kind == ir::Memory::Kind::Staged) name += ".tile";
-            if (memory.kind == ir::Memory::Kind::Buffer && memory.buffer.kind >= Buffer::Kind::ClassIds)
+            if (memory.kind == ir::Memory::Kind::Buffer && !hasJavaName(memory.buffer.kind))
                 std::ranges::replace(name, '_', '.');
             symbols_.memories.push_back(symbols_.names.fresh(name));
             if (memory.kind == ir::Memory::Kind::Buffer) bufferNames_.push_back(symbols_.memories.back());

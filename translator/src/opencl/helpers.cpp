@@ -220,7 +220,7 @@ std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view spac
     };
     // Only the basic 64-bit atomics are asked of the device.
     const bool isNative =
-        kind <= AtomicKind::CompareAndExchange || type == Type::Int || (type == Type::Long && kind == AtomicKind::Add);
+        ir::onlyMovesBits(kind) || type == Type::Int || (type == Type::Long && kind == AtomicKind::Add);
     std::string body;
     if (space == "private") {
         body = fmt::format("{{ $T old = *at; *at = {}; return old; }}", updated());
