@@ -1,3 +1,7 @@
+//     -x                 =>   opaque(-x)
+//     (long) (x + y)     =>   (long) opaque(x + y)
+//     a / b, on floats   =>   (float) (4.0 * a / (4.0 * b))
+//     while (c) f();     =>   for (long turns = 1; c && turns != 0; turns++) f();
 #include "analysis/barriers.hpp"
 #include "analysis/counted_loop.hpp"
 #include "ir/copier.hpp"

@@ -1,3 +1,4 @@
+//     check(i < n), proof 0;  if (id < n) f(), proof 1;   =>   if (true) f();   for a launch that proves both
 #include "passes/passes.hpp"
 
 namespace bytelift::passes {

@@ -1,3 +1,6 @@
+//     if (done) { return; } else { f(); continue; }   =>   if (done) return;  f(); continue;
+//
+// And the other way round, where the early exit would need a goto.
 #include <utility>
 
 #include "ir/fall_through.hpp"

@@ -1,3 +1,4 @@
+//     inputs m, n;  arrays a, b, c;  c[n] = a[0];   =>   inputs n, a.length;  a is read, c is written;  c[n] = a[0];
 #include <fmt/core.h>
 
 #include <algorithm>

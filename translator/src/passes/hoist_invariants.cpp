@@ -1,3 +1,4 @@
+//     for (k = 0; k < n; k++) f(y * n + k);   =>   row = y * n;  for (k = 0; k < n; k++) f(row + k);
 #include <algorithm>
 
 #include "passes/passes.hpp"

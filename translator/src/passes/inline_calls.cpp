@@ -1,3 +1,4 @@
+//     r = size(n);   =>   r = block { if (n < 0) break with -n;  break with n; };
 #include "passes/passes.hpp"
 
 namespace bytelift::passes {

@@ -1,3 +1,6 @@
+//     for (k = 0; k < n; k++)        if (0 < n) element = c[i];
+//         c[i] += f(k);         =>   for (k = 0; k < n; k++) element += f(k);
+//                                    if (0 < n) c[i] = element;
 #include <algorithm>
 #include <map>
 #include <optional>

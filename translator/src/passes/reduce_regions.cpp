@@ -1,3 +1,6 @@
+//     if (p) { if (q) f(); }              =>   if (p & q) f();
+//     if (p) r = x + 1; else r = 0;       =>   r = p ? x + 1 : 0;
+//     if (!p) fail;                       =>   check(p);
 #include <algorithm>
 #include <array>
 #include <optional>

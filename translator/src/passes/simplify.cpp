@@ -1,3 +1,4 @@
+//     c[0] = a[n * (2 + 4)] + a[n * 6];  f(c[0]);   =>   x = a[n * 6];  sum = x + x;  c[0] = sum;  f(sum);
 #include <algorithm>
 
 #include "ir/builder.hpp"

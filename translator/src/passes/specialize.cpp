@@ -1,3 +1,4 @@
+//     c[id] = id / n + bias;   =>   c[id] = id / 8 + bias;   for as long as n is 8
 #include <algorithm>
 #include <set>
 

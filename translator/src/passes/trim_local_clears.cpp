@@ -1,3 +1,5 @@
+//     clear sums;  barrier;               clear sums from localSize on;
+//     sums[localId] = x;  barrier;   =>   sums[localId] = x;  barrier;
 #include <algorithm>
 
 #include "passes/passes.hpp"

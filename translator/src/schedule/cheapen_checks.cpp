@@ -1,3 +1,6 @@
+//     for (k = 0; k < n; k++)        if (0 and n - 1 are within c) for (k = 0; k < n; k++) c[k] = 1;
+//         check(k), c[k] = 1;   =>   else the loop as written
+//
 // A branch out of a loop keeps a device from overlapping the loads of several iterations. An index that moves by a
 // fixed step is checked at both ends before the loop. In a loop that changes nothing, other checks only clear a flag
 // that switches the later loads off; if it is clear in the end, the loop runs again as written and fails in the right

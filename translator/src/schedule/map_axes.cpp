@@ -1,4 +1,5 @@
 //     if (id < n * m) c[id] = a[id / n] * b[id % n];   =>   c[y * n + x] = a[y] * b[x];   for x below n, y below m
+//     c[y * n + x]   =>   c[x * n + y]   when the schedule lays the second axis along x
 #include <fmt/format.h>
 
 #include "analysis/variance.hpp"
