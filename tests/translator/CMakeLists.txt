@@ -16,7 +16,8 @@ add_executable(translator_tests ${sources} ${classes}/fixtures/Loops.class)
 target_include_directories(translator_tests PRIVATE ${PROJECT_SOURCE_DIR}/translator/src)
 target_link_libraries(translator_tests PRIVATE bytelift_translator bytelift_fmt doctest_main)
 bytelift_join_sources(translator_tests)
-target_compile_definitions(translator_tests PRIVATE FIXTURE_CLASSES="${classes}")
+target_compile_definitions(translator_tests PRIVATE FIXTURE_CLASSES="${classes}"
+                                                    PASS_FILES="${CMAKE_CURRENT_SOURCE_DIR}/passes")
 # The tests' own code needs no speed, and doctest's macros are slow to optimise.
 target_compile_options(translator_tests PRIVATE -O0)
 
