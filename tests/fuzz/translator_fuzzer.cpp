@@ -1,13 +1,15 @@
 // Any class is either translated to inert OpenCL C, or refused with a diagnostic that does not blame the translator.
 //
-// An input is a class file. Its minor version, which the translator ignores, picks the entry method. The classes that
-// it names come from the class path in BYTELIFT_FUZZ_CLASSES.
+// An input is a class file. Its minor version, which the translator ignores, picks the entry method and a schedule.
+// The classes that it names come from the class path in BYTELIFT_FUZZ_CLASSES.
 #include <algorithm>
 #include <cstdlib>
 #include <map>
 #include <random>
+#include <set>
 
-#include "bytelift/interface/tiling.hpp"
+#include "bytelift/internal/compiler.hpp"
+#include "bytelift/internal/cost_model.hpp"
 #include "bytelift/translator/translator.hpp"
 #include "class_path.hpp"
 #include "classfile/code.hpp"
@@ -18,6 +20,7 @@ using namespace bytelift;
 
 namespace {
 
+constexpr std::size_t kScheduleByte = 4;
 constexpr std::size_t kEntryByte = 5;
 constexpr std::size_t kCodeHeaderBytes = 8;
 
@@ -65,8 +68,9 @@ void requireInert(std::string source) {
         throw std::logic_error("the source has a character that it should not:\n" + source);
 }
 
-/// The variants that a CPU and a GPU would run if every input were the same number.
-void emitVariants(const Translation& translation) {
+/// The variants that a CPU and a GPU would run if every input were the same number: the first choice, and the one of
+/// the other kinds that `choice` picks, since all of them would make a run too slow.
+void emitVariants(const Translation& translation, std::size_t choice) {
     const KernelInterface& kernel = translation.interface();
     std::vector<std::int64_t> inputs;
     for (const Input& input : kernel.inputs) {
@@ -75,19 +79,22 @@ void emitVariants(const Translation& translation) {
     }
     const LaunchShape shape{.globalSize = {512, 512, 1}};
     const Footprint footprint = evaluateFootprint(kernel, shape, inputs);
-    std::vector<Variant> variants{Variant{}};
-    for (const bool isCpu : {true, false}) {
-        const Variant variant{.proved = footprint.proved,
-                              .tiling = tilingCandidates(kernel, footprint, {.isCpu = isCpu}).at(0),
-                              .poclVersion = isCpu ? 5 : 0};
-        if (variant != variants.back()) variants.push_back(variant);
+    const Nests nests = kernel.compiler->nests(footprint.proved);
+    const LaunchSizes sizes = measureLaunch(kernel, nests, footprint, shape, inputs);
+    requireInert(translation.openCl({}));
+    for (const DeviceCosts& device : {DeviceCosts{.isCpu = true, .computeUnits = 8}, DeviceCosts{.computeUnits = 80}}) {
+        Target target(device.isCpu ? Driver{Driver::Kind::Pocl, 5} : Driver{});
+        target.hasAlignedBuffers = !device.isCpu;
+        const std::vector<Schedule> kinds = shortlist(rankSchedules(nests, sizes, device), device, true);
+        for (const std::size_t nth : std::set<std::size_t>{0, choice % kinds.size()})
+            requireInert(kernel.compiler->openCl({.proved = footprint.proved, .schedule = kinds[nth]}, target));
     }
-    for (const Variant& variant : variants) requireInert(translation.openCl(variant));
 }
 
 /// Changes a few instructions of the entry method, or of another, and leaves the rest of the file readable.
 bool mutateCode(std::span<std::uint8_t> file, std::minstd_rand& random) {
     const classfile::ClassFile type({file.begin(), file.end()});
+    if (random() % 8 == 0) file[kScheduleByte] = static_cast<std::uint8_t>(random());
     if (random() % 8 == 0) file[kEntryByte] = static_cast<std::uint8_t>(random());
     const classfile::Member* method = entryOf(type, random() % 4 == 0 ? random() % 256 : file[kEntryByte]);
     if (method == nullptr || method->code.empty()) return false;
@@ -144,7 +151,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const classfile::Member* entry = entryOf(type, data[kEntryByte]);
         if (entry == nullptr) return 0;
         Surroundings classes(type.name, {data, data + size});
-        emitVariants(translate({.className = type.name, .entry = entry->name + entry->descriptor}, classes));
+        emitVariants(translate({.className = type.name, .entry = entry->name + entry->descriptor}, classes),
+                     data[kScheduleByte]);
     } catch (const TranslationError& error) {
         if (error.diagnostic().kind == Diagnostic::Kind::Internal) throw;
     }
