@@ -2,6 +2,7 @@ package dev.bytelift.tests.cli;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.tests.host.Sources;
@@ -78,6 +79,18 @@ class CommandTest {
             arguments.add(Files.writeString(home.resolve(source.getKey() + ".java"), source.getValue()).toString());
         }
         assertEquals(0, ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)));
+        Sources.compile(home.resolve("scheduled"), System.getProperty("java.class.path"), "Product", """
+                public class Product extends dev.bytelift.Kernel {
+                    float[] a, b, c;
+                    int[] order;
+                    int n;
+                    public void run() {
+                        int row = getGlobalId() / n, column = getGlobalId() % n;
+                        for (int k = 0; k < n; k++) c[getGlobalId()] += a[row * n + k] * b[k * n + column];
+                    }
+                    void gather() { c[getGlobalId()] = a[order[getGlobalId()]]; }
+                    void share() { c[getLocalId()] = 1; }
+                }""");
         jar("lib/app.jar", "app");
         jar("lib/util.jar", "util");
     }
@@ -196,27 +209,69 @@ class CommandTest {
     }
 
     @Test
-    void explainSaysWhatWasDoneAndWhyNot() throws IOException {
-        Sources.compile(home.resolve("explained"), System.getProperty("java.class.path"), "Product", """
-                public class Product extends dev.bytelift.Kernel {
-                    float[] a, b, c;
-                    int[] order;
-                    int n;
-                    public void run() {
-                        int row = getGlobalId() / n, column = getGlobalId() % n;
-                        for (int k = 0; k < n; k++) c[getGlobalId()] += a[row * n + k] * b[k * n + column];
-                    }
-                    void gather() { c[getGlobalId()] = a[order[getGlobalId()]]; }
-                    void share() { c[getLocalId()] = 1; }
-                }""");
-        String command = "explain -cp explained Product";
-        assertContains(run(0, command).out(), "On a GPU", "8 x 8 work items", "id / n", "No check remains",
-                "Product.java:7: The group shares this load through local memory", "On a CPU", "in vectors of 8");
-        assertContains(run(0, command + " --size 100 --ints 10").out(), "because the launch is too small");
-        assertContains(run(0, command + " --entry gather").out(), "cannot be proved",
+    void explainSaysWhatWasDoneAndWhyNot() {
+        String command = "explain -cp scheduled Product";
+        assertContains(run(0, command).out(), "On a GPU", "part 0 of id 0", "No check remains",
+                "Product.java:7: The group shares this load through local memory",
+                "Product.java:7: Each item runs the loop in order", "Tuning also tries", "On a CPU", "in vectors of 8");
+        assertContains(run(0, command + " --size 4 --ints 2").out(), "It runs no more, because no schedule");
+        assertContains(run(0, command + " --entry gather").out(),
                 "Product.java:9: An index check stays, since it depends on the contents of an array");
         assertContains(run(0, command + " --entry share --json").out(), "\"remarks\"", "uses its work group");
         assertContains(run(2, command + " --size 0").error(), "--size");
+    }
+
+    @Test
+    void eachKindOfDeviceGetsItsOwnSchedule() {
+        String command = "emit -cp scheduled Product";
+        String plain = run(0, command).out();
+        String gpu = run(0, command + " --device gpu").out();
+        String cpu = run(0, command + " --device cpu").out();
+        assertContains(plain, "record_failure");
+        assertContains(gpu, "barrier(", "local float");
+        assertContains(cpu, "float8");
+        assertFalse(plain.contains("barrier(") || cpu.contains("barrier("));
+        assertFalse(gpu.contains("record_failure") || cpu.contains("record_failure"));
+    }
+
+    @Test
+    void theLaunchDecidesTheSchedule() {
+        String command = "emit -cp scheduled Product --device gpu";
+        assertEquals(run(0, command).out(), run(0, command + " --size 16777216 --ints 4096").out());
+        assertFalse(run(0, command + " --size 4 --ints 2").out().contains("barrier("));
+        assertContains(run(0, command + " --ints 0").out(), "record_failure");
+    }
+
+    @Test
+    void theRankPicksAmongSchedules() {
+        String command = "emit -cp scheduled Product --device gpu";
+        assertEquals(run(0, command).out(), run(0, command + " --rank 1").out());
+        assertNotEquals(run(0, command).out(), run(0, command + " --rank 2").out());
+        assertContains(run(1, command + " --rank 99999").error(), "no schedule of rank 99999", "--rank");
+        assertContains(run(1, command + " --entry share --rank 2").error(), "this launch has 1");
+    }
+
+    @Test
+    void irShowsAScheduleAtTheEndOrAfterEachPass() {
+        String command = "ir -cp scheduled Product";
+        String last = run(0, command + " --device gpu").out();
+        String all = run(0, command + " --device gpu --each-pass").out();
+        assertContains(last, "staged float[", "barrier");
+        assertFalse(last.contains("// after"));
+        assertContains(all, "// after lift", "// after map-ids", "// after stage-loads", "// after tile");
+        assertTrue(all.endsWith(last + "\n"));
+        assertFalse(run(0, command + " --each-pass").out().contains("// after tile"));
+        assertContains(run(0, command + " --device cpu --each-pass --json").out(), "\"name\": \"tile\"", "float x8");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', value = {"emit A --device fpga|--device", "emit A --rank 2|--device",
+        "ir A --size 64|--device", "emit A --ints 9|--device", "ir A --device gpu --rank 0|--rank",
+        "emit A --device gpu --size 0|--size", "emit A --device gpu --size 1,2,3,4|--size",
+        "ir A --device cpu --ints many|--ints", "emit A --device cpu --assume-proved|--assume-proved",
+        "emit A --each-pass|--each-pass", "explain A --device gpu|--device"})
+    void aBadScheduleOptionIsNamed(String commandLine, String option) {
+        assertContains(run(2, commandLine).error(), option);
     }
 
     @Test
