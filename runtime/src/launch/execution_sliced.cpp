@@ -61,7 +61,7 @@ int Execution::mostSlicesFor(std::int64_t traffic) {
     workload_ = workloadOf(*kernel_, *request_, *host_);
     const std::optional<Seconds> expected = program_->expectedTime(workload_);
     const bool isCopyBound = expected && 2 * expected->count() < static_cast<double>(traffic) / kBusBytesPerSecond;
-    const std::int64_t threads = itemCount(plan_->threads.threads);
+    const std::int64_t threads = itemCount(plan_->threads[0].threads);
     const std::int64_t fewestThreads =
         device_->info().computeUnits * (isCopyBound ? kThreadsPerUnitWhenCopyBound : kThreadsPerUnit);
     return static_cast<int>(std::min({traffic / kLockedSliceBytes, threads / fewestThreads, kMostSlices}));

@@ -24,7 +24,7 @@ BufferPlan planBuffer(const Buffer& buffer, const BufferFootprint& footprint);
 struct Plan {
     Size3 localSize{};    ///< In threads.
     bool chosen = false;  ///< The group size is ours, not the user's.
-    ThreadGrid threads;
+    std::vector<ThreadGrid> threads;  ///< As threadGridsOf gives them.
     Grid grid{};
     int variantIndex = 0;
     BuiltVariant* variant = nullptr;

@@ -56,10 +56,10 @@ bool Planner::staysUnpadded(const LaunchRequest& request) const {
            itemCount(size) >= kFewestItems && size[0] % kNarrowestGroup == 0;
 }
 
-ThreadGrid Planner::threadsOf(const Context& context, const Schedule& schedule) {
+std::vector<ThreadGrid> Planner::threadsOf(const Context& context, const Schedule& schedule) {
     const LaunchShape& shape = context.request->shape;
-    if (schedule.isAsWritten) return gridOfItems(shape.globalSize);
-    return threadGridOf(schedule, *context.wish.choices->nests, context.wish.choices->sizes, shape);
+    if (schedule.isAsWritten) return gridsOfItems(shape.globalSize);
+    return threadGridsOf(schedule, *context.wish.choices->nests, context.wish.choices->sizes, shape);
 }
 
 /// Plans with the wished schedule, or with the one that has to take its place. `chooseGroup(schedule)` gives the group.
@@ -131,7 +131,7 @@ Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
             const auto choose = [&](bool flat) {
                 const GroupBounds within{mostItems, flat, context.wish.group.width};
                 if (mustDivide) return groupWithinArrays(context, within);
-                const Size3 threads = threadsOf(context, schedule).threads;
+                const Size3 threads = threadsOf(context, schedule)[0].threads;
                 Size3 group = choosePaddedGroup(*device_, threads, within);
                 if (schedule.isAsWritten && staysUnpadded(*context.request))
                     std::ranges::transform(group, threads, group.begin(),
@@ -171,7 +171,7 @@ Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) con
 Planner::Attempt Planner::attemptGiven(const Context& context, Size3 localSize) {
     Attempt best = attemptSchedules(context, [&](const Schedule& schedule) {
         if (schedule.isAsWritten) return localSize;
-        return choosePaddedGroup(*device_, threadsOf(context, schedule).threads,
+        return choosePaddedGroup(*device_, threadsOf(context, schedule)[0].threads,
                                  {std::min({kUsualGroupSize, mostItems(), mostShapedItems_})});
     });
     if (!best.broken && itemCount(localSize) <= best.plan.variant->limits().maxGroupSize) return best;
@@ -209,7 +209,7 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);
     plan.variant = &variants_->at(plan.variantIndex);
     plan.threads = threadsOf(context, plan.variant->variant().schedule);
-    plan.grid = gridOf(plan.threads.threads, localSize);
+    plan.grid = gridOf(plan.threads[0].threads, localSize);
     // No other kernel can ask how many dimensions it has.
     if (kernel_->usesGroup) plan.grid.dimensions = static_cast<cl_uint>(context.request->dimensions);
     const KernelLimits& limits = plan.variant->limits();

@@ -65,7 +65,7 @@ private:
 
     Attempt attempt(const Context& context, Size3 localSize, const Schedule& schedule);
     Attempt attemptGiven(const Context& context, Size3 localSize);
-    [[nodiscard]] static ThreadGrid threadsOf(const Context& context, const Schedule& schedule);
+    [[nodiscard]] static std::vector<ThreadGrid> threadsOf(const Context& context, const Schedule& schedule);
     template <typename ChooseGroup>
     Attempt attemptSchedules(const Context& context, const ChooseGroup& chooseGroup);
     Plan planOpen(const Context& context, int mostItems, bool mustDivide);

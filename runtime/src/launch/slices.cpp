@@ -32,29 +32,8 @@ bool Slicer::canSlice(const KernelInterface& kernel, bool windowed) {
            std::ranges::count(kernel.arguments, Argument::Kind::GlobalSize, &Argument::kind) != 0;
 }
 
-std::vector<int> Slicer::dimensions() const {
-    std::vector<int> all{-1};
-    if (!plan_->variant->variant().schedule.isAsWritten) return all;
-    const Size3 size = request_->shape.globalSize;
-    if (size[1] > 1 && size[2] > 1) all.push_back(1);
-    if (size[0] > 1 && (size[1] > 1 || size[2] > 1)) all.push_back(0);
-    return all;
-}
-
-std::vector<ThreadSlice> Slicer::cut(int dimension, int most) const {
-    if (dimension < 0) return cutIntoSlices(plan_->threads, plan_->localSize, most);
-    // Threads are items here, so the dimension can be cut as if it were the only one.
-    const Size3 size = request_->shape.globalSize;
-    std::vector<ThreadSlice> slices =
-        cutIntoSlices(gridOfItems({size.at(dimension), 1, 1}), {plan_->localSize.at(dimension), 1, 1}, most);
-    for (ThreadSlice& slice : slices) {
-        const int count = slice.count[0];
-        slice.items.dimension = dimension;
-        std::swap(slice.offset[0], slice.offset.at(dimension));
-        slice.count = size;
-        slice.count.at(dimension) = count;
-    }
-    return slices;
+std::vector<ThreadSlice> Slicer::cut(const ThreadGrid& threads, int most) const {
+    return cutIntoSlices(threads, plan_->localSize, most);
 }
 
 std::vector<BufferPlan> Slicer::buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const {
@@ -70,7 +49,7 @@ std::vector<BufferPlan> Slicer::buffersOf(const ThreadSlice& slice, bool trustsO
     return buffers;
 }
 
-SlicePlan Slicer::overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const {
+SlicePlan Slicer::overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> streamed, int most) const {
     // What the whole launch overwrites need not go up, even if one slice leaves gaps in it. Anything else must, since
     // a failure may stop the slice that would have overwritten it.
     std::vector<ByteRanges> needed;
@@ -80,7 +59,7 @@ SlicePlan Slicer::overlapAlong(int dimension, std::span<const ByteRange> streame
         written.emplace_back(bytelift::overlap(plan_->buffers[i].written, streamed[i]));
     }
     SlicePlan slices{.windowBytes = std::vector<std::int64_t>(streamed.size())};
-    for (const ThreadSlice& slice : cut(dimension, most)) {
+    for (const ThreadSlice& slice : cut(threads, most)) {
         Stage& stage = slices.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
         const std::vector<BufferPlan> touched = buffersOf(slice, false);
         for (std::size_t i = 0; i < streamed.size(); ++i) {
@@ -99,19 +78,19 @@ SlicePlan Slicer::overlapAlong(int dimension, std::span<const ByteRange> streame
 }
 
 std::optional<SlicePlan> Slicer::overlap(std::span<const ByteRange> streamed, int most) const {
-    for (const int dimension : dimensions()) {
+    for (const ThreadGrid& threads : plan_->threads) {
         // Two slices tell whether more are worth working out.
-        const SlicePlan halves = overlapAlong(dimension, streamed, 2);
-        if (exposedBytes(halves) * 10 < movedBytes(halves) * 9) return overlapAlong(dimension, streamed, most);
+        const SlicePlan halves = overlapAlong(threads, streamed, 2);
+        if (exposedBytes(halves) * 10 < movedBytes(halves) * 9) return overlapAlong(threads, streamed, most);
     }
     return std::nullopt;
 }
 
-SlicePlan Slicer::windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const {
+SlicePlan Slicer::windowAlong(const ThreadGrid& threads, const std::vector<bool>& mustBeWhole, int most) const {
     // Only the first pass is known to overwrite, and only if no failure can stop it.
     const bool trustsOverwrites = request_->shape.passes == 1 && !plan_->footprint.mayFail;
     SlicePlan slices{.windowBytes = std::vector<std::int64_t>(bytes_.size())};
-    for (const ThreadSlice& slice : cut(dimension, most)) {
+    for (const ThreadSlice& slice : cut(threads, most)) {
         Stage& stage = slices.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
         const std::vector<BufferPlan> touched = buffersOf(slice, trustsOverwrites);
         for (std::size_t i = 0; i < bytes_.size(); ++i) {
@@ -151,9 +130,9 @@ bool Slicer::fits(const SlicePlan& slices, const WindowLimits& limits) const {
 std::optional<SlicePlan> Slicer::window(const std::vector<bool>& mustBeWhole, const WindowLimits& limits) const {
     const std::int64_t total = std::accumulate(bytes_.begin(), bytes_.end(), std::int64_t{0});
     const auto usual = static_cast<int>(std::clamp<std::int64_t>(total / limits.usualSlice, 2, kMostWindows));
-    for (const int dimension : dimensions()) {
+    for (const ThreadGrid& threads : plan_->threads) {
         for (int count = usual; count < 2 * kMostWindows; count *= 2) {
-            SlicePlan slices = windowAlong(dimension, mustBeWhole, count);
+            SlicePlan slices = windowAlong(threads, mustBeWhole, count);
             slices.overlaps = slices.overlaps && limits.mayOverlap;
             if (fits(slices, limits)) return slices;
             if (std::ssize(slices.stages) < count) break;
@@ -163,7 +142,7 @@ std::optional<SlicePlan> Slicer::window(const std::vector<bool>& mustBeWhole, co
 }
 
 std::optional<std::array<Grid, 2>> Slicer::probeAndRest() const {
-    const std::vector<ThreadSlice> slices = cut(-1, kProbeShare);
+    const std::vector<ThreadSlice> slices = cut(plan_->threads[0], kProbeShare);
     if (slices.size() < 2) return std::nullopt;
     Size3 rest = slices.back().count;
     for (std::size_t axis = 0; axis < rest.size(); ++axis)

@@ -64,12 +64,10 @@ public:
     [[nodiscard]] std::optional<std::array<Grid, 2>> probeAndRest() const;
 
 private:
-    /// -1, which stands for the schedule's own choice, and any other dimensions that can be cut.
-    [[nodiscard]] std::vector<int> dimensions() const;
-    [[nodiscard]] std::vector<ThreadSlice> cut(int dimension, int most) const;
+    [[nodiscard]] std::vector<ThreadSlice> cut(const ThreadGrid& threads, int most) const;
     [[nodiscard]] std::vector<BufferPlan> buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const;
-    [[nodiscard]] SlicePlan overlapAlong(int dimension, std::span<const ByteRange> streamed, int most) const;
-    [[nodiscard]] SlicePlan windowAlong(int dimension, const std::vector<bool>& mustBeWhole, int most) const;
+    [[nodiscard]] SlicePlan overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> streamed, int most) const;
+    [[nodiscard]] SlicePlan windowAlong(const ThreadGrid& threads, const std::vector<bool>& mustBeWhole, int most) const;
     [[nodiscard]] bool fits(const SlicePlan& slices, const WindowLimits& limits) const;
 
     const KernelInterface* kernel_;

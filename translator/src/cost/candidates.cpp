@@ -316,7 +316,7 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
 
 std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device) {
     // A schedule must promise this much to be worth its longer build.
-    constexpr double kHandicap = 1.08;
+    constexpr double kHandicap = 1.04;
     std::vector<Estimate> ranked{{{}, cost::secondsAsWritten(nests, sizes, device) / kHandicap}};
     for (std::size_t form = 0; form < nests.forms.size(); ++form) {
         if (sizes.nests[form].isUsable)

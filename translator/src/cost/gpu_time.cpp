@@ -20,6 +20,8 @@ constexpr double kSectorBytes = 32;
 constexpr double kCacheBytesPerCycle = 28;
 constexpr double kMemoryBytesPerCycle = 18;
 constexpr double kMemoryLatency = 650;
+// With the start and end of a group, during which it has no load under way.
+constexpr double kFirstLoadLatency = 1100;
 constexpr double kCacheLatency = 40;
 constexpr double kBarrierLatency = 40;
 constexpr double kCyclesPerOwnInstruction = 2.5;
@@ -77,7 +79,9 @@ public:
         // The parts never overlap perfectly.
         constexpr double kExposedShare = 0.15;
         const double longest = std::ranges::max(parts);
-        return kLaunchSeconds + (longest + kExposedShare * (sum - longest)) / kGpuCyclesPerSecond;
+        // A group that has its compute unit to itself leaves it idle at each barrier.
+        const double idling = schedule_.shared != 0 && fitting < 2 ? 1.5 : 1;
+        return kLaunchSeconds + idling * (longest + kExposedShare * (sum - longest)) / kGpuCyclesPerSecond;
     }
 
 private:
@@ -133,11 +137,13 @@ private:
             nearest = std::min(nearest, std::max(spread, kSectorBytes / access.bytes / together));
         }
         const double sharers = isLoad ? std::max<double>(access.neighbours, access.siblings / 2.0) : 1;
-        return elements * std::min(kSectorBytes / (isLoad ? 1 : width), nearest * access.bytes) / sharers;
+        const double moved = std::min(kSectorBytes / (isLoad ? 1 : width), nearest * access.bytes);
+        // A sector that is written in part must be read as well.
+        return elements * moved * (!isLoad && moved > access.bytes ? 2 : 1) / sharers;
     }
 
     void addAccess(const Access& access, int loop, Body& body) {
-        const double copies = on_.copiesOf(access.causes, loop);
+        const double copies = on_.copiesOf(access.causes, loop) * on_.freshShare(access, loop);
         const double threads = schedule_.threadCount();
         if (access.kind == Access::Kind::Atomic) {
             const bool isPrivate = schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0;
@@ -166,10 +172,13 @@ private:
                                (isNear ? 3 : 33) * elements / threads;
             body.cacheBytes += elements * (isNear ? access.bytes : kSectorBytes);
             body.values += elements * schedule_.depth / threads * std::max(access.bytes / 4, 1);
-            if (loop == 0) body.loadLatency = kMemoryLatency + kBarrierLatency;
+            if (loop == 0) body.loadLatency = kFirstLoadLatency + kBarrierLatency;
             return;
         }
         const double width = widthOf(access, loop);
+        // A shared loop holds each load of the next chunk, with its address and its predicate.
+        if (access.kind == Access::Kind::Load && width == 1 && on_.sharedAround(loop) == loop && loop > 0)
+            body.values += 2 * copies;
         const bool isUnpacked = access.bytes < 4 && width > 1;
         body.instructions += copies * (1.5 / width + (isUnpacked ? 1 : 0));
         body.wavefronts += copies / width * linesOf(access, loop, width);
@@ -177,8 +186,8 @@ private:
         if (access.kind != Access::Kind::Load) return;
         const bool isCached = on_.launch.touched[access.memory] <= kFirstCacheBytes && loop > 0;
         const bool isIndirect = on_.strideAlong(0, access, loop) == kUnknownStride;
-        body.loadLatency =
-            std::max(body.loadLatency, (isCached ? kCacheLatency : kMemoryLatency) * (isIndirect ? 2 : 1));
+        const double latency = isCached ? kCacheLatency : loop == 0 ? kFirstLoadLatency : kMemoryLatency;
+        body.loadLatency = std::max(body.loadLatency, latency * (isIndirect ? 2 : 1));
         body.readsWhatItWrites = body.readsWhatItWrites || access.isOfWritten;
     }
 

@@ -33,7 +33,7 @@ ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const Lau
         }
         runs_[number] = runs_[loop.parent] * (sharedAround_[number] == number ? std::ceil(trips / slots) : trips);
     }
-    if (schedule.isAsWritten || schedule.staged != 0 || schedule.turns) return;
+    if (schedule.staged != 0 || schedule.turns) return;
     double budget = static_cast<double>(kMostUnrolledNodes) / schedule.copyCount();
     std::vector<double> inner(nest.loops.size());
     std::vector<bool> keepsLoop(nest.loops.size());
@@ -109,6 +109,18 @@ int ScheduledNest::runInItem(const Nest::Access& access, int loop) const {
         if (std::abs(access.loopStrides[loop]) == run) run *= unrollingOf(loop);
     }
     return run;
+}
+
+double ScheduledNest::freshShare(const Nest::Access& access, int loop) const {
+    const std::int64_t alongY = std::abs(strideAlong(1, access, loop));
+    if (access.kind != Nest::Access::Kind::Load || access.isOfWritten || alongY == 0 || alongY == kUnknownStride ||
+        schedule.threads[1] > 1)
+        return 1;
+    // The rows that one item of a stencil reads, of which the next item reads all but one again.
+    double rows = std::min(std::sqrt(access.siblings), static_cast<double>(access.siblings) / access.neighbours);
+    for (; loop > 0 && unrollingOf(loop) == nest.loops[loop].fixedTrips; loop = nest.loops[loop].parent)
+        rows = std::abs(access.loopStrides[loop]) == alongY ? unrollingOf(loop) : rows;
+    return (schedule.copies[1] + std::max(rows, 1.0) - 1) / (schedule.copies[1] * std::max(rows, 1.0));
 }
 
 bool ScheduledNest::isStaged(const Nest::Access& access, int loop) const {

@@ -1,27 +1,20 @@
 // Which threads run which work items.
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "bytelift/internal/cost_model.hpp"
 
 namespace bytelift {
+namespace {
 
-ThreadGrid gridOfItems(const std::array<int, 3>& size) {
-    const int slowest = size[2] > 1 ? 2 : size[1] > 1 ? 1 : 0;
-    return {.threads = size, .dimension = slowest, .side = slowest, .ids = size.at(slowest)};
-}
-
-ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, std::span<const int> dimensions) {
-    // Arrays are mostly laid out so that the slowest id moves farthest in them.
-    int slowest = 0;
-    for (int axis = 0; axis < std::ssize(extents); ++axis)
-        slowest = dimensions[axis] >= 0 && extents[axis] > 1 ? axis : slowest;
-    ThreadGrid grid{.dimension = dimensions[slowest], .side = 2};
-    for (int axis = 0; axis < slowest; ++axis)
-        grid.idsPerUnit *= dimensions[axis] == grid.dimension ? extents[axis] : 1;
-    grid.ids = grid.idsPerUnit * extents[slowest];
+ThreadGrid gridCutAlong(int cut, const Schedule& schedule, std::span<const int> extents,
+                        std::span<const int> dimensions) {
+    ThreadGrid grid{.dimension = dimensions[cut], .side = 2};
+    for (int axis = 0; axis < cut; ++axis) grid.idsPerUnit *= dimensions[axis] == grid.dimension ? extents[axis] : 1;
+    grid.ids = grid.idsPerUnit * extents[cut];
     for (const int axis : schedule.axesAlongZ(static_cast<int>(extents.size()))) {
-        if (axis == slowest) grid.threadsPerUnit = grid.threads[2];
+        if (axis == cut) grid.threadsPerUnit = grid.threads[2];
         grid.threads[2] *= extents[axis];
     }
     for (const int side : {0, 1}) {
@@ -29,7 +22,7 @@ ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, s
         const std::int64_t items = std::int64_t{schedule.tileSize(side)} * schedule.repeats.at(side);
         grid.threads.at(side) =
             static_cast<int>(axis < 0 ? 1 : (extents[axis] + items - 1) / items) * schedule.threads.at(side);
-        if (axis != slowest) continue;
+        if (axis != cut) continue;
         grid.side = side;
         grid.idsPerUnit *= items;
         grid.threadsPerUnit = schedule.threads.at(side);
@@ -37,13 +30,38 @@ ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, s
     return grid;
 }
 
-ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes,
-                        const LaunchShape& shape) {
-    if (schedule.isAsWritten) return gridOfItems(shape.globalSize);
+}  // namespace
+
+std::vector<ThreadGrid> gridsOfItems(const std::array<int, 3>& size) {
+    std::vector<ThreadGrid> grids;
+    for (int side = 2; side >= 0; --side) {
+        if (size.at(side) > 1 || (side == 0 && grids.empty()))
+            grids.push_back({.threads = size, .dimension = side, .side = side, .ids = size.at(side)});
+    }
+    return grids;
+}
+
+std::vector<ThreadGrid> gridsOfTiles(const Schedule& schedule, std::span<const int> extents,
+                                     std::span<const int> dimensions) {
+    std::vector<ThreadGrid> grids;
+    std::set<int> seen;
+    for (int axis = static_cast<int>(extents.size()) - 1; axis >= 0; --axis) {
+        const bool isLong = extents[axis] > 1 || (axis == 0 && grids.empty());
+        if (dimensions[axis] < 0 || !isLong || !seen.insert(dimensions[axis]).second) continue;
+        // Only the slowest of the axes along z lies there in one piece.
+        if (grids.empty() || (schedule.alongZ >> axis & 1) == 0)
+            grids.push_back(gridCutAlong(axis, schedule, extents, dimensions));
+    }
+    return grids;
+}
+
+std::vector<ThreadGrid> threadGridsOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes,
+                                      const LaunchShape& shape) {
+    if (schedule.isAsWritten) return gridsOfItems(shape.globalSize);
     const auto nest = std::ranges::find(nests.forms, schedule.form, &Nest::form);
     std::vector<int> dimensions;
     for (const Nest::Axis& axis : nest->axes) dimensions.push_back(axis.dimension);
-    return gridOfTiles(schedule, sizes.nests.at(nest - nests.forms.begin()).extents, dimensions);
+    return gridsOfTiles(schedule, sizes.nests.at(nest - nests.forms.begin()).extents, dimensions);
 }
 
 std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<int, 3>& group, int most) {

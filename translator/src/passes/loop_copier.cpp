@@ -51,11 +51,11 @@ Value LoopCopier::tripsOf(const CountedLoop& counted, Value start) {
     return build().convert(build().binary(Op::Max, iterationsOf(counted, start), none), ir::Type::Int);
 }
 
-Value LoopCopier::spell(const analysis::Affine& form) {
-    Value sum = build().integer(0);
+Value LoopCopier::spell(const analysis::Affine& form, ir::Type type) {
+    Value sum = build().constant(type, 0);
     for (const auto& [product, coefficient] : form.terms) {
-        Value term = build().integer(coefficient);
-        for (const Value atom : product) term = build().binary(Op::Multiply, term, lookUp(atom));
+        Value term = build().constant(type, coefficient);
+        for (const Value atom : product) term = build().binary(Op::Multiply, term, build().convert(lookUp(atom), type));
         sum = build().binary(Op::Add, sum, term);
     }
     return sum;

@@ -23,8 +23,8 @@ protected:
     ir::Value iterationsOf(const analysis::CountedLoop& counted, ir::Value start = {});
     /// The same as an int, which is not negative unless it wraps.
     ir::Value tripsOf(const analysis::CountedLoop& counted, ir::Value start = {});
-    /// An int, from the copies of its atoms.
-    ir::Value spell(const analysis::Affine& form);
+    /// From the copies of its atoms.
+    ir::Value spell(const analysis::Affine& form, ir::Type type = ir::Type::Int);
 };
 
 }  // namespace bytelift::passes

@@ -36,6 +36,9 @@ void applyProofs(ir::Function& function, const std::vector<bool>& proved);
 /// Keeps an element that a loop reads or updates in a variable: one load before the loop, and one store after it.
 void promoteToVariables(ir::Function& function);
 
+/// Carries what a loop stores to the next few iterations, which then need not load it.
+void forwardStores(ir::Function& function, bool fastMath);
+
 /// Leaves out the zeroing of the local elements that the items fill before anyone looks, and the barrier after it.
 void trimLocalClears(ir::Function& kernel, const std::vector<ir::Memory>& memories);
 

@@ -115,6 +115,7 @@ bool Pipeline::spread() {
 void Pipeline::settleNest() {
     step("hoist-invariants", hoist);
     step("promote-to-variables", promote);
+    step("forward-stores", [](Draft& draft) { passes::forwardStores(draft.kernel, draft.fastMath); });
 }
 
 void Pipeline::runSchedule() {

@@ -64,7 +64,7 @@ std::string whyAsWritten(const Nests& nests, const LaunchSizes& sizes, std::span
 /// As a sentence. With its nest, it names the axes.
 std::string describe(const Schedule& schedule, const Nest* nest = nullptr);
 
-/// The threads that run a launch, and how its slowest id lies among them.
+/// The threads that run a launch, and how one of its ids lies among them.
 struct ThreadGrid {
     std::array<int, 3> threads{1, 1, 1};
     int dimension = 0;  ///< Of that id.
@@ -75,12 +75,15 @@ struct ThreadGrid {
     std::int64_t threadsPerUnit = 1;
 };
 
+/// The same threads once for each id along which they can be cut. The slowest comes first, since arrays are mostly laid
+/// out so that it moves farthest in them.
+std::vector<ThreadGrid> threadGridsOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes,
+                                      const LaunchShape& shape);
 /// For the kernel as written.
-ThreadGrid gridOfItems(const std::array<int, 3>& size);
+std::vector<ThreadGrid> gridsOfItems(const std::array<int, 3>& size);
 /// `dimensions` are the axes', as in Nest::Axis.
-ThreadGrid gridOfTiles(const Schedule& schedule, std::span<const int> extents, std::span<const int> dimensions);
-ThreadGrid threadGridOf(const Schedule& schedule, const Nests& nests, const LaunchSizes& sizes,
-                        const LaunchShape& shape);
+std::vector<ThreadGrid> gridsOfTiles(const Schedule& schedule, std::span<const int> extents,
+                                     std::span<const int> dimensions);
 
 /// At most `most` slices of whole groups, in order.
 std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<int, 3>& group, int most);

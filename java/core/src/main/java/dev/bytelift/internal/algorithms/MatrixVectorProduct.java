@@ -2,16 +2,11 @@ package dev.bytelift.internal.algorithms;
 
 import static dev.bytelift.internal.WorkItem.getGlobalId;
 import static dev.bytelift.internal.WorkItem.getGroupId;
-import static dev.bytelift.internal.WorkItem.getLocalId;
-import static dev.bytelift.internal.WorkItem.localBarrier;
 
 import dev.bytelift.Device;
-import dev.bytelift.Unchecked;
 
-/** Each element is summed from left to right, as by the plain loop. */
+/** On a device, the plain loop. On JVM threads an item takes several rows, which gives the same bits. */
 public final class MatrixVectorProduct extends Job<Void> {
-    private static final int ROWS = 16;
-    private static final int COLUMNS = Cells.ITEMS;
     private static final int SERIAL_ROWS = 4;
 
     private final Column a;
@@ -38,20 +33,15 @@ public final class MatrixVectorProduct extends Job<Void> {
 
     @Override
     Launch serially(Device device) {
-        return Launch.ofChunks(new Serial(a, x, y, times, plus), Sizes.parts(y.length(), SERIAL_ROWS), 1);
-    }
-
-    @Override
-    Launch inGroups(Device device) {
-        if (x.length() < COLUMNS / 4) {
-            return Launch.ofItems(new ShortRows(a, x, y, times, plus), y.length());
+        if (device == Device.jvm()) {
+            return Launch.ofChunks(new Serial(a, x, y, times, plus), Sizes.parts(y.length(), SERIAL_ROWS), 1);
         }
-        return Launch.ofGroups(new InGroups(a, x, y, times, plus, Cells.of(a.isWide(), ROWS * (COLUMNS + 1))),
-                Sizes.parts(y.length(), ROWS), 1);
+        return Launch.ofItems(a.isWide()
+                ? new DoubleRow((double[]) a.array(), (double[]) x.array(), (double[]) y.array(), x.length())
+                : new FloatRow((float[]) a.array(), (float[]) x.array(), (float[]) y.array(), x.length()), y.length());
     }
 
     /** Four rows at a time, because each addition of a row waits for the one before. */
-    @Unchecked
     record Serial(Column a, Column x, Column y, Operator times, Operator plus) implements LibraryKernel {
         void run() {
             int columns = x.length();
@@ -82,48 +72,25 @@ public final class MatrixVectorProduct extends Job<Void> {
         }
     }
 
-    record ShortRows(Column a, Column x, Column y, Operator times, Operator plus) implements LibraryKernel {
+    record FloatRow(float[] a, float[] x, float[] y, int columns) implements LibraryKernel {
         void run() {
             int row = getGlobalId();
-            long sum = 0;
-            for (int column = 0; column < x.length(); column++) {
-                sum = plus.apply(sum, times.apply(a.get(row * x.length() + column), x.get(column)));
+            float sum = 0;
+            for (int column = 0; column < columns; column++) {
+                sum += a[row * columns + column] * x[column];
             }
-            y.set(row, sum);
+            y[row] = sum;
         }
     }
 
-    /** The whole group reads and multiplies a stretch of its rows, and then one item for each row adds it up. */
-    @Unchecked
-    record InGroups(Column a, Column x, Column y, Operator times, Operator plus, Cells cells)
-            implements LibraryKernel {
-        private static final int STRIDE = COLUMNS + 1;
-
+    record DoubleRow(double[] a, double[] x, double[] y, int columns) implements LibraryKernel {
         void run() {
-            int item = getLocalId();
-            int top = getGroupId() * ROWS;
-            int height = Math.min(ROWS, y.length() - top);
-            int columns = x.length();
-            long sum = 0;
-            for (int left = 0, rest = columns; rest > 0; left += COLUMNS, rest -= COLUMNS) {
-                int width = Math.min(rest, COLUMNS);
-                int column = left + Math.min(item, width - 1);
-                long factor = x.get(column);
-                for (int row = 0; row < ROWS; row++) {
-                    long element = a.get((top + Math.min(row, height - 1)) * columns + column);
-                    cells.set(row * STRIDE + item, times.apply(element, factor));
-                }
-                localBarrier();
-                if (item < height) {
-                    for (int step = 0; step < width; step++) {
-                        sum = plus.apply(sum, cells.get(item * STRIDE + step));
-                    }
-                }
-                localBarrier();
+            int row = getGlobalId();
+            double sum = 0;
+            for (int column = 0; column < columns; column++) {
+                sum += a[row * columns + column] * x[column];
             }
-            if (item < height) {
-                y.set(top + item, sum);
-            }
+            y[row] = sum;
         }
     }
 }

@@ -29,9 +29,13 @@ class TuningTest {
     @TempDir
     private Path cache;
 
-    private String launch(String... arguments) {
+    private ChildJvm child() {
         return new ChildJvm(Repeated.class).layer("playGpu=1,bestGroup=64,showLaunches=1")
-                .with("-Dbytelift.cache=" + cache, "-Dbytelift.log=info").run(arguments);
+                .with("-Dbytelift.cache=" + cache, "-Dbytelift.log=info");
+    }
+
+    private String launch(String... arguments) {
+        return child().run(arguments);
     }
 
     static final class Repeated {
@@ -66,7 +70,8 @@ class TuningTest {
         assertEquals(2, ChildJvm.count(later, LAUNCH + 64), later);
         assertContains(later, "made 2 launches", "an earlier process");
 
-        String given = launch("12", "128");
+        // Threads that run several items each are grouped as their schedule needs.
+        String given = child().with("-Dbytelift.tiling=false").run("12", "128");
         assertEquals(ChildJvm.count(given, LAUNCH), ChildJvm.count(given, LAUNCH + 128), given);
     }
 

@@ -45,7 +45,7 @@ class ProductsTest {
             product.count = count;
             variants.assertAgree(product, Range.create2D(side, side), out);
         }
-        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "\\[4224\\]" : "vload");
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "local float \\w+\\[\\d{4}\\]" : "vload");
     }
 
     @Test
