@@ -103,10 +103,21 @@ std::size_t checkSlices(const Schedule& schedule, const ThreadGrid& grid, const 
     return mostSlices;
 }
 
+/// Checks the cuts along each id, and gives the most slices along the first.
+std::size_t checkGrids(const Schedule& schedule, const std::vector<ThreadGrid>& grids, const std::vector<int>& extents,
+                       const std::vector<int>& dimensions) {
+    std::vector<std::size_t> counts;
+    for (const ThreadGrid& grid : grids) {
+        CAPTURE(grid.dimension);
+        counts.push_back(checkSlices(schedule, grid, extents, dimensions));
+    }
+    return counts.at(0);
+}
+
 TEST_CASE("each item of a kernel as written lies in exactly one slice") {
     for (const std::array<int, 3> size : {std::array{101, 1, 1}, std::array{7, 13, 1}, std::array{3, 2, 11}}) {
         const Schedule itemByItem{.axes = {0, 1}, .alongZ = 4};
-        CHECK(checkSlices(itemByItem, gridOfItems(size), {size.begin(), size.end()}, {0, 1, 2}) ==
+        CHECK(checkGrids(itemByItem, gridsOfItems(size), {size.begin(), size.end()}, {0, 1, 2}) ==
               std::ranges::max(size));
     }
 }
@@ -133,7 +144,7 @@ TEST_CASE("each item of a tiled kernel lies in exactly one slice") {
                                      {"axes=0,-1 threads=4,1 bins=8 repeats=4,1", {103, 1, 1}, {0, 1, 2}},
                                      {"axes=0,1 threads=4,1 bins=8 repeats=2,4", {11, 23, 1}, {0, 1, 2}}}) {
         const Schedule schedule = scheduleOf(key);
-        CHECK_MESSAGE(checkSlices(schedule, gridOfTiles(schedule, extents, dimensions), extents, dimensions) > 1,
+        CHECK_MESSAGE(checkGrids(schedule, gridsOfTiles(schedule, extents, dimensions), extents, dimensions) > 1,
                       keyOf(schedule));
     }
 }
@@ -153,9 +164,9 @@ TEST_CASE("each item lies in exactly one slice under the schedules that a launch
                 std::vector<int> dimensions;
                 for (const Nest::Axis& axis : std::ranges::find(launch.nests.forms, schedule.form, &Nest::form)->axes)
                     dimensions.push_back(axis.dimension);
-                const ThreadGrid grid = threadGridOf(schedule, launch.nests, launch.sizes, launch.shape);
-                CHECK(grid.ids == values.size[0]);
-                checkSlices(schedule, grid, launch.sizesOf(schedule.form).extents, dimensions);
+                const std::vector<ThreadGrid> grids = threadGridsOf(schedule, launch.nests, launch.sizes, launch.shape);
+                CHECK(grids.at(0).ids == values.size[0]);
+                checkGrids(schedule, grids, launch.sizesOf(schedule.form).extents, dimensions);
             }
         }
     }

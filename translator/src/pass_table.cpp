@@ -68,6 +68,7 @@ constexpr auto kPasses = std::to_array<Pass>({
      [](Subject& on) { on.foundWork = passes::closeInductions(on.function, on.fastMath); }},
     {"apply-proofs", Scope::Kernel, [](Subject& on) { passes::applyProofs(on.function, on.options.proved); }},
     {"promote-to-variables", Scope::Kernel, onFunction<passes::promoteToVariables>},
+    {"forward-stores", Scope::Kernel, withFastMath<passes::forwardStores>},
     {"trim-local-clears", Scope::Kernel, [](Subject& on) { passes::trimLocalClears(on.function, on.memories); }},
     {"inline-calls", Scope::Kernel, [](Subject& on) { passes::inlineCalls(on.function, on.callees); }},
     {"specialize", Scope::Module,

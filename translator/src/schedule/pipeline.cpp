@@ -101,6 +101,7 @@ bool Pipeline::spread() {
 void Pipeline::settleNest() {
     step("hoist-invariants");
     step("promote-to-variables");
+    step("forward-stores");
 }
 
 void Pipeline::runSchedule() {
