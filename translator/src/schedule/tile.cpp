@@ -145,6 +145,8 @@ private:
         for (auto& [target, arrivals] : arrivals_) {
             for (std::size_t slot = 0; slot < arrivals.size(); ++slot) {
                 arrivals[slot] = each([&, key = target, &now = arrivals[slot]](std::size_t copy) {
+                    // It may be bound beyond an unmasked region round this code, where a result is not visible.
+                    if (before.contains(key) && before.at(key)[slot][copy] == now[copy]) return now[copy];
                     const Type type = build_[now[copy]].type;
                     build_[ran].args.push_back(now[copy]);
                     build_[skipped].args.push_back(before.contains(key) ? before.at(key)[slot][copy]
