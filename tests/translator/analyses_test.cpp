@@ -319,14 +319,14 @@ TEST_CASE("index ranges prove stepped, relative and running indices exactly when
         int n;
         int shortest;
     };
-    for (const auto& [method, n, shortest] : std::initializer_list<Case>{{"blocks", 64, 4 * 64},
-                                                                         {"blocks", 65, 3 * 65 + 96},
-                                                                         {"blocksThatOverrun", 64, 4 * 64 + 1},
-                                                                         {"relative", 50, 50},
-                                                                         {"running", 5, 4 * 5 * 7}}) {
-        INFO(std::string(method), " with n = ", n);
-        CHECK_FALSE(mayFailWith(method, n, 7, shortest));
-        CHECK(mayFailWith(method, n, 7, shortest - 1));
+    for (const Case& each : std::initializer_list<Case>{{"blocks", 64, 4 * 64},
+                                                        {"blocks", 65, 3 * 65 + 96},
+                                                        {"blocksThatOverrun", 64, 4 * 64 + 1},
+                                                        {"relative", 50, 50},
+                                                        {"running", 5, 4 * 5 * 7}}) {
+        INFO(std::string(each.method), " with n = ", each.n);
+        CHECK_FALSE(mayFailWith(each.method, each.n, 7, each.shortest));
+        CHECK(mayFailWith(each.method, each.n, 7, each.shortest - 1));
     }
 }
 

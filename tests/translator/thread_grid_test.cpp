@@ -154,8 +154,9 @@ TEST_CASE("each item lies in exactly one slice under the schedules that a launch
          std::initializer_list<std::pair<std::string, LaunchValues>>{{"volume", {{35 * 18 * 9, 1, 1}, 35, 18}},
                                                                      {"rowPerItem", {{70, 1, 1}, 90}},
                                                                      {"histogram", {{9001, 1, 1}}}}) {
-        INFO(method);
-        const MeasuredLaunch launch("Shapes." + method, values);
+        const std::string name = "Shapes." + method;
+        INFO(name);
+        const MeasuredLaunch launch(name, values);
         for (const DeviceCosts& device : {kTypicalGpu, kTypicalCpu}) {
             std::vector<Schedule> schedules = shortlist(launch.ranked(device), device, true);
             std::erase(schedules, Schedule{});

@@ -32,7 +32,8 @@ std::pair<std::string_view, std::string_view> splitAt(std::string_view word, cha
 template <std::size_t Count>
 std::optional<int> indexIn(const Words<Count>& words, std::string_view word) {
     const auto found = std::ranges::find(words, word);
-    return found == words.end() ? std::nullopt : std::optional(static_cast<int>(found - words.begin()));
+    if (found == words.end()) return std::nullopt;
+    return static_cast<int>(found - words.begin());
 }
 
 template <typename Enum>
