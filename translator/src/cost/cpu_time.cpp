@@ -91,7 +91,7 @@ private:
         const bool isInShared = on_.sharedAround(loop) != 0;
         if (onward == kUnknownStride && (loop == 0 || isInShared || access.loopStrides[loop] == 0))
             onward = static_cast<double>(std::abs(on_.strideAlong(0, access, loop))) * schedule_.tileSize(0);
-        const double sharers = std::max<double>(access.neighbours, access.siblings / 2.0);
+        const double sharers = on_.sharersOf(access, loop);
         // Rows that lie a power of two apart compete for the ways of one set, and a core follows only so many streams.
         constexpr double kWays = 8;
         const double rows =

@@ -108,16 +108,20 @@ private:
         return static_cast<double>(std::min<std::int64_t>(run & -run, 16 / access.bytes));
     }
 
+    /// A wide access is served a part of the warp at a time, and one line at a time within that.
     [[nodiscard]] double linesOf(const Access& access, int loop, double width) const {
+        const double parts = std::max(width * access.bytes / 4, 1.0);
+        const double across = std::min(warp_[0], kWarp / parts);
+        const std::array threads{across, std::min(warp_[1], kWarp / parts / across)};
         double lines = 1;
-        double distinct = 1;
+        bool isBroadcast = true;
         for (const int side : {0, 1}) {
             const auto apart = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)) *
                                                    schedule_.runs.at(side) * access.bytes);
-            lines *= std::clamp(warp_.at(side) * apart / kLineBytes, 1.0, warp_.at(side));
-            distinct *= apart > 0 ? warp_.at(side) : 1;
+            lines *= std::clamp(threads.at(side) * apart / kLineBytes, 1.0, threads.at(side));
+            isBroadcast = isBroadcast && (apart == 0 || threads.at(side) == 1);
         }
-        return std::max(lines, distinct * width * access.bytes / kLineBytes);
+        return isBroadcast ? std::max(parts / 2, 1.0) : parts * lines;
     }
 
     /// What the group's run of one access draws from the second cache, or sends there.
@@ -136,7 +140,7 @@ private:
             const double spread = isLoad ? stride : stride * schedule_.runs.at(side) / width;
             nearest = std::min(nearest, std::max(spread, kSectorBytes / access.bytes / together));
         }
-        const double sharers = isLoad ? std::max<double>(access.neighbours, access.siblings / 2.0) : 1;
+        const double sharers = isLoad ? on_.sharersOf(access, loop) : 1;
         const double moved = std::min(kSectorBytes / (isLoad ? 1 : width), nearest * access.bytes);
         // A sector that is written in part must be read as well.
         return elements * moved * (!isLoad && moved > access.bytes ? 2 : 1) / sharers;

@@ -111,6 +111,19 @@ int ScheduledNest::runInItem(const Nest::Access& access, int loop) const {
     return run;
 }
 
+double ScheduledNest::sharersOf(const Nest::Access& access, int loop) const {
+    double sharers = std::max<double>(access.neighbours, access.siblings / 2.0);
+    for (; loop > 0; loop = nest.loops[loop].parent) {
+        const std::int64_t stride = std::abs(access.loopStrides[loop]);
+        const bool followsTile =
+            stride == std::abs(strideAlong(0, access, loop)) || stride == std::abs(strideAlong(1, access, loop));
+        if (followsTile && stride != 0 && stride < kFarStride && sharedAround(loop) != loop &&
+            tripsOf(loop) <= kMostUnrolledTrips)
+            sharers *= tripsOf(loop) / (stride == 1 ? 1 : 1.5);
+    }
+    return std::max(sharers, 1.0);
+}
+
 double ScheduledNest::freshShare(const Nest::Access& access, int loop) const {
     const std::int64_t alongY = std::abs(strideAlong(1, access, loop));
     if (access.kind != Nest::Access::Kind::Load || access.isOfWritten || alongY == 0 || alongY == kUnknownStride ||

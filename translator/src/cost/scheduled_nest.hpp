@@ -37,6 +37,8 @@ public:
     [[nodiscard]] std::int64_t strideAlongLoops(const Nest::Access& access, int loop) const;
     /// How many neighbouring elements one item touches in a row of code, with this access among them.
     [[nodiscard]] int runInItem(const Nest::Access& access, int loop) const;
+    /// How many accesses and iterations of a stencil touch about the same lines as this one, within a tile.
+    [[nodiscard]] double sharersOf(const Nest::Access& access, int loop) const;
     /// The share of a thread's copies of a load that no other copy has made already.
     [[nodiscard]] double freshShare(const Nest::Access& access, int loop) const;
     [[nodiscard]] bool isStaged(const Nest::Access& access, int loop) const;
