@@ -69,7 +69,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"apply-proofs", Scope::Kernel, [](Subject& on) { passes::applyProofs(on.function, on.options.proved); }},
     {"promote-to-variables", Scope::Kernel, onFunction<passes::promoteToVariables>},
     {"forward-stores", Scope::Kernel, withFastMath<passes::forwardStores>},
-    {"trim-local-clears", Scope::Kernel, [](Subject& on) { passes::trimLocalClears(on.function, on.memories); }},
+    {"trim-local-clears", Scope::Kernel, [](Subject& on) { passes::trimLocalClears(on.function, on.memories, on.options.groupSize); }},
     {"inline-calls", Scope::Kernel, [](Subject& on) { passes::inlineCalls(on.function, on.callees); }},
     {"specialize", Scope::Module,
      [](Subject& on) { on.foundWork = passes::specialize(*on.module, *on.options.facts); }},

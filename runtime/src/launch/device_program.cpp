@@ -97,17 +97,6 @@ std::shared_ptr<const Assignment> DeviceProgram::plan(const LaunchRequest& reque
         const std::size_t schedules = question_->choices.ranking->contenders.size();
         choice = {static_cast<int>(turns_ % schedules),
                   static_cast<int>(turns_ / schedules % question_->groups.size())};
-        // EXPLORE-BEGIN
-        if (std::getenv("BYTELIFT_EXPLORE")) {
-            choice = {static_cast<int>(std::min<std::size_t>(turns_ / 7, schedules - 1)), 0};
-            if (turns_ % 7 == 0) {
-                std::printf("RUN %s\n", turns_ / 7 >= schedules
-                                            ? "END"
-                                            : keyOf(question_->choices.ranking->contenders[choice.schedule]).c_str());
-                std::fflush(stdout);
-            }
-        }
-        // EXPLORE-END
         ++turns_;
     }
     if (!lastPlan_ || lastPlan_->choice != choice) {

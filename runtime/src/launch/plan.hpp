@@ -22,8 +22,8 @@ struct BufferPlan {
 BufferPlan planBuffer(const Buffer& buffer, const BufferFootprint& footprint);
 
 struct Plan {
-    Size3 localSize{};    ///< In threads.
-    bool chosen = false;  ///< The group size is ours, not the user's.
+    Size3 localSize{};                ///< In threads.
+    bool chosen = false;              ///< The group size is ours, not the user's.
     std::vector<ThreadGrid> threads;  ///< As threadGridsOf gives them.
     Grid grid{};
     int variantIndex = 0;

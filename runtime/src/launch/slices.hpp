@@ -66,8 +66,10 @@ public:
 private:
     [[nodiscard]] std::vector<ThreadSlice> cut(const ThreadGrid& threads, int most) const;
     [[nodiscard]] std::vector<BufferPlan> buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const;
-    [[nodiscard]] SlicePlan overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> streamed, int most) const;
-    [[nodiscard]] SlicePlan windowAlong(const ThreadGrid& threads, const std::vector<bool>& mustBeWhole, int most) const;
+    [[nodiscard]] SlicePlan overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> streamed,
+                                         int most) const;
+    [[nodiscard]] SlicePlan windowAlong(const ThreadGrid& threads, const std::vector<bool>& mustBeWhole,
+                                        int most) const;
     [[nodiscard]] bool fits(const SlicePlan& slices, const WindowLimits& limits) const;
 
     const KernelInterface* kernel_;

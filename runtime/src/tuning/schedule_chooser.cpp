@@ -1,7 +1,6 @@
 #include "tuning/schedule_chooser.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "bytelift/internal/compiler.hpp"
 #include "bytelift/runtime/large_stack.hpp"
@@ -25,24 +24,6 @@ Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& de
     constexpr double kSlowestSubstitute = 3;
     const std::vector<Estimate> ranked = rankSchedules(nests, sizes, device);
     Ranking ranking{shortlist(ranked, device, isForTests), {}};
-    // EXPLORE-BEGIN
-    if (const char* explore = std::getenv("BYTELIFT_EXPLORE")) {
-        ranking.contenders.clear();
-        std::vector<Schedule> kinds = shortlist(ranked, device, true);
-        std::map<std::tuple<int, LoopSet, bool, bool, int, int, bool, bool>, int> seen;
-        const int each = std::atoi(explore);
-        for (const auto& [s, seconds] : ranked) {
-            int& n = seen[{s.form.spreads, s.shared, s.staged != 0, s.unrolled != 0, s.axes[0], s.lanes,
-                           s.alignment > 0, s.turns}];
-            if (ranking.contenders.size() < 14 &&
-                (s.isAsWritten || (seconds < ranked[0].seconds * 2.5 && n++ < each))) {
-                ranking.contenders.push_back(s);
-                std::printf("CAND %.4f %s\n", seconds * 1e3, keyOf(s).c_str());
-            }
-        }
-        std::fflush(stdout);
-    }
-    // EXPLORE-END
     for (const auto& [schedule, seconds] : ranked) {
         const bool isClose =
             seconds <= ranked[0].seconds * kSlowestSubstitute && ranking.substitutes.size() < kMostSubstitutes;

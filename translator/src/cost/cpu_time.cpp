@@ -138,7 +138,8 @@ private:
         double moving = 0;
         double fetching = 0;
         for (const Access& access : loop.accesses) {
-            moving += on_.copiesOf(access.causes, number) * on_.freshShare(access, number) * cyclesToMove(access, number);
+            moving +=
+                on_.copiesOf(access.causes, number) * on_.freshShare(access, number) * cyclesToMove(access, number);
             fetching += cyclesToFetch(access, number);
         }
         const double registers = device_.lanes >= 16 ? 28 : 12;

@@ -33,7 +33,7 @@ std::vector<int> extentsOf(const Tiling& tiling, const Footprint& footprint) {
 ThreadGrid gridOf(const Tiling& tiling, const Footprint& footprint, const LaunchShape& shape) {
     if (tiling == Tiling{}) return gridsOfItems(shape.globalSize)[0];
     return gridsOfTiles(geometryOf(tiling), extentsOf(tiling, footprint),
-                       tiling.splitsIds ? std::vector{0, 0, 1, 2} : std::vector{0, 1, 2})[0];
+                        tiling.splitsIds ? std::vector{0, 0, 1, 2} : std::vector{0, 1, 2})[0];
 }
 
 /// A nest with what holds of it in every launch.

@@ -40,7 +40,7 @@ void promoteToVariables(ir::Function& function);
 void forwardStores(ir::Function& function, bool fastMath);
 
 /// Leaves out the zeroing of the local elements that the items fill before anyone looks, and the barrier after it.
-void trimLocalClears(ir::Function& kernel, const std::vector<ir::Memory>& memories);
+void trimLocalClears(ir::Function& kernel, const std::vector<ir::Memory>& memories, const std::array<int, 3>& group);
 
 /// Expands calls of `functions` in place.
 void inlineCalls(ir::Function& function, const std::vector<ir::Function>& functions);

@@ -1,5 +1,6 @@
 //     c[id] = id / n + bias;   =>   c[id] = id / 8 + bias;   for as long as n is 8
 #include <algorithm>
+#include <functional>
 #include <set>
 
 #include "analysis/index_arithmetic.hpp"
@@ -22,6 +23,14 @@ bool collectInputs(const ir::Function& function, Value value, int depth, std::ve
            std::ranges::all_of(node.args, [&](Value arg) { return collectInputs(function, arg, depth - 1, inputs); });
 }
 
+/// Visits the value, and what it is a sum, a difference or a clamp of.
+void forEachTerm(const ir::Function& function, Value value, int depth, const std::function<void(Value)>& visit) {
+    visit(value);
+    const Node& node = function[value];
+    if (depth == 0 || !(node.op == Op::Add || node.op == Op::Subtract || ir::has(node.op, ir::kExtreme))) return;
+    for (const Value arg : node.args) forEachTerm(function, arg, depth - 1, visit);
+}
+
 std::set<Value> findProfitableInputs(const ir::Module& module) {
     const ir::Function& function = module.kernel;
     constexpr int kDepth = 3;
@@ -42,15 +51,9 @@ std::set<Value> findProfitableInputs(const ir::Module& module) {
         // Work that is the same for all work items is cheap however it is done.
         if (collectInputs(function, value, kDepth + 1, unused)) return;
         if (node.op == Op::Divide || node.op == Op::Remainder || node.op == Op::Clear) consider(node.args[1]);
-        if (analysis::isLoopTest(function, node) || (node.op == Op::Multiply && isIndex[value]))
-            std::ranges::for_each(node.args, consider);
-        // The r of `for (k = id - r; k <= id + r; k++)`.
-        for (const Value bound : analysis::isLoopTest(function, node) ? node.args : std::vector<Value>{}) {
-            if (function[bound].op == Op::Add) consider(function[bound].args[1]);
-            for (const Value clamped : function[bound].op == Op::Min ? function[bound].args : std::vector<Value>{}) {
-                if (function[clamped].op == Op::Add) consider(function[clamped].args[1]);
-            }
-        }
+        if (node.op == Op::Multiply && isIndex[value]) std::ranges::for_each(node.args, consider);
+        if (!analysis::isLoopTest(function, node)) return;
+        for (const Value bound : node.args) forEachTerm(function, bound, kDepth, consider);
     });
     return profitable;
 }

@@ -77,8 +77,10 @@ bool Pipeline::step(std::string_view pass) {
 
 void Pipeline::runAsWritten() {
     step("clean-up");
-    if (module_.interface.hasBarriers) step("trim-local-clears");
-    if (options_.groupSize[0] > 0) step("fix-group-size");
+    if (options_.groupSize[0] > 0) {
+        step("fix-group-size");
+        step("trim-local-clears");
+    }
     run("note-checks");
     step("cheapen-checks");
     step("promote-to-variables");
