@@ -1,6 +1,7 @@
 package dev.bytelift.tests.tiling;
 
 import static dev.bytelift.tests.tiling.Variants.reals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.Range;
@@ -68,6 +69,32 @@ class UnprovedChecksTest {
         // The first and the last index are both 100.
         strides[COUNT - 2] = 1 << 28;
         variants.assertFailAlike(kernel, ALL);
+    }
+
+    @Test
+    void aLoopOverBlocksKeepsNoCheckUnlessTheLastIsShort() {
+        class Blocks extends Kernel {
+            float[] x;
+            float[] matrix;
+
+            @Override
+            public void run() {
+                float sum = 0;
+                for (int j = 0; j < x.length; j += 32) {
+                    for (int k = 0; k < 32; k++) {
+                        sum += matrix[getGlobalId() * x.length + j + k] * x[j + k];
+                    }
+                }
+                out[getGlobalId()] = sum;
+            }
+        }
+        Blocks blocks = new Blocks();
+        blocks.x = reals(96);
+        blocks.matrix = reals(COUNT * 96);
+        variants.assertAgree(blocks, ALL, out);
+        assertFalse(blocks.getOpenCLSource().contains("record_failure("));
+        blocks.x = reals(95);
+        variants.assertFailAlike(blocks, Range.create(1));
     }
 
     @Test
