@@ -40,7 +40,9 @@ public:
         ir::Module module = pipeline.module();
         ir::verify(module);
         const opencl::BarrierStyle style = lower::lower(module, target, onStage);
-        return opencl::emit(module, variant, target, style);
+        std::string source = opencl::emit(module, variant, target, style);
+        if (!variant.schedule.isAsWritten) source += "// Schedule: " + schedule::summaryOf(pipeline.draft()) + "\n";
+        return source;
     }
 
     [[nodiscard]] std::string explain(const VariantSpec& variant) const override {

@@ -13,6 +13,10 @@
 namespace bytelift {
 namespace {
 
+bool takesTurns(TuningMode mode) {
+    return mode == TuningMode::Each || mode == TuningMode::Sample;
+}
+
 /// After one launch this long, a better variant is built. Shorter launches must recur.
 constexpr Seconds kLongLaunch{0.02};
 /// PoCL compiles once for grids that are narrower than this, and once for the others.
@@ -93,7 +97,7 @@ std::shared_ptr<const Assignment> DeviceProgram::plan(const LaunchRequest& reque
         lastPlan_ = nullptr;
     }
     Choice choice = tuning == nullptr ? Choice{} : tuning->contest.standing().champion;
-    if (request.tuning == TuningMode::Each) {
+    if (takesTurns(request.tuning)) {
         const std::size_t schedules = question_->choices.ranking->contenders.size();
         choice = {static_cast<int>(turns_ % schedules),
                   static_cast<int>(turns_ / schedules % question_->groups.size())};
@@ -142,9 +146,11 @@ std::shared_ptr<const Assignment> DeviceProgram::assign(const LaunchRequest& req
         .choices = &question.choices,
         .waitsForBuild = question.mode != TuningMode::On};
     Assignment plan{planner_.plan(request, wish, report), choice};
+    if (question.mode == TuningMode::Sample && !variants_.scheduleError().empty())
+        throw Refusal(variants_.scheduleError());
     if (question.tuning && !question.tuning->contest.isSettled()) plan.tuning = question.tuning;
     plan.warmth = &warmth_[{plan.variantIndex, plan.localSize, std::ranges::max(plan.grid.global) >= kWideGrid}];
-    plan.isFinal = plan.isExact() && !plan.tuning && question.mode != TuningMode::Each;
+    plan.isFinal = plan.isExact() && !plan.tuning && !takesTurns(question.mode);
     return std::make_shared<const Assignment>(std::move(plan));
 }
 

@@ -98,7 +98,8 @@ int Variants::selectScheduled(const VariantSpec& wanted, LaunchReport& report) {
     try {
         return build(wanted, report);
     } catch (const std::exception& error) {
-        logInfo(code_->name + " gives up a schedule: " + error.what());
+        scheduleError_ = code_->name + " gives up the schedule " + keyOf(wanted.schedule) + ": " + error.what();
+        logInfo(scheduleError_);
         giveUp(wanted.schedule);
         return best;
     }

@@ -38,6 +38,8 @@ public:
     /// For a schedule whose code the device cannot run.
     void giveUp(const Schedule& schedule) { failedSchedules_.push_back(schedule); }
     [[nodiscard]] bool canUse(const Schedule& schedule) const;
+    /// Why select() last failed to build a schedule, or empty.
+    [[nodiscard]] const std::string& scheduleError() const { return scheduleError_; }
 
     /// Caches a variant, in the background.
     void save(int index);
@@ -70,6 +72,7 @@ private:
     std::shared_ptr<Pending> pending_;
     std::string rejection_;  ///< A driver that rejects the kernel as written is not asked again.
     std::vector<Schedule> failedSchedules_;
+    std::string scheduleError_;
     int exactBuilds_ = 0;
     std::chrono::nanoseconds slowestBuild_{};
     std::chrono::nanoseconds inexactTime_{};

@@ -20,11 +20,13 @@ DeviceCosts costsOf(const DeviceInfo& device, TilingMode mode) {
             .maxGroupSize = device.maxGroupSize};
 }
 
-Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device, bool isForTests) {
+Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device, TuningMode mode) {
     constexpr std::size_t kMostSubstitutes = 48;
     constexpr double kSlowestSubstitute = 3;
     const std::vector<Estimate> ranked = rankSchedules(nests, sizes, device);
-    Ranking ranking{shortlist(ranked, device, isForTests), {}};
+    Ranking ranking{
+        mode == TuningMode::Sample ? sampleSchedules(ranked, sizes) : shortlist(ranked, device, mode == TuningMode::Each),
+        {}};
     // EXPLORE-BEGIN
     if (const char* explore = std::getenv("BYTELIFT_EXPLORE")) {
         ranking.contenders.clear();
@@ -83,12 +85,11 @@ ScheduleChoices ScheduleChooser::choose(const LaunchRequest& request, const Foot
     ScheduleChoices choices{nestsFor(footprint.proved), {}, {}};
     choices.sizes = measureLaunch(*kernel_, *choices.nests, footprint, request.shape, request.inputs);
     if (rankings_.size() == kMostKept) rankings_.clear();
-    const bool isForTests = request.tuning == TuningMode::Each;
     std::shared_ptr<const Ranking>& ranking =
-        rankings_[{footprint.proved, choices.sizes.key(), request.tiling, isForTests}];
+        rankings_[{footprint.proved, choices.sizes.key(), request.tiling, request.tuning}];
     if (!ranking)
         ranking = std::make_shared<Ranking>(
-            rank(*choices.nests, choices.sizes, costsOf(*device_, request.tiling), isForTests));
+            rank(*choices.nests, choices.sizes, costsOf(*device_, request.tiling), request.tuning));
     choices.ranking = ranking;
     return choices;
 }

@@ -43,7 +43,7 @@ private:
     const KernelInterface* kernel_;
     std::set<int> inputs_;
     std::map<std::vector<bool>, std::shared_ptr<const Nests>> nests_;
-    std::map<std::tuple<std::vector<bool>, std::vector<int>, TilingMode, bool>, std::shared_ptr<const Ranking>>
+    std::map<std::tuple<std::vector<bool>, std::vector<int>, TilingMode, TuningMode>, std::shared_ptr<const Ranking>>
         rankings_;
 };
 

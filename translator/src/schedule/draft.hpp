@@ -39,6 +39,7 @@ struct Remark {
         Spread,
         SharedFreely,
         Reduced,
+        Searched,
         Fed,
         Staged,
         Turned,
@@ -48,6 +49,7 @@ struct Remark {
         BorderSkipped,
         DivisionReduced,
         Widened,
+        Interleaved,
         Transposed,
         Privatized,
     };

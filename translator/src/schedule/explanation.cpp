@@ -1,6 +1,7 @@
 #include "schedule/explanation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <tuple>
@@ -28,6 +29,7 @@ std::string_view textOf(Kind kind) {
     case Kind::Spread: return "The loop carries nothing, so its iterations became items of their own.";
     case Kind::SharedFreely: return "The loop carries nothing, so the tile shares its iterations out.";
     case Kind::Reduced: return "The tile shares the loop out, and joins the parts of what it reduces.";
+    case Kind::Searched: return "The tile shares the search out, and picks the find that Java would.";
     case Kind::Fed:
         return "The tile shares the loop out, and feeds what must stay in order to one thread for each item.";
     case Kind::Staged: return "The group shares this load through local memory.";
@@ -38,10 +40,31 @@ std::string_view textOf(Kind kind) {
     case Kind::BorderSkipped: return "Tiles away from the border skip this clamp or test.";
     case Kind::DivisionReduced: return "The division became a multiplication.";
     case Kind::Widened: return "Neighbouring elements move in one wide access.";
+    case Kind::Interleaved: return "Elements a few apart move in contiguous vectors, and are dealt out in registers.";
     case Kind::Transposed: return "Strided elements move in contiguous vectors, and are rearranged in registers.";
     case Kind::Privatized: return "This atomic gathers in the group first.";
     }
     return "";
+}
+
+/// Empty for what is not a part of a schedule.
+std::string_view wordFor(Kind kind) {
+    switch (kind) {
+    case Kind::Spread: return "spread";
+    case Kind::SharedFreely: return "dealt";
+    case Kind::Reduced: return "reduced";
+    case Kind::Searched: return "searched";
+    case Kind::Fed: return "fed";
+    case Kind::Staged: return "staged";
+    case Kind::Turned: return "turned";
+    case Kind::UnrolledInParts: return "unrolled";
+    case Kind::BorderSkipped: return "versioned";
+    case Kind::Widened: return "widened";
+    case Kind::Interleaved: return "interleaved";
+    case Kind::Transposed: return "transposed";
+    case Kind::Privatized: return "privatised";
+    default: return "";
+    }
 }
 
 std::string whyInOrder(const Nest::Loop& loop, bool isStaged) {
@@ -69,6 +92,13 @@ void noteChecks(Draft& draft) {
         draft.remark(node, isOnData ? Kind::CheckOnData : Kind::CheckUnproved);
     });
     if (!hasChecks) draft.remarks.insert({-1, Kind::NoCheckRemains});
+}
+
+std::string summaryOf(const Draft& draft) {
+    std::set<std::string_view> words;
+    for (const Remark& remark : draft.remarks) words.insert(wordFor(remark.kind));
+    words.erase("");
+    return fmt::format("{} ({})", keyOf(draft.schedule), fmt::join(words, " "));
 }
 
 std::string explanationOf(const Draft& draft, const Nest* nest) {

@@ -9,4 +9,7 @@ namespace bytelift::schedule {
 /// the schedule has, or null for a kernel that has none.
 std::string explanationOf(const Draft& draft, const Nest* nest);
 
+/// In one line: the schedule's key, then a word for each part that took effect.
+std::string summaryOf(const Draft& draft);
+
 }  // namespace bytelift::schedule

@@ -299,7 +299,8 @@ private:
         const Values partial = loop.partial();
         const Node& node = old()[loop.counted.loop];
         if (!carried.ordered.empty()) draft_.remark(node, Remark::Kind::Fed);
-        if (!partial.empty()) draft_.remark(node, Remark::Kind::Reduced);
+        if (!carried.reductions.empty()) draft_.remark(node, Remark::Kind::Reduced);
+        if (!carried.searches.empty()) draft_.remark(node, Remark::Kind::Searched);
         if (carried.ordered.empty() && partial.empty()) draft_.remark(node, Remark::Kind::SharedFreely);
         const int fences = ir::kLocalFence | (touchesWritten(loop.counted.loop) ? ir::kGlobalFence : 0);
         if (fences != ir::kLocalFence) build().barrier(fences);

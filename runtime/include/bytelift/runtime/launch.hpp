@@ -76,6 +76,8 @@ enum class TuningMode : std::uint8_t {
     On,    ///< By timing launches. Variants are built in the background while another can serve.
     Off,   ///< By the cost model alone. A launch waits for its variant.
     Each,  ///< For tests: launches take turns with all candidates, and wait for their variants.
+    /// The same with schedules that are drawn at random. One that cannot be built is an error.
+    Sample,
 };
 
 struct LaunchRequest {

@@ -58,6 +58,9 @@ std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes
 /// The few that are worth timing, with the first choice first. With `isForTests`, one of each kind however slow.
 std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCosts& device, bool isForTests);
 
+/// For tests: schedules of any kind, shape and speed, and then the kernel as written. Equal sizes give equal draws.
+std::vector<Schedule> sampleSchedules(std::span<const Estimate> ranked, const LaunchSizes& sizes);
+
 /// Why the kernel as written is the first choice.
 std::string whyAsWritten(const Nests& nests, const LaunchSizes& sizes, std::span<const Estimate> ranked);
 

@@ -9,7 +9,7 @@ public final class Settings {
     public enum Tiling { ON, OFF, AS_ON_GPU }
 
     /** How the way to run a launch is chosen. In the order of the runtime's own TuningMode. */
-    public enum Tuning { ON, OFF, EACH }
+    public enum Tuning { ON, OFF, EACH, SAMPLE }
 
     private static final Setting DEVICE = new Setting("bytelift.device");
     private static final Setting FALLBACK = new Setting("bytelift.fallback");
@@ -58,7 +58,7 @@ public final class Settings {
         return TILING.flag(true) ? Tiling.ON : Tiling.OFF;
     }
 
-    /** The value {@code each} is for tests: launches take turns with all the ways that tuning could choose. */
+    /** The values {@code each} and {@code sample} are for tests: launches take turns with several schedules. */
     public static Tuning tuning() {
         String value = TUNING.text(null);
         if (value == null) {
@@ -66,6 +66,9 @@ public final class Settings {
         }
         if (value.equals("each")) {
             return Tuning.EACH;
+        }
+        if (value.equals("sample")) {
+            return Tuning.SAMPLE;
         }
         return TUNING.flag(true) ? Tuning.ON : Tuning.OFF;
     }

@@ -4,6 +4,7 @@ import dev.bytelift.Device;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The long run of random programs, and the replay and reduction of one. See scripts/fuzz. */
@@ -11,6 +12,9 @@ public final class Campaign {
     private static final int PROGRAMS_PER_REPORT = 20;
     /** A pattern for the one refusal that is right on a lesser device. */
     private static final Pattern EXCUSE = Pattern.compile(System.getProperty("bytelift.test.excuse", "(?!)"));
+    /** Patterns for the families that are tried, and for something that a program must have. */
+    private static final String FAMILIES = System.getProperty("bytelift.test.families", ".*");
+    private static final Pattern HAVING = Pattern.compile(System.getProperty("bytelift.test.having", ""));
 
     private final Path folder;
     private final Judge judge;
@@ -39,12 +43,19 @@ public final class Campaign {
     private void run(int kernels, long firstSeed, int step) throws IOException {
         int mostMismatches = Integer.getInteger("bytelift.test.mismatches", 10);
         Instant end = Instant.now().plusSeconds(Integer.getInteger("bytelift.test.seconds", Integer.MAX_VALUE));
-        for (long done = 0; tally.count("kernels") < kernels && tally.count("mismatches") < mostMismatches
-                && Instant.now().isBefore(end);) {
-            long seed = firstSeed + step * done++;
-            tryProgram(Program.generate(seed));
-            if (done % PROGRAMS_PER_REPORT == 0) {
-                System.out.println("To seed " + seed + ": " + tally);
+        int done = 0;
+        for (long seed = firstSeed; tally.count("kernels") < kernels && tally.count("mismatches") < mostMismatches
+                && Instant.now().isBefore(end); seed += step) {
+            if (!Family.of(seed).name().toLowerCase(Locale.ROOT).matches(FAMILIES)) {
+                continue;
+            }
+            Program program = Program.generate(seed);
+            if (!HAVING.matcher(program.source()).find()) {
+                continue;
+            }
+            tryProgram(program);
+            if (++done % PROGRAMS_PER_REPORT == 0) {
+                System.out.println("To seed " + seed + ": " + tally.count("kernels") + " kernels");
             }
         }
     }

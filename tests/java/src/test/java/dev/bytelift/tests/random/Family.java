@@ -15,7 +15,11 @@ enum Family {
     /** Barriers, local memory and atomics. The range is three groups wide and two high. */
     GROUPS(new int[] {3, 3, 6, 9, 12, 15, 24, 48, 120}, new int[] {2, 2, 4, 6}),
     /** The same without checks or ways round a barrier, so that barriers are compiled as they are written. */
-    LOCKSTEP(GROUPS.widths, GROUPS.heights);
+    LOCKSTEP(GROUPS.widths, GROUPS.heights),
+    /** A row for each item, along which loops carry something or nothing, or meet in memory. */
+    ROWS(new int[] {1, 3, 8, 9, 16, 16, 19, 32, 37, 64}, new int[] {1, 1, 2, 4, 6, 9, 16}),
+    /** Products under guards, transposes and histograms. */
+    GRIDS(new int[] {16, 17, 32, 32, 35, 48, 64, 67, 128, 131, 259}, new int[] {4, 16, 18, 32, 32, 35, 48, 64, 66});
 
     final int[] widths;
     final int[] heights;
@@ -27,7 +31,8 @@ enum Family {
 
     static Family of(long seed) {
         // Barriers take several times as long to build as anything else.
-        Family[] turns = {LANGUAGE, VECTORS, NESTS, GROUPS, NESTS, LANGUAGE, VECTORS, NESTS, LOCKSTEP};
+        Family[] turns = {LANGUAGE, VECTORS, NESTS, GROUPS, NESTS, LANGUAGE, VECTORS, NESTS, LOCKSTEP, ROWS, GRIDS,
+            ROWS};
         return turns[Math.floorMod(seed, turns.length)];
     }
 
@@ -35,10 +40,16 @@ enum Family {
         return this == GROUPS || this == LOCKSTEP;
     }
 
+    /** Whether its programs are small, and are launched with one schedule after another. */
+    boolean isForSchedules() {
+        return this == ROWS || this == GRIDS;
+    }
+
     List<String> ruleFiles() {
         List<String> own = switch (this) {
             case LOCKSTEP -> List.of("lockstep");
             case GROUPS -> List.of("risks", "lockstep", "groups");
+            case ROWS, GRIDS -> List.of("matrices", name().toLowerCase(Locale.ROOT));
             default -> List.of("risks", name().toLowerCase(Locale.ROOT));
         };
         return Stream.concat(Stream.of("values", "statements", "programs"), own.stream()).toList();

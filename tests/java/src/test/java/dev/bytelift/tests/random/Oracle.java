@@ -20,8 +20,17 @@ final class Oracle {
         return thread;
     });
 
-    /** Arrays compare by identity. */
+    /** Buffers compare by identity, as arrays do. */
     record Write(Object array, int index, long bits) {
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Write write && array == write.array && index == write.index && bits == write.bits;
+        }
+
+        @Override
+        public int hashCode() {
+            return (System.identityHashCode(array) + index) * 31 + Long.hashCode(bits);
+        }
     }
 
     record Item(int x, int y, int z) {

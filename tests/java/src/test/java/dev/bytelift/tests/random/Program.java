@@ -17,6 +17,8 @@ record Program(long seed, String source) {
     private static final Pattern KERNEL = Pattern.compile("void (kernel\\d+)\\(");
     /** Marks a line that a rule wrote inside a method, but that belongs to the class. */
     private static final String MEMBER = "^ ";
+    /** The same for a part of a line. */
+    private static final Pattern INLINE_MEMBER = Pattern.compile("\\^\\{(.*?)}\\^");
 
     static Program generate(long seed) {
         List<String> lines = new ArrayList<>(List.of("import dev.bytelift.*;", "import dev.bytelift.tests.random.*;",
@@ -26,7 +28,8 @@ record Program(long seed, String source) {
         String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles()).expand("program");
         String calls = KERNEL.matcher(text).results().map(kernel -> kernel.group(1) + "(x, y, cell);")
                 .collect(Collectors.joining("\n"));
-        List<String> body = text.replace("CALLS", calls).lines().map(String::strip)
+        INLINE_MEMBER.matcher(text).results().map(member -> member.group(1)).distinct().forEach(lines::add);
+        List<String> body = INLINE_MEMBER.matcher(text).replaceAll("").replace("CALLS", calls).lines().map(String::strip)
                 .filter(line -> !line.matches(";?")).toList();
         body.stream().filter(line -> line.startsWith(MEMBER)).forEach(line -> lines.add(line.substring(2)));
         body.stream().filter(line -> !line.startsWith(MEMBER)).forEach(lines::add);

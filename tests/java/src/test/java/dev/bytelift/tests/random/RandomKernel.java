@@ -14,7 +14,11 @@ public abstract class RandomKernel extends Kernel {
     protected final int width;
     protected final int height;
     protected final int depth;
+    /** The length of other inner loops. */
+    protected final int breadth;
     protected final int cells;
+    /** A divisor of the height. */
+    protected final int band;
     /** A small number, from 1. */
     protected final int radius;
     protected final int p;
@@ -27,6 +31,11 @@ public abstract class RandomKernel extends Kernel {
     protected final int poison;
     protected final int[] data;
     protected final int[] divisors;
+    // The launch's values, not constants. Adding far and then back wraps twice, and so does multiplying by half and 2.
+    protected int zero;
+    protected int far = Integer.MAX_VALUE - 9;
+    protected int back = -far;
+    protected int half = Integer.MIN_VALUE;
     /** Each work item has its own copy. */
     protected int own = OWN_AT_START;
 
@@ -37,7 +46,9 @@ public abstract class RandomKernel extends Kernel {
         width = scene.width();
         height = scene.height();
         depth = scene.depth();
+        breadth = scene.breadth();
         cells = width * height;
+        band = height % 3 == 0 ? 3 : height % 4 == 0 ? 4 : height % 2 == 0 ? 2 : 1;
         radius = stock.any(1, 1, 2, 3);
         p = stock.any(0, 1, 2, 3, 3, 5, 6, -7);
         q = stock.any(10, 64, 1000, -1, 65536, Integer.MAX_VALUE, Integer.MIN_VALUE);

@@ -1,6 +1,9 @@
 package dev.bytelift.tests.random;
 
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -16,7 +19,7 @@ public final class Stock {
     private static final double[] REAL_EDGES = {0.0, -0.0, Double.NaN, Double.POSITIVE_INFINITY, -Float.MAX_VALUE,
         Float.MIN_VALUE, Double.MIN_VALUE, 0x1p31, -2.5, 0x1p63};
 
-    /** Arrays of primitives or of cells, in the order in which they were made. */
+    /** Arrays of primitives or of cells, and direct buffers, in the order in which they were made. */
     final List<Object> arrays = new ArrayList<>();
     /** Those whose values after a failure depend on the order of the items. */
     final Set<Object> unordered = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -26,6 +29,8 @@ public final class Stock {
     private final Scene scene;
     private final Random random;
     private final boolean hasEdges;
+    /** While it is not zero, arrays are filled with a few values that have this sign. */
+    private int tiedSign;
 
     Stock(Scene scene) {
         this.scene = scene;
@@ -72,8 +77,35 @@ public final class Stock {
         return result;
     }
 
+    /** An input with many equal elements, of which zeros of both signs are the least or the greatest. */
+    public <A> A tied(A array) {
+        tiedSign = any(-1, 1);
+        A result = output(array);
+        tiedSign = 0;
+        return result;
+    }
+
+    /** A copy of an array off the heap, which may start at an odd element of its memory. */
+    public FloatBuffer direct(float[] array) {
+        if (array == null) {
+            return null;
+        }
+        int skipped = any(0, 0, 1);
+        return ByteBuffer.allocateDirect((array.length + skipped) * Float.BYTES).order(ByteOrder.nativeOrder())
+                .asFloatBuffer().slice(skipped, array.length).put(0, array);
+    }
+
+    public FloatBuffer directOutput(float[] array) {
+        FloatBuffer buffer = direct(sound(array));
+        arrays.add(buffer);
+        return buffer;
+    }
+
     /** An input whose first row is longer than the others. */
     public <A> A[] jagged(A[] rows) {
+        if (rows.length == 0) {
+            return rows;
+        }
         rows[0] = like(rows[0], Array.newInstance(rows[0].getClass().getComponentType(), Array.getLength(rows[0]) + 2));
         return output(rows);
     }
@@ -172,6 +204,10 @@ public final class Stock {
         long whole = isEdge ? WHOLE_EDGES[random.nextInt(WHOLE_EDGES.length)]
                 : random.nextLong() >> any(0, 32, 48, 56, 60);
         double real = isEdge ? REAL_EDGES[random.nextInt(REAL_EDGES.length)] : (random.nextDouble() - 0.4) * 50;
+        if (tiedSign != 0 && !isEdge) {
+            whole = tiedSign * any(0, 1, 1, 2, 2, 2, 2, 2);
+            real = whole == 0 && random.nextBoolean() ? -0.0 : whole;
+        }
         switch (array.getClass().getComponentType().getName()) {
             case "boolean" -> Array.setBoolean(array, at, real > 0);
             case "byte" -> Array.setByte(array, at, (byte) whole);
@@ -185,10 +221,20 @@ public final class Stock {
         }
     }
 
+    static int lengthOf(Object array) {
+        return array instanceof FloatBuffer buffer ? buffer.limit() : Array.getLength(array);
+    }
+
+    static Object elementOf(Object array, int at) {
+        return array instanceof FloatBuffer buffer ? buffer.get(at) : Array.get(array, at);
+    }
+
     /** An element as bits, with one pattern for every NaN. */
     static long bits(Object array, int at) {
         if (array instanceof float[] floats) {
             return Float.floatToIntBits(floats[at]);
+        } else if (array instanceof FloatBuffer buffer) {
+            return Float.floatToIntBits(buffer.get(at));
         } else if (array instanceof double[] doubles) {
             return Double.doubleToLongBits(doubles[at]);
         } else if (array instanceof boolean[] flags) {

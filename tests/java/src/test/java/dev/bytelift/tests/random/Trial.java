@@ -5,7 +5,6 @@ import dev.bytelift.FailedWorkItem;
 import dev.bytelift.tests.random.Mismatch.Kind;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.lang.reflect.Array;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Function;
@@ -75,9 +74,9 @@ final class Trial {
         for (int number = 0; number < expectedArrays.size(); number++) {
             Object expected = expectedArrays.get(number);
             Object actual = device.stock.arrays.get(number);
-            for (int at = 0; at < Array.getLength(expected); at++) {
+            for (int at = 0; at < Stock.lengthOf(expected); at++) {
                 if (Stock.bits(expected, at) != Stock.bits(actual, at)) {
-                    throw mismatch(Kind.VALUE, describe(number, at) + ", not " + Array.get(expected, at));
+                    throw mismatch(Kind.VALUE, describe(number, at) + ", not " + Stock.elementOf(expected, at));
                 }
             }
         }
@@ -107,7 +106,7 @@ final class Trial {
         linesPrintedBy(() -> oracle.run(scene.passes(), inGroups));
         for (int number = 0; number < before.size(); number++) {
             Object actual = device.stock.arrays.get(number);
-            for (int at = 0; at < Array.getLength(actual) && !device.stock.unordered.contains(actual); at++) {
+            for (int at = 0; at < Stock.lengthOf(actual) && !device.stock.unordered.contains(actual); at++) {
                 long bits = Stock.bits(actual, at);
                 if (bits != Stock.bits(before.get(number), at)
                         && !oracle.writes.contains(new Oracle.Write(jvm.stock.arrays.get(number), at, bits))) {
@@ -120,7 +119,7 @@ final class Trial {
     private String describe(int number, int at) {
         Object array = device.stock.arrays.get(number);
         return "array " + number + " (" + array.getClass().getSimpleName() + ") at " + at + " is "
-                + Array.get(array, at);
+                + Stock.elementOf(array, at);
     }
 
     /** With the frames of the program's own code. */
@@ -131,6 +130,7 @@ final class Trial {
     }
 
     private Mismatch mismatch(Kind kind, String detail) {
-        return new Mismatch(kind, detail + ", in " + scene);
+        String schedule = kind == Kind.DID_NOT_RUN ? "" : ", with " + Tally.scheduleIn(device.getOpenCLSource());
+        return new Mismatch(kind, detail + ", in " + scene + schedule);
     }
 }
