@@ -239,7 +239,9 @@ private:
         const bool wasInMarkedLoop = std::exchange(isInMarkedLoop_, isInMarkedLoop_ || isMarked(loop));
 
         // Items share the loads of a staged loop only while their counters are the same.
-        const bool startsTogether = loop.as<LoopMark>() == LoopMark::Staged && variance_.differs(counted.start, kApart);
+        // With a longer step, an item's own values need not be among those from the earliest start.
+        const bool startsTogether = loop.as<LoopMark>() == LoopMark::Staged && std::abs(counted.step) == 1 &&
+                                    variance_.differs(counted.start, kApart);
         const Value start = startsTogether ? earliestStart(counted) : lookUp(counted.start);
         const Value trips = tripsOf(counted, start);
         Value most = build().select(entry.on, trips, build().integer(0));
