@@ -209,7 +209,10 @@ private:
             if (!serial.contains(value) && !ir::has(function_[value].op, ir::kLaunchWide))
                 found_.fedIn.push_back(value);
         }
-        std::ranges::set_intersection(takenBy(function_, found_.after), serial, std::back_inserter(found_.fedOut));
+        std::set<Value> taken = takenBy(function_, found_.after);
+        for (const Recurrences::Search& search : found_.searches)
+            std::ranges::copy(search.conditions | std::views::keys, std::inserter(taken, taken.end()));
+        std::ranges::set_intersection(taken, serial, std::back_inserter(found_.fedOut));
     }
 
     const ir::Function& function_;

@@ -33,7 +33,7 @@ struct Recurrences {
     ir::Body inOrder;
     ir::Body after;
     std::vector<ir::Value> fedIn;   ///< What `inOrder` takes from elsewhere, constants and launch values aside.
-    std::vector<ir::Value> fedOut;  ///< What `after` takes from `inOrder` and the ordered values.
+    std::vector<ir::Value> fedOut;  ///< What `after` and the searches take from `inOrder` and the ordered values.
     /// Whether `inOrder` only computes, and loads what the kernel does not write. It may hold branches.
     bool isSeparable = true;
 };
