@@ -154,8 +154,8 @@ std::optional<Distance> Accesses::mirrorDistance(const Affine& first, const Affi
 }
 
 std::optional<std::vector<Distance>> Accesses::distancesAcross(const ir::Body& nodes, Value subject,
-                                                               const std::function<bool(Value)>& isFixed,
-                                                               bool fastMath) {
+                                                               const std::function<bool(Value)>& isFixed, bool fastMath,
+                                                               const std::set<int>& ignored) {
     constexpr std::size_t kMostPairs = 200;
     const std::map<int, AtomicKind> accumulators = findAccumulators(function_, nodes, fastMath);
     std::map<int, std::set<Value>> stored;
@@ -163,7 +163,7 @@ std::optional<std::vector<Distance>> Accesses::distancesAcross(const ir::Body& n
     bool isOrdered = false;
     ir::forEachNode(function_, nodes, [&](Value value) {
         const Node& node = function_[value];
-        if (!ir::touchesMemory(node.op) || accumulators.contains(node.memory)) return;
+        if (!ir::touchesMemory(node.op) || accumulators.contains(node.memory) || ignored.contains(node.memory)) return;
         isOrdered = isOrdered || !ir::isAccess(node.op);
         if (node.op == Op::Store) stored[node.memory].insert(node.args[0]);
         if (ir::isAccess(node.op)) touched[node.memory].insert(node.args[0]);

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <vector>
 
 #include "analysis/counted_loop.hpp"
@@ -37,9 +38,10 @@ public:
 
     /// What must never be zero between two values of `subject`, for those to run in any order. `nodes` is what they
     /// run, and atoms for which `isFixed` holds are the same throughout. None if the order may matter whatever the
-    /// launch.
+    /// launch. The memories in `ignored` do not count.
     std::optional<std::vector<Distance>> distancesAcross(const ir::Body& nodes, ir::Value subject,
-                                                         const std::function<bool(ir::Value)>& isFixed, bool fastMath);
+                                                         const std::function<bool(ir::Value)>& isFixed, bool fastMath,
+                                                         const std::set<int>& ignored = {});
 
 private:
     std::int64_t stride(ir::Value value, const std::function<bool(ir::Value)>& isMover, Causes cause, int depth);

@@ -38,16 +38,11 @@ std::optional<std::vector<analysis::Distance>> distancesOfSpreads(const Draft& d
                (kernel[subject].op != Op::Coordinate || kernel[subject].immediate != axis))
             ++subject.id;
         if (subject.id == kernel.size()) return std::nullopt;
-        ir::Body touching;
-        ir::forEachNode(kernel, kernel.body, [&](Value value) {
-            const Node& node = kernel[value];
-            if (!ir::isRegion(node.op) && !draft.space.axes[axis].writtenByFirst.contains(node.memory))
-                touching.push_back(value);
-        });
         const auto isFixed = [&](Value atom) {
             return !variance.differs(atom, spread | kAllLoops | Variance::kWritten | Variance::kItem);
         };
-        const auto distances = accesses.distancesAcross(touching, subject, isFixed, draft.fastMath);
+        const auto distances = accesses.distancesAcross(kernel.body, subject, isFixed, draft.fastMath,
+                                                        draft.space.axes[axis].writtenByFirst);
         if (!distances) return std::nullopt;
         all.insert(all.end(), distances->begin(), distances->end());
     }
@@ -219,20 +214,20 @@ private:
             static_cast<int>(std::min(analysis::fixedIterations(kernel_, counted).value_or(0), kMostFixed));
         const Causes ofStart = variance_.of(counted.start);
         loop.boundsDifferWith = ofStart | variance_.of(counted.bound);
-        // So many iterations would take an index out of its array.
+        const bool hasChecks =
+            ir::anyNode(kernel_, {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
+        // So many iterations would take an index out of its array, which only a check could let happen.
         const bool isBoundedByArray = std::ranges::any_of(counted.work, [&](Value value) {
             if (!ir::isAccess(kernel_[value].op) || ir::Access(kernel_[value]).predicate) return false;
             const Affine& form = accesses_.formOf(kernel_[value].args[0]);
             return std::abs(form.strideOf(counted.counter).constant().value_or(0) * counted.step) == 1 &&
                    !form.hasAtom([&](Value atom) { return atom != counted.counter && counted.inside.contains(atom); });
         });
-        if (isBoundedByArray)
+        if (isBoundedByArray && !hasChecks)
             loop.trips = ranges_.program().apply(analysis::RangeOp::Min, loop.trips,
                                                  ranges_.program().constant(ir::valuesOf(ir::Type::Int).high));
         loop.span = ranges_.spanOf(counted);
         if (counted.hasOtherExits) return;
-        const bool hasChecks =
-            ir::anyNode(kernel_, {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
         const bool startsApart = (ofStart & (kAllAxes | Variance::kWritten)) != 0;
         loop.isStageable =
             !hasChecks && !(startsApart && (std::abs(counted.step) != 1 || (ofStart & Variance::kLoaded) != 0));

@@ -85,6 +85,10 @@ final class Variants implements BeforeEachCallback, AfterEachCallback {
         }
     }
 
+    void assertNoSourceHas(String regex) {
+        assertTrue(sources.stream().noneMatch(Pattern.compile(regex).asPredicate()), () -> regex + " in " + sources);
+    }
+
     /** Keeps a test from passing without the transformation that it is about. */
     void assertSomeSourceHas(String regex) {
         assertTrue(sources.stream().anyMatch(Pattern.compile(regex).asPredicate()), () -> regex + " in " + sources);
