@@ -24,9 +24,9 @@ Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& de
     constexpr std::size_t kMostSubstitutes = 48;
     constexpr double kSlowestSubstitute = 3;
     const std::vector<Estimate> ranked = rankSchedules(nests, sizes, device);
-    Ranking ranking{
-        mode == TuningMode::Sample ? sampleSchedules(ranked, sizes) : shortlist(ranked, device, mode == TuningMode::Each),
-        {}};
+    Ranking ranking{mode == TuningMode::Sample ? sampleSchedules(ranked, sizes)
+                                               : shortlist(ranked, device, mode == TuningMode::Each),
+                    {}};
     // EXPLORE-BEGIN
     if (const char* explore = std::getenv("BYTELIFT_EXPLORE")) {
         ranking.contenders.clear();

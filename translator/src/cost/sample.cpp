@@ -36,10 +36,14 @@ std::vector<Schedule> sampleSchedules(std::span<const Estimate> ranked, const La
     std::vector<Schedule> drawn;
     unsigned seen = 0;
     for (int draw = 0; draw < kDraws && !kinds.empty(); ++draw) {
-        // A kind is the likelier the more parts it has, and above all new ones.
+        // A kind is the likelier the more parts it has, above all new ones and those that few kernels allow.
         std::vector<unsigned> lots;
-        for (const auto& [parts, schedules] : kinds)
-            lots.insert(lots.end(), 1 + std::popcount(parts) + 8 * std::popcount(parts & ~seen), parts);
+        for (const auto& [parts, schedules] : kinds) {
+            const Schedule& like = schedules.begin()->second;
+            const bool isRare = like.staged != 0 || like.turns || like.bins > 0;
+            lots.insert(lots.end(), (1 + std::popcount(parts) + 8 * std::popcount(parts & ~seen)) * (isRare ? 5 : 1),
+                        parts);
+        }
         const unsigned parts = lots[random() % lots.size()];
         const auto any = [&, &all = kinds[parts]] {
             return std::next(all.begin(), static_cast<std::ptrdiff_t>(random() % all.size()))->second;

@@ -24,6 +24,8 @@ final class Judge {
         }
     }
 
+    private static final String TUNING = "bytelift.tuning";
+
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
     private final Path root;
@@ -37,6 +39,10 @@ final class Judge {
         Path folder = Files.createTempDirectory(Files.createDirectories(root), "running");
         Path source = program.writeTo(folder);
         Watchdog watchdog = new Watchdog(source.toString());
+        String tuning = System.getProperty(TUNING);
+        if (Family.of(program.seed()).isForSchedules()) {
+            System.setProperty(TUNING, "sample");
+        }
         try (watchdog; URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()},
                 Judge.class.getClassLoader())) {
             compile(source, program.seed() % 5 != 0);
@@ -48,6 +54,7 @@ final class Judge {
             }
             return outcomes;
         } finally {
+            System.getProperties().compute(TUNING, (name, now) -> tuning);
             try (Stream<Path> contents = Files.list(folder)) {
                 for (Path file : contents.toList()) {
                     Files.delete(file);

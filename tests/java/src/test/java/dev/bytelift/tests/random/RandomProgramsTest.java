@@ -28,7 +28,13 @@ class RandomProgramsTest {
     /** These are also run with a GPU's tiles. */
     @TestFactory
     Stream<DynamicTest> sheetsAgreeWithTheJvm() {
-        return each(LongStream.range(9, 27).filter(seed -> Family.of(seed) == Family.NESTS));
+        return each(LongStream.range(9, 32).filter(seed -> Family.of(seed) == Family.NESTS));
+    }
+
+    /** And so are these. */
+    @TestFactory
+    Stream<DynamicTest> schedulesAgreeWithTheJvm() {
+        return each(LongStream.range(0, 24).filter(seed -> Family.of(seed).isForSchedules()));
     }
 
     @Test
@@ -65,7 +71,9 @@ class RandomProgramsTest {
     private Stream<DynamicTest> each(LongStream seeds) {
         return seeds.mapToObj(Program::generate).map(program -> dynamicTest(program.name(), () -> {
             try {
-                judge.tryProgram(program);
+                Tally tally = new Tally();
+                tally.add(program, judge.tryProgram(program));
+                assertTrue(tally.count("scheduled") > 0 || !Family.of(program.seed()).isForSchedules());
             } catch (Mismatch e) {
                 throw new AssertionError(program.writeTo(FOLDER) + ": " + e.getMessage(), e);
             }

@@ -95,6 +95,11 @@ public final class Stock {
                 .asFloatBuffer().slice(skipped, array.length).put(0, array);
     }
 
+    public ByteBuffer directBytes(int length) {
+        return ByteBuffer.allocateDirect(length).put(0, sound(new byte[length]))
+                .order(random.nextBoolean() ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
+    }
+
     public FloatBuffer directOutput(float[] array) {
         FloatBuffer buffer = direct(sound(array));
         arrays.add(buffer);
