@@ -72,7 +72,7 @@ TilePlacement placeTile(ir::Builder& build, const Draft& draft) {
 bool canOverlapRunAlong(const Draft& draft, const analysis::Variance& variance) {
     return !ir::anyNode(draft.kernel, draft.kernel.body, [&](const ir::Node& node) {
         return ir::has(node.op, ir::kBranch | ir::kMayFail) && std::ranges::any_of(node.args, [&](Value arg) {
-                   return variance.differs(arg, analysis::Variance::kWritten) && variance.differs(arg, kInTile);
+                   return variance.differs(arg, analysis::Variance::kWritten);
                });
     });
 }

@@ -28,6 +28,7 @@ struct TilePlacement {
 TilePlacement placeTile(ir::Builder& build, const Draft& draft);
 
 /// The overlap does not read what the kernel writes. So it can run unmasked only if nothing from there steers it.
+/// That goes for an element that is the same for all items too, since a guard may let only one of them write it.
 bool canOverlapRunAlong(const Draft& draft, const analysis::Variance& variance);
 
 /// Whether an item with this selector takes one body of an If or a Switch.

@@ -91,6 +91,27 @@ class RareLoopsTest {
         variants.assertSomeSourceHas("Schedule: .*fed");
     }
 
+    /** The last tile moves back over item 63, and must not act on what it reads in that item's place. */
+    @Test
+    void oneItemReadsBackWhatItWrote() {
+        int[] notes = {-1};
+        int[] places = {0};
+        variants.assertAgree(new Kernel() {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                float value = a[i];
+                if (i == 63) {
+                    notes[places[0]] = 1;
+                    value = b[notes[0]];
+                    notes[0] = -1;
+                }
+                out[i] = value;
+            }
+        }, Range.create(65), out);
+        variants.assertSomeSourceHas("Schedule: .* (copies|lanes)=");
+    }
+
     @Test
     void aSwitchOnAnAtomicKeepsItsLoopInOrder() {
         int[] tickets = new int[N];
