@@ -17,6 +17,7 @@ enum Access : std::uint16_t {
     kFinal = 0x10,
     kSynchronized = 0x20,
     kBridge = 0x40,
+    kVolatile = 0x40,
     kNative = 0x100,
     kInterface = 0x200,
     kAbstract = 0x400,

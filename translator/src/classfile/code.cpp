@@ -7,6 +7,7 @@
 #include <map>
 #include <string_view>
 
+#include "classfile/coverage_probes.hpp"
 #include "support/work.hpp"
 
 namespace bytelift::classfile {
@@ -221,6 +222,7 @@ Code decode(const Member& method) {
         code.instructions.back().pc = pc;
     }
     resolveOperands(code);
+    removeCoverageProbes(code.instructions, method.owner->pool);
     for (int left = reader.u2(); left > 0; --left) {
         const Code::Span span{reader.u2(), reader.u2()};
         code.tryBlocks.push_back({span, makesMatchException(code, reader.u2(), method.owner->pool)});
