@@ -79,6 +79,14 @@ Operand readField(Machine& machine, const Referent& object, const MemberRef& fie
     }
 }
 
+Operand readStatic(Machine& machine, const Member& declared) {
+    const MemberRef field = referenceTo(declared);
+    if (!machine.knowledge.writtenFields.contains(field)) return readPath(machine, staticPath(field), &declared);
+    const Primitive type = classfile::primitiveOf(field.descriptor).value_or(Primitive::Int);
+    const int memory = machine.host.staticField(machine.host.intern(staticPath(field)), type);
+    return machine.primitive(machine.build().load(memory, ir::computationalType(type), machine.build().integer(0)));
+}
+
 [[noreturn]] void refuseReferenceStore(const MemberRef& field) {
     unsupported(
         "storing a reference in " + simpleName(field.owner) + "." + field.name + " would change the host's heap",
@@ -92,7 +100,9 @@ void noteWritten(Machine& machine, const MemberRef& field) {
 
 void writeField(Machine& machine, const Referent& object, const MemberRef& field, const Operand& value) {
     Knowledge& knowledge = machine.knowledge;
-    if (object.kind == Kind::Fixed && object.id == kReceiverPath) {
+    // A volatile field is meant to be shared.
+    if (object.kind == Kind::Fixed && object.id == kReceiverPath &&
+        !machine.classes.resolveField(field).is(classfile::kVolatile)) {
         const Member* declared = &machine.classes.resolveField(field);
         if (Operand* slot = privateSlot(machine, field)) {
             *slot = value;
@@ -138,11 +148,9 @@ Operand getStatic(Machine& machine, const MemberRef& named) {
     if (named.owner == "java/lang/System" || classfile::boxedPrimitive(named.owner))
         return readPath(machine, staticPath(named));
     const Member& declared = machine.classes.resolveField(named);
-    const MemberRef field = referenceTo(declared);
-    if (!machine.knowledge.writtenFields.contains(field)) return readPath(machine, staticPath(field), &declared);
-    const Primitive type = classfile::primitiveOf(field.descriptor).value_or(Primitive::Int);
-    const int memory = machine.host.staticField(machine.host.intern(staticPath(field)), type);
-    return machine.primitive(machine.build().load(memory, ir::computationalType(type), machine.build().integer(0)));
+    Operand value = readStatic(machine, declared);
+    noteFieldRead(machine, declared, nullptr, value);
+    return value;
 }
 
 void putStatic(Machine& machine, const MemberRef& field, const Operand& value) {

@@ -114,9 +114,14 @@ void convert(Machine& machine, const Instruction& instruction) {
 void accessField(Machine& machine, const Instruction& instruction) {
     const MemberRef named = machine.frame().pool().member(instruction.index);
     if (instruction.opcode == Opcode::GetStatic) return push(machine, getStatic(machine, named));
-    const MemberRef field = referenceTo(machine.classes.resolveField(named));
-    if (instruction.opcode == Opcode::GetField)
-        return push(machine, getField(machine, requireNonNull(machine, popReference(machine)), field));
+    const Member& declared = machine.classes.resolveField(named);
+    const MemberRef field = referenceTo(declared);
+    if (instruction.opcode == Opcode::GetField) {
+        const Operand holder = requireNonNull(machine, popReference(machine));
+        Operand value = getField(machine, holder, field);
+        noteFieldRead(machine, declared, &holder, value);
+        return push(machine, std::move(value));
+    }
     Operand value = pop(machine, field.descriptor);
     if (const auto type = classfile::primitiveOf(field.descriptor))
         value.value = machine.build().narrow(value.value, *type);
@@ -225,7 +230,10 @@ Value popBranchCondition(Machine& machine) {
     const bool withZero = instruction.opcode == Opcode::IfZero;
     if (instruction.type == 'A') {
         const Operand second = withZero ? Machine::reference({}) : popReference(machine);
-        const Value same = areSameObject(machine, popReference(machine), second);
+        const Operand first = popReference(machine);
+        noteCompared(machine, first);
+        noteCompared(machine, second);
+        const Value same = areSameObject(machine, first, second);
         return instruction.relation == Relation::Equal ? same : build.unary(Op::Not, same);
     }
     const Value b = withZero ? build.integer(0) : popValue(machine, Type::Int);

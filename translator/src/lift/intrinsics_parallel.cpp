@@ -26,14 +26,16 @@ Value idAlong(Machine& machine, Op op, Value dimension) {
     return id;
 }
 
-Value atomic(Machine& machine, AtomicKind kind, Place place, std::vector<Value> operands) {
+Value atomic(Machine& machine, AtomicKind kind, const Referent& target, Place place, std::vector<Value> operands) {
     const Type type = ir::computationalType(machine.module.memories[place.memory].buffer.element);
     operands.insert(operands.begin(), place.index);
-    return machine.build().append({.op = Op::Atomic,
-                                   .type = type,
-                                   .args = std::move(operands),
-                                   .immediate = static_cast<int>(kind),
-                                   .memory = place.memory});
+    const Value old = machine.build().append({.op = Op::Atomic,
+                                              .type = type,
+                                              .args = std::move(operands),
+                                              .immediate = static_cast<int>(kind),
+                                              .memory = place.memory});
+    noteAtomic(machine, kind, target, old);
+    return old;
 }
 
 std::size_t operandCountOf(AtomicKind kind) {
@@ -95,8 +97,8 @@ Value updateAtomic(Machine& machine, AtomicKind kind, const Referent& object, co
                    const std::vector<Value>& operands) {
     if (!object.isOnHost()) return updateOwn(machine, kind, Machine::reference(object), field, operands);
     if (object.kind == Referent::Kind::LocalAtomic)
-        return atomic(machine, kind, {localMemory(machine, object.id), object.part(0)}, operands);
-    return atomic(machine, kind, {writableColumn(machine, field), inHeap(machine, object).part(0)}, operands);
+        return atomic(machine, kind, object, {localMemory(machine, object.id), object.part(0)}, operands);
+    return atomic(machine, kind, object, {writableColumn(machine, field), inHeap(machine, object).part(0)}, operands);
 }
 
 /// A method of one of the JDK's atomic classes, with its operands from `firstOperand`. `update` gives the old value.
@@ -163,8 +165,8 @@ std::optional<Operand> liftArrayAtomic(const IntrinsicCall& call) {
         return exceptionRecipe("java/lang/NullPointerException", {});
     });
     return machine.forEachReferent(array, [&](const Referent& referent) {
-        return machine.primitive(
-            atomic(machine, *kind, checkedPlace(machine, referent, type[0], call.arguments[1].value), operands));
+        return machine.primitive(atomic(machine, *kind, referent,
+                                        checkedPlace(machine, referent, type[0], call.arguments[1].value), operands));
     });
 }
 
@@ -193,7 +195,7 @@ std::optional<Operand> liftAtomicArray(const IntrinsicCall& call) {
         const Operand array = requireNonNull(machine, getField(machine, call.arguments[0], field));
         return machine.forEachReferent(array, [&](const Referent& referent) {
             const Place place = checkedPlace(machine, referent, field.descriptor[1], call.arguments[1].value);
-            return machine.primitive(atomic(machine, kind, place, operands));
+            return machine.primitive(atomic(machine, kind, referent, place, operands));
         });
     });
 }

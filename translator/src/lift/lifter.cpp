@@ -139,6 +139,7 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
         try {
             liftOnce(machine, request.className, entry);
             machine.host.finish();
+            finishSharedState(machine);
             if (!knowledge.hasLearned()) return std::move(machine.module);
             if (!mayTryAgain())
                 overLimit("the objects in this kernel do not settle into a fixed number",

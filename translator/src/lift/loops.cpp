@@ -54,6 +54,7 @@ OpenLoop::OpenLoop(Machine& machine, int headerBlock)
             shapes_.locals[slot] = frame.locals[slot];
     }
     machine.build().enter(region_);
+    enterLoop(machine, region_);
     carry(shapes_.locals, frame.locals);
     carry(shapes_.stack, frame.stack);
     for (auto& [cell, shapes] : shapes_.cells) {
@@ -102,6 +103,7 @@ void OpenLoop::repeat() {
         pass(shapes, contentsIn(carriedShapes_.cells, cell), contentsIn(atStart_.cells, cell), contentsIn(cells, cell));
         if (std::ranges::none_of(shapes, &Operand::isDefined)) shapes_.cells.erase(cell);
     }
+    for (const Value arg : args) noteDecisive(machine_, arg);
     machine_.build().jump(Op::Continue, region_, std::move(args));
 }
 

@@ -7,6 +7,7 @@
 #include "ir/builder.hpp"
 #include "lift/host_model.hpp"
 #include "lift/knowledge.hpp"
+#include "lift/shared_state.hpp"
 
 namespace bytelift::lift {
 
@@ -51,7 +52,8 @@ struct Activation {
     ir::Builder builder;
     std::deque<Frame> frames;
     Cells cells;
-    std::vector<Operand> held;  ///< References that are alive although no frame has them.
+    std::vector<Operand> held;         ///< References that are alive although no frame has them.
+    std::vector<PollingLoop> loops{};  ///< From the outermost.
 };
 
 struct LiftOptions {
@@ -112,6 +114,7 @@ public:
     ir::Module module;
     HostModel host;
     Activation active;
+    SharedState shared;
     std::map<int, int> scratchMemories;                ///< By allocation.
     std::map<Value, std::vector<PathId>> heapLengths;  ///< The lengths of arrays in the heap, with where those lie.
     std::map<int, int> literalMemories;                ///< By string.

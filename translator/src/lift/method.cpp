@@ -134,6 +134,7 @@ private:
         nameLocals(header);
         liftFrom(liftBlock(header));
         build_.leave();
+        leaveLoop(machine_);
         loops_.erase(header);
         return kNoBlock;
     }
@@ -210,6 +211,7 @@ private:
     int liftIf(const BasicBlock& block) {
         const Value fallsThrough = build_.unary(Op::Not, popBranchCondition(machine_));
         if (const auto truth = build_.truthOf(fallsThrough)) return goTo(block.successors[*truth ? 0 : 1]);
+        noteDecisive(machine_, fallsThrough);
         liftBranches(build_.open(Op::If, {fallsThrough}), block.successors);
         return kNoBlock;
     }
@@ -224,6 +226,7 @@ private:
         for (std::size_t at = 0; at < keys.size(); ++at) {
             if (block.successors[at] != block.successors.back()) keysOfTarget[block.successors[at]].push_back(keys[at]);
         }
+        noteDecisive(machine_, selector);
         const Value region = build_.open(Op::Switch, {selector});
         std::vector<int> targets;
         for (auto& [target, itsKeys] : keysOfTarget) {

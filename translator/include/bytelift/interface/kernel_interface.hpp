@@ -147,7 +147,21 @@ struct TilingHints {
     std::array<std::array<TilingTraits, 2>, 2> traits{};
 };
 
+/// What the kernel does to the atomic objects, or the elements of the arrays, at `path`. It tells the host how the
+/// kernel's updates combine with those that other threads make meanwhile.
+struct AtomicUse {
+    /// All but Observe ignore the old value.
+    enum class Kind : std::uint8_t { Observe, Set, Add, Min, Max, And, Or, Xor };
+    Kind kind = Kind::Observe;
+    PathId path = kNoPath;
+
+    auto operator<=>(const AtomicUse&) const = default;
+};
+
 struct KernelInterface {
+    /// Every device takes 1024 bytes of arguments, which is this many pointers.
+    static constexpr std::size_t kMostArguments = 128;
+
     std::string functionName;
     std::vector<Argument> arguments;  ///< The same for every variant.
     std::vector<Input> inputs;
@@ -178,6 +192,11 @@ struct KernelInterface {
     bool hasOpenLoops = true;
     /// Private arrays, plus an allowance for values that live across barriers, per work item.
     std::int64_t privateBytes = 0;
+
+    std::vector<AtomicUse> atomicUses;
+
+    /// Whether a windowed variant has no room for an argument for each window, and takes one global buffer of them.
+    [[nodiscard]] bool packsWindows() const { return arguments.size() + buffers.size() > kMostArguments; }
 };
 
 /// One source text of a kernel. It is right for every launch that proves at least `proved`.
@@ -186,8 +205,8 @@ struct Variant {
     bool constantMemory = true;
     Tiling tiling;  ///< Only for launches whose tilingCandidates include it.
     /// Its buffers may hold only a part of their arrays. After `arguments` it takes a long for each Buffer argument
-    /// that is not local, in their order: the index of the first element held. Any variant can run a slice, except that
-    /// a kernel which uses its group needs a windowed one.
+    /// that is not local, in their order: the index of the first element held (but see packsWindows). Any variant can
+    /// run a slice, except that a kernel which uses its group needs a windowed one.
     bool windowed = false;
     /// The one group size that it is right for, or zeros. Knowing it pays for kernels with barriers.
     std::array<int, 3> groupSize{};
