@@ -13,6 +13,7 @@
 #include "device/locked_memory.hpp"
 #include "device/opencl.hpp"
 #include "device/pool.hpp"
+#include "device/queue.hpp"
 
 namespace bytelift {
 
@@ -23,7 +24,7 @@ struct Lane {
 
     Lane(const cl::Context& context, const cl::Device& device);
 
-    cl::CommandQueue queue;
+    Queue queue;
     LockedMemory scratch;  ///< Small transfers pass through here.
     cl::Buffer failure;
     LockedMemory failureCopies;  ///< Two FailureRecords, for the two batches of passes that are in flight.
@@ -45,7 +46,7 @@ struct SliceLanes {
     SliceLanes(const cl::Context& context, const cl::Device& device)
         : compute(context, device, CL_QUEUE_PROFILING_ENABLE), down(context, device) {}
 
-    cl::CommandQueue compute;
+    Queue compute;
     Lane down;
 };
 

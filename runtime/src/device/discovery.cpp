@@ -9,6 +9,7 @@
 #include "bytelift/runtime/large_stack.hpp"
 #include "bytelift/runtime/log.hpp"
 #include "device/device.hpp"
+#include "device/driver_cache.hpp"
 #include "device/signal_guard.hpp"
 
 namespace bytelift {
@@ -131,6 +132,7 @@ private:
 
 void discover(std::deque<Device>& found) {
     const SavedDriverList driverList;
+    const UsableDriverCache driverCache;
     const SavedSignalHandlers handlers;
     preloadSignalThieves();
     std::vector<cl::Platform> platforms;

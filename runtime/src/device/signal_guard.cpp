@@ -1,7 +1,12 @@
 #include "device/signal_guard.hpp"
 
-#if defined(__linux__) && defined(__LP64__)
 #include <dlfcn.h>
+
+#include <mutex>
+#include <set>
+#include <string>
+
+#if defined(__linux__) && defined(__LP64__)
 #include <link.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,7 +18,6 @@
 #include <fstream>
 #include <span>
 #include <sstream>
-#include <string>
 #include <string_view>
 #endif
 
@@ -132,6 +136,17 @@ std::vector<std::string> installedDrivers() {
     return libraries;
 }
 
+std::set<std::string> loadedLibraries() {
+    std::set<std::string> paths;
+    dl_iterate_phdr(
+        [](dl_phdr_info* info, std::size_t /*size*/, void* found) {
+            if (info->dlpi_name != nullptr) static_cast<std::set<std::string>*>(found)->insert(info->dlpi_name);
+            return 0;
+        },
+        &paths);
+    return paths;
+}
+
 }  // namespace
 
 void preloadSignalThieves() {
@@ -152,9 +167,51 @@ void disarmSignalThieves() {
 #else
 void preloadSignalThieves() {}
 void disarmSignalThieves() {}
+
+namespace {
+
+std::set<std::string> loadedLibraries() {
+    return {};
+}
+
+}  // namespace
 #endif
 
-SavedSignalHandlers::SavedSignalHandlers() {
+namespace {
+
+/// Other code in the process may have loaded a driver before we did.
+bool exportsOpenCl(const char* path) {
+    void* library = dlopen(path, RTLD_LAZY | RTLD_NOLOAD);
+    if (library == nullptr) return false;
+    const bool exports = dlsym(library, "clGetExtensionFunctionAddress") != nullptr;
+    dlclose(library);
+    return exports;
+}
+
+/// Adds the libraries that are not among `earlier` to the drivers', and returns all of those.
+std::set<std::string> driverLibraries(const std::set<std::string>& earlier) {
+    static auto* const drivers = new std::set<std::string>();  // Never destroyed: builds may outlast the exit.
+    static std::mutex mutex;
+    const std::set<std::string> now = loadedLibraries();
+    const std::lock_guard lock(mutex);
+    for (const std::string& path : now) {
+        if (!earlier.contains(path)) drivers->insert(path);
+    }
+    return *drivers;
+}
+
+bool isDrivers(int signal, const struct sigaction& action, const std::set<std::string>& drivers) {
+    Dl_info place{};
+    if (dladdr(reinterpret_cast<void*>(action.sa_handler), &place) == 0 || place.dli_fname == nullptr) {
+        // A program may ignore a signal or give it its default action, unless the JVM cannot live without it.
+        return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL;
+    }
+    return drivers.contains(place.dli_fname) || exportsOpenCl(place.dli_fname);
+}
+
+}  // namespace
+
+SavedSignalHandlers::SavedSignalHandlers() : libraries_(loadedLibraries()) {
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPIPE, SIGQUIT, SIGTERM, SIGINT,
                              SIGHUP, SIGUSR1, SIGUSR2, SIGXFSZ}) {
         struct sigaction action {};
@@ -163,9 +220,11 @@ SavedSignalHandlers::SavedSignalHandlers() {
 }
 
 SavedSignalHandlers::~SavedSignalHandlers() {
+    const std::set<std::string> drivers = driverLibraries(libraries_);
     for (const auto& [signal, action] : saved_) {
         struct sigaction now {};
-        if (sigaction(signal, nullptr, &now) == 0 && now.sa_handler != action.sa_handler) {
+        if (sigaction(signal, nullptr, &now) == 0 && now.sa_handler != action.sa_handler &&
+            isDrivers(signal, now, drivers)) {
             sigaction(signal, &action, nullptr);
         }
     }

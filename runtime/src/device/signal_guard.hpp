@@ -6,6 +6,8 @@
 #pragma once
 
 #include <csignal>
+#include <set>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -17,7 +19,8 @@ void preloadSignalThieves();
 /// Disarms the known libraries that are loaded by now.
 void disarmSignalThieves();
 
-/// For other drivers: puts back the handlers that were replaced during its life.
+/// For other drivers: puts back the handlers that a driver replaced during its life. A driver's libraries are those
+/// that were loaded during the life of one of these, so what the program itself installs meanwhile stays.
 class SavedSignalHandlers {
 public:
     SavedSignalHandlers();
@@ -26,6 +29,7 @@ public:
     SavedSignalHandlers& operator=(const SavedSignalHandlers&) = delete;
 
 private:
+    std::set<std::string> libraries_;
     std::vector<std::pair<int, struct sigaction>> saved_;
 };
 

@@ -8,6 +8,7 @@
 #include "bytelift/runtime/large_stack.hpp"
 #include "bytelift/runtime/log.hpp"
 #include "device/device.hpp"
+#include "device/driver_cache.hpp"
 #include "device/signal_guard.hpp"
 
 namespace bytelift {
@@ -28,7 +29,10 @@ std::vector<std::string> builtInTypes(bool withDoubles, bool withHalfVectors) {
 cl::Program build(Device& device, const std::string& source) {
     cl::Program program(device.context(), source);
     try {
+        requireRoomToBuild(device.info().platformName);
         program.build("-cl-std=CL1.2 -cl-kernel-arg-info");
+    } catch (const Refusal& refusal) {
+        throw DeviceError(refusal.what());
     } catch (const cl::BuildError& error) {
         if (error.err() != CL_BUILD_PROGRAM_FAILURE) throw;
         throw DeviceError(fmt::format("the driver of {} rejected the OpenCL C:\n{}", device.info().name,

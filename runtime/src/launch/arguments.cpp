@@ -36,9 +36,9 @@ Arguments::Arguments(const KernelCode& code, const LaunchRequest& request, const
     values_.reserve(kernel_->arguments.size());
     for (const Argument& argument : kernel_->arguments) values_.push_back(firstValue(argument));
     if (!plan.wanted.windowed) return;
-    for (const Argument& argument : kernel_->arguments) {
-        if (hasWindow(*kernel_, argument)) values_.push_back(scalar(0, sizeof(cl_long)));
-    }
+    windowStarts_.resize(
+        std::ranges::count_if(kernel_->arguments, [&](const Argument& each) { return hasWindow(*kernel_, each); }));
+    values_.resize(values_.size() + (kernel_->packsWindows() ? 1 : windowStarts_.size()));
 }
 
 void Arguments::set(Kind kind, std::size_t index, const ArgumentValue& value) {
@@ -71,14 +71,25 @@ void Arguments::setFailureRecord(const Lane& lane) {
 }
 
 void Arguments::setWindow(std::size_t buffer, std::int64_t firstByte) {
-    std::size_t position = kernel_->arguments.size();
+    std::size_t position = 0;
     for (const Argument& argument : kernel_->arguments) {
         if (!hasWindow(*kernel_, argument)) continue;
         if (argument.index == static_cast<int>(buffer)) {
-            values_.at(position).bits = firstByte / byteSize(kernel_->buffers[buffer].element);
+            windowStarts_.at(position) = firstByte / byteSize(kernel_->buffers[buffer].element);
         }
         ++position;
     }
+}
+
+void Arguments::packWindows(const cl::Context& context) {
+    const auto first = values_.begin() + std::ssize(kernel_->arguments);
+    if (!kernel_->packsWindows()) {
+        std::ranges::transform(windowStarts_, first, [](cl_long start) { return scalar(start, sizeof start); });
+        return;
+    }
+    windowTable_ = cl::Buffer(context, CL_MEM_READ_ONLY | CL_MEM_COPY_HOST_PTR, std::span(windowStarts_).size_bytes(),
+                              windowStarts_.data());
+    *first = {ArgumentValue::Kind::Buffer, 0, windowTable_()};
 }
 
 }  // namespace bytelift

@@ -22,6 +22,8 @@ public:
 
     /// For a windowed variant: the buffer holds its array from this byte on.
     void setWindow(std::size_t buffer, std::int64_t firstByte);
+    /// Call after the last setWindow() of a slice.
+    void packWindows(const cl::Context& context);
 
     [[nodiscard]] std::span<const ArgumentValue> values() const { return values_; }
 
@@ -30,6 +32,8 @@ private:
 
     const KernelInterface* kernel_;
     std::vector<ArgumentValue> values_;
+    std::vector<cl_long> windowStarts_;
+    cl::Buffer windowTable_;  ///< The driver keeps an earlier slice's for as long as that runs.
 };
 
 }  // namespace bytelift

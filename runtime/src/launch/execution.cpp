@@ -244,12 +244,13 @@ void Execution::stageOthers(Mover& mover) {
         std::ranges::count(kernel_->arguments, Argument::Kind::PackedInputs, &Argument::kind) != 0) {
         const std::span<const std::byte> bytes = std::as_bytes(request_->inputs);
         packedInputs_ = allocate(mover, static_cast<std::int64_t>(bytes.size()));
-        mover.queue().enqueueWriteBuffer(packedInputs_.get()->buffer, CL_FALSE, 0, bytes.size(), bytes.data());
+        mover.queue().enqueueWriteBuffer(packedInputs_.get()->buffer, CL_FALSE, 0, bytes.size(), bytes.data(), nullptr,
+                                         mover.track());
     }
     Lane& lane = mover.lane();
     if (!lane.failureIsZero) {
         static constexpr FailureRecord kZero{};
-        mover.queue().enqueueWriteBuffer(lane.failure, CL_TRUE, 0, sizeof kZero, &kZero);
+        mover.queue().enqueueWriteBuffer(lane.failure, CL_FALSE, 0, sizeof kZero, &kZero, nullptr, mover.track());
     }
     lane.failureIsZero = !plan_->footprint.mayFail;
     if (anyLarge) mover.drain();
@@ -307,7 +308,7 @@ void Execution::queueSmallResults(Mover& mover) {
     if (!plan_->footprint.mayFail) return;
     FailureRecord& failure = failureCopy(mover.lane(), 0);
     const cl::CommandQueue& queue = mover.queue();
-    queue.enqueueReadBuffer(mover.lane().failure, CL_FALSE, 0, sizeof failure, &failure, nullptr, mover.lastCommand());
+    queue.enqueueReadBuffer(mover.lane().failure, CL_FALSE, 0, sizeof failure, &failure, nullptr, mover.track());
 }
 
 void Execution::recordWrites(bool areSound) {

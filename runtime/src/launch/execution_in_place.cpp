@@ -31,6 +31,7 @@ std::unique_lock<std::shared_mutex> Execution::chooseInPlace() {
         if (slot.bundle.arrays.size() != 1 || slot.isResident || slot.bundle.isScratch() ||
             slot.bytes < kSmallestInPlaceBytes)
             continue;
+        if (slot.bundle.arrays.front().isMapped) continue;
         const std::byte* address = slot.bundle.arrays.front().address;
         slot.inPlace = reinterpret_cast<std::uintptr_t>(address) % byteSize(kernel_->buffers[i].element) == 0;
         if (address == nullptr) pinnedBytes += slot.bytes;
@@ -74,10 +75,9 @@ cl_int Execution::runGrid(Mover& mover, const Grid& grid, const PassObserver& ob
             // A driver may have worked on a copy. Mapping is what obliges it to update the host's memory.
             const ByteRange written = overlap(plan_->buffers[i].written, {0, slots_[i].bytes});
             if (!slots_[i].inPlace || written.empty()) continue;
-            void* mapped =
-                mover.queue().enqueueMapBuffer(slots_[i].wrapper, CL_FALSE, CL_MAP_READ, written.begin, written.size());
-            const cl::CommandQueue& queue = mover.queue();
-            queue.enqueueUnmapMemObject(slots_[i].wrapper, mapped, nullptr, mover.lastCommand());
+            void* mapped = mover.queue().enqueueMapBuffer(slots_[i].wrapper, CL_FALSE, CL_MAP_READ, written.begin,
+                                                          written.size(), nullptr, mover.track());
+            mover.queue().enqueueUnmapMemObject(slots_[i].wrapper, mapped, nullptr, mover.track());
         }
         mover.drain();
         unwrap();

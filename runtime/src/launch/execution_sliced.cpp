@@ -95,6 +95,7 @@ bool Execution::lockStreams(Mover& mover) {
 /// Asks for less memory than the last attempt did. Returns false if that cannot help.
 bool Execution::shrinkWindows() {
     if (captured_ || !Slicer::canSlice(*kernel_, true)) return false;
+    if (kernel_->arguments.size() >= KernelInterface::kMostArguments) return false;  // The windows need one more.
     if (windowBudget_ == 0) plan_ = nullptr;
     // Buffers are rounded up, and the driver needs memory too.
     windowBudget_ =

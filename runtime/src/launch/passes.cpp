@@ -23,42 +23,41 @@ cl_int PassQueue::start(const Grid& grid) {
     queued_ = 1;
     const cl::CommandQueue& queue = mover_->queue();
     arguments_->setPass(0);
-    return plan_->variant->enqueue(queue, arguments_->values(), grid, mover_->lastCommand());
+    return plan_->variant->enqueue(queue, arguments_->values(), grid, mover_->track());
 }
 
-void PassQueue::enqueueNext(cl::Event* done) {
+void PassQueue::enqueueNext() {
     const cl::CommandQueue& queue = mover_->queue();
     arguments_->setPass(queued_++);
-    const cl_int status = plan_->variant->enqueue(queue, arguments_->values(), plan_->grid, done);
+    const cl_int status = plan_->variant->enqueue(queue, arguments_->values(), plan_->grid, mover_->track());
     if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueNDRangeKernel");
 }
 
 int PassQueue::enqueueAll(int passes) {
-    while (queued_ < passes) enqueueNext(queued_ + 1 == passes ? mover_->lastCommand() : nullptr);
+    while (queued_ < passes) enqueueNext();
     return queued_;
 }
 
-cl::Event PassQueue::enqueueBatch(int end, FailureRecord& failure) {
-    cl::Event done;
-    while (queued_ < end) enqueueNext(queued_ + 1 == end && !plan_->footprint.mayFail ? &done : nullptr);
+Queue::Mark PassQueue::enqueueBatch(int end, FailureRecord& failure) {
+    while (queued_ < end) enqueueNext();
     failure.sitePlusOne = 0;
     if (plan_->footprint.mayFail) {
         mover_->queue().enqueueReadBuffer(mover_->lane().failure, CL_FALSE, 0, sizeof failure.sitePlusOne,
-                                          &failure.sitePlusOne, nullptr, &done);
+                                          &failure.sitePlusOne, nullptr, mover_->track());
     }
     mover_->queue().flush();
-    return done;
+    return mover_->lane().queue.mark();
 }
 
 int PassQueue::proceed(int passes, const PassObserver& observer) {
-    cl::Event earlierDone;
+    Queue::Mark earlierDone = 0;
     int earlierEnd = 0;
     auto lastWake = std::chrono::steady_clock::now();
     for (int batch = 0, size = 1; queued_ < passes; ++batch) {
-        cl::Event done =
+        const Queue::Mark done =
             enqueueBatch(queued_ + std::min(size, passes - queued_), failureCopy(mover_->lane(), batch % 2));
         if (batch > 0) {
-            earlierDone.wait();
+            mover_->lane().queue.await(earlierDone);
             if (failureCopy(mover_->lane(), 1 - batch % 2).sitePlusOne != 0) break;
         }
         if (observer && !observer(earlierEnd)) break;
@@ -66,7 +65,7 @@ int PassQueue::proceed(int passes, const PassObserver& observer) {
         if (batch > 0 && now - lastWake < kShortBatch) size = std::min(size * 4, kLargestBatch);
         if (now - lastWake > kLongBatch) size = std::max(size / 4, 1);
         lastWake = now;
-        earlierDone = std::move(done);
+        earlierDone = done;
         earlierEnd = queued_;
     }
     return queued_;

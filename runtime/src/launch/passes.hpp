@@ -23,8 +23,8 @@ public:
     int proceed(int passes, const PassObserver& observer);
 
 private:
-    void enqueueNext(cl::Event* done);
-    cl::Event enqueueBatch(int end, FailureRecord& failure);
+    void enqueueNext();
+    Queue::Mark enqueueBatch(int end, FailureRecord& failure);
 
     Mover* mover_;
     const Plan* plan_;

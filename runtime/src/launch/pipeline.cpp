@@ -37,15 +37,16 @@ Pipeline::Pipeline(Mover& mover, const Plan& plan, const Schedule& schedule, std
       arguments_(&arguments),
       hasStarted_(&hasStarted),
       isLocked_(!streams_.empty() && std::ranges::none_of(streams_, &ByteRange::empty, &Stream::locked)) {
+    lanes_->compute.renewIfFailed();
     up_->setUsesHeapLocks(false);
     down_.setUsesHeapLocks(false);
 }
 
 Pipeline::~Pipeline() {
-    if (retired_ < kernels_.size()) {
-        up_->abandon();
-        clFinish(lanes_->compute());
-    }
+    if (retired_ < kernels_.size()) up_->abandon();
+    // The queue must learn whether they failed.
+    for (; retired_ < kernels_.size(); ++retired_) *lanes_->compute.track() = std::move(kernels_[retired_]);
+    lanes_->compute.abandon();
     up_->setUsesHeapLocks(true);
 }
 
@@ -82,18 +83,16 @@ bool Pipeline::runRound() {
     const std::int64_t downloadedBefore = counts.downloadedBytes;
     const auto retire = [&] {
         retireKernel();
-        enqueueLocked(arrays, Direction::Down, retired_ - 1, nullptr);
+        enqueueLocked(arrays, Direction::Down, retired_ - 1);
     };
-    cl::Event uploads;
+    Queue& uploads = up_->lane().queue;
     while (hasMoreToQueue() && counts.uploadedBytes - uploadedBefore < kMostRoundBytes) {
-        cl::Event done;
-        enqueueLocked(arrays, Direction::Up, kernels_.size(), &done);
-        enqueueKernel(done() == nullptr ? nullptr : &done);
-        if (done() != nullptr) uploads = std::move(done);
+        const bool hasUploads = enqueueLocked(arrays, Direction::Up, kernels_.size());
+        enqueueKernel(hasUploads ? &uploads.last() : nullptr);
         if (retired_ < kernels_.size() && isComplete(kernels_[retired_])) retire();
     }
     while (retired_ < kernels_.size() && counts.downloadedBytes - downloadedBefore < kMostRoundBytes &&
-           Clock::now() < deadline && endsSoon(uploads)) {
+           Clock::now() < deadline && endsSoon(uploads.mark())) {
         retire();
     }
     up_->drain();
@@ -102,29 +101,31 @@ bool Pipeline::runRound() {
 }
 
 /// Whether the oldest kernel ends while the uploads last, or little later.
-bool Pipeline::endsSoon(const cl::Event& uploads) const {
+bool Pipeline::endsSoon(Queue::Mark uploads) const {
     auto deadline = Clock::now() + kPatience;
     while (!isComplete(kernels_[retired_])) {
-        if (uploads() != nullptr && !isComplete(uploads)) deadline = Clock::now() + kPatience;
+        if (up_->lane().queue.checkEnded() < uploads) deadline = Clock::now() + kPatience;
         if (Clock::now() > deadline) return false;
         std::this_thread::yield();
     }
     return true;
 }
 
-void Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t stage, cl::Event* done) {
+/// Returns whether there was anything to queue.
+bool Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t stage) {
     Mover& mover = direction == Direction::Up ? *up_ : down_;
     bool hasQueued = false;
     for (std::size_t i = 0; i < streams_.size(); ++i) {
         const Stream& stream = streams_[i];
         for (const ByteRange range : rangesOf(schedule_->stages[stage].buffers[stream.buffer], direction)) {
-            mover.enqueue(direction, memoryOf(stream, stage).buffer, range.begin, arrays.bytes(i, range), done);
+            mover.enqueue(direction, memoryOf(stream, stage).buffer, range.begin, arrays.bytes(i, range));
             mover.count(direction, std::array{Piece{stream.bundle.first, range, range.begin}});
             mover.device().countPageLocked(range.size());
             hasQueued = true;
         }
     }
     if (hasQueued) mover.queue().flush();
+    return hasQueued;
 }
 
 void Pipeline::runStagedStep() {
@@ -139,7 +140,8 @@ void Pipeline::runStagedStep() {
     // Whole buffers come down in parts that later slices do not repeat, so only windows can stop early.
     if (plan_->footprint.mayFail && plan_->wanted.windowed) {
         std::int32_t site = 0;
-        down_.queue().enqueueReadBuffer(up_->lane().failure, CL_TRUE, 0, sizeof site, &site);
+        down_.queue().enqueueReadBuffer(up_->lane().failure, CL_TRUE, 0, sizeof site, &site, nullptr, down_.track());
+        down_.drain();
         hasFailed_ = site != 0;
     }
 }
@@ -162,8 +164,10 @@ void Pipeline::enqueueKernel(const cl::Event* after) {
         arguments_->setBuffer(stream.buffer, &memoryOf(stream, index));
         if (plan_->wanted.windowed) arguments_->setWindow(stream.buffer, stage.buffers[stream.buffer].origin);
     }
+    if (plan_->wanted.windowed) arguments_->packWindows(up_->device().context());
+    const cl::CommandQueue& compute = lanes_->compute.handle();
     cl::Event done;
-    const cl_int status = plan_->variant->enqueue(lanes_->compute, arguments_->values(), stage.grid, &done, after);
+    const cl_int status = plan_->variant->enqueue(compute, arguments_->values(), stage.grid, &done, after);
     if (status != CL_SUCCESS) {
         if (*hasStarted_) throw cl::Error(status, "clEnqueueNDRangeKernel");
         refusal_ = status;
@@ -171,11 +175,13 @@ void Pipeline::enqueueKernel(const cl::Event* after) {
     }
     *hasStarted_ = true;
     kernels_.push_back(std::move(done));
-    lanes_->compute.flush();
+    compute.flush();
 }
 
-/// The oldest kernel must be complete.
+/// The oldest kernel must have ended. Its results count only if it and its uploads ended well.
 void Pipeline::retireKernel() {
+    up_->lane().queue.checkEnded();
+    if (!isComplete(kernels_[retired_])) kernels_[retired_].wait();
     const cl::Event& kernel = kernels_[retired_++];
     const cl_ulong start = kernel.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     const cl_ulong end = kernel.getProfilingInfo<CL_PROFILING_COMMAND_END>();

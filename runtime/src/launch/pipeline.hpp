@@ -46,10 +46,10 @@ public:
 private:
     bool runRound();
     void runStagedStep();
-    void enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t stage, cl::Event* done);
+    bool enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t stage);
     void moveStaged(Direction direction, std::size_t stage);
     void enqueueKernel(const cl::Event* after);
-    [[nodiscard]] bool endsSoon(const cl::Event& uploads) const;
+    [[nodiscard]] bool endsSoon(Queue::Mark uploads) const;
     void retireKernel();
     [[nodiscard]] bool hasMoreToQueue() const;
 

@@ -58,15 +58,22 @@ std::vector<HostCopy> layOut(std::span<const Piece> pieces, std::byte* memory) {
 }  // namespace
 
 Mover::Mover(Device& device, const HostMemory& host, TransferCounts& counts)
-    : device_(&device), loan_(device.borrowLane()), lane_(loan_.get()), host_(&host), counts_(&counts) {}
+    : device_(&device), loan_(device.borrowLane()), lane_(loan_.get()), host_(&host), counts_(&counts) {
+    renewLane();
+}
 
 Mover::Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts& counts)
-    : device_(&device), lane_(&lane), host_(&host), counts_(&counts) {}
+    : device_(&device), lane_(&lane), host_(&host), counts_(&counts) {
+    renewLane();
+}
+
+void Mover::renewLane() {
+    if (lane_->queue.renewIfFailed()) lane_->failureIsZero = false;
+}
 
 const cl::CommandQueue& Mover::queue() {
     busy_ = true;
-    if (lastCommand_() != nullptr) lastCommand_ = cl::Event();
-    return lane_->queue;
+    return lane_->queue.handle();
 }
 
 void Mover::pollInsteadOfSleeping() {
@@ -104,7 +111,7 @@ void Mover::moveThroughScratch(Direction direction, const cl::Buffer& buffer, st
     std::byte* const memory = scratch(static_cast<std::size_t>(totalBytes(pieces))).data();
     const std::vector<HostCopy> copies = layOut(pieces, memory);
     if (direction == Direction::Up) copyHostArrays(*host_, copies, direction);
-    enqueueRuns(direction, buffer, pieces, memory, lastCommand());
+    enqueueRuns(direction, buffer, pieces, memory);
     if (direction == Direction::Down) pendingDownloads_.insert(pendingDownloads_.end(), copies.begin(), copies.end());
 }
 
@@ -113,8 +120,9 @@ void Mover::moveThroughMap(Direction direction, const cl::Buffer& buffer, std::s
     const std::int64_t bytes = pieces.back().deviceOffset + pieces.back().range.size() - first;
     auto* const mapped = static_cast<std::byte*>(
         queue().enqueueMapBuffer(buffer, CL_TRUE, direction == Direction::Up ? CL_MAP_WRITE : CL_MAP_READ,
-                                 static_cast<std::size_t>(first), static_cast<std::size_t>(bytes)));
+                                 static_cast<std::size_t>(first), static_cast<std::size_t>(bytes), nullptr, track()));
     try {
+        drain();
         std::vector<HostCopy> copies;
         copies.reserve(pieces.size());
         for (const Piece& piece : pieces)
@@ -124,29 +132,30 @@ void Mover::moveThroughMap(Direction direction, const cl::Buffer& buffer, std::s
         queue().enqueueUnmapMemObject(buffer, mapped);
         throw;
     }
-    queue().enqueueUnmapMemObject(buffer, mapped);
+    queue().enqueueUnmapMemObject(buffer, mapped, nullptr, track());
 }
 
 void Mover::moveThroughRing(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
     const auto loads = loadsOf(pieces, StagingRing::kSlotBytes);
     const auto ring = device_->borrowRing();
     const DrainOnError drainOnError(*this);
-    std::array<cl::Event, StagingRing::kSlots> done;
+    std::array<Queue::Mark, StagingRing::kSlots> done{};
     const auto slotOf = [&](std::size_t load) {
         return ring->memory.bytes().data() + load % StagingRing::kSlots * StagingRing::kSlotBytes;
     };
     // Each step first retires the load that last used its slot.
     for (std::size_t load = 0; load < loads.size() + StagingRing::kSlots; ++load) {
-        cl::Event& event = done.at(load % StagingRing::kSlots);
+        Queue::Mark& copies = done.at(load % StagingRing::kSlots);
         if (load >= StagingRing::kSlots) {
-            event.wait();
+            lane_->queue.await(copies);
             if (direction == Direction::Down) {
                 copyHostArrays(*host_, layOut(loads[load - StagingRing::kSlots], slotOf(load)), direction);
             }
         }
         if (load >= loads.size()) continue;
         if (direction == Direction::Up) copyHostArrays(*host_, layOut(loads[load], slotOf(load)), direction);
-        enqueueRuns(direction, buffer, loads[load], slotOf(load), &event);
+        enqueueRuns(direction, buffer, loads[load], slotOf(load));
+        copies = lane_->queue.mark();
         queue().flush();
     }
 }
@@ -200,37 +209,39 @@ std::uint64_t Mover::operation() {
     return operation_;
 }
 
-void Mover::enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory,
-                    cl::Event* done) {
+void Mover::enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory) {
     const auto at = static_cast<std::size_t>(offset);
     if (direction == Direction::Up) {
-        queue().enqueueWriteBuffer(buffer, CL_FALSE, at, memory.size(), memory.data(), nullptr, done);
+        queue().enqueueWriteBuffer(buffer, CL_FALSE, at, memory.size(), memory.data(), nullptr, track());
     } else {
-        queue().enqueueReadBuffer(buffer, CL_FALSE, at, memory.size(), memory.data(), nullptr, done);
+        queue().enqueueReadBuffer(buffer, CL_FALSE, at, memory.size(), memory.data(), nullptr, track());
     }
 }
 
 /// One command for each run of pieces that are neighbours on the device.
-void Mover::enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces, std::byte* memory,
-                        cl::Event* done) {
+void Mover::enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces,
+                        std::byte* memory) {
     for (std::size_t next = 0; next < pieces.size();) {
         const std::int64_t offset = pieces[next].deviceOffset;
         std::int64_t bytes = 0;
         while (next < pieces.size() && pieces[next].deviceOffset == offset + bytes)
             bytes += pieces[next++].range.size();
-        enqueue(direction, buffer, offset, {memory, static_cast<std::size_t>(bytes)},
-                next == pieces.size() ? done : nullptr);
+        enqueue(direction, buffer, offset, {memory, static_cast<std::size_t>(bytes)});
         memory += bytes;
     }
 }
 
 void Mover::write(const cl::Buffer& buffer, std::int64_t offset, std::span<const std::byte> bytes) {
-    queue().enqueueWriteBuffer(buffer, CL_TRUE, static_cast<std::size_t>(offset), bytes.size(), bytes.data());
+    queue().enqueueWriteBuffer(buffer, CL_TRUE, static_cast<std::size_t>(offset), bytes.size(), bytes.data(), nullptr,
+                               track());
+    drain();
     count(Direction::Up, static_cast<std::int64_t>(bytes.size()));
 }
 
 void Mover::read(const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> bytes) {
-    queue().enqueueReadBuffer(buffer, CL_TRUE, static_cast<std::size_t>(offset), bytes.size(), bytes.data());
+    queue().enqueueReadBuffer(buffer, CL_TRUE, static_cast<std::size_t>(offset), bytes.size(), bytes.data(), nullptr,
+                              track());
+    drain();
     count(Direction::Down, static_cast<std::int64_t>(bytes.size()));
 }
 
@@ -259,9 +270,7 @@ std::span<std::byte> Mover::scratch(std::size_t bytes) {
 
 void Mover::drain() {
     if (!busy_) return;
-    const bool canPoll = lastCommand_() != nullptr;
-    if (canPoll) lane_->queue.flush();
-    if (!canPoll || !poll(lastCommand_)) lane_->queue.finish();
+    lane_->queue.finish(polls_);
     busy_ = false;
 }
 
@@ -272,7 +281,7 @@ void Mover::finish() {
 }
 
 void Mover::abandon() noexcept {
-    if (busy_) clFinish(lane_->queue());
+    if (busy_) lane_->queue.abandon();
     busy_ = false;
     scratchUsed_ = 0;
     pendingDownloads_.clear();

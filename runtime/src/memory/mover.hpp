@@ -36,14 +36,12 @@ public:
     [[nodiscard]] TransferCounts& counts() const { return *counts_; }
     [[nodiscard]] Lane& lane() const { return *lane_; }
 
-    /// For commands of the caller's own, which finish() then waits for.
+    /// For commands of the caller's own, which finish() then waits for. Each must be given track() for its event.
     const cl::CommandQueue& queue();
+    cl::Event* track() { return lane_->queue.track(); }
 
     /// For brief work on a CPU device.
     void pollInsteadOfSleeping();
-
-    /// Where the event of the command being queued belongs, if drain() has a use for it; else null.
-    cl::Event* lastCommand() { return polls_ ? &lastCommand_ : nullptr; }
 
     /// For a caller that holds the device's activity, or whose arrays are too large to lock.
     void setUsesHeapLocks(bool uses) { usesHeapLocks_ = uses; }
@@ -52,8 +50,7 @@ public:
     std::uint64_t operation();
 
     /// Queues a copy of page-locked memory. It is not counted.
-    void enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory,
-                 cl::Event* done = nullptr);
+    void enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory);
     void count(Direction direction, std::span<const Piece> pieces);
 
     /// `pieces` are in the order of their device offsets. The host's values are captured before this returns, except
@@ -80,13 +77,13 @@ public:
     void abandon() noexcept;
 
 private:
+    void renewLane();
     void moveThroughScratch(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     void moveThroughMap(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     void moveThroughRing(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     bool moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece);
     bool moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece);
-    void enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces, std::byte* memory,
-                     cl::Event* done);
+    void enqueueRuns(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces, std::byte* memory);
     void count(Direction direction, std::int64_t bytes);
 
     Device* device_;
@@ -98,7 +95,6 @@ private:
     bool busy_ = false;
     bool polls_ = false;
     bool usesHeapLocks_ = true;
-    cl::Event lastCommand_;
     std::size_t scratchUsed_ = 0;
     std::vector<HostCopy> pendingDownloads_;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "memory/mapped_copy.hpp"
 #include "memory/parallel_copy.hpp"
 
 namespace bytelift {
@@ -24,8 +25,13 @@ void copyPinned(const HostMemory& host, std::span<const HostCopy> copies, Direct
         if (arrays[position] != copy.array) ++position;
         std::byte* const inArray = pins[position] + copy.range.begin;
         const auto bytes = static_cast<std::size_t>(copy.range.size());
-        moves.push_back(direction == Direction::Up ? MemoryCopy{copy.native, inArray, bytes}
-                                                   : MemoryCopy{inArray, copy.native, bytes});
+        const MemoryCopy move = direction == Direction::Up ? MemoryCopy{copy.native, inArray, bytes}
+                                                           : MemoryCopy{inArray, copy.native, bytes};
+        if (host.arrays[copy.array].isMapped) {
+            copyMapped(move, direction);
+        } else {
+            moves.push_back(move);
+        }
     }
     copyInParallel(moves);
 }

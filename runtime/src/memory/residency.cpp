@@ -43,7 +43,7 @@ public:
     void run(Mover& mover) const {
         for (const Copy& copy : copies_) {
             mover.queue().enqueueCopyBuffer(copy.from->buffer, copy.to->buffer, copy.fromOffset, copy.toOffset,
-                                            copy.bytes);
+                                            copy.bytes, nullptr, mover.track());
         }
         mover.drain();
     }

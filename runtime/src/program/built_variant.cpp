@@ -9,6 +9,7 @@
 
 #include "bytelift/runtime/errors.hpp"
 #include "bytelift/runtime/log.hpp"
+#include "device/driver_cache.hpp"
 #include "device/signal_guard.hpp"
 #include "program/background.hpp"
 #include "program/program_cache.hpp"
@@ -69,6 +70,7 @@ void BuiltVariant::build(Device& device, const KernelCode& code) {
     const std::string source = code.source(variant_);
     const std::string options = buildOptions(device.info(), *code.interface);
     const std::string key = cacheKey(device.info(), *code.interface, source);
+    requireRoomToBuild(device.info().platformName);
     const BuildPermit permit;
     const SavedSignalHandlers handlers;
     if (auto binary = code.cacheFolder.empty() ? std::nullopt : ProgramCache(code.cacheFolder).load(key)) {
@@ -81,7 +83,8 @@ void BuiltVariant::build(Device& device, const KernelCode& code) {
     logDebug(fmt::format("compiling {} for {}", code.name, device.info().name));
     cl::Program program = fromSource(device, options, source);
     kernel_ = cl::Kernel(program, code.interface->functionName.c_str());
-    if (!code.cacheFolder.empty()) unsaved_ = Unsaved{std::move(program), code.cacheFolder, key};
+    if (!code.cacheFolder.empty())
+        unsaved_ = Unsaved{std::move(program), code.cacheFolder, key, device.info().platformName};
 }
 
 void BuiltVariant::save() {
@@ -92,11 +95,14 @@ void BuiltVariant::save() {
     const ProgramCache cache(unsaved->folder);
     if (!cache.isWritable()) return;
     try {
+        requireRoomToBuild(unsaved->platformName);
         const SavedSignalHandlers handlers;
         const auto binaries = unsaved->program.getInfo<CL_PROGRAM_BINARIES>();
         if (!binaries.empty() && !binaries.front().empty()) cache.store(unsaved->key, binaries.front());
     } catch (const cl::Error& error) {
         logInfo("the driver gave no binary to cache: " + describe(error));
+    } catch (const Refusal& refusal) {
+        logInfo(refusal.what());
     }
 }
 

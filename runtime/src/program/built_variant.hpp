@@ -58,6 +58,7 @@ private:
         cl::Program program;
         std::filesystem::path folder;
         std::string key;
+        std::string platformName;
     };
 
     void build(Device& device, const KernelCode& code);

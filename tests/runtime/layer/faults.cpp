@@ -10,6 +10,8 @@
 #include <tuple>
 #include <type_traits>
 
+#include "termination.hpp"
+
 namespace {
 
 using Table = cl_icd_dispatch;
@@ -19,6 +21,8 @@ struct Control {
     std::atomic<std::int64_t> failingCall;  ///< Its number, from 1.
     std::atomic<std::int64_t> staysLost;    ///< If not 0, all later calls fail too.
     std::atomic<std::int64_t> references;   ///< To the driver's objects, for finding leaks.
+    std::atomic<std::int64_t> commands;
+    std::atomic<std::int64_t> terminatedCommand;  ///< Its number, from 1. With `staysLost`, its queue fails too.
 };
 
 enum class Role : std::uint8_t { Plain, Waits, Creates, Retains, Releases };
@@ -28,6 +32,11 @@ Table below{};
 
 bool isLost() {
     return control->staysLost != 0 && control->failingCall != 0 && control->calls >= control->failingCall;
+}
+
+Fate nextFate() {
+    if (++control->commands != control->terminatedCommand) return Fate::Runs;
+    return control->staysLost != 0 ? Fate::TerminatedWithQueue : Fate::Terminated;
 }
 
 template <typename Argument>
@@ -76,6 +85,7 @@ void injectFaults(Table& table) {
     if (file < 0) return;
     control = static_cast<Control*>(mmap(nullptr, sizeof(Control), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
     close(file);
+    terminateCommands(table, nextFate);
     below = table;
     wrap<Role::Plain, &Table::clGetPlatformInfo, &Table::clGetDeviceIDs, &Table::clGetDeviceInfo,
          &Table::clGetContextInfo, &Table::clGetCommandQueueInfo, &Table::clBuildProgram, &Table::clGetProgramInfo,

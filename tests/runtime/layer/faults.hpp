@@ -1,5 +1,5 @@
-// Makes any call of the driver fail. A test steers this through the file that BYTELIFT_TEST_CONTROL names, which both
-// sides map: it holds the numbers of Control.
+// Makes any call of the driver fail, or any command be terminated. A test steers this through the file that
+// BYTELIFT_TEST_CONTROL names, which both sides map: it holds the numbers of Control.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300

@@ -13,6 +13,8 @@
 //   otherPlatform=1  the platform has a name that Bytelift does not know
 //   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
 //   buildMillis=N    each build after the first takes that much longer
+//   mostArgumentBytes=N  a kernel with more bytes of arguments is refused
+//   takeSignal=N     each build installs a handler for that signal
 //   showLaunches=1   each kernel that is queued is reported
 //   showReads=1      so is each read of a buffer
 //
@@ -21,6 +23,7 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -176,8 +179,19 @@ cl_program createFromBinary(cl_context context, cl_uint count, const cl_device_i
     return driver->clCreateProgramWithBinary(context, count, devices, lengths, binaries, binaryStatus, status);
 }
 
+void swallowSignal(int /*signal*/) {}
+
+/// Counts every argument as a pointer, as the standard's own example does.
+cl_int setKernelArgument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+    if (!exceeds(index * sizeof(cl_mem) + size, "mostArgumentBytes"))
+        return driver->clSetKernelArg(kernel, index, size, value);
+    report("refused an argument");
+    return CL_OUT_OF_RESOURCES;
+}
+
 cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
                     void (*notify)(cl_program, void*), void* data) {
+    if (habit("takeSignal") != 0) static_cast<void>(std::signal(static_cast<int>(habit("takeSignal")), swallowSignal));
     const bool isSlow = builds++ > 0 && habit("buildMillis") != 0;
     if (isSlow) {
         report("slow build begins");
@@ -225,6 +239,7 @@ extern "C" {
     layer.clCreateProgramWithSource = createFromSource;
     layer.clCreateProgramWithBinary = createFromBinary;
     layer.clReleaseKernel = releaseKernel;
+    layer.clSetKernelArg = setKernelArgument;
     layer.clBuildProgram = buildProgram;
     injectFaults(layer);
     *num_entries_ret = kEntries;

@@ -65,7 +65,9 @@ public:
         }
         for (std::size_t index = 0; variant.windowed && index < bufferNames_.size(); ++index) {
             if (interface_.buffers[index].space != Buffer::Space::Local)
-                windows_.emplace_back(bufferNames_[index], symbols_.names.fresh(bufferNames_[index] + ".window"));
+                windows_.emplace_back(bufferNames_[index], interface_.packsWindows()
+                                                               ? fmt::format("packed_windows[{}]", windows_.size())
+                                                               : symbols_.names.fresh(bufferNames_[index] + ".window"));
         }
         for (const Input& input : interface_.inputs)
             symbols_.inputs.push_back(symbols_.names.fresh(inputName(interface_, input)));
@@ -245,7 +247,11 @@ private:
         const BarrierStyle style = barrierStyle();
         std::vector<std::string> parameters;
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
-        for (const auto& [buffer, start] : windows_) parameters.push_back("long " + start);
+        if (interface_.packsWindows() && !windows_.empty()) {
+            parameters.emplace_back("global const long* restrict packed_windows");
+        } else {
+            for (const auto& [buffer, start] : windows_) parameters.push_back("long " + start);
+        }
         Expressions expressions(module_, kernel_, symbols_);
         std::string attribute =
             group_ ? fmt::format("__attribute__((reqd_work_group_size({})))\n", fmt::join(*group_, ", ")) : "";

@@ -10,8 +10,7 @@
 namespace bytelift::opencl {
 
 void chooseSignature(ir::Module& module) {
-    // Every device takes 1024 bytes of arguments, which is this many pointers.
-    constexpr std::size_t kMostArguments = 128;
+    constexpr std::size_t kMostArguments = KernelInterface::kMostArguments;
     constexpr std::size_t kLaunchArguments = 6;
     KernelInterface& kernel = module.interface;
     kernel.functionName = identifierFrom(module.kernel.name) + "_kernel";

@@ -49,6 +49,7 @@ struct HostArray {
     Resident* resident = nullptr;
     Sync sync = Sync::Implicit;
     bool isOverwritten = false;  ///< The caller vouches that the launch needs none of its values.
+    bool isMapped = false;  ///< Its pages are a file's, and may vanish. It is only ever copied, and MemoryFault thrown.
 };
 
 /// Reaches the arrays that the host may move. Holding them pinned stalls its collector.

@@ -25,4 +25,9 @@ struct DeviceError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+/// Part of a mapped file is gone. Work may have run.
+struct MemoryFault : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 }  // namespace bytelift

@@ -16,9 +16,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Runs a class's main method in a fresh JVM, for what can only happen once in a process or would harm it. */
-final class ChildJvm {
+public final class ChildJvm {
     /** Whether tests that CI runs a slice of should run in full. */
-    static final boolean LONG = Boolean.getBoolean("bytelift.test.long");
+    public static final boolean LONG = Boolean.getBoolean("bytelift.test.long");
 
     private static final int PATIENCE_SECONDS = LONG ? 3600 : 240;
 
@@ -28,7 +28,7 @@ final class ChildJvm {
     private Path javaHome = Path.of(System.getProperty("java.home"));
     private boolean layered;
 
-    ChildJvm(Class<?> main) {
+    public ChildJvm(Class<?> main) {
         this.main = main;
         for (String inherited : List.of("bytelift.device", "bytelift.cache", "bytelift.test.long")) {
             if (System.getProperty(inherited) != null) {
@@ -60,18 +60,18 @@ final class ChildJvm {
         return this;
     }
 
-    ChildJvm with(String... more) {
+    public ChildJvm with(String... more) {
         options.addAll(List.of(more));
         return this;
     }
 
-    ChildJvm env(String name, String value) {
+    public ChildJvm env(String name, String value) {
         environment.put(name, value);
         return this;
     }
 
     /** Puts the test layer over the driver, with the habits that its source file lists. */
-    ChildJvm layer(String habits) {
+    public ChildJvm layer(String habits) {
         layered = true;
         Path library = Path.of(System.getProperty("bytelift.test.build"), "cmake/tests/runtime",
                 "libbytelift_test_layer.so");
@@ -79,7 +79,7 @@ final class ChildJvm {
     }
 
     /** Returns all that the child printed, after checking that it ended well. */
-    String run(String... arguments) {
+    public String run(String... arguments) {
         List<String> command = new ArrayList<>(List.of(javaHome.resolve("bin/java").toString(),
                 "--enable-native-access=ALL-UNNAMED", "-cp", System.getProperty("java.class.path")));
         command.addAll(options);

@@ -31,8 +31,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * Each call of the driver fails in turn, alone or with all that follow it. The outcome is an exception or a fallback,
- * never a crash, a hang, a leak, stale data or work done twice.
+ * Each call of the driver fails in turn, alone or with all that follow it. Then each command is terminated in turn,
+ * alone or with its queue. The outcome is an exception or a fallback, never a crash, a hang, a leak, stale data or
+ * work done twice.
  */
 @Tag("once")
 class DriverFaultsTest {
@@ -41,6 +42,8 @@ class DriverFaultsTest {
     private static final int FAILING_CALL = 1;
     private static final int STAYS_LOST = 2;
     private static final int REFERENCES = 3;
+    private static final int COMMANDS = 4;
+    private static final int TERMINATED_COMMAND = 5;
 
     @TempDir
     private Path folder;
@@ -48,7 +51,7 @@ class DriverFaultsTest {
     private static LongBuffer map(Path file) throws IOException {
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.READ,
                 StandardOpenOption.WRITE)) {
-            return channel.map(FileChannel.MapMode.READ_WRITE, 0, 4 * Long.BYTES).order(ByteOrder.nativeOrder())
+            return channel.map(FileChannel.MapMode.READ_WRITE, 0, 6 * Long.BYTES).order(ByteOrder.nativeOrder())
                     .asLongBuffer();
         }
     }
@@ -176,8 +179,15 @@ class DriverFaultsTest {
                     () -> throwing(overrunning), () -> explicit(resident), () -> implicit(large, 1),
                     () -> implicit(tooLarge, 1));
             int faults = 0;
+            int terminations = 0;
             for (Scenario scenario : scenarios) {
-                faults += sweep(scenario, 0) + sweep(scenario, 1);
+                for (int staysLost = 0; staysLost <= 1; staysLost++) {
+                    faults += sweep(scenario, CALLS, FAILING_CALL, staysLost);
+                    terminations += sweep(scenario, COMMANDS, TERMINATED_COMMAND, staysLost);
+                }
+                // A queue that has failed must be gone by now.
+                assertOnDevice(small.execute(1000));
+                assertOnDevice(tooLarge.execute(tooLarge.data.length));
             }
             assertOnDevice(small.execute(1000));
             resident.close();
@@ -186,28 +196,31 @@ class DriverFaultsTest {
             do {
                 assertTrue(references.size() <= 3, () -> "the driver's objects keep growing: " + references);
                 for (Scenario scenario : scenarios.subList(0, ChildJvm.LONG ? 7 : 5)) {
-                    sweep(scenario, 0);
+                    sweep(scenario, CALLS, FAILING_CALL, 0);
+                    sweep(scenario, COMMANDS, TERMINATED_COMMAND, 1);
                 }
                 resident.close();
                 references.add(0, settledReferences());
             } while (references.get(0) > references.get(1));
-            System.out.println("failed " + faults + " calls, leaving " + references + " references");
+            System.out.println("failed " + faults + " calls and " + terminations + " commands, leaving " + references
+                    + " references");
         }
 
-        private static int sweep(Scenario scenario, int staysLost) {
+        /** {@code counter} and {@code trigger} are places in the control file. */
+        private static int sweep(Scenario scenario, int counter, int trigger, int staysLost) {
             for (int warmUp = 0; warmUp < 3; warmUp++) {
                 scenario.get().run();
             }
             control.put(STAYS_LOST, staysLost);
             for (int call = 1, faults = 0;; call += ChildJvm.LONG || call < 60 ? 1 : 7, faults++) {
-                long failing = control.get(CALLS) + call;
-                control.put(FAILING_CALL, failing);
+                long failing = control.get(counter) + call;
+                control.put(trigger, failing);
                 Runnable check = scenario.get();
-                control.put(FAILING_CALL, 0);
-                boolean wasReached = control.get(CALLS) >= failing;
+                control.put(trigger, 0);
+                boolean wasReached = control.get(counter) >= failing;
                 check.run();
                 if (!wasReached) {
-                    assertTrue(faults > 2);
+                    assertTrue(faults > (counter == CALLS ? 2 : 0));
                     return faults;
                 }
             }

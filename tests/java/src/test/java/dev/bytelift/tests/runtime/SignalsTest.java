@@ -6,14 +6,17 @@ import static dev.bytelift.tests.runtime.Checks.onThreads;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.Device;
 import dev.bytelift.Parallel;
 import dev.bytelift.tests.runtime.Kernels.Increment;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -125,6 +128,51 @@ class SignalsTest {
             }));
             new ProcessBuilder("sh", "-c", "kill -TERM " + ProcessHandle.current().pid()).start();
             Thread.sleep(TimeUnit.MINUTES.toMillis(1));
+        }
+    }
+
+    @Test
+    void theProgramsHandlersStayAndADriversDoNot() throws IOException {
+        // The layer takes SIGTERM at each build, and the second build is slow.
+        ChildJvm child = cold(Handlers.class).layer("takeSignal=15,buildMillis=1500").with("-Dbytelift.tuning=false");
+        assertContains(child.run(), "slow build ends", "both handled");
+    }
+
+    static final class Handlers {
+        public static void main(String[] arguments) throws Exception {
+            CountDownLatch handled = new CountDownLatch(2);
+            handle("TERM", handled);
+            int[] data = new int[8];
+            Parallel.forEach(8, i -> data[i] = i);
+            Thread builder = new Thread(() -> Parallel.forEach(8, i -> data[i] *= 7));
+            builder.start();
+            while (!isBuilding()) {
+                Thread.sleep(10);
+            }
+            handle("USR1", handled);
+            builder.join();
+            long self = ProcessHandle.current().pid();
+            new ProcessBuilder("sh", "-c", "kill -TERM " + self + "; kill -USR1 " + self).start();
+            assertTrue(handled.await(1, TimeUnit.MINUTES));
+            System.out.println("both handled");
+        }
+
+        /** The child's output goes to a file. */
+        private static boolean isBuilding() throws IOException {
+            return Files.readString(Path.of("/proc/self/fd/2")).contains("slow build begins");
+        }
+
+        /** By reflection, since the compiler warns about sun.misc. */
+        private static void handle(String name, CountDownLatch handled) throws ReflectiveOperationException {
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            signal.getMethod("handle", signal, handler).invoke(null,
+                    signal.getConstructor(String.class).newInstance(name),
+                    Proxy.newProxyInstance(Handlers.class.getClassLoader(), new Class<?>[] {handler},
+                            (proxy, method, values) -> {
+                                handled.countDown();
+                                return null;
+                            }));
         }
     }
 
