@@ -4,26 +4,33 @@
 
 #include <algorithm>
 #include <memory>
-#include <mutex>
 #include <new>
+#include <span>
+#include <string>
+#include <string_view>
 
 namespace bytelift::jni {
 namespace {
 
 struct Capture {
+    jvmtiEnv* tools = nullptr;
     jclass wanted = nullptr;
+    std::string name;
     ClassBytes bytes;
 };
 
 /// The hook runs on the thread that asked for the retransformation.
 thread_local Capture* currentCapture = nullptr;
 
-void JNICALL onClassFile(jvmtiEnv* tools, JNIEnv* env, jclass redefined, jobject /*loader*/, const char* /*name*/,
+void JNICALL onClassFile(jvmtiEnv* tools, JNIEnv* env, jclass redefined, jobject /*loader*/, const char* name,
                          jobject /*domain*/, jint length, const unsigned char* data, jint* newLength,
                          unsigned char** newData) {
     Capture* capture = currentCapture;
-    if (capture == nullptr || redefined == nullptr || env->IsSameObject(redefined, capture->wanted) == JNI_FALSE)
+    if (capture == nullptr || capture->tools != tools || redefined == nullptr ||
+        env->IsSameObject(redefined, capture->wanted) == JNI_FALSE)
         return;
+    // Classes that the JVM loads on the way can arrive as if they were the one being retransformed.
+    if (name == nullptr || capture->name != name) return;
     try {
         capture->bytes.emplace(data, data + length);
     } catch (const std::bad_alloc&) {
@@ -43,7 +50,9 @@ jvmtiEnv* openTools(JNIEnv* env, const jvmtiCapabilities& capabilities) {
     if (env->GetJavaVM(&vm) != JNI_OK || vm->GetEnv(reinterpret_cast<void**>(&tools), JVMTI_VERSION_1_2) != JNI_OK) {
         return nullptr;
     }
-    return tools->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE ? tools : nullptr;
+    if (tools->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE) return tools;
+    tools->DisposeEnvironment();
+    return nullptr;
 }
 
 jvmtiEnv* readingTools(JNIEnv* env) {
@@ -56,47 +65,42 @@ jvmtiEnv* readingTools(JNIEnv* env) {
     return kTools;
 }
 
-/// Apart from readingTools, so that programs without classes in memory never make the JVM prepare for redefinition.
-jvmtiEnv* retransformingTools(JNIEnv* env) {
-    static jvmtiEnv* const kTools = [env] {
-        jvmtiCapabilities capabilities{};
-        capabilities.can_retransform_classes = 1;
-        jvmtiEventCallbacks callbacks{};
-        callbacks.ClassFileLoadHook = onClassFile;
-        jvmtiEnv* tools = openTools(env, capabilities);
-        return tools != nullptr && tools->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE ? tools
-                                                                                                              : nullptr;
-    }();
-    return kTools;
+struct Dispose {
+    void operator()(jvmtiEnv* tools) const { tools->DisposeEnvironment(); }
+};
+
+/// Hooks run in the order in which their environments were made, so a new one sees the work of every agent.
+std::unique_ptr<jvmtiEnv, Dispose> hookClassFiles(JNIEnv* env) {
+    jvmtiCapabilities capabilities{};
+    capabilities.can_retransform_classes = 1;
+    std::unique_ptr<jvmtiEnv, Dispose> tools(openTools(env, capabilities));
+    jvmtiEventCallbacks callbacks{};
+    callbacks.ClassFileLoadHook = onClassFile;
+    if (!tools || tools->SetEventCallbacks(&callbacks, sizeof callbacks) != JVMTI_ERROR_NONE ||
+        tools->SetEventNotificationMode(JVMTI_ENABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK, nullptr) != JVMTI_ERROR_NONE) {
+        return nullptr;
+    }
+    return tools;
 }
 
-/// Keeps the hook on while any thread needs it. A lock around the whole retransformation could deadlock, since that
-/// may load classes.
-class HookUse {
-public:
-    explicit HookUse(jvmtiEnv* tools) : tools_(tools) { change(+1); }
-    ~HookUse() { change(-1); }
-    HookUse(const HookUse&) = delete;
-    HookUse& operator=(const HookUse&) = delete;
+/// Owns memory that the tool interface allocated.
+template <typename Element>
+auto owning(jvmtiEnv* tools, Element* memory) {
+    const auto release = [tools](Element* owned) { tools->Deallocate(reinterpret_cast<unsigned char*>(owned)); };
+    return std::unique_ptr<Element, decltype(release)>(memory, release);
+}
 
-private:
-    void change(int difference) {
-        static std::mutex mutex;
-        static int users = 0;
-        const std::lock_guard lock(mutex);
-        users += difference;
-        tools_->SetEventNotificationMode(users > 0 ? JVMTI_ENABLE : JVMTI_DISABLE, JVMTI_EVENT_CLASS_FILE_LOAD_HOOK,
-                                         nullptr);
-    }
-
-    jvmtiEnv* tools_;
-};
+template <typename Bytes>
+void appendWithLength(std::vector<std::uint8_t>& target, const Bytes& bytes) {
+    target.push_back(static_cast<std::uint8_t>(bytes.size() >> 8));
+    target.push_back(static_cast<std::uint8_t>(bytes.size()));
+    target.insert(target.end(), bytes.begin(), bytes.end());
+}
 
 /// Appends memory that the tool interface allocated, and frees it.
 std::vector<std::uint8_t> takeOver(jvmtiEnv* tools, std::vector<std::uint8_t> prefix, unsigned char* data,
                                    jint length) {
-    const auto release = [tools](unsigned char* memory) { tools->Deallocate(memory); };
-    const std::unique_ptr<unsigned char, decltype(release)> owned(data, release);
+    const auto owned = owning(tools, data);
     prefix.insert(prefix.end(), data, data + length);
     return prefix;
 }
@@ -104,10 +108,14 @@ std::vector<std::uint8_t> takeOver(jvmtiEnv* tools, std::vector<std::uint8_t> pr
 }  // namespace
 
 ClassBytes loadedClassFile(JNIEnv* env, jclass type) {
-    jvmtiEnv* tools = retransformingTools(env);
-    if (tools == nullptr) return std::nullopt;
-    const HookUse hook(tools);
-    Capture capture{.wanted = static_cast<jclass>(env->NewGlobalRef(type))};
+    const auto tools = hookClassFiles(env);
+    char* descriptor = nullptr;
+    if (!tools || tools->GetClassSignature(type, &descriptor, nullptr) != JVMTI_ERROR_NONE) return std::nullopt;
+    const auto ownedDescriptor = owning(tools.get(), descriptor);
+    const std::string_view name(descriptor + 1);
+    Capture capture{.tools = tools.get(),
+                    .wanted = static_cast<jclass>(env->NewGlobalRef(type)),
+                    .name = std::string(name.substr(0, name.size() - 1))};
     Capture* outer = currentCapture;
     currentCapture = &capture;
     tools->RetransformClasses(1, &type);
@@ -124,6 +132,28 @@ ClassBytes constantPool(JNIEnv* env, jclass type) {
     if (tools == nullptr || tools->GetConstantPool(type, &count, &length, &data) != JVMTI_ERROR_NONE)
         return std::nullopt;
     return takeOver(tools, {static_cast<std::uint8_t>(count >> 8), static_cast<std::uint8_t>(count)}, data, length);
+}
+
+ClassBytes loadedMethods(JNIEnv* env, jclass type) {
+    jvmtiEnv* tools = readingTools(env);
+    jint count = 0;
+    jmethodID* methods = nullptr;
+    if (tools == nullptr || tools->GetClassMethods(type, &count, &methods) != JVMTI_ERROR_NONE) return std::nullopt;
+    const auto ownedMethods = owning(tools, methods);
+    std::vector<std::uint8_t> listing;
+    for (auto* const method : std::span(methods, static_cast<std::size_t>(count))) {
+        const ClassBytes code = bytecodes(env, method);
+        char* name = nullptr;
+        char* descriptor = nullptr;
+        if (!code || code->empty() || tools->GetMethodName(method, &name, &descriptor, nullptr) != JVMTI_ERROR_NONE)
+            continue;
+        const auto ownedName = owning(tools, name);
+        const auto ownedDescriptor = owning(tools, descriptor);
+        appendWithLength(listing, std::string(name));
+        appendWithLength(listing, std::string(descriptor));
+        appendWithLength(listing, *code);
+    }
+    return listing;
 }
 
 ClassBytes bytecodes(JNIEnv* env, jmethodID method) {

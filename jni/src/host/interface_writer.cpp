@@ -66,6 +66,7 @@ private:
         write(recipe.kind, recipe.type, recipe.index, recipe.owner, recipe.text, recipe.descriptor, recipe.parts);
     }
 
+    void put(const AtomicUse& use) { write(use.kind, use.path); }
     void put(const JavaFrame& frame) { write(frame.className, frame.method, frame.file, frame.line); }
 
     void put(const Site& site) { write(site.recipe, site.operandCount, site.stack); }
@@ -78,7 +79,8 @@ private:
 std::vector<std::uint8_t> encode(const KernelInterface& kernel) {
     Writer writer;
     writer.write(kernel.functionName, kernel.paths, kernel.inputs, kernel.assumptions, kernel.buffers,
-                 kernel.heapClasses, kernel.initializedClasses, kernel.failureSites, kernel.printSites);
+                 kernel.heapClasses, kernel.initializedClasses, kernel.failureSites, kernel.printSites,
+                 kernel.atomicUses);
     return writer.take();
 }
 

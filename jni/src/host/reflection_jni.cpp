@@ -3,6 +3,7 @@
 
 #include "host/byte_arrays.hpp"
 #include "host/class_bytes.hpp"
+#include "runtime/jvm_state.hpp"
 #include "support/jni_support.hpp"
 
 namespace jni = bytelift::jni;
@@ -26,9 +27,14 @@ JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_open(JNIEnv* e
     });
 }
 
-JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_host_NativeHost_allocate(JNIEnv* env, jclass /*owner*/,
-                                                                              jclass type) {
-    return env->AllocObject(type);
+JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_host_NativeHost_isInitialized(JNIEnv* env, jclass /*owner*/,
+                                                                                    jclass type) {
+    return jni::isInitialized(env, type) ? JNI_TRUE : JNI_FALSE;
+}
+
+JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_loadedMethods(JNIEnv* env, jclass /*owner*/,
+                                                                                      jclass type) {
+    return jni::guarded(env, [&] { return orNull(env, jni::loadedMethods(env, type)); });
 }
 
 JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_loadedClassFile(JNIEnv* env, jclass /*owner*/,

@@ -9,6 +9,7 @@
 #include "host/interface_writer.hpp"
 #include "host/java_facts.hpp"
 #include "support/jni_support.hpp"
+#include "support/reclaimer.hpp"
 
 namespace jni = bytelift::jni;
 using bytelift::Translation;
@@ -34,7 +35,7 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_host_NativeHost_translate(JNI
             host.refuse(error.diagnostic());
         }
         jni::check(env);
-        return jni::toHandle(translation.release());
+        return jni::adopt(std::move(translation));
     });
 }
 
@@ -48,11 +49,6 @@ JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_encodedI
 JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_ir(JNIEnv* env, jclass /*owner*/,
                                                                            jlong translation) {
     return jni::guarded(env, [&] { return jni::toByteArray(env, jni::fromHandle<Translation>(translation)->ir()); });
-}
-
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_free(JNIEnv* /*env*/, jclass /*owner*/,
-                                                                       jlong translation) {
-    const std::unique_ptr<Translation> owned(jni::fromHandle<Translation>(translation));
 }
 
 }  // extern "C"

@@ -1,7 +1,7 @@
 // Resident arrays, and transfers outside launches.
 #include "runtime/java_arrays.hpp"
-#include "runtime/jvm_state.hpp"
 #include "support/jni_support.hpp"
+#include "support/reclaimer.hpp"
 
 using bytelift::Resident;
 using bytelift::jni::fromHandle;
@@ -23,12 +23,7 @@ std::vector<bytelift::ByteRange> toRanges(JNIEnv* env, jlongArray pairs) {
 extern "C" {
 
 JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createResident(JNIEnv* env, jclass /*unused*/) {
-    return guarded(env, [&]() -> jlong { return bytelift::jni::toHandle(bytelift::makeResident().release()); });
-}
-
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freeResident(JNIEnv* env, jclass /*unused*/,
-                                                                                    jlong resident) {
-    guarded(env, [&] { const bytelift::ResidentPtr owned(fromHandle<Resident>(resident)); });
+    return guarded(env, [&]() -> jlong { return bytelift::jni::adopt(bytelift::makeResident()); });
 }
 
 JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_hasUnfetchedResults(JNIEnv* env,
@@ -68,11 +63,6 @@ JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_discardCl
                                                                                     jobjectArray arrays,
                                                                                     jlongArray table) {
     guarded(env, [&] { discardCleanCopies(JavaArrays(env, arrays, toVector(env, table), false).memory()); });
-}
-
-JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_isInitialized(JNIEnv* env, jclass /*unused*/,
-                                                                                         jclass type) {
-    return bytelift::jni::isInitialized(env, type) ? JNI_TRUE : JNI_FALSE;
 }
 
 }  // extern "C"

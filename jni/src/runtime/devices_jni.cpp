@@ -2,7 +2,6 @@
 #include <array>
 
 #include "bytelift/runtime/devices.hpp"
-#include "runtime/java_arrays.hpp"
 #include "support/jni_support.hpp"
 
 using bytelift::PageLockedMemory;
@@ -69,10 +68,6 @@ JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_viewPa
 JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freePageLocked(JNIEnv* env, jclass /*unused*/,
                                                                                       jlong memory) {
     guarded(env, [&] { delete fromHandle<PageLockedMemory>(memory); });
-}
-
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_trim(JNIEnv* env, jclass /*unused*/) {
-    guarded(env, [&] { bytelift::trimMemory(bytelift::jni::collectorEventCount()); });
 }
 
 }  // extern "C"

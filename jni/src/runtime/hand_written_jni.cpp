@@ -3,6 +3,7 @@
 
 #include "bytelift/runtime/hand_written.hpp"
 #include "support/jni_support.hpp"
+#include "support/reclaimer.hpp"
 
 using bytelift::jni::guarded;
 
@@ -63,7 +64,7 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_SourceKernel_create(JN
         bytelift::KernelCode code = bytelift::handWrittenCode(bytesOf(env, name), bytesOf(env, source),
                                                               bytelift::jni::usesOf(bytelift::jni::toVector(env, uses)),
                                                               bytesOf(env, cacheFolder));
-        return bytelift::jni::toHandle(std::make_unique<bytelift::Kernel>(std::move(code)).release());
+        return bytelift::jni::adopt(std::make_unique<bytelift::Kernel>(std::move(code)));
     });
 }
 

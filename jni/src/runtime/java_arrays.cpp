@@ -97,16 +97,18 @@ void JavaPinner::unpin(bool written) noexcept {
 
 JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, std::span<const std::int64_t> table, bool zeroCopy)
     : pinner_(env, arrays) {
-    enum Column : std::uint8_t { kBytes, kIsDirect, kResident, kSync, kIsOverwritten, kStride };
+    enum Column : std::uint8_t { kBytes, kPlace, kResident, kSync, kIsOverwritten, kStride };
+    enum Place : std::uint8_t { kHeap, kNative, kFile };
     arrays_.resize(table.size() / kStride);
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
         const auto row = table.subspan(i * kStride);
-        const bool hasAddress = row[kIsDirect] != 0 && row[kBytes] != 0;
+        const bool hasAddress = row[kPlace] != kHeap && row[kBytes] != 0;
         arrays_[i] = {.bytes = row[kBytes],
                       .address = hasAddress ? directAddress(env, arrays, static_cast<jsize>(i)) : nullptr,
                       .resident = fromHandle<Resident>(row[kResident]),
                       .sync = static_cast<Sync>(row[kSync]),
-                      .isOverwritten = row[kIsOverwritten] != 0};
+                      .isOverwritten = row[kIsOverwritten] != 0,
+                      .isMapped = row[kPlace] == kFile};
     }
     memory_ = {arrays_, &pinner_, zeroCopy};
 }

@@ -7,6 +7,7 @@
 #include "runtime/java_arrays.hpp"
 #include "runtime/jvm_state.hpp"
 #include "support/jni_support.hpp"
+#include "support/reclaimer.hpp"
 
 using bytelift::Kernel;
 using bytelift::QueuedLaunch;
@@ -136,13 +137,8 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createKe
     return guarded(env, [&]() -> jlong {
         bytelift::jni::watchForExit(env);
         const auto& original = *fromHandle<bytelift::Translation>(translation);
-        return toHandle(std::make_unique<Kernel>(bytelift::jni::codeOf(env, original, cacheFolder)).release());
+        return bytelift::jni::adopt(std::make_unique<Kernel>(bytelift::jni::codeOf(env, original, cacheFolder)));
     });
-}
-
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freeKernel(JNIEnv* env, jclass /*unused*/,
-                                                                                  jlong kernel) {
-    guarded(env, [&] { delete fromHandle<Kernel>(kernel); });
 }
 
 JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_readsStaticObjects(JNIEnv* env,

@@ -59,6 +59,8 @@ void raiseCurrentException(JNIEnv* env) noexcept {
         raise(env, "java/lang/IllegalArgumentException", error.what());
     } catch (const DeviceError& error) {
         raise(env, "dev/bytelift/DeviceException", error.what());
+    } catch (const MemoryFault& error) {
+        raise(env, "java/lang/InternalError", error.what());
     } catch (const std::bad_alloc&) {
         raise(env, "java/lang/OutOfMemoryError", "native memory");
     } catch (const std::exception& error) {

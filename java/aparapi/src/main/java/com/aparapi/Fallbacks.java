@@ -5,6 +5,8 @@ import com.aparapi.device.JavaDevice;
 import dev.bytelift.DeviceException;
 import dev.bytelift.internal.Log;
 import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.Throwables;
+import dev.bytelift.internal.launch.Refusal;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -23,11 +25,12 @@ final class Fallbacks {
     /**
      * Announces that {@code kernel} moves on to {@code next}.
      *
+     * @param refusal what gave the reason, or null
      * @throws DeviceException if that is the JVM and {@code bytelift.fallback} is false
      */
-    static void announce(Kernel kernel, String reason, Device next) {
+    static void announce(Kernel kernel, String reason, Refusal refusal, Device next) {
         if (next instanceof JavaDevice && !Settings.fallback()) {
-            throw new DeviceException(reason);
+            throw Throwables.rethrow(refusal == null ? new DeviceException(reason) : refusal.asFailure());
         }
         if (isNew(kernel, reason)) {
             Log.warn(kernel.getClass().getName() + " runs on " + next.getShortDescription() + " instead:\n" + reason);

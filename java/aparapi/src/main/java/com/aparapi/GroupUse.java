@@ -26,7 +26,7 @@ final class GroupUse {
     }
 
     private static boolean hasSign(Class<?> type) {
-        byte[] classFile = ClassFiles.of(type);
+        byte[] classFile = ClassFiles.forAnalysis(type);
         if (classFile == null || type.getPackageName().equals(Kernel.class.getPackageName())) {
             return true;
         }

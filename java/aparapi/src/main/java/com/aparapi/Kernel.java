@@ -270,6 +270,9 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
     }
 
     public Kernel compile(String entry, Device device) throws CompileFailedException {
+        if (device == null) {
+            throw new CompileFailedException("a kernel is compiled for one device, and the device is null");
+        }
         try {
             runner.compile(entry, device);
         } catch (Refusal refusal) {
@@ -433,11 +436,19 @@ public abstract class Kernel extends KernelTransfers implements Cloneable {
         return this;
     }
 
+    /** JVM threads call this by reflection. Nothing else may copy a final field from Java 26 on. */
+    private Object copyForThread() throws CloneNotSupportedException {
+        return super.clone();
+    }
+
     private KernelProfile profile() {
         return KernelManager.instance().getProfile(getClass());
     }
 
     private KernelLimits limits(Device device) throws QueryFailedException {
+        if (device == null) {
+            throw new QueryFailedException("a kernel has its limits on one device, and the device is null");
+        }
         try {
             return runner.compile(RUN, device);
         } catch (Refusal refusal) {

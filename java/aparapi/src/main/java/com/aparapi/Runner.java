@@ -18,7 +18,9 @@ import dev.bytelift.internal.launch.KernelLimits;
 import dev.bytelift.internal.launch.Refusal;
 import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Launches one kernel instance on Bytelift's engine, one launch at a time. It locks itself and not the kernel, whose
@@ -30,6 +32,8 @@ final class Runner {
 
     private final Kernel kernel;
     private final Engine engine = new Engine();
+    /** Entries, each with a device. Guarded by this. */
+    private final Set<List<Object>> built = new HashSet<>();
     private volatile Modes modes;
     /** Where the last launch ran; null before any. */
     private volatile Device lastDevice;
@@ -118,7 +122,13 @@ final class Runner {
         if (device instanceof JavaDevice) {
             return new KernelLimits(0, 1, 0, 0);
         }
+        long start = System.nanoTime();
         KernelLimits limits = engine.compile(engineDevice(device), kernel, entry);
+        // As in Aparapi, only an instance's first build counts as a run.
+        if (!device.equals(lastDevice) && built.add(List.of(entry, device))) {
+            long nanos = System.nanoTime() - start;
+            KernelManager.instance().getProfile(kernel.getClass()).addLaunch(device, 0, nanos, nanos);
+        }
         showSource(entry);
         return limits;
     }
@@ -127,20 +137,26 @@ final class Runner {
         KernelPreferences preferences = KernelManager.instance().getPreferences(kernel);
         Route route = new Route(kernel, modes, range.getDevice(), preferences);
         String reason = whyNotAsAsked(route, range);
-        boolean untranslatable = false;
+        Refusal refused = null;
         for (Device device : route.devices()) {
-            if (untranslatable && device instanceof OpenCLDevice) {
+            if (refused != null && refused.getCause() instanceof Untranslatable && device instanceof OpenCLDevice) {
                 preferences.setFailed(device, true);
                 continue;
             }
             if (reason != null) {
-                Fallbacks.announce(kernel, reason, device);
+                Fallbacks.announce(kernel, reason, refused, device);
             }
             Device before = lastDevice;
             try {
                 // Set first, because a kernel that throws has also run here.
                 lastDevice = device;
-                runOn(device, entry, range, passes);
+                if (!(device instanceof JavaDevice)) {
+                    runOn(device, entry, range, passes);
+                } else if (refused == null) {
+                    runOnHost(device, entry, range, passes);
+                } else {
+                    refused.runInstead(() -> runOnHost(device, entry, range, passes));
+                }
                 modeOutcome = device;
                 preferences.setFailed(device, false);
                 return;
@@ -148,7 +164,7 @@ final class Runner {
                 lastDevice = before;
                 preferences.setFailed(device, true);
                 reason = refusal.getMessage();
-                untranslatable = refusal.getCause() instanceof Untranslatable;
+                refused = refusal;
             }
         }
         throw new IllegalStateException(reason);
@@ -164,11 +180,11 @@ final class Runner {
         return leftOpen && route.devices().get(0) instanceof JavaDevice ? Devices.selection().problem() : null;
     }
 
+    private void runOnHost(Device device, String entry, Range range, int passes) {
+        engine.runOnHost(kernel, () -> runInJava(device, entry, range, passes));
+    }
+
     private void runOn(Device device, String entry, Range range, int passes) throws Refusal {
-        if (device instanceof JavaDevice) {
-            engine.runOnHost(kernel, () -> runInJava(device, entry, range, passes));
-            return;
-        }
         dev.bytelift.Device target = engineDevice(device);
         boolean noticesGroups = GroupUse.mayNotice(kernel);
         int[] local = range.localSizes(noticesGroups || isRestricted(device, target));

@@ -15,9 +15,10 @@ import java.util.concurrent.CompletableFuture;
  *
  * <p>A launch gives the JVM's answer or throws the JVM's exception. Work items are unordered except by barriers,
  * {@link Atomics} and passes. Fields of the kernel itself that {@link #run} assigns are private to the work item and
- * are not copied back; every other write is. Any number of threads may launch at once. Closing is optional.
+ * are not copied back, unless they are volatile; every other write is. Any number of threads may launch at once.
+ * Closing is optional.
  */
-public abstract class Kernel implements AutoCloseable {
+public abstract class Kernel implements AutoCloseable, Cloneable {
     private static final String ENTRY = "run";
 
     private final Engine engine = new Engine();
@@ -152,7 +153,7 @@ public abstract class Kernel implements AutoCloseable {
     /**
      * Copies an array to the device, for every kernel that uses it, replacing any unfetched results.
      *
-     * @param array a primitive array of any number of dimensions, or a direct NIO buffer
+     * @param array a primitive array of any number of dimensions, a direct NIO buffer, or an object that holds such
      * @return this kernel
      */
     public final Kernel put(Object array) {
@@ -176,7 +177,7 @@ public abstract class Kernel implements AutoCloseable {
     /**
      * Fetches the results that any kernel left in an array, waiting for launches that use it.
      *
-     * @param array a primitive array of any number of dimensions, or a direct NIO buffer
+     * @param array a primitive array of any number of dimensions, a direct NIO buffer, or an object that holds such
      * @return this kernel
      */
     public final Kernel get(Object array) {
@@ -342,5 +343,10 @@ public abstract class Kernel implements AutoCloseable {
     /** Waits for the whole group, and makes all its writes visible within it. */
     public final void localGlobalBarrier() {
         WorkItem.localGlobalBarrier();
+    }
+
+    /** JVM threads call this by reflection. Nothing else may copy a final field from Java 26 on. */
+    private Object copyForThread() throws CloneNotSupportedException {
+        return super.clone();
     }
 }

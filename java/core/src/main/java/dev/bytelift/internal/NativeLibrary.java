@@ -3,24 +3,34 @@ package dev.bytelift.internal;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
 
 /** Unpacks the native library from the jar and loads it, once. */
 public final class NativeLibrary {
-    private static final String PROBLEM = load();
+    private static volatile boolean loaded;
+
+    private static final class Attempt {
+        static final String PROBLEM = load();
+    }
 
     private NativeLibrary() {
     }
 
     /** Loads the library if need be. No native method may be called unless this is true. */
     public static boolean isAvailable() {
-        return PROBLEM == null;
+        return Attempt.PROBLEM == null;
+    }
+
+    /** Like {@link #isAvailable}, but never loads it, which from Java 24 on makes the JVM print a warning. */
+    public static boolean isLoaded() {
+        return loaded;
     }
 
     /** Why the library is not available, or null. */
     public static String problem() {
-        return PROBLEM;
+        return Attempt.PROBLEM;
     }
 
     /** The JVM option that lets this jar load native code, where it stands now. */
@@ -38,8 +48,9 @@ public final class NativeLibrary {
             }
             loadCopy(packed, file);
             setLogLevel(Log.threshold().ordinal());
+            loaded = true;
             return null;
-        } catch (IOException e) {
+        } catch (IOException | InvalidPathException e) {
             return "the native library could not be unpacked (" + e + "); set java.io.tmpdir to a writable folder";
         } catch (IllegalCallerException e) {
             return "native access is denied; start Java with " + nativeAccessOption();

@@ -1,5 +1,7 @@
 package dev.bytelift.internal;
 
+import java.io.File;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
 
@@ -74,28 +76,41 @@ public final class Settings {
     public static Path cache() {
         String folder = CACHE.text(null);
         if (folder != null) {
-            return folder.equalsIgnoreCase("off") ? null : Path.of(folder);
+            return folder.equalsIgnoreCase("off") ? null : pathOf(CACHE, folder);
         }
         String userCache = System.getenv("XDG_CACHE_HOME");
-        Path root = userCache != null && Path.of(userCache).isAbsolute()
-                ? Path.of(userCache) : Path.of(System.getProperty("user.home", ""), ".cache");
-        return root.isAbsolute() ? root.resolve("bytelift") : null;
+        String root = userCache != null && new File(userCache).isAbsolute()
+                ? userCache : System.getProperty("user.home", "?") + File.separator + ".cache";
+        return new File(root).isAbsolute() ? pathOf(CACHE, root + File.separator + "bytelift") : null;
     }
 
     /** The folder that receives IR and OpenCL C, or null. */
     public static Path dump() {
-        String folder = DUMP.text(null);
-        return folder == null ? null : Path.of(folder);
+        return pathOf(DUMP, DUMP.text(null));
     }
 
     /** The file that receives a trace of the whole program, or null. */
     public static Path profile() {
-        String file = PROFILE.text(null);
-        return file == null ? null : Path.of(file);
+        return pathOf(PROFILE, PROFILE.text(null));
     }
 
     public static String log() {
         return LOG.text("warn");
+    }
+
+    /** Null for a name that Java cannot give the system, as one with an accent is in the C locale. */
+    private static Path pathOf(Setting setting, String name) {
+        try {
+            return name == null ? null : Path.of(name);
+        } catch (InvalidPathException e) {
+            String problem = setting.property() + " is off, since its path cannot be used: " + e.getMessage();
+            if (setting == CACHE) {
+                Log.info(problem);
+            } else {
+                Log.warn(problem);
+            }
+            return null;
+        }
     }
 
     private record Setting(String property, String inherited) {

@@ -63,13 +63,18 @@ public abstract class Job<R> {
             if (device != Device.jvm()) {
                 return launchOn(device, isAsync);
             }
+            launchOnJvm();
         } catch (Refusal refusal) {
             Engine.allowFallback(refusal);
+            refusal.runInstead(this::launchOnJvm);
         }
+        return CompletableFuture.completedFuture(null);
+    }
+
+    private void launchOnJvm() {
         Launch launch = serially(Device.jvm());
         new Engine().execute(KernelCopies.of(launch.kernel()), Launch.ENTRY, launch.range().on(Device.jvm()),
                 launch.passes());
-        return CompletableFuture.completedFuture(null);
     }
 
     private CompletableFuture<Void> launchOn(Device device, boolean isAsync) throws Refusal {

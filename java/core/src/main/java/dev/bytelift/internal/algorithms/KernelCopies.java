@@ -1,5 +1,6 @@
 package dev.bytelift.internal.algorithms;
 
+import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.host.ClassFiles;
 import dev.bytelift.internal.host.Delegating;
 import java.lang.invoke.MethodHandles;
@@ -15,9 +16,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * one or two classes, and in shared code the calls for every element would have met all of the program's lambdas.
  */
 final class KernelCopies {
-    private static final ClassValue<Map<Class<?>, Constructor<?>>> BY_LAMBDA = new ClassValue<>() {
+    private static final PerClass<Map<Class<?>, Constructor<?>>> BY_LAMBDA = new PerClass<>() {
         @Override
-        protected Map<Class<?>, Constructor<?>> computeValue(Class<?> lambda) {
+        protected Map<Class<?>, Constructor<?>> compute(Class<?> lambda) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -56,7 +57,7 @@ final class KernelCopies {
     }
 
     private static Class<?> define(Class<?> type) throws IllegalAccessException {
-        byte[] bytes = ClassFiles.of(type);
+        byte[] bytes = ClassFiles.resourceOf(type);
         if (bytes == null) {
             return type;
         }

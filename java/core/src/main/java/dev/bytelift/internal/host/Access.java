@@ -1,10 +1,13 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.Loaders;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import dev.bytelift.internal.host.KernelInterface.Input;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /** The last step of a host path, resolved against the JVM's classes. */
 final class Access {
@@ -29,7 +32,7 @@ final class Access {
                 || kind == HostPath.Kind.ANY_FIELD;
         owner = isMember ? classes.require(path.owner()) : null;
         if (kind == HostPath.Kind.STATIC) {
-            ClassNames.initialize(owner);
+            Initialisers.run(owner);
         }
         boolean isCall = isMember && path.descriptor().startsWith("()");
         boolean isCharacters = owner == String.class && name.equals("chars");
@@ -80,6 +83,15 @@ final class Access {
 
     boolean inHeap() {
         return kind.compareTo(HostPath.Kind.POOLED) >= 0;
+    }
+
+    /** Whether the step leads to an array inside one of the JDK's objects, which the program cannot name. */
+    boolean isHiddenArray() {
+        return field != null && field.getType().isArray() && Loaders.isJdks(owner);
+    }
+
+    boolean isAtomicArray() {
+        return owner == AtomicIntegerArray.class || owner == AtomicLongArray.class;
     }
 
     /** Whether each reading may give a new object. */

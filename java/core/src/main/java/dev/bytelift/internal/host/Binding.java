@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.DeviceException;
 import dev.bytelift.FailedWorkItem;
 import dev.bytelift.internal.Throwables;
 
@@ -9,11 +10,13 @@ public final class Binding {
     private final Snapshot snapshot;
     private final long[] inputs;
     private final Object[] buffers;
-    /** By buffer: a writable table as it was sent. Null if there are none. */
-    private final Object[] sent;
+    /** By buffer: what must go back to the host's objects. Null if nothing must. */
+    private final WriteBack[] sent;
     private final long translationNanos;
+    private DeviceException conflict;
 
-    Binding(Program program, Snapshot snapshot, long[] inputs, Object[] buffers, Object[] sent, long translationNanos) {
+    Binding(Program program, Snapshot snapshot, long[] inputs, Object[] buffers, WriteBack[] sent,
+            long translationNanos) {
         this.program = program;
         this.snapshot = snapshot;
         this.inputs = inputs;
@@ -51,10 +54,15 @@ public final class Binding {
     /** Writes changed fields back and prints what the kernel printed. Call it once results are down, failed or not. */
     public void finish() {
         try {
-            program.finish(snapshot, sent, buffers);
+            conflict = program.finish(snapshot, sent, buffers);
         } catch (ReflectiveOperationException e) {
             throw Throwables.rethrow(Recipes.unwrap(e));
         }
+    }
+
+    /** After {@link #finish}: says that another thread's update of an atomic came between the kernel's. Or null. */
+    public DeviceException conflict() {
+        return conflict;
     }
 
     /** Returns the exception that the JVM would have thrown at a failure site. It may be a checked one. */

@@ -1,50 +1,64 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.NativeLibrary;
-import java.io.File;
-import java.io.FileInputStream;
+import dev.bytelift.internal.PerClass;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.net.URLClassLoader;
-import java.security.CodeSource;
-import java.util.jar.JarFile;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
+import java.util.Optional;
 
 /**
- * Finds the bytes that a class was defined from.
+ * Finds the code that the JVM runs for a class.
  *
- * <p>A resource with the class's name may be something else: a loader can define classes from memory, transform them,
- * or shadow its parent's. So files are believed only for the JDK's own loaders, and the JVM is asked otherwise.
+ * <p>No file can be believed: a build may have replaced it, and a loader or an agent may have changed what it held. So
+ * the JVM is asked for the class. That runs the agents again, which need not answer as they did before, so the result
+ * is checked against the methods that are loaded.
  */
 public final class ClassFiles {
-    private static final long STARTED_MILLIS = System.currentTimeMillis();
-    private static final ClassValue<Located> LOCATED = new ClassValue<>() {
+    private static final PerClass<Loaded> LOADED = new PerClass<>() {
         @Override
-        protected Located computeValue(Class<?> type) {
-            // Asking the JVM for a class counts as redefining it and its subclasses, so those above go first.
-            if (type.getSuperclass() != null && type.getSuperclass().getClassLoader() != null) {
-                of(type.getSuperclass());
-            }
-            byte[] bytes = locate(type);
-            return new Located(bytes, Redefinitions.versionOf(type));
+        protected Loaded compute(Class<?> type) {
+            Redefinitions.Version version = Redefinitions.versionOf(type);
+            return new Loaded(ask(type, version), version);
+        }
+    };
+    private static final PerClass<Optional<byte[]>> RESOURCES = new PerClass<>() {
+        @Override
+        protected Optional<byte[]> compute(Class<?> type) {
+            return Optional.ofNullable(resourceOf(type));
         }
     };
 
-    private record Located(byte[] bytes, Redefinitions.Version version) {
+    /** The bytes must not be changed. They are null if they cannot be had. */
+    record Loaded(byte[] bytes, Redefinitions.Version version) {
     }
 
     private ClassFiles() {
     }
 
-    /** Returns the class file, which must not be changed, or null if it cannot be had. */
-    public static byte[] of(Class<?> type) {
-        if (!LOCATED.get(type).version().isCurrent()) {
-            LOCATED.remove(type);
+    /** The native library must be available. */
+    static Loaded of(Class<?> type) {
+        if (!LOADED.get(type).version().isCurrent()) {
+            LOADED.remove(type);
         }
-        return LOCATED.get(type).bytes();
+        return LOADED.get(type);
+    }
+
+    /**
+     * For code that the JVM itself will run. Where there is a file, it spares a program that uses no device the native
+     * library. The result must not be changed, and is null if it cannot be had.
+     */
+    public static byte[] forAnalysis(Class<?> type) {
+        byte[] file = NativeLibrary.isLoaded() ? null : RESOURCES.get(type).orElse(null);
+        return file == null && NativeLibrary.isAvailable() ? of(type).bytes() : file;
+    }
+
+    /** The class's file as it is now, or null. */
+    public static byte[] resourceOf(Class<?> type) {
+        try (InputStream in = type.getModule().getResourceAsStream(type.getName().replace('.', '/').concat(".class"))) {
+            return in == null ? null : in.readAllBytes();
+        } catch (IOException e) {
+            return null;
+        }
     }
 
     /** Whether the loader is the boot, platform or application loader. */
@@ -52,69 +66,20 @@ public final class ClassFiles {
         return loader == null || loader.getClass().getName().startsWith("jdk.internal.loader.ClassLoaders$");
     }
 
-    private static byte[] locate(Class<?> type) {
+    private static byte[] ask(Class<?> type, Redefinitions.Version version) {
         if (type.isHidden() || type.isArray() || type.isPrimitive()) {
             return null;
         }
-        String resource = type.getName().replace('.', '/').concat(".class");
-        boolean isOriginal = type.getClassLoader() == null || Redefinitions.versionOf(type).count() == 0;
-        byte[] bytes = isOriginal ? fromOrigin(type, resource) : null;
-        if (bytes == null && NativeLibrary.isAvailable()) {
-            bytes = NativeHost.loadedClassFile(type);
+        byte[] bytes = NativeHost.loadedClassFile(type);
+        // The JDK's classes are large, and agents change them by retransforming, which is counted.
+        if (bytes != null && type.getClassLoader() == null && version.count() == 0) {
+            return bytes;
         }
-        return bytes == null ? fromResource(type, resource) : bytes;
-    }
-
-    private static byte[] fromOrigin(Class<?> type, String resource) {
-        ClassLoader loader = type.getClassLoader();
-        if (!isBuiltIn(loader) && loader.getClass() != URLClassLoader.class) {
-            return null;
+        LoadedCode loaded = LoadedCode.of(type);
+        if (bytes != null && (loaded == null || loaded.isIn(bytes))) {
+            return bytes;
         }
-        if (type.getModule().isNamed()) {
-            return fromResource(type, resource);
-        }
-        CodeSource source = type.getProtectionDomain().getCodeSource();
-        URL location = source == null ? null : source.getLocation();
-        if (location == null || !"file".equals(location.getProtocol())) {
-            return null;
-        }
-        try {
-            File origin = new File(location.toURI());
-            return origin.isDirectory() ? fromFile(new File(origin, resource)) : fromJar(origin, resource);
-        } catch (IOException | URISyntaxException | IllegalArgumentException e) {
-            return null;
-        }
-    }
-
-    private static byte[] fromFile(File file) throws IOException {
-        if (wasRebuilt(file)) {
-            return null;
-        }
-        try (InputStream in = new FileInputStream(file)) {
-            return in.readAllBytes();
-        }
-    }
-
-    private static byte[] fromJar(File file, String resource) throws IOException {
-        if (wasRebuilt(file)) {
-            return null;
-        }
-        try (JarFile jar = new JarFile(file, false, ZipFile.OPEN_READ, JarFile.runtimeVersion())) {
-            ZipEntry entry = jar.getEntry(resource);
-            return entry == null ? null : jar.getInputStream(entry).readAllBytes();
-        }
-    }
-
-    /** A build that runs beside the program may have replaced the file since its class was loaded. */
-    private static boolean wasRebuilt(File file) {
-        return file.lastModified() >= STARTED_MILLIS;
-    }
-
-    private static byte[] fromResource(Class<?> type, String resource) {
-        try (InputStream in = type.getModule().getResourceAsStream(resource)) {
-            return in == null ? null : in.readAllBytes();
-        } catch (IOException e) {
-            return null;
-        }
+        byte[] file = resourceOf(type);
+        return file != null && (loaded == null || loaded.isIn(file)) ? file : null;
     }
 }

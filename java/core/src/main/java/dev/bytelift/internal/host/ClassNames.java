@@ -89,33 +89,43 @@ final class ClassNames {
             return null;
         }
         LambdaClass lambda = LambdaClass.of(type);
-        byte[] bytes = lambda == null ? ClassFiles.of(type) : lambda.classFile(name);
-        if (bytes == null) {
-            throw new Untranslatable("error: the JVM does not reveal the code of " + type.getName()
-                    + "\nhelp: give the kernel a lambda or an instance of an ordinary class in its place");
+        ClassFiles.Loaded loaded = lambda == null ? ClassFiles.of(type) : null;
+        if (loaded != null) {
+            noteVersion(loaded.version());
         }
-        if (lambda == null && type.getClassLoader() != null) {
-            versionsRead.add(Redefinitions.versionOf(type));
+        byte[] bytes = lambda == null ? loaded.bytes() : lambda.classFile(name);
+        if (bytes == null) {
+            throw new Untranslatable("error: the JVM does not reveal the code of " + type.getName() + "\nhelp: "
+                    + (type.isHidden() ? "give the kernel a lambda or an instance of an ordinary class in its place"
+                            : "an agent has changed it, and does not repeat the change; exclude it from the agent"));
         }
         return bytes;
     }
 
-    /** The classes outside the JDK whose code was handed out. */
+    /** Redefining a class counts for its subclasses too, so each launch need only check the lowest. */
+    private void noteVersion(Redefinitions.Version version) {
+        for (int i = versionsRead.size() - 1; i >= 0; i--) {
+            Class<?> known = versionsRead.get(i).type();
+            if (isSuperclass(version.type(), known)) {
+                return;
+            } else if (isSuperclass(known, version.type()) && versionsRead.get(i).isCurrent()) {
+                versionsRead.remove(i);
+            }
+        }
+        versionsRead.add(version);
+    }
+
+    private static boolean isSuperclass(Class<?> above, Class<?> below) {
+        return !above.isInterface() && !below.isInterface() && above.isAssignableFrom(below);
+    }
+
+    /** Stands for the classes whose code was handed out. */
     Redefinitions.Version[] versionsRead() {
         return versionsRead.toArray(new Redefinitions.Version[0]);
     }
 
-    /** Runs the class's initialiser if that has not happened, as the JVM would when the kernel first used it. */
-    static void initialize(Class<?> type) throws Untranslatable {
-        if (type.isHidden()) {
-            return;
-        }
-        try {
-            Class.forName(type.getName(), true, type.getClassLoader());
-        } catch (ClassNotFoundException | Error e) {
-            Throwable cause = e instanceof ExceptionInInitializerError && e.getCause() != null ? e.getCause() : e;
-            throw new Untranslatable("error: the static initialiser of " + type.getName() + " failed: " + cause);
-        }
+    synchronized List<Class<?>> all() {
+        return new ArrayList<>(classes.values());
     }
 
     /** Checks that every known class means the same class by each name as this table does. */
@@ -162,7 +172,8 @@ final class ClassNames {
         return loadWith(null, name);
     }
 
-    private static Class<?> loadWith(ClassLoader loader, String name) {
+    /** Returns null if the loader has no such class. */
+    static Class<?> loadWith(ClassLoader loader, String name) {
         try {
             return Class.forName(name.replace('/', '.'), false, loader);
         } catch (ClassNotFoundException | LinkageError e) {
@@ -176,7 +187,7 @@ final class ClassNames {
         if (user.getClassLoader() == null) {
             return used;
         }
-        byte[] bytes = user.isHidden() ? NativeHost.constantPool(user) : ClassFiles.of(user);
+        byte[] bytes = user.isHidden() ? NativeHost.constantPool(user) : ClassFiles.of(user).bytes();
         if (bytes != null) {
             ConstantPool pool = new ConstantPool(ByteBuffer.wrap(bytes).position(user.isHidden() ? 0 : POOL_OFFSET));
             for (int index = 1; index < pool.count(); index++) {

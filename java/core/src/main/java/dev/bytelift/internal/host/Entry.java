@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.Settings;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
@@ -11,24 +12,24 @@ public final class Entry {
     private static final String RUN = "run";
     private static final int FAST_MATH = 1;
     private static final int UNCHECKED = 2;
-    private static final ClassValue<Map<String, Entry>> ENTRIES = new ClassValue<>() {
+    private static final PerClass<Map<String, Entry>> ENTRIES = new PerClass<>() {
         @Override
-        protected Map<String, Entry> computeValue(Class<?> type) {
+        protected Map<String, Entry> compute(Class<?> type) {
             return new ConcurrentHashMap<>();
         }
     };
 
     private final Translations[] translations;
     /** Set for a {@link Delegating} class. */
-    private final ClassValue<Translations[]> byDelegate;
+    private final PerClass<Translations[]> byDelegate;
 
     private Entry(Class<?> receiverClass, String method) {
         String signature = signature(receiverClass, method);
-        translations = forEachMode(signature);
-        byDelegate = !Delegating.class.isAssignableFrom(receiverClass) ? null : new ClassValue<>() {
+        translations = forEachMode(receiverClass, signature);
+        byDelegate = !Delegating.class.isAssignableFrom(receiverClass) ? null : new PerClass<>() {
             @Override
-            protected Translations[] computeValue(Class<?> type) {
-                return forEachMode(signature);
+            protected Translations[] compute(Class<?> type) {
+                return forEachMode(type, signature);
             }
         };
     }
@@ -63,10 +64,10 @@ public final class Entry {
     }
 
     /** The settings can change between launches, and a program made for one is wrong for another. */
-    private static Translations[] forEachMode(String signature) {
+    private static Translations[] forEachMode(Class<?> home, String signature) {
         Translations[] modes = new Translations[(FAST_MATH | UNCHECKED) + 1];
         for (int mode = 0; mode < modes.length; mode++) {
-            modes[mode] = new Translations(signature, (mode & FAST_MATH) != 0, (mode & UNCHECKED) != 0);
+            modes[mode] = new Translations(home, signature, (mode & FAST_MATH) != 0, (mode & UNCHECKED) != 0);
         }
         return modes;
     }

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.Loaders;
 import dev.bytelift.internal.host.KernelInterface.Input;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,7 +21,13 @@ final class Experience {
     private final Set<String> changed = new HashSet<>();
     private final Map<String, Set<Class<?>>> heapClasses = new HashMap<>();
     private final Set<String> heapNulls = new HashSet<>();
+    private final Class<?> home;
     private int changes;
+
+    /** {@code home} is the class that this object hangs off. Classes that may be unloaded before it are not noted. */
+    Experience(Class<?> home) {
+        this.home = home;
+    }
 
     /** Records the inputs, by key, whose new values made a launch miss the translations at hand. */
     synchronized void noteChanged(List<String> inputs) {
@@ -37,7 +44,11 @@ final class Experience {
     synchronized void noteHeap(Access path, List<Class<?>> classes, boolean hasNull) {
         String key = path.key();
         heapClasses.putIfAbsent(key, new HashSet<>());
-        heapClasses.get(key).addAll(classes);
+        for (Class<?> type : classes) {
+            if (Loaders.keepsAlive(home, type)) {
+                heapClasses.get(key).add(type);
+            }
+        }
         if (hasNull) {
             heapNulls.add(key);
         }

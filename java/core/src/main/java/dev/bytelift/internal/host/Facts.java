@@ -7,6 +7,7 @@ import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -61,6 +62,15 @@ final class Facts {
             Access path = snapshot.paths()[input.path()];
             return path.primitive() != Primitive.BOOLEAN && !known.contains(path.key(input));
         });
+    }
+
+    /** Every class that {@link #refusal} can name. */
+    List<Class<?>> classesMet() throws ReflectiveOperationException {
+        List<Class<?>> met = names.all();
+        for (Access path : snapshot.paths()) {
+            met.addAll(snapshot.classes(path.id()));
+        }
+        return met;
     }
 
     Refusal refusal(Untranslatable reason) throws ReflectiveOperationException {

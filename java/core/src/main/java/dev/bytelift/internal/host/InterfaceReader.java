@@ -1,6 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.host.KernelInterface.Assumption;
+import dev.bytelift.internal.host.KernelInterface.AtomicUse;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
 import dev.bytelift.internal.host.KernelInterface.Frame;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
@@ -34,7 +35,7 @@ final class InterfaceReader {
 
     private KernelInterface kernelInterface() throws IOException {
         return new KernelInterface(text(), paths(), inputs(), assumptions(), buffers(), texts(), texts(), sites(),
-                sites());
+                sites(), atomicUses());
     }
 
     private List<HostPath> paths() throws IOException {
@@ -81,6 +82,14 @@ final class InterfaceReader {
             sites.add(new Site(recipe(), in.readInt(), frames()));
         }
         return sites;
+    }
+
+    private List<AtomicUse> atomicUses() throws IOException {
+        List<AtomicUse> uses = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            uses.add(new AtomicUse(AtomicUse.Kind.values()[in.readByte()], in.readInt()));
+        }
+        return uses;
     }
 
     private List<Frame> frames() throws IOException {

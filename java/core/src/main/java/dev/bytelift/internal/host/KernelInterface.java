@@ -8,7 +8,7 @@ import java.util.List;
  */
 record KernelInterface(String functionName, List<HostPath> paths, List<Input> inputs, List<Assumption> assumptions,
         List<Buffer> buffers, List<String> heapClasses, List<String> initializedClasses, List<Site> failureSites,
-        List<Site> printSites) {
+        List<Site> printSites, List<AtomicUse> atomicUses) {
 
     record HostPath(Kind kind, int parent, String owner, String name, String descriptor) {
         enum Kind { RECEIVER, ARGUMENT, STATIC, FIELD, POOLED, ELEMENT, ANY_FIELD }
@@ -37,6 +37,10 @@ record KernelInterface(String functionName, List<HostPath> paths, List<Input> in
     record Recipe(Kind kind, Primitive type, int index, String owner, String text, String descriptor,
             List<Recipe> parts) {
         enum Kind { NULL, TEXT, OPERAND, HOST, HEAP_OBJECT, CONCAT, ARRAY, CALL, CHOICE, BAD_CAST }
+    }
+
+    record AtomicUse(Kind kind, int path) {
+        enum Kind { OBSERVE, SET, ADD, MIN, MAX, AND, OR, XOR }
     }
 
     record Frame(String className, String method, String file, int line) {

@@ -27,11 +27,6 @@ public final class Members {
         return member;
     }
 
-    /** Returns an instance whose constructor has not run. The native library must be available. */
-    public static Object allocate(Class<?> type) {
-        return NativeHost.allocate(type);
-    }
-
     /**
      * Finds the instance method without parameters that work items run.
      *

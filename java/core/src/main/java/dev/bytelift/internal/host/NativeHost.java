@@ -16,16 +16,17 @@ final class NativeHost {
 
     static native byte[] ir(long translation);
 
-    static native void free(long translation);
-
     /** Turns off the access checks of {@code member}, whatever module it belongs to. */
     static native void open(AccessibleObject member);
 
-    /** Returns an instance whose constructor has not run. */
-    static native Object allocate(Class<?> type);
+    /** True also if the JVM will not tell. */
+    static native boolean isInitialized(Class<?> type);
 
-    /** Returns the class file as the JVM holds it, or null if the JVM will not tell. */
+    /** Returns the class file that retransforming would give, or null if the JVM will not tell. */
     static native byte[] loadedClassFile(Class<?> type);
+
+    /** Returns what {@link LoadedCode} reads, or null if the class is not linked or the JVM will not tell. */
+    static native byte[] loadedMethods(Class<?> type);
 
     /** Returns the constant pool as it lies in a class file, count first, or null if the JVM will not tell. */
     static native byte[] constantPool(Class<?> type);

@@ -1,6 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.Kernel;
+import dev.bytelift.internal.NativeLibrary;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
 
@@ -21,7 +22,8 @@ public final class Preloader implements Runnable {
         List<Class<?>> hosts = List.of(Entry.class, Translations.class, Experience.class, Facts.class, ClassNames.class,
                 Questions.class, Snapshot.class, Access.class, NativeHost.class, LambdaClass.class, Members.class,
                 KernelInterface.class, Primitive.class, StorageGroups.class, IdentityIndex.class, Grids.class,
-                Program.class, InterfaceReader.class, Assumptions.class, Storage.class, Table.class, Binding.class);
+                Program.class, InterfaceReader.class, Assumptions.class, Storage.class, Table.class, Binding.class,
+                Tied.class, AtomicUpdates.class);
         try {
             for (Class<?> host : hosts) {
                 for (Class<?> member : host.getNestMembers()) {
@@ -31,7 +33,9 @@ public final class Preloader implements Runnable {
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
-        ClassFiles.of(Object.class);
-        ClassFiles.of(Kernel.class);
+        if (NativeLibrary.isAvailable()) {
+            ClassFiles.of(Object.class);
+            ClassFiles.of(Kernel.class);
+        }
     }
 }

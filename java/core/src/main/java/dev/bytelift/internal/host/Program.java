@@ -1,16 +1,15 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.DeviceException;
+import dev.bytelift.internal.Reclaimer;
+import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
-import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
-import java.lang.reflect.Array;
 import java.util.List;
 
 /** One translation, resolved against the JVM's classes. */
 public final class Program {
-    private static final Cleaner CLEANER = Cleaner.create();
-
     private final long handle;
     private final KernelInterface kernel;
     private final ClassNames names;
@@ -24,27 +23,25 @@ public final class Program {
     /** By buffer; null for one that is not a table. */
     private final Table[] tables;
     private final boolean[] isTransient;
+    private final boolean[] isHidden;
+    /** By buffer: whether it is the inside of atomic arrays that the kernel updates, and so travels as a copy. */
+    private final boolean[] isAtomic;
     private final boolean writesFields;
+    /** Set once another thread's update of an atomic has clashed with a launch. */
+    private volatile Untranslatable contention;
     private volatile Object attachment;
     /** Weak, because a program outlives the data of its launches. */
     private volatile WeakReference<Heap> lastHeap = new WeakReference<>(null);
 
-    private record Release(long handle) implements Runnable {
-        @Override
-        public void run() {
-            NativeHost.free(handle);
-        }
-    }
-
     /** Takes over the native translation {@code handle}, and initialises the classes that running it would. */
     Program(long handle, ClassNames names) throws Untranslatable {
-        CLEANER.register(this, new Release(handle));
+        Reclaimer.freeWith(this, handle);
         this.handle = handle;
         this.names = names;
         versions = names.versionsRead();
         kernel = InterfaceReader.read(NativeHost.encodedInterface(handle));
         for (Class<?> type : names.requireAll(kernel.initializedClasses())) {
-            ClassNames.initialize(type);
+            Initialisers.run(type);
         }
         paths = resolve(kernel.paths(), names);
         assumptions = new Assumptions(kernel, paths, names);
@@ -52,6 +49,8 @@ public final class Program {
         storage = new Storage(buffers);
         tables = new Table[buffers.length];
         isTransient = new boolean[buffers.length];
+        isHidden = new boolean[buffers.length];
+        isAtomic = new boolean[buffers.length];
         Class<?>[] heapClasses = names.requireAll(kernel.heapClasses());
         boolean hasDirect = false;
         boolean writesTable = false;
@@ -61,7 +60,13 @@ public final class Program {
                 tables[index] = new Table(buffer, paths, heapClasses, names);
                 writesTable |= buffer.mayWrite();
             }
-            isTransient[index] = tables[index] != null || buffer.kind() == Buffer.Kind.PRINT_LOG
+            isHidden[index] = buffer.paths().length > 0;
+            for (int path : buffer.paths()) {
+                isHidden[index] &= paths[path].isHiddenArray();
+                isAtomic[index] |= buffer.mayWrite() && paths[path].isAtomicArray();
+            }
+            writesTable |= isAtomic[index];
+            isTransient[index] = tables[index] != null || isAtomic[index] || buffer.kind() == Buffer.Kind.PRINT_LOG
                     || buffer.kind() == Buffer.Kind.ARRAY && paths[buffer.paths()[0]].isComputed();
             hasDirect |= buffer.kind() == Buffer.Kind.DIRECT;
         }
@@ -95,8 +100,13 @@ public final class Program {
         return buffers[buffer].mayWrite();
     }
 
+    /** Whether the buffer is an array inside one of the JDK's objects, which the program cannot name. */
+    public boolean isHidden(int buffer) {
+        return isHidden[buffer];
+    }
+
     /**
-     * Whether the kernel may write fields of host objects or classes. A binding holds a copy of those from the moment
+     * Whether the kernel may write fields, or atomic arrays. A binding holds a copy of those from the moment
      * it is made until it is finished, so a launch that overlaps this one would not see its writes.
      */
     public boolean writesFields() {
@@ -142,15 +152,26 @@ public final class Program {
         if (directBuffers != null) {
             directBuffers.check(contents);
         }
-        Object[] sent = writesFields ? new Object[tables.length] : null;
+        if (contention != null && Settings.fallback()) {
+            throw contention;
+        }
+        WriteBack[] sent = writesFields ? new WriteBack[tables.length] : null;
         for (int index = 0; index < tables.length; index++) {
             if (tables[index] != null) {
                 contents[index] = tables[index].pack(snapshot, buffers, contents);
                 if (buffers[index].mayWrite()) {
-                    sent[index] = copyOf(contents[index]);
+                    sent[index] = new WriteBack.Fields(tables[index], WriteBack.copyOf(contents[index]));
                 }
             } else if (buffers[index].kind() == Buffer.Kind.PRINT_LOG) {
                 contents[index] = PrintLog.empty();
+            }
+        }
+        // Last, because the tables are made from the arrays themselves.
+        for (int index = 0; sent != null && index < sent.length; index++) {
+            if (isAtomic[index] && contents[index] != null) {
+                Object values = WriteBack.copyOf(contents[index]);
+                sent[index] = new WriteBack.AtomicArrays(contents[index], values);
+                contents[index] = WriteBack.copyOf(values);
             }
         }
         if (snapshot.heapIfWalked() != earlier) {
@@ -159,11 +180,12 @@ public final class Program {
         return new Binding(this, snapshot, inputs, contents, sent, translationNanos);
     }
 
-    /** Carries the kernel's effects on fields and on the console out on the host. */
-    void finish(Snapshot snapshot, Object[] sent, Object[] received) throws ReflectiveOperationException {
+    /** Carries the kernel's effects on fields and on the console out on the host. Returns a conflict, or null. */
+    DeviceException finish(Snapshot snapshot, WriteBack[] sent, Object[] received) throws ReflectiveOperationException {
+        AtomicUpdates atomics = sent == null ? null : new AtomicUpdates(kernel.atomicUses(), snapshot);
         for (int index = 0; sent != null && index < sent.length; index++) {
             if (sent[index] != null) {
-                tables[index].writeBack(snapshot, sent[index], received[index]);
+                sent[index].apply(snapshot, received[index], atomics);
             }
         }
         for (int index = 0; index < buffers.length; index++) {
@@ -171,16 +193,18 @@ public final class Program {
                 PrintLog.print((int[]) received[index], this, snapshot);
             }
         }
+        if (atomics == null || atomics.conflict() == null) {
+            return null;
+        }
+        String cause = "another thread changed " + atomics.conflict() + " while " + name() + " used its value";
+        String help = "\nhelp: give the kernel an atomic of its own, or only add to it and ignore the result";
+        contention = new Untranslatable("error: " + cause + ", which a device cannot see" + help);
+        return new DeviceException(cause + " on a device. The launch's results rest on the old value, and its own"
+                + " updates of that atomic were dropped." + help);
     }
 
     List<String> changedValues(Object receiver) throws ReflectiveOperationException {
         return assumptions.changedValues(new Snapshot(paths, receiver));
     }
 
-    private static Object copyOf(Object array) {
-        int length = Array.getLength(array);
-        Object copy = Array.newInstance(array.getClass().componentType(), length);
-        System.arraycopy(array, 0, copy, 0, length);
-        return copy;
-    }
 }

@@ -89,10 +89,12 @@ final class Snapshot {
     }
 
     boolean hasReceiver(int path) throws ReflectiveOperationException {
-        if (paths[path].inHeap()) {
-            return heap().reach(path).members().get(heap().handleOf(receiver));
-        }
-        return objects[path] == receiver;
+        return reaches(path, receiver);
+    }
+
+    boolean reaches(int path, Object object) throws ReflectiveOperationException {
+        return paths[path].inHeap() ? heap().reach(path).members().get(heap().handleOf(object))
+                : objects[path] == object;
     }
 
     long value(Input input) throws ReflectiveOperationException {

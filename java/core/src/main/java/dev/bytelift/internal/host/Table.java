@@ -48,7 +48,8 @@ final class Table {
     }
 
     /** Stores only what the kernel changed, so that other threads' writes to the remaining objects survive. */
-    void writeBack(Snapshot snapshot, Object sent, Object received) throws ReflectiveOperationException {
+    void writeBack(Snapshot snapshot, Object sent, Object received, AtomicUpdates atomics)
+            throws ReflectiveOperationException {
         Primitive element = buffer.element();
         Heap heap = buffer.kind() == Buffer.Kind.COLUMN ? snapshot.heap() : null;
         for (int index = Array.getLength(sent) - 1; index >= 0; index--) {
@@ -58,7 +59,12 @@ final class Table {
             }
             Object holder = heap == null ? null : heap.object(index);
             // An unchecked kernel may write through a null reference.
-            if (heap == null || field.getDeclaringClass().isInstance(holder)) {
+            if (heap != null && !field.getDeclaringClass().isInstance(holder)) {
+                continue;
+            }
+            if (AtomicUpdates.isAtomicValue(field)) {
+                atomics.apply(holder, 0, element.load(sent, index), value);
+            } else {
                 fieldType.write(field, holder, value);
             }
         }

@@ -25,17 +25,21 @@ final class Translations {
     private static final int ATTEMPTS = 4;
     private static final AtomicInteger DUMPS = new AtomicInteger();
 
+    private final Class<?> home;
     private final String entry;
     private final boolean fastMath;
     private final boolean unchecked;
-    private final Experience experience = new Experience();
+    private final Experience experience;
     private final AtomicInteger count = new AtomicInteger();
     /** By message, so that the same complaint is warned about once. */
     private final Map<String, Untranslatable> reasons = new LinkedHashMap<>();
-    private volatile List<Program> programs = List.of();
-    private volatile List<Refusal> refusals = List.of();
+    private volatile List<Tied<Program>> programs = List.of();
+    private volatile List<Tied<Refusal>> refusals = List.of();
 
-    Translations(String entry, boolean fastMath, boolean unchecked) {
+    /** {@code home} is the class that this object hangs off. */
+    Translations(Class<?> home, String entry, boolean fastMath, boolean unchecked) {
+        this.home = home;
+        experience = new Experience(home);
         this.entry = entry;
         this.fastMath = fastMath;
         this.unchecked = unchecked;
@@ -57,13 +61,14 @@ final class Translations {
         }
     }
 
-    private Binding bindExisting(List<Program> candidates, Object receiver, long translationNanos)
+    private Binding bindExisting(List<Tied<Program>> candidates, Object receiver, long translationNanos)
             throws Untranslatable, ReflectiveOperationException {
         for (int i = 0; i < candidates.size(); i++) {
-            Binding binding = candidates.get(i).bind(receiver, translationNanos);
+            Program program = candidates.get(i).get();
+            Binding binding = program == null ? null : program.bind(receiver, translationNanos);
             if (binding != null) {
                 if (i > 0) {
-                    promote(binding.program());
+                    promote(candidates.get(i));
                 }
                 return binding;
             }
@@ -90,12 +95,12 @@ final class Translations {
 
     private void learnWhatChanged(Object receiver) throws Untranslatable, ReflectiveOperationException {
         List<String> changed = new ArrayList<>();
-        for (Refusal refusal : refusals) {
+        for (Refusal refusal : alive(refusals)) {
             if (refusal.appliesTo(receiver, changed)) {
                 throw refusal.reason();
             }
         }
-        for (Program program : programs) {
+        for (Program program : alive(programs)) {
             changed.addAll(program.changedValues(receiver));
         }
         experience.noteChanged(changed);
@@ -108,16 +113,16 @@ final class Translations {
             return translateWith(general);
         } catch (Untranslatable first) {
             if (!general.usedExperience()) {
-                throw remember(general.refusal(first));
+                throw remember(general, first);
             }
-            Facts exact = new Facts(receiver, new Experience());
+            Facts exact = new Facts(receiver, new Experience(home));
             try {
                 return translateWith(exact);
             } catch (Untranslatable second) {
                 if (first.getMessage().equals(second.getMessage())) {
                     exact.forgetNumbersUnknownTo(general);
                 }
-                throw remember(exact.refusal(second));
+                throw remember(exact, second);
             }
         }
     }
@@ -133,19 +138,21 @@ final class Translations {
     /** Threads that translated at the same time all take the first result, so that the device builds only that. */
     private Binding publish(Program program, Object receiver, long translationNanos)
             throws Untranslatable, ReflectiveOperationException {
+        Tied<Program> tied = new Tied<>(program, home, program.names().all());
         while (true) {
-            List<Program> known = programs;
+            List<Tied<Program>> known = programs;
             Binding binding = bindExisting(known, receiver, translationNanos);
             if (binding != null) {
+                tied.release();
                 return binding;
             }
-            if (addUnlessOutdated(program, known)) {
+            if (addUnlessOutdated(tied, known)) {
                 return program.bind(receiver, translationNanos);
             }
         }
     }
 
-    private synchronized boolean addUnlessOutdated(Program program, List<Program> known) {
+    private synchronized boolean addUnlessOutdated(Tied<Program> program, List<Tied<Program>> known) {
         boolean current = known.containsAll(programs);
         if (current) {
             promote(program);
@@ -153,13 +160,16 @@ final class Translations {
         return current;
     }
 
-    private synchronized void promote(Program program) {
+    private synchronized void promote(Tied<Program> program) {
         programs = withFirst(program, programs);
     }
 
-    private synchronized Untranslatable remember(Refusal refusal) {
-        refusals = withFirst(refusal, refusals);
-        return refusal.reason();
+    private Untranslatable remember(Facts facts, Untranslatable reason) throws ReflectiveOperationException {
+        Tied<Refusal> refusal = new Tied<>(facts.refusal(reason), home, facts.classesMet());
+        synchronized (this) {
+            refusals = withFirst(refusal, refusals);
+        }
+        return reason;
     }
 
     private synchronized Untranslatable canonical(Untranslatable reason) {
@@ -167,18 +177,31 @@ final class Translations {
         if (reasons.size() > KEPT) {
             reasons.remove(reasons.keySet().iterator().next());
         }
-        return earlier == null ? reason : earlier;
+        return earlier == null || earlier.failedClass() != reason.failedClass() ? reason : earlier;
     }
 
-    private static <T> List<T> withFirst(T first, List<T> others) {
-        List<T> list = new ArrayList<>(KEPT);
+    private static <T> List<Tied<T>> withFirst(Tied<T> first, List<Tied<T>> others) {
+        List<Tied<T>> list = new ArrayList<>(KEPT);
         list.add(first);
-        for (T other : others) {
-            if (other != first && list.size() < KEPT) {
+        for (Tied<T> other : others) {
+            if (other != first && other.get() != null && list.size() < KEPT) {
                 list.add(other);
+            } else if (other != first) {
+                other.release();
             }
         }
         return list;
+    }
+
+    private static <T> List<T> alive(List<Tied<T>> all) {
+        List<T> values = new ArrayList<>();
+        for (Tied<T> tied : all) {
+            T value = tied.get();
+            if (value != null) {
+                values.add(value);
+            }
+        }
+        return values;
     }
 
     private static void dump(Program program) {

@@ -9,8 +9,10 @@ final class ArrayTable {
     /** In the order of the runtime's own Sync. */
     enum Sync { IMPLICIT, FIRST_USE, EXPLICIT, SCRATCH }
 
+    private enum Place { HEAP, NATIVE, FILE }
+
     private static final int BYTES = 0;
-    private static final int IS_DIRECT = 1;
+    private static final int PLACE = 1;
     private static final int RESIDENT = 2;
     private static final int SYNC = 3;
     private static final int IS_OVERWRITTEN = 4;
@@ -19,6 +21,7 @@ final class ArrayTable {
     final Object[] arrays;
     final long[] table;
     private List<Resident> held;
+    private List<Session> sessions;
 
     ArrayTable(Object[] arrays) {
         this(arrays.length);
@@ -38,7 +41,8 @@ final class ArrayTable {
         arrays[index] = array;
         int row = index * STRIDE;
         table[row + BYTES] = HostArrays.bytes(array);
-        table[row + IS_DIRECT] = array instanceof Buffer ? 1 : 0;
+        table[row + PLACE] = array instanceof Buffer buffer
+                ? (MappedFiles.hold(buffer) ? Place.FILE : Place.NATIVE).ordinal() : 0;
         table[row + RESIDENT] = 0;
         table[row + SYNC] = Sync.IMPLICIT.ordinal();
         table[row + IS_OVERWRITTEN] = 0;
@@ -80,6 +84,10 @@ final class ArrayTable {
         table[index * STRIDE + IS_OVERWRITTEN] = 1;
     }
 
+    boolean hasUnfetchedResults(int index) {
+        return NativeRuntime.hasUnfetchedResults(table[index * STRIDE + RESIDENT]);
+    }
+
     boolean isScratch(int index) {
         return table[index * STRIDE + SYNC] == Sync.SCRATCH.ordinal();
     }
@@ -94,7 +102,38 @@ final class ArrayTable {
         set(index, resident, sync);
     }
 
+    /**
+     * Keeps the array's memory from being freed until {@link #release}. Native code may touch it only after this.
+     *
+     * @return what reading it on this thread would throw, or null
+     */
+    RuntimeException guard(int index) {
+        try {
+            Session session = arrays[index] instanceof Buffer buffer ? Session.acquire(buffer) : null;
+            if (session != null) {
+                sessions = sessions == null ? new ArrayList<>() : sessions;
+                sessions.add(session);
+            }
+            return null;
+        } catch (RuntimeException inaccessible) {
+            return inaccessible;
+        }
+    }
+
+    /** Whether some guarded memory is for this thread alone. */
+    boolean isConfined() {
+        return sessions != null && sessions.stream().anyMatch(Session::isConfined);
+    }
+
+    void releaseGuards() {
+        if (sessions != null) {
+            sessions.forEach(Session::release);
+            sessions = null;
+        }
+    }
+
     void release() {
+        releaseGuards();
         if (held == null) {
             return;
         }

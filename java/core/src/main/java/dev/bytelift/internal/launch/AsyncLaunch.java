@@ -5,9 +5,9 @@ import java.security.AccessController;
 import java.security.PrivilegedAction;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -15,12 +15,14 @@ import java.util.concurrent.atomic.AtomicBoolean;
 /** A launch that runs on a background thread, and its future. */
 final class AsyncLaunch extends CompletableFuture<Void> {
     private static final int THREADS = 8;
-    private static final int IDLE_SECONDS = 10;
+    /** Short, because a thread keeps the library's class loader alive. */
+    private static final int IDLE_SECONDS = 1;
     /** A program that starts launches faster than they end waits here, instead of filling memory. */
     private static final Semaphore PLACES = new Semaphore(1024);
     private static final Executor RUNNERS = newRunners();
     /** The user's callbacks may wait for other launches, so they never occupy a runner. */
-    private static final Executor CALLBACKS = Executors.newCachedThreadPool(task -> daemon(task, "bytelift-callback"));
+    private static final Executor CALLBACKS = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS,
+            TimeUnit.SECONDS, new SynchronousQueue<>(), task -> daemon(task, "bytelift-callback"));
 
     private final Progress progress;
     private final AtomicBoolean claimed = new AtomicBoolean();
@@ -84,6 +86,7 @@ final class AsyncLaunch extends CompletableFuture<Void> {
         } catch (Throwable thrown) {
             failure = thrown;
         }
+        launch.releaseBuffers();
         stopped.complete(null);
         try {
             launch.end();

@@ -19,6 +19,11 @@ interface Call {
         return false;
     }
 
+    /** Whether the program has no way to put or get the buffer, so that explicit mode does not apply to it. */
+    default boolean isHidden(int buffer) {
+        return false;
+    }
+
     default boolean readsStaticObjects() {
         return false;
     }

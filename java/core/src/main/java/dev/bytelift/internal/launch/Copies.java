@@ -4,6 +4,9 @@ import dev.bytelift.Device;
 import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.profile.Profiling;
 import dev.bytelift.internal.profile.Watch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.ToLongFunction;
 
 /** Moves arrays outside launches. Each operation waits for the launches that use its arrays, and returns its bytes. */
@@ -13,9 +16,9 @@ final class Copies {
 
     /** For an explicit kernel, whose first use of the arrays this is if it has not used them yet. */
     static long put(Part part, Device device, Usage usage) {
+        ArrayTable table = new ArrayTable(part.arrays());
         Turn turn = Turn.awaitWriting(part.arrays());
         try {
-            ArrayTable table = new ArrayTable(part.arrays());
             synchronized (Residents.LOCK) {
                 for (int index = 0; index < table.arrays.length; index++) {
                     Resident resident = Residents.findOrCreate(table.arrays[index]);
@@ -25,6 +28,7 @@ final class Copies {
             }
             return upload(part, device, table);
         } finally {
+            table.release();
             turn.end();
         }
     }
@@ -34,15 +38,19 @@ final class Copies {
         return withResidents(part.arrays(), table -> upload(part, device, table));
     }
 
+    /** If a buffer with results is closed or another thread's, throws as reading it would, after fetching the rest. */
     static long get(Part part) {
-        return withResidents(part.arrays(), table -> {
-            Watch watch = Profiling.isOn() ? new Watch() : null;
-            long bytes = NativeRuntime.get(table.arrays, table.table, part.rangesFor(table), Settings.zeroCopy());
-            if (watch != null) {
-                watch.got(table.arrays, bytes);
-            }
-            return bytes;
-        });
+        List<RuntimeException> failures = new ArrayList<>();
+        long bytes = withResidents(part.arrays(), table -> download(part, table, failures));
+        if (!failures.isEmpty()) {
+            throw failures.get(0);
+        }
+        return bytes;
+    }
+
+    /** For host code that gets the JVM's exception anyway if it uses such a buffer. */
+    static long getAccessible(Part part) {
+        return withResidents(part.arrays(), table -> download(part, table, new ArrayList<>()));
     }
 
     static void discard(Part part) {
@@ -60,12 +68,36 @@ final class Copies {
     }
 
     private static long upload(Part part, Device device, ArrayTable table) {
-        Reclaimer.trimAfterCollections();
+        for (int index = 0; index < table.arrays.length; index++) {
+            RuntimeException inaccessible = table.guard(index);
+            if (inaccessible != null) {
+                throw inaccessible;
+            }
+        }
         Watch watch = Profiling.isOn() ? new Watch() : null;
         long bytes = NativeRuntime.put(device.getIndex(), table.arrays, table.table, part.rangesFor(table),
                 Devices.zeroCopy(device));
         if (watch != null) {
             watch.put(table.arrays, bytes);
+        }
+        return bytes;
+    }
+
+    private static long download(Part part, ArrayTable table, List<RuntimeException> failures) {
+        long[] ranges = part.rangesFor(table);
+        for (int index = 0; index < table.arrays.length; index++) {
+            RuntimeException inaccessible = table.guard(index);
+            if (inaccessible != null) {
+                Arrays.fill(ranges, 2 * index, 2 * index + 2, 0);
+                if (table.hasUnfetchedResults(index)) {
+                    failures.add(inaccessible);
+                }
+            }
+        }
+        Watch watch = Profiling.isOn() ? new Watch() : null;
+        long bytes = NativeRuntime.get(table.arrays, table.table, ranges, Settings.zeroCopy());
+        if (watch != null) {
+            watch.got(table.arrays, bytes);
         }
         return bytes;
     }

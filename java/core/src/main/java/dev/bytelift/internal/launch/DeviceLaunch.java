@@ -39,6 +39,7 @@ final class DeviceLaunch {
         try {
             prepare();
             turn = Turn.await(table.arrays, writes);
+            guardBuffers();
             findResidents(false);
             showToProfiler();
             try {
@@ -69,6 +70,10 @@ final class DeviceLaunch {
             // Reading counts as writing here: a capture replaces what the device holds.
             turn = Turn.join(table.arrays, null);
             isNext = turn.awaitAnnouncements();
+            guardBuffers();
+            if (table.isConfined()) {
+                throw new Refusal("a buffer is confined to the launching thread");
+            }
             findResidents(true);
             showToProfiler();
             if (isNext || !tryCaptureEarly()) {
@@ -97,6 +102,11 @@ final class DeviceLaunch {
             throw call.refusal(request.device(), reason);
         }
         finish();
+    }
+
+    /** Lets the program close its arenas as soon as it can see that the launch has stopped. */
+    void releaseBuffers() {
+        table.releaseGuards();
     }
 
     /** Lets go of everything, in the launch's turn. */
@@ -181,6 +191,17 @@ final class DeviceLaunch {
         }
     }
 
+    /** JVM threads throw for a closed buffer, or another thread's, only if an item really uses it. */
+    private void guardBuffers() throws Refusal {
+        for (int index = 0; index < table.arrays.length; index++) {
+            RuntimeException inaccessible = table.guard(index);
+            if (inaccessible != null) {
+                throw call.refusal(request.device(),
+                        new Refusal("one of its buffers cannot be used: " + inaccessible, () -> true, inaccessible));
+            }
+        }
+    }
+
     /** The arrays of a buffer become resident together: if the kernel or a capture needs it, or one already is. */
     private void findResidents(boolean isCapture) {
         boolean explicit = engine.isExplicit();
@@ -194,17 +215,20 @@ final class DeviceLaunch {
         Resident[] found = new Resident[table.arrays.length];
         synchronized (Residents.LOCK) {
             int first = 0;
+            boolean holdsHidden = false;
             for (int buffer = 0; buffer < buffers.length; buffer++) {
                 int end = first + Request.arrayCount(buffers[buffer]);
+                boolean isKept = explicit && !call.isHidden(buffer);
                 if (end > first && !call.isTransient(buffer) && !table.isScratch(first)
-                        && (explicit || isCapture || anyResident(first, end))) {
+                        && (isKept || isCapture || anyResident(first, end))) {
                     for (int index = first; index < end; index++) {
-                        found[index] = attach(index, explicit, isCapture);
+                        found[index] = attach(index, isKept, isCapture);
                     }
+                    holdsHidden |= !isKept;
                 }
                 first = end;
             }
-            if (explicit && firstUses == null) {
+            if (explicit && firstUses == null && !holdsHidden) {
                 engine.usage().setRecent(found);
             }
         }

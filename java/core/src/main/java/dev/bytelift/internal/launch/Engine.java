@@ -7,6 +7,7 @@ import dev.bytelift.Transfers;
 import dev.bytelift.internal.Log;
 import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.Throwables;
 import dev.bytelift.internal.profile.Profiling;
 import dev.bytelift.internal.profile.Watch;
 import dev.bytelift.internal.threads.JvmLauncher;
@@ -52,8 +53,7 @@ public final class Engine {
         try {
             run(request);
         } catch (Refusal refusal) {
-            allowFallback(refusal);
-            runOnJvm(request.on(Device.jvm()));
+            fallBack(request, refusal);
         }
     }
 
@@ -93,7 +93,7 @@ public final class Engine {
             work.run();
             return;
         }
-        count(0, Copies.get(Part.all(arrays)));
+        count(0, Copies.getAccessible(Part.all(arrays)));
         Copies.discardClean(arrays);
         try {
             work.run();
@@ -276,19 +276,23 @@ public final class Engine {
     /** Warns once, or throws if {@code bytelift.fallback} is off. */
     public static void allowFallback(Refusal refusal) {
         if (!Settings.fallback()) {
-            throw new DeviceException(refusal.getMessage());
+            throw Throwables.rethrow(refusal.asFailure());
         }
         if (refusal.claimWarning()) {
             Log.warn(refusal.getMessage().stripTrailing() + "\nRunning on JVM threads instead.");
         }
     }
 
+    private void fallBack(Request request, Refusal refusal) {
+        allowFallback(refusal);
+        refusal.runInstead(() -> runOnJvm(request.on(Device.jvm())));
+    }
+
     private CompletableFuture<Void> startOrFallBack(Request request) {
         try {
             return start(request);
         } catch (Refusal refusal) {
-            allowFallback(refusal);
-            runOnJvm(request.on(Device.jvm()));
+            fallBack(request, refusal);
             return CompletableFuture.completedFuture(null);
         }
     }
@@ -302,6 +306,7 @@ public final class Engine {
             return AsyncLaunch.start(this, request);
         } catch (Refusal refusal) {
             // Inputs that the device has no room for cannot be captured, but they may pass through it in slices.
+            // Memory that is confined to this thread must also be used here.
             return runNow(request);
         }
     }

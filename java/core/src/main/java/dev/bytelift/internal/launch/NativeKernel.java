@@ -2,6 +2,7 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
 import dev.bytelift.internal.Log;
+import dev.bytelift.internal.Reclaimer;
 import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.host.Program;
 import java.io.IOException;
@@ -22,8 +23,7 @@ final class NativeKernel {
     private NativeKernel(Program program) {
         long created = NativeRuntime.createKernel(program.handle(), cacheFolder());
         Reference.reachabilityFence(program);
-        Reclaimer.whenCollected(this, () -> NativeRuntime.freeKernel(created));
-        Reclaimer.trimAfterCollections();
+        Reclaimer.freeWith(this, created);
         handle = created;
         name = program.name();
         readsStaticObjects = NativeRuntime.readsStaticObjects(created);
@@ -51,7 +51,8 @@ final class NativeKernel {
 
     /** Names this kernel in a refusal from the runtime. */
     Refusal refusal(Device device, Refusal reason) {
-        return new Refusal(name + " cannot run on the device: " + reason.getMessage(), () -> refusedBy.add(device));
+        return new Refusal(name + " cannot run on the device: " + reason.getMessage(), () -> refusedBy.add(device),
+                reason.getCause());
     }
 
     String source(Device device, int variant) {

@@ -25,14 +25,7 @@ final class NativeRuntime {
 
     static native void freePageLocked(long memory);
 
-    static native void trim();
-
-    /** True also if the JVM will not tell. */
-    static native boolean isInitialized(Class<?> type);
-
     static native long createResident();
-
-    static native void freeResident(long resident);
 
     static native boolean hasUnfetchedResults(long resident);
 
@@ -47,8 +40,6 @@ final class NativeRuntime {
     static native void discardClean(Object[] arrays, long[] table);
 
     static native long createKernel(long translation, byte[] cacheFolder);
-
-    static native void freeKernel(long kernel);
 
     static native boolean readsStaticObjects(long kernel);
 

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.host.Surroundings;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -20,8 +21,9 @@ record Part(Object[] arrays, Predicate<Object> includes, long begin, long end) {
         return new Part(arrays, array -> true, 0, Long.MAX_VALUE);
     }
 
+    /** For an object that holds arrays, such as a matrix with a private one, those. */
     static Part of(Object value) {
-        return all(HostArrays.leaves(value));
+        return all(Surroundings.isHolder(value) ? ReachableArrays.heldBy(value) : HostArrays.leaves(value));
     }
 
     static Part of(Object value, int offset, int length) {

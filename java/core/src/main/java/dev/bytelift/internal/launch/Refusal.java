@@ -1,5 +1,6 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.DeviceException;
 import dev.bytelift.internal.host.Untranslatable;
 import java.util.function.BooleanSupplier;
 
@@ -15,13 +16,32 @@ public final class Refusal extends Exception {
     }
 
     Refusal(String reason, BooleanSupplier isNews) {
-        super(reason, null, false, false);
+        this(reason, isNews, null);
+    }
+
+    /** For something that plain Java throws {@code failure} for. */
+    Refusal(String reason, BooleanSupplier isNews, Throwable failure) {
+        super(reason, failure, false, false);
         this.isNews = isNews;
     }
 
     Refusal(Untranslatable cause) {
-        super(cause.getMessage(), cause, false, false);
-        isNews = cause::claimWarning;
+        this(cause.getMessage(), cause::claimWarning, cause);
+    }
+
+    /** Runs the launch in its place on the JVM. */
+    public void runInstead(Runnable launch) {
+        try {
+            launch.run();
+        } catch (NoClassDefFoundError e) {
+            throw getCause() instanceof Untranslatable cause ? cause.asIfFirst(e) : e;
+        }
+    }
+
+    /** What to throw when the launch may not go elsewhere: plain Java's own failure, if it has one for this cause. */
+    public Throwable asFailure() {
+        Throwable failure = getCause() instanceof Untranslatable cause ? cause.javaFailure() : getCause();
+        return failure != null ? failure : new DeviceException(getMessage());
     }
 
     /** Returns true once for each kernel and kind of reason, so that a loop of launches gives one warning. */

@@ -1,13 +1,12 @@
 package dev.bytelift.internal.launch;
 
-import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
 
 /** The handle of what devices hold of one array, and who wants it kept. {@link Residents} guards the counts. */
 final class Resident extends WeakReference<Object> {
     final long handle = NativeRuntime.createResident();
     final int arrayHash;
-    Cleaner.Cleanable release;
+    Runnable release;
     /** The next resident whose array has the same identity hash. */
     Resident sibling;
 

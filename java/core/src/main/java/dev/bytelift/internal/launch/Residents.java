@@ -1,5 +1,6 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.Reclaimer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -47,7 +48,7 @@ final class Residents {
     static void dropIfUnused(Resident resident) {
         if (resident.users == 0 && resident.scopes == 0 && resident.holds == 0
                 && !NativeRuntime.hasUnfetchedResults(resident.handle)) {
-            resident.release.clean();
+            resident.release.run();
         }
     }
 
@@ -81,6 +82,6 @@ final class Residents {
             count--;
         }
         resident.clear();
-        NativeRuntime.freeResident(resident.handle);
+        Reclaimer.free(resident.handle);
     }
 }

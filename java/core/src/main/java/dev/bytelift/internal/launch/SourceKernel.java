@@ -1,6 +1,7 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
+import dev.bytelift.internal.Reclaimer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,8 +53,7 @@ public final class SourceKernel {
         // The cache is keyed by the text, and would not notice a change in another file.
         byte[] cacheFolder = source.contains("include") ? new byte[0] : NativeKernel.cacheFolder();
         long created = create(utf8(name), utf8(source), encoded, cacheFolder);
-        Reclaimer.whenCollected(this, () -> NativeRuntime.freeKernel(created));
-        Reclaimer.trimAfterCollections();
+        Reclaimer.freeWith(this, created);
         handle = created;
     }
 
@@ -100,7 +100,8 @@ public final class SourceKernel {
 
         @Override
         public Refusal refusal(Device device, Refusal reason) {
-            return new Refusal(kernel.name + " cannot run on the device: " + reason.getMessage());
+            return new Refusal(kernel.name + " cannot run on the device: " + reason.getMessage(), () -> true,
+                    reason.getCause());
         }
     }
 }

@@ -42,6 +42,11 @@ record TranslatedCall(Binding binding, NativeKernel translation) implements Call
     }
 
     @Override
+    public boolean isHidden(int buffer) {
+        return binding.program().isHidden(buffer);
+    }
+
+    @Override
     public boolean readsStaticObjects() {
         return translation.readsStaticObjects();
     }
@@ -72,6 +77,6 @@ record TranslatedCall(Binding binding, NativeKernel translation) implements Call
 
     @Override
     public Throwable failure(Request.Result result) {
-        return result.failure(binding);
+        return result.failure != null ? result.failure(binding) : binding.conflict();
     }
 }

@@ -1,8 +1,8 @@
 package dev.bytelift.internal.source;
 
 import dev.bytelift.Device;
-import dev.bytelift.DeviceException;
 import dev.bytelift.Range;
+import dev.bytelift.internal.Throwables;
 import dev.bytelift.internal.launch.Engine;
 import dev.bytelift.internal.launch.HandWritten;
 import dev.bytelift.internal.launch.Refusal;
@@ -74,7 +74,7 @@ public final class BoundKernel {
                 engine.executeOn(device, call(arguments), declaration.name(), grouped(range, groupIsWish), 1);
             }
         } catch (Refusal refusal) {
-            throw new DeviceException(refusal.getMessage());
+            throw Throwables.rethrow(refusal.asFailure());
         }
     }
 
@@ -83,7 +83,7 @@ public final class BoundKernel {
         try {
             return new Engine().executeAsyncOn(device, call(arguments), declaration.name(), grouped(range, false), 1);
         } catch (Refusal refusal) {
-            return CompletableFuture.failedFuture(new DeviceException(refusal.getMessage()));
+            return CompletableFuture.failedFuture(refusal.asFailure());
         }
     }
 

@@ -2,6 +2,7 @@ package dev.bytelift.internal.threads;
 
 import dev.bytelift.Parallel;
 import dev.bytelift.internal.ForEach;
+import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.host.ClassFiles;
 import dev.bytelift.internal.host.Members;
 import java.lang.invoke.MethodHandle;
@@ -20,9 +21,9 @@ abstract class ItemLoop {
     /** One item: the receiver, the values that its fields start from, and the item's column and row. */
     private static final MethodType ITEM =
             MethodType.methodType(void.class, Object.class, Object[].class, int.class, int.class);
-    private static final ClassValue<Map<String, ItemLoop>> LOOPS = new ClassValue<>() {
+    private static final PerClass<Map<String, ItemLoop>> LOOPS = new PerClass<>() {
         @Override
-        protected Map<String, ItemLoop> computeValue(Class<?> type) {
+        protected Map<String, ItemLoop> compute(Class<?> type) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -30,13 +31,14 @@ abstract class ItemLoop {
     /** Runs the items from the one at {@code position} up to the end of its row, which an item may move. */
     abstract void run(Object receiver, Object[] startValues, Position position) throws Throwable;
 
-    static ItemLoop of(Object receiver, String method) {
+    /** Unless {@code resets}, items leave the kernel's fields as they find them. */
+    static ItemLoop of(Object receiver, String method, boolean resets) {
         Class<?> owner = receiver instanceof ForEach loop ? loop.delegateClass() : receiver.getClass();
         // One class may be a kernel and the body of either kind of loop.
-        String key = receiver instanceof ForEach ? receiver.getClass().getName() : method;
+        String key = receiver instanceof ForEach ? receiver.getClass().getName() : resets ? method : method + "()";
         return LOOPS.get(owner).computeIfAbsent(key, unused -> {
             try {
-                return define(receiver instanceof ForEach loop ? bodyItem(loop) : kernelItem(owner, method));
+                return define(receiver instanceof ForEach loop ? bodyItem(loop) : kernelItem(owner, method, resets));
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("cannot run " + owner.getName() + " on JVM threads", e);
             }
@@ -45,20 +47,21 @@ abstract class ItemLoop {
 
     private static ItemLoop define(MethodHandle item) throws ReflectiveOperationException {
         Class<?> copy = MethodHandles.lookup()
-                .defineHiddenClassWithClassData(ClassFiles.of(ItemLoopTemplate.class), item.asType(ITEM), true)
+                .defineHiddenClassWithClassData(ClassFiles.resourceOf(ItemLoopTemplate.class), item.asType(ITEM), true)
                 .lookupClass();
         return (ItemLoop) copy.getDeclaredConstructor().newInstance();
     }
 
-    private static MethodHandle kernelItem(Class<?> type, String name) throws ReflectiveOperationException {
+    private static MethodHandle kernelItem(Class<?> type, String name, boolean resets)
+            throws ReflectiveOperationException {
         KernelClass kernel = KernelClass.of(type);
         // The base class's run() is public, whatever module the kernel is in.
         Method method = Members.entryMethod(name.equals("run") && kernel.base() != Object.class ? kernel.base() : type,
                 name);
         MethodHandle call = MethodHandles.lookup().unreflect(Members.open(method))
                 .asType(MethodType.methodType(void.class, type)).asType(ITEM.dropParameterTypes(1, 4));
-        return MethodHandles.foldArguments(MethodHandles.dropArgumentsToMatch(call, 0, ITEM.parameterList(), 0),
-                kernel.reset());
+        MethodHandle item = MethodHandles.dropArgumentsToMatch(call, 0, ITEM.parameterList(), 0);
+        return resets ? MethodHandles.foldArguments(item, kernel.reset()) : item;
     }
 
     /** The cast to the body's own class is what lets the JIT compiler inline it. */

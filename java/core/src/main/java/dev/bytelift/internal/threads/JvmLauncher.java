@@ -39,8 +39,8 @@ public final class JvmLauncher {
 
     private static void run(Object receiver, String method, Grid grid, int passes, PassControl control,
             int maxThreads) {
-        ItemLoop loop = ItemLoop.of(receiver, method);
-        try (Seating seating = new Seating(receiver)) {
+        try (Seating seating = new Seating(receiver, method)) {
+            ItemLoop loop = ItemLoop.of(receiver, method, seating.resetsFields());
             int threads = (int) Math.max(1, Math.min(maxThreads, grid.groupCount()));
             if (threads > 1 && (!seating.isParallel() || isInStaticInitialiser())) {
                 threads = 1;

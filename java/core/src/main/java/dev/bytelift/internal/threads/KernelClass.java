@@ -1,7 +1,9 @@
 package dev.bytelift.internal.threads;
 
 import dev.bytelift.internal.host.ClassFiles;
+import dev.bytelift.internal.host.Kernels;
 import dev.bytelift.internal.host.Members;
+import dev.bytelift.internal.host.Surroundings;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -10,14 +12,14 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
- * The state that a kernel class keeps private to a work item or a group: every field that code could assign, and the
- * local and private arrays. Treating them all alike needs no bytecode, so it works for any class.
+ * The state that a kernel class keeps private to a work item or a group: every field that code could assign and
+ * that is not volatile, and the local and private arrays. Treating them all alike works for any class.
  */
 final class KernelClass {
-    private static final Set<String> BASES = Set.of("dev.bytelift.Kernel", "com.aparapi.Kernel");
+    /** Java 26 warns about writing a final field by reflection, and later releases will forbid it. */
+    private static final boolean FINALS_ARE_WRITABLE = Runtime.version().feature() < 26;
     private static final MethodType RESET = MethodType.methodType(void.class, Object.class, Object[].class);
     private static final byte LOAD_THIS = 0x2A;
     private static final byte GET_FIELD = (byte) 0xB4;
@@ -31,42 +33,38 @@ final class KernelClass {
         }
     };
 
-    private final Class<?> type;
     private final Class<?> base;
     private final List<Field> state = new ArrayList<>();
     private final List<Integer> locals = new ArrayList<>();
+    private final List<Field> volatiles = new ArrayList<>();
     private final boolean locksItself;
     /** The drop-in's kernels may say how they are copied for each thread. */
-    private final Method ownClone;
-    /** All instance fields; null if instances cannot be copied. */
-    private final List<Field> copied;
+    private final boolean hasOwnClone;
+    /** Null if a copy could not be given state of its own. */
+    private final Method copier;
+    private boolean hasScratchArrays;
 
     private KernelClass(Class<?> type) {
-        this.type = type;
         Class<?> level = type;
         boolean locks = false;
         Method clone = null;
-        for (; level != Object.class && !isBase(level); level = level.getSuperclass()) {
+        for (; level != Object.class && !Kernels.isBase(level); level = level.getSuperclass()) {
             addState(level);
-            locks |= locksThis(level);
+            locks = locks || locksThis(level);
             clone = clone == null ? declaredClone(level) : clone;
         }
         base = level;
         locksItself = locks;
-        ownClone = clone != null && Cloneable.class.isAssignableFrom(base) ? Members.open(clone) : null;
-        copied = isStateless() || type.isHidden() || !Blank.isAvailable() ? null : instanceFields(type);
+        hasOwnClone = clone != null && Kernels.isDropInBase(base);
+        boolean isSeparable = base != Object.class;
+        for (Field field : state) {
+            isSeparable &= isWritable(field);
+        }
+        copier = !isSeparable ? null : Members.open(hasOwnClone ? clone : Members.entryMethod(base, "copyForThread"));
     }
 
     static KernelClass of(Class<?> type) {
         return CLASSES.get(type);
-    }
-
-    static boolean isBase(Class<?> type) {
-        return BASES.contains(type.getName());
-    }
-
-    static boolean isKernel(Class<?> type) {
-        return type != null && (isBase(type) || isKernel(type.getSuperclass()));
     }
 
     /** The library's class that the kernel extends, or Object. */
@@ -75,7 +73,29 @@ final class KernelClass {
     }
 
     boolean isStateless() {
-        return state.isEmpty() && ownClone == null;
+        return state.isEmpty() && !hasOwnClone;
+    }
+
+    /** Whether the work items are seen to need anything of their own. */
+    boolean needsPrivacy(Surroundings items) {
+        return hasScratchArrays || hasOwnClone || isAssigned(items);
+    }
+
+    boolean isAssigned(Surroundings items) {
+        boolean isAssigned = false;
+        for (Field field : state) {
+            isAssigned |= items.writes(field);
+        }
+        return isAssigned;
+    }
+
+    /** Whether the work items may use a volatile field. A copy would hide it from the other threads. */
+    boolean sharesVolatiles(Surroundings items) {
+        boolean shares = false;
+        for (Field field : volatiles) {
+            shares |= !items.isComplete() || items.usesReflection() || items.reads(field) || items.writes(field);
+        }
+        return shares;
     }
 
     /** Whether the code may synchronise on the instance. Copies would not exclude each other. */
@@ -84,7 +104,7 @@ final class KernelClass {
     }
 
     boolean canCopy() {
-        return copied != null;
+        return copier != null;
     }
 
     /** The positions of the local arrays among the values of {@link #read}. */
@@ -95,26 +115,25 @@ final class KernelClass {
     Object[] read(Object instance) throws IllegalAccessException {
         Object[] values = new Object[state.size()];
         for (int i = 0; i < values.length; i++) {
-            values[i] = state.get(i).get(instance);
+            Object value = state.get(i).get(instance);
+            values[i] = isRefilled(state.get(i)) ? ScratchArrays.copyOf(value) : value;
         }
         return values;
     }
 
     void write(Object instance, Object[] values) throws IllegalAccessException {
         for (int i = 0; i < values.length; i++) {
-            state.get(i).set(instance, values[i]);
+            Field field = state.get(i);
+            if (isWritable(field)) {
+                field.set(instance, values[i]);
+            } else if (isRefilled(field)) {
+                ScratchArrays.copyContents(values[i], field.get(instance));
+            }
         }
     }
 
     Object copy(Object instance) throws ReflectiveOperationException {
-        if (ownClone != null) {
-            return ownClone.invoke(instance);
-        }
-        Object copy = Blank.instanceOf(type);
-        for (Field field : copied) {
-            field.set(copy, field.get(instance));
-        }
-        return copy;
+        return copier.invoke(instance);
     }
 
     /** A quick {@link #write} for the start of each item, which also gives the item private arrays of its own. */
@@ -135,10 +154,19 @@ final class KernelClass {
     private static MethodHandle resetField(Field field, int slot) throws ReflectiveOperationException {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         MethodHandle value = MethodHandles.insertArguments(MethodHandles.arrayElementGetter(Object[].class), 1, slot);
+        MethodType unary = MethodType.genericMethodType(1);
+        if (isRefilled(field)) {
+            MethodHandle refill = lookup.findStatic(ScratchArrays.class, "copyContents",
+                    MethodType.methodType(void.class, Object.class, Object.class));
+            return MethodHandles.permuteArguments(
+                    MethodHandles.filterArguments(refill, 0, value, lookup.unreflectGetter(field).asType(unary)),
+                    RESET, 1, 0);
+        } else if (!isWritable(field)) {
+            return MethodHandles.empty(RESET);
+        }
         MethodHandle setter = lookup.unreflectSetter(field);
         MethodType boxed = setter.type().changeParameterType(1, setter.type().wrap().parameterType(1));
         setter = setter.asType(boxed).asType(RESET.changeParameterType(1, Object.class));
-        MethodType unary = MethodType.genericMethodType(1);
         if (Markers.isPrivateMemory(field)) {
             MethodHandle copy = lookup.findStatic(ScratchArrays.class, "copyOf", unary);
             return MethodHandles.filterArguments(setter, 1, MethodHandles.filterReturnValue(value, copy));
@@ -155,6 +183,15 @@ final class KernelClass {
                 MethodHandles.empty(RESET), store);
     }
 
+    private static boolean isWritable(Field field) {
+        return FINALS_ARE_WRITABLE || !Modifier.isFinal(field.getModifiers());
+    }
+
+    /** A private array that cannot be replaced gets each item's values copied into it. */
+    private static boolean isRefilled(Field field) {
+        return !isWritable(field) && !Markers.isLocal(field);
+    }
+
     private static boolean isSame(Object one, Object other) {
         return one == other;
     }
@@ -165,25 +202,16 @@ final class KernelClass {
             if (Modifier.isStatic(modifiers)) {
                 continue;
             }
+            hasScratchArrays |= Markers.isLocal(field) || Markers.isPrivateMemory(field);
             if (Markers.isLocal(field)) {
                 locals.add(state.size());
                 state.add(Members.open(field));
+            } else if (Modifier.isVolatile(modifiers) && !Markers.isPrivateMemory(field)) {
+                volatiles.add(field);
             } else if (!Modifier.isFinal(modifiers) || Markers.isPrivateMemory(field)) {
                 state.add(Members.open(field));
             }
         }
-    }
-
-    private static List<Field> instanceFields(Class<?> type) {
-        List<Field> fields = new ArrayList<>();
-        for (Class<?> level = type; level != null; level = level.getSuperclass()) {
-            for (Field field : level.getDeclaredFields()) {
-                if (!Modifier.isStatic(field.getModifiers())) {
-                    fields.add(Members.open(field));
-                }
-            }
-        }
-        return fields;
     }
 
     private static Method declaredClone(Class<?> level) {
@@ -202,7 +230,7 @@ final class KernelClass {
                 return true;
             }
         }
-        byte[] bytes = ClassFiles.of(level);
+        byte[] bytes = ClassFiles.forAnalysis(level);
         if (bytes == null) {
             return true;
         }

@@ -1,6 +1,8 @@
 package dev.bytelift.internal.threads;
 
 import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -26,6 +28,19 @@ final class ScratchArrays {
             }
         }
         return zeroed;
+    }
+
+    /** Puts new cells into the array itself, whose own may be null. Adds what undoes that to {@code undo}. */
+    static void lendCells(Object array, List<Runnable> undo) {
+        if (array instanceof AtomicInteger[] cells) {
+            AtomicInteger[] own = cells.clone();
+            undo.add(() -> System.arraycopy(own, 0, cells, 0, cells.length));
+            Arrays.setAll(cells, unused -> new AtomicInteger());
+        } else if (array instanceof Object[] rows) {
+            for (Object row : rows) {
+                lendCells(row, undo);
+            }
+        }
     }
 
     static Object copyOf(Object model) {

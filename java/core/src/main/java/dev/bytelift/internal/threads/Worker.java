@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A daemon thread that runs work items. It inherits nothing from the launch that happened to start it. */
 final class Worker extends Thread {
-    /** How long an idle worker lives. */
-    static final long IDLE_SECONDS = 20;
+    /** How long an idle worker lives, and so keeps the library's class loader alive. */
+    static final long IDLE_SECONDS = 2;
 
     private static final AtomicInteger STARTED = new AtomicInteger();
 

@@ -1,0 +1,350 @@
+package dev.bytelift.internal.host;
+
+import dev.bytelift.internal.Loaders;
+import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.PerClass;
+import dev.bytelift.internal.launch.Engine;
+import java.io.PrintStream;
+import java.lang.ref.Reference;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.nio.Buffer;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+
+/**
+ * The objects that code on JVM threads may reach from one object: through fields, arrays, collections, and the static
+ * fields that it can read. That code may be beyond the translator, so this follows references instead.
+ */
+public final class Surroundings {
+    /** Limits on the objects that are looked into: for a glance, and for a thorough search. */
+    public static final int NEAR = 1024;
+    public static final int FAR = 200_000;
+
+    /** Nothing of the program's is reached through these, or only by reflection. */
+    private static final List<Class<?>> OPAQUE = List.of(String.class, Class.class, ClassLoader.class, Module.class,
+            Thread.class, Buffer.class, PrintStream.class, Number.class, Throwable.class, Enum.class, Engine.class);
+    /** The instance fields that can hold a reference worth following. They are opened when they are first read. */
+    private static final PerClass<Field[]> FIELDS = new PerClass<>() {
+        @Override
+        protected Field[] compute(Class<?> type) {
+            return fieldsOf(type);
+        }
+    };
+
+    private final Object root;
+    /** Null if only what the root holds counts. */
+    private final ReachableCode code;
+    /** Whether to look for arrays, through every field. Otherwise only the fields that the code reads are followed. */
+    private final boolean wantsArrays;
+    private final Predicate<Field> isWatched;
+    private final int limit;
+
+    private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Deque<Object> pending = new ArrayDeque<>();
+    private final Map<Class<?>, Field[]> followed = new HashMap<>();
+    private final List<Object> watched = new ArrayList<>();
+    private boolean leadsBack;
+    private boolean isComplete = true;
+    /** The class of the last object that had nothing to follow. Large arrays mostly hold one such class. */
+    private Class<?> lastLeaf;
+
+    private Surroundings(Object root, ReachableCode code, boolean wantsArrays, Predicate<Field> isWatched,
+            int limit) {
+        this.root = root;
+        this.code = code;
+        this.wantsArrays = wantsArrays;
+        this.isWatched = isWatched;
+        this.limit = limit;
+        try {
+            // New classes bring new code, which may read more fields of the objects that have been passed.
+            int knownReads = -1;
+            while (knownReads < 0 || !wantsArrays && hasPassedOver(knownReads)) {
+                meet(root.getClass());
+                knownReads = code == null ? 0 : code.reads().size();
+                walk();
+            }
+        } catch (IllegalAccessException | RuntimeException | LinkageError unreadable) {
+            isComplete = false;
+        }
+    }
+
+    /** For the work items of a kernel. It collects the values of the {@code watched} fields outside the kernel. */
+    public static Surroundings ofItems(Object kernel, String entry, Predicate<Field> watched, int limit) {
+        return new Surroundings(kernel, new ReachableCode(kernel.getClass(), entry), false, watched, limit);
+    }
+
+    /** For any of the receiver's code, with the arrays and buffers. */
+    public static Surroundings ofAnyCode(Object receiver) {
+        return new Surroundings(receiver, new ReachableCode(receiver.getClass(), null), true, null, FAR);
+    }
+
+    /** What the object itself holds, with the arrays and buffers. */
+    public static Surroundings heldBy(Object holder) {
+        return new Surroundings(holder, null, true, null, FAR);
+    }
+
+    /** Whether the value is no array or buffer, but has fields that may lead to one. */
+    public static boolean isHolder(Object value) {
+        for (Class<?> level = value == null ? null : value.getClass(); isOpen(level); level = level.getSuperclass()) {
+            for (Field field : level.getDeclaredFields()) {
+                if (!Modifier.isStatic(field.getModifiers()) && mayLead(field.getType(), true)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    public Set<Object> objects() {
+        return seen;
+    }
+
+    /** False if some reference could not be followed, or some code could not be read. */
+    public boolean isComplete() {
+        return isComplete && (code == null || code.isComplete());
+    }
+
+    /** Whether some reference leads back to the root. */
+    public boolean leadsBack() {
+        return leadsBack;
+    }
+
+    public List<Object> watchedValues() {
+        return watched;
+    }
+
+    public boolean usesReflection() {
+        return code.usesReflection();
+    }
+
+    public boolean reads(Field field) {
+        return code.reads(field);
+    }
+
+    public boolean writes(Field field) {
+        return code.writes(field);
+    }
+
+    private boolean hasPassedOver(int knownReads) {
+        for (Field field : code.reads().subList(knownReads, code.reads().size())) {
+            if (isWanted(field)) {
+                for (Map.Entry<Class<?>, Field[]> passed : followed.entrySet()) {
+                    if (!Modifier.isStatic(field.getModifiers()) && !List.of(passed.getValue()).contains(field)
+                            && field.getDeclaringClass().isAssignableFrom(passed.getKey())) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    private void walk() throws IllegalAccessException {
+        seen.clear();
+        followed.clear();
+        watched.clear();
+        lastLeaf = null;
+        seen.add(root);
+        pending.add(root);
+        int statics = 0;
+        while (true) {
+            if (!pending.isEmpty()) {
+                visit(pending.remove());
+            } else if (code != null && statics < code.reads().size()) {
+                visitStatic(code.reads().get(statics++));
+            } else {
+                return;
+            }
+        }
+    }
+
+    private void meet(Class<?> type) {
+        if (code != null) {
+            code.meet(type);
+        }
+    }
+
+    /** Returns false if there is no room for more. */
+    private boolean add(Object value) {
+        if (value == root) {
+            leadsBack = true;
+        } else if (value == null || value.getClass() == lastLeaf) {
+            return true;
+        } else if (wantsArrays && isStorage(value)) {
+            seen.add(value);
+        } else if (isLeaf(value.getClass())) {
+            lastLeaf = value.getClass();
+        } else if (seen.size() >= limit) {
+            isComplete = false;
+            return false;
+        } else if (seen.add(value)) {
+            pending.add(value);
+        }
+        return true;
+    }
+
+    private static boolean isStorage(Object value) {
+        return Primitive.isArray(value) || value instanceof Buffer;
+    }
+
+    private boolean isLeaf(Class<?> type) {
+        return type.isArray() ? !mayLead(type, wantsArrays) : followed(type).length == 0 && !isContainer(type);
+    }
+
+    private void visit(Object value) throws IllegalAccessException {
+        if (value instanceof Object[] elements) {
+            addAll(Arrays.asList(elements));
+        } else if (isContainer(value.getClass())) {
+            visitContainer(value);
+        } else {
+            for (Field field : followed(value.getClass())) {
+                follow(field, value);
+            }
+        }
+    }
+
+    private Field[] followed(Class<?> type) {
+        Field[] known = followed.get(type);
+        if (known != null) {
+            return known;
+        }
+        meet(type);
+        List<Field> fields = new ArrayList<>();
+        for (Field field : isContainer(type) ? new Field[0] : FIELDS.get(type)) {
+            boolean isRead = wantsArrays || !CodeUses.isUsers(field.getDeclaringClass()) || type.isHidden()
+                    || code.reads(field) || code.usesReflection();
+            if (isRead && isWanted(field)) {
+                fields.add(Members.open(field));
+            }
+        }
+        followed.put(type, fields.toArray(new Field[0]));
+        return followed.get(type);
+    }
+
+    private boolean isWanted(Field field) {
+        return mayLead(field.getType(), wantsArrays) || isWatched != null && isWatched.test(field);
+    }
+
+    private void follow(Field field, Object holder) throws IllegalAccessException {
+        Object value = field.get(holder);
+        if (holder != root && isWatched != null && field.getType().isArray() && isWatched.test(field)) {
+            watched.add(value);
+        }
+        add(value);
+    }
+
+    /** Reading a field would initialise its class, and until then it holds nothing. */
+    private void visitStatic(Field field) throws IllegalAccessException {
+        if (Modifier.isStatic(field.getModifiers()) && isWanted(field)
+                && (isWatched != null && isWatched.test(field) || isInitialized(field.getDeclaringClass()))) {
+            follow(Members.open(field), null);
+        }
+    }
+
+    private boolean isInitialized(Class<?> type) {
+        for (Class<?> met : followed.keySet()) {
+            // The code that made a local class or a lambda has run.
+            boolean madeIt = met.isHidden() ? met.getName().startsWith(type.getName().concat("$$"))
+                    : (met.isAnonymousClass() || met.isLocalClass()) && met.getEnclosingClass() == type;
+            if (madeIt || !type.isInterface() && type.isAssignableFrom(met)) {
+                return true;
+            }
+        }
+        return !NativeLibrary.isAvailable() || NativeHost.isInitialized(type);
+    }
+
+    /** These are read through their methods, which needs no native library. */
+    private static boolean isContainer(Class<?> type) {
+        return type == Optional.class || type == AtomicReference.class || ThreadLocal.class.isAssignableFrom(type)
+                || Loaders.isJdks(type) && (Collection.class.isAssignableFrom(type) || Map.class.isAssignableFrom(type)
+                        || Reference.class.isAssignableFrom(type));
+    }
+
+    private void visitContainer(Object value) {
+        if (value instanceof Collection<?> elements) {
+            add(value instanceof SortedSet<?> sorted ? sorted.comparator() : null);
+            add(value instanceof PriorityQueue<?> queue ? queue.comparator() : null);
+            addAll(elements);
+        } else if (value instanceof Map<?, ?> map) {
+            add(value instanceof SortedMap<?, ?> sorted ? sorted.comparator() : null);
+            addAll(map.keySet());
+            addAll(map.values());
+        } else if (value instanceof Optional<?> optional) {
+            add(optional.orElse(null));
+        } else if (value instanceof AtomicReference<?> reference) {
+            add(reference.get());
+        } else if (value instanceof Reference<?> reference) {
+            add(reference.get());
+        } else {
+            // Each thread has its own value.
+            isComplete = false;
+        }
+    }
+
+    private void addAll(Collection<?> values) {
+        // At a glance, one long collection must not use up the room that its neighbours need.
+        int most = seen.size() + (limit == NEAR ? limit / 8 : limit);
+        for (Object value : values) {
+            if (seen.size() > most || !add(value)) {
+                isComplete = false;
+                return;
+            }
+        }
+    }
+
+    /** Whether a field of this declared type can lead to what is looked for. */
+    private static boolean mayLead(Class<?> type, boolean wantsArrays) {
+        if (type.isArray()) {
+            return type.componentType().isPrimitive() ? wantsArrays : mayLead(type.componentType(), wantsArrays);
+        } else if (Buffer.class.isAssignableFrom(type)) {
+            return wantsArrays;
+        }
+        return !type.isPrimitive() && (isOpen(type) || type == Object.class || type == Number.class
+                || Kernels.isBase(type));
+    }
+
+    /** Whether the fields that this very class declares count. */
+    private static boolean isOpen(Class<?> level) {
+        if (level == null || level == Object.class || level.isArray() || Kernels.isBase(level)) {
+            return false;
+        }
+        if (!CodeUses.isUsers(level)) {
+            for (Class<?> opaque : OPAQUE) {
+                if (opaque.isAssignableFrom(level)) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** A primitive array inside one of the JDK's objects is never kept on a device. */
+    private static Field[] fieldsOf(Class<?> type) {
+        List<Field> fields = new ArrayList<>();
+        for (Class<?> level = type; isOpen(level); level = level.getSuperclass()) {
+            for (Field field : level.getDeclaredFields()) {
+                boolean wantsArrays = !Loaders.isJdks(level) || level.isHidden();
+                if (!Modifier.isStatic(field.getModifiers()) && mayLead(field.getType(), wantsArrays)) {
+                    fields.add(field);
+                }
+            }
+        }
+        return fields.toArray(new Field[0]);
+    }
+}
