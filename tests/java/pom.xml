@@ -76,6 +76,24 @@
                   <artifactId>junit-platform-console-standalone</artifactId>
                   <version>${junit.platform.version}</version>
                 </artifactItem>
+                <!-- The release that the drop-in follows. -->
+                <artifactItem>
+                  <groupId>com.aparapi</groupId>
+                  <artifactId>aparapi</artifactId>
+                  <version>3.0.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.aparapi</groupId>
+                  <artifactId>aparapi-jni</artifactId>
+                  <version>1.4.3</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jacoco</groupId>
+                  <artifactId>org.jacoco.agent</artifactId>
+                  <version>0.8.14</version>
+                  <classifier>runtime</classifier>
+                  <destFileName>jacoco.jar</destFileName>
+                </artifactItem>
               </artifactItems>
             </configuration>
           </execution>

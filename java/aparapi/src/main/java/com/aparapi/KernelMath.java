@@ -304,6 +304,11 @@ abstract class KernelMath {
         return x * y + z;
     }
 
+    /** As on a device. Aparapi's JVM threads drop the sign of a negative factor. */
+    protected final int mad24(int x, int y, int z) {
+        return x * y + z;
+    }
+
     protected final double mad(double x, double y, double z) {
         return x * y + z;
     }

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** An OpenCL device. Its id is its index among Bytelift's devices, plus one. */
 public class OpenCLDevice extends Device {
@@ -14,6 +15,7 @@ public class OpenCLDevice extends Device {
 
     private final OpenCLPlatform platform;
     private final long deviceId;
+    private final AtomicBoolean isBeingConfigured = new AtomicBoolean();
     private String name;
     private int maxComputeUnits;
     private long localMemSize;
@@ -77,10 +79,15 @@ public class OpenCLDevice extends Device {
         return best;
     }
 
+    /** Does nothing while the configurator is at work on this device, so that it may call this itself. */
     public void configure() {
         IOpenCLDeviceConfigurator current = configurator;
-        if (current != null) {
-            current.configure(this);
+        if (current != null && isBeingConfigured.compareAndSet(false, true)) {
+            try {
+                current.configure(this);
+            } finally {
+                isBeingConfigured.set(false);
+            }
         }
     }
 

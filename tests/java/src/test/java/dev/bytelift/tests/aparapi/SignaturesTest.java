@@ -2,6 +2,7 @@ package dev.bytelift.tests.aparapi;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.aparapi.Kernel;
 import dev.bytelift.tests.host.Jvm;
@@ -17,6 +18,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -26,49 +28,83 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Compares the drop-in's API with that of the real jar, which is loaded apart and never initialised. */
+/** Compares the drop-in's API with that of the real jars, which are loaded apart and never initialised. */
 @Tag("once")
 class SignaturesTest {
-    private static final Path REAL = Path.of(System.getProperty("bytelift.test.build"), "lib", "bench");
-    private static final String COVERED =
-            "com/aparapi/((device|exception|annotation|opencl)/)?\\w+(\\$[A-Z]\\w*)*\\.class"
-            + "|com/aparapi/internal/(kernel/Kernel(Managers?|Preferences|Profile)|opencl/OpenCLPlatform)"
-            + "(\\$[A-Z]\\w*)?\\.class";
-    /** The migration page explains each of these. */
+    private static final Path LIBRARIES = Path.of(System.getProperty("bytelift.test.build"), "lib");
+    private static final List<Path> REAL =
+            List.of(LIBRARIES.resolve("aparapi.jar"), LIBRARIES.resolve("aparapi-jni.jar"));
+    /** The migration page explains each of these. A package or a class stands for all that it holds. */
     private static final Set<String> OMITTED = Set.of(
             "Config$InstructionListener", "Config.instructionListener",
             "Kernel.getMappedMethodName", "Kernel.isMappedMethod", "Kernel.isOpenCLDelegateMethod",
             "Kernel.usesAtomic32", "Kernel.usesAtomic64",
-            "OpenCLDevice$OpenCLInvocationHandler", "OpenCLDevice.getArgs");
+            "device.OpenCLDevice$OpenCLInvocationHandler", "device.OpenCLDevice.getArgs",
+            "natives.util.NativeUtils",
+            "internal.annotation", "internal.instruction", "internal.model", "internal.reader", "internal.tool",
+            "internal.writer",
+            "internal.exception.ClassParseException", "internal.exception.CodeGenException",
+            "internal.exception.RangeException",
+            "internal.jni.KernelArgJNI", "internal.jni.KernelRunnerJNI", "internal.jni.OpenCLJNI",
+            "internal.kernel.KernelArg", "internal.kernel.KernelDeviceProfile.onEvent", "internal.kernel.KernelRunner",
+            "internal.kernel.PreferencesWrapper",
+            "internal.opencl.OpenCLArgDescriptor", "internal.opencl.OpenCLKernel", "internal.opencl.OpenCLMem",
+            "internal.opencl.OpenCLLoader.getInstance", "internal.opencl.OpenCLProgram",
+            "internal.util.Reflection", "internal.util.UnsafeWrapper");
     private static final int VISIBLE = Modifier.PUBLIC | Modifier.PROTECTED;
     /** The modifiers that decide whether compiled code links. */
     private static final int LINKED = VISIBLE | Modifier.STATIC | Modifier.FINAL | Modifier.ABSTRACT;
+
+    @BeforeEach
+    void needsTheRealJars() {
+        assumeTrue(Files.exists(REAL.get(0)), "a bundle has only the benchmark's release");
+    }
 
     @Test
     void onlyTheListedMembersAreMissing() throws Exception {
         Set<String> missing = new TreeSet<>();
         int compared = 0;
-        URL[] jars = {REAL.resolve("aparapi.jar").toUri().toURL(), REAL.resolve("bcel.jar").toUri().toURL()};
-        try (URLClassLoader loader = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader());
-                ZipFile jar = new ZipFile(REAL.resolve("aparapi.jar").toFile())) {
-            for (String file : jar.stream().map(ZipEntry::getName).filter(name -> name.matches(COVERED)).toList()) {
-                Class<?> real = Class.forName(file.replace(".class", "").replace('/', '.'), false, loader);
-                if ((real.getModifiers() & VISIBLE) != 0) {
-                    compared += compare(real, missing);
+        URL[] jars = {REAL.get(0).toUri().toURL(), REAL.get(1).toUri().toURL(),
+            LIBRARIES.resolve("bench/bcel.jar").toUri().toURL()};
+        try (URLClassLoader loader = new URLClassLoader(jars, ClassLoader.getPlatformClassLoader())) {
+            for (Path file : REAL) {
+                for (String name : classesIn(file)) {
+                    Class<?> real = Class.forName(name, false, loader);
+                    if (isVisible(real)) {
+                        compared += compare(real, missing);
+                    }
                 }
             }
         }
-        assertEquals(new TreeSet<>(OMITTED), missing);
+        assertEquals(new TreeSet<>(OMITTED),
+                new TreeSet<>(missing.stream().map(SignaturesTest::omissionFor).toList()));
         assertTrue(compared > 500, compared + " members");
+    }
+
+    private static List<String> classesIn(Path file) throws IOException {
+        try (ZipFile jar = new ZipFile(file.toFile())) {
+            return jar.stream().map(ZipEntry::getName).filter(name -> name.endsWith(".class"))
+                    .map(name -> name.replace(".class", "").replace('/', '.')).toList();
+        }
+    }
+
+    private static boolean isVisible(Class<?> type) {
+        return type == null || (type.getModifiers() & VISIBLE) != 0 && isVisible(type.getEnclosingClass());
+    }
+
+    private static String omissionFor(String missing) {
+        return OMITTED.stream().filter(whole -> missing.startsWith(whole + ".") || missing.startsWith(whole + "$"))
+                .findFirst().orElse(missing);
     }
 
     @Test
     void aProgramCompiledAgainstTheRealJarRunsUnchanged(@TempDir Path folder) throws IOException {
-        Sources.compile(folder, REAL.resolve("aparapi.jar").toString(), "Old", """
+        Sources.compile(folder, REAL.get(0).toString(), "Old", """
                 import com.aparapi.*;
                 import com.aparapi.device.*;
                 import com.aparapi.internal.kernel.*;
@@ -101,7 +137,7 @@ class SignaturesTest {
     }
 
     private static int compare(Class<?> real, Set<String> missing) {
-        String name = real.getName().substring(real.getPackageName().length() + 1);
+        String name = real.getName().substring("com.aparapi.".length());
         Class<?> ours;
         try {
             ours = Class.forName(real.getName(), false, Kernel.class.getClassLoader());
@@ -109,8 +145,9 @@ class SignaturesTest {
             missing.add(name);
             return 0;
         }
-        assertEquals(header(real), header(ours));
-        assertTrue(supertypes(ours).containsAll(supertypes(real)), name + " lacks a supertype");
+        if (!header(real).equals(header(ours)) || !supertypes(ours).containsAll(supertypes(real))) {
+            missing.add(name + ".<declaration>");
+        }
         Set<String> offered = new HashSet<>();
         for (Class<?> level = ours; level != null; level = level.getSuperclass()) {
             members(level).forEach(member -> offered.add(signature(member)));
