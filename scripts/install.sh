@@ -22,6 +22,7 @@ packages_for() {
         ;;
     bench) echo libclblast1 libboost-dev ;;
     fuzz) echo clang++:clang time "$(first_available libclang-rt-dev '')" ;;
+    next-java) echo patchelf:patchelf ;;
     bundle) echo xz:xz-utils strip:binutils ;;
     esac
 }

@@ -69,6 +69,15 @@ test_consumers() {
     scripts/consumers
 }
 
+test_next-java() {
+    install_for next-java
+    scripts/next-java
+}
+
+test_coverage() {
+    scripts/junit "-javaagent:$PWD/build/lib/jacoco.jar=output=none,excludes=org.*" language algorithms
+}
+
 test_spark() {
     scripts/spark
 }

@@ -77,7 +77,7 @@ public record Jvm(int status, String out, String err) {
         }
     }
 
-    private static int release(Path home) throws IOException {
+    public static int release(Path home) throws IOException {
         Path file = home.resolve("release");
         for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
             if (line.startsWith("JAVA_VERSION=")) {
