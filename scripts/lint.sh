@@ -31,9 +31,12 @@ tidy() {
 # or its files do not fit together, each is checked alone.
 tidy_folder() {
     local files=("$1"/*.cpp) joined=() file status=0
-    for file in "${files[@]:1}"; do
-        joined+=("--extra-arg=-include$PWD/$file")
-    done
+    # Several programs never fit together.
+    if (($(grep -lE '\bint (main|LLVMFuzzerTestOneInput)\(' "${files[@]}" | wc -l) < 2)); then
+        for file in "${files[@]:1}"; do
+            joined+=("--extra-arg=-include$PWD/$file")
+        done
+    fi
     if ((${#joined[@]} > 0)) && tidy "${joined[@]}" "${files[0]}" >/dev/null 2>&1; then
         return
     fi
@@ -45,9 +48,10 @@ tidy_folder() {
 }
 
 lint_tidy() {
-    # Clang cannot read GCC's precompiled headers.
-    mkdir -p build/tidy
-    sed 's/ -include [^ ]*cmake_pch[.]hxx//' build/cmake/compile_commands.json >build/tidy/compile_commands.json
+    # The usual build lists only joined files, and clang-tidy needs the flags of each source.
+    JAVA_HOME=$(default_jdk) cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DBYTELIFT_JOIN_SOURCES=OFF \
+        >/dev/null || return
+    cmake --build build/tidy --target bytelift_library >/dev/null || return
     export -f tidy tidy_folder
     # shellcheck disable=SC2016 # The inner shell expands it.
     source_files -name '*.cpp' | xargs dirname | sort | uniq -c | sort -rn | awk '{ print $2 }' |
