@@ -8,7 +8,7 @@ LAST_PARTS=(spark)
 FAILED=build/failed-parts
 
 # The JUnit packages whose results depend on how memory reaches the device.
-MEMORY_TESTS=(runtime host aparapi)
+MEMORY_TESTS=(runtime host aparapi HostModelTest)
 
 test_native() {
     ctest --test-dir build/cmake --output-on-failure --no-tests=error --parallel "$JOBS"
