@@ -31,6 +31,7 @@ const char* nameOfRemark(schedule::Remark::Kind kind) {
         NAME(Spread);
         NAME(SharedFreely);
         NAME(Reduced);
+        NAME(Searched);
         NAME(Fed);
         NAME(Staged);
         NAME(Turned);
@@ -40,6 +41,7 @@ const char* nameOfRemark(schedule::Remark::Kind kind) {
         NAME(BorderSkipped);
         NAME(DivisionReduced);
         NAME(Widened);
+        NAME(Interleaved);
         NAME(Transposed);
         NAME(Privatized);
     }
