@@ -29,8 +29,8 @@ record Program(long seed, String source) {
         String calls = KERNEL.matcher(text).results().map(kernel -> kernel.group(1) + "(x, y, cell);")
                 .collect(Collectors.joining("\n"));
         INLINE_MEMBER.matcher(text).results().map(member -> member.group(1)).distinct().forEach(lines::add);
-        List<String> body = INLINE_MEMBER.matcher(text).replaceAll("").replace("CALLS", calls).lines().map(String::strip)
-                .filter(line -> !line.matches(";?")).toList();
+        List<String> body = INLINE_MEMBER.matcher(text).replaceAll("").replace("CALLS", calls).lines()
+                .map(String::strip).filter(line -> !line.matches(";?")).toList();
         body.stream().filter(line -> line.startsWith(MEMBER)).forEach(line -> lines.add(line.substring(2)));
         body.stream().filter(line -> !line.startsWith(MEMBER)).forEach(lines::add);
         lines.add("}");

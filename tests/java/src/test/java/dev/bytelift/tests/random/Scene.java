@@ -69,7 +69,8 @@ public record Scene(long seed, int width, int height, int depth, int breadth, in
                     random.nextInt(4) == 0, false);
             int iterations = scene.width * scene.height * (scene.depth + 4)
                     * (family == Family.ROWS ? scene.breadth / 4 + 4 : 1);
-            if (iterations <= MOST_ITERATIONS && (!isAligned || (scene.width | scene.depth | scene.breadth) % 16 == 0)) {
+            int sides = scene.width | scene.depth | scene.breadth;
+            if (iterations <= MOST_ITERATIONS && (!isAligned || sides % 16 == 0)) {
                 return scene;
             }
         }
