@@ -1,7 +1,6 @@
 #include "analysis/recurrences.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "analysis/conditions.hpp"
 #include "support/reversed.hpp"
@@ -160,7 +159,7 @@ private:
             seeing.insert(value);
         }
         const auto isSeeing = [&](Value value) { return seeing.contains(value); };
-        const bool hasOneTest = std::ranges::count_if(update.conditions | std::views::keys, isSeeing) == 1;
+        const bool hasOneTest = std::ranges::count_if(update.conditions, isSeeing, &std::pair<Value, bool>::first) == 1;
         if (!hasOneTest || std::ranges::any_of(taken, isSeeing) || !reachesOnly(seeing, search.carried))
             return std::nullopt;
         return search;
@@ -211,7 +210,7 @@ private:
         }
         std::set<Value> taken = takenBy(function_, found_.after);
         for (const Recurrences::Search& search : found_.searches)
-            std::ranges::copy(search.conditions | std::views::keys, std::inserter(taken, taken.end()));
+            for (const auto& [condition, truth] : search.conditions) taken.insert(condition);
         std::ranges::set_intersection(taken, serial, std::back_inserter(found_.fedOut));
     }
 

@@ -332,7 +332,7 @@ private:
         if (ir::anyNode(old(), {region}, [&](const Node& node) { return Target{node.op, node.owner} == end; }))
             targets.push_back(end);
         if (!escapes && isForAll()) {
-            kept_.emplace();
+            kept_ = Kept{};
             const bool goesOn = copyNode(region);
             kept_.reset();
             return goesOn;

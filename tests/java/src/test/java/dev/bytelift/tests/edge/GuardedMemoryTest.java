@@ -119,7 +119,7 @@ class GuardedMemoryTest {
     @MethodSource("homes")
     void arenasThatAreClosedConfinedOrInUse(Path home) throws IOException {
         int release = Jvm.release(home);
-        assumeTrue(release >= 21 || release == 17 && Files.exists(home.resolve("bin/javac")));
+        assumeTrue(release >= 21 || release == 17 && Files.exists(home.resolve("jmods/jdk.incubator.foreign.jmod")));
         String[] memory = (release == 17 ? INCUBATING : FINAL).split("\n", 2);
         Path source = Files.writeString(folder.resolve("Main.java"), PROGRAM.formatted(memory[0]) + memory[1]);
         List<String> arguments = new ArrayList<>(release == 17 ? List.of("--add-modules=jdk.incubator.foreign")

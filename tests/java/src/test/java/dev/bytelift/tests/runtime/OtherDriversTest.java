@@ -111,7 +111,7 @@ class OtherDriversTest {
     @Test
     void inexactDivisionIsDoneInDoubleOrRefused() {
         ChildJvm child = new ChildJvm(Quotients.class).with("-Dbytelift.cache=off");
-        assertContains(child.layer("inexactDivide=1").run(), "_wide_divide(", "_wide_sqrt(");
+        assertContains(child.layer("inexactDivide=1").run(), "(double)", "4.0");
         assertContains(child.layer("inexactDivide=1,noDoubles=1").run(), "does not round float division");
     }
 
