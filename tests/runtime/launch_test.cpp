@@ -39,10 +39,10 @@ TEST_CASE("passes are queued in batches, report progress and can be stopped") {
     TestArray out(600);
     std::vector<int> progress;
     int stopAt = 1'000'000;
-    Call call{.in = {&in}, .out = {&out}, .count = 600, .passes = 3000, .observer = [&](int completed) {
-                  progress.push_back(completed);
-                  return completed < stopAt;
-              }};
+    Call call{.in = {&in}, .out = {&out}, .count = 600, .passes = 3000, .observer = {[&](int completed) {
+                                                                            progress.push_back(completed);
+                                                                            return completed < stopAt;
+                                                                        }}};
     CHECK(SampleKernel::accumulating().run(call).completedPasses == 3000);
     CHECK(out.isAll(3000));
     CHECK(std::ranges::is_sorted(progress));
@@ -133,6 +133,36 @@ TEST_CASE("too much private memory shrinks an open group, and in the end is refu
     CHECK_THROWS_AS(tooLarge.run(call), Refusal);
     SampleKernel large(false, [&](KernelInterface& kernel) { kernel.privateBytes = device.privateBytesPerItem / 16; });
     CHECK(large.run(call).localSize[0] * (device.privateBytesPerItem / 16) <= device.privateBytesPerGroup);
+}
+
+TEST_CASE("queued launches run in order, on two devices, and only if they write nothing that must come down") {
+    TestArray in(600, 1);
+    TestArray out(600);
+    Call call{.in = {&in}, .out = {&out}, .count = 600, .mayQueue = true};
+    CHECK(!SampleKernel::accumulating().run(call).isQueued);
+    out.keep(Sync::Explicit);
+    for (int launch = 0; launch < 1200; ++launch) {
+        call.device = launch / 700 % deviceCount();
+        REQUIRE(SampleKernel::accumulating().run(call).isQueued);
+    }
+    call.failAt = 600 - 1;
+    CHECK(SampleKernel::accumulating().run(call).failure);
+    get({&out});
+    CHECK(out.values[599] == 1201);
+}
+
+TEST_CASE("rows that count as one array can be taken apart") {
+    TestArray in(600, 1);
+    TestArray out(600);
+    out.rowEnds = {400, 400, 2400};
+    SampleKernel::accumulating().run({.in = {&in}, .out = {&out.keep(Sync::Explicit)}, .count = 500, .add = 1});
+    std::array rows{TestArray(100), TestArray(0), TestArray(500)};
+    splitRows(*out.resident,
+              std::array{rows[0].keep(Sync::Explicit).resident.get(), rows[1].keep(Sync::Explicit).resident.get(),
+                         rows[2].keep(Sync::Explicit).resident.get()});
+    CHECK(get({&rows[0], &rows[2]}).downloadedBytes == 2000);
+    CHECK(rows[0].isAll(2));
+    CHECK(std::ranges::count(rows[2].values, 2) == 400);
 }
 
 TEST_CASE("threads launch one kernel at once") {

@@ -86,10 +86,10 @@ TEST_CASE_FIXTURE(Arrays, "results cross between devices without touching the ho
 TEST_CASE_FIXTURE(Arrays, "queued launches take the host's values as they were, and each other's results") {
     keepAll(Sync::Implicit);
     SampleKernel& kernel = SampleKernel::accumulating();
-    auto first = kernel.queue({.in = {&a}, .out = {&b}, .count = kCount}, true);
+    auto first = kernel.capture({.in = {&a}, .out = {&b}, .count = kCount}, true);
     a.values.assign(kCount, 10);
-    auto second = kernel.queue({.in = {&a}, .out = {&b}, .count = kCount}, false);
-    auto third = kernel.queue({.in = {&b}, .out = {&c}, .count = kCount}, false);
+    auto second = kernel.capture({.in = {&a}, .out = {&b}, .count = kCount}, false);
+    auto third = kernel.capture({.in = {&b}, .out = {&c}, .count = kCount}, false);
     a.values.assign(kCount, 100);
     SUBCASE("when all run") {
         first.run();

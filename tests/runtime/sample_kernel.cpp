@@ -26,7 +26,34 @@ kernel void sample(global const int* in, global int* out, int add, int failAt, i
     for (size_t end = min(i + LANES, (size_t)count); i < end; ++i) out[i] = in[i] + add + (ACCUMULATES ? out[i] : 0);
 })";
 
-std::shared_ptr<const KernelInterface> describe(bool accumulates, const std::function<void(KernelInterface&)>& adjust) {
+Rows joined(const Call& call) {
+    Rows all = call.in;
+    all.insert(all.end(), call.out.begin(), call.out.end());
+    return all;
+}
+
+/// Owns what a request points to.
+struct Request {
+    explicit Request(const Call& call)
+        : inputs{call.add, call.failAt},
+          counts{std::ssize(call.in), std::ssize(call.out)},
+          request{.device = call.device,
+                  .shape = {{call.count, 1, 1}, {std::max(call.groupSize, 1), 1, 1}, call.passes},
+                  .groupSize = call.groupSize == 0 ? GroupSize::Open : GroupSize::Given,
+                  .tuning = TuningMode::Off,
+                  .mayQueue = call.mayQueue,
+                  .inputs = inputs,
+                  .arrayCounts = counts} {}
+
+    std::array<std::int64_t, 2> inputs;
+    std::array<std::int64_t, 2> counts;
+    LaunchRequest request;
+};
+
+}  // namespace
+
+std::shared_ptr<const KernelInterface> describeSample(bool accumulates,
+                                                      const std::function<void(KernelInterface&)>& adjust) {
     using Op = RangeStep::Op;
     using Kind = Argument::Kind;
     enum Step : std::uint8_t { kZero, kOne, kCount, kLast, kIds, kFailAt, kNotBelow, kFailing };
@@ -61,31 +88,6 @@ std::shared_ptr<const KernelInterface> describe(bool accumulates, const std::fun
     return std::make_shared<const KernelInterface>(std::move(kernel));
 }
 
-Rows joined(const Call& call) {
-    Rows all = call.in;
-    all.insert(all.end(), call.out.begin(), call.out.end());
-    return all;
-}
-
-/// Owns what a request points to.
-struct Request {
-    explicit Request(const Call& call)
-        : inputs{call.add, call.failAt},
-          counts{std::ssize(call.in), std::ssize(call.out)},
-          request{.device = call.device,
-                  .shape = {{call.count, 1, 1}, {std::max(call.groupSize, 1), 1, 1}, call.passes},
-                  .groupSize = call.groupSize == 0 ? GroupSize::Open : GroupSize::Given,
-                  .tuning = TuningMode::Off,
-                  .inputs = inputs,
-                  .arrayCounts = counts} {}
-
-    std::array<std::int64_t, 2> inputs;
-    std::array<std::int64_t, 2> counts;
-    LaunchRequest request;
-};
-
-}  // namespace
-
 bool TestArray::isAll(int value) const {
     const int* const end = values.data() + values.size();
     const int* next = values.data();
@@ -104,6 +106,13 @@ void TestHost::pin(std::span<const int> arrays, std::span<std::byte*> addresses)
     for (std::size_t i = 0; i < arrays.size(); ++i) {
         addresses[i] = std::as_writable_bytes(std::span(arrays_.at(arrays[i])->values)).data();
     }
+}
+
+void TestHost::pinRows(int array, int firstRow, std::span<std::byte*> addresses) {
+    std::byte* first = nullptr;
+    pin(std::array{array}, {&first, 1});
+    for (std::size_t i = 0, row = firstRow; i < addresses.size(); ++i, ++row)
+        addresses[i] = first + (row == 0 ? 0 : arrays_.at(array)->rowEnds.at(row - 1));
 }
 
 std::vector<ByteRange> TestHost::everything() const {
@@ -143,7 +152,7 @@ private:
 };
 
 SampleKernel::SampleKernel(bool accumulates, const std::function<void(KernelInterface&)>& adjust)
-    : kernel_({.name = "sample", .interface = describe(accumulates, [&](KernelInterface& interface) {
+    : kernel_({.name = "sample", .interface = describeSample(accumulates, [&](KernelInterface& interface) {
                                      interface.compiler = std::make_shared<Source>(*this, accumulates);
                                      if (adjust) adjust(interface);
                                  })}) {}
@@ -152,13 +161,13 @@ LaunchReport SampleKernel::run(const Call& call) {
     return launch(kernel_, Request(call).request, TestHost(joined(call), call.zeroCopy).memory(), call.observer);
 }
 
-SampleKernel::Queued SampleKernel::queue(const Call& call, bool isNext) {
+SampleKernel::Captured SampleKernel::capture(const Call& call, bool isNext) {
     auto host = std::make_unique<TestHost>(joined(call), call.zeroCopy);
-    auto queued = std::make_unique<QueuedLaunch>(kernel_, Request(call).request, host->memory(), isNext);
+    auto queued = std::make_unique<CapturedLaunch>(kernel_, Request(call).request, host->memory(), isNext);
     return {std::move(host), std::move(queued)};
 }
 
-LaunchReport SampleKernel::Queued::run() {
+LaunchReport SampleKernel::Captured::run() {
     return std::exchange(launch, nullptr)->run(*host);
 }
 

@@ -13,7 +13,7 @@ struct TestArray {
     explicit TestArray(int length, int value = 0) : values(static_cast<std::size_t>(length), value) {}
 
     TestArray& keep(Sync how) {
-        if (!resident) resident = makeResident();
+        if (!resident) resident = makeResident(rowEnds);
         sync = how;
         return *this;
     }
@@ -22,6 +22,7 @@ struct TestArray {
     [[nodiscard]] bool isAll(int value) const;
 
     std::vector<int> values;
+    std::vector<std::int64_t> rowEnds;  ///< If it plays rows.
     ResidentPtr resident;
     Sync sync = Sync::Implicit;
 };
@@ -34,6 +35,7 @@ public:
     explicit TestHost(Rows arrays, bool zeroCopy = false);
 
     void pin(std::span<const int> arrays, std::span<std::byte*> addresses) override;
+    void pinRows(int array, int firstRow, std::span<std::byte*> addresses) override;
     void unpin(bool /*written*/) noexcept override { pinned_ = false; }
     [[nodiscard]] std::optional<std::uint64_t> collections() const override { return collectionCount; }
 
@@ -61,8 +63,12 @@ struct Call {
     int device = 0;
     bool zeroCopy = false;
     int groupSize = 0;
-    PassObserver observer;
+    bool mayQueue = false;
+    Observer observer;
 };
+
+std::shared_ptr<const KernelInterface> describeSample(bool accumulates,
+                                                      const std::function<void(KernelInterface&)>& adjust);
 
 /// out[i] = in[i] + add, plus the old out[i] if it accumulates. Its one check fails at `failAt`.
 class SampleKernel {
@@ -72,12 +78,12 @@ public:
     LaunchReport run(const Call& call);
 
     /// A launch that has been captured, and the host that it will run with.
-    struct Queued {
+    struct Captured {
         std::unique_ptr<TestHost> host;
-        std::unique_ptr<QueuedLaunch> launch;
+        std::unique_ptr<CapturedLaunch> launch;
         LaunchReport run();
     };
-    Queued queue(const Call& call, bool isNext);
+    Captured capture(const Call& call, bool isNext);
 
     [[nodiscard]] int builds() const { return builds_; }
 

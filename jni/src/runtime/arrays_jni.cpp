@@ -22,8 +22,26 @@ std::vector<bytelift::ByteRange> toRanges(JNIEnv* env, jlongArray pairs) {
 
 extern "C" {
 
-JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createResident(JNIEnv* env, jclass /*unused*/) {
-    return guarded(env, [&]() -> jlong { return bytelift::jni::adopt(bytelift::makeResident()); });
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createResident(JNIEnv* env, jclass /*unused*/,
+                                                                                       jlongArray rowEnds) {
+    return guarded(env, [&]() -> jlong {
+        return bytelift::jni::adopt(
+            bytelift::makeResident(rowEnds == nullptr ? std::vector<std::int64_t>() : toVector(env, rowEnds)));
+    });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_splitRows(JNIEnv* env, jclass /*unused*/,
+                                                                                 jlong whole, jlongArray handles) {
+    guarded(env, [&] {
+        std::vector<Resident*> rows;
+        for (const std::int64_t handle : toVector(env, handles)) rows.push_back(fromHandle<Resident>(handle));
+        splitRows(*fromHandle<Resident>(whole), rows);
+    });
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_await(JNIEnv* env, jclass /*unused*/,
+                                                                             jobjectArray arrays, jlongArray table) {
+    guarded(env, [&] { awaitArrays(JavaArrays(env, arrays, toVector(env, table), false).memory()); });
 }
 
 JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_hasUnfetchedResults(JNIEnv* env,

@@ -69,14 +69,31 @@ std::optional<std::uint64_t> JavaPinner::collections() const {
     return isCounted ? std::optional(collectorEventCount()) : std::nullopt;
 }
 
-void JavaPinner::pin(std::span<const int> arrays, std::span<std::byte*> addresses) {
+void JavaPinner::begin(std::size_t count) {
     pinned_.clear();
-    pinned_.reserve(arrays.size());
-    if (env_->PushLocalFrame(static_cast<jint>(arrays.size())) != JNI_OK) throw std::bad_alloc();
-    // No other JNI call is allowed once the first array is pinned.
+    pinned_.reserve(count);
+    if (env_->PushLocalFrame(static_cast<jint>(count + 1)) != JNI_OK) throw std::bad_alloc();
+}
+
+void JavaPinner::pin(std::span<const int> arrays, std::span<std::byte*> addresses) {
+    begin(arrays.size());
     for (const int index : arrays) {
         pinned_.push_back({static_cast<jarray>(env_->GetObjectArrayElement(arrays_, index)), nullptr});
     }
+    pinAll(addresses);
+}
+
+void JavaPinner::pinRows(int array, int firstRow, std::span<std::byte*> addresses) {
+    begin(addresses.size());
+    auto* const rows = static_cast<jobjectArray>(env_->GetObjectArrayElement(arrays_, array));
+    for (int row = firstRow; pinned_.size() < addresses.size(); ++row) {
+        pinned_.push_back({static_cast<jarray>(env_->GetObjectArrayElement(rows, row)), nullptr});
+    }
+    pinAll(addresses);
+}
+
+/// No other JNI call is allowed once the first array is pinned.
+void JavaPinner::pinAll(std::span<std::byte*> addresses) {
     for (std::size_t i = 0; i < pinned_.size(); ++i) {
         pinned_[i].address = env_->GetPrimitiveArrayCritical(pinned_[i].array, nullptr);
         if (pinned_[i].address == nullptr) {

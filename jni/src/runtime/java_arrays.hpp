@@ -21,6 +21,7 @@ public:
     JavaPinner(JNIEnv* env, jobjectArray arrays) : env_(env), arrays_(arrays) {}
 
     void pin(std::span<const int> arrays, std::span<std::byte*> addresses) override;
+    void pinRows(int array, int firstRow, std::span<std::byte*> addresses) override;
     void unpin(bool written) noexcept override;
 
     /// Empty if the JVM does not report its pauses, or hands out copies instead of pinning, as under -Xcheck:jni.
@@ -32,6 +33,9 @@ private:
         jarray array;
         void* address;
     };
+
+    void begin(std::size_t count);
+    void pinAll(std::span<std::byte*> addresses);
 
     JNIEnv* env_;
     jobjectArray arrays_;

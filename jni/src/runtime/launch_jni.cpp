@@ -1,5 +1,5 @@
 // Kernels and launches. The layouts of the long arrays are those of Request.java.
-#include <algorithm>
+#include <mutex>
 
 #include "bytelift/runtime/large_stack.hpp"
 #include "bytelift/runtime/launch.hpp"
@@ -9,8 +9,9 @@
 #include "support/jni_support.hpp"
 #include "support/reclaimer.hpp"
 
+using bytelift::CapturedLaunch;
 using bytelift::Kernel;
-using bytelift::QueuedLaunch;
+using bytelift::LaunchReport;
 using bytelift::jni::fromHandle;
 using bytelift::jni::guarded;
 using bytelift::jni::JavaArrays;
@@ -19,6 +20,24 @@ using bytelift::jni::toVector;
 
 namespace bytelift::jni {
 namespace {
+
+/// The timer of a Java kernel's last queued launch.
+class LastTimer {
+public:
+    void set(std::shared_ptr<const KernelTimer> timer) {
+        const std::lock_guard lock(mutex_);
+        timer_.swap(timer);
+    }
+
+    std::shared_ptr<const KernelTimer> get() {
+        const std::lock_guard lock(mutex_);
+        return timer_;
+    }
+
+private:
+    std::mutex mutex_;
+    std::shared_ptr<const KernelTimer> timer_;
+};
 
 class JavaRequest {
 public:
@@ -32,6 +51,9 @@ public:
 
     [[nodiscard]] bool zeroCopy() const { return at(kZeroCopy) != 0; }
 
+    /// Null if the launch's time is not wanted later.
+    [[nodiscard]] LastTimer* lastTimer() const { return fromHandle<LastTimer>(values_[kLastTimer]); }
+
     /// Points into this object.
     [[nodiscard]] LaunchRequest decoded() const {
         const auto rest = std::span(values_).subspan(kHeader);
@@ -42,6 +64,8 @@ public:
                 .tiling = static_cast<TilingMode>(at(kTiling)),
                 .tuning = static_cast<TuningMode>(at(kTuning)),
                 .countsByArray = at(kCountsByArray) != 0,
+                .mayQueue = at(kMayQueue) != 0,
+                .wantsTime = at(kWantsTime) != 0,
                 .inputs = rest.first(at(kInputCount)),
                 .arrayCounts = rest.subspan(at(kInputCount), at(kBufferCount))};
     }
@@ -58,6 +82,9 @@ private:
         kZeroCopy,
         kTuning,
         kCountsByArray,
+        kMayQueue,
+        kWantsTime,
+        kLastTimer,
         kInputCount,
         kBufferCount,
         kHeader
@@ -75,7 +102,7 @@ jlongArray writeResult(JNIEnv* env, const LaunchReport& report, jlongArray resul
         {report.localSize[0], report.localSize[1], report.localSize[2], report.variant, report.completedPasses,
          report.built ? 1 : 0, report.buildTime.count(), report.uploadTime.count(), report.kernelTime.count(),
          report.downloadTime.count(), report.transfers.uploadedBytes, report.transfers.downloadedBytes,
-         report.isTuning ? 1 : 0});
+         report.isTuning ? 1 : 0, report.isQueued ? 1 : 0});
     env->SetLongArrayRegion(result, 0, outcome.size(), outcome.data());
     if (const std::vector<std::int64_t>& uploads = report.transfers.uploadedByArray; !uploads.empty()) {
         check(env);
@@ -90,61 +117,48 @@ jlongArray writeResult(JNIEnv* env, const LaunchReport& report, jlongArray resul
     return newLongArray(env, failure);
 }
 
-PassObserver observerOf(JNIEnv* env, jobject progress) {
-    if (progress == nullptr) return {};
-    // The class is final, and lives as long as this library does.
-    static auto* const passesDone = [&] {
-        jmethodID method = env->GetMethodID(env->GetObjectClass(progress), "passesDone", "(I)Z");
+Observer observerOf(JNIEnv* env, jobject progress) {
+    const auto find = [&](const char* name, const char* descriptor) {
+        jmethodID method = env->GetMethodID(env->GetObjectClass(progress), name, descriptor);
         check(env);
         return method;
-    }();
-    return [=](int completed) {
-        const bool proceed = env->CallBooleanMethod(progress, passesDone, completed) == JNI_TRUE;
-        check(env);
-        return proceed;
     };
+    // The class is final, and lives as long as this library does.
+    static auto* const passesDone = find("passesDone", "(I)Z");
+    static auto* const mustStop = find("mustStop", "()Z");
+    const auto ask = [env, progress](jmethodID method, auto... arguments) {
+        const bool answer = env->CallBooleanMethod(progress, method, arguments...) == JNI_TRUE;
+        check(env);
+        return answer;
+    };
+    return {[ask](int completed) { return ask(passesDone, completed); }, [ask] { return ask(mustStop); }};
 }
 
-KernelCode codeOf(JNIEnv* env, const Translation& original, jbyteArray cacheFolder) {
+KernelCode codeOf(JNIEnv* env, const Translation& original, jstring name, jbyteArray cacheFolder) {
     std::string folder(static_cast<std::size_t>(env->GetArrayLength(cacheFolder)), '\0');
     env->GetByteArrayRegion(cacheFolder, 0, static_cast<jsize>(folder.size()), reinterpret_cast<jbyte*>(folder.data()));
     check(env);
     const auto translation = std::make_shared<const Translation>(original);
-    return {.name = translation->interface().functionName,
-            .interface = {translation, &translation->interface()},
-            .cacheFolder = folder};
-}
-
-bool isStaticObject(const HostPath& path) {
-    return path.kind == HostPath::Kind::Static &&
-           (path.descriptor.starts_with('[') || path.descriptor.starts_with('L'));
+    return {.name = toString(env, name), .interface = {translation, &translation->interface()}, .cacheFolder = folder};
 }
 
 }  // namespace
 }  // namespace bytelift::jni
 
 using bytelift::jni::JavaRequest;
+using bytelift::jni::LastTimer;
 using bytelift::jni::observerOf;
 using bytelift::jni::writeResult;
 
 extern "C" {
 
 JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createKernel(JNIEnv* env, jclass /*unused*/,
-                                                                                     jlong translation,
+                                                                                     jlong translation, jstring name,
                                                                                      jbyteArray cacheFolder) {
     return guarded(env, [&]() -> jlong {
         bytelift::jni::watchForExit(env);
         const auto& original = *fromHandle<bytelift::Translation>(translation);
-        return bytelift::jni::adopt(std::make_unique<Kernel>(bytelift::jni::codeOf(env, original, cacheFolder)));
-    });
-}
-
-JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_readsStaticObjects(JNIEnv* env,
-                                                                                              jclass /*unused*/,
-                                                                                              jlong kernel) {
-    return guarded(env, [&]() -> jboolean {
-        const auto& paths = fromHandle<Kernel>(kernel)->code().interface->paths;
-        return std::ranges::any_of(paths, bytelift::jni::isStaticObject) ? JNI_TRUE : JNI_FALSE;
+        return bytelift::jni::adopt(std::make_unique<Kernel>(bytelift::jni::codeOf(env, original, name, cacheFolder)));
     });
 }
 
@@ -178,36 +192,46 @@ JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_lau
     return guarded(env, [&] {
         const JavaRequest request(env, encoded, length);
         const JavaArrays host(env, arrays, request.arrayTable(), request.zeroCopy());
-        return writeResult(
-            env, launch(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(), observerOf(env, progress)),
-            result);
+        LaunchReport report =
+            launch(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(), observerOf(env, progress));
+        if (report.timer && request.lastTimer() != nullptr) request.lastTimer()->set(std::move(report.timer));
+        return writeResult(env, report, result);
     });
 }
 
-JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_queue(JNIEnv* env, jclass /*unused*/,
-                                                                              jlong kernel, jlongArray encoded,
-                                                                              jint length, jobjectArray arrays,
-                                                                              jboolean isNext) {
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_capture(JNIEnv* env, jclass /*unused*/,
+                                                                                jlong kernel, jlongArray encoded,
+                                                                                jint length, jobjectArray arrays,
+                                                                                jboolean isNext) {
     return guarded(env, [&]() -> jlong {
         const JavaRequest request(env, encoded, length);
         const JavaArrays host(env, arrays, request.arrayTable(), request.zeroCopy());
-        auto queued = std::make_unique<QueuedLaunch>(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(),
-                                                     isNext == JNI_TRUE);
-        return toHandle(queued.release());
+        auto captured = std::make_unique<CapturedLaunch>(*fromHandle<Kernel>(kernel), request.decoded(), host.memory(),
+                                                         isNext == JNI_TRUE);
+        return toHandle(captured.release());
     });
 }
 
-JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_runQueued(
+JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_runCaptured(
     JNIEnv* env, jclass /*unused*/, jlong launch, jobjectArray arrays, jobject progress, jlongArray result) {
     return guarded(env, [&] {
         bytelift::jni::JavaPinner pinner(env, arrays);
-        return writeResult(env, fromHandle<QueuedLaunch>(launch)->run(pinner, observerOf(env, progress)), result);
+        return writeResult(env, fromHandle<CapturedLaunch>(launch)->run(pinner, observerOf(env, progress)), result);
     });
 }
 
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freeQueued(JNIEnv* env, jclass /*unused*/,
-                                                                                  jlong launch) {
-    guarded(env, [&] { delete fromHandle<QueuedLaunch>(launch); });
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_freeCaptured(JNIEnv* env, jclass /*unused*/,
+                                                                                    jlong launch) {
+    guarded(env, [&] { delete fromHandle<CapturedLaunch>(launch); });
+}
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createTimer(JNIEnv* env, jclass /*unused*/) {
+    return guarded(env, [&]() -> jlong { return bytelift::jni::adopt(std::make_unique<LastTimer>()); });
+}
+
+JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_awaitKernelNanos(JNIEnv* env, jclass /*unused*/,
+                                                                                         jlong timer) {
+    return guarded(env, [&]() -> jlong { return awaitKernelTime(*fromHandle<LastTimer>(timer)->get()).count(); });
 }
 
 }  // extern "C"

@@ -30,8 +30,31 @@ struct Allocation {
 
     // For the buffers of residents.
     std::vector<std::uint64_t> layout;  ///< The residents that it was made for, in order.
-    std::uint64_t lastUse = 0;
+    std::atomic<std::uint64_t> lastUse{0};
     std::atomic<int> leases{0};  ///< Operations that need it to stay on the device.
+};
+
+/// Keeps a buffer from being evicted.
+class Lease {
+public:
+    Lease() = default;
+    explicit Lease(std::shared_ptr<Allocation> allocation) : allocation_(std::move(allocation)) {
+        ++allocation_->leases;
+    }
+    ~Lease() {
+        if (allocation_) --allocation_->leases;
+    }
+    Lease(Lease&&) noexcept = default;
+    Lease& operator=(Lease&& other) noexcept {
+        std::swap(allocation_, other.allocation_);
+        return *this;
+    }
+
+    [[nodiscard]] Allocation* get() const { return allocation_.get(); }
+    [[nodiscard]] Lease again() const { return Lease(allocation_); }
+
+private:
+    std::shared_ptr<Allocation> allocation_;
 };
 
 class BufferStore {

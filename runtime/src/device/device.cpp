@@ -2,16 +2,9 @@
 
 #include <new>
 
-#include "bytelift/interface/kernel_interface.hpp"
 #include "device/signal_guard.hpp"
 
 namespace bytelift {
-
-Lane::Lane(const cl::Context& context, const cl::Device& device)
-    : queue(context, device),
-      scratch(context, kScratchBytes),
-      failure(context, CL_MEM_READ_WRITE, sizeof(FailureRecord)),
-      failureCopies(context, 2 * sizeof(FailureRecord)) {}
 
 Device::Device(int index, cl::Device handle, DeviceInfo info)
     : index_(index), handle_(std::move(handle)), info_(std::move(info)) {}
@@ -28,8 +21,30 @@ const cl::Context& Device::context() {
     return context_;
 }
 
-Lane& Device::residencyLane() {
-    return residencyLane_ ? *residencyLane_ : residencyLane_.emplace(context(), handle_);
+Backlog& Device::backlogOfThread() {
+    static std::atomic<std::size_t> threads{0};
+    thread_local const std::size_t index = threads++ % kMostBacklogs;
+    std::atomic<Backlog*>& backlog = backlogs_.at(index);
+    if (backlog == nullptr) {
+        const cl::Context& shared = context();
+        const std::lock_guard lock(mutex_);
+        if (backlog == nullptr) backlog = new Backlog(shared, handle_, info_);
+    }
+    return *backlog;
+}
+
+bool Device::drainBacklogs() {
+    bool hasReleased = false;
+    for (Backlog* backlog : backlogs_) hasReleased |= backlog != nullptr && backlog->tryDrain();
+    return hasReleased;
+}
+
+std::unique_lock<std::shared_mutex> Device::tryExcludeActivity() {
+    std::unique_lock alone(activity_, std::try_to_lock);
+    for (Backlog* backlog : backlogs_) {
+        if (alone && backlog != nullptr && !backlog->isIdle()) alone.unlock();
+    }
+    return alone;
 }
 
 void Device::addLockedMemory(std::span<const std::byte> memory) {

@@ -2,6 +2,7 @@
 // still be running when the process exits.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <map>
 #include <mutex>
@@ -10,27 +11,14 @@
 
 #include "bytelift/internal/target.hpp"
 #include "bytelift/runtime/devices.hpp"
+#include "device/backlog.hpp"
 #include "device/buffer_store.hpp"
+#include "device/lane.hpp"
 #include "device/locked_memory.hpp"
 #include "device/opencl.hpp"
 #include "device/pool.hpp"
-#include "device/queue.hpp"
 
 namespace bytelift {
-
-/// An in-order queue and what goes with it. An operation borrows one and leaves it drained, so commands on different
-/// lanes are ordered by the host alone.
-struct Lane {
-    static constexpr std::size_t kScratchBytes = std::size_t{512} << 10;
-
-    Lane(const cl::Context& context, const cl::Device& device);
-
-    Queue queue;
-    LockedMemory scratch;  ///< Small transfers pass through here.
-    cl::Buffer failure;
-    LockedMemory failureCopies;  ///< Two FailureRecords, for the two batches of passes that are in flight.
-    bool failureIsZero = false;
-};
 
 /// Large transfers pass through these slots, so that the host fills one while the bus empties another.
 struct StagingRing {
@@ -44,8 +32,8 @@ struct StagingRing {
 
 /// What a sliced launch needs beside its lane, which uploads: a queue that computes, and a lane that downloads.
 struct SliceLanes {
-    SliceLanes(const cl::Context& context, const cl::Device& device)
-        : compute(context, device, CL_QUEUE_PROFILING_ENABLE), down(context, device) {}
+    SliceLanes(const cl::Context& context, const cl::Device& device, QueueTraits traits)
+        : compute(context, device, {.isTimed = true}), down(context, device, traits) {}
 
     Queue compute;
     Lane down;
@@ -65,16 +53,24 @@ public:
     const cl::Context& context();
     BufferStore& store() { return store_; }
 
-    Pool<Lane>::Loan borrowLane() { return lanes_.borrow(context(), handle_); }
-    /// Only for the holder of the Residency, who must not wait for a lane: their holders may be waiting for it.
-    Lane& residencyLane();
+    /// A borrowed lane is left drained.
+    Pool<Lane>::Loan borrowLane() { return lanes_.borrow(context(), handle_, queueTraits()); }
+    /// For the holder of an array's lock, who must not wait for the other lanes: their holders may be waiting for it.
+    Pool<Lane>::Loan borrowCopyLane() { return copyLanes_.borrow(context(), handle_, queueTraits()); }
     /// Only for the holder of a lane, so there are always enough.
-    Pool<SliceLanes>::Loan borrowSliceLanes() { return sliceLanes_.borrow(context(), handle_); }
+    Pool<SliceLanes>::Loan borrowSliceLanes() { return sliceLanes_.borrow(context(), handle_, queueTraits()); }
     Pool<StagingRing>::Loan borrowRing() { return rings_.borrow(context()); }
 
-    /// Held shared while a kernel runs. Whoever waits for the device with an array pinned holds it exclusively, and
-    /// only ever tries for it, so that the wait cannot end up behind a long kernel.
-    std::shared_mutex& activity() { return activity_; }
+    /// Where this thread queues launches that follow no others.
+    Backlog& backlogOfThread();
+    /// Returns whether that let go of any buffer.
+    bool drainBacklogs();
+
+    /// Held while a kernel is queued, or awaited.
+    std::shared_lock<std::shared_mutex> shareActivity() { return std::shared_lock(activity_); }
+    /// Succeeds if no kernel is running, and keeps any from starting. Whoever waits for the device with an array pinned
+    /// holds it, so that the wait cannot end up behind a long kernel.
+    std::unique_lock<std::shared_mutex> tryExcludeActivity();
 
     void addLockedMemory(std::span<const std::byte> memory);
     void removeLockedMemory(std::span<const std::byte> memory);
@@ -90,6 +86,9 @@ public:
 private:
     static constexpr std::size_t kMostLanes = 64;
     static constexpr std::size_t kMostRings = 4;
+    static constexpr std::size_t kMostBacklogs = 32;
+
+    [[nodiscard]] QueueTraits queueTraits() const { return {.failsAsAWhole = info_.queuesFailAsAWhole}; }
 
     int index_;
     cl::Device handle_;
@@ -101,7 +100,8 @@ private:
     BufferStore store_{info_};
     Pool<Lane> lanes_{kMostLanes};
     Pool<SliceLanes> sliceLanes_{kMostLanes};
-    std::optional<Lane> residencyLane_;
+    Pool<Lane> copyLanes_{kMostLanes};
+    std::array<std::atomic<Backlog*>, kMostBacklogs> backlogs_{};
     Pool<StagingRing> rings_{kMostRings};
     std::shared_mutex activity_;
     std::map<const std::byte*, std::size_t> lockedMemory_;

@@ -86,6 +86,8 @@ DeviceInfo describeDevice(const cl::Platform& platform, int platformIndex, const
     info.privateBytesPerGroup = isCpu ? info.privateBytesPerItem : std::numeric_limits<std::int64_t>::max();
     info.queuesShareBuffers =
         info.platformName.starts_with("NVIDIA") || info.platformName == "Portable Computing Language";
+    // There, an event also doubles the cost of queuing a kernel.
+    info.queuesFailAsAWhole = info.platformName.starts_with("NVIDIA");
     return info;
 }
 

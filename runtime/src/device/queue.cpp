@@ -1,65 +1,109 @@
 #include "device/queue.hpp"
 
+#include <algorithm>
+
 #include "device/polling.hpp"
 
 namespace bytelift {
+namespace {
 
-Queue::Queue(const cl::Context& context, const cl::Device& device, cl_command_queue_properties properties)
-    : context_(&context), device_(&device), properties_(properties), handle_(context, device, properties) {}
+cl_command_queue_properties propertiesOf(QueueTraits traits) {
+    return traits.isTimed ? CL_QUEUE_PROFILING_ENABLE : 0;
+}
 
-bool Queue::check(const cl::Event& command) {
+}  // namespace
+
+Queue::Queue(const cl::Context& context, const cl::Device& device, QueueTraits traits)
+    : context_(&context), device_(&device), traits_(traits), handle_(context, device, propertiesOf(traits)) {}
+
+template <typename Action>
+auto Queue::notingFailure(const Action& action) {
     try {
-        return command() == nullptr || isComplete(command);
-    } catch (const cl::Error&) {
+        return action();
+    } catch (const cl::Error& error) {
+        if (!hasFailed_) failure_ = error;
         hasFailed_ = true;
         throw;
     }
 }
 
-void Queue::forget(std::size_t count) {
-    commands_.erase(commands_.begin(), commands_.begin() + static_cast<std::ptrdiff_t>(count));
-    checked_ += count;
+cl::Event* Queue::track() {
+    if (!traits_.failsAsAWhole) return trackWithEvent();
+    isIdle_.store(false, std::memory_order_relaxed);
+    ++queued_;
+    return nullptr;
+}
+
+cl::Event* Queue::trackWithEvent() {
+    isIdle_.store(false, std::memory_order_relaxed);
+    return &commands_.emplace_back(Command{++queued_, {}}).event;
+}
+
+const cl::Event& Queue::last() {
+    if (commands_.empty() || commands_.back().mark != queued_ || commands_.back().event() == nullptr) {
+        notingFailure([&] {
+            handle_.enqueueMarkerWithWaitList(nullptr, trackWithEvent());
+            handle_.flush();
+        });
+    }
+    return commands_.back().event;
+}
+
+Queue::Mark Queue::mark() {
+    if (!isIdle()) last();
+    return queued_;
+}
+
+bool Queue::check(const Command& command) {
+    return notingFailure([&] { return command.event() == nullptr || isComplete(command.event); });
+}
+
+void Queue::forget(Mark commands) {
+    commands_.erase(commands_.begin(), std::ranges::upper_bound(commands_, commands, {}, &Command::mark));
+    checked_ = commands;
+    isIdle_.store(checked_ == queued_, std::memory_order_relaxed);
 }
 
 void Queue::await(Mark commands) {
     if (commands <= checked_) return;
-    const std::size_t count = commands - checked_;
-    commands_.at(count - 1).wait();
-    for (std::size_t at = 0; at < count; ++at) check(commands_[at]);
-    forget(count);
+    const auto awaited = std::ranges::lower_bound(commands_, commands, {}, &Command::mark);
+    notingFailure([&] { return awaited->event.wait(); });
+    std::for_each(commands_.begin(), std::next(awaited), [&](const Command& command) { check(command); });
+    forget(commands);
 }
 
 Queue::Mark Queue::checkEnded() {
-    std::size_t count = 0;
-    while (count < commands_.size() && check(commands_[count])) ++count;
-    forget(count);
+    Mark ended = checked_;
+    for (const Command& command : commands_) {
+        if (!check(command)) break;
+        if (command.event() != nullptr || command.mark == ended + 1) ended = command.mark;
+    }
+    forget(ended);
     return checked_;
 }
 
 void Queue::finish(bool polls) {
-    try {
-        const bool canPoll = polls && !commands_.empty() && last()() != nullptr;
+    notingFailure([&] {
+        const bool canPoll = polls && !isIdle() && !traits_.failsAsAWhole && commands_.back().event() != nullptr;
         if (canPoll) handle_.flush();
-        if (!canPoll || !poll(last())) handle_.finish();
-    } catch (const cl::Error&) {
-        hasFailed_ = true;
-        throw;
-    }
-    for (const cl::Event& command : commands_) check(command);
-    forget(commands_.size());
+        if (!canPoll || !poll(commands_.back().event)) handle_.finish();
+    });
+    for (const Command& command : commands_) check(command);
+    forget(queued_);
+    if (hasFailed_) throw failure_;
 }
 
 void Queue::abandon() noexcept {
     try {
         finish();
     } catch (const cl::Error&) {
-        forget(commands_.size());
+        forget(queued_);
     }
 }
 
 bool Queue::renewIfFailed() {
     if (!hasFailed_) return false;
-    handle_ = cl::CommandQueue(*context_, *device_, properties_);
+    handle_ = cl::CommandQueue(*context_, *device_, propertiesOf(traits_));
     hasFailed_ = false;
     return true;
 }

@@ -18,7 +18,7 @@ bool hasWindow(const KernelInterface& kernel, const Argument& argument) {
 
 }  // namespace
 
-Arguments::Arguments(const KernelCode& code, const LaunchRequest& request, const Plan& plan)
+Arguments::Arguments(const KernelCode& code, const LaunchRequest& request, const Configuration& config)
     : kernel_(code.interface.get()) {
     const int narrowest = code.narrowScalars ? 1 : sizeof(cl_int);
     const auto firstValue = [&](const Argument& argument) -> ArgumentValue {
@@ -31,11 +31,11 @@ Arguments::Arguments(const KernelCode& code, const LaunchRequest& request, const
         default: break;
         }
         if (argument.kind != Kind::Buffer || hasWindow(*kernel_, argument)) return valueOf(nullptr);
-        return {ArgumentValue::Kind::Local, plan.buffers[index].localBytes};
+        return {ArgumentValue::Kind::Local, config.buffers[index].localBytes};
     };
     values_.reserve(kernel_->arguments.size());
     for (const Argument& argument : kernel_->arguments) values_.push_back(firstValue(argument));
-    if (!plan.wanted.windowed) return;
+    if (!config.wanted.windowed) return;
     windowStarts_.resize(
         std::ranges::count_if(kernel_->arguments, [&](const Argument& each) { return hasWindow(*kernel_, each); }));
     values_.resize(values_.size() + (kernel_->packsWindows() ? 1 : windowStarts_.size()));

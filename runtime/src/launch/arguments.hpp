@@ -4,14 +4,14 @@
 #include <span>
 #include <vector>
 
-#include "launch/plan.hpp"
+#include "launch/configuration.hpp"
 
 namespace bytelift {
 
 /// Buffers start as null pointers.
 class Arguments {
 public:
-    Arguments(const KernelCode& code, const LaunchRequest& request, const Plan& plan);
+    Arguments(const KernelCode& code, const LaunchRequest& request, const Configuration& config);
 
     void setPass(int pass);
     void setBuffer(std::size_t buffer, const Allocation* allocation);

@@ -21,18 +21,30 @@ bool takesTurns(TuningMode mode) {
 constexpr Seconds kLongLaunch{0.02};
 /// PoCL compiles once for grids that are narrower than this, and once for the others.
 constexpr std::size_t kWideGrid = 65535;
+constexpr std::size_t kMostQuestions = 512;
+/// Trials wait for the times of the launches ahead, so the host must not run far ahead while it tunes.
+constexpr std::size_t kMostPendingTimes = 32;
+/// Of launches that are too brief to tune, one in this many is timed, in case they grow longer.
+constexpr unsigned kBriefSampling = 64;
+/// What the host's clock adds to the device's, so that one contest can compare both.
+constexpr Seconds kWaitLatency{10e-6};
+/// A shorter time says little about the cost model, and a longer one is not a compiler's.
+constexpr Seconds kShortestTellingTime{1e-3};
+constexpr Seconds kLongestCompile{2};
+/// Beyond this, a launch was held up by other work.
+constexpr double kMostSlowdown = 200;
 
 int dimensionsOf(Size3 size) {
     if (size[2] != 1) return 3;
     return size[1] == 1 ? 1 : 2;
 }
 
-std::string groupOf(const Plan& plan) {
-    return fmt::format("Groups of {} threads.", sizeText(plan.localSize, dimensionsOf(plan.localSize)));
+std::string groupOf(const Configuration& config) {
+    return fmt::format("Groups of {} threads.", sizeText(config.localSize, dimensionsOf(config.localSize)));
 }
 
-std::string wayOf(const Plan& plan) {
-    return fmt::format("{} {}", groupOf(plan), describe(plan.variant->variant().schedule));
+std::string wayOf(const Configuration& config) {
+    return fmt::format("{} {}", groupOf(config), describe(config.variant->variant().schedule));
 }
 
 }  // namespace
@@ -43,30 +55,48 @@ DeviceProgram::DeviceProgram(Device& device, const KernelCode& code)
       kernel_(code.interface.get()),
       variants_(device, code),
       chooser_(device.info(), *code.interface),
-      planner_(device.info(), *code.interface, variants_),
+      configurator_(device.info(), *code.interface, variants_),
       tuner_(device, code) {}
 
-bool DeviceProgram::isLastQuestion(const LaunchRequest& request, bool constantMemory, int windowGroup) const {
-    if (!question_) return false;
-    const Question& last = *question_;
-    return last.shape == request.shape && last.groupSize == request.groupSize && last.tiling == request.tiling &&
-           last.mode == request.tuning && last.constantMemory == constantMemory && last.windowGroup == windowGroup &&
-           std::ranges::all_of(chooser_.inputs(),
-                               [&](int input) { return last.inputs[input] == request.inputs[input]; });
+std::size_t DeviceProgram::KeyHash::operator()(const Key& key) const {
+    return std::hash<std::string_view>()({reinterpret_cast<const char*>(key.data()), std::span(key).size_bytes()});
 }
 
-void DeviceProgram::ask(const LaunchRequest& request, bool constantMemory, int windowGroup) {
-    question_.reset();
-    lastPlan_ = nullptr;
+void DeviceProgram::makeKey(const LaunchRequest& request, bool constantMemory, int windowGroup) {
+    const auto& [global, local, passes, slice] = request.shape;
+    key_ = {global[0],
+            global[1],
+            global[2],
+            local[0],
+            local[1],
+            local[2],
+            passes,
+            request.dimensions,
+            windowGroup,
+            constantMemory ? 1 : 0,
+            static_cast<int>(request.groupSize),
+            static_cast<int>(request.tiling),
+            static_cast<int>(request.tuning)};
+    for (const int input : chooser_.inputs()) key_.push_back(request.inputs[input]);
+}
+
+DeviceProgram::Question& DeviceProgram::find(const LaunchRequest& request, bool constantMemory, int windowGroup) {
+    makeKey(request, constantMemory, windowGroup);
+    if (const auto known = questions_.find(key_); known != questions_.end()) return known->second;
+    if (questions_.size() == kMostQuestions) questions_.clear();
+    Question question = ask(request, constantMemory, windowGroup);
+    // Asking may have shown that more inputs matter. Earlier keys are then too short ever to match again.
+    makeKey(request, constantMemory, windowGroup);
+    return questions_[key_] = std::move(question);
+}
+
+DeviceProgram::Question DeviceProgram::ask(const LaunchRequest& request, bool constantMemory, int windowGroup) {
     const Size3 global = request.shape.globalSize;
-    const Footprint footprint = kernel_->usesGroup ? Footprint{} : planner_.footprintOf(request);
-    Question question{request.shape,
-                      request.groupSize,
-                      request.tiling,
+    const Footprint footprint = kernel_->usesGroup ? Footprint{} : configurator_.footprintOf(request);
+    Question question{global,
                       request.tuning,
                       constantMemory,
                       windowGroup,
-                      {request.inputs.begin(), request.inputs.end()},
                       footprint,
                       chooser_.choose(request, footprint),
                       groupRules(device_->info(), global)};
@@ -82,51 +112,57 @@ void DeviceProgram::ask(const LaunchRequest& request, bool constantMemory, int w
         if (request.groupSize != GroupSize::Open) kind.givenGroup = request.shape.localSize;
         question.tuning = tuner_.find(kind);
     }
-    question_ = std::move(question);
+    return question;
 }
 
-std::shared_ptr<const Assignment> DeviceProgram::plan(const LaunchRequest& request, bool constantMemory,
-                                                      int windowGroup, LaunchReport& report) {
+DeviceProgram::Answer DeviceProgram::configure(const LaunchRequest& request, bool constantMemory, int windowGroup,
+                                               LaunchReport& report) {
     const std::lock_guard lock(mutex_);
-    if (!isLastQuestion(request, constantMemory, windowGroup)) ask(request, constantMemory, windowGroup);
-    if (lastPlan_ && lastPlan_->isFinal) return lastPlan_;
+    lastMode_ = request.tuning;
+    collectTimes();
+    Question& question = find(request, constantMemory, windowGroup);
+    if (question.answeredAt == changes_ && question.answer->isFinal) return {question.answer};
 
-    Tuning* const tuning = question_->tuning.get();
+    Tuning* const tuning = question.tuning.get();
     if (const std::chrono::nanoseconds buildTime = variants_.collect(); buildTime.count() != 0) {
         if (tuning != nullptr) tuning->contest.chargeBuild(buildTime);
-        lastPlan_ = nullptr;
+        ++changes_;
     }
     Choice choice = tuning == nullptr ? Choice{} : tuning->contest.standing().champion;
     if (takesTurns(request.tuning)) {
-        const std::size_t schedules = question_->choices.ranking->contenders.size();
-        choice = {static_cast<int>(turns_ % schedules),
-                  static_cast<int>(turns_ / schedules % question_->groups.size())};
+        const std::size_t schedules = question.choices.ranking->contenders.size();
+        choice = {static_cast<int>(turns_ % schedules), static_cast<int>(turns_ / schedules % question.groups.size())};
         ++turns_;
     }
-    if (!lastPlan_ || lastPlan_->choice != choice) {
-        lastPlan_ = nullptr;
-        lastPlan_ = assign(request, choice, report);
+    if (question.answeredAt != changes_ || question.answer->choice != choice) {
+        question.answer = assign(question, request, choice, report);
+        question.answeredAt = changes_;
     }
-    std::shared_ptr<const Assignment> plan = lastPlan_;
-    if (tuning != nullptr && plan->isFinal && std::exchange(tuning->isUnreported, false))
-        logChoice(*plan, "the fastest of the ways that were timed");
-    if (plan->tuning && plan->isExact()) {
-        if (auto challenger = findChallenger(request, report)) plan = std::move(challenger);
+    std::shared_ptr<const Assignment> config = question.answer;
+    if (tuning != nullptr && config->isFinal && std::exchange(tuning->isUnreported, false))
+        logChoice(question, *config, "the fastest of the ways that were timed");
+    if (config->tuning && config->isExact()) {
+        if (auto challenger = findChallenger(question, request, report)) config = std::move(challenger);
     }
-    if (variants_.claimFirstUse(plan->variantIndex)) {
+    if (variants_.claimFirstUse(config->variantIndex)) {
         report.built = true;
-        if (plan->choice == choice) {
-            logChoice(*plan, tuning != nullptr && tuning->isRemembered ? "the way that an earlier process found fastest"
-                                                                       : "the cost model's way");
+        if (config->choice == choice) {
+            logChoice(question, *config,
+                      tuning != nullptr && tuning->isRemembered ? "the way that an earlier process found fastest"
+                                                                : "the cost model's way");
         }
     }
-    return plan;
+    return {config, wantsTime(*config)};
 }
 
-std::shared_ptr<const Assignment> DeviceProgram::assign(const LaunchRequest& request, Choice choice,
-                                                        LaunchReport& report) {
-    const Question& question = *question_;
-    const Wish wish{
+bool DeviceProgram::wantsTime(const Assignment& config) {
+    if (!config.isExact()) return !hasRunInexact_ || lastTime() > kShortestTellingTime / 10 || ++untimed_ % 4 == 0;
+    return config.tuning && (config.tuning->contest.isActive() || ++untimed_ % kBriefSampling == 0);
+}
+
+std::shared_ptr<const Assignment> DeviceProgram::assign(const Question& question, const LaunchRequest& request,
+                                                        Choice choice, LaunchReport& report) {
+    const Preference preference{
         .constantMemory = question.constantMemory,
         .windowed = question.windowGroup > 0,
         .footprint = &question.footprint,
@@ -134,29 +170,37 @@ std::shared_ptr<const Assignment> DeviceProgram::assign(const LaunchRequest& req
         .group = question.windowGroup > 0 ? GroupBounds{question.windowGroup} : question.groups[choice.group],
         .choices = &question.choices,
         .waitsForBuild = question.mode != TuningMode::On};
-    Assignment plan{planner_.plan(request, wish, report), choice};
+    Assignment config{configurator_.configure(request, preference, report), choice};
     if (question.mode == TuningMode::Sample && !variants_.scheduleError().empty())
         throw Refusal(variants_.scheduleError());
-    if (question.tuning && !question.tuning->contest.isSettled()) plan.tuning = question.tuning;
-    plan.warmth = &warmth_[{plan.variantIndex, plan.localSize, std::ranges::max(plan.grid.global) >= kWideGrid}];
-    plan.isFinal = plan.isExact() && !plan.tuning && !takesTurns(question.mode);
-    return std::make_shared<const Assignment>(std::move(plan));
+    if (question.tuning && !question.tuning->contest.isSettled()) config.tuning = question.tuning;
+    config.warmth =
+        &warmth_[{config.variantIndex, config.localSize, std::ranges::max(config.grid.global) >= kWideGrid}];
+    if (!kernel_->hasOpenLoops) config.estimate = Seconds(question.choices.ranking->seconds);
+    config.isFinal = config.isExact() && !config.tuning && !takesTurns(question.mode);
+    return std::make_shared<const Assignment>(std::move(config));
 }
 
 /// Null if the champion should run: no trial is due, or the challenger's variant is still being built.
-std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const LaunchRequest& request, LaunchReport& report) {
-    const std::shared_ptr<const Assignment> champion = lastPlan_;
+std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const Question& question, const LaunchRequest& request,
+                                                                LaunchReport& report) {
+    const std::shared_ptr<const Assignment> champion = question.answer;
     Contest& contest = champion->tuning->contest;
+    // A challenger may be slow, so it gets no further launch until the time of its last is known.
+    const auto isTrial = [&](const PendingTime& each) {
+        return each.config->tuning == champion->tuning && each.config->choice != champion->choice;
+    };
+    if (std::ranges::any_of(pending_, isTrial)) return nullptr;
     while (const std::optional<Choice> choice = contest.challenger()) {
         VariantSpec wanted = champion->wanted;
-        wanted.schedule = question_->choices.ranking->contenders.at(choice->schedule);
-        wanted.isUnpadded = wanted.schedule.isAsWritten && planner_.staysUnpadded(request);
+        wanted.schedule = question.choices.ranking->contenders.at(choice->schedule);
+        wanted.isUnpadded = wanted.schedule.isAsWritten && configurator_.staysUnpadded(request);
         const Variants::State state = variants_.prepare(wanted, true);
         if (state == Variants::State::Building) return nullptr;
-        if (state == Variants::State::Ready && planner_.allowsGivenGroup(request, wanted)) {
-            std::shared_ptr<const Assignment> plan = assign(request, *choice, report);
-            const bool differs = plan->variant != champion->variant || plan->grid != champion->grid;
-            if (differs && plan->variant->variant() == wanted) return plan;
+        if (state == Variants::State::Ready && configurator_.allowsGivenGroup(request, wanted)) {
+            std::shared_ptr<const Assignment> config = assign(question, request, *choice, report);
+            const bool differs = config->variant != champion->variant || config->grid != champion->grid;
+            if (differs && config->variant->variant() == wanted) return config;
         }
         contest.skip();
         if (contest.isSettled()) keepStanding(*champion->tuning);
@@ -164,47 +208,90 @@ std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const LaunchRequ
     return nullptr;
 }
 
-bool DeviceProgram::recordRefusal(const Plan& plan) {
+bool DeviceProgram::recordRefusal(const Configuration& config) {
     const std::lock_guard lock(mutex_);
-    lastPlan_ = nullptr;
-    if (planner_.recordRefusal(plan.localSize)) return true;
-    planner_.forgetRefusals();
+    ++changes_;
+    if (configurator_.recordRefusal(config.localSize)) return true;
+    configurator_.forgetRefusals();
     return false;
 }
 
-bool DeviceProgram::recordTime(const Assignment& plan, const Timing& timing, Workload workload) {
-    if (!timing.isCold) lastSeconds_.store(timing.time.count(), std::memory_order_relaxed);
-    if (plan.isFinal && workload.empty()) return false;
+bool DeviceProgram::recordTime(const Assignment& config, const Timing& timing, int passes, Workload workload) {
+    noteTime(config, timing, passes);
+    if (config.isFinal && workload.empty()) return false;
     const std::lock_guard lock(mutex_);
+    return learn(config, timing, std::move(workload));
+}
+
+bool DeviceProgram::expectTime(PendingTime pending) {
+    std::unique_lock lock(mutex_);
+    const Assignment& config = *pending_.emplace_back(std::move(pending)).config;
+    const bool isTuning = !config.isExact() || (config.tuning && config.tuning->contest.isActive());
+    if (pending_.size() <= kMostPendingTimes) return isTuning;
+    const std::shared_ptr<const KernelTimer> oldest = pending_.front().timer;
+    lock.unlock();
+    try {
+        static_cast<void>(oldest->await());
+    } catch (const cl::Error&) {
+        // Whoever uses its results hears of that.
+    }
+    return isTuning;
+}
+
+void DeviceProgram::collectTimes() {
+    for (; !pending_.empty(); pending_.pop_front()) {
+        PendingTime& oldest = pending_.front();
+        try {
+            if (!oldest.timer->hasEnded()) return;
+            oldest.timing.time = oldest.timer->await() + kWaitLatency;
+        } catch (const cl::Error&) {
+            continue;
+        }
+        noteTime(*oldest.config, oldest.timing, oldest.passes);
+        learn(*oldest.config, oldest.timing, std::move(oldest.workload));
+    }
+}
+
+/// The part that needs no lock.
+void DeviceProgram::noteTime(const Assignment& config, const Timing& timing, int passes) {
+    if (timing.isCold && timing.time < kLongestCompile) return;
+    lastSeconds_.store(timing.time.count(), std::memory_order_relaxed);
+    const Seconds pass = timing.time / passes;
+    if (config.estimate > Seconds{} && std::max(pass, config.estimate) > kShortestTellingTime)
+        slowdown_.store(std::min(pass / config.estimate, kMostSlowdown), std::memory_order_relaxed);
+}
+
+bool DeviceProgram::learn(const Assignment& config, const Timing& timing, Workload workload) {
     // What a cold launch took beyond the last one was probably the compiler's.
     if (!workload.empty() && (!timing.isCold || lastWorkload_.empty())) {
         lastWorkload_ = std::move(workload);
         lastWorkloadTime_ = timing.time;
+        isWorkloadTimeWarm_ = !timing.isCold || timing.time > kLongestCompile;
     }
-    if (!plan.isExact()) {
+    if (!config.isExact()) {
         const auto time = std::chrono::duration_cast<std::chrono::nanoseconds>(timing.time);
-        if (!variants_.chargeInexact(plan.wanted, time)) return false;
-        if (!question_ || question_->mode != TuningMode::On) {
-            lastPlan_ = nullptr;
+        if (!variants_.chargeInexact(config.wanted, time)) return false;
+        if (lastMode_ != TuningMode::On) {
+            ++changes_;
             return false;
         }
         if (std::exchange(hasRunInexact_, true) || (timing.time >= kLongLaunch && !timing.isCold)) {
-            variants_.prepare(plan.wanted, false);
+            variants_.prepare(config.wanted, false);
         }
         return true;
     }
-    if (!plan.tuning) return false;
-    recordTrial(plan, timing);
-    return plan.tuning->contest.isActive();
+    if (!config.tuning) return false;
+    recordTrial(config, timing);
+    return config.tuning->contest.isActive();
 }
 
-void DeviceProgram::recordTrial(const Assignment& plan, const Timing& timing) {
-    Tuning& tuning = *plan.tuning;
-    if (plan.choice != tuning.contest.standing().champion) {
-        tuning.challengerVariant = plan.variantIndex;
-        if (logsInfo()) tuning.challengerText = wayOf(plan);
+void DeviceProgram::recordTrial(const Assignment& config, const Timing& timing) {
+    Tuning& tuning = *config.tuning;
+    if (config.choice != tuning.contest.standing().champion) {
+        tuning.challengerVariant = config.variantIndex;
+        if (logsInfo()) tuning.challengerText = wayOf(config);
     }
-    const std::optional<Contest::Verdict> verdict = tuning.contest.record(plan.choice, timing);
+    const std::optional<Contest::Verdict> verdict = tuning.contest.record(config.choice, timing);
     if (!verdict) return;
     logInfo(fmt::format("{} on {}: a trial took {:.2f} times as long as the best way so far, and {}. {}", code_->name,
                         device_->info().name, verdict->ratio, verdict->won ? "wins" : "loses", tuning.challengerText));
@@ -215,16 +302,16 @@ void DeviceProgram::recordTrial(const Assignment& plan, const Timing& timing) {
 void DeviceProgram::keepStanding(Tuning& tuning) {
     tuning.isUnreported = true;
     tuner_.remember(tuning);
-    if (tuning.contest.isSettled()) lastPlan_ = nullptr;
+    if (tuning.contest.isSettled()) ++changes_;
 }
 
-void DeviceProgram::logChoice(const Assignment& plan, std::string_view reason) const {
+void DeviceProgram::logChoice(const Question& question, const Assignment& config, std::string_view reason) const {
     if (!logsInfo()) return;
-    const Size3 global = question_->shape.globalSize;
+    const Size3 global = question.globalSize;
     std::string text = fmt::format("{} on {}: {} items run in {}. {}", code_->name, device_->info().name,
-                                   sizeText(global, dimensionsOf(global)), reason, groupOf(plan));
-    const VariantSpec& variant = plan.variant->variant();
-    if (const std::string& why = question_->choices.ranking->whyAsWritten; variant.schedule.isAsWritten && !why.empty())
+                                   sizeText(global, dimensionsOf(global)), reason, groupOf(config));
+    const VariantSpec& variant = config.variant->variant();
+    if (const std::string& why = question.choices.ranking->whyAsWritten; variant.schedule.isAsWritten && !why.empty())
         text.append("\n").append(why);
     runOnLargeStack([&] { text.append("\n").append(kernel_->compiler->explain(variant)); });
     while (text.ends_with('\n')) text.pop_back();
@@ -237,6 +324,11 @@ std::optional<Seconds> DeviceProgram::expectedTime(const Workload& workload) {
     return lastWorkloadTime_ * growth(lastWorkload_, workload);
 }
 
+std::optional<Seconds> DeviceProgram::expectedWarmTime(const Workload& workload) {
+    const std::lock_guard lock(mutex_);
+    return isWorkloadTimeWarm_ ? std::optional(lastWorkloadTime_ * growth(lastWorkload_, workload)) : std::nullopt;
+}
+
 KernelLimits DeviceProgram::limits(std::span<const std::int64_t> inputs) {
     const std::lock_guard lock(mutex_);
     checkNeeds(*kernel_, device_->info());
@@ -245,7 +337,7 @@ KernelLimits DeviceProgram::limits(std::span<const std::int64_t> inputs) {
         variants_.select({std::vector<bool>(kernel_->proofs.size()), false}, unused);
     }
     KernelLimits limits = variants_.at(0).limits();
-    limits.maxGroupSize = planner_.mostItems();
+    limits.maxGroupSize = configurator_.mostItems();
     for (int index = 0; index < variants_.size(); ++index) {
         limits.maxGroupSize = std::min(limits.maxGroupSize, variants_.at(index).limits().maxGroupSize);
     }

@@ -1,16 +1,19 @@
-// What one device knows of one kernel: its variants, its tuning, its last plan and how long it took.
+// What one device knows of one kernel: its variants, its tuning, its recent configurations and their times.
 #pragma once
 
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
-#include "launch/planner.hpp"
+#include "launch/configurator.hpp"
+#include "launch/kernel_timer.hpp"
 #include "launch/workload.hpp"
 #include "tuning/tuner.hpp"
 
@@ -23,32 +26,53 @@ struct Warmth {
     std::atomic<bool> sliced{false};
 };
 
-/// A plan, and what to do with its time.
-struct Assignment : Plan {
+/// A configuration, and what to do with its time.
+struct Assignment : Configuration {
     Choice choice;
     std::shared_ptr<Tuning> tuning;  ///< Null when the time decides nothing.
     Warmth* warmth = nullptr;
+    Seconds estimate{};    ///< The cost model's, for one pass. Zero if it has none.
     bool isFinal = false;  ///< The variant is exact, and tuning is over.
 };
 
 /// Any thread may use it.
 class DeviceProgram {
 public:
+    struct Answer {
+        std::shared_ptr<const Assignment> config;
+        bool wantsTime = false;  ///< Even if the launch must be slowed a little to measure it.
+    };
+
+    /// A launch whose time the device will tell.
+    struct PendingTime {
+        std::shared_ptr<const Assignment> config;
+        std::shared_ptr<const KernelTimer> timer;
+        Timing timing;
+        int passes = 1;
+        Workload workload;
+    };
+
     DeviceProgram(Device& device, const KernelCode& code);
 
-    /// Reuses the last plan when nothing that it rests on has changed. A positive `windowGroup` asks for a windowed
+    /// Reuses an earlier answer when nothing that it rests on differs. A positive `windowGroup` asks for a windowed
     /// variant, and bounds an open group.
-    std::shared_ptr<const Assignment> plan(const LaunchRequest& request, bool constantMemory, int windowGroup,
-                                           LaunchReport& report);
+    Answer configure(const LaunchRequest& request, bool constantMemory, int windowGroup, LaunchReport& report);
 
-    /// Returns whether planning again can help.
-    bool recordRefusal(const Plan& plan);
+    /// Returns whether configuring again can help.
+    bool recordRefusal(const Configuration& config);
 
     /// `workload` may be empty. Returns whether a faster way to run such launches is still being sought.
-    bool recordTime(const Assignment& plan, const Timing& timing, Workload workload);
+    bool recordTime(const Assignment& config, const Timing& timing, int passes, Workload workload);
+    /// The same, once the launch has ended. It waits if too many have yet to.
+    bool expectTime(PendingTime pending);
 
     /// Errs on the long side. Empty before the first launch with a workload.
     std::optional<Seconds> expectedTime(const Workload& workload);
+    /// The same, but empty also while the only time may be mostly a compiler's.
+    std::optional<Seconds> expectedWarmTime(const Workload& workload);
+
+    /// How many times its estimate the last long launch took.
+    [[nodiscard]] double slowdown() const { return slowdown_.load(std::memory_order_relaxed); }
 
     /// Of any launch. Only a hint, and infinite at first.
     [[nodiscard]] Seconds lastTime() const { return Seconds(lastSeconds_.load(std::memory_order_relaxed)); }
@@ -57,29 +81,39 @@ public:
     std::string source(int index);
 
 private:
-    /// What a plan rests on, and what follows from that alone.
+    /// What follows from the values that a configuration rests on.
     struct Question {
-        LaunchShape shape;
-        GroupSize groupSize = GroupSize::Open;
-        TilingMode tiling = TilingMode::On;
+        Size3 globalSize{};
         TuningMode mode = TuningMode::On;
         bool constantMemory = false;
         int windowGroup = 0;
-        std::vector<std::int64_t> inputs;
-
         Footprint footprint;
         ScheduleChoices choices;
         std::span<const GroupBounds> groups;
         std::shared_ptr<Tuning> tuning;
+
+        std::shared_ptr<const Assignment> answer;
+        std::uint64_t answeredAt = 0;  ///< See `changes_`.
+    };
+    using Key = std::vector<std::int64_t>;
+    struct KeyHash {
+        std::size_t operator()(const Key& key) const;
     };
 
-    [[nodiscard]] bool isLastQuestion(const LaunchRequest& request, bool constantMemory, int windowGroup) const;
-    void ask(const LaunchRequest& request, bool constantMemory, int windowGroup);
-    std::shared_ptr<const Assignment> assign(const LaunchRequest& request, Choice choice, LaunchReport& report);
-    std::shared_ptr<const Assignment> findChallenger(const LaunchRequest& request, LaunchReport& report);
-    void recordTrial(const Assignment& plan, const Timing& timing);
+    Question& find(const LaunchRequest& request, bool constantMemory, int windowGroup);
+    void makeKey(const LaunchRequest& request, bool constantMemory, int windowGroup);
+    Question ask(const LaunchRequest& request, bool constantMemory, int windowGroup);
+    std::shared_ptr<const Assignment> assign(const Question& question, const LaunchRequest& request, Choice choice,
+                                             LaunchReport& report);
+    std::shared_ptr<const Assignment> findChallenger(const Question& question, const LaunchRequest& request,
+                                                     LaunchReport& report);
+    bool wantsTime(const Assignment& config);
+    void noteTime(const Assignment& config, const Timing& timing, int passes);
+    bool learn(const Assignment& config, const Timing& timing, Workload workload);
+    void collectTimes();
+    void recordTrial(const Assignment& config, const Timing& timing);
     void keepStanding(Tuning& tuning);
-    void logChoice(const Assignment& plan, std::string_view reason) const;
+    void logChoice(const Question& question, const Assignment& config, std::string_view reason) const;
 
     Device* device_;
     const KernelCode* code_;
@@ -87,15 +121,21 @@ private:
     std::mutex mutex_;
     Variants variants_;
     ScheduleChooser chooser_;
-    Planner planner_;
+    Configurator configurator_;
     Tuner tuner_;
-    std::optional<Question> question_;
-    std::shared_ptr<const Assignment> lastPlan_;
+    std::unordered_map<Key, Question, KeyHash> questions_;
+    Key key_;
+    std::uint64_t changes_ = 1;  ///< Counts the events that may outdate an answer.
+    TuningMode lastMode_ = TuningMode::On;
+    std::deque<PendingTime> pending_;
+    unsigned untimed_ = 0;
     std::map<std::tuple<int, Size3, bool>, Warmth> warmth_;
     unsigned turns_ = 0;  ///< For TuningMode::Each.
     bool hasRunInexact_ = false;
     Workload lastWorkload_;
     Seconds lastWorkloadTime_{};
+    bool isWorkloadTimeWarm_ = false;
+    std::atomic<double> slowdown_{4};
     std::atomic<double> lastSeconds_{Seconds::max().count()};
 };
 

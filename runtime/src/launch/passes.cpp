@@ -16,59 +16,54 @@ FailureRecord& failureCopy(const Lane& lane, int which) {
     return reinterpret_cast<FailureRecord*>(lane.failureCopies.bytes().data())[which];
 }
 
-PassQueue::PassQueue(Mover& mover, const Plan& plan, Arguments& arguments)
-    : mover_(&mover), plan_(&plan), arguments_(&arguments) {}
+PassQueue::PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer)
+    : mover_(&mover), config_(&config), arguments_(&arguments), timer_(timer) {}
 
-cl_int PassQueue::start(const Grid& grid) {
-    queued_ = 1;
+cl_int PassQueue::tryEnqueue(int pass, const Grid& grid) {
     const cl::CommandQueue& queue = mover_->queue();
-    arguments_->setPass(0);
-    return plan_->variant->enqueue(queue, arguments_->values(), grid, mover_->track());
+    arguments_->setPass(pass);
+    cl::Event* const done = timer_ == nullptr ? mover_->track() : mover_->lane().queue.trackWithEvent();
+    const cl_int status = config_->variant->enqueue(queue, arguments_->values(), grid, done);
+    if (status == CL_SUCCESS && timer_ != nullptr) timer_->add(*done);
+    return status;
 }
 
-void PassQueue::enqueueNext() {
-    const cl::CommandQueue& queue = mover_->queue();
-    arguments_->setPass(queued_++);
-    const cl_int status = plan_->variant->enqueue(queue, arguments_->values(), plan_->grid, mover_->track());
-    if (status != CL_SUCCESS) throw cl::Error(status, "clEnqueueNDRangeKernel");
+void PassQueue::enqueue(int pass, const Grid& grid) {
+    if (const cl_int status = tryEnqueue(pass, grid); status != CL_SUCCESS)
+        throw cl::Error(status, "clEnqueueNDRangeKernel");
 }
 
-int PassQueue::enqueueAll(int passes) {
-    while (queued_ < passes) enqueueNext();
-    return queued_;
+void PassQueue::readFailure(FailureRecord& copy) {
+    copy.sitePlusOne = 0;
+    if (!config_->footprint.mayFail) return;
+    mover_->queue().enqueueReadBuffer(mover_->lane().failure, CL_FALSE, 0, sizeof copy.sitePlusOne, &copy.sitePlusOne,
+                                      nullptr, mover_->track());
 }
 
-Queue::Mark PassQueue::enqueueBatch(int end, FailureRecord& failure) {
-    while (queued_ < end) enqueueNext();
-    failure.sitePlusOne = 0;
-    if (plan_->footprint.mayFail) {
-        mover_->queue().enqueueReadBuffer(mover_->lane().failure, CL_FALSE, 0, sizeof failure.sitePlusOne,
-                                          &failure.sitePlusOne, nullptr, mover_->track());
-    }
-    mover_->queue().flush();
-    return mover_->lane().queue.mark();
-}
-
-int PassQueue::proceed(int passes, const PassObserver& observer) {
+int PassQueue::proceed(int passes, const Observer& observer) {
     Queue::Mark earlierDone = 0;
     int earlierEnd = 0;
+    int queued = 1;
     auto lastWake = std::chrono::steady_clock::now();
-    for (int batch = 0, size = 1; queued_ < passes; ++batch) {
-        const Queue::Mark done =
-            enqueueBatch(queued_ + std::min(size, passes - queued_), failureCopy(mover_->lane(), batch % 2));
+    for (int batch = 0, size = 1; queued < passes; ++batch) {
+        for (const int end = queued + std::min(size, passes - queued); queued < end; ++queued)
+            enqueue(queued, config_->grid);
+        readFailure(failureCopy(mover_->lane(), batch % 2));
+        const Queue::Mark done = mover_->lane().queue.mark();
+        mover_->queue().flush();
         if (batch > 0) {
             mover_->lane().queue.await(earlierDone);
             if (failureCopy(mover_->lane(), 1 - batch % 2).sitePlusOne != 0) break;
         }
-        if (observer && !observer(earlierEnd)) break;
+        if (observer.onPasses && !observer.onPasses(earlierEnd)) break;
         const auto now = std::chrono::steady_clock::now();
         if (batch > 0 && now - lastWake < kShortBatch) size = std::min(size * 4, kLargestBatch);
         if (now - lastWake > kLongBatch) size = std::max(size / 4, 1);
         lastWake = now;
         earlierDone = done;
-        earlierEnd = queued_;
+        earlierEnd = queued;
     }
-    return queued_;
+    return queued;
 }
 
 }  // namespace bytelift

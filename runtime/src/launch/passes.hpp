@@ -1,35 +1,35 @@
-// Queues the passes of a launch.
+// Queues the kernels of a launch on one lane.
 #pragma once
 
 #include "launch/arguments.hpp"
-#include "launch/plan.hpp"
+#include "launch/kernel_timer.hpp"
 #include "memory/mover.hpp"
 
 namespace bytelift {
 
 class PassQueue {
 public:
-    PassQueue(Mover& mover, const Plan& plan, Arguments& arguments);
+    /// `timer` may be null.
+    PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer);
 
-    /// Queues pass 0 and returns the driver's status. Nothing has run unless it is CL_SUCCESS.
-    cl_int start(const Grid& grid);
+    /// Queues one pass over `grid`, and returns the driver's status.
+    cl_int tryEnqueue(int pass, const Grid& grid);
+    /// The same, but throws.
+    void enqueue(int pass, const Grid& grid);
 
-    /// Queues the other passes at once. Returns their number.
-    int enqueueAll(int passes);
-
-    /// Queues the other passes in batches, and keeps the device one batch ahead of the host, so that it never idles
-    /// while progress, cancelling and failures are noticed within a few milliseconds. The last batch may still be
+    /// Queues the passes after the first in batches, and keeps the device one batch ahead of the host, so that it never
+    /// idles while progress, cancelling and failures are noticed within a few milliseconds. The last batch may still be
     /// running on return. Returns the number of passes queued.
-    int proceed(int passes, const PassObserver& observer);
+    int proceed(int passes, const Observer& observer);
+
+    /// Queues a copy of the failure record's first word, if the launch can fail.
+    void readFailure(FailureRecord& copy);
 
 private:
-    void enqueueNext();
-    Queue::Mark enqueueBatch(int end, FailureRecord& failure);
-
     Mover* mover_;
-    const Plan* plan_;
+    const Configuration* config_;
     Arguments* arguments_;
-    int queued_ = 0;
+    KernelTimer* timer_;
 };
 
 /// One of the lane's two page-locked places for a copy of its failure record.

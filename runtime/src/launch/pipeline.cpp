@@ -20,22 +20,21 @@ const ByteRanges& rangesOf(const Traffic& traffic, Direction direction) {
     return direction == Direction::Up ? traffic.up : traffic.down;
 }
 
-const Allocation& memoryOf(const Stream& stream, std::size_t stage) {
-    return *stream.memory[stage % stream.memory.size()];
+const Allocation& memoryOf(const Stream& stream, std::size_t step) {
+    return *stream.memory[step % stream.memory.size()];
 }
 
 }  // namespace
 
-Pipeline::Pipeline(Mover& mover, const Plan& plan, const SlicePlan& slices, std::vector<Stream> streams,
-                   Arguments& arguments, bool& hasStarted)
+Pipeline::Pipeline(Mover& mover, const Configuration& config, const LaunchPlan& plan, std::vector<Stream> streams,
+                   Arguments& arguments)
     : up_(&mover),
       lanes_(mover.device().borrowSliceLanes()),
       down_(mover.device(), lanes_->down, mover.host(), mover.counts()),
+      config_(&config),
       plan_(&plan),
-      slicePlan_(&slices),
       streams_(std::move(streams)),
       arguments_(&arguments),
-      hasStarted_(&hasStarted),
       isLocked_(!streams_.empty() && std::ranges::none_of(streams_, &ByteRange::empty, &Stream::locked)) {
     lanes_->compute.renewIfFailed();
     up_->setUsesHeapLocks(false);
@@ -45,23 +44,24 @@ Pipeline::Pipeline(Mover& mover, const Plan& plan, const SlicePlan& slices, std:
 Pipeline::~Pipeline() {
     if (retired_ < kernels_.size()) up_->abandon();
     // The queue must learn whether they failed.
-    for (; retired_ < kernels_.size(); ++retired_) *lanes_->compute.track() = std::move(kernels_[retired_]);
+    for (; retired_ < kernels_.size(); ++retired_) *lanes_->compute.trackWithEvent() = std::move(kernels_[retired_]);
     lanes_->compute.abandon();
     up_->setUsesHeapLocks(true);
 }
 
 bool Pipeline::hasMoreToQueue() const {
-    return kernels_.size() < slicePlan_->stages.size() && refusal_ == CL_SUCCESS && !hasFailed_;
+    return kernels_.size() < plan_->steps.size() && refusal_ == CL_SUCCESS && !hasFailed_ && !isStopped_;
 }
 
-bool Pipeline::run(int pass) {
+bool Pipeline::run(int pass, const std::function<bool()>& mustStop) {
     arguments_->setPass(pass);
     kernels_.clear();
-    kernels_.reserve(slicePlan_->stages.size());
+    kernels_.reserve(plan_->steps.size());
     retired_ = 0;
     while (hasMoreToQueue() || retired_ < kernels_.size()) {
         isLocked_ = isLocked_ && runRound();
         if (!isLocked_) runStagedStep();
+        if (config_->wanted.windowed && mustStop && hasMoreToQueue()) isStopped_ = mustStop();
     }
     return refusal_ == CL_SUCCESS;
 }
@@ -112,13 +112,13 @@ bool Pipeline::endsSoon(Queue::Mark uploads) const {
 }
 
 /// Returns whether there was anything to queue.
-bool Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t stage) {
+bool Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t step) {
     Mover& mover = direction == Direction::Up ? *up_ : down_;
     bool hasQueued = false;
     for (std::size_t i = 0; i < streams_.size(); ++i) {
         const Stream& stream = streams_[i];
-        for (const ByteRange range : rangesOf(slicePlan_->stages[stage].buffers[stream.buffer], direction)) {
-            mover.enqueue(direction, memoryOf(stream, stage).buffer, range.begin, arrays.bytes(i, range));
+        for (const ByteRange range : rangesOf(plan_->steps[step].buffers[stream.buffer], direction)) {
+            mover.enqueue(direction, memoryOf(stream, step).buffer, range.begin, arrays.bytes(i, range));
             mover.count(direction, std::array{Piece{stream.bundle.first, range, range.begin}});
             mover.device().countPageLocked(range.size());
             hasQueued = true;
@@ -129,7 +129,7 @@ bool Pipeline::enqueueLocked(const LockedArrays& arrays, Direction direction, st
 }
 
 void Pipeline::runStagedStep() {
-    if (hasMoreToQueue() && kernels_.size() - retired_ < (slicePlan_->overlaps ? 2 : 1)) {
+    if (hasMoreToQueue() && kernels_.size() - retired_ < (plan_->overlaps ? 2 : 1)) {
         moveStaged(Direction::Up, kernels_.size());
         enqueueKernel(nullptr);
         return;
@@ -138,7 +138,7 @@ void Pipeline::runStagedStep() {
     retireKernel();
     moveStaged(Direction::Down, retired_ - 1);
     // Whole buffers come down in parts that later slices do not repeat, so only windows can stop early.
-    if (plan_->footprint.mayFail && plan_->wanted.windowed) {
+    if (config_->footprint.mayFail && config_->wanted.windowed) {
         std::int32_t site = 0;
         down_.queue().enqueueReadBuffer(up_->lane().failure, CL_TRUE, 0, sizeof site, &site, nullptr, down_.track());
         down_.drain();
@@ -146,34 +146,34 @@ void Pipeline::runStagedStep() {
     }
 }
 
-void Pipeline::moveStaged(Direction direction, std::size_t stage) {
+void Pipeline::moveStaged(Direction direction, std::size_t step) {
     Mover& mover = direction == Direction::Up ? *up_ : down_;
     for (const Stream& stream : streams_) {
-        const Traffic& traffic = slicePlan_->stages[stage].buffers[stream.buffer];
+        const Traffic& traffic = plan_->steps[step].buffers[stream.buffer];
         std::vector<Piece> pieces = stream.bundle.pieces(rangesOf(traffic, direction));
         for (Piece& piece : pieces) piece.deviceOffset -= traffic.origin;
-        mover.move(direction, memoryOf(stream, stage).buffer, pieces);
+        mover.move(direction, memoryOf(stream, step).buffer, pieces);
     }
     mover.finish();
 }
 
 void Pipeline::enqueueKernel(const cl::Event* after) {
     const std::size_t index = kernels_.size();
-    const Stage& stage = slicePlan_->stages[index];
+    const Step& step = plan_->steps[index];
     for (const Stream& stream : streams_) {
         arguments_->setBuffer(stream.buffer, &memoryOf(stream, index));
-        if (plan_->wanted.windowed) arguments_->setWindow(stream.buffer, stage.buffers[stream.buffer].origin);
+        if (config_->wanted.windowed) arguments_->setWindow(stream.buffer, step.buffers[stream.buffer].origin);
     }
-    if (plan_->wanted.windowed) arguments_->packWindows(up_->device().context());
+    if (config_->wanted.windowed) arguments_->packWindows(up_->device().context());
     const cl::CommandQueue& compute = lanes_->compute.handle();
     cl::Event done;
-    const cl_int status = plan_->variant->enqueue(compute, arguments_->values(), stage.grid, &done, after);
+    const cl_int status = config_->variant->enqueue(compute, arguments_->values(), step.grid, &done, after);
     if (status != CL_SUCCESS) {
-        if (*hasStarted_) throw cl::Error(status, "clEnqueueNDRangeKernel");
+        if (hasStarted_) throw cl::Error(status, "clEnqueueNDRangeKernel");
         refusal_ = status;
         return;
     }
-    *hasStarted_ = true;
+    hasStarted_ = true;
     kernels_.push_back(std::move(done));
     compute.flush();
 }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "launch/arguments.hpp"
-#include "launch/slices.hpp"
+#include "launch/plan.hpp"
 #include "memory/bundle.hpp"
 #include "memory/locked_arrays.hpp"
 
@@ -27,17 +27,19 @@ struct Stream {
 /// What it is given must outlive it. The mover's lane must be drained.
 class Pipeline {
 public:
-    /// Sets `hasStarted` when the driver has accepted a kernel.
-    Pipeline(Mover& mover, const Plan& plan, const SlicePlan& slices, std::vector<Stream> streams, Arguments& arguments,
-             bool& hasStarted);
+    Pipeline(Mover& mover, const Configuration& config, const LaunchPlan& plan, std::vector<Stream> streams,
+             Arguments& arguments);
     ~Pipeline();
     Pipeline(const Pipeline&) = delete;
     Pipeline& operator=(const Pipeline&) = delete;
 
-    /// Runs one pass to its end, or until a slice has failed. Returns false if the driver refused the launch's very
-    /// first slice with refusal(), so that nothing has run.
-    bool run(int pass);
+    /// Runs one pass to its end, until a slice has failed, or until `mustStop` says so between two windows. Returns
+    /// false if the driver refused the launch's very first slice with refusal(), so that nothing has run.
+    bool run(int pass, const std::function<bool()>& mustStop);
 
+    [[nodiscard]] bool hasStarted() const { return hasStarted_; }
+    /// Of the last pass.
+    [[nodiscard]] std::size_t stepsDone() const { return retired_; }
     [[nodiscard]] cl_int refusal() const { return refusal_; }
     [[nodiscard]] bool hasFailed() const { return hasFailed_; }
     /// The time for which the device has been computing.
@@ -46,8 +48,8 @@ public:
 private:
     bool runRound();
     void runStagedStep();
-    bool enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t stage);
-    void moveStaged(Direction direction, std::size_t stage);
+    bool enqueueLocked(const LockedArrays& arrays, Direction direction, std::size_t step);
+    void moveStaged(Direction direction, std::size_t step);
     void enqueueKernel(const cl::Event* after);
     [[nodiscard]] bool endsSoon(Queue::Mark uploads) const;
     void retireKernel();
@@ -56,16 +58,17 @@ private:
     Mover* up_;
     Pool<SliceLanes>::Loan lanes_;
     Mover down_;
-    const Plan* plan_;
-    const SlicePlan* slicePlan_;
+    const Configuration* config_;
+    const LaunchPlan* plan_;
     std::vector<Stream> streams_;
     Arguments* arguments_;
-    bool* hasStarted_;
     bool isLocked_;
     std::vector<cl::Event> kernels_;  ///< Of this pass so far.
     std::size_t retired_ = 0;         ///< The slices whose results are on their way down.
     cl_int refusal_ = CL_SUCCESS;
+    bool hasStarted_ = false;
     bool hasFailed_ = false;
+    bool isStopped_ = false;
     std::chrono::nanoseconds kernelTime_{};
 };
 

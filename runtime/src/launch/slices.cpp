@@ -7,20 +7,19 @@ namespace bytelift {
 namespace {
 
 constexpr int kMostWindows = 1 << 14;
-constexpr int kProbeShare = 32;
 
 /// The bytes that move while no slice computes.
 std::int64_t exposedBytes(const SlicePlan& slices) {
     std::int64_t bytes = 0;
-    for (const Traffic& traffic : slices.stages.front().buffers) bytes += traffic.up.size();
-    for (const Traffic& traffic : slices.stages.back().buffers) bytes += traffic.down.size();
+    for (const Traffic& traffic : slices.steps.front().buffers) bytes += traffic.up.size();
+    for (const Traffic& traffic : slices.steps.back().buffers) bytes += traffic.down.size();
     return bytes;
 }
 
 std::int64_t movedBytes(const SlicePlan& slices) {
     std::int64_t bytes = 0;
-    for (const Stage& stage : slices.stages) {
-        for (const Traffic& traffic : stage.buffers) bytes += traffic.up.size() + traffic.down.size();
+    for (const Step& step : slices.steps) {
+        for (const Traffic& traffic : step.buffers) bytes += traffic.up.size() + traffic.down.size();
     }
     return bytes;
 }
@@ -33,18 +32,22 @@ bool Slicer::canSlice(const KernelInterface& kernel, bool windowed) {
 }
 
 std::vector<ThreadSlice> Slicer::cut(const ThreadGrid& threads, int most) const {
-    return cutIntoSlices(threads, plan_->localSize, most);
+    return cutIntoSlices(threads, config_->localSize, most);
 }
 
-std::vector<BufferPlan> Slicer::buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const {
+Step Slicer::stepOf(const ThreadSlice& slice) const {
+    return {gridOf(slice.count, config_->localSize, slice.offset), slice.items};
+}
+
+std::vector<BufferUse> Slicer::buffersOf(Slice items, bool trustsOverwrites) const {
     LaunchShape shape = request_->shape;
-    shape.localSize = plan_->localSize;
-    shape.slice = slice.items;
+    shape.localSize = config_->localSize;
+    shape.slice = items;
     Footprint footprint = evaluateFootprint(*kernel_, shape, request_->inputs);
-    std::vector<BufferPlan> buffers;
+    std::vector<BufferUse> buffers;
     for (std::size_t i = 0; i < footprint.buffers.size(); ++i) {
         if (!trustsOverwrites) footprint.buffers[i].overwritten = {};
-        buffers.push_back(planBuffer(kernel_->buffers[i], footprint.buffers[i]));
+        buffers.push_back(useOf(kernel_->buffers[i], footprint.buffers[i]));
     }
     return buffers;
 }
@@ -55,21 +58,21 @@ SlicePlan Slicer::overlapAlong(const ThreadGrid& threads, std::span<const ByteRa
     std::vector<ByteRanges> needed;
     std::vector<ByteRanges> written;
     for (std::size_t i = 0; i < streamed.size(); ++i) {
-        needed.push_back(plan_->buffers[i].needed.within(ByteRanges(streamed[i])));
-        written.emplace_back(bytelift::overlap(plan_->buffers[i].written, streamed[i]));
+        needed.push_back(config_->buffers[i].needed.within(ByteRanges(streamed[i])));
+        written.emplace_back(bytelift::overlap(config_->buffers[i].written, streamed[i]));
     }
     SlicePlan slices{.windowBytes = std::vector<std::int64_t>(streamed.size())};
     for (const ThreadSlice& slice : cut(threads, most)) {
-        Stage& stage = slices.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
-        const std::vector<BufferPlan> touched = buffersOf(slice, false);
+        Step& step = slices.steps.emplace_back(stepOf(slice));
+        const std::vector<BufferUse> touched = buffersOf(slice.items, false);
         for (std::size_t i = 0; i < streamed.size(); ++i) {
-            stage.buffers.push_back({needed[i].within(touched[i].needed), ByteRanges(touched[i].written)});
+            step.buffers.push_back({needed[i].within(touched[i].needed), ByteRanges(touched[i].written)});
             needed[i].remove(touched[i].needed);
         }
     }
-    for (auto stage = slices.stages.rbegin(); stage != slices.stages.rend(); ++stage) {
+    for (auto step = slices.steps.rbegin(); step != slices.steps.rend(); ++step) {
         for (std::size_t i = 0; i < streamed.size(); ++i) {
-            ByteRanges& down = stage->buffers[i].down;
+            ByteRanges& down = step->buffers[i].down;
             down = down.within(written[i]);
             written[i].remove(down);
         }
@@ -78,7 +81,7 @@ SlicePlan Slicer::overlapAlong(const ThreadGrid& threads, std::span<const ByteRa
 }
 
 std::optional<SlicePlan> Slicer::overlap(std::span<const ByteRange> streamed, int most) const {
-    for (const ThreadGrid& threads : plan_->threads) {
+    for (const ThreadGrid& threads : config_->threads) {
         // Two slices tell whether more are worth working out.
         const SlicePlan halves = overlapAlong(threads, streamed, 2);
         if (exposedBytes(halves) * 10 < movedBytes(halves) * 9) return overlapAlong(threads, streamed, most);
@@ -88,14 +91,14 @@ std::optional<SlicePlan> Slicer::overlap(std::span<const ByteRange> streamed, in
 
 SlicePlan Slicer::windowAlong(const ThreadGrid& threads, const std::vector<bool>& mustBeWhole, int most) const {
     // Only the first pass is known to overwrite, and only if no failure can stop it.
-    const bool trustsOverwrites = request_->shape.passes == 1 && !plan_->footprint.mayFail;
+    const bool trustsOverwrites = request_->shape.passes == 1 && !config_->footprint.mayFail;
     SlicePlan slices{.windowBytes = std::vector<std::int64_t>(bytes_.size())};
     for (const ThreadSlice& slice : cut(threads, most)) {
-        Stage& stage = slices.stages.emplace_back(Stage{gridOf(slice.count, plan_->localSize, slice.offset)});
-        const std::vector<BufferPlan> touched = buffersOf(slice, trustsOverwrites);
+        Step& step = slices.steps.emplace_back(stepOf(slice));
+        const std::vector<BufferUse> touched = buffersOf(slice.items, trustsOverwrites);
         for (std::size_t i = 0; i < bytes_.size(); ++i) {
             const ByteRanges all(ByteRange{0, bytes_[i]});
-            Traffic& traffic = stage.buffers.emplace_back(
+            Traffic& traffic = step.buffers.emplace_back(
                 Traffic{touched[i].needed.within(all), ByteRanges(touched[i].written).within(all)});
             ByteRanges both = traffic.up;
             both.add(traffic.down);
@@ -107,11 +110,11 @@ SlicePlan Slicer::windowAlong(const ThreadGrid& threads, const std::vector<bool>
         // Two windows would take as much room as the whole.
         if (mustBeWhole[i] || 2 * slices.windowBytes[i] > bytes_[i]) {
             slices.windowBytes[i] = 0;
-            for (Stage& stage : slices.stages) stage.buffers[i] = {};
+            for (Step& step : slices.steps) step.buffers[i] = {};
         }
-        for (std::size_t next = 1; next < slices.stages.size(); ++next) {
-            const ByteRanges& results = slices.stages[next - 1].buffers[i].down;
-            if (!results.within(slices.stages[next].buffers[i].up).empty()) slices.overlaps = false;
+        for (std::size_t next = 1; next < slices.steps.size(); ++next) {
+            const ByteRanges& results = slices.steps[next - 1].buffers[i].down;
+            if (!results.within(slices.steps[next].buffers[i].up).empty()) slices.overlaps = false;
         }
     }
     return slices;
@@ -130,24 +133,27 @@ bool Slicer::fits(const SlicePlan& slices, const WindowLimits& limits) const {
 std::optional<SlicePlan> Slicer::window(const std::vector<bool>& mustBeWhole, const WindowLimits& limits) const {
     const std::int64_t total = std::accumulate(bytes_.begin(), bytes_.end(), std::int64_t{0});
     const auto usual = static_cast<int>(std::clamp<std::int64_t>(total / limits.usualSlice, 2, kMostWindows));
-    for (const ThreadGrid& threads : plan_->threads) {
+    for (const ThreadGrid& threads : config_->threads) {
         for (int count = usual; count < 2 * kMostWindows; count *= 2) {
             SlicePlan slices = windowAlong(threads, mustBeWhole, count);
             slices.overlaps = slices.overlaps && limits.mayOverlap;
             if (fits(slices, limits)) return slices;
-            if (std::ssize(slices.stages) < count) break;
+            if (std::ssize(slices.steps) < count) break;
         }
     }
     return std::nullopt;
 }
 
-std::optional<std::array<Grid, 2>> Slicer::probeAndRest() const {
-    const std::vector<ThreadSlice> slices = cut(plan_->threads[0], kProbeShare);
-    if (slices.size() < 2) return std::nullopt;
-    Size3 rest = slices.back().count;
-    for (std::size_t axis = 0; axis < rest.size(); ++axis)
-        rest.at(axis) += slices.back().offset.at(axis) - slices[1].offset.at(axis);
-    return std::array{gridOf(slices[0].count, plan_->localSize), gridOf(rest, plan_->localSize, slices[1].offset)};
+std::vector<Step> Slicer::cuts(int most) const {
+    std::vector<ThreadSlice> best;
+    for (const ThreadGrid& threads : config_->threads) {
+        // A slower id is worth half the slices, since its slices lie together in memory.
+        if (std::vector<ThreadSlice> slices = cut(threads, most); slices.size() > 2 * best.size())
+            best = std::move(slices);
+    }
+    std::vector<Step> steps;
+    for (const ThreadSlice& slice : best) steps.push_back(stepOf(slice));
+    return steps;
 }
 
 }  // namespace bytelift

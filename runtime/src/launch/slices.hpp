@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bytelift/internal/cost_model.hpp"
-#include "launch/plan.hpp"
+#include "launch/configuration.hpp"
 
 namespace bytelift {
 
@@ -17,13 +17,14 @@ struct Traffic {
     std::int64_t origin = 0;  ///< The byte at which the device's buffer starts.
 };
 
-struct Stage {
+struct Step {
     Grid grid;
-    std::vector<Traffic> buffers;
+    Slice items;
+    std::vector<Traffic> buffers;  ///< Empty if nothing moves.
 };
 
 struct SlicePlan {
-    std::vector<Stage> stages;
+    std::vector<Step> steps;
     /// By buffer: the size of a window that moves along its arrays, or 0 if the device holds them whole.
     std::vector<std::int64_t> windowBytes;
     /// Whether a slice's inputs may go up before the results of the one before it have come down.
@@ -43,9 +44,9 @@ struct WindowLimits {
 class Slicer {
 public:
     /// `bytes` is by buffer.
-    Slicer(const KernelInterface& kernel, const LaunchRequest& request, const Plan& plan,
+    Slicer(const KernelInterface& kernel, const LaunchRequest& request, const Configuration& config,
            std::span<const std::int64_t> bytes)
-        : kernel_(&kernel), request_(&request), plan_(&plan), bytes_(bytes) {}
+        : kernel_(&kernel), request_(&request), config_(&config), bytes_(bytes) {}
 
     /// Hand-written code is not told of the whole range, and a kernel that sees its group needs a windowed variant.
     [[nodiscard]] static bool canSlice(const KernelInterface& kernel, bool windowed);
@@ -60,12 +61,14 @@ public:
     [[nodiscard]] std::optional<SlicePlan> window(const std::vector<bool>& mustBeWhole,
                                                   const WindowLimits& limits) const;
 
-    /// A small first slice and the rest. Empty if the launch cannot be cut.
-    [[nodiscard]] std::optional<std::array<Grid, 2>> probeAndRest() const;
+    /// At most `most` slices that move nothing, along the id that gives most.
+    [[nodiscard]] std::vector<Step> cuts(int most) const;
+
+    [[nodiscard]] std::vector<BufferUse> buffersOf(Slice items, bool trustsOverwrites) const;
 
 private:
     [[nodiscard]] std::vector<ThreadSlice> cut(const ThreadGrid& threads, int most) const;
-    [[nodiscard]] std::vector<BufferPlan> buffersOf(const ThreadSlice& slice, bool trustsOverwrites) const;
+    [[nodiscard]] Step stepOf(const ThreadSlice& slice) const;
     [[nodiscard]] SlicePlan overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> streamed,
                                          int most) const;
     [[nodiscard]] SlicePlan windowAlong(const ThreadGrid& threads, const std::vector<bool>& mustBeWhole,
@@ -74,7 +77,7 @@ private:
 
     const KernelInterface* kernel_;
     const LaunchRequest* request_;
-    const Plan* plan_;
+    const Configuration* config_;
     std::span<const std::int64_t> bytes_;
 };
 

@@ -30,8 +30,8 @@ double largestElement(const HostMemory& host, int array) {
 }
 
 double largestParameter(const Buffer& buffer, const HostMemory& host, int array) {
-    if (!buffer.mayRead || host.arrays[array].sync == Sync::Scratch || host.arrays[array].bytes == 0 ||
-        host.arrays[array].bytes > kLargestParameterBytes)
+    if (!buffer.mayRead || host.arrays[array].sync == Sync::Scratch || isInRows(host.arrays[array]) ||
+        host.arrays[array].bytes == 0 || host.arrays[array].bytes > kLargestParameterBytes)
         return 1;
     if (buffer.element == Primitive::Int) return largestElement<std::int32_t>(host, array);
     return buffer.element == Primitive::Long ? largestElement<std::int64_t>(host, array) : 1;

@@ -1,6 +1,7 @@
 // The host arrays that lie back to back in one device buffer: one plain array, or the rows of a larger one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -11,17 +12,21 @@
 namespace bytelift {
 
 struct Bundle {
-    int first = 0;  ///< The position of its first array in the operation's list.
+    Bundle(int position, std::span<const HostArray> members) : first(position), arrays(members) {
+        for (const HostArray& array : arrays) bytes += array.bytes;
+    }
+
+    int first;  ///< The position of its first array in the operation's list.
     std::span<const HostArray> arrays;
+    std::int64_t bytes = 0;
 
     [[nodiscard]] bool isResident() const { return !arrays.empty() && arrays.front().resident != nullptr; }
 
     [[nodiscard]] bool isScratch() const { return !arrays.empty() && arrays.front().sync == Sync::Scratch; }
 
-    [[nodiscard]] std::int64_t bytes() const {
-        std::int64_t total = 0;
-        for (const HostArray& array : arrays) total += array.bytes;
-        return total;
+    /// Whether its results stay on the device, and the host's changes count only once they are put.
+    [[nodiscard]] bool isKept() const {
+        return isResident() && std::ranges::count(arrays, Sync::Explicit, &HostArray::sync) == std::ssize(arrays);
     }
 
     /// Calls `visit(array, piece)` for the part of each array that lies in each of `ranges` of the buffer.

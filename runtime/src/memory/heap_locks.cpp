@@ -1,6 +1,7 @@
 #include "memory/heap_locks.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <mutex>
 #include <utility>
 #include <vector>
@@ -108,6 +109,11 @@ HeapLocks& heapLocks() {
 
 std::shared_ptr<const cl::Buffer> useHeapLock(Device& device, const HeapLockRequest& request) {
     return heapLocks().use(device, request);
+}
+
+std::uint64_t newOperation() {
+    static std::atomic<std::uint64_t> last{0};
+    return ++last;
 }
 
 void releaseStaleHeapLocks(std::uint64_t collections) {

@@ -24,6 +24,9 @@ struct HeapLockRequest {
     bool mayChangeLocks;         ///< Making or releasing a lock may wait for running kernels.
 };
 
+/// A number for HeapLockRequest::operation.
+std::uint64_t newOperation();
+
 /// Null if the transfer must go through staging. Drop the result before unpinning the array.
 std::shared_ptr<const cl::Buffer> useHeapLock(Device& device, const HeapLockRequest& request);
 

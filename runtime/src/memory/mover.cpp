@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <utility>
 
 #include "device/polling.hpp"
+#include "memory/heap_locks.hpp"
 #include "memory/locked_arrays.hpp"
 
 namespace bytelift {
@@ -69,6 +69,8 @@ Mover::Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts&
 
 void Mover::renewLane() {
     if (lane_->queue.renewIfFailed()) lane_->failureIsZero = false;
+    busy_ = !lane_->queue.isIdle();
+    if (!busy_) lane_->scratchUsed = 0;
 }
 
 const cl::CommandQueue& Mover::queue() {
@@ -174,10 +176,10 @@ bool Mover::moveLocked(Direction direction, const cl::Buffer& buffer, const Piec
 
 /// The partial pages at both ends pass through scratch memory, within the same wait.
 bool Mover::moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
-    if (!usesHeapLocks_ || !host_->pinner->collections()) return false;
+    if (!usesHeapLocks_ || isInRows(host_->arrays[piece.array]) || !host_->pinner->collections()) return false;
     const std::span<std::byte> spare = scratch(2 * pageSize());
     drain();
-    std::unique_lock quiet(device_->activity(), std::try_to_lock);
+    std::unique_lock quiet = device_->tryExcludeActivity();
     // A GPU copies while it computes, but a CPU device would make the copy wait.
     if (!quiet && device_->isCpu()) return false;
     const LockedArrays array(*device_, *host_, std::array{ArrayPart{piece.array, piece.range}}, operation(),
@@ -204,8 +206,7 @@ bool Mover::moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, con
 }
 
 std::uint64_t Mover::operation() {
-    static std::atomic<std::uint64_t> lastOperation{0};
-    if (operation_ == 0) operation_ = ++lastOperation;
+    if (operation_ == 0) operation_ = newOperation();
     return operation_;
 }
 
@@ -262,9 +263,9 @@ void Mover::count(Direction direction, std::int64_t bytes) {
 }
 
 std::span<std::byte> Mover::scratch(std::size_t bytes) {
-    if (scratchUsed_ + bytes > Lane::kScratchBytes) finish();
-    const std::span<std::byte> memory = lane_->scratch.bytes().subspan(scratchUsed_, bytes);
-    scratchUsed_ += (bytes + kScratchAlignment - 1) / kScratchAlignment * kScratchAlignment;
+    if (lane_->scratchUsed + bytes > Lane::kScratchBytes) finish();
+    const std::span<std::byte> memory = lane_->scratch.bytes().subspan(lane_->scratchUsed, bytes);
+    lane_->scratchUsed += (bytes + kScratchAlignment - 1) / kScratchAlignment * kScratchAlignment;
     return memory;
 }
 
@@ -276,14 +277,13 @@ void Mover::drain() {
 
 void Mover::finish() {
     drain();
-    scratchUsed_ = 0;
+    lane_->scratchUsed = 0;
     if (!pendingDownloads_.empty()) copyHostArrays(*host_, std::exchange(pendingDownloads_, {}), Direction::Down);
 }
 
 void Mover::abandon() noexcept {
     if (busy_) lane_->queue.abandon();
     busy_ = false;
-    scratchUsed_ = 0;
     pendingDownloads_.clear();
 }
 

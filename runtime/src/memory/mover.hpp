@@ -24,7 +24,7 @@ class Mover {
 public:
     Mover(Device& device, const HostMemory& host, TransferCounts& counts);
 
-    /// Borrows no lane, but uses `lane`, which must be drained and belong to `device`.
+    /// Borrows no lane, but uses `lane`, which must belong to `device`. Waiting covers its earlier commands too.
     Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts& counts);
 
     ~Mover() { abandon(); }
@@ -48,6 +48,7 @@ public:
 
     /// Tells this mover's requests for heap locks from those of others.
     std::uint64_t operation();
+    void continueOperation(std::uint64_t operation) { operation_ = operation; }
 
     /// Queues a copy of page-locked memory. It is not counted.
     void enqueue(Direction direction, const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> memory);
@@ -73,6 +74,9 @@ public:
     /// Only waits. Small downloads stay pending.
     void drain();
 
+    /// Leaves the commands running, for a backlog to account for. No download may be pending.
+    void detach() { busy_ = false; }
+
     /// Waits, ignoring errors, and forgets pending downloads.
     void abandon() noexcept;
 
@@ -95,7 +99,6 @@ private:
     bool busy_ = false;
     bool polls_ = false;
     bool usesHeapLocks_ = true;
-    std::size_t scratchUsed_ = 0;
     std::vector<HostCopy> pendingDownloads_;
 };
 

@@ -12,10 +12,15 @@ namespace bytelift {
 
 enum class Direction : std::uint8_t { Up, Down };
 
+/// Whether the host holds the array in rows, so that it can only be copied.
+bool isInRows(const HostArray& array);
+
 /// Holds arrays in place. Its holder must not wait for anything that another pin could be holding up.
 class Pins {
 public:
     Pins(const HostMemory& host, std::span<const int> arrays, bool written);
+    /// For neighbouring rows of one array.
+    Pins(const HostMemory& host, int array, int firstRow, int rows, bool written);
     ~Pins();
     Pins(const Pins&) = delete;
     Pins& operator=(const Pins&) = delete;

@@ -1,28 +1,13 @@
 #include "memory/residency.hpp"
 
-#include <fmt/format.h>
-
 #include <array>
-#include <system_error>
-#include <tuple>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "bytelift/runtime/errors.hpp"
-#include "bytelift/runtime/log.hpp"
+#include "memory/eviction.hpp"
 
 namespace bytelift {
-
-struct Residency::Registry {
-    std::mutex mutex;
-    std::unordered_set<Resident*> residents;
-    std::uint64_t lastId = 0;
-    std::uint64_t clock = 0;
-};
-
 namespace {
-
-constexpr std::int64_t kRelayBytes = std::int64_t{8} << 20;
 
 /// Copies within one device, with neighbours joined into one command.
 class DeviceCopies {
@@ -105,28 +90,14 @@ void gather(Mover& mover, const Bundle& bundle, const std::shared_ptr<Allocation
     }
 }
 
-/// Calls `visit(offset, buffer)` for each part of `range`, with a buffer of the part's size.
-template <typename Visit>
-void inParts(ByteRange range, const Visit& visit) {
-    std::vector<std::byte> bytes;
-    for (std::int64_t at = range.begin; at < range.end; at += kRelayBytes) {
-        bytes.resize(static_cast<std::size_t>(std::min(kRelayBytes, range.end - at)));
-        visit(at, std::span(bytes));
-    }
-}
-
 /// Devices share no context, so bytes go from one to another through the host, though not through its array.
 void relay(const Home& from, Mover& mover, const Home& to, ByteRange range) {
-    Mover source(*from.device, from.device->residencyLane(), mover.host(), mover.counts());
+    const auto lane = from.device->borrowCopyLane();
+    Mover source(*from.device, *lane, mover.host(), mover.counts());
     inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
         source.read(from.allocation->buffer, from.offset + at, bytes);
         mover.write(to.allocation->buffer, to.offset + at, bytes);
     });
-}
-
-void requireNotLost(const Resident& resident, ByteRange range) {
-    if (resident.lost.empty() || resident.lost.within(ByteRanges(range)).empty()) return;
-    throw DeviceError("an array's unfetched results were lost when the driver failed; put the array to start again");
 }
 
 /// Fills what it can of `missing` from other devices and from saved results, and removes that from `missing`.
@@ -150,28 +121,6 @@ void supplyFromCopies(Mover& mover, Resident& resident, Home& home, ByteRanges& 
     }
 }
 
-/// The unfetched results that would be lost with `home`.
-ByteRanges onlyIn(const Resident& resident, const Home& home) {
-    ByteRanges results = resident.unfetched.within(home.valid);
-    for (const Home& other : resident.homes) {
-        if (&other != &home) results.remove(other.valid);
-    }
-    return results;
-}
-
-void evict(Mover& mover, Resident& resident) {
-    const Home& home = *resident.homeOn(mover.device());
-    for (const ByteRange range : onlyIn(resident, home)) {
-        if (!resident.savedBytes) resident.savedBytes = std::make_unique<SavedBytes>(resident.bytes);
-        inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
-            mover.read(home.allocation->buffer, home.offset + at, bytes);
-            resident.savedBytes->write(at, bytes);
-        });
-        resident.saved.add(range);
-    }
-    std::erase_if(resident.homes, [&](const Home& each) { return each.device == &mover.device(); });
-}
-
 /// Pieces, by the buffer that they belong to.
 class Shipments {
 public:
@@ -184,7 +133,8 @@ public:
     void move(Direction direction, const HostMemory& host, TransferCounts& counts) {
         for (auto& [allocation, shipment] : shipments_) {
             std::ranges::sort(shipment.pieces, {}, &Piece::deviceOffset);
-            Mover mover(*shipment.device, shipment.device->residencyLane(), host, counts);
+            const auto lane = shipment.device->borrowCopyLane();
+            Mover mover(*shipment.device, *lane, host, counts);
             mover.move(direction, allocation->buffer, shipment.pieces);
             mover.finish();
         }
@@ -200,109 +150,91 @@ private:
 
 }  // namespace
 
-Residency::Registry& Residency::sharedRegistry() {
-    static auto* const registry = new Registry();  // Never destroyed, like the devices.
-    return *registry;
+void requireNotLost(const Resident& resident, ByteRange range) {
+    if (resident.lost.empty() || resident.lost.within(ByteRanges(range)).empty()) return;
+    throw DeviceError("an array's unfetched results were lost when the driver failed (" + resident.lossCause +
+                      "); put the array to start again");
 }
 
-Residency::Residency() : registry_(&sharedRegistry()), lock_(registry_->mutex) {}
-
-void Residency::add(Resident& resident) {
-    resident.id = ++registry_->lastId;
-    registry_->residents.insert(&resident);
+void awaitQueued(const Bundle& bundle) {
+    std::vector<Fence> fences;
+    Residency(bundle).addFences(true, fences);
+    for (const Fence fence : fences) fence.backlog->await(fence.launch);
 }
 
-void Residency::remove(Resident& resident) {
-    registry_->residents.erase(&resident);
-}
-
-std::shared_ptr<Allocation> Residency::allocate(Mover& mover, std::int64_t bytes) {
-    Device& device = mover.device();
-    if (bytes > device.info().maxAllocationBytes) {
-        throw NoRoom(fmt::format("an array of {} bytes exceeds the largest buffer of {}, {} bytes; split it", bytes,
-                                 device.info().name, device.info().maxAllocationBytes));
+/// Two bundles may share rows in any order, so it never waits for one lock while it holds another.
+Residency::Residency(const Bundle& bundle) : bundle_(bundle) {
+    const std::span<const HostArray> arrays = bundle.arrays;
+    for (std::size_t first = 0, held = 0; held < arrays.size();) {
+        const auto mutexAt = [&](std::size_t step) { return &arrays[(first + step) % arrays.size()].resident->mutex; };
+        mutexAt(0)->lock();
+        for (held = 1; held < arrays.size() && mutexAt(held)->try_lock();) ++held;
+        if (held == arrays.size()) break;
+        for (std::size_t step = 0; step < held; ++step) mutexAt(step)->unlock();
+        first += held;
     }
-    while (true) {
-        if (auto allocation = device.store().tryAllocate(device.context(), mover.queue(), bytes)) return allocation;
-        if (!evictOne(device, mover)) {
-            throw NoRoom(fmt::format("{} has no memory left for an array of {} bytes; {} of {} bytes are in use",
-                                     device.info().name, bytes, device.store().allocatedBytes(),
-                                     device.info().globalBytes));
-        }
-    }
+    for (const HostArray& array : arrays) array.resident->retireFences();
 }
 
-/// Takes the buffer that has been unused longest, and one with unfetched results only when no clean one is left.
-bool Residency::evictOne(Device& device, Mover& mover) {
-    struct Candidate {
-        bool holdsResults = false;
-        std::vector<Resident*> residents;
+Residency::~Residency() {
+    for (const HostArray& array : bundle_.arrays) array.resident->mutex.unlock();
+}
+
+void Residency::addFences(bool isWritten, std::vector<Fence>& fences) const {
+    const auto add = [&](Fence fence) {
+        const auto known = std::ranges::find(fences, fence.backlog, &Fence::backlog);
+        if (known == fences.end()) return fences.push_back(fence);
+        known->launch = std::max(known->launch, fence.launch);
     };
-    std::unordered_map<Allocation*, Candidate> candidates;
-    for (Resident* resident : registry_->residents) {
-        const Home* home = resident->homeOn(device);
-        if (home == nullptr || home->allocation->leases != 0) continue;
-        Candidate& candidate = candidates[home->allocation.get()];
-        candidate.holdsResults = candidate.holdsResults || !onlyIn(*resident, *home).empty();
-        candidate.residents.push_back(resident);
+    for (const HostArray& array : bundle_.arrays) {
+        if (array.resident->writer.backlog != nullptr) add(array.resident->writer);
+        if (isWritten) std::ranges::for_each(array.resident->readers, add);
     }
-    if (candidates.empty()) return false;
-    const auto& [allocation, victim] = *std::ranges::min_element(candidates, {}, [](const auto& candidate) {
-        return std::tuple(candidate.second.holdsResults, candidate.first->lastUse);
-    });
-    logInfo(fmt::format("evicting {} bytes from {}", allocation->bytes, device.info().name));
-    try {
-        for (Resident* resident : victim.residents) evict(mover, *resident);
-    } catch (const std::system_error& error) {
-        logInfo(std::string("results stay on the device: ") + error.what());
-        return false;
-    }
-    return true;
 }
 
-Lease Residency::place(Mover& mover, const Bundle& bundle) {
-    std::shared_ptr<Allocation> target = findBuffer(mover.device(), bundle);
+Lease Residency::place(Mover& mover) {
+    std::shared_ptr<Allocation> target = findBuffer(mover.device(), bundle_);
     if (!target) {
-        target = allocate(mover, std::max<std::int64_t>(bundle.bytes(), 1));
-        // The buffers of queued launches come and go. An explicit array's is freed with the array.
-        target->reusable = bundle.arrays.front().sync == Sync::Implicit;
-        for (const HostArray& array : bundle.arrays) target->layout.push_back(array.resident->id);
+        target = allocateEvicting(mover, std::max<std::int64_t>(bundle_.bytes, 1));
+        // The buffers of captured launches come and go. An explicit array's is freed with the array.
+        target->reusable = bundle_.arrays.front().sync == Sync::Implicit;
+        for (const HostArray& array : bundle_.arrays) target->layout.push_back(array.resident->id);
     }
-    target->lastUse = ++registry_->clock;
-    gather(mover, bundle, target);
+    touch(*target);
+    gather(mover, bundle_, target);
     return Lease(std::move(target));
 }
 
-Lease Residency::findReady(const Device& device, const Bundle& bundle, const ByteRanges& needed) {
-    const HostArray& array = bundle.arrays.front();
+Lease Residency::findReady(const Device& device, const ByteRanges& needed) const {
+    const HostArray& array = bundle_.arrays.front();
     const Home* home = array.resident->homeOn(device);
-    if (bundle.arrays.size() != 1 || array.sync != Sync::Explicit || home == nullptr ||
+    if (bundle_.arrays.size() != 1 || array.sync != Sync::Explicit || home == nullptr ||
         home->allocation->layout.size() != 1) {
         return {};
     }
     for (const ByteRange range : needed) {
         if (!home->valid.contains(overlap(range, {0, array.bytes}))) return {};
     }
-    home->allocation->lastUse = ++registry_->clock;
+    touch(*home->allocation);
     return Lease(home->allocation);
 }
 
-void Residency::expireFirstUses(const Bundle& bundle) {
-    for (const HostArray& array : bundle.arrays) {
+void Residency::expireFirstUses() {
+    for (const HostArray& array : bundle_.arrays) {
         if (array.sync == Sync::FirstUse && array.resident->unfetched.empty())
             array.resident->discard({0, array.bytes});
     }
 }
 
-void Residency::expireImplicit(const Bundle& bundle, const ByteRanges& needed) {
-    bundle.forEachPiece(needed, [](const HostArray& array, const Piece& piece) {
+void Residency::expireImplicit(const ByteRanges& needed) {
+    bundle_.forEachPiece(needed, [](const HostArray& array, const Piece& piece) {
         if (array.sync == Sync::Implicit) array.resident->discardClean(piece.range);
     });
 }
 
-void Residency::supply(Mover& mover, const Bundle& bundle, const ByteRanges& needed) {
+void Residency::supply(Mover& mover, const ByteRanges& needed) {
     std::vector<Piece> uploads;
-    bundle.forEachPiece(needed, [&](const HostArray& array, const Piece& piece) {
+    bundle_.forEachPiece(needed, [&](const HostArray& array, const Piece& piece) {
         Home& home = *array.resident->homeOn(mover.device());
         if (home.valid.contains(piece.range)) return;
         requireNotLost(*array.resident, piece.range);
@@ -320,39 +252,58 @@ void Residency::supply(Mover& mover, const Bundle& bundle, const ByteRanges& nee
     for (const Piece& piece : uploads) homeOf(piece)->valid.add(piece.range);
 }
 
-void Residency::recordWrite(const Device& device, const Bundle& bundle, ByteRange written) {
-    bundle.forEachPiece(std::array{written}, [&](const HostArray& array, const Piece& piece) {
-        for (Home& home : array.resident->homes) {
-            if (home.device == &device) {
-                home.valid.add(piece.range);
-            } else {
-                home.valid.remove(piece.range);
-            }
+void Residency::recordWrite(const Device& device, Resident& resident, ByteRange range) {
+    for (Home& home : resident.homes) {
+        if (home.device == &device) {
+            home.valid.add(range);
+        } else {
+            home.valid.remove(range);
         }
-        array.resident->unfetched.add(piece.range);
-        array.resident->lost.remove(piece.range);
-        array.resident->dropSaved(piece.range);
+    }
+    resident.unfetched.add(range);
+    resident.lost.remove(range);
+    resident.dropSaved(range);
+}
+
+void Residency::recordWrite(const Device& device, ByteRange written) {
+    bundle_.forEachPiece(std::array{written}, [&](const HostArray& array, const Piece& piece) {
+        recordWrite(device, *array.resident, piece.range);
     });
 }
 
-void Residency::recordLoss(const Bundle& bundle, ByteRange written) {
-    bundle.forEachPiece(std::array{written}, [&](const HostArray& array, const Piece& piece) {
-        Resident& resident = *array.resident;
-        const ByteRanges results = resident.unfetched.within(ByteRanges(piece.range));
-        resident.discard(piece.range);
-        resident.unfetched.add(results);
-        resident.lost.add(results);
+void Residency::recordPartialWrite(const Device& device, ByteRange written, const ByteRanges& overwritten) {
+    bundle_.forEachPiece(std::array{written}, [&](const HostArray& array, const Piece& piece) {
+        for (const ByteRange range : array.resident->homeOn(device)->valid.within(ByteRanges(piece.range)))
+            recordWrite(device, *array.resident, range);
+    });
+    for (const ByteRange range : overwritten) recordWrite(device, range);
+}
+
+void Residency::recordFence(Fence fence, ByteRange written) {
+    for (const HostArray& array : bundle_.arrays) {
+        std::vector<Fence>& readers = array.resident->readers;
+        std::erase_if(readers, [&](Fence earlier) { return earlier.backlog == fence.backlog; });
+        readers.push_back(fence);
+    }
+    bundle_.forEachPiece(std::array{written}, [&](const HostArray& array, const Piece& piece) {
+        array.resident->writer = fence;
+        array.resident->queuedResults.add(piece.range);
     });
 }
 
-Snapshot Residency::capture(Mover& mover, const Bundle& bundle, const ByteRanges& needed) {
+void Residency::recordLoss(ByteRange written, const std::string& cause) {
+    bundle_.forEachPiece(std::array{written},
+                         [&](const HostArray& array, const Piece& piece) { array.resident->lose(piece.range, cause); });
+}
+
+Snapshot Residency::capture(Mover& mover, const ByteRanges& needed) {
     Snapshot snapshot;
     std::int64_t bytes = 0;
-    bundle.forEachPiece(needed, [&](const HostArray& array, const Piece& piece) {
+    bundle_.forEachPiece(needed, [&](const HostArray& array, const Piece& piece) {
         if (array.sync != Sync::Implicit) return;
         ByteRanges fromHost(piece.range);
         fromHost.remove(array.resident->unfetched);
-        for (const auto& queued : array.resident->queuedWrites) fromHost.remove(queued.first);
+        for (const auto& announced : array.resident->announcedWrites) fromHost.remove(announced.first);
         for (const ByteRange range : fromHost) {
             snapshot.pieces.push_back({piece.array, range, bytes});
             bytes += range.size();
@@ -391,44 +342,42 @@ void Residency::apply(Mover& mover, const Snapshot& snapshot) {
     for (const auto& [home, range] : filled) home->valid.add(range);
 }
 
-void Residency::put(Mover& mover, const Bundle& bundle, std::span<const ByteRange> ranges) {
+void Residency::put(Mover& mover, std::span<const ByteRange> ranges) {
     const auto homeOf = [&](const HostArray& array) { return array.resident->homeOn(mover.device()); };
-    if (!std::ranges::all_of(bundle.arrays, homeOf)) place(mover, bundle);
+    if (!std::ranges::all_of(bundle_.arrays, homeOf)) place(mover);
     Shipments shipments;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
-        if (!ranges[i].empty()) shipments.add(*homeOf(bundle.arrays[i]), bundle.first + static_cast<int>(i), ranges[i]);
+        if (!ranges[i].empty())
+            shipments.add(*homeOf(bundle_.arrays[i]), bundle_.first + static_cast<int>(i), ranges[i]);
     }
     mover.finish();
     shipments.move(Direction::Up, mover.host(), mover.counts());
     for (std::size_t i = 0; i < ranges.size(); ++i) {
-        homeOf(bundle.arrays[i])->valid.add(ranges[i]);
-        homeOf(bundle.arrays[i])->allocation->lastUse = ++registry_->clock;
+        homeOf(bundle_.arrays[i])->valid.add(ranges[i]);
+        touch(*homeOf(bundle_.arrays[i])->allocation);
     }
 }
 
-void Residency::moveToHost(const HostMemory& host, std::span<const ByteRange> ranges, TransferCounts& counts) {
-    fetch(host, ranges, counts);
-    for (std::size_t i = 0; i < ranges.size(); ++i) {
-        if (!ranges[i].empty()) host.arrays[i].resident->discard(ranges[i]);
-    }
+void Residency::discard(std::span<const ByteRange> ranges) {
+    for (std::size_t i = 0; i < ranges.size(); ++i) bundle_.arrays[i].resident->discard(ranges[i]);
 }
 
 void Residency::fetch(const HostMemory& host, std::span<const ByteRange> ranges, TransferCounts& counts) {
     Shipments shipments;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         if (ranges[i].empty()) continue;
-        const Resident& resident = *host.arrays[i].resident;
+        const Resident& resident = *bundle_.arrays[i].resident;
+        const int position = bundle_.first + static_cast<int>(i);
         requireNotLost(resident, ranges[i]);
         ByteRanges wanted = resident.unfetched.within(ByteRanges(ranges[i]));
         for (const Home& home : resident.homes) {
-            for (const ByteRange range : wanted.within(home.valid)) shipments.add(home, static_cast<int>(i), range);
+            for (const ByteRange range : wanted.within(home.valid)) shipments.add(home, position, range);
             wanted.remove(home.valid);
         }
         for (const ByteRange range : wanted.within(resident.saved)) {
             inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
                 resident.savedBytes->read(at, bytes);
-                copyHostArrays(host,
-                               std::array{HostCopy{static_cast<int>(i), {at, at + std::ssize(bytes)}, bytes.data()}},
+                copyHostArrays(host, std::array{HostCopy{position, {at, at + std::ssize(bytes)}, bytes.data()}},
                                Direction::Down);
             });
         }
@@ -436,8 +385,8 @@ void Residency::fetch(const HostMemory& host, std::span<const ByteRange> ranges,
     shipments.move(Direction::Down, host, counts);
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         if (ranges[i].empty()) continue;
-        host.arrays[i].resident->unfetched.remove(ranges[i]);
-        host.arrays[i].resident->dropSaved(ranges[i]);
+        bundle_.arrays[i].resident->unfetched.remove(ranges[i]);
+        bundle_.arrays[i].resident->dropSaved(ranges[i]);
     }
 }
 

@@ -1,10 +1,12 @@
-// The state of an array that stays on devices. All of it is guarded by the Residency.
+// The state of an array that stays on devices. A Residency guards all of it that can change.
 #pragma once
 
 #include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <mutex>
+#include <string>
 #include <vector>
 
 #include "device/device.hpp"
@@ -24,6 +26,9 @@ struct Home {
 /// Valid bytes are the same in every home. Each unfetched byte is valid in some home, or else saved or lost.
 struct Resident {
     std::uint64_t id = 0;
+    std::vector<std::int64_t> rowEnds;  ///< Empty unless the host holds it in rows.
+    mutable std::recursive_mutex mutex;
+
     std::vector<Home> homes;
     ByteRanges unfetched;
 
@@ -33,7 +38,14 @@ struct Resident {
     ByteRanges lost;         ///< Unfetched results that a driver failed while changing. Any use of them is an error.
     std::int64_t bytes = 0;  ///< Known once the array has had a home.
 
-    std::map<ByteRange, int> queuedWrites;  ///< How many queued launches will write each range.
+    std::string lossCause;
+
+    std::map<ByteRange, int> announcedWrites;  ///< How many captured launches will write each range.
+
+    // Queued launches. What they write counts as valid at once.
+    Fence writer;
+    ByteRanges queuedResults;
+    std::vector<Fence> readers;  ///< At most one for each backlog.
 
     Home* homeOn(const Device& device) {
         const auto home = std::ranges::find(homes, &device, &Home::device);
@@ -58,6 +70,26 @@ struct Resident {
         ByteRanges clean(range);
         clean.remove(unfetched);
         for (Home& home : homes) home.valid.remove(clean);
+    }
+
+    /// The host's values win again, except over unfetched results, which are lost.
+    void lose(ByteRange range, const std::string& cause) {
+        const ByteRanges results = unfetched.within(ByteRanges(range));
+        discard(range);
+        unfetched.add(results);
+        lost.add(results);
+        lossCause = cause;
+    }
+
+    /// Forgets the queued launches that have ended, and the results of those that failed.
+    void retireFences() {
+        std::erase_if(readers, [](Fence fence) { return fence.backlog->hasEnded(fence.launch); });
+        if (writer.backlog == nullptr || !writer.backlog->hasEnded(writer.launch)) return;
+        if (const auto cause = writer.backlog->failureOf(writer.launch)) {
+            for (const ByteRange range : queuedResults) lose(range, *cause);
+        }
+        writer = {};
+        queuedResults = {};
     }
 };
 

@@ -33,6 +33,10 @@ Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& de
             ranking.substitutes.push_back(schedule);
     }
     ranking.substitutes.emplace_back();
+    const auto isKnown = [](const NestSizes& nest) {
+        return nest.isUsable && std::ranges::count(nest.loops, 0.0, &NestSizes::Loop::trips) == 0;
+    };
+    if (std::ranges::any_of(sizes.nests, isKnown)) ranking.seconds = ranked[0].seconds;
     if (ranked[0].schedule.isAsWritten)
         ranking.whyAsWritten = "It runs as written, because " + whyAsWritten(nests, sizes, ranked) + ".";
     return ranking;

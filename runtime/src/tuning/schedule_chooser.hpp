@@ -17,6 +17,7 @@ struct Ranking {
     /// last.
     std::vector<Schedule> substitutes{{}};
     std::string whyAsWritten;
+    double seconds = 0;  ///< The first choice's estimate for one pass. Zero if the length of some loop is not known.
 };
 
 /// What one launch may choose from.

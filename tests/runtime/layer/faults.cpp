@@ -93,7 +93,7 @@ void injectFaults(Table& table) {
          &Table::clGetKernelWorkGroupInfo, &Table::clGetEventInfo, &Table::clGetEventProfilingInfo, &Table::clFlush,
          &Table::clEnqueueReadBuffer, &Table::clEnqueueWriteBuffer, &Table::clEnqueueCopyBuffer,
          &Table::clEnqueueMapBuffer, &Table::clEnqueueUnmapMemObject, &Table::clEnqueueMigrateMemObjects,
-         &Table::clEnqueueNDRangeKernel>(table);
+         &Table::clEnqueueMarkerWithWaitList, &Table::clEnqueueNDRangeKernel>(table);
     wrap<Role::Waits, &Table::clFinish, &Table::clWaitForEvents>(table);
     wrap<Role::Creates, &Table::clCreateContext, &Table::clCreateCommandQueue, &Table::clCreateBuffer,
          &Table::clCreateProgramWithSource, &Table::clCreateProgramWithBinary, &Table::clCreateKernel>(table);

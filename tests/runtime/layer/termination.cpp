@@ -1,8 +1,11 @@
 #include "termination.hpp"
 
 #include <algorithm>
+#include <array>
+#include <atomic>
 #include <mutex>
 #include <set>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 
@@ -13,6 +16,7 @@ using Table = cl_icd_dispatch;
 Table below{};
 Fate (*fateOfNext)() = nullptr;
 std::mutex mutex;
+std::atomic<bool> isNvidia{false};
 
 /// Events and queues. An address leaves the set when the driver uses it again.
 std::set<const void*>& failedObjects() {
@@ -37,7 +41,7 @@ void setFailed(const void* object, bool failed) {
 template <auto Entry, bool KeepsEffect, typename Result, typename... Arguments>
 Result enqueue(cl_command_queue queue, Arguments... arguments) {
     const Fate fate = fateOfNext();
-    if (fate == Fate::TerminatedWithQueue) setFailed(queue, true);
+    if (fate == Fate::TerminatedWithQueue || (fate == Fate::Terminated && isNvidia)) setFailed(queue, true);
     const bool isTerminated = fate != Fate::Runs || hasFailed(queue);
     cl_event* event = std::get<cl_event*>(std::tuple(arguments...));
     Result result{};
@@ -64,7 +68,17 @@ cl_command_queue createQueue(cl_context context, cl_device_id device, cl_command
                              cl_int* status) {
     cl_command_queue queue = below.clCreateCommandQueue(context, device, properties, status);
     setFailed(queue, false);
+    cl_platform_id platform = nullptr;
+    std::array<char, 256> name{};
+    below.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, nullptr);
+    below.clGetPlatformInfo(platform, CL_PLATFORM_NAME, name.size(), name.data(), nullptr);
+    isNvidia = std::string_view(name.data()).starts_with("NVIDIA");
     return queue;
+}
+
+cl_int finish(cl_command_queue queue) {
+    const cl_int status = below.clFinish(queue);
+    return isNvidia && hasFailed(queue) ? CL_INVALID_COMMAND_QUEUE : status;
 }
 
 cl_int getEventInfo(cl_event event, cl_event_info name, size_t size, void* value, size_t* sizeOut) {
@@ -85,10 +99,12 @@ void terminateCommands(Table& table, Fate (*nextFate)()) {
     below = table;
     fateOfNext = nextFate;
     wrap<false, &Table::clEnqueueReadBuffer, &Table::clEnqueueWriteBuffer, &Table::clEnqueueCopyBuffer,
-         &Table::clEnqueueMigrateMemObjects, &Table::clEnqueueNDRangeKernel>(table);
+         &Table::clEnqueueMigrateMemObjects, &Table::clEnqueueMarkerWithWaitList, &Table::clEnqueueNDRangeKernel>(
+        table);
     // The driver beneath must still see these in pairs.
     wrap<true, &Table::clEnqueueMapBuffer, &Table::clEnqueueUnmapMemObject>(table);
     table.clCreateCommandQueue = createQueue;
+    table.clFinish = finish;
     table.clGetEventInfo = getEventInfo;
     table.clWaitForEvents = waitForEvents;
 }

@@ -1,4 +1,5 @@
 // Plays a driver that terminates a command: the command has no effect, clFinish succeeds, and only its event tells.
+// Under NVIDIA's name, as on its driver, all later commands and waits on the queue fail too.
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300

@@ -8,15 +8,18 @@
 //   memory=N         the device has N bytes, and says so
 //   secretMemory=N   allocations fail beyond N bytes, whatever was advertised
 //   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1, oldPlatform=1
+//   spareDevice=1    the second device to be asked keeps its doubles
 //   failLaunch=N     the Nth kernel to be queued fails; faults.hpp can make any call fail
 //   playGpu=1        the device says that it is a GPU of two compute units, with memory of its own
 //   otherPlatform=1  the platform has a name that Bytelift does not know
+//   playNvidia=1     the platform has NVIDIA's name, and its queues fail as NVIDIA's do
 //   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
 //   buildMillis=N    each build after the first takes that much longer
 //   mostArgumentBytes=N  a kernel with more bytes of arguments is refused
 //   takeSignal=N     each build installs a handler for that signal
 //   showLaunches=1   each kernel that is queued is reported
 //   showReads=1      so is each read of a buffer
+//   showWaits=1      and each wait for a queue or an event
 //
 // It reports each time that it acts, and each program that it sees, on standard error.
 #include <algorithm>
@@ -67,6 +70,11 @@ void report(const std::string& event) {
     std::cerr << std::string("layer: ").append(event).append("\n");
 }
 
+bool isSpared(cl_device_id device) {
+    static const cl_device_id first = device;
+    return habit("spareDevice") != 0 && device != first;
+}
+
 cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void* value, size_t* sizeOut) {
     const cl_int status = driver->clGetDeviceInfo(device, name, size, value, sizeOut);
     if (status != CL_SUCCESS || value == nullptr) return status;
@@ -85,7 +93,7 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void
         auto& config = *static_cast<cl_device_fp_config*>(value);
         if (habit("noDenormals") != 0) config &= ~cl_device_fp_config{CL_FP_DENORM};
         if (habit("inexactDivide") != 0) config &= ~cl_device_fp_config{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
-    } else if (name == CL_DEVICE_EXTENSIONS && habit("noDoubles") != 0) {
+    } else if (name == CL_DEVICE_EXTENSIONS && habit("noDoubles") != 0 && !isSpared(device)) {
         constexpr std::string_view kDoubles = "cl_khr_fp64";
         if (char* found = std::strstr(static_cast<char*>(value), kDoubles.data()))
             std::fill_n(found, kDoubles.size(), ' ');
@@ -100,6 +108,9 @@ cl_int getPlatformInfo(cl_platform_id platform, cl_platform_info name, size_t si
     }
     if (status == CL_SUCCESS && value != nullptr && name == CL_PLATFORM_NAME && habit("otherPlatform") != 0) {
         *static_cast<char*>(value) = '?';
+    }
+    if (status == CL_SUCCESS && value != nullptr && name == CL_PLATFORM_NAME && habit("playNvidia") != 0) {
+        std::ranges::copy(std::string_view("NVIDIA"), static_cast<char*>(value));
     }
     return status;
 }
@@ -144,6 +155,16 @@ cl_int enqueueRead(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t
                    cl_uint waitCount, const cl_event* waits, cl_event* event) {
     if (habit("showReads") != 0) report("read");
     return driver->clEnqueueReadBuffer(queue, buffer, blocks, offset, size, target, waitCount, waits, event);
+}
+
+cl_int finish(cl_command_queue queue) {
+    if (habit("showWaits") != 0) report("wait");
+    return driver->clFinish(queue);
+}
+
+cl_int waitForEvents(cl_uint count, const cl_event* events) {
+    if (habit("showWaits") != 0) report("wait");
+    return driver->clWaitForEvents(count, events);
 }
 
 void forgetBuffer(cl_mem /*buffer*/, void* size) {
@@ -235,6 +256,8 @@ extern "C" {
     layer.clGetKernelWorkGroupInfo = getKernelWorkGroupInfo;
     layer.clEnqueueNDRangeKernel = enqueueKernel;
     layer.clEnqueueReadBuffer = enqueueRead;
+    layer.clFinish = finish;
+    layer.clWaitForEvents = waitForEvents;
     layer.clCreateBuffer = createBuffer;
     layer.clCreateProgramWithSource = createFromSource;
     layer.clCreateProgramWithBinary = createFromBinary;

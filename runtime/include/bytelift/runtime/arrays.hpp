@@ -30,7 +30,11 @@ struct ResidentDeleter {
 };
 using ResidentPtr = std::unique_ptr<Resident, ResidentDeleter>;
 
-ResidentPtr makeResident();
+/// With `rowEnds`, for rows that count as one array for as long as they are only used together.
+ResidentPtr makeResident(std::vector<std::int64_t> rowEnds = {});
+
+/// Hands what the devices hold of such rows to a new resident for each.
+void splitRows(Resident& whole, std::span<Resident* const> rows);
 
 /// Whether a device has results for the array that the host has not fetched.
 bool hasUnfetchedResults(const Resident& resident);
@@ -59,6 +63,8 @@ public:
 
     /// Pins the arrays with the given positions in the operation's list. Only one set is pinned at a time.
     virtual void pin(std::span<const int> arrays, std::span<std::byte*> addresses) = 0;
+    /// The same for neighbouring rows of an array whose resident has rows.
+    virtual void pinRows(int array, int firstRow, std::span<std::byte*> addresses) = 0;
     virtual void unpin(bool written) noexcept = 0;
 
     /// A number that changes before any array can move. Without one, no movable array is ever page-locked.
@@ -78,7 +84,10 @@ struct TransferCounts {
     std::vector<std::int64_t> uploadedByArray;  ///< Empty unless a launch asks for it.
 };
 
-// Below, every array has a Resident and one of `ranges`. All throw DeviceError.
+// Below, every array has a Resident and one of `ranges`. All wait for queued launches, and throw DeviceError.
+
+/// Only waits, and throws if the driver has lost results.
+void awaitArrays(const HostMemory& host);
 
 /// Makes the host's values the only ones, and copies them to `device`. New arrays are placed there back to back.
 TransferCounts putArrays(int device, const HostMemory& host, std::span<const ByteRange> ranges);

@@ -43,6 +43,8 @@ struct DeviceInfo {
     bool longAtomics = false;
     /// Whether one queue may use a part of a buffer while another writes a different part. OpenCL leaves it undefined.
     bool queuesShareBuffers = false;
+    /// Whether a command that fails makes every later wait on its queue fail. Commands then need no events.
+    bool queuesFailAsAWhole = false;
 };
 
 struct DeviceCounters {

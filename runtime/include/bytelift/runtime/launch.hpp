@@ -88,11 +88,20 @@ struct LaunchRequest {
     TilingMode tiling = TilingMode::On;
     TuningMode tuning = TuningMode::On;
     bool countsByArray = false;
+    /// Lets it return before it has run, if it cannot fail and writes only Explicit and Scratch arrays.
+    bool mayQueue = false;
+    bool wantsTime = false;  ///< Its kernel's time must be exact even if it is queued, or runs behind queued ones.
     std::span<const std::int64_t> inputs;
     /// By buffer: how many of the host's arrays, taken in order, lie back to back in it. Either each of them has a
     /// Resident or none has.
     std::span<const std::int64_t> arrayCounts;
 };
+
+/// The time of a launch that was only queued.
+class KernelTimer;
+
+/// Waits for the launch. Throws DeviceError.
+std::chrono::nanoseconds awaitKernelTime(const KernelTimer& timer);
 
 struct LaunchReport {
     std::array<int, 3> localSize{};
@@ -106,33 +115,40 @@ struct LaunchReport {
     std::chrono::nanoseconds downloadTime{};
     TransferCounts transfers;
     std::optional<FailureRecord> failure;
+    bool isQueued = false;
+    std::shared_ptr<const KernelTimer> timer;  ///< For a queued launch that wants its time.
 };
 
-/// Hears how many passes have finished. Returning false drops those not yet queued. Nothing is pinned meanwhile.
-using PassObserver = std::function<bool(int completedPasses)>;
+/// Follows a launch that waits. Either may be empty. Nothing is pinned while they are called.
+struct Observer {
+    /// Hears how many passes have finished. Returning false drops those not yet queued.
+    std::function<bool(int completedPasses)> onPasses;
+    /// Asked between the cuts of a long pass. The items that have not run by then never do.
+    std::function<bool()> mustStop;
+};
 
-/// Runs all passes and waits for them. Throws Refusal, BadGroupSize or DeviceError.
+/// Runs all passes and waits for them, unless it may queue them. Throws Refusal, BadGroupSize or DeviceError.
 LaunchReport launch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host,
-                    const PassObserver& observer = {});
+                    const Observer& observer = {});
 
 /// Waits for the builds that are under way, and refuses new ones. It also runs from `atexit`, but by then a driver may
 /// have destroyed some of what its compiler uses.
 void prepareForExit();
 
 /// A launch whose implicit inputs are captured now, and that runs later, on any thread.
-class QueuedLaunch {
+class CapturedLaunch {
 public:
-    /// Every array that the host may change meanwhile needs a Resident. Unless `isNext`, earlier queued launches may
+    /// Every array that the host may change meanwhile needs a Resident. Unless `isNext`, earlier captured launches may
     /// still be using the arrays, but nothing else may. Throws Refusal or BadGroupSize.
-    QueuedLaunch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host, bool isNext);
+    CapturedLaunch(Kernel& kernel, const LaunchRequest& request, const HostMemory& host, bool isNext);
 
     /// A launch that never ran must also be destroyed in its turn.
-    ~QueuedLaunch();
-    QueuedLaunch(const QueuedLaunch&) = delete;
-    QueuedLaunch& operator=(const QueuedLaunch&) = delete;
+    ~CapturedLaunch();
+    CapturedLaunch(const CapturedLaunch&) = delete;
+    CapturedLaunch& operator=(const CapturedLaunch&) = delete;
 
     /// Call once, when the earlier launches that share its arrays are over.
-    LaunchReport run(Pinner& pinner, const PassObserver& observer = {});
+    LaunchReport run(Pinner& pinner, const Observer& observer = {});
 
 private:
     struct State;

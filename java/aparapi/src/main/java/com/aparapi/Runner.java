@@ -11,9 +11,9 @@ import com.aparapi.internal.kernel.KernelProfile;
 import com.aparapi.internal.kernel.KernelRunner;
 import dev.bytelift.Profile;
 import dev.bytelift.internal.Log;
-import dev.bytelift.internal.host.Untranslatable;
 import dev.bytelift.internal.launch.Devices;
 import dev.bytelift.internal.launch.Engine;
+import dev.bytelift.internal.launch.Fallback;
 import dev.bytelift.internal.launch.KernelLimits;
 import dev.bytelift.internal.launch.Refusal;
 import dev.bytelift.internal.threads.JvmLauncher;
@@ -21,18 +21,22 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Launches one kernel instance on Bytelift's engine, one launch at a time. It locks itself and not the kernel, whose
- * work items may need that lock on other threads.
+ * Launches one kernel instance on Bytelift's engine, one launch at a time. It does not lock the kernel, whose work
+ * items may need that lock on other threads.
  */
 final class Runner {
     /** While a device runs, the engine knows the pass. */
     private static final int PASS_ON_DEVICE = -3;
 
     private final Kernel kernel;
-    private final Engine engine = new Engine();
-    /** Entries, each with a device. Guarded by this. */
+    private final Engine engine = new Engine(Engine.Owner.FOREIGN);
+    /** Not a monitor, which would tie a waiting virtual thread to its carrier. */
+    private final Lock lock = new ReentrantLock();
+    /** Entries, each with a device. Guarded by the lock. */
     private final Set<List<Object>> built = new HashSet<>();
     private volatile Modes modes;
     /** Where the last launch ran; null before any. */
@@ -101,73 +105,92 @@ final class Runner {
         return profileInfo;
     }
 
-    synchronized void execute(String entry, Range range, int passes) {
+    void execute(String entry, Range range, int passes) {
         if (passes < 0) {
             throw new IllegalArgumentException("the number of passes must not be negative, but is " + passes);
         }
-        long start = System.nanoTime();
-        cancelled = false;
-        passCount = passes;
-        pass = KernelRunner.PASS_ID_PREPARING_EXECUTION;
+        lock.lock();
         try {
-            followRoute(entry, range, passes);
+            long start = System.nanoTime();
+            cancelled = false;
+            passCount = passes;
+            pass = KernelRunner.PASS_ID_PREPARING_EXECUTION;
+            try {
+                followRoute(entry, range, passes);
+            } finally {
+                pass = KernelRunner.PASS_ID_COMPLETED_EXECUTION;
+            }
+            report(entry, start, System.nanoTime());
         } finally {
-            pass = KernelRunner.PASS_ID_COMPLETED_EXECUTION;
+            lock.unlock();
         }
-        report(entry, start, System.nanoTime());
     }
 
     /** Builds the kernel. On the JVM there is nothing to build, and Aparapi reports no limits. */
-    synchronized KernelLimits compile(String entry, Device device) throws Refusal {
+    KernelLimits compile(String entry, Device device) throws Refusal {
         if (device instanceof JavaDevice) {
             return new KernelLimits(0, 1, 0, 0);
         }
-        long start = System.nanoTime();
-        KernelLimits limits = engine.compile(engineDevice(device), kernel, entry);
-        // As in Aparapi, only an instance's first build counts as a run.
-        if (!device.equals(lastDevice) && built.add(List.of(entry, device))) {
-            long nanos = System.nanoTime() - start;
-            KernelManager.instance().getProfile(kernel.getClass()).addLaunch(device, 0, nanos, nanos);
+        lock.lock();
+        try {
+            long start = System.nanoTime();
+            KernelLimits limits = engine.compile(engineDevice(device), kernel, entry);
+            // As in Aparapi, only an instance's first build counts as a run.
+            if (!device.equals(lastDevice) && built.add(List.of(entry, device))) {
+                long nanos = System.nanoTime() - start;
+                KernelManager.instance().getProfile(kernel.getClass()).addLaunch(device, 0, nanos, nanos);
+            }
+            showSource(entry);
+            return limits;
+        } finally {
+            lock.unlock();
         }
-        showSource(entry);
-        return limits;
     }
 
     private void followRoute(String entry, Range range, int passes) {
         KernelPreferences preferences = KernelManager.instance().getPreferences(kernel);
         Route route = new Route(kernel, modes, range.getDevice(), preferences);
+        List<Device> devices = route.devices();
         String reason = whyNotAsAsked(route, range);
-        Refusal refused = null;
-        for (Device device : route.devices()) {
-            if (refused != null && refused.getCause() instanceof Untranslatable && device instanceof OpenCLDevice) {
-                preferences.setFailed(device, true);
-                continue;
-            }
-            if (reason != null) {
-                Fallbacks.announce(kernel, reason, refused, device);
-            }
-            Device before = lastDevice;
-            try {
+        if (reason != null) {
+            Fallbacks.announce(kernel, reason, null, devices.get(0));
+        }
+        Device before = lastDevice;
+        modeOutcome = new Fallback<Device, Device>() {
+            @Override
+            protected Device runOn(Device device, boolean isSubstitute) throws Refusal {
                 // Set first, because a kernel that throws has also run here.
                 lastDevice = device;
-                if (!(device instanceof JavaDevice)) {
-                    runOn(device, entry, range, passes);
-                } else if (refused == null) {
+                if (device instanceof JavaDevice) {
                     runOnHost(device, entry, range, passes);
                 } else {
-                    refused.runInstead(() -> runOnHost(device, entry, range, passes));
+                    runOnDevice(device, entry, range, passes);
                 }
-                modeOutcome = device;
                 preferences.setFailed(device, false);
-                return;
-            } catch (Refusal refusal) {
+                return device;
+            }
+
+            @Override
+            protected List<Device> substitutesFor(Device first) {
+                return devices.subList(1, devices.size());
+            }
+
+            @Override
+            protected boolean isOnJvm(Device device) {
+                return device instanceof JavaDevice;
+            }
+
+            @Override
+            protected void announce(Refusal refusal, Device next) {
+                Fallbacks.announce(kernel, refusal.getMessage(), refusal, next);
+            }
+
+            @Override
+            protected void failed(Device device) {
                 lastDevice = before;
                 preferences.setFailed(device, true);
-                reason = refusal.getMessage();
-                refused = refusal;
             }
-        }
-        throw new IllegalStateException(reason);
+        }.run(devices.get(0));
     }
 
     /** Returns null if the route starts where the program expects. */
@@ -181,20 +204,18 @@ final class Runner {
     }
 
     private void runOnHost(Device device, String entry, Range range, int passes) {
-        engine.runOnHost(kernel, () -> runInJava(device, entry, range, passes));
+        engine.runOnHost(kernel, device == JavaDevice.ALTERNATIVE_ALGORITHM ? "executeFallbackAlgorithm" : entry,
+                () -> runInJava(device, entry, range, passes));
     }
 
-    private void runOn(Device device, String entry, Range range, int passes) throws Refusal {
+    private void runOnDevice(Device device, String entry, Range range, int passes) throws Refusal {
         dev.bytelift.Device target = engineDevice(device);
         boolean noticesGroups = GroupUse.mayNotice(kernel);
         int[] local = range.localSizes(noticesGroups || isRestricted(device, target));
         dev.bytelift.Range items = engineRange(range.globalSizes(), local);
         pass = PASS_ON_DEVICE;
-        if (local != null && range.isLocalIsDerived()) {
-            engine.executePreferringGroup(target, kernel, entry, items, passes);
-        } else {
-            engine.executeOn(target, kernel, entry, items, passes);
-        }
+        engine.executeOn(target, kernel, entry, items, passes,
+                local != null && range.isLocalIsDerived() ? Engine.BadGroup.REPLACE : Engine.BadGroup.THROW);
         if (passes > 0 && items.getGlobalSize(0) > 0 && items.getGlobalSize(1) > 0 && items.getGlobalSize(2) > 0) {
             if (noticesGroups && range.isLocalIsDerived()) {
                 settleGroups(range, engine.lastReport());

@@ -20,6 +20,33 @@ public final class Device {
         JVM
     }
 
+    /** One thread's choice of its default device, until it is closed. */
+    public static final class Selection implements AutoCloseable {
+        private final Thread thread = Thread.currentThread();
+        private final Device earlier;
+        private boolean isClosed;
+
+        private Selection(Device device) {
+            earlier = Devices.selectForThread(device);
+        }
+
+        /**
+         * Makes the earlier default the thread's default again. Closing again does nothing.
+         *
+         * @throws IllegalStateException on any other thread than the one that selected
+         */
+        @Override
+        public void close() {
+            if (Thread.currentThread() != thread) {
+                throw new IllegalStateException("only the thread that selected a device can close the selection");
+            }
+            if (!isClosed) {
+                isClosed = true;
+                Devices.selectForThread(earlier);
+            }
+        }
+    }
+
     private static final Device JVM_THREADS = new Device(DeviceFacts.ofJvm());
 
     private final DeviceFacts facts;
@@ -38,14 +65,28 @@ public final class Device {
         return Devices.best();
     }
 
-    /** {@return the device that the property {@code bytelift.device} selects; {@link #jvm()} if there is none} */
+    /**
+     * {@return the device that this thread has {@linkplain #select selected}, else the one that the property
+     * {@code bytelift.device} selects; {@link #jvm()} if there is none}
+     */
     public static Device getDefault() {
-        return Devices.selection().device();
+        Device selected = Devices.selectedByThread();
+        return selected != null ? selected : Devices.selection().device();
     }
 
     /** {@return the JVM's own threads} */
     public static Device jvm() {
         return JVM_THREADS;
+    }
+
+    /**
+     * Makes this the default device of the calling thread, for loops, algorithms and kernels that name none. Selections
+     * may nest.
+     *
+     * @return what ends the selection, for try-with-resources
+     */
+    public Selection select() {
+        return new Selection(this);
     }
 
     /** {@return the position in {@link #all()}, which {@code bytelift.device} accepts; -1 for JVM threads} */

@@ -8,7 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Lets the device fuse, reorder and approximate floating-point operations, so that results may differ from the JVM's.
- * It applies on the kernel class, a superclass or the entry method.
+ * It applies on the kernel class, a superclass or the entry method. On any other class or method it applies to the
+ * lambdas that are written there.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

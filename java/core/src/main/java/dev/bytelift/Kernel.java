@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 public abstract class Kernel implements AutoCloseable, Cloneable {
     private static final String ENTRY = "run";
 
-    private final Engine engine = new Engine();
+    private final Engine engine = new Engine(Engine.Owner.KERNEL);
 
     /** Creates a kernel in implicit mode, for the default device. */
     protected Kernel() {

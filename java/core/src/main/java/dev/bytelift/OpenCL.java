@@ -1,6 +1,7 @@
 package dev.bytelift;
 
 import dev.bytelift.internal.launch.Engine;
+import dev.bytelift.internal.launch.Fallback;
 import dev.bytelift.internal.source.BoundKernel;
 import dev.bytelift.internal.source.Proxies;
 import dev.bytelift.internal.source.SourceProgram;
@@ -40,7 +41,7 @@ public final class OpenCL {
 
     /** Like {@link #bind(Class, String, Device)}, for the default device. */
     public static <T> T bind(Class<T> kernels, String source) {
-        return bind(kernels, source, Engine.defaultDevice());
+        return bind(kernels, source, Fallback.defaultDevice());
     }
 
     /**
@@ -80,7 +81,7 @@ public final class OpenCL {
             if (result == CompletableFuture.class) {
                 return kernel.start(range, arguments);
             }
-            kernel.run(new Engine(), range, false, arguments);
+            kernel.run(new Engine(Engine.Owner.FOREIGN), range, false, arguments);
             return proxy;
         };
     }

@@ -52,6 +52,19 @@ public final class Parallel {
         void accept(int x, int y);
     }
 
+    /** The body of a loop over a box. */
+    @FunctionalInterface
+    public interface Body3D {
+        /**
+         * Runs one iteration.
+         *
+         * @param x the column
+         * @param y the row
+         * @param z the layer
+         */
+        void accept(int x, int y, int z);
+    }
+
     /** Gives a float for an index. */
     @FunctionalInterface
     public interface IntToFloatFunction {
@@ -93,6 +106,11 @@ public final class Parallel {
         launch(new ForEach.Line(Objects.requireNonNull(body, "body")), Range.create(size));
     }
 
+    /** Starts {@link #forEach(int, IntConsumer)}. */
+    public static CompletableFuture<Void> forEachAsync(int size, IntConsumer body) {
+        return start(new ForEach.Line(Objects.requireNonNull(body, "body")), Range.create(size));
+    }
+
     /**
      * Runs {@code body} for each point of a rectangle. Memory is fastest when neighbours in x touch neighbouring
      * elements.
@@ -103,6 +121,28 @@ public final class Parallel {
      */
     public static void forEach(int width, int height, Body2D body) {
         launch(new ForEach.Rectangle(Objects.requireNonNull(body, "body")), Range.create2D(width, height));
+    }
+
+    /** Starts {@link #forEach(int, int, Body2D)}. */
+    public static CompletableFuture<Void> forEachAsync(int width, int height, Body2D body) {
+        return start(new ForEach.Rectangle(Objects.requireNonNull(body, "body")), Range.create2D(width, height));
+    }
+
+    /**
+     * Runs {@code body} for each point of a box. Memory is fastest when neighbours in x touch neighbouring elements.
+     *
+     * @param width the number of columns, 0 or more
+     * @param height the number of rows, 0 or more
+     * @param depth the number of layers, 0 or more
+     * @param body takes the column, the row and the layer
+     */
+    public static void forEach(int width, int height, int depth, Body3D body) {
+        launch(new ForEach.Box(Objects.requireNonNull(body, "body")), Range.create3D(width, height, depth));
+    }
+
+    /** Starts {@link #forEach(int, int, int, Body3D)}. */
+    public static CompletableFuture<Void> forEachAsync(int width, int height, int depth, Body3D body) {
+        return start(new ForEach.Box(Objects.requireNonNull(body, "body")), Range.create3D(width, height, depth));
     }
 
     /**
@@ -587,6 +627,10 @@ public final class Parallel {
     }
 
     private static void launch(ForEach loop, Range range) {
-        new Engine().execute(loop, "run", range, 1);
+        new Engine(Engine.Owner.CALL).execute(loop, "run", range, 1);
+    }
+
+    private static CompletableFuture<Void> start(ForEach loop, Range range) {
+        return new Engine(Engine.Owner.CALL).executeAsync(loop, "run", range, 1);
     }
 }

@@ -8,7 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Leaves out index and null checks on the device. A bad index may then corrupt memory or end the process; divisors stay
- * guarded. It applies on the kernel class, a superclass or the entry method.
+ * guarded. It applies on the kernel class, a superclass or the entry method. On any other class or method it applies to
+ * the lambdas that are written there.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

@@ -48,7 +48,7 @@ final class BoundKernels {
                 throw new IllegalStateException(Proxies.nameOf(method) + " was called after dispose()");
             }
             com.aparapi.Range range = (com.aparapi.Range) Objects.requireNonNull(arguments[0], "range");
-            Engine engine = new Engine();
+            Engine engine = new Engine(Engine.Owner.FOREIGN);
             kernel.run(engine, engineRange(range), range.isLocalIsDerived(), arguments);
             lastSteps = steps(method.getName(), engine.lastReport());
             return proxy;

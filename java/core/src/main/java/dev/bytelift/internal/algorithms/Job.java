@@ -3,7 +3,9 @@ package dev.bytelift.internal.algorithms;
 import dev.bytelift.Device;
 import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.launch.Engine;
+import dev.bytelift.internal.launch.Fallback;
 import dev.bytelift.internal.launch.Refusal;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -50,6 +52,8 @@ public abstract class Job<R> {
                 return super.cancel(mayInterruptIfRunning);
             }
         };
+        // A timeout completes the future from outside.
+        future.whenComplete((value, failure) -> launch.completeExceptionally(new CancellationException()));
         launch.thenRun(() -> future.complete(result())).exceptionally(failure -> {
             future.completeExceptionally(failure.getCause());
             return null;
@@ -57,49 +61,42 @@ public abstract class Job<R> {
         return future;
     }
 
+    /** The result is null unless {@code isAsync}. */
     private CompletableFuture<Void> launch(boolean isAsync) {
-        Device device = Engine.defaultDevice();
-        try {
-            if (device != Device.jvm()) {
+        return new Fallback.OnDevices<CompletableFuture<Void>>() {
+            @Override
+            protected CompletableFuture<Void> runOn(Device device, boolean isSubstitute) throws Refusal {
                 return launchOn(device, isAsync);
             }
-            launchOnJvm();
-        } catch (Refusal refusal) {
-            Engine.allowFallback(refusal);
-            refusal.runInstead(this::launchOnJvm);
-        }
-        return CompletableFuture.completedFuture(null);
-    }
-
-    private void launchOnJvm() {
-        Launch launch = serially(Device.jvm());
-        new Engine().execute(KernelCopies.of(launch.kernel()), Launch.ENTRY, launch.range().on(Device.jvm()),
-                launch.passes());
+        }.run(Fallback.defaultDevice());
     }
 
     private CompletableFuture<Void> launchOn(Device device, boolean isAsync) throws Refusal {
+        if (device == Device.jvm()) {
+            Launch launch = serially(device);
+            launchOn(device, new Launch(KernelCopies.of(launch.kernel()), launch.range(), launch.passes()), false);
+            return CompletableFuture.completedFuture(null);
+        }
         boolean wantsGroups = device.getType() != Device.Type.CPU || Settings.tiling() == Settings.Tiling.AS_ON_GPU;
         Launch inGroups = wantsGroups ? inGroups(device) : null;
-        if (inGroups != null) {
-            Engine engine = new Engine();
-            try {
-                return launchOn(device, engine, inGroups, isAsync);
-            } catch (IllegalArgumentException e) {
-                // Unless the user's code threw this, the groups are too large for the device, and nothing has run.
-                if (engine.lastReport() != null) {
-                    throw e;
-                }
+        try {
+            return launchOn(device, inGroups == null ? serially(device) : inGroups, isAsync);
+        } catch (Refusal refusal) {
+            if (inGroups == null || !refusal.isAboutGroupSize()) {
+                throw refusal;
             }
+            return launchOn(device, serially(device), isAsync);
         }
-        return launchOn(device, new Engine(), serially(device), isAsync);
     }
 
-    private static CompletableFuture<Void> launchOn(Device device, Engine engine, Launch launch, boolean isAsync)
-            throws Refusal {
+    private static CompletableFuture<Void> launchOn(Device device, Launch launch, boolean isAsync) throws Refusal {
+        Engine engine = new Engine(Engine.Owner.CALL);
         if (isAsync) {
-            return engine.executeAsyncOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes());
+            return engine.executeAsyncOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
+                    Engine.BadGroup.REFUSE);
         }
-        engine.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes());
-        return CompletableFuture.completedFuture(null);
+        engine.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
+                Engine.BadGroup.REFUSE);
+        return null;
     }
 }

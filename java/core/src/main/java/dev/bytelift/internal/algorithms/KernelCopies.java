@@ -32,9 +32,9 @@ final class KernelCopies {
     private KernelCopies() {
     }
 
-    static Object of(Delegating kernel) {
+    static Delegating of(Delegating kernel) {
         try {
-            return copy(kernel, BY_LAMBDA.get(kernel.delegateClass()));
+            return (Delegating) copy(kernel, BY_LAMBDA.get(kernel.delegateClass()));
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("cannot copy " + kernel.getClass().getName(), e);
         }

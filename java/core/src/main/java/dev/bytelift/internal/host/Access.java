@@ -99,6 +99,10 @@ final class Access {
         return owner != null && field == null;
     }
 
+    boolean isFinal() {
+        return field != null && Modifier.isFinal(field.getModifiers());
+    }
+
     boolean isStaticFinal() {
         return kind == HostPath.Kind.STATIC && (field == null || Modifier.isFinal(field.getModifiers()));
     }

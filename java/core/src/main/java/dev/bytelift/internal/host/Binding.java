@@ -2,7 +2,9 @@ package dev.bytelift.internal.host;
 
 import dev.bytelift.DeviceException;
 import dev.bytelift.FailedWorkItem;
+import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.Throwables;
+import dev.bytelift.internal.scheduler.Uses;
 
 /** A program with the values of one launch. */
 public final class Binding {
@@ -10,17 +12,22 @@ public final class Binding {
     private final Snapshot snapshot;
     private final long[] inputs;
     private final Object[] buffers;
+    private final ObjectSet[] rows;
+    /** By buffer: whether it is a table that a scope keeps. Null outside scopes. */
+    private final boolean[] isReused;
     /** By buffer: what must go back to the host's objects. Null if nothing must. */
     private final WriteBack[] sent;
     private final long translationNanos;
     private DeviceException conflict;
 
-    Binding(Program program, Snapshot snapshot, long[] inputs, Object[] buffers, WriteBack[] sent,
-            long translationNanos) {
+    Binding(Program program, Snapshot snapshot, long[] inputs, Object[] buffers, ObjectSet[] rows, boolean[] isReused,
+            WriteBack[] sent, long translationNanos) {
         this.program = program;
         this.snapshot = snapshot;
         this.inputs = inputs;
         this.buffers = buffers;
+        this.rows = rows;
+        this.isReused = isReused;
         this.sent = sent;
         this.translationNanos = translationNanos;
     }
@@ -43,7 +50,26 @@ public final class Binding {
 
     /** Whether the buffer was made for this launch, so that it must be transferred even in explicit mode. */
     public boolean isTransient(int buffer) {
-        return program.isTransient(buffer);
+        return program.isTransient(buffer) && !isReused(buffer);
+    }
+
+    /** Whether the program has no way to name the buffer's array. */
+    public boolean isHidden(int buffer) {
+        return program.isHidden(buffer) || isReused(buffer);
+    }
+
+    /** For a buffer that is rows. */
+    public ObjectSet rows(int buffer) {
+        return rows[buffer].members() == buffers[buffer] ? rows[buffer] : new ObjectSet((Object[]) buffers[buffer]);
+    }
+
+    /** Adds the fields that the kernel writes, and with {@code reads} also those whose values it has been given. */
+    public void addFields(Uses uses, boolean reads) {
+        program.addFields(uses, snapshot, sent, reads);
+    }
+
+    private boolean isReused(int buffer) {
+        return isReused != null && isReused[buffer];
     }
 
     /** The time that binding spent translating; 0 when an earlier translation served. */

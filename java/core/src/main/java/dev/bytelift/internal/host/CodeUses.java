@@ -16,9 +16,18 @@ import java.util.concurrent.ConcurrentHashMap;
  * their code names nothing of the user's.
  */
 final class CodeUses {
-    /** Stands for all instance methods. */
-    static final String ANY = "*";
+    /** The descriptors of the primitive arrays. */
+    static final List<String> ARRAYS = List.of("[I", "[J", "[F", "[D", "[B", "[C", "[S", "[Z");
 
+    private static final int STORE_INT = 79;
+    /** What the eight instructions from that one on store into. */
+    private static final List<List<String>> STORES = List.of(List.of("[I"), List.of("[J"), List.of("[F"),
+            List.of("[D"), List.of(), List.of("[B", "[Z"), List.of("[C"), List.of("[S"));
+    /** Classes whose methods may write an array that they take as an Object, or that they hold. */
+    private static final List<String> UNTYPED_WRITERS =
+            List.of("java/lang/System", "java/lang/foreign/", "java/nio/", "sun/", "jdk/");
+    private static final List<String> LAUNCHERS = List.of("dev/bytelift/Parallel", "dev/bytelift/Matrices",
+            "dev/bytelift/DeviceScope", "dev/bytelift/DeviceRandom");
     private static final PerClass<Analysed> CLASSES = new PerClass<>() {
         @Override
         protected Analysed compute(Class<?> type) {
@@ -33,7 +42,11 @@ final class CodeUses {
     /** The names of the methods that are chosen by the receiver's class. */
     final Set<String> virtualCalls = new HashSet<>();
     final Set<Class<?>> instantiated = new HashSet<>();
+    /** The descriptors of the arrays that it may write. */
+    final Set<String> storedArrays = new HashSet<>();
     boolean usesReflection;
+    boolean launches;
+    boolean usesThreads;
 
     private final Class<?> owner;
     private final ClassCode code;
@@ -82,19 +95,18 @@ final class CodeUses {
 
     /** Returns null if the code cannot be read. It initialises no class. */
     static CodeUses of(Class<?> type, String name) {
-        int lambdaMark = type.isHidden() ? type.getName().indexOf("$$Lambda") : -1;
-        Class<?> owner = lambdaMark < 0 ? type
-                : ClassNames.loadWith(type.getClassLoader(), type.getName().substring(0, lambdaMark));
+        boolean isLambda = LambdaClass.isLambda(type);
+        Class<?> owner = isLambda ? LambdaClass.hostOf(type) : type;
         Analysed analysed = owner == null ? null : current(owner);
         if (analysed == null || analysed.file == null) {
             return null;
         }
-        String key = lambdaMark < 0 ? name : type.getName();
+        String key = isLambda ? type.getName() : name;
         CodeUses uses = analysed.byName.get(key);
         try {
             if (uses == null) {
                 uses = new CodeUses(owner, analysed.code());
-                if (lambdaMark < 0) {
+                if (!isLambda) {
                     uses.scanMethods(name);
                 } else if (!uses.scanLambdasLike(type)) {
                     return null;
@@ -107,6 +119,12 @@ final class CodeUses {
         }
     }
 
+    /** Returns null if the class is null, or its code cannot be read. */
+    static ClassCode codeOf(Class<?> type) {
+        Analysed analysed = type == null ? null : current(type);
+        return analysed == null || analysed.file == null ? null : analysed.code();
+    }
+
     private static Analysed current(Class<?> type) {
         if (CLASSES.get(type).file != ClassFiles.forAnalysis(type)) {
             CLASSES.remove(type);
@@ -116,7 +134,7 @@ final class CodeUses {
 
     private void scanMethods(String name) {
         for (ClassCode.Body body : code.methods()) {
-            if (name.equals(ANY) ? !body.isStatic() : code.pool().text(body.name()).equals(name)) {
+            if (code.pool().text(body.name()).equals(name)) {
                 for (Instructions each = new Instructions(body.code()); each.next();) {
                     scan(each.opcode(), each.poolIndex());
                 }
@@ -161,6 +179,29 @@ final class CodeUses {
             Class<?> target = className.startsWith("java/") ? null
                     : ClassNames.loadWith(owner.getClassLoader(), className);
             useMember(opcode, isUsers(target) ? target : null, name);
+            if (opcode >= Instructions.INVOKE_VIRTUAL) {
+                noteCall(className, name, isUsers(target) ? "" : pool.member(index).get(2));
+            }
+        } else if (opcode >= STORE_INT && opcode < STORE_INT + STORES.size()) {
+            storedArrays.addAll(STORES.get(opcode - STORE_INT));
+        }
+    }
+
+    /** {@code descriptor} is empty for code that is scanned in turn. */
+    private void noteCall(String className, String name, String descriptor) {
+        boolean isLauncher = LAUNCHERS.contains(className) || name.equals("execute") || name.equals("executeAsync");
+        launches |= isLauncher;
+        usesThreads |= className.equals("java/lang/Thread") || name.startsWith("parallel")
+                || className.startsWith("java/util/concurrent/") && !className.contains("/atomic/");
+        boolean writesAny = isLauncher;
+        for (String writer : UNTYPED_WRITERS) {
+            writesAny |= className.startsWith(writer) && (descriptor.contains("Object;") || name.startsWith("put")
+                    || name.startsWith("set") || name.startsWith("copy") || name.startsWith("fill"));
+        }
+        for (String array : ARRAYS) {
+            if (writesAny || descriptor.contains(array)) {
+                storedArrays.add(array);
+            }
         }
     }
 

@@ -97,6 +97,13 @@ final class ConstantPool {
         return bytes.getChar(offsets[index] + 2);
     }
 
+    /** The class, the name and the descriptor of a member. */
+    List<String> member(int index) {
+        int nameAndType = reference(index, 1);
+        return List.of(text(reference(reference(index, 0), 0)), text(reference(nameAndType, 0)),
+                text(reference(nameAndType, 1)));
+    }
+
     void renameClass(int index, int textIndex) {
         bytes.putChar(offsets[index] + 1, (char) textIndex);
     }

@@ -1,5 +1,7 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.FastMath;
+import dev.bytelift.Unchecked;
 import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.Settings;
 import java.lang.invoke.MethodType;
@@ -25,11 +27,12 @@ public final class Entry {
 
     private Entry(Class<?> receiverClass, String method) {
         String signature = signature(receiverClass, method);
-        translations = forEachMode(receiverClass, signature);
+        translations = forEachMode(receiverClass, signature, 0);
         byDelegate = !Delegating.class.isAssignableFrom(receiverClass) ? null : new PerClass<>() {
             @Override
             protected Translations[] compute(Class<?> type) {
-                return forEachMode(type, signature);
+                return forEachMode(type, signature, (Lambdas.isUnder(type, FastMath.class) ? FAST_MATH : 0)
+                        | (Lambdas.isUnder(type, Unchecked.class) ? UNCHECKED : 0));
             }
         };
     }
@@ -64,10 +67,11 @@ public final class Entry {
     }
 
     /** The settings can change between launches, and a program made for one is wrong for another. */
-    private static Translations[] forEachMode(Class<?> home, String signature) {
+    private static Translations[] forEachMode(Class<?> home, String signature, int annotated) {
         Translations[] modes = new Translations[(FAST_MATH | UNCHECKED) + 1];
         for (int mode = 0; mode < modes.length; mode++) {
-            modes[mode] = new Translations(home, signature, (mode & FAST_MATH) != 0, (mode & UNCHECKED) != 0);
+            int all = mode | annotated;
+            modes[mode] = new Translations(home, signature, (all & FAST_MATH) != 0, (all & UNCHECKED) != 0);
         }
         return modes;
     }

@@ -1,19 +1,59 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.ObjectSet;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
 
 /** Arrays of arrays of primitives. */
-final class Grids {
+public final class Grids {
+    /** By outermost array, whose hash is its identity. A scope keeps its own sets alive. */
+    private static final Map<Object, Reference<ObjectSet>> KNOWN = Collections.synchronizedMap(new WeakHashMap<>());
+
     private Grids() {
     }
 
     /** Returns the innermost rows in index order, or null if any row is null, shared, empty or uneven. */
-    static Object[] regularRows(Object candidate) {
+    public static ObjectSet regularRows(Object candidate) {
         if (!isNested(candidate)) {
             return null;
         }
+        Reference<ObjectSet> reference = KNOWN.get(candidate);
+        ObjectSet known = reference == null ? null : reference.get();
+        if (known != null && match((Object[]) candidate, known.members(), 0) == known.size()) {
+            return known;
+        }
+        ObjectSet rows = findRegularRows(candidate);
+        if (rows != null && rows.size() > ObjectSet.FEW) {
+            KNOWN.put(candidate, new WeakReference<>(rows));
+        }
+        return rows;
+    }
+
+    /** Returns the end of the rows from {@code first} on that the array holds evenly and in that order, or -1. */
+    private static int match(Object[] array, Object[] rows, int first) {
+        if (!array.getClass().componentType().componentType().isArray()) {
+            int differences = array.length > rows.length - first ? 1 : 0;
+            for (int i = 0; differences == 0 && i < array.length; i++) {
+                differences = array[i] == rows[first + i] ? 0 : 1;
+            }
+            return differences == 0 ? first + array.length : -1;
+        }
+        int next = first;
+        for (int i = 0; next >= 0 && i < array.length; i++) {
+            boolean isEven = array[i] != null && lengthOf(array[i]) == lengthOf(array[0])
+                    && length(array[i], 1) == length(array[0], 1);
+            next = isEven ? match((Object[]) array[i], rows, next) : -1;
+        }
+        return next;
+    }
+
+    private static ObjectSet findRegularRows(Object candidate) {
         Object[] level = {candidate};
         while (level[0] instanceof Object[]) {
             level = descend(level);
@@ -21,15 +61,13 @@ final class Grids {
                 return null;
             }
         }
-        IdentityIndex seen = new IdentityIndex();
-        seen.reserve(level.length);
         int length = lengthOf(level[0]);
         for (Object row : level) {
-            if (length == 0 || lengthOf(row) != length || !seen.addNew(row)) {
+            if (length == 0 || lengthOf(row) != length) {
                 return null;
             }
         }
-        return level;
+        return ObjectSet.ifDistinct(level);
     }
 
     /** Returns the innermost rows that are not null; none unless {@code candidate} is an array of this kind. */
@@ -54,7 +92,7 @@ final class Grids {
         return array != null && array.getClass().isArray() ? Array.getLength(array) : 0;
     }
 
-    private static boolean isNested(Object candidate) {
+    public static boolean isNested(Object candidate) {
         if (!(candidate instanceof Object[])) {
             return false;
         }

@@ -1,5 +1,7 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.IdentityIndex;
+import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
@@ -7,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Everything that the heap paths reach, numbered by handle.
@@ -26,6 +30,9 @@ final class Heap {
     private int[] startsPlusOne = {};
     private int[] elements = {};
     private int elementCount;
+    /** What has been worked out from the above, which never changes. */
+    private final Map<Object, ObjectSet> sets = new ConcurrentHashMap<>();
+    private final Map<Integer, Integer> runStarts = new ConcurrentHashMap<>();
 
     /** What one heap path reaches. */
     static final class Reach {
@@ -35,6 +42,7 @@ final class Heap {
         private final List<Class<?>> classes = new ArrayList<>();
         private Class<?> lastClass;
         private boolean hasNull;
+        private int longest;
         /** For an AnyField path: by holder, the handle in the field. */
         private int[] column = {};
 
@@ -88,7 +96,7 @@ final class Heap {
      * Returns whether a walk from {@code fixed} would give this heap again. Comparing references in order is many
      * times cheaper than hashing them.
      */
-    boolean isCurrent(Object[] fixed) throws ReflectiveOperationException {
+    boolean isCurrent(Object[] fixed, boolean trustsFinals) throws ReflectiveOperationException {
         for (Reach reach : reaches) {
             if (reach != null && reach.path.kind() == HostPath.Kind.POOLED
                     && fixed[reach.path.parent().id()] != object(Math.max(0, reach.members.nextSetBit(0)))) {
@@ -102,7 +110,7 @@ final class Heap {
         }
         for (Reach reach : anyFields) {
             // A String's characters never change.
-            if (!reach.path.isComputed() && !holdsColumn(reach)) {
+            if (!reach.path.isComputed() && !(trustsFinals && reach.path.isFinal()) && !holdsColumn(reach)) {
                 return false;
             }
         }
@@ -133,6 +141,40 @@ final class Heap {
 
     /** Returns the handle of the array's first element if the others' handles count up from it, and 0 otherwise. */
     int firstOfRun(int array) {
+        Integer first = runStarts.get(array);
+        if (first == null) {
+            first = findFirstOfRun(array);
+            runStarts.put(array, first);
+        }
+        return first;
+    }
+
+    /** The objects at some paths, or with null at any, that are instances of a class, in order. {@code key} stands for both. */
+    ObjectSet objectsAt(Object key, int[] paths, Class<?> type) {
+        ObjectSet known = sets.get(key);
+        if (known != null) {
+            return known;
+        }
+        BitSet members = new BitSet();
+        members.set(1, paths == null ? size() : 1);
+        for (int path : paths == null ? new int[0] : paths) {
+            members.or(reaches[path].members);
+        }
+        List<Object> objects = new ArrayList<>();
+        for (int handle = members.nextSetBit(0); handle >= 0; handle = members.nextSetBit(handle + 1)) {
+            if (type.isInstance(object(handle))) {
+                objects.add(object(handle));
+            }
+        }
+        sets.putIfAbsent(key, new ObjectSet(objects.toArray()));
+        return sets.get(key);
+    }
+
+    ObjectSet instancesOf(Class<?> type) {
+        return objectsAt(type, null, type);
+    }
+
+    private int findFirstOfRun(int array) {
         int start = elementStart(array);
         int length = start < 0 ? 0 : ((Object[]) object(array)).length;
         for (int i = 1; i < length; i++) {
@@ -144,14 +186,7 @@ final class Heap {
     }
 
     int longestAt(int path) {
-        BitSet members = reaches[path].members;
-        int longest = 0;
-        for (int handle = members.nextSetBit(0); handle >= 0; handle = members.nextSetBit(handle + 1)) {
-            if (object(handle).getClass().isArray()) {
-                longest = Math.max(longest, Array.getLength(object(handle)));
-            }
-        }
-        return longest;
+        return reaches[path].longest;
     }
 
     int[] elements() {
@@ -200,6 +235,7 @@ final class Heap {
                 reach.classes.add(type);
             }
             reach.lastClass = type;
+            reach.longest = type.isArray() ? Math.max(reach.longest, Array.getLength(object)) : reach.longest;
             if (!reach.elementPaths.isEmpty() && object instanceof Object[]) {
                 pendingArrays.add(new Visit(handle, reach));
             }

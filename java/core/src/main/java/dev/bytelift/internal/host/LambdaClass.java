@@ -40,9 +40,19 @@ final class LambdaClass {
         poolCount = pool.count();
     }
 
+    static boolean isLambda(Class<?> type) {
+        return type.isHidden() && type.isSynthetic() && type.getName().contains(MARK);
+    }
+
+    /** The class in which the lambda is written, or null. */
+    static Class<?> hostOf(Class<?> lambda) {
+        return ClassNames.loadWith(lambda.getClassLoader(),
+                lambda.getName().substring(0, lambda.getName().indexOf(MARK)));
+    }
+
     /** Returns null unless {@code type} is a lambda's class and the JVM shows its code. */
     static LambdaClass of(Class<?> type) {
-        if (!type.isHidden() || !type.isSynthetic() || !type.getName().contains(MARK)) {
+        if (!isLambda(type)) {
             return null;
         }
         byte[] pool = NativeHost.constantPool(type);
@@ -65,6 +75,17 @@ final class LambdaClass {
         }
         String name = type.getName();
         return name.substring(0, name.indexOf(MARK)).replace('.', '/') + MARK + "$" + target;
+    }
+
+    /** The methods that it calls, as {@link ConstantPool#member} gives them. */
+    List<List<String>> callees() {
+        List<List<String>> callees = new ArrayList<>();
+        for (int index = 1; index < pool.count(); index++) {
+            if (pool.tag(index) == ConstantPool.METHOD || pool.tag(index) == ConstantPool.INTERFACE_METHOD) {
+                callees.add(pool.member(index));
+            }
+        }
+        return callees;
     }
 
     /** Returns the class file under {@code name}, or null if the JVM withholds a method. Call it once. */

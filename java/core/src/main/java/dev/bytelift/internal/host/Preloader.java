@@ -1,6 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.Kernel;
+import dev.bytelift.internal.IdentityIndex;
 import dev.bytelift.internal.NativeLibrary;
 import java.lang.invoke.MethodHandles;
 import java.util.List;
@@ -23,7 +24,7 @@ public final class Preloader implements Runnable {
                 Questions.class, Snapshot.class, Access.class, NativeHost.class, LambdaClass.class, Members.class,
                 KernelInterface.class, Primitive.class, StorageGroups.class, IdentityIndex.class, Grids.class,
                 Program.class, InterfaceReader.class, Assumptions.class, Storage.class, Table.class, Binding.class,
-                Tied.class, AtomicUpdates.class);
+                Tied.class, AtomicUpdates.class, Lambdas.class, LambdaSite.class);
         try {
             for (Class<?> host : hosts) {
                 for (Class<?> member : host.getNestMembers()) {

@@ -1,10 +1,12 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.DeviceException;
+import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.Reclaimer;
 import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
+import dev.bytelift.internal.scheduler.Uses;
 import java.lang.ref.WeakReference;
 import java.util.List;
 
@@ -27,6 +29,7 @@ public final class Program {
     /** By buffer: whether it is the inside of atomic arrays that the kernel updates, and so travels as a copy. */
     private final boolean[] isAtomic;
     private final boolean writesFields;
+    private final boolean hasHeap;
     /** Set once another thread's update of an atomic has clashed with a launch. */
     private volatile Untranslatable contention;
     private volatile Object attachment;
@@ -44,6 +47,11 @@ public final class Program {
             Initialisers.run(type);
         }
         paths = resolve(kernel.paths(), names);
+        boolean anyInHeap = false;
+        for (Access path : paths) {
+            anyInHeap |= path.inHeap();
+        }
+        hasHeap = anyInHeap;
         assumptions = new Assumptions(kernel, paths, names);
         buffers = kernel.buffers().toArray(new Buffer[0]);
         storage = new Storage(buffers);
@@ -101,7 +109,7 @@ public final class Program {
     }
 
     /** Whether the buffer is an array inside one of the JDK's objects, which the program cannot name. */
-    public boolean isHidden(int buffer) {
+    boolean isHidden(int buffer) {
         return isHidden[buffer];
     }
 
@@ -126,6 +134,15 @@ public final class Program {
         return isTransient[buffer];
     }
 
+    /** See {@link Snapshot#fingerprint}. */
+    int fingerprint(Object receiver) throws ReflectiveOperationException {
+        return new Snapshot(paths, receiver).fingerprint();
+    }
+
+    int bufferCount() {
+        return buffers.length;
+    }
+
     KernelInterface kernel() {
         return kernel;
     }
@@ -143,11 +160,20 @@ public final class Program {
         }
         Snapshot snapshot = new Snapshot(paths, receiver);
         Heap earlier = lastHeap.get();
-        snapshot.offer(earlier);
+        KeptObjects scope = hasHeap ? KeptObjects.of(snapshot) : null;
+        snapshot.offer(earlier, scope != null);
         long[] inputs = assumptions.checkedInputs(snapshot);
         Object[] contents = inputs == null ? null : storage.collect(snapshot);
         if (contents == null) {
             return null;
+        }
+        ObjectSet[] rows = null;
+        for (int index = 0; index < contents.length; index++) {
+            if (contents[index] instanceof ObjectSet set) {
+                rows = rows == null ? new ObjectSet[contents.length] : rows;
+                rows[index] = set;
+                contents[index] = set.members();
+            }
         }
         if (directBuffers != null) {
             directBuffers.check(contents);
@@ -156,9 +182,18 @@ public final class Program {
             throw contention;
         }
         WriteBack[] sent = writesFields ? new WriteBack[tables.length] : null;
+        boolean[] isReused = scope == null ? null : new boolean[tables.length];
         for (int index = 0; index < tables.length; index++) {
             if (tables[index] != null) {
+                contents[index] = scope == null ? null : scope.reuse(this, index, tables[index], snapshot.heap());
+                if (contents[index] != null) {
+                    isReused[index] = true;
+                    continue;
+                }
                 contents[index] = tables[index].pack(snapshot, buffers, contents);
+                if (scope != null) {
+                    scope.remember(this, index, contents[index], snapshot.heap());
+                }
                 if (buffers[index].mayWrite()) {
                     sent[index] = new WriteBack.Fields(tables[index], WriteBack.copyOf(contents[index]));
                 }
@@ -177,7 +212,27 @@ public final class Program {
         if (snapshot.heapIfWalked() != earlier) {
             lastHeap = new WeakReference<>(snapshot.heapIfWalked());
         }
-        return new Binding(this, snapshot, inputs, contents, sent, translationNanos);
+        return new Binding(this, snapshot, inputs, contents, rows, isReused, sent, translationNanos);
+    }
+
+    /** Adds the host's fields and atomic arrays that the kernel writes, and with {@code reads} the other fields too. */
+    void addFields(Uses uses, Snapshot snapshot, WriteBack[] sent, boolean reads) {
+        for (int index = 0; index < tables.length; index++) {
+            if (tables[index] != null) {
+                tables[index].addTo(uses, snapshot, reads);
+            } else if (sent != null && sent[index] instanceof WriteBack.AtomicArrays atomics) {
+                uses.array(atomics.cells() instanceof Object[] rows ? new ObjectSet(rows) : atomics.cells(), true);
+            }
+        }
+        for (Access path : paths) {
+            if (reads && !path.inHeap() && path.field() != null && path.primitive() != null
+                    && path.appliesTo(snapshot.holder(path))) {
+                uses.field(path.field(), path.kind() == HostPath.Kind.STATIC ? null : snapshot.holder(path), false);
+            }
+        }
+        if (writesFields) {
+            uses.copyingFields();
+        }
     }
 
     /** Carries the kernel's effects on fields and on the console out on the host. Returns a conflict, or null. */
@@ -206,5 +261,4 @@ public final class Program {
     List<String> changedValues(Object receiver) throws ReflectiveOperationException {
         return assumptions.changedValues(new Snapshot(paths, receiver));
     }
-
 }

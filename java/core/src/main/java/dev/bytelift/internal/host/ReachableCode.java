@@ -34,13 +34,13 @@ final class ReachableCode {
     private final List<Field> reads = new ArrayList<>();
     private final Set<Field> writes = new HashSet<>();
     private boolean isComplete = true;
+    private final Set<String> storedArrays = new HashSet<>();
     private boolean usesReflection;
+    private boolean launches;
+    private boolean usesThreads;
 
-    /** {@code entry} is null if any instance method of any object may run. */
-    ReachableCode(Class<?> receiver, String entry) {
-        if (entry == null) {
-            virtualCalls.add(CodeUses.ANY);
-        } else {
+    ReachableCode(Class<?> receiver, String... entries) {
+        for (String entry : entries) {
             call(receiver, entry);
         }
     }
@@ -73,6 +73,21 @@ final class ReachableCode {
 
     boolean usesReflection() {
         return usesReflection;
+    }
+
+    Set<Field> writes() {
+        return writes;
+    }
+
+    /** Whether it may write some array of this class, or some buffer. */
+    boolean mayStoreInto(Class<?> storage) {
+        return !isComplete() || usesReflection
+                || (storage.isArray() ? storedArrays.contains(storage.descriptorString()) : !storedArrays.isEmpty());
+    }
+
+    /** Whether it may hand launches to other threads, and wait for them. */
+    boolean mayAwaitLaunches() {
+        return launches && usesThreads;
     }
 
     private void instantiate(Class<?> type) {
@@ -119,6 +134,9 @@ final class ReachableCode {
             }
         }
         usesReflection |= uses.usesReflection;
+        launches |= uses.launches;
+        usesThreads |= uses.usesThreads;
+        storedArrays.addAll(uses.storedArrays);
         for (CodeUses.Call next : uses.calls) {
             if (!next.name().equals("<clinit>") || !isKnownInitialized(next.owner())) {
                 call(next.owner(), next.name());
@@ -128,7 +146,7 @@ final class ReachableCode {
             instantiate(type);
         }
         for (String name : uses.virtualCalls) {
-            if (!virtualCalls.contains(CodeUses.ANY) && virtualCalls.add(name)) {
+            if (virtualCalls.add(name)) {
                 for (Class<?> type : instantiated) {
                     call(type, name);
                 }

@@ -1,6 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.host.KernelInterface.Input;
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -12,6 +13,8 @@ final class Refusal {
     private final List<Object> shape;
     private final long[] values;
     private final Redefinitions.Version[] versions;
+    /** Weak, because a refusal outlives the data of its launches. */
+    private volatile WeakReference<Heap> lastHeap = new WeakReference<>(null);
 
     Refusal(Untranslatable reason, Questions questions, Snapshot snapshot, Redefinitions.Version[] versions)
             throws ReflectiveOperationException {
@@ -41,7 +44,13 @@ final class Refusal {
             }
         }
         Snapshot snapshot = new Snapshot(paths, receiver);
-        if (!questions.shape(snapshot).equals(shape)) {
+        Heap earlier = lastHeap.get();
+        snapshot.offer(earlier, true);
+        List<Object> answers = questions.shape(snapshot);
+        if (snapshot.heapIfWalked() != earlier) {
+            lastHeap = new WeakReference<>(snapshot.heapIfWalked());
+        }
+        if (!answers.equals(shape)) {
             return false;
         }
         List<String> different = new ArrayList<>();

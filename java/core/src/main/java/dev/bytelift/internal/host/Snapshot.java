@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import dev.bytelift.internal.host.KernelInterface.Input;
 import java.nio.Buffer;
@@ -18,7 +19,8 @@ final class Snapshot {
     private Heap heap;
     /** The heap of an earlier launch with the same paths, or null. */
     private Heap earlierHeap;
-    private Object[][] gridRows;
+    private boolean trustsFinals;
+    private ObjectSet[] gridRows;
 
     Snapshot(Access[] paths, Object receiver) throws ReflectiveOperationException {
         this.receiver = receiver;
@@ -45,20 +47,27 @@ final class Snapshot {
         return paths;
     }
 
+    /** By path. The caller must not change it. */
+    Object[] objects() {
+        return objects;
+    }
+
     Object object(int path) {
         return objects[path];
     }
 
     Heap heap() throws ReflectiveOperationException {
         if (heap == null) {
-            heap = earlierHeap != null && earlierHeap.isCurrent(objects) ? earlierHeap : new Heap(paths, objects);
+            heap = earlierHeap != null && earlierHeap.isCurrent(objects, trustsFinals)
+                    ? earlierHeap : new Heap(paths, objects);
         }
         return heap;
     }
 
     /** Offers the heap of an earlier launch, which is used if the objects are still linked in the same way. */
-    void offer(Heap earlier) {
+    void offer(Heap earlier, boolean finalsAreUnchanged) {
         earlierHeap = earlier;
+        trustsFinals = finalsAreUnchanged;
     }
 
     /** Returns null if nothing has needed the heap. */
@@ -67,9 +76,9 @@ final class Snapshot {
     }
 
     /** Returns the innermost rows at a fixed path, or null unless it is a regular grid. */
-    Object[] gridRows(int path) {
+    ObjectSet gridRows(int path) {
         if (gridRows == null) {
-            gridRows = new Object[paths.length][];
+            gridRows = new ObjectSet[paths.length];
         }
         if (gridRows[path] == null) {
             gridRows[path] = Grids.regularRows(objects[path]);
@@ -111,7 +120,16 @@ final class Snapshot {
         };
     }
 
-    private Object holder(Access path) {
+    /** A number that differs for most receivers whose objects have other classes. */
+    int fingerprint() {
+        int hash = 0;
+        for (Object object : objects) {
+            hash = 31 * hash + (object == null ? 0 : object.getClass().hashCode());
+        }
+        return hash;
+    }
+
+    Object holder(Access path) {
         return path.parent() == null ? null : objects[path.parent().id()];
     }
 

@@ -1,9 +1,8 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.IdentityIndex;
+import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
-import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.List;
 
 /** Finds the user's own arrays and NIO buffers behind a program's buffers, and checks that they alias as it expects. */
 final class Storage {
@@ -22,7 +21,10 @@ final class Storage {
         hasRows = rows;
     }
 
-    /** Returns the storage by buffer, leaving out the tables, or null if the program does not fit its aliasing. */
+    /**
+     * Returns the storage by buffer, with an {@link ObjectSet} for rows and nothing for tables, or null if the program
+     * does not fit its aliasing.
+     */
     Object[] collect(Snapshot snapshot) throws ReflectiveOperationException {
         Object[] storage = new Object[buffers.length];
         for (int index = 0; index < storage.length; index++) {
@@ -40,11 +42,11 @@ final class Storage {
             } else if (kind == Buffer.Kind.GRID) {
                 storage[index] = snapshot.gridRows(buffer.paths()[0]);
             } else if (kind == Buffer.Kind.ROWS) {
-                storage[index] = rows(buffer, snapshot.heap());
+                storage[index] = snapshot.heap().objectsAt(index, buffer.paths(), buffer.element().arrayType());
             }
         }
-        boolean distinct = hasRows || storage.length > FEW_BUFFERS ? allDistinct(storage) : pairsDistinct(storage);
-        return distinct ? storage : null;
+        boolean distinct = storage.length > FEW_BUFFERS ? allDistinct(storage) : pairsDistinct(storage);
+        return distinct && (!hasRows || rowsDistinct(storage)) ? storage : null;
     }
 
     private static boolean namesOneObject(int[] paths, Snapshot snapshot) {
@@ -54,21 +56,6 @@ final class Storage {
             }
         }
         return true;
-    }
-
-    private static Object[] rows(Buffer buffer, Heap heap) {
-        BitSet handles = new BitSet();
-        for (int path : buffer.paths()) {
-            handles.or(heap.reach(path).members());
-        }
-        Class<?> rowType = buffer.element().arrayType();
-        List<Object> rows = new ArrayList<>();
-        for (int handle = handles.nextSetBit(0); handle >= 0; handle = handles.nextSetBit(handle + 1)) {
-            if (heap.object(handle).getClass() == rowType) {
-                rows.add(heap.object(handle));
-            }
-        }
-        return rows.toArray();
     }
 
     private static boolean pairsDistinct(Object[] storage) {
@@ -85,15 +72,20 @@ final class Storage {
     private static boolean allDistinct(Object[] storage) {
         IdentityIndex seen = new IdentityIndex();
         for (Object entry : storage) {
-            if (entry instanceof Object[] rows) {
-                seen.reserve(rows.length);
-                for (Object row : rows) {
-                    if (!seen.addNew(row)) {
-                        return false;
-                    }
-                }
-            } else if (entry != null && !seen.addNew(entry)) {
+            if (entry != null && !seen.addNew(entry)) {
                 return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean rowsDistinct(Object[] storage) {
+        for (int i = 0; i < storage.length; i++) {
+            for (int j = 0; storage[i] instanceof ObjectSet rows && j < storage.length; j++) {
+                if (storage[j] instanceof ObjectSet other ? j < i && rows.overlaps(other)
+                        : storage[j] != null && rows.contains(storage[j])) {
+                    return false;
+                }
             }
         }
         return true;

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.IdentityIndex;
 import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -35,6 +36,7 @@ public final class Surroundings {
     /** Limits on the objects that are looked into: for a glance, and for a thorough search. */
     public static final int NEAR = 1024;
     public static final int FAR = 200_000;
+    private static final int UNLIMITED = 1 << 29;
 
     /** Nothing of the program's is reached through these, or only by reflection. */
     private static final List<Class<?>> OPAQUE = List.of(String.class, Class.class, ClassLoader.class, Module.class,
@@ -47,13 +49,28 @@ public final class Surroundings {
         }
     };
 
+    /** What a search is for. */
+    private enum Goal {
+        /** The objects that code reaches. */
+        OBJECTS,
+        /** The arrays and buffers that an object holds, through every field. Nested arrays count as one. */
+        HELD_ARRAYS,
+        /** The arrays and buffers that code reaches. */
+        ARRAYS,
+        /** Those, and all other objects, with the arrays inside the JDK's. */
+        ALL
+    }
+
     private final Object root;
-    /** Null if only what the root holds counts. */
+    /** Null if only what the root holds counts. Otherwise only the fields that this reads are followed. */
     private final ReachableCode code;
-    /** Whether to look for arrays, through every field. Otherwise only the fields that the code reads are followed. */
+    private final Goal goal;
     private final boolean wantsArrays;
-    private final Predicate<Field> isWatched;
     private final int limit;
+    private Predicate<Field> isWatched;
+    /** They may meet an object more than once. */
+    private Consumer<Object> visitor;
+    private Consumer<Object> innerVisitor;
 
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Deque<Object> pending = new ArrayDeque<>();
@@ -64,17 +81,58 @@ public final class Surroundings {
     /** The class of the last object that had nothing to follow. Large arrays mostly hold one such class. */
     private Class<?> lastLeaf;
 
-    private Surroundings(Object root, ReachableCode code, boolean wantsArrays, Predicate<Field> isWatched,
-            int limit) {
+    private Surroundings(Object root, ReachableCode code, Goal goal, int limit) {
         this.root = root;
         this.code = code;
-        this.wantsArrays = wantsArrays;
-        this.isWatched = isWatched;
+        this.goal = goal;
         this.limit = limit;
+        wantsArrays = goal != Goal.OBJECTS;
+    }
+
+    /** For the work items of a kernel. It collects the values of the {@code watched} fields outside the kernel. */
+    public static Surroundings ofItems(Object kernel, String entry, Predicate<Field> watched, int limit) {
+        Surroundings found = new Surroundings(kernel, new ReachableCode(kernel.getClass(), entry), Goal.OBJECTS, limit);
+        found.isWatched = watched;
+        return found.search();
+    }
+
+    /** Shows the visitor the arrays and buffers that the receiver's work items can reach. */
+    public static Surroundings visitArrays(Object receiver, String entry, Consumer<Object> visitor) {
+        Surroundings found = new Surroundings(receiver, codeOf(receiver, entry), Goal.ARRAYS, FAR);
+        found.visitor = visitor;
+        return found.search();
+    }
+
+    /** Shows one visitor every object that they can reach, and the other the arrays inside the JDK's objects. */
+    static Surroundings visitAll(Object receiver, String entry, Consumer<Object> visitor, Consumer<Object> inner) {
+        Surroundings found = new Surroundings(receiver, codeOf(receiver, entry), Goal.ALL, UNLIMITED);
+        found.visitor = visitor;
+        found.innerVisitor = inner;
+        visitor.accept(receiver);
+        return found.search();
+    }
+
+    /** What the object itself holds, with the arrays and buffers. */
+    public static Surroundings heldBy(Object holder) {
+        Surroundings found = new Surroundings(holder, null, Goal.HELD_ARRAYS, UNLIMITED);
+        found.visitor = found.seen::add;
+        if (found.isStorage(holder)) {
+            found.seen.add(holder);
+            return found;
+        }
+        return found.search();
+    }
+
+    /** The drop-in's kernels may copy themselves for each thread. */
+    private static ReachableCode codeOf(Object receiver, String entry) {
+        return new ReachableCode(receiver.getClass(), entry, "clone");
+    }
+
+    private Surroundings search() {
         try {
             // New classes bring new code, which may read more fields of the objects that have been passed.
             int knownReads = -1;
-            while (knownReads < 0 || !wantsArrays && hasPassedOver(knownReads)) {
+            while (knownReads < 0 || code != null && hasPassedOver(knownReads)) {
                 meet(root.getClass());
                 knownReads = code == null ? 0 : code.reads().size();
                 walk();
@@ -82,21 +140,7 @@ public final class Surroundings {
         } catch (IllegalAccessException | RuntimeException | LinkageError unreadable) {
             isComplete = false;
         }
-    }
-
-    /** For the work items of a kernel. It collects the values of the {@code watched} fields outside the kernel. */
-    public static Surroundings ofItems(Object kernel, String entry, Predicate<Field> watched, int limit) {
-        return new Surroundings(kernel, new ReachableCode(kernel.getClass(), entry), false, watched, limit);
-    }
-
-    /** For any of the receiver's code, with the arrays and buffers. */
-    public static Surroundings ofAnyCode(Object receiver) {
-        return new Surroundings(receiver, new ReachableCode(receiver.getClass(), null), true, null, FAR);
-    }
-
-    /** What the object itself holds, with the arrays and buffers. */
-    public static Surroundings heldBy(Object holder) {
-        return new Surroundings(holder, null, true, null, FAR);
+        return this;
     }
 
     /** Whether the value is no array or buffer, but has fields that may lead to one. */
@@ -139,6 +183,10 @@ public final class Surroundings {
 
     public boolean writes(Field field) {
         return code.writes(field);
+    }
+
+    ReachableCode code() {
+        return code;
     }
 
     private boolean hasPassedOver(int knownReads) {
@@ -184,12 +232,18 @@ public final class Surroundings {
     private boolean add(Object value) {
         if (value == root) {
             leadsBack = true;
+            return true;
         } else if (value == null || value.getClass() == lastLeaf) {
             return true;
-        } else if (wantsArrays && isStorage(value)) {
-            seen.add(value);
+        }
+        boolean isStorage = wantsArrays && isStorage(value);
+        if (isStorage || goal == Goal.ALL) {
+            visitor.accept(value);
+        }
+        if (isStorage) {
+            return true;
         } else if (isLeaf(value.getClass())) {
-            lastLeaf = value.getClass();
+            lastLeaf = goal == Goal.ALL ? null : value.getClass();
         } else if (seen.size() >= limit) {
             isComplete = false;
             return false;
@@ -199,12 +253,12 @@ public final class Surroundings {
         return true;
     }
 
-    private static boolean isStorage(Object value) {
-        return Primitive.isArray(value) || value instanceof Buffer;
+    private boolean isStorage(Object value) {
+        return Primitive.isArray(value) || value instanceof Buffer || goal == Goal.HELD_ARRAYS && Grids.isNested(value);
     }
 
     private boolean isLeaf(Class<?> type) {
-        return type.isArray() ? !mayLead(type, wantsArrays) : followed(type).length == 0 && !isContainer(type);
+        return type.isArray() ? !mayLead(type, wantsArrays) && goal != Goal.ALL : followed(type).length == 0 && !isContainer(type);
     }
 
     private void visit(Object value) throws IllegalAccessException {
@@ -227,7 +281,7 @@ public final class Surroundings {
         meet(type);
         List<Field> fields = new ArrayList<>();
         for (Field field : isContainer(type) ? new Field[0] : FIELDS.get(type)) {
-            boolean isRead = wantsArrays || !CodeUses.isUsers(field.getDeclaringClass()) || type.isHidden()
+            boolean isRead = code == null || !CodeUses.isUsers(field.getDeclaringClass()) || type.isHidden()
                     || code.reads(field) || code.usesReflection();
             if (isRead && isWanted(field)) {
                 fields.add(Members.open(field));
@@ -238,7 +292,18 @@ public final class Surroundings {
     }
 
     private boolean isWanted(Field field) {
-        return mayLead(field.getType(), wantsArrays) || isWatched != null && isWatched.test(field);
+        if (goal == Goal.ALL) {
+            // Without the native library there is no device, and no way into the JDK's objects.
+            return (mayLead(field.getType(), true) || isAtomic(field))
+                    && (!isInner(field) || NativeLibrary.isLoaded());
+        }
+        return mayLead(field.getType(), wantsArrays && !isInner(field)) || isWatched != null && isWatched.test(field);
+    }
+
+    /** A primitive array inside one of the JDK's objects is never kept on a device. */
+    private static boolean isInner(Field field) {
+        Class<?> owner = field.getDeclaringClass();
+        return Loaders.isJdks(owner) && !owner.isHidden();
     }
 
     private void follow(Field field, Object holder) throws IllegalAccessException {
@@ -246,7 +311,11 @@ public final class Surroundings {
         if (holder != root && isWatched != null && field.getType().isArray() && isWatched.test(field)) {
             watched.add(value);
         }
-        add(value);
+        if (goal == Goal.ALL && Primitive.isArray(value) && isInner(field)) {
+            innerVisitor.accept(value);
+        } else {
+            add(value);
+        }
     }
 
     /** Reading a field would initialise its class, and until then it holds nothing. */
@@ -319,6 +388,10 @@ public final class Surroundings {
                 || Kernels.isBase(type));
     }
 
+    private static boolean isAtomic(Field field) {
+        return field.getType().getName().contains("java.util.concurrent.atomic.");
+    }
+
     /** Whether the fields that this very class declares count. */
     private static boolean isOpen(Class<?> level) {
         if (level == null || level == Object.class || level.isArray() || Kernels.isBase(level)) {
@@ -334,13 +407,11 @@ public final class Surroundings {
         return true;
     }
 
-    /** A primitive array inside one of the JDK's objects is never kept on a device. */
     private static Field[] fieldsOf(Class<?> type) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> level = type; isOpen(level); level = level.getSuperclass()) {
             for (Field field : level.getDeclaredFields()) {
-                boolean wantsArrays = !Loaders.isJdks(level) || level.isHidden();
-                if (!Modifier.isStatic(field.getModifiers()) && mayLead(field.getType(), wantsArrays)) {
+                if (!Modifier.isStatic(field.getModifiers()) && (mayLead(field.getType(), true) || isAtomic(field))) {
                     fields.add(field);
                 }
             }

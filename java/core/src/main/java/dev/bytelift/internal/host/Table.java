@@ -1,8 +1,10 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.host.KernelInterface.Buffer;
+import dev.bytelift.internal.scheduler.Uses;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 
 /** A buffer that is made for each launch from the host's objects: fields, and the tables that describe the heap. */
 final class Table {
@@ -45,6 +47,40 @@ final class Table {
             case LENGTHS -> lengths(snapshot.heap());
             default -> snapshot.heap().elements();
         };
+    }
+
+    /** Whether {@code packed}, which was made from this very heap, still holds its values. */
+    boolean isCurrent(Heap heap, Object packed) throws IllegalAccessException {
+        if (buffer.kind() == Buffer.Kind.STATIC_FIELD || buffer.mayWrite()) {
+            return false;
+        }
+        if (fieldType == null || Modifier.isFinal(field.getModifiers())) {
+            return true;
+        }
+        Class<?> owner = field.getDeclaringClass();
+        for (int handle = 1; handle < heap.size(); handle++) {
+            Object holder = heap.object(handle);
+            if ((holder.getClass() == owner || owner.isInstance(holder)) && !holds(packed, handle, holder)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean holds(Object values, int handle, Object holder) throws IllegalAccessException {
+        if (values instanceof float[] floats) {
+            return Float.floatToRawIntBits(floats[handle]) == Float.floatToRawIntBits(field.getFloat(holder));
+        } else if (values instanceof double[] doubles) {
+            return Double.doubleToRawLongBits(doubles[handle]) == Double.doubleToRawLongBits(field.getDouble(holder));
+        }
+        return buffer.element().load(values, handle) == fieldType.read(field, holder);
+    }
+
+    void addTo(Uses uses, Snapshot snapshot, boolean reads) {
+        if (fieldType != null && (reads || buffer.mayWrite())) {
+            uses.field(field, buffer.kind() == Buffer.Kind.STATIC_FIELD
+                    ? null : snapshot.heapIfWalked().instancesOf(field.getDeclaringClass()), buffer.mayWrite());
+        }
     }
 
     /** Stores only what the kernel changed, so that other threads' writes to the remaining objects survive. */

@@ -11,16 +11,20 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The programs and refusals of one entry, the most recently used first.
+ * The programs and refusals of one entry, the newest first. A helper that is given hundreds of lambdas has a program
+ * for each, so the classes of a receiver's objects say which to try first.
  *
  * <p>No lock is held while translating or binding. Both may run static initialisers, and one of those may be running
  * on another thread that is about to launch the same kernel.
  */
 final class Translations {
-    private static final int KEPT = 16;
+    private static final int KEPT = 1024;
+    /** Up to here, trying each program is as quick as a hint. */
+    private static final int FEW = 4;
     /** Initialisers and other threads may change the data under a translation, but not for ever. */
     private static final int ATTEMPTS = 4;
     private static final AtomicInteger DUMPS = new AtomicInteger();
@@ -34,6 +38,9 @@ final class Translations {
     /** By message, so that the same complaint is warned about once. */
     private final Map<String, Untranslatable> reasons = new LinkedHashMap<>();
     private volatile List<Tied<Program>> programs = List.of();
+    private volatile Tied<Program> lastUsed;
+    /** By the oldest program's fingerprint of a receiver. */
+    private final Map<Integer, Tied<Program>> hints = new ConcurrentHashMap<>();
     private volatile List<Tied<Refusal>> refusals = List.of();
 
     /** {@code home} is the class that this object hangs off. */
@@ -63,17 +70,32 @@ final class Translations {
 
     private Binding bindExisting(List<Tied<Program>> candidates, Object receiver, long translationNanos)
             throws Untranslatable, ReflectiveOperationException {
-        for (int i = 0; i < candidates.size(); i++) {
-            Program program = candidates.get(i).get();
-            Binding binding = program == null ? null : program.bind(receiver, translationNanos);
+        Tied<Program> last = lastUsed;
+        Binding binding = tryBind(last, receiver, translationNanos);
+        if (binding != null) {
+            return binding;
+        }
+        Program oldest = candidates.size() > FEW ? candidates.get(candidates.size() - 1).get() : null;
+        Integer fingerprint = oldest == null ? null : oldest.fingerprint(receiver);
+        Tied<Program> hint = oldest == null ? null : hints.get(fingerprint);
+        for (int i = hint == null ? 0 : -1; i < candidates.size(); i++) {
+            Tied<Program> candidate = i < 0 ? hint : candidates.get(i);
+            binding = candidate == last ? null : tryBind(candidate, receiver, translationNanos);
             if (binding != null) {
-                if (i > 0) {
-                    promote(candidates.get(i));
+                lastUsed = candidate;
+                if (i >= 0 && fingerprint != null && hints.size() < KEPT) {
+                    hints.put(fingerprint, candidate);
                 }
                 return binding;
             }
         }
         return null;
+    }
+
+    private static Binding tryBind(Tied<Program> candidate, Object receiver, long translationNanos)
+            throws Untranslatable, ReflectiveOperationException {
+        Program program = candidate == null ? null : candidate.get();
+        return program == null ? null : program.bind(receiver, translationNanos);
     }
 
     private Binding bindNew(Object receiver) throws Untranslatable, ReflectiveOperationException {
@@ -153,15 +175,13 @@ final class Translations {
     }
 
     private synchronized boolean addUnlessOutdated(Tied<Program> program, List<Tied<Program>> known) {
-        boolean current = known.containsAll(programs);
+        boolean current = known == programs;
         if (current) {
-            promote(program);
+            programs = withFirst(program, programs);
+            lastUsed = program;
+            hints.clear();
         }
         return current;
-    }
-
-    private synchronized void promote(Tied<Program> program) {
-        programs = withFirst(program, programs);
     }
 
     private Untranslatable remember(Facts facts, Untranslatable reason) throws ReflectiveOperationException {
@@ -181,12 +201,12 @@ final class Translations {
     }
 
     private static <T> List<Tied<T>> withFirst(Tied<T> first, List<Tied<T>> others) {
-        List<Tied<T>> list = new ArrayList<>(KEPT);
+        List<Tied<T>> list = new ArrayList<>();
         list.add(first);
         for (Tied<T> other : others) {
-            if (other != first && other.get() != null && list.size() < KEPT) {
+            if (other.get() != null && list.size() < KEPT) {
                 list.add(other);
-            } else if (other != first) {
+            } else {
                 other.release();
             }
         }

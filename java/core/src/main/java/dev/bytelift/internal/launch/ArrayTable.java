@@ -2,7 +2,9 @@ package dev.bytelift.internal.launch;
 
 import java.nio.Buffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The arrays of one operation, as the native library takes them: five longs for each. */
 final class ArrayTable {
@@ -20,54 +22,63 @@ final class ArrayTable {
 
     final Object[] arrays;
     final long[] table;
+    private final int[] ends;
     private List<Resident> held;
     private List<Session> sessions;
 
     ArrayTable(Object[] arrays) {
-        this(arrays.length);
+        this(arrays, new int[] {arrays.length});
+    }
+
+    /** {@code ends} says where each buffer's arrays end. An {@code Object[]} stands for the rows of a resident. */
+    ArrayTable(Object[] arrays, int[] ends) {
+        this.arrays = arrays;
+        this.ends = ends;
+        table = new long[arrays.length * STRIDE];
         for (int index = 0; index < arrays.length; index++) {
-            describe(index, arrays[index]);
+            if (!(arrays[index] instanceof Object[])) {
+                describe(index, arrays[index]);
+            }
         }
     }
 
-    /** Each entry must be given to {@link #describe}. */
-    ArrayTable(int count) {
-        arrays = new Object[count];
-        table = new long[count * STRIDE];
+    int start(int buffer) {
+        return buffer == 0 ? 0 : ends[buffer - 1];
     }
 
-    /** Enters an implicit array that is not resident. */
-    void describe(int index, Object array) {
-        arrays[index] = array;
-        int row = index * STRIDE;
-        table[row + BYTES] = HostArrays.bytes(array);
-        table[row + PLACE] = array instanceof Buffer buffer
-                ? (MappedFiles.hold(buffer) ? Place.FILE : Place.NATIVE).ordinal() : 0;
-        table[row + RESIDENT] = 0;
-        table[row + SYNC] = Sync.IMPLICIT.ordinal();
-        table[row + IS_OVERWRITTEN] = 0;
+    int end(int buffer) {
+        return ends[buffer];
     }
 
-    /** Those of {@code arrays} that are resident, held until {@link #release}. Call it in their turn. */
-    static ArrayTable ofResidents(Object[] arrays) {
-        List<Object> resident = new ArrayList<>();
-        synchronized (Residents.LOCK) {
-            for (Object array : arrays) {
-                if (Residents.find(array) != null) {
-                    resident.add(array);
-                }
-            }
-            ArrayTable table = new ArrayTable(resident.toArray());
-            for (int index = 0; index < table.arrays.length; index++) {
-                table.hold(index, Residents.find(table.arrays[index]), Sync.EXPLICIT);
-            }
-            return table;
+    /** The user's arrays behind some entries. */
+    Object[] hostArrays(int start, int end) {
+        return Arrays.stream(arrays, start, end)
+                .flatMap(array -> array instanceof Object[] rows ? Arrays.stream(rows) : Stream.of(array)).toArray();
+    }
+
+    /** The zeros that it leaves stand for an implicit array that is not resident. */
+    private void describe(int index, Object array) {
+        table[index * STRIDE + BYTES] = HostArrays.bytes(array);
+        if (array instanceof Buffer buffer) {
+            table[index * STRIDE + PLACE] = (MappedFiles.hold(buffer) ? Place.FILE : Place.NATIVE).ordinal();
         }
+    }
+
+    /** Holds the residents until {@link #release}. The caller holds their lock, in their turn. */
+    static ArrayTable of(List<Resident> residents, List<Object> arrays) {
+        ArrayTable table = new ArrayTable(arrays.toArray());
+        for (int index = 0; index < residents.size(); index++) {
+            table.hold(index, residents.get(index), Sync.EXPLICIT);
+        }
+        return table;
     }
 
     void set(int index, Resident resident, Sync sync) {
         table[index * STRIDE + RESIDENT] = resident.handle;
         table[index * STRIDE + SYNC] = sync.ordinal();
+        if (resident.rows != null) {
+            table[index * STRIDE + BYTES] = resident.endOfRow(resident.rows.size() - 1);
+        }
     }
 
     /** The device provides {@code length} elements in the array's place, and nothing is copied. */

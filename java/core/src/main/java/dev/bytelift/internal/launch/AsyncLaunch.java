@@ -1,63 +1,52 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.DeviceException;
-import java.security.AccessController;
-import java.security.PrivilegedAction;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A launch that runs on a background thread, and its future. */
 final class AsyncLaunch extends CompletableFuture<Void> {
-    private static final int THREADS = 8;
-    /** Short, because a thread keeps the library's class loader alive. */
-    private static final int IDLE_SECONDS = 1;
     /** A program that starts launches faster than they end waits here, instead of filling memory. */
     private static final Semaphore PLACES = new Semaphore(1024);
-    private static final Executor RUNNERS = newRunners();
-    /** The user's callbacks may wait for other launches, so they never occupy a runner. */
-    private static final Executor CALLBACKS = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS,
-            TimeUnit.SECONDS, new SynchronousQueue<>(), task -> daemon(task, "bytelift-callback"));
+
+    private enum State { WAITING, BEGUN, DROPPED }
 
     private final Progress progress;
-    private final AtomicBoolean claimed = new AtomicBoolean();
+    private final AtomicReference<State> state = new AtomicReference<>(State.WAITING);
     private final CompletableFuture<Void> stopped = new CompletableFuture<>();
     private volatile boolean cancelling;
 
     private AsyncLaunch(Engine engine) {
-        progress = new Progress(engine);
+        progress = new Progress(engine, null);
+        // Whoever completes the future early, as a timeout does, no longer wants the launch.
+        whenComplete((result, failure) -> progress.cancel());
     }
 
     static CompletableFuture<Void> start(Engine engine, Request request) throws Refusal {
         AsyncLaunch future = new AsyncLaunch(engine);
         DeviceLaunch launch = new DeviceLaunch(engine, request);
-        boolean isQueued = false;
+        boolean isCaptured = false;
         PLACES.acquireUninterruptibly();
         try {
-            launch.queue(() -> RUNNERS.execute(() -> future.run(launch)));
-            isQueued = true;
+            launch.capture(() -> Runners.execute(() -> future.run(launch)));
+            isCaptured = true;
         } finally {
-            if (!isQueued) {
+            if (!isCaptured) {
                 PLACES.release();
             }
         }
         return future;
     }
 
-    /** Returns only when the launch will write no more to the caller's arrays. */
+    /** Returns only when the launch will write no more to the caller's arrays, also after a timeout. */
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        if (isDone()) {
-            return isCancelled();
+        if (!isDone()) {
+            cancelling = true;
         }
-        cancelling = true;
         progress.cancel();
-        if (!claimed.compareAndSet(false, true)) {
+        if (!state.compareAndSet(State.WAITING, State.DROPPED) && state.get() == State.BEGUN) {
             stopped.join();
         }
         return super.cancel(mayInterruptIfRunning);
@@ -75,9 +64,9 @@ final class AsyncLaunch extends CompletableFuture<Void> {
     private void run(DeviceLaunch launch) {
         Throwable failure = null;
         try {
-            if (claimed.compareAndSet(false, true) && !progress.isCancelled()) {
+            if (state.compareAndSet(State.WAITING, State.BEGUN) && !progress.isCancelled()) {
                 progress.passesDone(0);
-                launch.runQueued(progress);
+                launch.runCaptured(progress);
                 launch.throwFailure();
             }
         } catch (Refusal refusal) {
@@ -97,7 +86,7 @@ final class AsyncLaunch extends CompletableFuture<Void> {
     }
 
     private void completeLater(Throwable failure) {
-        CALLBACKS.execute(() -> {
+        Runners.executeCallback(() -> {
             if (cancelling) {
                 super.cancel(false);
             } else if (failure != null) {
@@ -106,22 +95,5 @@ final class AsyncLaunch extends CompletableFuture<Void> {
                 complete(null);
             }
         });
-    }
-
-    private static Executor newRunners() {
-        ThreadPoolExecutor runners = new ThreadPoolExecutor(THREADS, THREADS, IDLE_SECONDS, TimeUnit.SECONDS,
-                new LinkedBlockingQueue<>(), task -> daemon(task, "bytelift-launch"));
-        runners.allowCoreThreadTimeOut(true);
-        return runners;
-    }
-
-    /** Up to Java 23, a new thread holds on to the class loaders of the code that made it, unless made this way. */
-    @SuppressWarnings("removal")
-    private static Thread daemon(Runnable task, String name) {
-        Thread thread =
-                AccessController.doPrivileged((PrivilegedAction<Thread>) () -> new Thread(null, task, name, 0, false));
-        thread.setDaemon(true);
-        thread.setContextClassLoader(AsyncLaunch.class.getClassLoader());
-        return thread;
     }
 }

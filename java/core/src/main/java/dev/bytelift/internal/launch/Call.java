@@ -1,6 +1,8 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
+import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.scheduler.Uses;
 
 /** A native kernel with the values of one launch. The defaults are those of code that knows no Java objects. */
 interface Call {
@@ -14,6 +16,15 @@ interface Call {
 
     boolean mayWrite(int buffer);
 
+    /** For a buffer that is rows. */
+    default ObjectSet rows(int buffer) {
+        return new ObjectSet((Object[]) buffers()[buffer]);
+    }
+
+    /** Adds the fields that the kernel writes, and with {@code reads} also those whose values it has been given. */
+    default void addFields(Uses uses, boolean reads) {
+    }
+
     /** Whether the buffer was made for this launch, so that it must be transferred even in explicit mode. */
     default boolean isTransient(int buffer) {
         return false;
@@ -21,10 +32,6 @@ interface Call {
 
     /** Whether the program has no way to put or get the buffer, so that explicit mode does not apply to it. */
     default boolean isHidden(int buffer) {
-        return false;
-    }
-
-    default boolean readsStaticObjects() {
         return false;
     }
 

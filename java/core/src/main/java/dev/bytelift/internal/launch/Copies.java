@@ -4,70 +4,70 @@ import dev.bytelift.Device;
 import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.profile.Profiling;
 import dev.bytelift.internal.profile.Watch;
-import java.util.ArrayList;
+import dev.bytelift.internal.scheduler.Scheduler;
+import dev.bytelift.internal.scheduler.Turn;
+import dev.bytelift.internal.scheduler.Uses;
 import java.util.Arrays;
-import java.util.List;
+import java.util.function.ToLongBiFunction;
 import java.util.function.ToLongFunction;
 
-/** Moves arrays outside launches. Each operation waits for the launches that use its arrays, and returns its bytes. */
+/**
+ * Moves arrays outside launches, and returns the bytes. What takes a {@link Part} first waits for the launches that use
+ * it. What takes {@link Spans} must be called in their turn.
+ */
 final class Copies {
     private Copies() {
     }
 
-    /** For an explicit kernel, whose first use of the arrays this is if it has not used them yet. */
+    /**
+     * With {@code usage}, this is an explicit kernel's first use of the arrays, if it has not used them yet. Without,
+     * an array that is not resident is left alone, since it goes up with each launch anyway.
+     */
     static long put(Part part, Device device, Usage usage) {
-        ArrayTable table = new ArrayTable(part.arrays());
-        Turn turn = Turn.awaitWriting(part.arrays());
-        try {
-            synchronized (Residents.LOCK) {
-                for (int index = 0; index < table.arrays.length; index++) {
-                    Resident resident = Residents.findOrCreate(table.arrays[index]);
-                    usage.add(resident);
-                    table.set(index, resident, ArrayTable.Sync.EXPLICIT);
-                }
+        return inTurn(part, usage, spans -> {
+            long bytes = 0;
+            for (Spans each : spans.forPuts()) {
+                bytes += held(each, (table, ranges) -> upload(device, table, ranges));
             }
-            return upload(part, device, table);
-        } finally {
-            table.release();
-            turn.end();
-        }
+            return bytes;
+        });
     }
 
-    /** An array that is not resident goes up with each launch anyway. */
-    static long putResidents(Part part, Device device) {
-        return withResidents(part.arrays(), table -> upload(part, device, table));
-    }
-
-    /** If a buffer with results is closed or another thread's, throws as reading it would, after fetching the rest. */
     static long get(Part part) {
-        List<RuntimeException> failures = new ArrayList<>();
-        long bytes = withResidents(part.arrays(), table -> download(part, table, failures));
-        if (!failures.isEmpty()) {
-            throw failures.get(0);
-        }
-        return bytes;
+        return inTurn(part, null, spans -> get(spans, true));
     }
 
-    /** For host code that gets the JVM's exception anyway if it uses such a buffer. */
-    static long getAccessible(Part part) {
-        return withResidents(part.arrays(), table -> download(part, table, new ArrayList<>()));
+    /**
+     * With {@code isStrict}, if a buffer with results is closed or another thread's, throws as reading it would, after
+     * fetching the rest. Host code gets the JVM's exception anyway if it uses such a buffer.
+     */
+    static long get(Spans spans, boolean isStrict) {
+        return held(spans, (table, ranges) -> download(table, ranges, isStrict));
     }
 
     static void discard(Part part) {
-        withResidents(part.arrays(), table -> {
-            NativeRuntime.discard(table.arrays, table.table, part.rangesFor(table));
+        inTurn(part, null, spans -> held(spans, (table, ranges) -> Runners.blocking(() -> {
+            NativeRuntime.discard(table.arrays, table.table, ranges);
             return 0;
-        });
+        })));
     }
 
-    static void discardClean(Object[] arrays) {
-        withResidents(arrays, table -> {
+    static void discardClean(Spans spans) {
+        held(spans, (table, ranges) -> Runners.blocking(() -> {
             NativeRuntime.discardClean(table.arrays, table.table);
             return 0;
-        });
+        }));
     }
 
-    private static long upload(Part part, Device device, ArrayTable table) {
+    /** Waits for queued launches. */
+    static void await(Spans spans) {
+        held(spans, (table, ranges) -> Runners.blocking(() -> {
+            NativeRuntime.await(table.arrays, table.table);
+            return 0;
+        }));
+    }
+
+    private static long upload(Device device, ArrayTable table, long[] ranges) {
         for (int index = 0; index < table.arrays.length; index++) {
             RuntimeException inaccessible = table.guard(index);
             if (inaccessible != null) {
@@ -75,42 +75,63 @@ final class Copies {
             }
         }
         Watch watch = Profiling.isOn() ? new Watch() : null;
-        long bytes = NativeRuntime.put(device.getIndex(), table.arrays, table.table, part.rangesFor(table),
-                Devices.zeroCopy(device));
+        long bytes = Runners.blocking(() -> NativeRuntime.put(device.getIndex(), table.arrays, table.table, ranges,
+                Devices.zeroCopy(device)));
         if (watch != null) {
-            watch.put(table.arrays, bytes);
+            watch.put(table.hostArrays(0, table.arrays.length), bytes);
         }
         return bytes;
     }
 
-    private static long download(Part part, ArrayTable table, List<RuntimeException> failures) {
-        long[] ranges = part.rangesFor(table);
+    private static long download(ArrayTable table, long[] ranges, boolean isStrict) {
+        RuntimeException failure = null;
         for (int index = 0; index < table.arrays.length; index++) {
             RuntimeException inaccessible = table.guard(index);
             if (inaccessible != null) {
                 Arrays.fill(ranges, 2 * index, 2 * index + 2, 0);
-                if (table.hasUnfetchedResults(index)) {
-                    failures.add(inaccessible);
-                }
+                failure = failure == null && table.hasUnfetchedResults(index) ? inaccessible : failure;
             }
         }
         Watch watch = Profiling.isOn() ? new Watch() : null;
-        long bytes = NativeRuntime.get(table.arrays, table.table, ranges, Settings.zeroCopy());
+        long bytes = Runners.blocking(() -> NativeRuntime.get(table.arrays, table.table, ranges, Settings.zeroCopy()));
         if (watch != null) {
-            watch.got(table.arrays, bytes);
+            watch.got(table.hostArrays(0, table.arrays.length), bytes);
+        }
+        if (failure != null && isStrict) {
+            throw failure;
         }
         return bytes;
     }
 
-    private static long withResidents(Object[] arrays, ToLongFunction<ArrayTable> operation) {
-        Turn turn = Turn.awaitWriting(arrays);
+    private static long held(Spans spans, ToLongBiFunction<ArrayTable, long[]> operation) {
+        if (spans.isEmpty()) {
+            return 0;
+        }
+        ArrayTable table;
+        synchronized (Residents.LOCK) {
+            table = spans.hold();
+        }
         try {
-            ArrayTable table = ArrayTable.ofResidents(arrays);
-            try {
-                return table.arrays.length == 0 ? 0 : operation.applyAsLong(table);
-            } finally {
-                table.release();
+            return operation.applyAsLong(table, spans.ranges());
+        } finally {
+            table.release();
+        }
+    }
+
+    private static long inTurn(Part part, Usage usage, ToLongFunction<Spans> operation) {
+        Turn turn = Scheduler.join(new Uses().array(part.arrays(), true)).await();
+        try {
+            Spans spans;
+            synchronized (Residents.LOCK) {
+                for (int i = 0; usage != null && i < part.arrays().size(); i++) {
+                    Object array = part.arrays().members()[i];
+                    if (Residents.findJoined(array) == null) {
+                        usage.add(Residents.findOrCreate(array));
+                    }
+                }
+                spans = new Spans(part);
             }
+            return operation.applyAsLong(spans);
         } finally {
             turn.end();
         }

@@ -6,6 +6,8 @@ import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.Settings;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -18,6 +20,7 @@ public final class Devices {
     }
 
     private static final Set<Device> SEPARATE_MEMORY = ConcurrentHashMap.newKeySet();
+    private static final ThreadLocal<Device> BY_THREAD = new ThreadLocal<>();
     private static volatile Selection lastSelection;
 
     private Devices() {
@@ -35,6 +38,34 @@ public final class Devices {
             lastSelection = selection;
         }
         return selection;
+    }
+
+    /** Null if this thread has selected none. */
+    public static Device selectedByThread() {
+        return BY_THREAD.get();
+    }
+
+    /** Returns the device that it replaces. Either may be null. */
+    public static Device selectForThread(Device device) {
+        Device earlier = BY_THREAD.get();
+        BY_THREAD.set(device);
+        return earlier;
+    }
+
+    /** The other devices, the best first, and then JVM threads. A simulator is far slower than those. */
+    static List<Device> substitutesFor(Device refusing) {
+        List<Device> devices = new ArrayList<>();
+        for (Device device : Device.all()) {
+            int place = 0;
+            while (place < devices.size() && !isBetter(device, devices.get(place))) {
+                place++;
+            }
+            if (device != refusing && !device.getName().contains("Oclgrind")) {
+                devices.add(place, device);
+            }
+        }
+        devices.add(Device.jvm());
+        return devices;
     }
 
     /** Turns {@code bytelift.zeroCopy} off for one device, or leaves it to the property again. */

@@ -4,24 +4,35 @@ import dev.bytelift.Device;
 import dev.bytelift.DeviceException;
 import dev.bytelift.Range;
 import dev.bytelift.Transfers;
-import dev.bytelift.internal.Log;
 import dev.bytelift.internal.NativeLibrary;
-import dev.bytelift.internal.Settings;
-import dev.bytelift.internal.Throwables;
+import dev.bytelift.internal.Reclaimer;
 import dev.bytelift.internal.profile.Profiling;
 import dev.bytelift.internal.profile.Watch;
 import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
 
-/** The launch state of one kernel instance, and the choice between a device and JVM threads. It is thread-safe. */
+/** The launch state of one kernel instance, and its way to devices and JVM threads. It is thread-safe. */
 public final class Engine {
     private static final Transfers NO_TRANSFERS = new Transfers(0, 0);
-    private static final Set<String> REPORTED_PROBLEMS = ConcurrentHashMap.newKeySet();
+    /** More could not be stopped by an interrupt, nor take the place of one launch in a bounded queue. */
+    private static final int MOST_QUEUED_PASSES = 64;
+    /** A kernel's caller may watch and cancel any further ones. */
+    private static final int MOST_UNWATCHED_PASSES = 2;
+
+    /** Whose launches these are, which says what can be seen of them. */
+    public enum Owner {
+        /** A {@link dev.bytelift.Kernel}, which shows its passes and its last profile. */
+        KERNEL,
+        /** One call of a loop or an algorithm, which shows nothing. */
+        CALL,
+        /** The drop-in, or hand-written code. Its launches always wait, and ignore interrupts. */
+        FOREIGN
+    }
+
+    /** What becomes of a launch whose group size the kernel does not allow. */
+    public enum BadGroup { THROW, REPLACE, REFUSE }
 
     private record Source(NativeKernel kernel, Device device, int variant) {
         boolean is(NativeKernel otherKernel, Device otherDevice, int otherVariant) {
@@ -29,12 +40,13 @@ public final class Engine {
         }
     }
 
+    private final Owner owner;
     private final Usage usage = new Usage();
     private volatile boolean explicit;
     private volatile Device device;
     private final AtomicInteger completedPasses = new AtomicInteger();
     private volatile int cancellations;
-    private final AtomicReference<Workspace> spareWorkspace = new AtomicReference<>();
+    private long timer;
     private LaunchReport lastReport;
     private Request.Result lastResult;
     private Device lastDevice;
@@ -44,61 +56,44 @@ public final class Engine {
     private long downloadedBytes;
 
     /** Creates the state of a kernel in implicit mode, for the default device. */
-    public Engine() {
+    public Engine(Owner owner) {
+        this.owner = owner;
     }
 
     /** Runs on the range's device, else this engine's, else the default one, and falls back if that refuses. */
     public void execute(Object receiver, String entry, Range range, int passes) {
-        Request request = request(deviceFor(range), receiver, entry, range, passes, false);
-        try {
-            run(request);
-        } catch (Refusal refusal) {
-            fallBack(request, refusal);
-        }
-    }
-
-    /** Runs on {@code target}, which may be the JVM's threads, and never falls back. */
-    public void executeOn(Device target, Object receiver, String entry, Range range, int passes) throws Refusal {
-        run(request(target, receiver, entry, range, passes, false));
-    }
-
-    /** Like {@link #executeOn}, but a group size that the kernel does not allow is replaced. */
-    public void executePreferringGroup(Device target, Object receiver, String entry, Range range, int passes)
-            throws Refusal {
-        run(request(target, receiver, entry, range, passes, true));
+        new Attempt(receiver, entry, range, passes, false).run(deviceFor(range));
     }
 
     /** Like {@link #execute}. JVM threads cannot capture the kernel's inputs, so they finish before this returns. */
     public CompletableFuture<Void> executeAsync(Object receiver, String entry, Range range, int passes) {
         Objects.requireNonNull(range, "range");
         try {
-            Request request = request(deviceFor(range), receiver, entry, range, passes, false);
-            return startOrFallBack(request);
+            return new Attempt(receiver, entry, range, passes, true).run(deviceFor(range));
         } catch (Throwable failure) {
             return CompletableFuture.failedFuture(failure);
         }
     }
 
-    /** Like {@link #executeAsync}, but never falls back, and throws what keeps the launch from starting. */
-    public CompletableFuture<Void> executeAsyncOn(Device target, Object receiver, String entry, Range range, int passes)
+    /** Runs on {@code target}, which may be the JVM's threads, and never falls back. */
+    public void executeOn(Device target, Object receiver, String entry, Range range, int passes, BadGroup badGroup)
             throws Refusal {
-        return start(request(target, receiver, entry, range, passes, false));
+        run(request(target, receiver, entry, range, passes, badGroup));
     }
 
-    /** Runs host code that may use the receiver's arrays: results come down first, and device copies go stale. */
-    public void runOnHost(Object receiver, Runnable work) {
-        FieldWrites.beforeBinding();
-        Object[] arrays = ReachableArrays.from(receiver);
-        if (arrays.length == 0) {
-            work.run();
-            return;
-        }
-        count(0, Copies.getAccessible(Part.all(arrays)));
-        Copies.discardClean(arrays);
+    /** Like {@link #executeAsync}, but never falls back, and throws what keeps the launch from starting. */
+    public CompletableFuture<Void> executeAsyncOn(Device target, Object receiver, String entry, Range range, int passes,
+            BadGroup badGroup) throws Refusal {
+        return start(request(target, receiver, entry, range, passes, badGroup));
+    }
+
+    /** Runs {@code work}, which calls the receiver's method {@code entry} on JVM threads, in its turn. */
+    public void runOnHost(Object receiver, String entry, Runnable work) {
+        HostLaunch launch = new HostLaunch(receiver, entry);
         try {
-            work.run();
+            launch.run(work);
         } finally {
-            Copies.discardClean(arrays);
+            count(0, launch.downloadedBytes());
         }
     }
 
@@ -130,12 +125,23 @@ public final class Engine {
         }
     }
 
-    /** Null before the first launch. */
-    public synchronized LaunchReport lastReport() {
-        if (lastReport == null && lastResult != null) {
-            lastReport = lastResult.report(lastDevice, lastTranslateNanos);
+    /** Null before the first launch. It waits for a queued one. */
+    public LaunchReport lastReport() {
+        Request.Result queued;
+        long handle;
+        synchronized (this) {
+            queued = lastReport == null && lastResult != null && lastResult.isQueued() ? lastResult : null;
+            handle = timer;
         }
-        return lastReport;
+        if (queued != null) {
+            queued.setKernelNanos(Runners.blocking(() -> NativeRuntime.awaitKernelNanos(handle)));
+        }
+        synchronized (this) {
+            if (lastReport == null && lastResult != null) {
+                lastReport = lastResult.report(lastDevice, lastTranslateNanos);
+            }
+            return lastReport;
+        }
     }
 
     public synchronized Transfers transfers() {
@@ -165,7 +171,7 @@ public final class Engine {
     }
 
     public void put(Object array) {
-        put(Part.of(array));
+        put(Part.of(array, true));
     }
 
     public void put(Object array, int offset, int length) {
@@ -174,11 +180,11 @@ public final class Engine {
 
     /** A put that copies nothing yet: the array goes up when a launch needs it. */
     public void markChanged(Object array) {
-        Copies.discard(Part.of(array));
+        Copies.discard(Part.of(array, true));
     }
 
     public void get(Object array) {
-        count(0, Copies.get(Part.of(array)));
+        count(0, Copies.get(Part.of(array, true)));
     }
 
     public void get(Object array, int offset, int length) {
@@ -202,21 +208,32 @@ public final class Engine {
         completedPasses.setRelease(passes);
     }
 
-    Workspace takeWorkspace() {
-        Workspace spare = spareWorkspace.getAndSet(null);
-        return spare == null ? new Workspace() : spare;
+    /** For a launch that this thread waits for. */
+    Progress newProgress() {
+        return new Progress(this, owner == Owner.FOREIGN ? null : Thread.currentThread());
     }
 
-    void keepWorkspace(Workspace workspace) {
-        spareWorkspace.setRelease(workspace);
+    boolean mayQueue(int passes) {
+        return owner != Owner.FOREIGN && !explicit
+                && passes <= (owner == Owner.CALL ? MOST_QUEUED_PASSES : MOST_UNWATCHED_PASSES);
+    }
+
+    boolean showsProfiles() {
+        return owner != Owner.CALL;
+    }
+
+    /** Where a queued launch leaves its time; 0 if nobody can ask for that. */
+    synchronized long timer() {
+        if (timer == 0 && showsProfiles()) {
+            timer = NativeRuntime.createTimer();
+            Reclaimer.freeWith(this, timer);
+        }
+        return timer;
     }
 
     /** {@code kernel} is null for code that was not translated. The report is only made if somebody asks for it. */
     synchronized void record(Device ranOn, Request.Result result, long translateNanos, NativeKernel kernel) {
-        if (lastResult == null) {
-            lastResult = new Request.Result();
-        }
-        lastResult.copyFrom(result);
+        lastResult = result;
         lastDevice = ranOn;
         lastTranslateNanos = translateNanos;
         lastReport = null;
@@ -229,6 +246,7 @@ public final class Engine {
 
     private synchronized void recordWithoutDevice(LaunchReport report) {
         lastReport = report;
+        lastDevice = report.device();
     }
 
     private synchronized void count(long uploaded, long downloaded) {
@@ -238,63 +256,29 @@ public final class Engine {
 
     private void put(Part part) {
         Device target = device;
-        if (target == null) {
-            LaunchReport last = lastReport();
-            target = last != null ? last.device() : Device.getDefault();
+        synchronized (this) {
+            target = target == null ? lastDevice : target;
         }
+        target = target == null ? Device.getDefault() : target;
         if (target == Device.jvm()) {
             Copies.discard(part);
         } else {
-            count(explicit ? Copies.put(part, target, usage) : Copies.putResidents(part, target), 0);
+            count(Copies.put(part, target, explicit ? usage : null), 0);
         }
     }
 
     private static Request request(Device target, Object receiver, String entry, Range range, int passes,
-            boolean groupIsWish) {
+            BadGroup badGroup) {
         if (passes < 0) {
             throw new IllegalArgumentException("the number of passes must be 0 or more, not " + passes);
         }
-        return new Request(receiver, entry, range, passes, target, groupIsWish);
+        return new Request(receiver, entry, range, passes, target, badGroup);
     }
 
     private Device deviceFor(Range range) {
         Device named = Objects.requireNonNull(range, "range").getDevice();
         named = named != null ? named : device;
-        return named != null ? named : defaultDevice();
-    }
-
-    /** The device that {@code bytelift.device} selects, or JVM threads after a warning if it selects none. */
-    public static Device defaultDevice() {
-        Devices.Selection selection = Devices.selection();
-        String problem = selection.problem();
-        if (problem != null) {
-            allowFallback(new Refusal(problem, () -> REPORTED_PROBLEMS.add(problem)));
-        }
-        return selection.device();
-    }
-
-    /** Warns once, or throws if {@code bytelift.fallback} is off. */
-    public static void allowFallback(Refusal refusal) {
-        if (!Settings.fallback()) {
-            throw Throwables.rethrow(refusal.asFailure());
-        }
-        if (refusal.claimWarning()) {
-            Log.warn(refusal.getMessage().stripTrailing() + "\nRunning on JVM threads instead.");
-        }
-    }
-
-    private void fallBack(Request request, Refusal refusal) {
-        allowFallback(refusal);
-        refusal.runInstead(() -> runOnJvm(request.on(Device.jvm())));
-    }
-
-    private CompletableFuture<Void> startOrFallBack(Request request) {
-        try {
-            return start(request);
-        } catch (Refusal refusal) {
-            fallBack(request, refusal);
-            return CompletableFuture.completedFuture(null);
-        }
+        return named != null ? named : Fallback.defaultDevice();
     }
 
     private CompletableFuture<Void> start(Request request) throws Refusal {
@@ -341,12 +325,13 @@ public final class Engine {
             global[dimension] = range.getGlobalSize(dimension);
             local[dimension] = range.getLocalSize(dimension);
         }
-        Progress progress = new Progress(this);
+        Progress progress = newProgress();
         Watch watch = Profiling.isOn() ? new Watch() : null;
         long start = System.nanoTime();
         try {
-            runOnHost(request.receiver(), () -> JvmLauncher.run(request.receiver(), request.entry(), global,
-                    request.hasGroupSize() ? local : null, request.passes(), progress));
+            runOnHost(request.receiver(), request.entry(), () -> JvmLauncher.run(request.receiver(), request.entry(),
+                    global, request.hasGroupSize() ? local : null, request.passes(), progress));
+            progress.throwIfInterrupted();
             setCompletedPasses(progress.begunPasses());
         } finally {
             LaunchReport report = reportWithoutDevice(request, System.nanoTime() - start);
@@ -361,5 +346,33 @@ public final class Engine {
         Range range = request.range();
         return new LaunchReport(request.device(), range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2),
                 0, 0, 0, kernelNanos, 0, NO_TRANSFERS, false);
+    }
+
+    /** Its result is null unless it is asynchronous. */
+    private final class Attempt extends Fallback.OnDevices<CompletableFuture<Void>> {
+        private final Object receiver;
+        private final String entry;
+        private final Range range;
+        private final int passes;
+        private final boolean isAsync;
+
+        Attempt(Object receiver, String entry, Range range, int passes, boolean isAsync) {
+            this.receiver = receiver;
+            this.entry = entry;
+            this.range = range;
+            this.passes = passes;
+            this.isAsync = isAsync;
+        }
+
+        @Override
+        protected CompletableFuture<Void> runOn(Device target, boolean isSubstitute) throws Refusal {
+            Request request =
+                    request(target, receiver, entry, range, passes, isSubstitute ? BadGroup.REFUSE : BadGroup.THROW);
+            if (isAsync && target != Device.jvm()) {
+                return start(request);
+            }
+            Engine.this.run(request);
+            return isAsync ? CompletableFuture.completedFuture(null) : null;
+        }
     }
 }

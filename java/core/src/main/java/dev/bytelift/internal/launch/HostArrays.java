@@ -1,5 +1,7 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.host.Grids;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -63,14 +65,18 @@ final class HostArrays {
      * Returns the distinct arrays at the innermost level of {@code value}, in index order. Objects are left out,
      * because their fields travel with every launch.
      */
-    static Object[] leaves(Object value) {
+    static ObjectSet leaves(Object value) {
         requireTransferable(value);
         if (!(value instanceof Object[] rows)) {
-            return new Object[] {value};
+            return new ObjectSet(new Object[] {value});
+        }
+        ObjectSet regular = Grids.regularRows(rows);
+        if (regular != null) {
+            return regular;
         }
         List<Object> leaves = new ArrayList<>();
         collect(rows, Collections.newSetFromMap(new IdentityHashMap<>()), leaves);
-        return leaves.toArray();
+        return new ObjectSet(leaves.toArray());
     }
 
     private static void collect(Object[] rows, Set<Object> seen, List<Object> leaves) {

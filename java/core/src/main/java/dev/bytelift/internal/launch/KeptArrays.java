@@ -1,46 +1,207 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.Device;
 import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.host.Grids;
+import dev.bytelift.internal.host.KeptObjects;
+import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.scheduler.Scheduler;
+import dev.bytelift.internal.scheduler.Turn;
+import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The arrays of one {@link dev.bytelift.DeviceScope}. */
-public final class KeptArrays {
-    private final Object[] arrays;
+public final class KeptArrays implements KeptObjects.Tables {
+    /** Arrays, and {@link ObjectSet}s of many rows. A row may occur in more than one. */
+    private final List<Object> targets = new ArrayList<>();
+    private final Uses uses = new Uses();
+    private final KeptObjects objects;
     private final AtomicBoolean open = new AtomicBoolean(true);
+    private int entered;
 
-    public KeptArrays(Object[] values) {
+    private KeptArrays(Collection<Object> values) {
+        Set<Object> holders = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (Object value : NativeLibrary.isAvailable() ? values : List.of()) {
+            collect(value, seen, holders);
+        }
+        targets.forEach(target -> uses.array(target, true));
+        for (Resident inTheWay = tryEnter(); inTheWay != null; inTheWay = tryEnter()) {
+            Residents.split(inTheWay);
+        }
+        objects = new KeptObjects(holders, this);
+    }
+
+    /** Keeps arrays of any depth, and direct buffers. */
+    public static KeptArrays of(Object[] values) {
         for (Object value : values) {
             HostArrays.requireTransferable(value);
         }
-        arrays = NativeLibrary.isAvailable() ? HostArrays.leaves(values) : new Object[0];
-        List<Object> entering = new ArrayList<>();
-        Turn turn = Turn.awaitWriting(arrays);
+        return new KeptArrays(List.of(values));
+    }
+
+    /** Keeps all of those that the objects reach. */
+    public static KeptArrays reachedBy(Object[] roots) {
+        List<Object> values = new ArrayList<>();
+        for (Object root : roots) {
+            values.addAll(Surroundings.heldBy(Objects.requireNonNull(root, "object")).objects());
+        }
+        return new KeptArrays(values);
+    }
+
+    public void get(Object value) {
+        Copies.get(whileOpen(Part.of(value, false)));
+    }
+
+    public void get(Object array, int offset, int length) {
+        Copies.get(whileOpen(Part.of(array, offset, length)));
+    }
+
+    public void put(Object value) {
+        put(Part.of(value, false));
+    }
+
+    public void put(Object array, int offset, int length) {
+        put(Part.of(array, offset, length));
+    }
+
+    public void await() {
+        Turn turn = Scheduler.join(whileOpen(uses)).await();
         try {
-            synchronized (Residents.LOCK) {
-                for (Object array : arrays) {
-                    if (Residents.findOrCreate(array).scopes++ == 0) {
-                        entering.add(array);
-                    }
-                }
-            }
+            Copies.await(spans(0));
         } finally {
             turn.end();
         }
-        // The program may have changed an array since an earlier kernel left a copy of it.
-        Copies.discardClean(entering.toArray());
     }
 
     public void close() {
         if (!open.getAndSet(false)) {
             return;
         }
+        objects.close();
+        Turn turn = Scheduler.join(uses).await();
+        try {
+            Copies.get(spans(-1), true);
+        } finally {
+            turn.end();
+        }
+    }
+
+    @Override
+    public void keep(Object table) {
         synchronized (Residents.LOCK) {
-            for (Object array : arrays) {
-                Residents.find(array).scopes--;
+            Residents.findOrCreate(table).scopes++;
+        }
+    }
+
+    /** No turn is needed: a launch holds the residents of tables, and nothing writes them. */
+    @Override
+    public void release(Object table) {
+        synchronized (Residents.LOCK) {
+            Resident resident = Residents.find(table);
+            resident.scopes--;
+            Residents.dropIfUnused(resident);
+        }
+    }
+
+    private void put(Part part) {
+        Device device = Device.getDefault();
+        if (device == Device.jvm()) {
+            Copies.discard(whileOpen(part));
+        } else {
+            Copies.put(whileOpen(part), device, null);
+        }
+    }
+
+    private <T> T whileOpen(T value) {
+        if (!open.get()) {
+            throw new IllegalStateException("the scope is closed");
+        }
+        return value;
+    }
+
+    private void collect(Object value, Set<Object> seen, Set<Object> holders) {
+        if (value == null || !seen.add(value)) {
+            return;
+        }
+        if (HostArrays.isArray(value)) {
+            targets.add(value);
+            return;
+        }
+        holders.add(value);
+        if (Grids.isNested(value)) {
+            ObjectSet rows = HostArrays.leaves(value);
+            if (rows.size() > ObjectSet.FEW) {
+                targets.add(rows);
+                return;
             }
         }
-        Copies.get(Part.all(arrays));
+        for (Object element : value instanceof Object[] elements ? elements : new Object[0]) {
+            if (element instanceof Object[] || element != null && HostArrays.isArray(element)) {
+                collect(element, seen, holders);
+            }
+        }
+    }
+
+    /** Returns null, or else joined rows that must be split first. Only targets that have not yet entered do. */
+    private Resident tryEnter() {
+        Spans entering = new Spans();
+        Turn turn = Scheduler.join(uses).await();
+        try {
+            Resident inTheWay = null;
+            synchronized (Residents.LOCK) {
+                while (entered < targets.size() && (inTheWay = Residents.findInTheWay(targets.get(entered))) == null) {
+                    for (Resident resident : residentsOf(targets.get(entered++))) {
+                        if (resident.scopes++ == 0) {
+                            entering.add(resident);
+                        }
+                    }
+                }
+            }
+            // The program may have changed an array since an earlier kernel left a copy of it.
+            Copies.discardClean(entering);
+            return inTheWay;
+        } finally {
+            turn.end();
+        }
+    }
+
+    /** All that is kept, after a change to the number of its scopes. */
+    private Spans spans(int change) {
+        Spans spans = new Spans();
+        synchronized (Residents.LOCK) {
+            for (Object target : targets) {
+                for (Resident resident : residentsOf(target)) {
+                    resident.scopes += change;
+                    spans.add(resident);
+                }
+            }
+        }
+        return spans;
+    }
+
+    /** Makes those that are missing. No joined rows may be in the way. */
+    private static List<Resident> residentsOf(Object target) {
+        if (!(target instanceof ObjectSet rows)) {
+            return List.of(Residents.findOrCreate(target));
+        }
+        Resident joined = Residents.findJoined(rows);
+        joined = joined != null ? joined : Residents.tryJoin(rows);
+        if (joined != null) {
+            return List.of(joined);
+        }
+        List<Resident> residents = new ArrayList<>();
+        for (Object row : rows.members()) {
+            residents.add(Residents.findOrCreate(row));
+        }
+        return residents;
     }
 }

@@ -3,13 +3,12 @@ package dev.bytelift.internal.launch;
 import dev.bytelift.internal.profile.Contents;
 import dev.bytelift.internal.profile.Watch;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** Shows the profiler one launch on a device, and what became of its arrays. */
 final class LaunchWatch {
-    /** The arrays of one buffer, from {@code first} on in the table. */
-    private record Followed(int first, Object[] arrays, boolean travels, boolean written, Contents before) {
+    /** The arrays of one buffer, from {@code first} up to {@code end} in the table. */
+    private record Followed(int first, int end, Object[] arrays, boolean travels, boolean written, Contents before) {
     }
 
     private final Watch watch = new Watch();
@@ -29,18 +28,17 @@ final class LaunchWatch {
             return;
         }
         result.countByArray(table);
-        int first = 0;
         for (int buffer = 0; buffer < call.buffers().length; buffer++) {
-            int end = first + Request.arrayCount(call.buffers()[buffer]);
+            int first = table.start(buffer);
+            int end = table.end(buffer);
             if (end > first && !call.isTransient(buffer) && !table.isScratch(first)) {
-                Object[] arrays = Arrays.copyOfRange(table.arrays, first, end);
+                Object[] arrays = table.hostArrays(first, end);
                 boolean travels = table.isImplicit(first);
                 String name = call instanceof TranslatedCall java && !Watch.isBuiltIn(request.receiver())
                         ? java.binding().program().bufferName(buffer) : "";
-                buffers.add(new Followed(first, arrays, travels, call.mayWrite(buffer),
+                buffers.add(new Followed(first, end, arrays, travels, call.mayWrite(buffer),
                         travels ? watch.inspect(arrays, name) : null));
             }
-            first = end;
         }
     }
 
@@ -48,8 +46,8 @@ final class LaunchWatch {
         watch.launched(request.receiver(), request.range(), result.completedPasses(), report);
         for (Followed buffer : buffers) {
             long uploaded = 0;
-            for (int row = 0; row < buffer.arrays().length; row++) {
-                uploaded += result.uploadedBytes(buffer.first() + row);
+            for (int index = buffer.first(); index < buffer.end(); index++) {
+                uploaded += result.uploadedBytes(index);
             }
             watch.uploaded(buffer.before(), uploaded);
             if (buffer.written() && buffer.travels()) {

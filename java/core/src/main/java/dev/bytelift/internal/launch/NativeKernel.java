@@ -4,6 +4,7 @@ import dev.bytelift.Device;
 import dev.bytelift.internal.Log;
 import dev.bytelift.internal.Reclaimer;
 import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.host.Lambdas;
 import dev.bytelift.internal.host.Program;
 import java.io.IOException;
 import java.lang.ref.Reference;
@@ -17,23 +18,25 @@ import java.util.concurrent.ConcurrentHashMap;
 final class NativeKernel {
     private final long handle;
     private final String name;
-    private final boolean readsStaticObjects;
+    /** For messages. */
+    private final String title;
     private final Set<Device> refusedBy = ConcurrentHashMap.newKeySet();
 
-    private NativeKernel(Program program) {
-        long created = NativeRuntime.createKernel(program.handle(), cacheFolder());
+    private NativeKernel(Program program, Object receiver) {
+        String lambda = Lambdas.describe(receiver);
+        title = lambda == null ? program.name() : lambda;
+        long created = NativeRuntime.createKernel(program.handle(), title, cacheFolder());
         Reference.reachabilityFence(program);
         Reclaimer.freeWith(this, created);
         handle = created;
         name = program.name();
-        readsStaticObjects = NativeRuntime.readsStaticObjects(created);
     }
 
-    static NativeKernel of(Program program) {
+    static NativeKernel of(Program program, Object receiver) {
         if (program.attachment() == null) {
             synchronized (program) {
                 if (program.attachment() == null) {
-                    program.attach(new NativeKernel(program));
+                    program.attach(new NativeKernel(program, receiver));
                 }
             }
         }
@@ -45,13 +48,9 @@ final class NativeKernel {
         return handle;
     }
 
-    boolean readsStaticObjects() {
-        return readsStaticObjects;
-    }
-
     /** Names this kernel in a refusal from the runtime. */
     Refusal refusal(Device device, Refusal reason) {
-        return new Refusal(name + " cannot run on the device: " + reason.getMessage(), () -> refusedBy.add(device),
+        return new Refusal(title + " cannot run on the device: " + reason.getMessage(), () -> refusedBy.add(device),
                 reason.getCause());
     }
 
@@ -65,7 +64,7 @@ final class NativeKernel {
 
     KernelLimits limits(Device device, long[] inputs) throws Refusal {
         try {
-            long[] limits = NativeRuntime.limits(handle, device.getIndex(), inputs);
+            long[] limits = Runners.blocking(() -> NativeRuntime.limits(handle, device.getIndex(), inputs));
             return new KernelLimits((int) limits[0], (int) limits[1], limits[2], limits[3]);
         } catch (Refusal reason) {
             throw refusal(device, reason);

@@ -25,7 +25,12 @@ final class NativeRuntime {
 
     static native void freePageLocked(long memory);
 
-    static native long createResident();
+    /** {@code rowEnds} is null unless the array is rows, which then travel as an {@code Object[]}. */
+    static native long createResident(long[] rowEnds);
+
+    static native void splitRows(long resident, long[] rows);
+
+    static native void await(Object[] arrays, long[] table);
 
     static native boolean hasUnfetchedResults(long resident);
 
@@ -39,9 +44,7 @@ final class NativeRuntime {
 
     static native void discardClean(Object[] arrays, long[] table);
 
-    static native long createKernel(long translation, byte[] cacheFolder);
-
-    static native boolean readsStaticObjects(long kernel);
+    static native long createKernel(long translation, String name, byte[] cacheFolder);
 
     /** With a negative variant, the source that has every check. */
     static native String source(long kernel, int device, int variant);
@@ -52,9 +55,15 @@ final class NativeRuntime {
     static native long[] launch(long kernel, long[] request, int length, Object[] arrays, Progress progress,
             long[] result) throws Refusal;
 
-    static native long queue(long kernel, long[] request, int length, Object[] arrays, boolean isNext) throws Refusal;
+    static native long capture(long kernel, long[] request, int length, Object[] arrays, boolean isNext)
+            throws Refusal;
 
-    static native long[] runQueued(long launch, Object[] arrays, Progress progress, long[] result) throws Refusal;
+    static native long[] runCaptured(long launch, Object[] arrays, Progress progress, long[] result) throws Refusal;
 
-    static native void freeQueued(long launch);
+    static native void freeCaptured(long launch);
+
+    static native long createTimer();
+
+    /** Waits for the last queued launch that was given the timer. */
+    static native long awaitKernelNanos(long timer);
 }

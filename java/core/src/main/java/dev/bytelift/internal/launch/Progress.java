@@ -1,17 +1,30 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.threads.PassControl;
+import java.util.concurrent.CancellationException;
 
 /** Carries the progress of one launch to its engine, and a request to stop back. */
 final class Progress implements PassControl {
+    /** A launch that ends this soon ignores an interrupt. */
+    private static final long GRACE_NANOS = 250_000_000;
+    /** Cleaning up after an earlier interrupt may need launches too. */
+    private static final long GRACE_NANOS_IF_INTERRUPTED_BEFORE = 2_000_000_000;
+
     private final Engine engine;
     private final int cancellationsAtStart;
+    private final Thread caller;
+    private final long graceNanos;
+    private volatile long firstAsked;
     private volatile boolean cancelled;
+    private volatile boolean wasInterrupted;
     private int begunPasses;
 
-    Progress(Engine engine) {
+    /** {@code caller} is the thread whose interrupt stops the launch, or null. */
+    Progress(Engine engine, Thread caller) {
         this.engine = engine;
+        this.caller = caller;
         cancellationsAtStart = engine.cancellations();
+        graceNanos = caller != null && caller.isInterrupted() ? GRACE_NANOS_IF_INTERRUPTED_BEFORE : GRACE_NANOS;
     }
 
     void cancel() {
@@ -22,10 +35,25 @@ final class Progress implements PassControl {
         return cancelled || engine.cancellations() != cancellationsAtStart;
     }
 
-    /** Returns whether to go on. Native code calls this. */
+    /** Returns whether to go on with the next pass. Native code calls this. */
     boolean passesDone(int completed) {
         engine.setCompletedPasses(completed);
-        return !isCancelled();
+        return !isCancelled() && !mustStop();
+    }
+
+    /** Native code calls this too. */
+    @Override
+    public boolean mustStop() {
+        if (caller != null) {
+            long now = System.nanoTime();
+            if (firstAsked == 0) {
+                firstAsked = now;
+            }
+            if (caller.isInterrupted() && now - firstAsked > graceNanos) {
+                wasInterrupted = true;
+            }
+        }
+        return cancelled || wasInterrupted;
     }
 
     @Override
@@ -37,5 +65,11 @@ final class Progress implements PassControl {
 
     int begunPasses() {
         return begunPasses;
+    }
+
+    void throwIfInterrupted() {
+        if (wasInterrupted) {
+            throw new CancellationException("the thread was interrupted, so only part of the launch has run");
+        }
     }
 }

@@ -9,6 +9,7 @@ public final class Refusal extends Exception {
     private static final long serialVersionUID = 1L;
 
     private final transient BooleanSupplier isNews;
+    private boolean isAboutGroupSize;
 
     /** Native code calls this. */
     Refusal(String reason) {
@@ -29,13 +30,24 @@ public final class Refusal extends Exception {
         this(cause.getMessage(), cause::claimWarning, cause);
     }
 
-    /** Runs the launch in its place on the JVM. */
-    public void runInstead(Runnable launch) {
-        try {
-            launch.run();
-        } catch (NoClassDefFoundError e) {
-            throw getCause() instanceof Untranslatable cause ? cause.asIfFirst(e) : e;
-        }
+    /** Whether the cause lies in the code or its data, and not in the device. */
+    boolean holdsForAllDevices() {
+        return getCause() != null;
+    }
+
+    /** Whether a kernel with other groups might run. */
+    public boolean isAboutGroupSize() {
+        return isAboutGroupSize;
+    }
+
+    Refusal aboutGroupSize() {
+        isAboutGroupSize = true;
+        return this;
+    }
+
+    /** For an error of the launch on the JVM that took this one's place. */
+    Error asIfFirst(NoClassDefFoundError error) {
+        return getCause() instanceof Untranslatable cause ? cause.asIfFirst(error) : error;
     }
 
     /** What to throw when the launch may not go elsewhere: plain Java's own failure, if it has one for this cause. */

@@ -9,10 +9,8 @@ import java.util.Arrays;
 
 /**
  * What a caller asks to run, and its encoding for the native library.
- *
- * @param groupIsWish whether the range's group size may be replaced when the kernel does not allow it
  */
-record Request(Object receiver, String entry, Range range, int passes, Device device, boolean groupIsWish) {
+record Request(Object receiver, String entry, Range range, int passes, Device device, Engine.BadGroup badGroup) {
     // A request: these, then the inputs, then the number of arrays in each buffer, then the ArrayTable.
     private static final int DEVICE = 0;
     private static final int DIMENSIONS = 1;
@@ -24,9 +22,12 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int ZERO_COPY = 11;
     private static final int TUNING = 12;
     private static final int COUNTS_BY_ARRAY = 13;
-    private static final int INPUT_COUNT = 14;
-    private static final int BUFFER_COUNT = 15;
-    private static final int HEADER = 16;
+    private static final int MAY_QUEUE = 14;
+    private static final int WANTS_TIME = 15;
+    private static final int TIMER = 16;
+    private static final int INPUT_COUNT = 17;
+    private static final int BUFFER_COUNT = 18;
+    private static final int HEADER = 19;
 
     /** The native library copies a request on entry, so a thread can use one array for all that fit. */
     private static final ThreadLocal<long[]> SCRATCH = new ThreadLocal<>();
@@ -42,16 +43,16 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         return range.getLocalSize(0) != 0;
     }
 
-    Request on(Device other) {
-        return new Request(receiver, entry, range, passes, other, groupIsWish);
-    }
-
     static int encodedLength(Call call, ArrayTable arrays) {
         return HEADER + call.inputs().length + call.buffers().length + arrays.table.length;
     }
 
-    /** The result may be longer than {@link #encodedLength}, and is valid until this thread encodes again. */
-    long[] encode(Call call, ArrayTable arrays, Result result) {
+    /**
+     * The result may be longer than {@link #encodedLength}, and is valid until this thread encodes again.
+     *
+     * @param timer receives the time of a queued launch; 0 for none
+     */
+    long[] encode(Call call, ArrayTable arrays, Result result, boolean mayQueue, boolean wantsTime, long timer) {
         long[] inputs = call.inputs();
         Object[] buffers = call.buffers();
         int tableStart = HEADER + inputs.length + buffers.length;
@@ -63,18 +64,21 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             encoded[LOCAL_SIZE + dimension] = Math.max(range.getLocalSize(dimension), 1);
         }
         encoded[PASSES] = passes;
-        GroupSize given = groupIsWish ? GroupSize.PREFERRED : GroupSize.GIVEN;
+        GroupSize given = badGroup == Engine.BadGroup.REPLACE ? GroupSize.PREFERRED : GroupSize.GIVEN;
         encoded[GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
         encoded[TILING] = Settings.tiling().ordinal();
         // Hand-written code may use vector pointers, which need more alignment than a Java array has.
         encoded[ZERO_COPY] = Devices.zeroCopy(device) && !(receiver instanceof HandWritten) ? 1 : 0;
         encoded[TUNING] = Settings.tuning().ordinal();
         encoded[COUNTS_BY_ARRAY] = result.values.length > Result.LENGTH ? 1 : 0;
+        encoded[MAY_QUEUE] = mayQueue ? 1 : 0;
+        encoded[WANTS_TIME] = wantsTime ? 1 : 0;
+        encoded[TIMER] = timer;
         encoded[INPUT_COUNT] = inputs.length;
         encoded[BUFFER_COUNT] = buffers.length;
         System.arraycopy(inputs, 0, encoded, HEADER, inputs.length);
         for (int buffer = 0; buffer < buffers.length; buffer++) {
-            encoded[HEADER + inputs.length + buffer] = arrayCount(buffers[buffer]);
+            encoded[HEADER + inputs.length + buffer] = arrays.end(buffer) - arrays.start(buffer);
         }
         System.arraycopy(arrays.table, 0, encoded, tableStart, arrays.table.length);
         return encoded;
@@ -92,13 +96,6 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         return scratch;
     }
 
-    static int arrayCount(Object buffer) {
-        if (buffer instanceof Object[] rows) {
-            return rows.length;
-        }
-        return buffer == null ? 0 : 1;
-    }
-
     /** What the native library says about a launch. */
     static final class Result {
         private static final int LOCAL_SIZE = 0;
@@ -108,7 +105,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         private static final int NANOS = 6;
         private static final int BYTES = 10;
         private static final int IS_TUNING = 12;
-        private static final int LENGTH = 13;
+        private static final int IS_QUEUED = 13;
+        private static final int LENGTH = 14;
 
         // A failure:
         private static final int SITE = 0;
@@ -130,8 +128,13 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             return values[LENGTH + index];
         }
 
-        void copyFrom(Result other) {
-            System.arraycopy(other.values, 0, values, 0, LENGTH);
+        boolean isQueued() {
+            return values[IS_QUEUED] != 0;
+        }
+
+        /** For a queued launch that has ended. */
+        void setKernelNanos(long nanos) {
+            values[NANOS + 2] = nanos;
         }
 
         long totalUploadedBytes() {

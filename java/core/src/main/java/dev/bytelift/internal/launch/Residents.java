@@ -1,21 +1,29 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.Reclaimer;
+import dev.bytelift.internal.scheduler.Scheduler;
+import dev.bytelift.internal.scheduler.Turn;
+import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 
 /**
  * The arrays that stay on devices between launches, by identity and held weakly. Except for {@link #isEmpty}, callers
- * hold {@link #LOCK}. A resident is only dropped in a {@link Turn} on its array, or when the array is gone.
+ * hold {@link #LOCK}. A resident is only dropped in a turn on its array, or when the array is gone.
+ *
+ * <p>Many rows that a scope keeps are joined into one resident, and have none of their own, until a launch or another
+ * scope takes them in some other way than all together.
  */
 final class Residents {
     static final Object LOCK = new Object();
 
     private static final Map<Integer, Resident> BY_HASH = new HashMap<>();
+    private static final List<Resident> JOINED = new ArrayList<>();
     private static volatile int count;
+    private static volatile boolean hasJoined;
 
     private Residents() {
     }
@@ -34,10 +42,80 @@ final class Residents {
 
     static Resident findOrCreate(Object array) {
         Resident found = find(array);
-        if (found != null) {
-            return found;
+        return found != null ? found : create(array, null);
+    }
+
+    /** Needs no lock. */
+    static boolean hasJoined() {
+        return hasJoined;
+    }
+
+    /** The joined rows that include {@code target}, or some of it if it is an {@link ObjectSet}. Or null. */
+    static Resident findJoined(Object target) {
+        for (Resident joined : JOINED) {
+            if (target instanceof ObjectSet set ? set.isSameAs(joined.rows) || set.overlaps(joined.rows)
+                    : joined.rows.contains(target)) {
+                return joined;
+            }
         }
-        Resident created = new Resident(array);
+        return null;
+    }
+
+    /** Joined rows that must be split before {@code target} can be used as it is, or null. */
+    static Resident findInTheWay(Object target) {
+        if (!(target instanceof ObjectSet) && find(target) != null) {
+            return null;
+        }
+        Resident joined = findJoined(target);
+        return joined == null || target instanceof ObjectSet set && set.isSameAs(joined.rows) ? null : joined;
+    }
+
+    /** Returns null if some row has a resident of its own. None may be in other joined rows. */
+    static Resident tryJoin(ObjectSet rows) {
+        for (int row = 0; count > JOINED.size() && row < rows.size(); row++) {
+            if (find(rows.members()[row]) != null) {
+                return null;
+            }
+        }
+        Resident joined = create(rows.members(), rows);
+        JOINED.add(joined);
+        hasJoined = true;
+        return joined;
+    }
+
+    /** Gives each row a resident. The caller holds neither the lock nor a turn. */
+    static void split(Resident joined) {
+        Turn turn = Scheduler.join(new Uses().array(joined.rows, true)).await();
+        try {
+            long[] handles = new long[joined.rows.size()];
+            synchronized (LOCK) {
+                if (!JOINED.contains(joined)) {
+                    return;
+                }
+                for (int row = 0; row < handles.length; row++) {
+                    Resident own = create(joined.rows.members()[row], null);
+                    own.scopes = joined.scopes;
+                    handles[row] = own.handle;
+                }
+                forgetJoined(joined);
+            }
+            Runners.blocking(() -> {
+                NativeRuntime.splitRows(joined.handle, handles);
+                return null;
+            });
+            joined.release.run();
+        } finally {
+            turn.end();
+        }
+    }
+
+    private static void forgetJoined(Resident joined) {
+        JOINED.remove(joined);
+        hasJoined = !JOINED.isEmpty();
+    }
+
+    private static Resident create(Object array, ObjectSet rows) {
+        Resident created = new Resident(array, rows);
         created.release = Reclaimer.whenCollected(array, () -> free(created));
         created.sibling = BY_HASH.put(created.arrayHash, created);
         count++;
@@ -48,21 +126,21 @@ final class Residents {
     static void dropIfUnused(Resident resident) {
         if (resident.users == 0 && resident.scopes == 0 && resident.holds == 0
                 && !NativeRuntime.hasUnfetchedResults(resident.handle)) {
+            if (resident.rows != null) {
+                forgetJoined(resident);
+            }
             resident.release.run();
         }
     }
 
-    static List<Object> arraysWhere(Predicate<Resident> wanted) {
-        List<Object> arrays = new ArrayList<>();
+    static List<Resident> all() {
+        List<Resident> all = new ArrayList<>();
         for (Resident first : BY_HASH.values()) {
             for (Resident resident = first; resident != null; resident = resident.sibling) {
-                Object array = resident.get();
-                if (array != null && wanted.test(resident)) {
-                    arrays.add(array);
-                }
+                all.add(resident);
             }
         }
-        return arrays;
+        return all;
     }
 
     private static void free(Resident resident) {

@@ -1,16 +1,18 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
+import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.Binding;
 import dev.bytelift.internal.host.Entry;
 import dev.bytelift.internal.host.Untranslatable;
+import dev.bytelift.internal.scheduler.Uses;
 
 /** A call of a kernel that was written in Java. */
 record TranslatedCall(Binding binding, NativeKernel translation) implements Call {
     static TranslatedCall of(Object receiver, String entry) throws Refusal {
         try {
             Binding binding = Entry.of(receiver.getClass(), entry).bind(receiver);
-            return new TranslatedCall(binding, NativeKernel.of(binding.program()));
+            return new TranslatedCall(binding, NativeKernel.of(binding.program(), receiver));
         } catch (Untranslatable e) {
             throw new Refusal(e);
         }
@@ -37,18 +39,23 @@ record TranslatedCall(Binding binding, NativeKernel translation) implements Call
     }
 
     @Override
+    public ObjectSet rows(int buffer) {
+        return binding.rows(buffer);
+    }
+
+    @Override
+    public void addFields(Uses uses, boolean reads) {
+        binding.addFields(uses, reads);
+    }
+
+    @Override
     public boolean isTransient(int buffer) {
         return binding.isTransient(buffer);
     }
 
     @Override
     public boolean isHidden(int buffer) {
-        return binding.program().isHidden(buffer);
-    }
-
-    @Override
-    public boolean readsStaticObjects() {
-        return translation.readsStaticObjects();
+        return binding.isHidden(buffer);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.scheduler.Scheduler;
+import dev.bytelift.internal.scheduler.Turn;
+import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +61,7 @@ final class Usage {
                 }
             }
         }
-        Turn turn = Turn.awaitWriting(arrays.toArray());
+        Turn turn = Scheduler.join(Uses.writing(arrays.toArray())).await();
         try {
             synchronized (Residents.LOCK) {
                 recent = NONE;

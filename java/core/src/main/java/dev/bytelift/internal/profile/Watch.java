@@ -4,6 +4,7 @@ import dev.bytelift.Profile;
 import dev.bytelift.Range;
 import dev.bytelift.Transfers;
 import dev.bytelift.internal.host.Delegating;
+import dev.bytelift.internal.host.Lambdas;
 
 /** Follows one launch or copy while profiling is on, and tells the listeners when it ends. */
 public final class Watch {
@@ -100,9 +101,8 @@ public final class Watch {
         if (isBuiltIn(receiver) && !origin.callee().isEmpty()) {
             return origin.callee();
         }
+        String lambda = Lambdas.describe(receiver);
         String name = classOf(receiver).getName();
-        int lambda = name.indexOf("$$Lambda");
-        name = lambda < 0 ? name : name.substring(0, lambda) + " lambda";
-        return name.substring(name.lastIndexOf('.') + 1);
+        return lambda != null ? lambda : name.substring(name.lastIndexOf('.') + 1);
     }
 }

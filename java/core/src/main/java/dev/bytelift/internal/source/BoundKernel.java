@@ -69,9 +69,10 @@ public final class BoundKernel {
     public void run(Engine engine, Range range, boolean groupIsWish, Object[] arguments) {
         try {
             if (groupIsWish && !requiresGroup()) {
-                engine.executePreferringGroup(device, call(arguments), declaration.name(), range, 1);
+                engine.executeOn(device, call(arguments), declaration.name(), range, 1, Engine.BadGroup.REPLACE);
             } else {
-                engine.executeOn(device, call(arguments), declaration.name(), grouped(range, groupIsWish), 1);
+                engine.executeOn(device, call(arguments), declaration.name(), grouped(range, groupIsWish), 1,
+                        Engine.BadGroup.THROW);
             }
         } catch (Refusal refusal) {
             throw Throwables.rethrow(refusal.asFailure());
@@ -81,7 +82,8 @@ public final class BoundKernel {
     /** Like {@link #run}. Bad arguments are thrown at once. */
     public CompletableFuture<Void> start(Range range, Object[] arguments) {
         try {
-            return new Engine().executeAsyncOn(device, call(arguments), declaration.name(), grouped(range, false), 1);
+            return new Engine(Engine.Owner.FOREIGN).executeAsyncOn(device, call(arguments), declaration.name(),
+                    grouped(range, false), 1, Engine.BadGroup.THROW);
         } catch (Refusal refusal) {
             return CompletableFuture.failedFuture(refusal.asFailure());
         }

@@ -1,6 +1,5 @@
 package dev.bytelift.internal.threads;
 
-import dev.bytelift.Parallel;
 import dev.bytelift.internal.ForEach;
 import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.host.ClassFiles;
@@ -9,18 +8,18 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Method;
+import java.util.Collections;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntConsumer;
 
 /**
  * The loop over a row of work items. Each kernel gets a copy of {@link ItemLoopTemplate} of its own, so that the JIT
  * compiler can inline the kernel into it however many others the program has.
  */
 abstract class ItemLoop {
-    /** One item: the receiver, the values that its fields start from, and the item's column and row. */
+    /** One item: the receiver, the values that its fields start from, and the item's three ids. */
     private static final MethodType ITEM =
-            MethodType.methodType(void.class, Object.class, Object[].class, int.class, int.class);
+            MethodType.methodType(void.class, Object.class, Object[].class, int.class, int.class, int.class);
     private static final PerClass<Map<String, ItemLoop>> LOOPS = new PerClass<>() {
         @Override
         protected Map<String, ItemLoop> compute(Class<?> type) {
@@ -34,7 +33,7 @@ abstract class ItemLoop {
     /** Unless {@code resets}, items leave the kernel's fields as they find them. */
     static ItemLoop of(Object receiver, String method, boolean resets) {
         Class<?> owner = receiver instanceof ForEach loop ? loop.delegateClass() : receiver.getClass();
-        // One class may be a kernel and the body of either kind of loop.
+        // One class may be a kernel and the body of any kind of loop.
         String key = receiver instanceof ForEach ? receiver.getClass().getName() : resets ? method : method + "()";
         return LOOPS.get(owner).computeIfAbsent(key, unused -> {
             try {
@@ -59,17 +58,15 @@ abstract class ItemLoop {
         Method method = Members.entryMethod(name.equals("run") && kernel.base() != Object.class ? kernel.base() : type,
                 name);
         MethodHandle call = MethodHandles.lookup().unreflect(Members.open(method))
-                .asType(MethodType.methodType(void.class, type)).asType(ITEM.dropParameterTypes(1, 4));
+                .asType(MethodType.methodType(void.class, type)).asType(ITEM.dropParameterTypes(1, 5));
         MethodHandle item = MethodHandles.dropArgumentsToMatch(call, 0, ITEM.parameterList(), 0);
         return resets ? MethodHandles.foldArguments(item, kernel.reset()) : item;
     }
 
     /** The cast to the body's own class is what lets the JIT compiler inline it. */
     private static MethodHandle bodyItem(ForEach loop) throws ReflectiveOperationException {
-        boolean isLine = loop instanceof ForEach.Line;
-        Class<?> shape = isLine ? IntConsumer.class : Parallel.Body2D.class;
-        MethodType ids = isLine ? MethodType.methodType(void.class, int.class)
-                : MethodType.methodType(void.class, int.class, int.class);
+        Class<?> shape = loop.getClass().getRecordComponents()[0].getType();
+        MethodType ids = MethodType.methodType(void.class, Collections.nCopies(loop.dimensions(), int.class));
         MethodHandle accept = MethodHandles.lookup().findVirtual(shape, "accept", ids)
                 .asType(ids.insertParameterTypes(0, loop.delegateClass()));
         MethodHandle body = MethodHandles.lookup().findVirtual(loop.getClass(), "body", MethodType.methodType(shape))

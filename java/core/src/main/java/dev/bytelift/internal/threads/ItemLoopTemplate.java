@@ -19,9 +19,10 @@ final class ItemLoopTemplate extends ItemLoop {
     @Override
     void run(Object receiver, Object[] startValues, Position position) throws Throwable {
         int row = position.globalId(1);
+        int layer = position.globalId(2);
         for (int column = position.globalId(0); column < position.rowEnd(); column++) {
             position.moveTo(column);
-            ITEM.invokeExact(receiver, startValues, column, row);
+            ITEM.invokeExact(receiver, startValues, column, row, layer);
         }
     }
 }

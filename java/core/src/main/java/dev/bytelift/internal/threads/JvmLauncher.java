@@ -46,7 +46,7 @@ public final class JvmLauncher {
                 threads = 1;
             }
             for (int id = 0; id < passes && (control == null || control.beginPass(id)); id++) {
-                Pass pass = new Pass(grid, id, loop, seating, threads);
+                Pass pass = new Pass(grid, id, loop, seating, threads, control);
                 runWithHelpers(pass, threads - 1);
                 pass.throwFailure();
             }

@@ -1,6 +1,8 @@
 package dev.bytelift.internal.threads;
 
 import dev.bytelift.internal.Throwables;
+import dev.bytelift.internal.scheduler.Scheduler;
+import dev.bytelift.internal.scheduler.Turn;
 import java.lang.reflect.InvocationTargetException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
@@ -18,12 +20,16 @@ final class Pass {
     private final ItemLoop loop;
     private final Seating seating;
     private final int threads;
+    private final PassControl control;
+    private final Turn turn = Scheduler.enclosing();
     private final AtomicLong nextGroup = new AtomicLong();
     private final AtomicReference<Throwable> failure = new AtomicReference<>();
     /** Held by the one group at a time that may have a thread for each item. */
     private final Semaphore teamPermit = new Semaphore(1);
 
-    Pass(Grid grid, int id, ItemLoop loop, Seating seating, int threads) {
+    /** Call it on the launching thread. {@code control} may be null. */
+    Pass(Grid grid, int id, ItemLoop loop, Seating seating, int threads, PassControl control) {
+        this.control = control;
         this.grid = grid;
         this.id = id;
         this.loop = loop;
@@ -51,11 +57,20 @@ final class Pass {
         return teamPermit;
     }
 
-    /** Runs groups on this thread until none is left or the pass has failed. */
+    /** The launch's place in the scheduler, or null. */
+    Turn turn() {
+        return turn;
+    }
+
+    /** Runs groups on this thread until none is left, or the pass has failed or been stopped. */
     void work() {
+        Turn outer = Scheduler.setEnclosing(turn);
         try {
             GroupRunner runner = null;
             for (long first = nextGroup.get(); first < grid.groupCount() && !hasFailed(); first = nextGroup.get()) {
+                if (runner != null && control != null && control.mustStop()) {
+                    return;
+                }
                 long share = (grid.groupCount() - first) / ((long) threads * CLAIMS_PER_THREAD);
                 long end = first + Math.max(1, Math.min(share, MAX_ITEMS_PER_CLAIM / grid.groupSize()));
                 if (nextGroup.compareAndSet(first, end)) {
@@ -65,6 +80,8 @@ final class Pass {
             }
         } catch (ReflectiveOperationException | RuntimeException | Error e) {
             fail(e, null);
+        } finally {
+            Scheduler.setEnclosing(outer);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.bytelift.internal.threads;
 
+import dev.bytelift.internal.scheduler.Scheduler;
+import dev.bytelift.internal.scheduler.Turn;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -83,11 +85,13 @@ final class Team {
         pass.grid().locate(group, item, position);
         position.endRowAt(position.globalId(0) + 1);
         position.enter();
+        Turn outer = Scheduler.setEnclosing(pass.turn());
         try {
             seat.run(pass.loop(), position);
         } catch (Throwable thrown) {
             pass.fail(thrown, position);
         } finally {
+            Scheduler.setEnclosing(outer);
             position.leave();
             leaveBarriers();
         }

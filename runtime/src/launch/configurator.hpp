@@ -1,4 +1,4 @@
-// Decides how a launch runs: its group size, its variant and the bytes that must move.
+// Decides a launch's group size and variant.
 #pragma once
 
 #include <cstdint>
@@ -10,16 +10,16 @@
 #include <vector>
 
 #include "bytelift/internal/cost_model.hpp"
-#include "launch/plan.hpp"
+#include "launch/configuration.hpp"
 #include "program/variants.hpp"
 #include "tuning/schedule_chooser.hpp"
 
 namespace bytelift {
 
-struct Wish {
+struct Preference {
     bool constantMemory = false;
     bool windowed = false;
-    const Footprint* footprint = nullptr;  ///< From Planner::footprintOf, unless the kernel looks at its group.
+    const Footprint* footprint = nullptr;  ///< From Configurator::footprintOf, unless the kernel looks at its group.
     Schedule schedule;
     GroupBounds group;
     const ScheduleChoices* choices = nullptr;  ///< Null for the kernel as written and nothing else.
@@ -27,9 +27,9 @@ struct Wish {
 };
 
 /// Not thread-safe.
-class Planner {
+class Configurator {
 public:
-    Planner(const DeviceInfo& device, const KernelInterface& kernel, Variants& variants)
+    Configurator(const DeviceInfo& device, const KernelInterface& kernel, Variants& variants)
         : device_(&device), kernel_(&kernel), variants_(&variants) {}
 
     /// For a group of one item, and so for any group of a kernel that does not look at its own.
@@ -39,7 +39,7 @@ public:
     [[nodiscard]] bool staysUnpadded(const LaunchRequest& request) const;
 
     /// May build. Throws Refusal, BadGroupSize or cl::Error.
-    Plan plan(const LaunchRequest& request, const Wish& wish, LaunchReport& report);
+    Configuration configure(const LaunchRequest& request, const Preference& preference, LaunchReport& report);
 
     /// Whether `built` can run the request's own group size, if it has one.
     [[nodiscard]] bool allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const;
@@ -59,7 +59,7 @@ private:
         int mostItems;  ///< A bound for the next try.
     };
     struct Attempt {
-        Plan plan;
+        Configuration config;
         std::optional<BrokenLimit> broken;
     };
 
@@ -68,7 +68,7 @@ private:
     [[nodiscard]] static std::vector<ThreadGrid> threadsOf(const Context& context, const Schedule& schedule);
     template <typename ChooseGroup>
     Attempt attemptSchedules(const Context& context, const ChooseGroup& chooseGroup);
-    Plan planOpen(const Context& context, int mostItems, bool mustDivide);
+    Configuration configureOpen(const Context& context, int mostItems, bool mustDivide);
     [[nodiscard]] Size3 groupWithinArrays(const Context& context, GroupBounds bounds) const;
     [[nodiscard]] std::optional<BrokenLimit> checkShape(Size3 localSize) const;
     [[nodiscard]] int mostItemsForPrivateMemory() const;

@@ -1,4 +1,4 @@
-#include "launch/planner.hpp"
+#include "launch/configurator.hpp"
 
 #include <fmt/format.h>
 
@@ -9,9 +9,9 @@
 
 namespace bytelift {
 
-struct Planner::Context {
+struct Configurator::Context {
     const LaunchRequest* request;
-    Wish wish;
+    Preference preference;
     LaunchReport* report;
 
     [[nodiscard]] Footprint footprint(const KernelInterface& kernel, Size3 localSize) const {
@@ -24,9 +24,9 @@ namespace {
 
 constexpr std::int64_t kLocalAlignment = 8;
 
-std::int64_t localBytesOf(const Plan& plan) {
+std::int64_t localBytesOf(const Configuration& config) {
     std::int64_t total = 0;
-    for (const BufferPlan& buffer : plan.buffers) {
+    for (const BufferUse& buffer : config.buffers) {
         total += (buffer.localBytes + kLocalAlignment - 1) / kLocalAlignment * kLocalAlignment;
     }
     return total;
@@ -36,19 +36,19 @@ bool isFlat(Size3 size) {
     return size[1] == 1 && size[2] == 1;
 }
 
-std::span<const Schedule> substitutesOf(const Wish& wish) {
-    return wish.choices == nullptr ? std::span<const Schedule>{} : wish.choices->ranking->substitutes;
+std::span<const Schedule> substitutesOf(const Preference& preference) {
+    return preference.choices == nullptr ? std::span<const Schedule>{} : preference.choices->ranking->substitutes;
 }
 
 }  // namespace
 
-Footprint Planner::footprintOf(const LaunchRequest& request) const {
+Footprint Configurator::footprintOf(const LaunchRequest& request) const {
     return Context{&request, {}, nullptr}.footprint(*kernel_, {1, 1, 1});
 }
 
 /// The test keeps a CPU's driver from vectorising across items. Without it a variant serves fewer sizes, so small
 /// launches keep it.
-bool Planner::staysUnpadded(const LaunchRequest& request) const {
+bool Configurator::staysUnpadded(const LaunchRequest& request) const {
     constexpr std::int64_t kFewestItems = 1 << 16;
     constexpr int kNarrowestGroup = 64;
     const Size3 size = request.shape.globalSize;
@@ -56,41 +56,43 @@ bool Planner::staysUnpadded(const LaunchRequest& request) const {
            itemCount(size) >= kFewestItems && size[0] % kNarrowestGroup == 0;
 }
 
-std::vector<ThreadGrid> Planner::threadsOf(const Context& context, const Schedule& schedule) {
+std::vector<ThreadGrid> Configurator::threadsOf(const Context& context, const Schedule& schedule) {
     const LaunchShape& shape = context.request->shape;
     if (schedule.isAsWritten) return gridsOfItems(shape.globalSize);
-    return threadGridsOf(schedule, *context.wish.choices->nests, context.wish.choices->sizes, shape);
+    return threadGridsOf(schedule, *context.preference.choices->nests, context.preference.choices->sizes, shape);
 }
 
-/// Plans with the wished schedule, or with the one that has to take its place. `chooseGroup(schedule)` gives the group.
+/// Plans with the preferred schedule, or with the one that has to take its place. `chooseGroup(schedule)` gives the
+/// group.
 template <typename ChooseGroup>
-Planner::Attempt Planner::attemptSchedules(const Context& context, const ChooseGroup& chooseGroup) {
+Configurator::Attempt Configurator::attemptSchedules(const Context& context, const ChooseGroup& chooseGroup) {
     const auto usableFrom = [&](const Schedule& first) {
-        const std::span<const Schedule> schedules = substitutesOf(context.wish);
+        const std::span<const Schedule> schedules = substitutesOf(context.preference);
         const auto found = std::find_if(std::ranges::find(schedules, first), schedules.end(),
                                         [&](const Schedule& schedule) { return variants_->canUse(schedule); });
         return found == schedules.end() ? Schedule{} : *found;
     };
-    Schedule schedule = usableFrom(context.wish.schedule);
+    Schedule schedule = usableFrom(context.preference.schedule);
     while (true) {
         const std::optional<Size3> own = schedule.requiredGroup();
         Attempt next = own ? Attempt{.broken = checkShape(*own)} : Attempt{};
         if (!next.broken) next = attempt(context, own ? *own : chooseGroup(schedule), schedule);
-        if (next.plan.variant != nullptr && next.plan.variant->variant().schedule != schedule) {
-            schedule = next.plan.variant->variant().schedule;
+        if (next.config.variant != nullptr && next.config.variant->variant().schedule != schedule) {
+            schedule = next.config.variant->variant().schedule;
         } else if (own && next.broken) {
             variants_->giveUp(schedule);
             schedule = usableFrom(schedule);
         } else {
-            next.plan.chosen = own.has_value();
-            next.plan.wanted.schedule = usableFrom(context.wish.schedule);
-            next.plan.wanted.isUnpadded = next.plan.wanted.schedule.isAsWritten && staysUnpadded(*context.request);
+            next.config.chosen = own.has_value();
+            next.config.wanted.schedule = usableFrom(context.preference.schedule);
+            next.config.wanted.isUnpadded = next.config.wanted.schedule.isAsWritten && staysUnpadded(*context.request);
             return next;
         }
     }
 }
 
-Plan Planner::plan(const LaunchRequest& request, const Wish& wish, LaunchReport& report) {
+Configuration Configurator::configure(const LaunchRequest& request, const Preference& preference,
+                                      LaunchReport& report) {
     checkNeeds(*kernel_, *device_);
     if (kernel_->privateBytes > device_->privateBytesPerItem) {
         throw Refusal(
@@ -98,8 +100,9 @@ Plan Planner::plan(const LaunchRequest& request, const Wish& wish, LaunchReport&
                         "arrays, or slices of one array in a field",
                         kernel_->privateBytes, device_->name, device_->privateBytesPerItem));
     }
-    const Context context{&request, wish, &report};
-    if (request.groupSize == GroupSize::Open) return planOpen(context, wish.group.mostItems, kernel_->usesGroup);
+    const Context context{&request, preference, &report};
+    if (request.groupSize == GroupSize::Open)
+        return configureOpen(context, preference.group.mostItems, kernel_->usesGroup);
 
     const Size3 asked = request.shape.localSize;
     std::optional<BrokenLimit> broken = checkShape(asked);
@@ -109,19 +112,20 @@ Plan Planner::plan(const LaunchRequest& request, const Wish& wish, LaunchReport&
     }
     if (!broken) {
         Attempt given = attemptGiven(context, asked);
-        if (!given.broken) return std::move(given.plan);
+        if (!given.broken) return std::move(given.config);
         broken = std::move(given.broken);
     }
-    if (request.groupSize == GroupSize::Preferred) return planOpen(context, wish.group.mostItems, kernel_->usesGroup);
+    if (request.groupSize == GroupSize::Preferred)
+        return configureOpen(context, preference.group.mostItems, kernel_->usesGroup);
     const auto askedItems = static_cast<int>(std::min<std::int64_t>(itemCount(asked), device_->maxGroupSize));
-    const Context plain{&request, {wish.constantMemory, wish.windowed, wish.footprint}, &report};
+    const Context plain{&request, {preference.constantMemory, preference.windowed, preference.footprint}, &report};
     throw BadGroupSize(fmt::format("a group size of {} {}; {} would work, or leave the group size open",
                                    sizeText(asked, request.dimensions), broken->text,
-                                   sizeText(planOpen(plain, askedItems, true).localSize, request.dimensions)));
+                                   sizeText(configureOpen(plain, askedItems, true).localSize, request.dimensions)));
 }
 
 /// The footprint depends on the group, the variant on the footprint, and the group's limit on the variant.
-Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
+Configuration Configurator::configureOpen(const Context& context, int mostItems, bool mustDivide) {
     mostItems = std::min(mostItems, this->mostItems());
     if (const std::int64_t bytes = kernel_->privateBytes; bytes > 0) {
         mostItems = static_cast<int>(std::clamp<std::int64_t>(device_->privateBytesPerGroup / bytes, 1, mostItems));
@@ -129,7 +133,7 @@ Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
     while (true) {
         Attempt next = attemptSchedules(context, [&](const Schedule& schedule) {
             const auto choose = [&](bool flat) {
-                const GroupBounds within{mostItems, flat, context.wish.group.width};
+                const GroupBounds within{mostItems, flat, context.preference.group.width};
                 if (mustDivide) return groupWithinArrays(context, within);
                 const Size3 threads = threadsOf(context, schedule)[0].threads;
                 Size3 group = choosePaddedGroup(*device_, threads, within);
@@ -142,16 +146,16 @@ Plan Planner::planOpen(const Context& context, int mostItems, bool mustDivide) {
             return itemCount(shaped) > mostShapedItems_ ? choose(true) : shaped;
         });
         if (!next.broken) {
-            next.plan.chosen = true;
-            return std::move(next.plan);
+            next.config.chosen = true;
+            return std::move(next.config);
         }
-        if (itemCount(next.plan.localSize) == 1) throw Refusal("even a group of 1 " + next.broken->text);
+        if (itemCount(next.config.localSize) == 1) throw Refusal("even a group of 1 " + next.broken->text);
         mostItems = std::max(next.broken->mostItems, 1);
     }
 }
 
 /// A kernel that indexes a local array of 64 by its local id needs a group of at most 64.
-Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) const {
+Size3 Configurator::groupWithinArrays(const Context& context, GroupBounds bounds) const {
     const Size3 global = context.request->shape.globalSize;
     const Size3 largest = chooseDividingGroup(*device_, global, bounds);
     if (std::ranges::count(kernel_->buffers, Buffer::Space::Local, &Buffer::space) == 0) return largest;
@@ -168,25 +172,26 @@ Size3 Planner::groupWithinArrays(const Context& context, GroupBounds bounds) con
 
 /// A group of work items says nothing of how to group threads that run blocks of them. Scheduled code may allow smaller
 /// groups than the user's, and then gives way.
-Planner::Attempt Planner::attemptGiven(const Context& context, Size3 localSize) {
+Configurator::Attempt Configurator::attemptGiven(const Context& context, Size3 localSize) {
     Attempt best = attemptSchedules(context, [&](const Schedule& schedule) {
         if (schedule.isAsWritten) return localSize;
         return choosePaddedGroup(*device_, threadsOf(context, schedule)[0].threads,
                                  {std::min({kUsualGroupSize, mostItems(), mostShapedItems_})});
     });
-    if (!best.broken && itemCount(localSize) <= best.plan.variant->limits().maxGroupSize) return best;
-    const Wish asWritten{context.wish.constantMemory, context.wish.windowed, context.wish.footprint};
+    if (!best.broken && itemCount(localSize) <= best.config.variant->limits().maxGroupSize) return best;
+    const Preference asWritten{context.preference.constantMemory, context.preference.windowed,
+                               context.preference.footprint};
     return attempt({context.request, asWritten, context.report}, localSize, {});
 }
 
-Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const Schedule& schedule) {
+Configurator::Attempt Configurator::attempt(const Context& context, Size3 localSize, const Schedule& schedule) {
     Attempt result{
         {.localSize = localSize,
-         .footprint = kernel_->usesGroup ? context.footprint(*kernel_, localSize) : *context.wish.footprint}};
-    Plan& plan = result.plan;
-    const Footprint& footprint = plan.footprint;
+         .footprint = kernel_->usesGroup ? context.footprint(*kernel_, localSize) : *context.preference.footprint}};
+    Configuration& config = result.config;
+    const Footprint& footprint = config.footprint;
     for (std::size_t i = 0; i < footprint.buffers.size(); ++i) {
-        plan.buffers.push_back(planBuffer(kernel_->buffers[i], footprint.buffers[i]));
+        config.buffers.push_back(useOf(kernel_->buffers[i], footprint.buffers[i]));
     }
     const auto items = static_cast<int>(itemCount(localSize));
     const auto fitsLocalMemory = [&](std::int64_t bytes) {
@@ -196,24 +201,25 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
                          items / 2};
         return false;
     };
-    if (!fitsLocalMemory(localBytesOf(plan))) return result;
+    if (!fitsLocalMemory(localBytesOf(config))) return result;
 
-    const Wish& wish = context.wish;
-    plan.wanted = {.proved = footprint.proved,
-                   .constantMemory = wish.constantMemory,
-                   .schedule = schedule,
-                   .windowed = wish.windowed};
-    if (kernel_->hasBarriers) plan.wanted.groupSize = localSize;
-    plan.wanted.isUnpadded = schedule.isAsWritten && staysUnpadded(*context.request);
-    plan.variantIndex = wish.waitsForBuild ? -1 : variants_->findStandIn(plan.wanted, substitutesOf(wish));
-    if (plan.variantIndex < 0) plan.variantIndex = variants_->select(plan.wanted, *context.report);
-    plan.variant = &variants_->at(plan.variantIndex);
-    plan.threads = threadsOf(context, plan.variant->variant().schedule);
-    plan.grid = gridOf(plan.threads[0].threads, localSize);
+    const Preference& preference = context.preference;
+    config.wanted = {.proved = footprint.proved,
+                     .constantMemory = preference.constantMemory,
+                     .schedule = schedule,
+                     .windowed = preference.windowed};
+    if (kernel_->hasBarriers) config.wanted.groupSize = localSize;
+    config.wanted.isUnpadded = schedule.isAsWritten && staysUnpadded(*context.request);
+    config.variantIndex =
+        preference.waitsForBuild ? -1 : variants_->findStandIn(config.wanted, substitutesOf(preference));
+    if (config.variantIndex < 0) config.variantIndex = variants_->select(config.wanted, *context.report);
+    config.variant = &variants_->at(config.variantIndex);
+    config.threads = threadsOf(context, config.variant->variant().schedule);
+    config.grid = gridOf(config.threads[0].threads, localSize);
     // No other kernel can ask how many dimensions it has.
-    if (kernel_->usesGroup) plan.grid.dimensions = static_cast<cl_uint>(context.request->dimensions);
-    const KernelLimits& limits = plan.variant->limits();
-    if (fitsLocalMemory(localBytesOf(plan) + limits.localBytes) && items > limits.maxGroupSize) {
+    if (kernel_->usesGroup) config.grid.dimensions = static_cast<cl_uint>(context.request->dimensions);
+    const KernelLimits& limits = config.variant->limits();
+    if (fitsLocalMemory(localBytesOf(config) + limits.localBytes) && items > limits.maxGroupSize) {
         result.broken = {
             fmt::format("is above this kernel's own limit of {} work items on {}", limits.maxGroupSize, device_->name),
             limits.maxGroupSize};
@@ -221,7 +227,7 @@ Planner::Attempt Planner::attempt(const Context& context, Size3 localSize, const
     return result;
 }
 
-std::optional<Planner::BrokenLimit> Planner::checkShape(Size3 localSize) const {
+std::optional<Configurator::BrokenLimit> Configurator::checkShape(Size3 localSize) const {
     const std::int64_t items = itemCount(localSize);
     const auto broken = [&](const std::string& limit) { return BrokenLimit{limit + " on " + device_->name, 0}; };
     if (items > device_->maxGroupSize) {
@@ -242,22 +248,22 @@ std::optional<Planner::BrokenLimit> Planner::checkShape(Size3 localSize) const {
     return std::nullopt;
 }
 
-bool Planner::allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const {
+bool Configurator::allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const {
     const BuiltVariant& variant = variants_->at(variants_->findStandIn(built, {}));
     return request.groupSize != GroupSize::Given || itemCount(request.shape.localSize) <= variant.limits().maxGroupSize;
 }
 
-int Planner::mostItemsForPrivateMemory() const {
+int Configurator::mostItemsForPrivateMemory() const {
     return static_cast<int>(std::clamp<std::int64_t>(
         device_->privateBytesPerGroup / std::max<std::int64_t>(kernel_->privateBytes, 1), 1, device_->maxGroupSize));
 }
 
-int Planner::mostItems() const {
+int Configurator::mostItems() const {
     return std::min(mostItemsForPrivateMemory(), mostFlatItems_);
 }
 
 /// A refused shape is tried flat at the same size first: its size may not be what the driver minds.
-bool Planner::recordRefusal(Size3 localSize) {
+bool Configurator::recordRefusal(Size3 localSize) {
     const auto items = static_cast<int>(itemCount(localSize));
     if (items == 1) return false;
     int& most = isFlat(localSize) ? mostFlatItems_ : mostShapedItems_;
@@ -265,7 +271,7 @@ bool Planner::recordRefusal(Size3 localSize) {
     return true;
 }
 
-void Planner::forgetRefusals() {
+void Configurator::forgetRefusals() {
     mostFlatItems_ = mostShapedItems_ = std::numeric_limits<int>::max();
 }
 

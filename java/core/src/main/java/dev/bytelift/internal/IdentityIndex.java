@@ -1,9 +1,9 @@
-package dev.bytelift.internal.host;
+package dev.bytelift.internal;
 
 import java.util.Arrays;
 
 /** Numbers objects by identity, from 1, in the order they are added. Null is 0. Unlike a map, it boxes nothing. */
-final class IdentityIndex {
+public final class IdentityIndex {
     private static final int GOLDEN_RATIO = 0x9E3779B9;
     private static final int MAX_CAPACITY = 1 << 29;
 
@@ -12,22 +12,25 @@ final class IdentityIndex {
     private long[] slots = new long[32];
     private int end = 1;
 
+    public IdentityIndex() {
+    }
+
     /** One more than the largest number. */
-    int end() {
+    public int end() {
         return end;
     }
 
-    Object get(int number) {
+    public Object get(int number) {
         return objects[number];
     }
 
     /** Returns 0 for an object that was never added. */
-    int numberOf(Object object) {
+    public int numberOf(Object object) {
         return object == null ? 0 : (int) slots[slotOf(object, hash(object))];
     }
 
     /** Returns the number of {@code object}, which is not null, adding it if it is new. */
-    int add(Object object) {
+    public int add(Object object) {
         reserve(1);
         int hash = hash(object);
         int slot = slotOf(object, hash);
@@ -39,12 +42,12 @@ final class IdentityIndex {
     }
 
     /** Adds {@code object} and returns whether it was new. */
-    boolean addNew(Object object) {
+    public boolean addNew(Object object) {
         int next = end;
         return add(object) == next;
     }
 
-    void reserve(int more) {
+    public void reserve(int more) {
         if (more <= objects.length - end) {
             return;
         }

@@ -1,0 +1,194 @@
+package dev.bytelift.internal.launch;
+
+import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.launch.ArrayTable.Sync;
+import dev.bytelift.internal.scheduler.Uses;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** The arrays of one launch on a device, and how each of them travels. It is made in the launch's turn. */
+final class LaunchArrays {
+    private final Call call;
+    private final UsesScratch builtIn;
+    private final Usage usage;
+    private final ArrayTable table;
+    private List<Resident> firstUses;
+    private boolean usesScope;
+
+    LaunchArrays(Call call, Object receiver, Usage usage) {
+        this.call = call;
+        this.usage = usage;
+        builtIn = receiver instanceof UsesScratch user ? user : null;
+        Object[] buffers = call.buffers();
+        Object[] arrays = new Object[buffers.length];
+        int[] ends = new int[buffers.length];
+        int count = 0;
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            Resident joined = buffers[buffer] instanceof Object[] ? findJoined(call.rows(buffer)) : null;
+            if (joined == null && buffers[buffer] instanceof Object[] rows) {
+                arrays = Arrays.copyOf(arrays, arrays.length + rows.length);
+                System.arraycopy(rows, 0, arrays, count, rows.length);
+                count += rows.length;
+            } else if (buffers[buffer] != null) {
+                arrays[count++] = joined == null ? buffers[buffer] : joined.rows.members();
+            }
+            ends[buffer] = count;
+        }
+        table = new ArrayTable(count == arrays.length ? arrays : Arrays.copyOf(arrays, count), ends);
+        for (int index = 0; builtIn != null && index < count; index++) {
+            int length = builtIn.scratchLength(table.arrays[index]);
+            if (length >= 0) {
+                table.setScratch(index, length);
+            } else if (builtIn.overwrites(table.arrays[index])) {
+                table.setOverwritten(index);
+            }
+        }
+    }
+
+    /** A capture replaces what the device holds of an array, and so counts as a write, unless a scope keeps it. */
+    static Uses usesOf(Call call, Object receiver, boolean isCapture) {
+        Uses uses = new Uses();
+        Object[] buffers = call.buffers();
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            if (buffers[buffer] != null && !call.isTransient(buffer)
+                    && !(receiver instanceof UsesScratch user && user.scratchLength(buffers[buffer]) >= 0)) {
+                Object target = targetOf(call, buffer);
+                uses.array(target, call.mayWrite(buffer) || isCapture && !isKept(target));
+            }
+        }
+        return uses;
+    }
+
+    /** Joined rows that the call takes in some other way than all together, or null. */
+    static Resident findInTheWay(Call call) {
+        if (!Residents.hasJoined()) {
+            return null;
+        }
+        synchronized (Residents.LOCK) {
+            Resident inTheWay = null;
+            for (int buffer = 0; inTheWay == null && buffer < call.buffers().length; buffer++) {
+                inTheWay = call.buffers()[buffer] == null ? null : Residents.findInTheWay(targetOf(call, buffer));
+            }
+            return inTheWay;
+        }
+    }
+
+    ArrayTable table() {
+        return table;
+    }
+
+    boolean usesScope() {
+        return usesScope;
+    }
+
+    /** The arrays of a buffer become resident together: if the kernel or a capture needs it, or one already is. */
+    void findResidents(boolean explicit, boolean isCapture, boolean isNext) {
+        if (!isCapture && (explicit ? attachRecent() : Residents.isEmpty())) {
+            return;
+        }
+        Resident[] found = new Resident[table.arrays.length];
+        synchronized (Residents.LOCK) {
+            boolean areAllOwn = true;
+            for (int buffer = 0; buffer < call.buffers().length; buffer++) {
+                int first = table.start(buffer);
+                int end = table.end(buffer);
+                if (end == first || call.isTransient(buffer) || table.isScratch(first)) {
+                    continue;
+                }
+                boolean isOwn = explicit && !call.isHidden(buffer) && !(table.arrays[first] instanceof Object[]);
+                if (isOwn || isCapture || anyResident(first, end)) {
+                    for (int index = first; index < end; index++) {
+                        found[index] = attach(index, isOwn, isCapture, isNext && !call.mayWrite(buffer));
+                    }
+                    areAllOwn &= isOwn;
+                }
+            }
+            if (explicit && firstUses == null && areAllOwn) {
+                usage.setRecent(found);
+            }
+        }
+    }
+
+    void markUsed() {
+        firstUses = null;
+    }
+
+    /** A launch that did not run has not used its arrays, so the next one must still upload them. */
+    void release() {
+        if (firstUses != null) {
+            usage.undo(firstUses);
+        }
+        table.release();
+    }
+
+    private static Object targetOf(Call call, int buffer) {
+        return call.buffers()[buffer] instanceof Object[] ? call.rows(buffer) : call.buffers()[buffer];
+    }
+
+    private static Resident findJoined(ObjectSet rows) {
+        synchronized (Residents.LOCK) {
+            return Residents.findJoined(rows);
+        }
+    }
+
+    private static boolean isKept(Object target) {
+        synchronized (Residents.LOCK) {
+            Resident resident = target instanceof ObjectSet ? Residents.findJoined(target) : Residents.find(target);
+            return resident != null && resident.scopes > 0;
+        }
+    }
+
+    private boolean attachRecent() {
+        Resident[] recent = usage.recent();
+        if (recent.length != table.arrays.length) {
+            return false;
+        }
+        for (int index = 0; index < recent.length; index++) {
+            Resident resident = recent[index];
+            if (resident == null ? !table.isScratch(index) : !resident.refersTo(table.arrays[index])) {
+                return false;
+            }
+        }
+        for (int index = 0; index < recent.length; index++) {
+            if (recent[index] != null) {
+                table.set(index, recent[index], Sync.EXPLICIT);
+            }
+        }
+        return true;
+    }
+
+    private boolean anyResident(int first, int end) {
+        for (int index = first; index < end; index++) {
+            if (Residents.find(table.arrays[index]) != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Resident attach(int index, boolean isOwn, boolean isCapture, boolean onlyReadsNow) {
+        Resident resident = Residents.findOrCreate(table.arrays[index]);
+        Sync sync = isOwn ? Sync.EXPLICIT : Sync.IMPLICIT;
+        if (isOwn && usage.add(resident)) {
+            firstUses = firstUses == null ? new ArrayList<>() : firstUses;
+            firstUses.add(resident);
+            sync = Sync.FIRST_USE;
+        }
+        if (resident.scopes > 0) {
+            sync = Sync.EXPLICIT;
+            usesScope = true;
+        } else if (sync == Sync.IMPLICIT && builtIn != null && onlyReadsNow
+                && NativeRuntime.hasUnfetchedResults(resident.handle)) {
+            // A built-in algorithm that only reads an explicit kernel's results leaves them on the device.
+            sync = Sync.FIRST_USE;
+        }
+        // In its turn, an explicit kernel's use is enough to keep a resident.
+        if (isOwn && !isCapture) {
+            table.set(index, resident, sync);
+        } else {
+            table.hold(index, resident, sync);
+        }
+        return resident;
+    }
+}

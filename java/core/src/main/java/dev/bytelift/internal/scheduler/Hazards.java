@@ -1,0 +1,130 @@
+package dev.bytelift.internal.scheduler;
+
+import dev.bytelift.internal.ObjectSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * For each resource in use, its last writer and the readers since. A turn follows only those, and they follow the
+ * earlier ones, so joining costs the same however many are waiting. The {@link Scheduler} guards it.
+ */
+final class Hazards {
+    /** The turns on one resource, or on one set. */
+    static final class Line {
+        private static final int FEW_READERS = 16;
+
+        private final Space space;
+        private final Object target;
+        private final List<Turn> readers = new ArrayList<>();
+        private Turn writer;
+        private int turns;
+        private int tidyAt = FEW_READERS;
+
+        private Line(Space space, Object target) {
+            this.space = space;
+            this.target = target;
+        }
+
+        private void precede(Turn turn, boolean writes) {
+            turn.follow(writer);
+            for (int i = 0; writes && i < readers.size(); i++) {
+                turn.follow(readers.get(i));
+            }
+        }
+
+        private void add(Turn turn, boolean writes) {
+            turns++;
+            if (writes) {
+                writer = turn;
+                readers.clear();
+                return;
+            }
+            if (readers.size() >= tidyAt) {
+                readers.removeIf(Turn::hasEnded);
+                tidyAt = Math.max(FEW_READERS, 2 * readers.size());
+            }
+            readers.add(turn);
+        }
+    }
+
+    /** The elements of arrays, or one field. */
+    private static final class Space {
+        final String field;
+        final Map<Object, Line> singles = new IdentityHashMap<>();
+        final List<Line> sets = new ArrayList<>();
+
+        Space(String field) {
+            this.field = field;
+        }
+    }
+
+    private final Space arrays = new Space(null);
+    private final Map<String, Space> fields = new HashMap<>();
+
+    /** Makes the turn follow those that it conflicts with, and returns the line that it must leave in the end. */
+    Line enter(Turn turn, Uses.Use use) {
+        Space space = use.field() == null ? arrays : fields.get(use.field());
+        if (space == null) {
+            space = new Space(use.field());
+            fields.put(use.field(), space);
+        }
+        Line line = use.target() instanceof ObjectSet set
+                ? enterSet(space, set, turn, use.writes()) : enterSingle(space, use.target(), turn, use.writes());
+        line.precede(turn, use.writes());
+        line.add(turn, use.writes());
+        return line;
+    }
+
+    void leave(Line line) {
+        if (--line.turns > 0) {
+            return;
+        }
+        Space space = line.space;
+        if (line.target instanceof ObjectSet) {
+            space.sets.remove(line);
+        } else {
+            space.singles.remove(line.target);
+        }
+        if (space != arrays && space.singles.isEmpty() && space.sets.isEmpty()) {
+            fields.remove(space.field);
+        }
+    }
+
+    private static Line enterSingle(Space space, Object target, Turn turn, boolean writes) {
+        for (int i = 0; i < space.sets.size(); i++) {
+            if (((ObjectSet) space.sets.get(i).target).contains(target)) {
+                space.sets.get(i).precede(turn, writes);
+            }
+        }
+        Line line = space.singles.get(target);
+        if (line == null) {
+            line = new Line(space, target);
+            space.singles.put(target, line);
+        }
+        return line;
+    }
+
+    private static Line enterSet(Space space, ObjectSet set, Turn turn, boolean writes) {
+        for (Line single : space.singles.values()) {
+            if (set.contains(single.target)) {
+                single.precede(turn, writes);
+            }
+        }
+        Line own = null;
+        for (Line other : space.sets) {
+            if (set.isSameAs((ObjectSet) other.target)) {
+                own = other;
+            } else if (set.overlaps((ObjectSet) other.target)) {
+                other.precede(turn, writes);
+            }
+        }
+        if (own == null) {
+            own = new Line(space, set);
+            space.sets.add(own);
+        }
+        return own;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.bytelift.internal.scheduler;
+
+import java.util.function.Supplier;
+
+/**
+ * Orders all launches and copies, on devices and on JVM threads. An operation goes ahead when no earlier one has a
+ * resource in common with it that either of them writes. The lock is only held to join and to leave.
+ */
+public final class Scheduler {
+    static final Object LOCK = new Object();
+
+    private static final Hazards HAZARDS = new Hazards();
+    /** The launch on JVM threads whose items the thread is running. */
+    private static final ThreadLocal<Turn> ENCLOSING = new ThreadLocal<>();
+
+    private static int turns;
+    private static volatile int turnsOnHost;
+    private static volatile int fieldCopies;
+    private static volatile long fieldChanges;
+    /** A turn that has run alone so far, and how to find what it uses. */
+    private static Turn undeclared;
+    private static Supplier<Uses> undeclaredUses;
+
+    private Scheduler() {
+    }
+
+    /** Takes a place without waiting. */
+    public static Turn join(Uses uses) {
+        return join(new Turn(), uses, null);
+    }
+
+    /**
+     * For a launch on JVM threads, whose uses take a search to find. That is left undone for as long as it runs alone,
+     * and then falls to the thread that comes next.
+     */
+    public static Turn joinOnHost(Supplier<Uses> uses) {
+        Turn turn = new Turn();
+        turn.isOnHost = true;
+        return join(turn, null, uses);
+    }
+
+    /** Whether some launch will yet write fields back. */
+    public static boolean hasFieldCopies() {
+        return fieldCopies > 0;
+    }
+
+    /** A number that changes when a launch that may have written fields ends. */
+    public static long fieldChanges() {
+        return fieldChanges;
+    }
+
+    /** Null unless this thread is running work items. */
+    public static Turn enclosing() {
+        return turnsOnHost == 0 ? null : ENCLOSING.get();
+    }
+
+    /** Returns the one that it replaces. Either may be null. */
+    public static Turn setEnclosing(Turn turn) {
+        Turn outer = ENCLOSING.get();
+        ENCLOSING.set(turn);
+        return outer;
+    }
+
+    private static Turn join(Turn turn, Uses known, Supplier<Uses> search) {
+        // A work item that launches would wait for its own launch, or for one behind that.
+        Turn outer = enclosing();
+        if (outer != null) {
+            outer.end();
+        }
+        for (Uses uses = known; ; uses = uses == null ? search.get() : uses) {
+            Turn first;
+            Supplier<Uses> firstUses;
+            synchronized (LOCK) {
+                first = undeclared;
+                firstUses = undeclaredUses;
+                if (uses == null ? turns == 0 : first == null) {
+                    admit(turn, uses, search);
+                    return turn;
+                }
+            }
+            if (first != null) {
+                declare(first, firstUses.get());
+            }
+        }
+    }
+
+    private static void admit(Turn turn, Uses uses, Supplier<Uses> search) {
+        turns++;
+        if (turn.isOnHost) {
+            turnsOnHost++;
+        }
+        if (uses == null) {
+            undeclared = turn;
+            undeclaredUses = search;
+        } else {
+            enter(turn, uses);
+        }
+    }
+
+    private static void declare(Turn turn, Uses uses) {
+        synchronized (LOCK) {
+            if (undeclared == turn) {
+                undeclared = null;
+                undeclaredUses = null;
+                enter(turn, uses);
+            }
+        }
+    }
+
+    private static void enter(Turn turn, Uses uses) {
+        for (Uses.Use use : uses.all()) {
+            turn.lines.add(HAZARDS.enter(turn, use));
+        }
+        if (uses.copiesFields()) {
+            turn.copiesFields = true;
+            fieldCopies++;
+        }
+    }
+
+    /** The caller holds the lock. */
+    static void leave(Turn turn) {
+        turns--;
+        for (Hazards.Line line : turn.lines) {
+            HAZARDS.leave(line);
+        }
+        turn.lines.clear();
+        if (undeclared == turn) {
+            undeclared = null;
+            undeclaredUses = null;
+        }
+        if (turn.copiesFields || turn.isOnHost) {
+            fieldChanges++;
+            fieldCopies -= turn.copiesFields ? 1 : 0;
+            turnsOnHost -= turn.isOnHost ? 1 : 0;
+        }
+    }
+}
