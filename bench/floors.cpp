@@ -1,4 +1,4 @@
-// What the driver costs with nothing on top: a launch and a wait, and copies of page-locked memory.
+// What the driver costs with nothing on top: a launch with and without a wait, and copies of page-locked memory.
 #include <CL/opencl.hpp>
 #include <algorithm>
 #include <chrono>
@@ -51,6 +51,16 @@ double launchMillis(const cl::CommandQueue& queue, const cl::Kernel& kernel) {
     });
 }
 
+double queuedLaunchMillis(const cl::CommandQueue& queue, const cl::Kernel& kernel) {
+    constexpr int kLaunches = 2000;
+    const auto all = [&] {
+        for (int launch = 0; launch < kLaunches; ++launch)
+            queue.enqueueNDRangeKernel(kernel, cl::NullRange, cl::NDRange(kLaunchItems));
+        queue.finish();
+    };
+    return medianMillis(15, 1, all) / kLaunches;
+}
+
 /// The kernel of the launch workload, and the least that a kernel can do.
 void measureLaunches(const cl::Context& context, const cl::CommandQueue& queue) {
     const cl::Program program(context, R"(
@@ -67,6 +77,7 @@ void measureLaunches(const cl::Context& context, const cl::CommandQueue& queue) 
         saxpy.setArg(index, buffers.back());
     }
     std::cout << "launchMs " << launchMillis(queue, saxpy) << '\n';
+    std::cout << "queuedLaunchMs " << queuedLaunchMillis(queue, saxpy) << '\n';
     std::cout << "emptyLaunchMs " << launchMillis(queue, cl::Kernel(program, "empty")) << '\n';
 }
 

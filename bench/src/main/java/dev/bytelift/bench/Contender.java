@@ -65,6 +65,9 @@ enum Contender {
     }
 
     boolean enters(String workload) {
+        if (Suites.isApplication(workload)) {
+            return isBytelift() || this == STREAMS;
+        }
         return switch (this) {
             case BYTELIFT, APARAPI -> true;
             case OPENCL -> !Suites.programs().containsKey(workload) && STREAMS.enters(workload);

@@ -65,11 +65,10 @@ final class Contest {
             throws IOException, InterruptedException {
         boolean isGpu = device.getType() == Device.Type.GPU;
         boolean gpuSizes = options.gpuSizes().orElse(isGpu);
-        String heap = gpuSizes ? "4g" : "1g";
         // A driver's compiler runs on the caller's stack.
-        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java", "-Xms" + heap,
-                "-Xmx" + heap, "-Xss64m", "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false",
-                "-Dcom.aparapi.logLevel=SEVERE"));
+        List<String> command = new ArrayList<>(List.of(System.getProperty("java.home") + "/bin/java",
+                gpuSizes ? "-Xms4g" : "-Xms1g", gpuSizes ? "-Xmx7g" : "-Xmx1g", "-Xss64m",
+                "--enable-native-access=ALL-UNNAMED", "-Dbytelift.fallback=false", "-Dcom.aparapi.logLevel=SEVERE"));
         command.addAll(contender.jvmOptions());
         command.addAll(options.jvmOptions());
         command.addAll(List.of("-cp", classPath(contender), Runner.class.getName(), contender.name(),

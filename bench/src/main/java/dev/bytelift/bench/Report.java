@@ -3,6 +3,7 @@ package dev.bytelift.bench;
 import static dev.bytelift.bench.Table.number;
 
 import dev.bytelift.bench.Result.Figure;
+import dev.bytelift.bench.applications.SmallLaunches;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +28,7 @@ record Report(Run run) {
         if (!run.floors().isEmpty()) {
             text.append(String.format("Bare OpenCL launch and wait: %s ms, or %s ms for an empty kernel%n",
                     number(floor("launchMs")), number(floor("emptyLaunchMs"))));
+            text.append(String.format("Bare OpenCL launch, queued: %s ms%n", number(floor("queuedLaunchMs"))));
             text.append(String.format("Page-locked copy: %s GB/s up, %s GB/s down%n", number(floor("uploadGBps")),
                     number(floor("downloadGBps"))));
         }
@@ -94,6 +96,8 @@ record Report(Run run) {
                 run.figure("matmul", Contender.FAST_MATH, Figure.KERNEL_MILLIS)
                         / run.figure("matmul", Contender.OPENCL_FAST, Figure.KERNEL_MILLIS));
         ratios.put("launch over a bare launch", own("launch", Figure.MILLIS) / floor("launchMs"));
+        ratios.put("queued over a bare queued launch",
+                own("queued", Figure.MILLIS) / SmallLaunches.LAUNCHES / floor("queuedLaunchMs"));
         ratios.put("prime over round", own("prime", Figure.MILLIS) / own("round", Figure.MILLIS));
         for (String name : List.of("nbody-vec3", "nbody-objects")) {
             ratios.put(name + " over nbody, kernel time",

@@ -1,5 +1,6 @@
 package dev.bytelift.bench;
 
+import dev.bytelift.bench.applications.Application;
 import dev.bytelift.bench.opencl.Rig;
 import dev.bytelift.bench.programs.Suite;
 import dev.bytelift.bench.workloads.Catalogue;
@@ -35,6 +36,11 @@ public final class Runner {
             Suite.Scale scale = gpuSizes ? Suite.Scale.GPU : Suite.Scale.CPU;
             return measurement.result(name, entry.describe(scale),
                     () -> new ProgramTimer(measurement, entry.create(scale)).measure());
+        }
+        if (Suites.isApplication(name)) {
+            Application application = Application.all(gpuSizes).get(name).get();
+            return measurement.result(name, application.describe(),
+                    new ApplicationTimer(measurement, application)::measure);
         }
         boolean once = name.equals(Catalogue.FIRST);
         Workload workload = Catalogue.workloads(gpuSizes).get(name).get();

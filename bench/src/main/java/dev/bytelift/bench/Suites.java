@@ -1,5 +1,6 @@
 package dev.bytelift.bench;
 
+import dev.bytelift.bench.applications.Application;
 import dev.bytelift.bench.everyday.Everyday;
 import dev.bytelift.bench.polybench.PolyBench;
 import dev.bytelift.bench.programs.Suite;
@@ -19,6 +20,7 @@ public final class Suites {
         names.put("core", List.copyOf(Catalogue.workloads(false).keySet()));
         names.put("everyday", List.copyOf(Everyday.SUITE.entries().keySet()));
         names.put("polybench", List.copyOf(PolyBench.SUITE.entries().keySet()));
+        names.put("applications", List.copyOf(Application.all(false).keySet()));
         return names;
     }
 
@@ -30,6 +32,10 @@ public final class Suites {
     static String suiteOf(String workload) {
         return names().entrySet().stream().filter(suite -> suite.getValue().contains(workload)).map(Map.Entry::getKey)
                 .findFirst().orElse("");
+    }
+
+    static boolean isApplication(String workload) {
+        return Application.all(false).containsKey(workload);
     }
 
     /** The workloads that are written once for all contenders. */

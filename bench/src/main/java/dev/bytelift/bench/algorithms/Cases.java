@@ -79,9 +79,12 @@ final class Cases {
         return productSide;
     }
 
-    private static double time(Runnable call, Object array, Object... more) {
-        DeviceScope scope = DeviceScope.keep(array, more);
-        try (scope) {
+    private static double time(Runnable start, Object array, Object... more) {
+        try (DeviceScope scope = DeviceScope.keep(array, more)) {
+            Runnable call = () -> {
+                start.run();
+                scope.await();
+            };
             long deadline = System.nanoTime() + LONGEST_TUNING_NANOS;
             while (isStillTuning(call) && System.nanoTime() < deadline) {
                 call.run();
@@ -200,12 +203,13 @@ final class Cases {
         int[] values = ints;
         int[] keys = new int[size];
         double[] millis = new double[SORTS];
-        DeviceScope scope = DeviceScope.keep(values, keys);
-        try (scope) {
+        try (DeviceScope scope = DeviceScope.keep(values, keys)) {
             for (int run = 0; run < SORTS; run++) {
                 Parallel.forEach(size, i -> keys[i] = values[i]);
+                scope.await();
                 long start = System.nanoTime();
                 Parallel.sort(keys);
+                scope.await();
                 millis[run] = (System.nanoTime() - start) / 1e6;
             }
         }

@@ -9,6 +9,9 @@ import dev.bytelift.Kernel;
 import dev.bytelift.Range;
 import dev.bytelift.bench.Checks;
 import dev.bytelift.bench.Suites;
+import dev.bytelift.bench.applications.Agreement;
+import dev.bytelift.bench.applications.Application;
+import dev.bytelift.bench.applications.Decoder;
 import dev.bytelift.bench.programs.InJava;
 import dev.bytelift.bench.programs.OnBytelift;
 import dev.bytelift.bench.programs.Oracle;
@@ -76,6 +79,14 @@ class BenchmarkTest {
         "softmax", "histogram", "conv-layer", "grey", "gramschmidt", "mvt", "syrk", "fdtd-2d", "adi"})
     void aProgramIsRightAtATinySize(String name) {
         verify(Suites.programs().get(name).create(Suite.Scale.TINY), WHOLE_LAUNCHES);
+    }
+
+    @Test
+    void theApplicationsAgreeWithStreams() {
+        Agreement.check(Application.all(false).get("cg").get());
+        Decoder.Shape tiny = new Decoder.Shape(64, 2, 4, 2, 96, 100, 4);
+        Agreement.check(new Decoder(tiny, false));
+        Agreement.check(new Decoder(tiny, true));
     }
 
     /** Writes ones, except that the device writes a two at one index, and that nobody writes at another. */

@@ -10,6 +10,7 @@ import dev.bytelift.Kernel;
 import dev.bytelift.Transfers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -88,6 +89,12 @@ final class Checks {
         } finally {
             threads.shutdown();
         }
+    }
+
+    /** How often it has parked or waited. */
+    @SuppressWarnings("deprecation") // Thread.threadId came with Java 19.
+    static long waitsOfThisThread() {
+        return ManagementFactory.getThreadMXBean().getThreadInfo(Thread.currentThread().getId()).getWaitedCount();
     }
 
     /** A line of the process's status, in bytes: VmRSS is the memory that it holds, and VmHWM the most it has held. */

@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.Device;
 import dev.bytelift.DeviceException;
+import dev.bytelift.DeviceScope;
 import dev.bytelift.tests.runtime.Kernels.Add;
 import dev.bytelift.tests.runtime.Kernels.Increment;
 import java.io.IOException;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -86,7 +88,7 @@ class DriverFaultsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"memory=9000000", "playGpu=1,memory=9000000"})
+    @ValueSource(strings = {"memory=9000000", "playGpu=1,playNvidia=1,memory=9000000"})
     void inLaterLaunches(String habits) throws IOException {
         map(folder.resolve("control"));
         child(Sweep.class, habits).run().lines().filter(line -> line.startsWith("failed")).forEach(System.out::println);
@@ -143,7 +145,7 @@ class DriverFaultsTest {
         };
     }
 
-    private static Runnable queued(Increment kernel) {
+    private static Runnable async(Increment kernel) {
         Arrays.fill(kernel.data, 10);
         int size = kernel.data.length;
         List<CompletableFuture<Void>> launches = Stream.generate(() -> kernel.executeAsync(size)).limit(3).toList();
@@ -151,6 +153,39 @@ class DriverFaultsTest {
         return () -> {
             if (!fails(() -> kernel.get(kernel.data))) {
                 assertWithin(10 + done, 13, kernel.data);
+            }
+            kernel.put(kernel.data);
+        };
+    }
+
+    /** A scope ends with every launch that returned, or says that it cannot. */
+    private static Runnable queued(Increment kernel) {
+        return inScope(kernel, scope -> { });
+    }
+
+    /** Each way to wait meets the failure first. */
+    private static Runnable queuedAndObserved(Increment kernel, Add reader) {
+        return inScope(kernel, scope -> {
+            fails(() -> new Add(kernel.data, reader.out, 0).execute(kernel.data.length));
+            fails(scope::await);
+        });
+    }
+
+    private static Runnable inScope(Increment kernel, Consumer<DeviceScope> observer) {
+        Arrays.fill(kernel.data, 10);
+        DeviceScope scope = DeviceScope.keep(kernel.data);
+        int done = 0;
+        for (int launch = 0; launch < 3; launch++) {
+            done += fails(() -> kernel.execute(kernel.data.length)) ? 0 : 1;
+            if (launch == 1) {
+                observer.accept(scope);
+            }
+        }
+        int least = 10 + done;
+        boolean wasFetched = !fails(scope::close);
+        return () -> {
+            if (wasFetched || !fails(() -> kernel.get(kernel.data))) {
+                assertWithin(least, 13, kernel.data);
             }
             kernel.put(kernel.data);
         };
@@ -175,7 +210,8 @@ class DriverFaultsTest {
             Increment tooLarge = new Increment(new int[2_400_000]);
             Increment resident = new Increment(new int[300_000]).explicit();
             Add overrunning = new Add(new int[1000], new int[1000], 0);
-            List<Scenario> scenarios = List.of(() -> implicit(small, 1), () -> implicit(small, 5), () -> queued(small),
+            List<Scenario> scenarios = List.of(() -> implicit(small, 1), () -> implicit(small, 5), () -> async(small),
+                    () -> queued(small), () -> queuedAndObserved(small, overrunning),
                     () -> throwing(overrunning), () -> explicit(resident), () -> implicit(large, 1),
                     () -> implicit(tooLarge, 1));
             int faults = 0;
@@ -195,7 +231,7 @@ class DriverFaultsTest {
             List<Long> references = new ArrayList<>(List.of(settledReferences()));
             do {
                 assertTrue(references.size() <= 3, () -> "the driver's objects keep growing: " + references);
-                for (Scenario scenario : scenarios.subList(0, ChildJvm.LONG ? 7 : 5)) {
+                for (Scenario scenario : scenarios.subList(0, ChildJvm.LONG ? 9 : 7)) {
                     sweep(scenario, CALLS, FAILING_CALL, 0);
                     sweep(scenario, COMMANDS, TERMINATED_COMMAND, 1);
                 }

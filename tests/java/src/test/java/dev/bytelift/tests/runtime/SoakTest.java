@@ -7,6 +7,8 @@ import static dev.bytelift.tests.runtime.Checks.onThreads;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.bytelift.Device;
+import dev.bytelift.DeviceScope;
 import dev.bytelift.tests.runtime.Kernels.Add;
 import dev.bytelift.tests.runtime.Kernels.Increment;
 import java.util.ArrayList;
@@ -82,12 +84,12 @@ class SoakTest {
             return least;
         }
 
-        /** Threads that run callbacks come and go with the launches that end at once, so they only have a bound. */
+        /** The threads of pools come and go with the launches that run at once, so they only have a bound. */
         private static long steadyThreads() {
-            long callbacks = Thread.getAllStackTraces().keySet().stream()
-                    .filter(thread -> thread.getName().equals("bytelift-callback")).count();
-            assertTrue(callbacks <= 4 * THREADS, () -> callbacks + " callback threads");
-            return Checks.processStatus("Threads") - callbacks;
+            long pooled = Thread.getAllStackTraces().keySet().stream()
+                    .filter(thread -> thread.getName().matches("bytelift-(launch|worker).*")).count();
+            assertTrue(pooled <= 5 * THREADS + Runtime.getRuntime().availableProcessors(), () -> pooled + " in pools");
+            return Checks.processStatus("Threads") - pooled;
         }
 
         private static void launchUntil(int launches) throws Exception {
@@ -123,7 +125,7 @@ class SoakTest {
         /** Returns what it added to every element. */
         private static int launch(Random random, int[] data) {
             Increment kernel = new Increment(data);
-            switch (random.nextInt(8)) {
+            switch (random.nextInt(10)) {
                 case 0 -> kernel.executeAsync(data.length).join();
                 case 1 -> {
                     kernel.explicit().execute(data.length).get(data);
@@ -149,6 +151,21 @@ class SoakTest {
                     // Left for the collector, with its array and its results.
                     assertOnDevice(new Increment(new int[data.length]).explicit().execute(data.length));
                     return 0;
+                }
+                case 6 -> {
+                    try (DeviceScope scope = DeviceScope.keep(data)) {
+                        for (int launch = 0; launch < 4; launch++) {
+                            kernel.execute(data.length);
+                        }
+                        scope.await();
+                    }
+                    assertOnDevice(kernel);
+                    return 4;
+                }
+                case 7 -> {
+                    kernel.setDevice(Device.jvm());
+                    kernel.execute(data.length);
+                    return 1;
                 }
                 default -> kernel.execute(data.length);
             }
