@@ -20,6 +20,6 @@ target_compile_options(bytelift_jni PRIVATE $<$<CONFIG:Release>:-O2>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   # The library must load wherever the jar goes. It stays loaded because drivers and the JVM hold pointers into it.
-  target_link_options(bytelift_jni PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,nodelete
-                      -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  target_link_options(bytelift_jni PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,nodelete -Wl,--no-undefined
+                      -Wl,--gc-sections -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 endif()

@@ -6,7 +6,7 @@ packages_for() {
     case $1 in
     build)
         echo c++:g++ cmake:cmake ninja:ninja-build mvn:maven ocl-icd-opencl-dev opencl-clhpp-headers libfmt-dev \
-            libspdlog-dev doctest-dev libcli11-dev nlohmann-json3-dev libzip-dev
+            doctest-dev libcli11-dev nlohmann-json3-dev libzip-dev
         # The default JDK is older than 17 on Ubuntu 22.04, and 17 is gone from Debian 13.
         [[ -n $(default_jdk) ]] || first_available openjdk-17-jdk-headless default-jdk-headless
         ;;

@@ -1,38 +1,44 @@
 #include "bytelift/runtime/log.hpp"
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <atomic>
+#include <cstdio>
 
 namespace bytelift {
 namespace {
 
-spdlog::logger& logger() {
-    // Never destroyed: launches may still be running when the process exits.
-    static spdlog::logger* const instance = [] {
-        auto* created = new spdlog::logger("bytelift", std::make_shared<spdlog::sinks::stderr_sink_mt>());
-        created->set_pattern("[%n] [%l] %v");
-        created->set_level(spdlog::level::warn);
-        return created;
-    }();
-    return *instance;
+std::atomic<LogLevel> logThreshold = LogLevel::Warning;
+std::atomic<LogSink> logSink = printLogMessage;
+
+void writeLog(LogLevel level, std::string_view message) {
+    if (level >= logThreshold) logSink.load()(level, message);
 }
 
 }  // namespace
 
 void setLogLevel(int level) {
-    logger().set_level(static_cast<spdlog::level::level_enum>(level));
+    logThreshold = static_cast<LogLevel>(level);
+}
+
+void setLogSink(LogSink sink) {
+    logSink = sink;
+}
+
+void printLogMessage(LogLevel level, std::string_view message) {
+    constexpr const char* kNames[] = {"trace", "debug", "info", "warning", "error", "critical", "off"};
+    std::fprintf(stderr, "[bytelift] [%s] %.*s\n", kNames[static_cast<int>(level)], static_cast<int>(message.size()),
+                 message.data());
 }
 
 bool logsInfo() {
-    return logger().should_log(spdlog::level::info);
+    return LogLevel::Info >= logThreshold;
 }
 
 void logDebug(std::string_view message) {
-    logger().log(spdlog::level::debug, spdlog::string_view_t(message.data(), message.size()));
+    writeLog(LogLevel::Debug, message);
 }
 
 void logInfo(std::string_view message) {
-    logger().log(spdlog::level::info, spdlog::string_view_t(message.data(), message.size()));
+    writeLog(LogLevel::Info, message);
 }
 
 }  // namespace bytelift

@@ -3,11 +3,13 @@
 #include <jvmti.h>
 
 #include "bytelift/runtime/launch.hpp"
+#include "support/java_log.hpp"
 
 namespace bytelift::jni {
 namespace {
 
-void JNICALL onDeath(jvmtiEnv* /*unused*/, JNIEnv* /*unused*/) {
+void JNICALL onDeath(jvmtiEnv* /*unused*/, JNIEnv* env) {
+    const DeliverLogAtEnd deliverLog(env);
     prepareForExit();
 }
 

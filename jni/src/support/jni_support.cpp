@@ -5,7 +5,6 @@
 #include <string_view>
 
 #include "bytelift/runtime/errors.hpp"
-#include "bytelift/runtime/log.hpp"
 
 namespace bytelift::jni {
 namespace {
@@ -132,8 +131,3 @@ LocalFrame::LocalFrame(JNIEnv* env, int capacity) : env_(env) {
 }
 
 }  // namespace bytelift::jni
-
-extern "C" JNIEXPORT void JNICALL Java_dev_bytelift_internal_NativeLibrary_setLogLevel(JNIEnv* env, jclass /*unused*/,
-                                                                                       jint level) {
-    bytelift::jni::guarded(env, [&] { bytelift::setLogLevel(level); });
-}

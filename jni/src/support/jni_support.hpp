@@ -9,6 +9,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "support/java_log.hpp"
+
 namespace bytelift::jni {
 
 /// Unwinds to the native method while a Java exception is pending.
@@ -26,6 +28,7 @@ void raiseCurrentException(JNIEnv* env) noexcept;
 /// The body of a native method: no C++ exception gets past it.
 template <typename Body>
 auto guarded(JNIEnv* env, Body&& body) noexcept -> std::invoke_result_t<Body> {
+    const DeliverLogAtEnd deliverLog(env);
     try {
         return body();
     } catch (...) {

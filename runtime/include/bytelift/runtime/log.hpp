@@ -1,12 +1,23 @@
-// The native half of the log. It has the levels and the format of the Java half.
+// The native half of the log. Any thread may write to it at any time, even while it has a Java array pinned.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 namespace bytelift {
 
-/// `level` counts spdlog's levels, from 0 for trace to 6 for off.
+/// In the order of the Java half's levels.
+enum class LogLevel : std::uint8_t { Trace, Debug, Info, Warning, Error, Critical, Off };
+
+using LogSink = void (*)(LogLevel level, std::string_view message);
+
 void setLogLevel(int level);
+
+/// Until this is called, messages go to printLogMessage.
+void setLogSink(LogSink sink);
+
+/// Writes to standard error, in the format of the Java half.
+void printLogMessage(LogLevel level, std::string_view message);
 
 /// For messages that are costly to make.
 bool logsInfo();

@@ -1,6 +1,7 @@
 /** Runs ordinary Java on GPUs and CPUs through OpenCL. */
 @SuppressWarnings("module") // The drop-in is compiled after this module.
 module dev.bytelift {
+    requires static java.logging;
     requires static jdk.jfr;
 
     exports dev.bytelift;

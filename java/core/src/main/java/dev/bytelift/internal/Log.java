@@ -2,9 +2,12 @@ package dev.bytelift.internal;
 
 import java.util.Locale;
 
-/** Writes to standard error, with the levels and the format of the native library's log. */
+/**
+ * The messages of Java and of the native library. {@code bytelift.log} says which are made, and {@link AppLogger} where
+ * they go. Logging is not touched until there is a message, since starting it would delay the first result.
+ */
 public final class Log {
-    /** In the order of spdlog's levels. */
+    /** In the order of the native library's LogLevel. */
     public enum Level { TRACE, DEBUG, INFO, WARNING, ERROR, CRITICAL, OFF }
 
     private static final Level THRESHOLD = parse(Settings.log());
@@ -38,8 +41,15 @@ public final class Log {
         }
     }
 
+    /** Called by {@code java_log.cpp}. */
+    private static void writeNative(int level, String message) {
+        print(Level.values()[level], message);
+    }
+
     private static void print(Level level, String message) {
-        System.err.println("[bytelift] [" + level.name().toLowerCase(Locale.ROOT) + "] " + message);
+        if (!AppLogger.log(level, message)) {
+            System.err.println("[bytelift] [" + level.name().toLowerCase(Locale.ROOT) + "] " + message);
+        }
     }
 
     private static Level parse(String name) {

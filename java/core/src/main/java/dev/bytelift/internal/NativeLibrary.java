@@ -11,14 +11,22 @@ import java.util.Locale;
 public final class NativeLibrary {
     private static volatile boolean loaded;
 
-    private static final class Attempt {
+    private static final class Library {
         static final String PROBLEM = load();
+    }
+
+    private static final class Attempt {
+        static final String PROBLEM = Library.PROBLEM != null ? Library.PROBLEM : openLoader();
+
+        static {
+            loaded = PROBLEM == null;
+        }
     }
 
     private NativeLibrary() {
     }
 
-    /** Loads the library if need be. No native method may be called unless this is true. */
+    /** Loads the library and OpenCL's loader if need be. No native method may be called unless this is true. */
     public static boolean isAvailable() {
         return Attempt.PROBLEM == null;
     }
@@ -33,6 +41,11 @@ public final class NativeLibrary {
         return Attempt.PROBLEM;
     }
 
+    /** Like {@link #problem}, for the native methods that need no OpenCL. */
+    public static String problemApartFromOpenCl() {
+        return Library.PROBLEM;
+    }
+
     /** The JVM option that lets this jar load native code, where it stands now. */
     public static String nativeAccessOption() {
         Module module = NativeLibrary.class.getModule();
@@ -40,6 +53,10 @@ public final class NativeLibrary {
     }
 
     private static String load() {
+        String relocation = Relocation.problem();
+        if (relocation != null) {
+            return relocation;
+        }
         String file = System.mapLibraryName("bytelift_jni");
         try (InputStream packed = NativeLibrary.class.getResourceAsStream(
                 "/dev/bytelift/native/" + platform() + "/" + file)) {
@@ -47,8 +64,7 @@ public final class NativeLibrary {
                 return "bytelift.jar holds no native library for " + platform();
             }
             loadCopy(packed, file);
-            setLogLevel(Log.threshold().ordinal());
-            loaded = true;
+            startLog(Log.class, Log.threshold().ordinal());
             return null;
         } catch (IOException | InvalidPathException e) {
             return "the native library could not be unpacked (" + e + "); set java.io.tmpdir to a writable folder";
@@ -75,14 +91,6 @@ public final class NativeLibrary {
     }
 
     private static String explain(String linkError) {
-        if (linkError.contains("libOpenCL") && linkError.contains("OPENCL_")) {
-            return "the OpenCL loader that was found is too old; put ocl-icd's first on LD_LIBRARY_PATH (" + linkError
-                    + ")";
-        }
-        if (linkError.contains("libOpenCL")) {
-            return "the OpenCL loader is missing or damaged; install ocl-icd-libopencl1 and a driver (" + linkError
-                    + ")";
-        }
         if (linkError.contains("failed to map segment")) {
             return "the temporary folder " + System.getProperty("java.io.tmpdir")
                     + " forbids running code; start Java with -Djava.io.tmpdir=FOLDER, one not mounted noexec";
@@ -101,5 +109,8 @@ public final class NativeLibrary {
         return system + "-" + (processor.equals("amd64") ? "x86_64" : processor);
     }
 
-    private static native void setLogLevel(int level);
+    private static native void startLog(Class<?> log, int level);
+
+    /** Returns why OpenCL's loader cannot be used, or null. */
+    private static native String openLoader();
 }
