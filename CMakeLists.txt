@@ -37,7 +37,7 @@ endif()
 
 enable_testing()
 
-foreach(folder translator/cli runtime jni bench tests/doctest tests/translator tests/runtime tests/fuzz)
+foreach(folder translator/check translator/cli runtime jni bench tests/doctest tests/translator tests/runtime tests/fuzz)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

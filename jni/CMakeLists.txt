@@ -14,7 +14,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(bytelift_jni SHARED ${sources})
 target_include_directories(bytelift_jni PRIVATE src)
 target_include_directories(bytelift_jni SYSTEM PRIVATE ${BYTELIFT_JNI_INCLUDE} ${BYTELIFT_JNI_PLATFORM_INCLUDE})
-target_link_libraries(bytelift_jni PRIVATE bytelift_runtime bytelift_translator bytelift_fmt)
+target_link_libraries(bytelift_jni PRIVATE bytelift_runtime bytelift_check bytelift_translator bytelift_fmt)
 bytelift_join_sources(bytelift_jni)
 target_compile_options(bytelift_jni PRIVATE $<$<CONFIG:Release>:-O2>)
 

@@ -4,7 +4,8 @@
 
 #include <cstdlib>
 
-#include "class_path.hpp"
+#include "classpath/class_path.hpp"
+#include "libzip.hpp"
 
 using namespace bytelift;
 
@@ -21,10 +22,14 @@ std::string fileWith(const std::uint8_t* data, std::size_t size) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     try {
-        cli::ClassPath classes;
-        for (const std::string& member : classes.append(fileWith(data, size)).at(0)->members())
-            classes.find(classes.resolve(member.substr(0, member.rfind('.'))));
-    } catch (const cli::InputError&) {
+        constexpr int kRelease = 17;
+        classpath::ClassPath classes(cli::libzip(), kRelease);
+        classes.append(fileWith(data, size));
+        for (const auto& [container, role] : classes.entries()) {
+            for (const std::string& member : container->members())
+                classes.find(classes.resolve(member.substr(0, member.rfind('.'))));
+        }
+    } catch (const classpath::InputError&) {
         return 0;
     }
     return 0;

@@ -11,8 +11,9 @@
 #include "bytelift/internal/compiler.hpp"
 #include "bytelift/internal/cost_model.hpp"
 #include "bytelift/translator/translator.hpp"
-#include "class_path.hpp"
 #include "classfile/code.hpp"
+#include "classpath/class_path.hpp"
+#include "libzip.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t maxSize);
 
@@ -26,29 +27,30 @@ constexpr std::size_t kCodeHeaderBytes = 8;
 
 class Surroundings : public ClassSource {
 public:
-    Surroundings(std::string name, cli::Bytes bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {}
+    Surroundings(std::string name, classpath::Bytes bytes) : name_(std::move(name)), bytes_(std::move(bytes)) {}
 
-    std::optional<cli::Bytes> find(const std::string& name) override {
-        static cli::ClassPath classPath = openClassPath();
-        static std::map<std::string, cli::Bytes> found;
+    std::optional<classpath::Bytes> find(const std::string& name) override {
+        static classpath::ClassPath classPath = openClassPath();
+        static std::map<std::string, classpath::Bytes> found;
         if (name == name_) return bytes_;
         if (const auto known = found.find(name); known != found.end()) return known->second;
-        std::optional<cli::Bytes> bytes = classPath.find(name);
+        std::optional<classpath::Bytes> bytes = classPath.find(name);
         if (bytes) found[name] = *bytes;
         return bytes;
     }
 
 private:
-    static cli::ClassPath openClassPath() {
+    static classpath::ClassPath openClassPath() {
         const char* list = std::getenv("BYTELIFT_FUZZ_CLASSES");
         if (list == nullptr) throw std::logic_error("set BYTELIFT_FUZZ_CLASSES to a class path");
-        cli::ClassPath classPath;
+        constexpr int kRelease = 17;
+        classpath::ClassPath classPath(cli::libzip(), kRelease);
         classPath.appendList(list);
         return classPath;
     }
 
     std::string name_;
-    cli::Bytes bytes_;
+    classpath::Bytes bytes_;
 };
 
 /// Counts from the last method, because constructors come first and make dull entries.

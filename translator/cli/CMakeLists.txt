@@ -13,7 +13,7 @@ set_target_properties(bytelift_command PROPERTIES
 target_compile_definitions(bytelift_command PRIVATE BYTELIFT_VERSION="${PROJECT_VERSION}")
 target_include_directories(bytelift_command SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
 target_link_libraries(bytelift_command PRIVATE
-  bytelift_translator CLI11::CLI11 nlohmann_json::nlohmann_json bytelift_fmt Threads::Threads ${ZIP_LIBRARY})
+  bytelift_check CLI11::CLI11 nlohmann_json::nlohmann_json bytelift_fmt Threads::Threads ${ZIP_LIBRARY})
 bytelift_join_sources(bytelift_command)
 # None of this code is hot, and its header-only libraries are slow to optimise.
 target_compile_options(bytelift_command PRIVATE -O0)

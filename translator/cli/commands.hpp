@@ -2,13 +2,16 @@
 #pragma once
 
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "bytelift/translator/translator.hpp"
+#include "classpath/class_path.hpp"
 #include "options.hpp"
 
 namespace bytelift::cli {
+
+using classpath::ClassPath;
+using classpath::InputError;
 
 struct Stage {
     std::string name;
@@ -21,23 +24,16 @@ struct DeviceExplanation {
     std::vector<std::string> alternatives;
 };
 
-struct Verdict {
-    std::string className;
-    std::variant<KernelInterface, Diagnostic> outcome;
-};
-
-struct CheckReport {
-    std::vector<Verdict> verdicts;
-    std::vector<Diagnostic> unreadable;
-    std::vector<std::string> missingSuperclasses;  ///< Their subclasses might be kernels.
-
-    [[nodiscard]] bool passed() const;
-};
-
 inline TranslationRequest requestFor(const std::string& className, const Options& options) {
     return {
         .className = className, .entry = options.entry, .fastMath = options.fastMath, .unchecked = options.unchecked};
 }
+
+/// Where bytelift.jar lies if it was installed: in the folder above the command.
+std::filesystem::path installedJar();
+
+/// Writes to standard output if `file` is empty.
+void writeOutput(const std::string& file, const std::string& text);
 
 /// emit, ir and explain
 ExitCode printKernel(const Options& options);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "bytelift/internal/schedule.hpp"
-#include "class_path.hpp"
 #include "commands.hpp"
 
 namespace bytelift::cli {

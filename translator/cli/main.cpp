@@ -5,15 +5,14 @@
 #include <system_error>
 
 #include "commands.hpp"
-#include "files.hpp"
-#include "json.hpp"
+#include "report.hpp"
 
 namespace bytelift::cli {
 namespace {
 
 ExitCode refuse(const Diagnostic& diagnostic, const Options& options) {
     if (options.json) {
-        std::cout << failureJson(diagnostic);
+        std::cout << check::failureJson(diagnostic);
     } else {
         const std::string text = render(diagnostic);
         std::cerr << text << (text.ends_with('\n') ? "" : "\n");

@@ -17,6 +17,9 @@ CLI::App* addCommand(CLI::App& app, const std::string& name, const std::string& 
     command->add_flag("--json", options.json, "Print the result or the diagnostics as JSON");
     command->add_flag("--fast-math", options.fastMath, "As if the class had @FastMath");
     command->add_flag("--unchecked", options.unchecked, "As if the class had @Unchecked");
+    command->add_option("--release", options.release, "Read multi-release jars as this Java does (default: the JDK's)")
+        ->type_name("N")
+        ->check(CLI::PositiveNumber);
     return command;
 }
 
@@ -73,6 +76,7 @@ std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments)
 
     CLI::App* check = addCommand(app, "check", "Report on every kernel in jars or folders", options);
     check->add_option("PATH", options.targets, "Jars, folders or .class files (default: the class path)");
+    check->add_flag("--require-kernels", options.requiresKernels, "Fail if there is no kernel at all");
 
     // Java's spellings have one dash, which CLI11 would read as a run of short options.
     std::ranges::replace(arguments, "-cp", "--class-path");

@@ -20,6 +20,8 @@ struct Options {
     bool json = false;
     bool fastMath = false;
     bool unchecked = false;
+    int release = 0;  ///< For multi-release jars. 0 for that of the JDK.
+    bool requiresKernels = false;
     bool assumeProved = false;
     int poclVersion = 0;
     bool eachPass = false;

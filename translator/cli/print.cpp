@@ -1,10 +1,11 @@
 #include <string_view>
 
 #include "bytelift/internal/compiler.hpp"
-#include "class_path.hpp"
+#include "classpath/jdk.hpp"
 #include "commands.hpp"
 #include "explain.hpp"
 #include "json.hpp"
+#include "libzip.hpp"
 
 namespace bytelift::cli {
 namespace {
@@ -12,7 +13,7 @@ namespace {
 /// Fills in the class path and returns the internal name of the class to translate.
 std::string openTarget(const Options& options, ClassPath& classes) {
     const std::string& target = options.targets.front();
-    const bool isFile = isClassFileName(target);
+    const bool isFile = classpath::isClassFileName(target);
     if (isFile) {
         classes.append(target);
     } else if (options.classPaths.empty()) {
@@ -21,8 +22,8 @@ std::string openTarget(const Options& options, ClassPath& classes) {
     for (const std::string& list : options.classPaths) {
         classes.appendList(list);
     }
-    classes.appendInstalledJars();
-    return isFile ? classNameIn(target) : classes.resolve(target);
+    classes.appendInstalledJars(installedJar());
+    return isFile ? classpath::classNameIn(target) : classes.resolve(target);
 }
 
 Target targetFor(const Options& options) {
@@ -66,7 +67,8 @@ std::string irText(TranslationRequest request, ClassPath& classes, const Options
 }  // namespace
 
 ExitCode printKernel(const Options& options) {
-    ClassPath classes;
+    ClassPath classes(libzip(),
+                      options.release > 0 ? options.release : classpath::releaseAt(classpath::findJavaHome()));
     const TranslationRequest request = requestFor(openTarget(options, classes), options);
     writeOutput(options.outputFile, options.command == Options::Command::Explain
                                         ? explanationText(request, classes, options)

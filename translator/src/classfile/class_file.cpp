@@ -73,6 +73,7 @@ ClassFile::ClassFile(std::vector<std::uint8_t> bytes) : bytes_(std::move(bytes))
     fields = readMembers(reader);
     methods = readMembers(reader);
     readAttributes(reader, pool, [&](const std::string& attribute, ByteReader& contents) {
+        attributes[attribute] = ByteReader(contents).take(contents.remaining());
         if (attribute == "SourceFile") sourceFile = pool.utf8(contents.u2());
         if (attribute == "BootstrapMethods") readBootstraps(contents);
         readIfAnnotations(attribute, contents, pool, annotations);

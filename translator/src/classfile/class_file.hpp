@@ -1,6 +1,7 @@
 // The parts of a class file that translation needs (JVM specification, chapter 4).
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -69,6 +70,7 @@ public:
     std::vector<Member> methods;
     std::vector<Annotation> annotations;
     std::vector<Bootstrap> bootstraps;
+    std::map<std::string, Bytes> attributes;
 
 private:
     std::vector<Member> readMembers(ByteReader& reader) const;

@@ -225,7 +225,8 @@ Code decode(const Member& method) {
     removeCoverageProbes(code.instructions, method.owner->pool);
     for (int left = reader.u2(); left > 0; --left) {
         const Code::Span span{reader.u2(), reader.u2()};
-        code.tryBlocks.push_back({span, makesMatchException(code, reader.u2(), method.owner->pool)});
+        const int handlerPc = reader.u2();
+        code.tryBlocks.push_back({span, handlerPc, makesMatchException(code, handlerPc, method.owner->pool)});
         reader.u2();
     }
     readDebugTables(code, reader, method.owner->pool);

@@ -87,6 +87,7 @@ struct Code {
     };
     struct TryBlock {
         Span span;
+        int handlerPc = 0;
         bool guardsPattern = false;  ///< javac's own, round the accessors that a record pattern calls.
     };
     struct Variable {

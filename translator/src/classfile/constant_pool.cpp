@@ -84,7 +84,11 @@ std::int64_t ConstantPool::number(int index) const {
 MemberRef ConstantPool::member(int index) const {
     ByteReader reader = open(index, {Tag::Field, Tag::Method, Tag::InterfaceMethod});
     std::string owner = className(reader.u2());
-    ByteReader nameAndType = open(reader.u2(), {Tag::NameAndType});
+    return memberOf(std::move(owner), reader.u2());
+}
+
+MemberRef ConstantPool::memberOf(std::string owner, int nameAndTypeIndex) const {
+    ByteReader nameAndType = open(nameAndTypeIndex, {Tag::NameAndType});
     return {std::move(owner), utf8(nameAndType.u2()), utf8(nameAndType.u2())};
 }
 

@@ -56,6 +56,7 @@ public:
     ConstantPool() = default;
     explicit ConstantPool(ByteReader& reader);
 
+    [[nodiscard]] int size() const { return static_cast<int>(entries_.size()); }
     [[nodiscard]] Tag tag(int index) const;
     [[nodiscard]] std::string utf8(int index) const;
     [[nodiscard]] std::string className(int index) const;
@@ -64,6 +65,7 @@ public:
     /// An int or long with its sign, or the bits of a float or double.
     [[nodiscard]] std::int64_t number(int index) const;
     [[nodiscard]] MemberRef member(int index) const;
+    [[nodiscard]] MemberRef memberOf(std::string owner, int nameAndTypeIndex) const;
     [[nodiscard]] MethodHandle methodHandle(int index) const;
     [[nodiscard]] DynamicRef dynamic(int index) const;
 

@@ -27,6 +27,14 @@ bool WorkLimit::isReached() {
     return meter.isRunning && meter.steps > limits::kWork;
 }
 
+SeparateWork::SeparateWork() : wasRunning_(meter.isRunning), steps_(meter.steps) {
+    meter = {};
+}
+
+SeparateWork::~SeparateWork() {
+    meter = {wasRunning_, steps_};
+}
+
 void spend(std::uint64_t steps) {
     meter.steps += steps;
     if (WorkLimit::isReached()) {

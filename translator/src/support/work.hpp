@@ -20,6 +20,19 @@ private:
     bool isOutermost_;
 };
 
+/// While one exists, its thread's steps do not count towards a WorkLimit that was made before it.
+class SeparateWork {
+public:
+    SeparateWork();
+    SeparateWork(const SeparateWork&) = delete;
+    SeparateWork& operator=(const SeparateWork&) = delete;
+    ~SeparateWork();
+
+private:
+    bool wasRunning_;
+    std::uint64_t steps_;
+};
+
 /// Refuses the kernel once the limit is reached, and from then on.
 void spend(std::uint64_t steps);
 

@@ -9,7 +9,8 @@ import java.util.logging.SimpleFormatter;
 
 /** The application's logging, as {@link System.Logger} reaches it. */
 final class AppLogger {
-    private static final String NAME = "dev.bytelift";
+    /** The space is there so that shading does not rename it. */
+    private static final String NAME = " dev.bytelift".strip();
 
     private AppLogger() {
     }

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.cli;
 
+import java.util.List;
 import java.util.Objects;
 
 /** What {@code java -jar bytelift.jar} runs. */
@@ -7,6 +8,7 @@ public final class Main {
     private static final String USAGE = """
             Usage: java -jar bytelift.jar COMMAND
 
+              check     Report on every kernel in jars or folders. It needs no OpenCL. See check --help.
               devices   List the OpenCL devices and their limits.
               doctor    Check the set-up, test each device, and say what to install or change.
                         Exits with 1 when no OpenCL device works.
@@ -17,6 +19,9 @@ public final class Main {
     }
 
     public static void main(String[] arguments) throws InterruptedException {
+        if (arguments.length > 0 && arguments[0].equals("check")) {
+            System.exit(Check.run(List.of(arguments).subList(1, arguments.length), System.out, System.err));
+        }
         switch (arguments.length == 1 ? arguments[0] : "") {
             case "devices" -> System.out.print(DeviceList.text());
             case "doctor" -> System.exit(new Doctor(new Findings(System.out)).examine() ? 0 : 1);

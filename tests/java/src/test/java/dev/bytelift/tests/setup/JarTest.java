@@ -91,15 +91,15 @@ class JarTest {
     }
 
     @Test
-    void theNativeLibraryNeedsLibcAndTheLoaderAndExportsJniAlone() throws Exception {
+    void theNativeLibraryNeedsOnlyLibcAndExportsJniAlone() throws Exception {
         assumeTrue(new Command("readelf", "--version").works(), "binutils are not installed");
         Path library = folder.resolve("library.so");
         try (ZipFile jar = new ZipFile(JAR.toFile())) {
             Files.copy(jar.getInputStream(jar.stream().filter(entry -> entry.getName().endsWith(".so")).findAny()
                     .orElseThrow()), library);
         }
-        Set<String> allowed = Set.of("libOpenCL", "libc", "libm", "libdl", "libpthread", "librt", "ld");
-        new Command("readelf", "--dynamic", library).expect(0, "libOpenCL.so.1").lines()
+        Set<String> allowed = Set.of("libc", "libm", "libdl", "libpthread", "librt", "ld");
+        new Command("readelf", "--dynamic", library).expect(0, "libc.so").lines()
                 .filter(line -> line.contains("NEEDED")).map(line -> line.replaceAll(".*\\[(\\w+).*", "$1"))
                 .forEach(needed -> assertTrue(allowed.contains(needed), needed));
         assertEquals(List.of(), new Command("nm", "--dynamic", "--defined-only", library).expect(0, " Java_").lines()

@@ -1,4 +1,4 @@
-// Whole files in and out, with errors that name the file and the cause.
+// Reads whole files, with errors that name the file and the cause.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-namespace bytelift::cli {
+namespace bytelift::classpath {
 
 using Bytes = std::vector<std::uint8_t>;
 
@@ -23,7 +23,4 @@ public:
 
 Bytes readClassFile(const std::filesystem::path& file);
 
-/// Writes to standard output if `file` is empty.
-void writeOutput(const std::string& file, const std::string& text);
-
-}  // namespace bytelift::cli
+}  // namespace bytelift::classpath

@@ -1,0 +1,32 @@
+// Reads jars through dev.bytelift.internal.cli.Jars, since the native library may depend on no zip library.
+#pragma once
+
+#include <jni.h>
+
+#include "classpath/zip.hpp"
+#include "host/caller_thread.hpp"
+
+namespace bytelift::jni {
+
+/// For work that `caller` runs elsewhere. Java closes what was opened.
+class JavaZips : public classpath::ZipOpener {
+public:
+    JavaZips(JNIEnv* env, jobject jars, CallerThread& caller) : env_(env), jars_(jars), caller_(caller) {}
+
+    std::unique_ptr<classpath::Zip> openFile(const std::filesystem::path& file) override;
+    std::unique_ptr<classpath::Zip> openBytes(classpath::Bytes bytes) override;
+
+private:
+    class Opened;
+
+    /// Calls the method on the Java thread with what `argument` makes, and gives the result to `take`.
+    template <typename Argument, typename Take>
+    void call(const char* name, const char* descriptor, Argument argument, Take take);
+
+    JNIEnv* env_;
+    jobject jars_;
+    CallerThread& caller_;
+    int count_ = 0;
+};
+
+}  // namespace bytelift::jni

@@ -1,0 +1,283 @@
+// Each class that can reach a path is tried at least once. A refusal stands unless a launch could avoid it: by smaller
+// numbers, by a flag or a null that turns the code off, or by not holding a class that was only guessed.
+#include "kernels/judge.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "classfile/descriptor.hpp"
+#include "support/limits.hpp"
+#include "support/text.hpp"
+
+namespace bytelift::check {
+namespace {
+
+constexpr int kMostScenarios = 500;
+constexpr std::size_t kMostSwitches = 24;
+
+struct Attempt {
+    SupposedFacts facts;
+    std::optional<KernelInterface> kernel;
+    Diagnostic refusal;
+};
+
+bool isRecursion(const Diagnostic& refusal) {
+    return std::ranges::count_if(refusal.stack, [&](const JavaFrame& frame) {
+               return frame.className == refusal.stack[0].className && frame.method == refusal.stack[0].method;
+           }) >= limits::kRecursionDepth / 2;
+}
+
+/// Whether it still does something, and nothing in it stumbles over a null.
+bool isUnharmed(const KernelInterface& kernel) {
+    return std::ranges::any_of(kernel.buffers, &Buffer::mayWrite) &&
+           std::ranges::none_of(kernel.failureSites, [](const Site& site) {
+               return site.recipe.owner == "java/lang/NullPointerException" || site.recipe.text == "requireNonNull";
+           });
+}
+
+bool mentions(const Recipe& recipe, const std::string& text) {
+    return recipe.text == text ||
+           std::ranges::any_of(recipe.parts, [&](const Recipe& part) { return mentions(part, text); });
+}
+
+void addDiagnostic(std::vector<Diagnostic>& diagnostics, const Diagnostic& added) {
+    const auto same = [&](const Diagnostic& each) { return render(each) == render(added); };
+    if (std::ranges::none_of(diagnostics, same)) diagnostics.push_back(added);
+}
+
+class Judge {
+public:
+    Judge(const Setting& setting, const TranslationRequest& request, Verdict& verdict)
+        : setting_(setting), request_(request), verdict_(verdict) {}
+
+    bool run() {
+        pending_.emplace_back();
+        for (int count = 0; !pending_.empty(); pending_.pop_front()) {
+            if (++count > kMostScenarios) {
+                doubt("it may hold objects of more classes than the check tries");
+                break;
+            }
+            examine(pending_.front());
+        }
+        if (!refusals_.empty() || (!guessedRefusals_.empty() && !someTranslate_)) {
+            verdict_.outcome = Outcome::Refused;
+            verdict_.diagnostics = refusals_.empty() ? guessedRefusals_ : refusals_;
+        } else {
+            verdict_.outcome = doubts_.empty() && verdict_.interface ? Outcome::Translates : Outcome::Undecided;
+            verdict_.diagnostics = doubts_;
+        }
+        return isRelevant_;
+    }
+
+private:
+    [[nodiscard]] Attempt attempt(const Scenario& scenario) const {
+        Attempt tried{SupposedFacts(setting_, scenario)};
+        try {
+            const Translation translation = translate(request_, setting_.standIns, &tried.facts);
+            // Printing can refuse a kernel too.
+            static_cast<void>(translation.openCl({}));
+            tried.kernel = translation.interface();
+            tried.kernel->compiler = nullptr;
+        } catch (const TranslationError& error) {
+            tried.refusal = error.diagnostic();
+        } catch (const classpath::InputError& error) {
+            tried.refusal = {Diagnostic::Kind::BadInput, error.what()};
+        }
+        std::erase_if(tried.refusal.stack, [](const JavaFrame& frame) {
+            return frame.className.starts_with("dev/bytelift/internal/Launch$") ||
+                   frame.className.find("$$Lambda$") != std::string::npos;
+        });
+        if (tried.refusal.stack.empty() && setting_.body) tried.refusal.stack = {verdict_.place};
+        return tried;
+    }
+
+    void doubt(const std::string& reason) { addDiagnostic(doubts_, {.reason = reason, .stack = {verdict_.place}}); }
+
+    void doubt(Diagnostic refusal, const std::string& condition) {
+        refusal.reason = "it falls back " + condition + ": " + refusal.reason;
+        addDiagnostic(doubts_, refusal);
+    }
+
+    template <typename Test>
+    static std::string pathsWhere(const SupposedFacts& facts, Test test) {
+        std::string list;
+        for (PathId id = 0; id < std::ssize(facts.paths()); ++id) {
+            if (std::invoke(test, facts.paths()[id])) list += (list.empty() ? "" : " and ") + facts.describe(id);
+        }
+        return list;
+    }
+
+    void examine(Scenario scenario) {
+        const Attempt large = attempt(scenario);
+        if (!holdsTargets(large.facts)) return queueOtherClasses(large.facts);
+        isRelevant_ = true;
+        const std::string numbers = pathsWhere(large.facts, &SupposedFacts::Path::isNumberAskedFor);
+        if (large.kernel || numbers.empty()) return conclude(large);
+        scenario.hasSmallNumbers = true;
+        const Attempt small = attempt(scenario);
+        if (small.kernel || render(small.refusal) != render(large.refusal)) {
+            doubt(
+                {.reason = isRecursion(large.refusal) ? "a recursion must stay shallow" : "a new array must stay small",
+                 .stack = large.refusal.stack},
+                "for large values or lengths of " + numbers);
+        }
+        conclude(small);
+    }
+
+    void conclude(const Attempt& tried) {
+        queueOtherClasses(tried.facts);
+        if (!tried.kernel) return weighRefusal(tried);
+        if (queueCasts(tried)) return;
+        someTranslate_ = true;
+        if (!verdict_.interface) verdict_.interface = tried.kernel;
+        for (const Assumption& assumption : tried.kernel->assumptions) {
+            if (assumption.kind == Assumption::Kind::Classes && !assumption.classes.empty() &&
+                setting_.standIns.isUnknown(assumption.classes[0])) {
+                doubt("only a launch knows the class of " + tried.facts.describe(assumption.path) +
+                      ", which is declared as " + dotted(tried.facts.paths()[assumption.path].type));
+            }
+        }
+    }
+
+    void queueOtherClasses(const SupposedFacts& facts) {
+        Scenario same = facts.scenario();
+        same.hasSmallNumbers = false;
+        for (const SupposedFacts::Path& at : facts.paths()) {
+            if (at.candidates.empty()) continue;
+            const Candidate& chosen = at.candidates[at.chosen];
+            covered_.insert(coverageKey(at, chosen.className));
+            for (const Candidate& other : at.candidates) {
+                if (!covered_.insert(coverageKey(at, other.className)).second) continue;
+                pending_.push_back(same);
+                pending_.back().classes[at.key] = other.className;
+            }
+        }
+    }
+
+    /// By field and not by path, so that a recursive structure ends.
+    static std::string coverageKey(const SupposedFacts::Path& at, const std::string& className) {
+        return at.path.owner + ";" + at.path.name + ";" + at.type + ";" +
+               className.substr(0, className.find("$$Unknown"));
+    }
+
+    [[nodiscard]] bool holdsTargets(const SupposedFacts& facts) const {
+        return !setting_.isLibrarys || std::ranges::any_of(facts.paths(), [&](const SupposedFacts::Path& at) {
+            return !at.candidates.empty() && isFromTargets(at.candidates[at.chosen]);
+        });
+    }
+
+    [[nodiscard]] bool isFromTargets(const Candidate& candidate) const {
+        return std::ranges::any_of(candidate.origins, [&](const Origin& origin) {
+            return origin.place.method != nullptr && setting_.program.isTarget(origin.place.method->owner->name);
+        });
+    }
+
+    /// An object of unknown class that is cast is tried again as what it is cast to.
+    bool queueCasts(const Attempt& tried) {
+        bool isRetried = false;
+        for (const SupposedFacts::Path& at : tried.facts.paths()) {
+            if (at.candidates.empty() || !setting_.standIns.isUnknown(at.candidates[at.chosen].className)) continue;
+            for (const Site& site : tried.kernel->failureSites) {
+                if (site.recipe.kind != Recipe::Kind::BadCast ||
+                    !mentions(site.recipe, at.candidates[at.chosen].className) ||
+                    !covered_.insert("cast " + coverageKey(at, site.recipe.owner)).second)
+                    continue;
+                pending_.push_back(tried.facts.scenario());
+                pending_.back().hasSmallNumbers = false;
+                pending_.back().types[at.key] = site.recipe.owner;
+                isRetried = true;
+            }
+        }
+        return isRetried;
+    }
+
+    void weighRefusal(const Attempt& tried) {
+        const Diagnostic& refusal = tried.refusal;
+        const SupposedFacts& facts = tried.facts;
+        if (lacksJdk(refusal)) {
+            someTranslate_ = true;
+            return addDiagnostic(doubts_, {.reason = "this uses a class of the JDK, and the check found no JDK to read",
+                                           .advice = "Set JAVA_HOME.",
+                                           .stack = refusal.stack});
+        }
+        if (const std::string condition = conditionOf(tried); !condition.empty()) {
+            someTranslate_ = true;
+            return doubt(refusal, condition);
+        }
+        std::string guesses;
+        for (PathId id = 0; id < std::ssize(facts.paths()); ++id) {
+            const SupposedFacts::Path& at = facts.paths()[id];
+            if (at.candidates.size() > 1 && at.candidates[at.chosen].isGuess) {
+                guesses += (guesses.empty() ? "if " : " and ") + facts.describe(id) + " is a " +
+                           dotted(at.candidates[at.chosen].className);
+            }
+        }
+        addDiagnostic(guesses.empty() ? refusals_ : guessedRefusals_, refusal);
+        if (!guesses.empty()) doubt(refusal, guesses);
+    }
+
+    [[nodiscard]] bool lacksJdk(const Diagnostic& refusal) const {
+        return !setting_.program.hasJdk() && (refusal.reason.starts_with("cannot find class java.") ||
+                                              refusal.reason.ends_with("its class is not on the class path"));
+    }
+
+    /// Under what condition a launch meets the refusal. Empty if it always does.
+    [[nodiscard]] std::string conditionOf(const Attempt& tried) const {
+        const SupposedFacts& facts = tried.facts;
+        if (isRecursion(tried.refusal) && (facts.scenario().hasSmallNumbers || facts.followsLinks()))
+            return "unless its fields end the recursion early";
+        if (tried.refusal.kind != Diagnostic::Kind::Unsupported) return "";
+        if (someFlagsAvoid(facts)) return "for some values of " + pathsWhere(facts, &SupposedFacts::Path::isFlag);
+        std::size_t tries = 0;
+        // The refused code is most likely about what was read last.
+        for (auto id = static_cast<PathId>(facts.paths().size()) - 1; id > 0 && tries < kMostSwitches; --id) {
+            if (facts.paths()[id].candidates.empty() || facts.paths()[id].path.inHeap()) continue;
+            ++tries;
+            Scenario scenario = facts.scenario();
+            scenario.nullPath = facts.paths()[id].key;
+            if (const Attempt without = attempt(scenario); without.kernel && isUnharmed(*without.kernel))
+                return "unless " + facts.describe(id) + " is null";
+        }
+        return "";
+    }
+
+    [[nodiscard]] bool someFlagsAvoid(const SupposedFacts& facts) const {
+        std::size_t tries = 0;
+        return someFlagsAvoid(facts, tries);
+    }
+
+    /// Fixes the flag that was read last to each value in turn, and goes on with those that the translator then meets.
+    bool someFlagsAvoid(const SupposedFacts& facts, std::size_t& tries) const {
+        const auto open = std::find_if(facts.paths().rbegin(), facts.paths().rend(), [&](const auto& at) {
+            return at.isFlag && !facts.scenario().flags.contains(at.key);
+        });
+        if (open == facts.paths().rend()) return false;
+        for (const bool value : {false, true}) {
+            if (++tries > kMostSwitches) return false;
+            Scenario scenario = facts.scenario();
+            scenario.flags[open->key] = value;
+            const Attempt tried = attempt(scenario);
+            if (tried.kernel || someFlagsAvoid(tried.facts, tries)) return true;
+        }
+        return false;
+    }
+
+    const Setting& setting_;
+    const TranslationRequest& request_;
+    Verdict& verdict_;
+    std::deque<Scenario> pending_;
+    std::set<std::string> covered_;
+    std::vector<Diagnostic> refusals_;
+    std::vector<Diagnostic> guessedRefusals_;
+    std::vector<Diagnostic> doubts_;
+    bool someTranslate_ = false;
+    bool isRelevant_ = false;
+};
+
+}  // namespace
+
+bool judge(const Setting& setting, const TranslationRequest& request, Verdict& verdict) {
+    return Judge(setting, request, verdict).run();
+}
+
+}  // namespace bytelift::check
