@@ -13,6 +13,7 @@
   <modules>
     <module>java/core</module>
     <module>java/aparapi</module>
+    <module>java/maven-plugin</module>
     <module>samples</module>
     <module>bench</module>
     <module>tests/java</module>

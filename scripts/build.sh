@@ -57,7 +57,7 @@ build_java() {
     local stamp=build/java-inputs/${1//\//-}
     if [[ ! -f $stamp || $(<"$stamp") != "$(java_inputs "$1")" ]] || ! refresh_native_library; then
         say "Building the Java"
-        mkdir -p build/java-inputs {java/core,java/aparapi,samples,bench,tests/java}/target
+        mkdir -p build/java-inputs {java/core,java/aparapi,java/maven-plugin,samples,bench,tests/java}/target
         rm -f "$stamp"
         java_inputs "$1" >"$stamp.part"
         maven package -DskipTests --projects "$1" --also-make
