@@ -1,6 +1,7 @@
 #include "flow/origins.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "classfile/descriptor.hpp"
 #include "support/work.hpp"
@@ -295,6 +296,7 @@ bool Tracer::mayCall(Place place, const MemberRef& named, const Member& method) 
         !classes.isSubtype(owner, named.owner) || program_.at(place).opcode == Opcode::InvokeSpecial)
         return false;
     if (!program_.at(place).isInvoke() || program_.at(place).opcode == Opcode::InvokeDynamic) return true;
+    if (!isWithinReach(place, named.owner, *method.owner)) return false;
     // The JDK's interfaces have too many implementations to suspect each call whose receiver is unknown.
     return std::ranges::any_of(trace(operand(place, 0, nullptr)), [&](const Origin& receiver) {
         return receiver.kind == Origin::Kind::Unknown ? !named.owner.starts_with("java/")
@@ -306,17 +308,45 @@ void Tracer::addPassed(Place use, int parameter, std::vector<PassedValue>& calls
     const std::optional<LambdaFactory> lambda = program_.lambdaAt(use);
     if (lambda && lambda->body.kind == HandleKind::Constructor) --parameter;
     if (!lambda || parameter < captureCount(*lambda)) return calls.push_back({use, operand(use, parameter, nullptr)});
-    const std::size_t before = calls.size();
-    for (const Place call : program_.usesOf(lambda->methodName, lambda->methodDescriptor)) {
+    // Looking for a lambda's calls may be hopeless, and must leave the steps to follow those that it did find.
+    const bool isOutermost = !std::exchange(isLookingForCalls_, true);
+    const int stepsBefore = steps_;
+    const std::size_t callsBefore = calls.size();
+    for (const Place call : possibleCalls(use, *lambda)) {
         ++steps_;
-        if (isExhausted()) return calls.push_back({use, {}, true});
-        if (program_.at(call).opcode != Opcode::InvokeInterface ||
-            !program_.classes().isSubtype(lambda->interface, program_.memberAt(call).value().owner))
-            continue;
-        if (std::ranges::count(trace(operand(call, 0, nullptr)), use, &Origin::place) > 0)
+        if (isExhausted()) break;
+        if (isCallOf(call, use, *lambda))
             calls.push_back({call, operand(call, 1 + parameter - captureCount(*lambda), nullptr)});
     }
-    if (calls.size() == before) calls.push_back({use, {}, true});
+    if (calls.size() == callsBefore || isExhausted()) calls.push_back({use, {}, true});
+    if (isOutermost) {
+        isLookingForCalls_ = false;
+        steps_ = stepsBefore;
+    }
+}
+
+/// The nearest first.
+std::vector<Place> Tracer::possibleCalls(Place made, const LambdaFactory& lambda) {
+    std::vector<Place> calls = program_.usesOf(lambda.methodName, lambda.methodDescriptor);
+    std::erase_if(calls, [&](Place call) { return !isWithinReach(call, lambda.interface, *made.method->owner); });
+    std::stable_partition(calls.begin(), calls.end(),
+                          [&](Place call) { return call.method->owner == made.method->owner; });
+    return calls;
+}
+
+bool Tracer::isCallOf(Place call, Place made, const LambdaFactory& lambda) {
+    try {
+        return program_.at(call).opcode == Opcode::InvokeInterface &&
+               program_.classes().isSubtype(lambda.interface, program_.memberAt(call).value().owner) &&
+               std::ranges::count(trace(operand(call, 0, nullptr)), made, &Origin::place) > 0;
+    } catch (const TranslationError&) {
+        return false;
+    }
+}
+
+/// Every library calls the JDK's interfaces, so their calls count only in the jar or folder of the implementation.
+bool Tracer::isWithinReach(Place call, const std::string& interface, const classfile::ClassFile& implementation) const {
+    return !interface.starts_with("java/") || program_.lieTogether(call.method->owner->name, implementation.name);
 }
 
 std::vector<PassedValue> Tracer::callsOf(const Member& method, int parameter) {

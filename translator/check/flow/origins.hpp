@@ -74,6 +74,10 @@ private:
     Values storedByConstructor(const Member& field, const Origin& object);
     bool mayCall(Place place, const MemberRef& named, const Member& method);
     void addPassed(Place use, int parameter, std::vector<PassedValue>& calls);
+    std::vector<Place> possibleCalls(Place made, const LambdaFactory& lambda);
+    bool isCallOf(Place call, Place made, const LambdaFactory& lambda);
+    [[nodiscard]] bool isWithinReach(Place call, const std::string& interface,
+                                     const classfile::ClassFile& implementation) const;
     [[nodiscard]] bool isExhausted() const;
 
     Program& program_;
@@ -81,6 +85,7 @@ private:
     std::map<Values, Origins> answers_;
     std::set<Values> open_;
     int steps_ = 0;
+    bool isLookingForCalls_ = false;
 };
 
 }  // namespace bytelift::check

@@ -93,6 +93,12 @@ bool Program::isTarget(const std::string& className) const {
     return found != indexed_.end() && found->second.isTarget;
 }
 
+bool Program::lieTogether(const std::string& className, const std::string& other) const {
+    const auto first = indexed_.find(className);
+    const auto second = indexed_.find(other);
+    return first != indexed_.end() && second != indexed_.end() && first->second.container == second->second.container;
+}
+
 std::vector<std::string> Program::concreteSubtypes(const std::string& className) const {
     std::set<std::string> all{className};
     for (std::vector<const std::string*> pending{&className}; !pending.empty();) {

@@ -40,6 +40,7 @@ public:
     };
     [[nodiscard]] const std::map<std::string, Indexed>& indexed() const { return indexed_; }
     [[nodiscard]] bool isTarget(const std::string& className) const;
+    [[nodiscard]] bool lieTogether(const std::string& className, const std::string& other) const;
 
     /// What could not be read of the targets.
     [[nodiscard]] const std::vector<Diagnostic>& unreadable() const { return unreadable_; }

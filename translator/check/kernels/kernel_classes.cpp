@@ -42,6 +42,8 @@ void checkKernelClasses(Setting setting, TranslationRequest options, Report& rep
         const bool isKernel = unlessUnreadable(verdict, [&, &name = name, &indexed = indexed] {
             if (!descendsFromKernel(program, indexed.superName, missing)) return false;
             verdict.place = {name, options.entry, program.classes().require(name).sourceFile};
+            const Member* entry = program.classes().require(name).findMethod(options.entry, "()V");
+            if (entry != nullptr && !entry->code.empty()) verdict.place = program.frameOf({entry, 0});
             setting.className = options.className = name;
             judge(setting, options, verdict);
             return true;

@@ -127,6 +127,23 @@ class CheckTest {
     }
 
     @Test
+    void aLambdaThatLaunchesIsFollowedAmongManyCallsOfItsInterface() throws IOException {
+        StringBuilder noise = new StringBuilder();
+        for (int i = 0; i < 400; i++) {
+            noise.append("void m%d(Consumer<Consumer<Object>> c) { c.accept(null); m%d(d -> d.accept(c)); }"
+                    .formatted(i, (i + 1) % 400));
+        }
+        Path classes = Sources.compile(home.resolve("crowded"), Jvm.classPath(), "Crowded", IMPORTS + "class Busy {"
+                + noise + """
+                }
+                class Crowded {
+                    void via(Consumer<IntConsumer> loop, double[] a) { loop.accept(i -> a[i] = Math.random()); }
+                    void f() { via(body -> Parallel.forEach(4, body), null); }
+                }""");
+        Run.byCommand(classes).expect(1, "refused Crowded.lambda$via$");
+    }
+
+    @Test
     void anyFunctionalParameterOfParallelCounts() throws IOException {
         Path future = Sources.compile(home.resolve("future"), "", "Parallel", """
                 package dev.bytelift;

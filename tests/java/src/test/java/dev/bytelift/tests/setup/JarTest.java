@@ -139,6 +139,13 @@ class JarTest {
     }
 
     @Test
+    void aPreloadedOpenClComesBeforeTheLoader() throws Exception {
+        assumeTrue(new Command("oclgrind", "--version").works(), "Oclgrind is not installed");
+        new Command("oclgrind", JAVA, NO_FALLBACK, "-Dbytelift.device=oclgrind", "-cp", CLASS_PATH, SAMPLE)
+                .expect(0, ANSWER);
+    }
+
+    @Test
     void onAnotherPlatformThereIsOneWarning() throws Exception {
         assertFallsBack(new Command(JAVA, "-Dos.arch=riscv64", "-cp", CLASS_PATH, SAMPLE),
                 "no native library for linux-riscv64");
