@@ -3,10 +3,12 @@
 option(BYTELIFT_SANITIZED "This is the build of scripts/fuzz" OFF)
 
 set(cli ${PROJECT_SOURCE_DIR}/translator/cli)
-add_library(fuzz_support STATIC EXCLUDE_FROM_ALL ${cli}/libzip.cpp)
-target_include_directories(fuzz_support PUBLIC ${cli} ${PROJECT_SOURCE_DIR}/translator/src)
+set(check ${PROJECT_SOURCE_DIR}/translator/check)
+file(GLOB class_path CONFIGURE_DEPENDS ${check}/classpath/*.cpp)
+add_library(fuzz_support STATIC EXCLUDE_FROM_ALL ${cli}/libzip.cpp ${class_path})
+target_include_directories(fuzz_support PUBLIC ${cli} ${check} ${PROJECT_SOURCE_DIR}/translator/src)
 target_include_directories(fuzz_support SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
-target_link_libraries(fuzz_support PUBLIC bytelift_check ${ZIP_LIBRARY})
+target_link_libraries(fuzz_support PUBLIC bytelift_translator ${ZIP_LIBRARY})
 bytelift_join_sources(fuzz_support)
 
 set(fuzzers class_file_fuzzer jar_fuzzer translator_fuzzer)
@@ -17,7 +19,7 @@ foreach(fuzzer ${fuzzers})
 endforeach()
 
 if(BYTELIFT_SANITIZED)
-  foreach(target bytelift_translator bytelift_interface bytelift_check fuzz_support)
+  foreach(target bytelift_translator bytelift_interface fuzz_support)
     # Edges alone guide the search, because tracing comparisons is slow.
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth)
   endforeach()

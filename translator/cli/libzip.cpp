@@ -12,6 +12,7 @@ namespace {
 using classpath::Bytes;
 using classpath::InputError;
 
+constexpr std::size_t kPieceBytes = std::size_t{1} << 20;
 constexpr std::size_t kEndRecordBytes = 22;
 constexpr std::size_t kLocatorBytes = 20;
 constexpr std::size_t kLargeEndRecordBytes = 56;
@@ -70,12 +71,17 @@ public:
         const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(archive_.get(), index, 0),
                                                                         zip_fclose);
         if (!stream) throw InputError(zip_strerror(archive_.get()));
-        // Reading past the end is what makes libzip compare the checksum.
-        Bytes bytes(statusOf(index).size + 1);
-        const zip_int64_t count = zip_fread(stream.get(), bytes.data(), bytes.size());
-        if (count < 0 || zip_fread(stream.get(), &bytes.back(), 1) < 0)
-            throw InputError(zip_file_strerror(stream.get()));
-        bytes.resize(count);
+        // In pieces, since the size may be a lie. Reading past the end is what makes libzip compare the checksum.
+        const std::uint64_t size = statusOf(index).size;
+        Bytes bytes;
+        for (zip_int64_t count = 1; count > 0;) {
+            const std::size_t filled = bytes.size();
+            if (filled > size) throw InputError("it is larger than the jar says");
+            bytes.resize(filled + std::min<std::uint64_t>(size - filled + 1, kPieceBytes));
+            count = zip_fread(stream.get(), &bytes[filled], bytes.size() - filled);
+            if (count < 0) throw InputError(zip_file_strerror(stream.get()));
+            bytes.resize(filled + count);
+        }
         return bytes;
     }
 

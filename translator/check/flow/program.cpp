@@ -120,9 +120,9 @@ const std::vector<Place>& Program::usesOf(const std::string& name, const std::st
     const auto [entry, isNew] = uses_.try_emplace({name, descriptor});
     if (!isNew) return entry->second;
     std::set<std::string> users;
-    for (const auto& [hash, user] :
-         std::ranges::equal_range(mentions_, hashOf(name, descriptor), {}, [](const auto& each) { return each.first; }))
-        users.insert(*user);
+    const std::size_t hash = hashOf(name, descriptor);
+    auto mention = std::ranges::partition_point(mentions_, [&](const auto& each) { return each.first < hash; });
+    for (; mention != mentions_.end() && mention->first == hash; ++mention) users.insert(*mention->second);
     for (const std::string& user : users) {
         const SeparateWork separate;
         try {

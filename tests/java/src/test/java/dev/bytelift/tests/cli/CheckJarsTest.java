@@ -132,6 +132,25 @@ class CheckJarsTest {
                 .expect(1, "c.jar!/BOOT-INF/lib/k.jar!/K.class: this is not a class file");
     }
 
+    @ParameterizedTest
+    @CsvSource({"K.class, 16, 1, K.class: CRC error", "K.class, 24, 9, cannot read",
+        "BOOT-INF/lib/k.jar, 24, -16, unpack to more than 2 GiB"})
+    void anEntryThatBeliesTheDirectoryIsRefused(String name, int field, int value, String message) throws IOException {
+        ByteBuffer jar = ByteBuffer.wrap(zip(name, kernel)).order(ByteOrder.LITTLE_ENDIAN);
+        jar.putInt(jar.getInt(jar.limit() - 6) + field, value);
+        Path file = write("a.jar", jar.array());
+        Run.byCommand(file).expect(1, message);
+        Run.byJar(file).expect(1, message);
+    }
+
+    @Test
+    void aFileWithNoArchiveIsRefused() throws IOException {
+        for (byte[] bytes : new byte[][] {{}, SCRIPT, Arrays.copyOf(zip("K.class", kernel), 200)}) {
+            Run.byCommand(write("a.jar", bytes)).expect(1, "a.jar as a jar");
+            Run.byJar(folder.resolve("a.jar")).expect(1, "a.jar as a jar");
+        }
+    }
+
     @Test
     void behindAScriptWhetherOrNotTheOffsetsCountIt() throws IOException {
         byte[] jar = behindScript(zip("K.class", kernel, "H.class", good));

@@ -48,7 +48,8 @@ class CheckTest {
 
     static List<Program> programs() throws IOException {
         try (InputStream in = CheckTest.class.getResourceAsStream("programs.txt")) {
-            return Stream.of(new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\n=== ")).skip(1).map(text -> {
+            String[] parts = new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\n=== ");
+            return Stream.of(parts).skip(1).map(text -> {
                 List<String> heading = List.of(text.substring(0, text.indexOf('\n')).split(" \\| "));
                 return new Program(heading.get(0), heading.get(1), heading.subList(2, heading.size()),
                         text.substring(text.indexOf('\n') + 1).replace("BAD", "(int) Math.random()"));
@@ -76,7 +77,8 @@ class CheckTest {
     @MethodSource("programs")
     void agreesWithALaunch(Program program) throws Exception {
         boolean isRefused = program.verdicts().contains("refused");
-        Run run = Run.check(classesOf(program.name())).expect(isRefused ? 1 : 0, program.texts().toArray(String[]::new));
+        Run run = Run.check(classesOf(program.name()))
+                .expect(isRefused ? 1 : 0, program.texts().toArray(String[]::new));
         assertEquals(program.verdicts(), run.verdicts(), run.output());
         if (!program.body().contains("static void run()")) {
             return;
