@@ -3,8 +3,10 @@
 option(BYTELIFT_SANITIZED "This is the build of scripts/fuzz" OFF)
 
 set(cli ${PROJECT_SOURCE_DIR}/translator/cli)
-add_library(fuzz_support STATIC EXCLUDE_FROM_ALL ${cli}/class_path.cpp ${cli}/files.cpp)
-target_include_directories(fuzz_support PUBLIC ${cli} ${PROJECT_SOURCE_DIR}/translator/src)
+set(check ${PROJECT_SOURCE_DIR}/translator/check)
+file(GLOB class_path CONFIGURE_DEPENDS ${check}/classpath/*.cpp)
+add_library(fuzz_support STATIC EXCLUDE_FROM_ALL ${cli}/libzip.cpp ${class_path})
+target_include_directories(fuzz_support PUBLIC ${cli} ${check} ${PROJECT_SOURCE_DIR}/translator/src)
 target_include_directories(fuzz_support SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
 target_link_libraries(fuzz_support PUBLIC bytelift_translator ${ZIP_LIBRARY})
 bytelift_join_sources(fuzz_support)
