@@ -11,11 +11,11 @@ namespace bytelift::testing {
 namespace {
 
 constexpr int kItems = 1 << 20;
-constexpr std::int64_t kBytes = std::int64_t{kItems} * 4;
+constexpr std::int64_t kArrayBytes = std::int64_t{kItems} * 4;
 
 /// The sample kernel, which reads `in` and overwrites `out`, over all of both.
 struct Example {
-    explicit Example(std::array<HostArray, 2> given = {{{kBytes}, {kBytes}}}) : arrays(given) {
+    explicit Example(std::array<HostArray, 2> given = {{{kArrayBytes}, {kArrayBytes}}}) : arrays(given) {
         config.localSize = {256, 1, 1};
         config.threads = gridsOfItems(request.shape.globalSize);
         config.grid = gridOf(request.shape.globalSize, config.localSize);
@@ -44,13 +44,13 @@ TEST_CASE("a plan of copies moves inputs up and results down, and leaves a resid
     const Example plain;
     const LaunchPlan plan = planCopies(plain.operands, plain.config);
     CHECK(plan.isPlain());
-    CHECK(plan.placements[0].upload.size() == kBytes);
+    CHECK(plan.placements[0].upload.size() == kArrayBytes);
     CHECK(plan.placements[0].download.empty());
     CHECK(plan.placements[1].upload.empty());
-    CHECK(plan.placements[1].download.size() == kBytes);
+    CHECK(plan.placements[1].download.size() == kArrayBytes);
 
     const ResidentPtr resident = makeResident();
-    const Example kept({{{kBytes}, {kBytes, nullptr, resident.get(), Sync::Explicit}}});
+    const Example kept({{{kArrayBytes}, {kArrayBytes, nullptr, resident.get(), Sync::Explicit}}});
     const Placement result = planCopies(kept.operands, kept.config).placements[1];
     CHECK(result.place == Place::Resident);
     CHECK(result.download.empty());
@@ -58,37 +58,37 @@ TEST_CASE("a plan of copies moves inputs up and results down, and leaves a resid
 
 TEST_CASE("a plan in place pins only when it may, and never uses a mapped file") {
     alignas(4) std::array<std::byte, 4> native{};
-    const Example mixed({{{kBytes, native.data()}, {kBytes}}});
-    CHECK(pinnableBytes(mixed.operands) == kBytes);
+    const Example mixed({{{kArrayBytes, native.data()}, {kArrayBytes}}});
+    CHECK(pinnableBytes(mixed.operands) == kArrayBytes);
     const LaunchPlan unpinned = planInPlace(mixed.operands, mixed.config, false);
     CHECK(!unpinned.pins);
     CHECK(unpinned.placements[0].place == Place::InPlace);
     CHECK(unpinned.placements[1].place == Place::Temporary);
     CHECK(planInPlace(mixed.operands, mixed.config, true).pins);
 
-    const Example mapped({{{.bytes = kBytes, .address = native.data(), .isMapped = true}, {kBytes}}});
+    const Example mapped({HostArray{.bytes = kArrayBytes, .address = native.data(), .isMapped = true}, {kArrayBytes}});
     CHECK(planInPlace(mapped.operands, mapped.config, true).placements[0].place == Place::Temporary);
 }
 
 TEST_CASE("an overlapping plan moves each byte once, in its steps") {
     const Example example;
     const Streams streams = streamsOf(example.operands, planCopies(example.operands, example.config));
-    CHECK(streams.traffic == 2 * kBytes);
+    CHECK(streams.traffic == 2 * kArrayBytes);
     const LaunchPlan plan = planOverlap(example.operands, example.config, streams, 8).value();
     CHECK(plan.steps.size() == 8);
     CHECK(plan.placements[0].upload.empty());
     CHECK(plan.placements[1].download.empty());
-    CHECK(movedBySteps(plan, 0, &Traffic::up) == kBytes);
-    CHECK(movedBySteps(plan, 1, &Traffic::down) == kBytes);
+    CHECK(movedBySteps(plan, 0, &Traffic::up) == kArrayBytes);
+    CHECK(movedBySteps(plan, 1, &Traffic::down) == kArrayBytes);
 }
 
 TEST_CASE("a plan with windows keeps within its budget, or there is none") {
     const Example example;
-    const LaunchPlan plan = planWindows(example.operands, example.config, {kBytes / 4, kBytes, kBytes}).value();
+    const LaunchPlan plan = planWindows(example.operands, example.config, {kArrayBytes / 4, kArrayBytes, kArrayBytes}).value();
     CHECK(plan.placements[0].place == Place::Windows);
-    CHECK((plan.placements[0].bytes + plan.placements[1].bytes) * (plan.overlaps ? 2 : 1) <= kBytes / 4);
-    CHECK(movedBySteps(plan, 1, &Traffic::down) == kBytes);
-    CHECK(!planWindows(example.operands, example.config, {100, kBytes, kBytes}));
+    CHECK((plan.placements[0].bytes + plan.placements[1].bytes) * (plan.overlaps ? 2 : 1) <= kArrayBytes / 4);
+    CHECK(movedBySteps(plan, 1, &Traffic::down) == kArrayBytes);
+    CHECK(!planWindows(example.operands, example.config, {100, kArrayBytes, kArrayBytes}));
 }
 
 TEST_CASE("cuts cover the grid, and the first of them say what they have overwritten") {
@@ -99,12 +99,12 @@ TEST_CASE("cuts cover the grid, and the first of them say what they have overwri
     const std::vector<ByteRanges> done =
         overwrittenBy(std::span(plan.steps).first(4), example.operands, example.config);
     CHECK(done[0].empty());
-    CHECK(done[1].hull() == ByteRange{0, kBytes / 4});
+    CHECK(done[1].hull() == ByteRange{0, kArrayBytes / 4});
 
     cutSteps(plan, example.operands, example.config, 16, 4);
     CHECK(joinGrids(plan.steps).offset[0] == kItems / 4);
     distrustOverwrites(plan, example.config);
-    CHECK(plan.placements[1].upload.size() == kBytes);
+    CHECK(plan.placements[1].upload.size() == kArrayBytes);
 }
 
 TEST_CASE("cuts grow towards their time, within a bound") {

@@ -178,7 +178,7 @@ class LambdaFormTest {
             String block = here(3);
             wrap(i -> i + 1);
             String wrapped = here(1);
-            List<String> names = profiler.launches().stream().map(Profiler.Launch::name).toList();
+            List<String> names = profiler.launches().stream().map(Profiler.Launch::kernel).toList();
             assertEquals(List.of("LambdaFormTest lambda at " + expression, "LambdaFormTest lambda at " + block),
                     names.subList(0, 2));
             assertTrue(names.get(2).endsWith(" with " + wrapped), names.get(2));
