@@ -130,7 +130,7 @@ class LaunchModelTest {
                     plain[to][salt % SIZE] = salt;
                     explicit.put(arrays[to], salt % SIZE, 1);
                 }
-                case 3 -> assertEquals(Arrays.stream(plain[to]).sum(), (int) Parallel.sum(arrays[to]));
+                case 3 -> assertEquals(Arrays.stream(plain[to]).sum(), Parallel.sum(arrays[to]));
                 case 4, 5 -> {
                     mixRows(arrays[from], way);
                     for (int[] row : plainRows) {
