@@ -25,6 +25,7 @@
     <bytelift.build>${maven.multiModuleProjectDirectory}/build</bytelift.build>
     <aparapi.version>3.0.0</aparapi.version>
     <gson.version>2.13.1</gson.version>
+    <jtokkit.version>1.1.0</jtokkit.version>
     <junit.version>5.11.4</junit.version>
     <junit.platform.version>1.11.4</junit.platform.version>
   </properties>

@@ -38,7 +38,7 @@ make_bundle() {
     rm -rf "$root"
     mkdir -p "$root"
     cp -r --parents build/dist build/lib/junit-platform-console-standalone.jar tests/java/target/test-classes \
-        build/cmake/translator/library/classes \
+        build/cmake/translator/library/classes build/lib/gpt2/jtokkit.jar \
         samples/target/bytelift-samples.jar bench/target/bytelift-bench.jar scripts/{common.sh,junit,bench} "$root"
     find build/cmake/tests build/cmake/bench -type f -executable \( -name '*.so' -o -path '*/bench/*' \) \
         -exec cp --parents {} "$root" \; 2>/dev/null || true

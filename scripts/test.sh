@@ -81,6 +81,12 @@ test_coverage() {
     scripts/junit "-javaagent:$PWD/build/lib/jacoco.jar=output=none,excludes=org.*" language algorithms
 }
 
+# The sample fails unless its tokens are those of plain Java.
+test_gpt2() {
+    (XDG_CACHE_HOME=$PWD/build/cache JAVA_TOOL_OPTIONS="-Dbytelift.fallback=false ${JAVA_TOOL_OPTIONS:-}" \
+        run_sample Gpt2 distilbert/distilgpt2)
+}
+
 test_spark() {
     scripts/spark
 }

@@ -159,7 +159,8 @@ TEST_CASE("rows that count as one array can be taken apart") {
     std::array rows{TestArray(100), TestArray(0), TestArray(500)};
     splitRows(*out.resident,
               std::array{rows[0].keep(Sync::Explicit).resident.get(), rows[1].keep(Sync::Explicit).resident.get(),
-                         rows[2].keep(Sync::Explicit).resident.get()});
+                         rows[2].keep(Sync::Explicit).resident.get()},
+              out.rowEnds);
     CHECK(get({&rows[0], &rows[2]}).downloadedBytes == 2000);
     CHECK(rows[0].isAll(2));
     CHECK(std::ranges::count(rows[2].values, 2) == 400);

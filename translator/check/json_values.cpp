@@ -69,10 +69,11 @@ private:
     }
 
     [[nodiscard]] Json input(const Input& input) const {
-        return {{"kind", nameOf(input.kind, {"value", "length", "capacity", "isNull", "handle", "firstElement"})},
-                {"path", path(input.path)},
-                {"dimension", input.dimension},
-                {"type", typeName(input.type)}};
+        return {
+            {"kind", nameOf(input.kind, {"value", "length", "capacity", "isNull", "handle", "firstElement", "view"})},
+            {"path", path(input.path)},
+            {"dimension", input.dimension},
+            {"type", typeName(input.type)}};
     }
 
     [[nodiscard]] Json buffer(const Buffer& buffer) const {

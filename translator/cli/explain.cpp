@@ -34,7 +34,8 @@ LaunchShape shapeFor(const KernelInterface& kernel, const Options& options) {
 std::vector<std::int64_t> inputsFor(const KernelInterface& kernel, const Options& options) {
     std::vector<std::int64_t> values;
     for (const Input& input : kernel.inputs) {
-        const bool isLength = input.kind == Input::Kind::Length || input.kind == Input::Kind::Capacity;
+        const bool isLength =
+            input.kind == Input::Kind::Length || input.kind == Input::Kind::Capacity || input.kind == Input::Kind::View;
         const bool isCount =
             input.kind == Input::Kind::Value && (input.type == Primitive::Int || input.type == Primitive::Long);
         values.push_back(isLength ? kArrayLength : isCount ? options.intValue : 0);

@@ -72,6 +72,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"trim-local-clears", Scope::Kernel,
      [](Subject& on) { passes::trimLocalClears(on.function, on.memories, on.options.groupSize); }},
     {"inline-calls", Scope::Kernel, [](Subject& on) { passes::inlineCalls(on.function, on.callees); }},
+    {"factor-indices", Scope::Module, [](Subject& on) { on.foundWork = passes::factorIndices(*on.module); }},
     {"specialize", Scope::Module,
      [](Subject& on) { on.foundWork = passes::specialize(*on.module, *on.options.facts); }},
     {"footprint", Scope::Module, [](Subject& on) { analysis::analyzeFootprint(*on.module); }},

@@ -31,12 +31,15 @@ public:
         report("lift");
         ir::verify(module_);
         cleanUp();
+        const bool hasViews = factorIndices();
         // After the clean-up, so that only inputs which live code uses are asked about.
         if (options_.facts != nullptr && step("specialize")) cleanUp();
         // Early exits make the rest of a loop unconditional, which lets more be hoisted.
         step("arrange-branches");
         step("hoist-invariants");
         closeInductions();
+        // A running offset may now be a multiple of a counter.
+        if (hasViews && factorIndices()) step("hoist-invariants");
         // Hoisting brings equal values together.
         step("reduce-regions");
         simplify();
@@ -67,6 +70,12 @@ private:
     void simplify() {
         step("simplify");
         step("remove-dead-code");
+    }
+
+    bool factorIndices() {
+        if (!step("factor-indices")) return false;
+        simplify();
+        return true;
     }
 
     /// Once for each level of loops that a running index may pass through.

@@ -31,11 +31,12 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createRe
 }
 
 JNIEXPORT void JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_splitRows(JNIEnv* env, jclass /*unused*/,
-                                                                                 jlong whole, jlongArray handles) {
+                                                                                 jlong whole, jlongArray handles,
+                                                                                 jlongArray ends) {
     guarded(env, [&] {
         std::vector<Resident*> rows;
         for (const std::int64_t handle : toVector(env, handles)) rows.push_back(fromHandle<Resident>(handle));
-        splitRows(*fromHandle<Resident>(whole), rows);
+        splitRows(*fromHandle<Resident>(whole), rows, toVector(env, ends));
     });
 }
 

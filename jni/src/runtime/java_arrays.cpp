@@ -4,7 +4,6 @@
 
 #include <atomic>
 #include <new>
-#include <stdexcept>
 
 #include "support/jni_support.hpp"
 
@@ -47,15 +46,6 @@ bool watchCollector(JNIEnv* env) {
     return jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE &&
            jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
            enable(JVMTI_EVENT_GARBAGE_COLLECTION_START) && enable(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
-}
-
-std::byte* directAddress(JNIEnv* env, jobjectArray arrays, jsize index) {
-    const LocalFrame frame(env, 1);
-    jobject buffer = env->GetObjectArrayElement(arrays, index);
-    check(env);
-    void* address = env->GetDirectBufferAddress(buffer);
-    if (address == nullptr) throw std::invalid_argument("a direct buffer has no address");
-    return static_cast<std::byte*>(address);
 }
 
 }  // namespace
@@ -114,18 +104,16 @@ void JavaPinner::unpin(bool written) noexcept {
 
 JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, std::span<const std::int64_t> table, bool zeroCopy)
     : pinner_(env, arrays) {
-    enum Column : std::uint8_t { kBytes, kPlace, kResident, kSync, kIsOverwritten, kStride };
-    enum Place : std::uint8_t { kHeap, kNative, kFile };
+    enum Column : std::uint8_t { kBytes, kAddress, kIsMapped, kResident, kSync, kIsOverwritten, kStride };
     arrays_.resize(table.size() / kStride);
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
         const auto row = table.subspan(i * kStride);
-        const bool hasAddress = row[kPlace] != kHeap && row[kBytes] != 0;
         arrays_[i] = {.bytes = row[kBytes],
-                      .address = hasAddress ? directAddress(env, arrays, static_cast<jsize>(i)) : nullptr,
+                      .address = fromHandle<std::byte>(row[kAddress]),
                       .resident = fromHandle<Resident>(row[kResident]),
                       .sync = static_cast<Sync>(row[kSync]),
                       .isOverwritten = row[kIsOverwritten] != 0,
-                      .isMapped = row[kPlace] == kFile};
+                      .isMapped = row[kIsMapped] != 0};
     }
     memory_ = {arrays_, &pinner_, zeroCopy};
 }

@@ -38,20 +38,20 @@ ResidentPtr makeResident(std::vector<std::int64_t> rowEnds) {
     return resident;
 }
 
-void splitRows(Resident& whole, std::span<Resident* const> rows) {
+void splitRows(Resident& whole, std::span<Resident* const> rows, std::span<const std::int64_t> ends) {
     const std::array array{HostArray{.resident = &whole}};
     const Residency locked(settled({array}));
     ByteRange place;
     for (std::size_t i = 0; i < rows.size(); ++i) {
         Resident& row = *rows[i];
         const std::lock_guard lock(row.mutex);
-        place = {place.end, whole.rowEnds.at(i)};
+        place = {place.end, ends[i]};
         row.bytes = place.size();
         row.unfetched = inRow(whole.unfetched, place);
         row.lost = inRow(whole.lost, place);
         row.lossCause = whole.lossCause;
         for (const Home& home : whole.homes)
-            row.homes.push_back({home.device, home.allocation, place.begin, inRow(home.valid, place)});
+            row.homes.push_back({home.device, home.allocation, home.offset + place.begin, inRow(home.valid, place)});
         row.saved = inRow(whole.saved, place);
         if (!row.saved.empty()) row.savedBytes = std::make_unique<SavedBytes>(row.bytes);
         for (const ByteRange range : row.saved) {
@@ -61,9 +61,12 @@ void splitRows(Resident& whole, std::span<Resident* const> rows) {
             });
         }
     }
+    std::vector<std::uint64_t> ids;
+    for (const Resident* row : rows) ids.push_back(row->id);
     for (const Home& home : whole.homes) {
-        home.allocation->layout.clear();
-        for (const Resident* row : rows) home.allocation->layout.push_back(row->id);
+        auto& layout = home.allocation->layout;
+        const auto at = std::ranges::find(layout, whole.id);
+        if (at != layout.end()) layout.insert(layout.erase(at), ids.begin(), ids.end());
     }
     whole.discard({0, whole.bytes});
     whole.homes.clear();

@@ -18,8 +18,9 @@ constexpr int kDeepestSealing = 8;
 constexpr int kEnumConstant = 0x4000;
 
 /// The translator has these built in, by their abstract classes.
-bool isNioBuffer(const std::string& type) {
-    return type.starts_with("java/nio/") && type.ends_with("Buffer");
+bool isViewOrLayout(const std::string& type) {
+    return (type.starts_with("java/nio/") && type.ends_with("Buffer")) || type == "java/lang/foreign/MemorySegment" ||
+           type.starts_with("java/lang/foreign/ValueLayout");
 }
 
 void addOnce(std::vector<Candidate>& candidates, Candidate candidate) {
@@ -87,7 +88,7 @@ void SupposedFacts::addByType(const std::string& type, const std::string& key, b
                               std::vector<Candidate>& candidates) {
     const classfile::ClassFile* declared = setting_.program.classes().find(type);
     const bool isOpen = type == classfile::kObject || (declared != nullptr && declared->is(classfile::kAbstract));
-    if (!isOpen || isNioBuffer(type)) {
+    if (!isOpen || isViewOrLayout(type)) {
         addOnce(candidates, {type, {Origin{}}, isGuess});
         for (const std::string& below : setting_.program.concreteSubtypes(type))
             addOnce(candidates, {below, {Origin{}}, true});
@@ -148,6 +149,7 @@ bool SupposedFacts::isStable(const Input& input) {
 }
 
 std::int64_t SupposedFacts::value(const Input& input) {
+    if (input.kind == Input::Kind::View) return 0;
     Path& at = paths_.at(input.path);
     if (const auto flag = scenario_.flags.find(at.key); flag != scenario_.flags.end()) return flag->second ? 1 : 0;
     if (input.kind == Input::Kind::Length && at.path.kind == PathKind::Static && at.path.name.ends_with("$VALUES")) {
@@ -205,6 +207,7 @@ std::string SupposedFacts::describe(PathId id) const {
     case PathKind::Argument: return path.name;
     case PathKind::Field: return setting_.body && path.parent == 0 ? "this" : describe(path.parent) + "." + path.name;
     case PathKind::Pooled: return describe(path.parent);
+    case PathKind::Indexed:
     case PathKind::Element: return describe(path.parent) + "[*]";
     default: break;
     }

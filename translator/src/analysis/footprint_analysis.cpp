@@ -68,6 +68,8 @@ public:
         ir::forEachNode(function_, function_.body, [&](Value value) {
             if (ir::touchesMemory(function_[value].op)) recordAccess(value);
             if (const RangeId trouble = troubleOf(value); trouble >= 0) obligations_.emplace_back(value, trouble);
+            if (const auto scaled = asCancellingDivision(function_, value); scaled && isIndexArithmetic_[value])
+                recordLongProduct(scaled->product);
         });
         for (auto& [memory, stores] : findSureStores(module_, conditions_, variance_, ranges_, program_))
             module_.memories[memory].buffer.sureStores = std::move(stores);
@@ -94,6 +96,15 @@ private:
         };
         if (node.op != Op::Store) widen(memory.buffer.read);
         if (node.op != Op::Load) widen(memory.buffer.written);
+    }
+
+    /// No other long gains from a proof that it does not overflow.
+    void recordLongProduct(Value product) {
+        if (function_[product].type != ir::Type::Long) return;
+        const int context = conditions_.at(product);
+        const RangeId trouble =
+            program_.overflows(function_[product], [&](Value arg) { return ranges_.of(arg, context); });
+        obligations_.emplace_back(product, program_.apply(RangeOp::When, trouble, ranges_.reachability(context)));
     }
 
     RangeId badIndices(const ir::Node& check, int context) {
@@ -136,8 +147,7 @@ private:
         if (node.op == Op::If) return troubleOfGuard(value);
         if (node.type != ir::Type::Int || !isIndexArithmetic_[value]) return -1;
         if (ir::has(node.op, ir::kPolynomial)) {
-            const RangeId exact = program_.unwrapped(node, [&](Value arg) { return ranges_.of(arg, context); });
-            return ifReached(program_.apply(RangeOp::Outside, exact, program_.all(ir::Type::Int)));
+            return ifReached(program_.overflows(node, [&](Value arg) { return ranges_.of(arg, context); }));
         }
         if (node.op == Op::Negate) {
             return ifReached(

@@ -14,6 +14,17 @@ bool isLoopTest(const ir::Function& function, const ir::Node& node) {
     return ir::isComparison(node.op) && std::ranges::any_of(node.args, isCarriedInteger);
 }
 
+std::optional<CancellingDivision> asCancellingDivision(const ir::Function& function, Value value) {
+    const ir::Node& node = function[value];
+    if (node.op != Op::Divide || !ir::isInteger(node.type) || function[node.args[0]].op != Op::Multiply)
+        return std::nullopt;
+    const std::vector<Value>& factors = function[node.args[0]].args;
+    const std::int64_t divisor = function.constantOf(node.args[1]).value_or(0);
+    const std::optional<std::int64_t> multiplier = function.constantOf(factors[1]);
+    if (divisor <= 0 || !multiplier || *multiplier % divisor != 0) return std::nullopt;
+    return CancellingDivision{node.args[0], factors[0], *multiplier / divisor};
+}
+
 ir::PerValue<bool> findIndexArithmetic(const ir::Function& function, const ir::Jumps& jumps) {
     ir::PerValue<bool> isIndex(function);
     std::vector<Value> pending;

@@ -61,6 +61,14 @@ RangeId RangeProgram::shift(const ir::Function& function, const ir::Node& node, 
                  apply(RangeOp::When, ofNegatives, apply(RangeOp::AtMost, operand, constant(-1))));
 }
 
+RangeId RangeProgram::overflows(const ir::Node& node, const RangeOf& rangeOf) {
+    // A range of longs that may overflow is all longs, so the limit for those must be narrower.
+    constexpr std::int64_t kSafeLong = std::int64_t{1} << 62;
+    const RangeId exact = unwrapped(node, rangeOf);
+    return apply(RangeOp::Outside, exact,
+                 node.type == ir::Type::Int ? all(node.type) : constant({-kSafeLong, kSafeLong}));
+}
+
 RangeId RangeProgram::transfer(const ir::Function& function, ir::Value value, const RangeOf& rangeOf) {
     const ir::Node& node = function[value];
     const Interval values = ir::valuesOf(node.type);

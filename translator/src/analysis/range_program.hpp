@@ -37,6 +37,8 @@ public:
     RangeId evaluate(const Affine& form, const RangeOf& rangeOf);
     /// The result of an addition, subtraction or multiplication before it wraps.
     RangeId unwrapped(const ir::Node& node, const RangeOf& rangeOf);
+    /// Empty if that sum, difference or product surely fits its type.
+    RangeId overflows(const ir::Node& node, const RangeOf& rangeOf);
 
     [[nodiscard]] std::vector<RangeStep> steps() const { return {steps_.begin(), steps_.end()}; }
 

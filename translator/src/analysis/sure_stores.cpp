@@ -5,6 +5,7 @@
 #include <set>
 
 #include "analysis/counted_loop.hpp"
+#include "analysis/index_arithmetic.hpp"
 
 namespace bytelift::analysis {
 namespace {
@@ -159,12 +160,30 @@ private:
         return walk(function_[loop].bodies[0], std::move(domain));
     }
 
+    /// The form of an index that comes from a byte offset. It holds for launches in which `overflows` is empty.
+    Affine withoutDivisions(Value index, RangeId& overflows) {
+        constexpr std::int64_t kLargestFactor = 1 << 20;
+        Affine form = forms_.of(index);
+        for (const Value atom : form.atoms()) {
+            const auto division = isUniform(atom) ? std::nullopt : asCancellingDivision(function_, atom);
+            if (!division || std::abs(division->factor) > kLargestFactor || !form.strideOf(atom).constant()) continue;
+            const int context = conditions_.at(division->product);
+            overflows = program_.apply(
+                RangeOp::Hull, overflows,
+                program_.overflows(function_[division->product], [&](Value arg) { return ranges_.of(arg, context); }));
+            form =
+                form.substituted(atom, Affine{}.plus(withoutDivisions(division->operand, overflows), division->factor));
+        }
+        return form;
+    }
+
     std::optional<SureStore> describe(const Store& store) {
         const auto varies = [&](Value atom) { return !isUniform(atom); };
         const auto valueOf = [&](const Affine& form) {
             return program_.evaluate(form, [&](Value atom) { return exactly(atom); });
         };
-        Affine base = forms_.of(store.index);
+        RangeId overflows = program_.none();
+        Affine base = withoutDivisions(store.index, overflows);
         std::map<Value, RangeId> strides;
         for (const auto& [axis, steps] : store.domain.axes) strides[axis] = program_.constant(0);
         for (const Value atom : base.atoms()) {
@@ -175,6 +194,11 @@ private:
             base = base.substituted(atom, {});
         }
         SureStore sure{program_.apply(RangeOp::When, valueOf(base), store.domain.gate), {}};
+        // A base that is not one value counts for nothing.
+        if (overflows != program_.none()) {
+            sure.base = program_.apply(RangeOp::Hull, sure.base,
+                                       program_.apply(RangeOp::When, program_.all(ir::Type::Long), overflows));
+        }
         std::map<std::int64_t, bool> usesGlobalId;
         for (const auto& [axis, stride] : strides) {
             // A global id is not independent of the local and group ids of its dimension.

@@ -11,6 +11,7 @@ std::string pathText(const std::vector<HostPath>& paths, PathId path) {
     case HostPath::Kind::Static: return simpleOwner + "." + step.name;
     case HostPath::Kind::Field: return pathText(paths, step.parent) + "." + step.name;
     case HostPath::Kind::Pooled: return pathText(paths, step.parent);
+    case HostPath::Kind::Indexed:
     case HostPath::Kind::Element: return pathText(paths, step.parent) + "[*]";
     case HostPath::Kind::AnyField: break;
     }

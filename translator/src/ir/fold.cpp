@@ -112,6 +112,15 @@ private:
         return {};
     }
 
+    /// x * 3, for x * 12 / 4 where the product does not overflow.
+    Value cancelled(std::int64_t divisor) {
+        const Node& product = build_[left_];
+        if (product.op != Op::Multiply || product.proof != kAlwaysProved || divisor <= 0) return {};
+        const std::optional<std::int64_t> factor = build_.constantOf(product.args[1]);
+        if (!factor || *factor % divisor != 0) return {};
+        return build_.exact(Op::Multiply, product.args[0], number(*factor / divisor));
+    }
+
     Value withConstant(std::int64_t constant) {
         const Op op = expression_.op;
         const Node& left = build_[left_];
@@ -126,7 +135,8 @@ private:
                    : constant == 1  ? left_
                    : constant == -1 ? build_.unary(Op::Negate, left_)
                                     : Value{};
-        case Op::Divide: return constant == 1 || constant == -1 ? build_.binary(Op::Multiply, left_, right_) : Value{};
+        case Op::Divide:
+            return constant == 1 || constant == -1 ? build_.binary(Op::Multiply, left_, right_) : cancelled(constant);
         case Op::Remainder: return constant == 1 || constant == -1 ? number(0) : Value{};
         case Op::And: return constant == 0 ? right_ : constant == -1 ? left_ : Value{};
         case Op::Add:

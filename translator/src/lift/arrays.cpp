@@ -5,6 +5,7 @@
 #include "classfile/descriptor.hpp"
 #include "lift/allocation.hpp"
 #include "lift/references.hpp"
+#include "lift/views.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -185,6 +186,9 @@ Operand loadReference(Machine& machine, const Referent& array, Value index) {
     }
     if (classfile::innermostPrimitive(arrayClass) && machine.host.isGrid(array.id))
         return row(build.convert(index, Type::Long));
+    if (!classfile::innermostPrimitive(arrayClass)) {
+        if (std::optional<Operand> picked = pickElement(machine, array, index)) return std::move(*picked);
+    }
     return loadFromHeap(machine, inHeap(machine, array), index);
 }
 

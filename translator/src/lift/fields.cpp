@@ -145,7 +145,8 @@ Operand getStatic(Machine& machine, const MemberRef& named) {
     if (named.owner == "java/lang/Boolean" && (named.name == "TRUE" || named.name == "FALSE")) {
         return box(machine, Primitive::Boolean, machine.build().integer(named.name == "TRUE" ? 1 : 0));
     }
-    if (named.owner == "java/lang/System" || classfile::boxedPrimitive(named.owner))
+    if (named.owner == "java/lang/System" || named.owner == "java/nio/ByteOrder" ||
+        named.owner == "java/lang/foreign/ValueLayout" || classfile::boxedPrimitive(named.owner))
         return readPath(machine, staticPath(named));
     const Member& declared = machine.classes.resolveField(named);
     Operand value = readStatic(machine, declared);

@@ -1,6 +1,7 @@
 #include "lift/host_model.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "classfile/descriptor.hpp"
@@ -46,6 +47,11 @@ std::string_view tableName(Buffer::Kind kind) {
 }
 
 }  // namespace
+
+Primitive integerOfSize(int bytes) {
+    constexpr std::array kTypes{Primitive::Byte, Primitive::Short, Primitive::Int, Primitive::Long};
+    return kTypes.at(std::countr_zero(static_cast<unsigned>(bytes)));
+}
 
 HostModel::HostModel(Knowledge& knowledge, HostFacts* facts, ir::Module& module)
     : knowledge_(knowledge), facts_(facts), module_(module) {
@@ -166,6 +172,14 @@ Interval HostModel::roundedBound(const Input& input) {
     return {0, std::max(roundedUp, value)};
 }
 
+std::int64_t HostModel::ask(PathId path, ir::ViewQuestion question, std::int64_t n) {
+    const Input input = ir::viewInput(path, question, n);
+    const auto [known, isNew] = roundedInputs_.try_emplace(input, 0);
+    if (isNew && facts_ != nullptr) known->second = facts_->value(input);
+    assume({.kind = Assumed::Equals, .input = input, .value = known->second});
+    return known->second;
+}
+
 int HostModel::memory(Buffer buffer, PathId key) {
     const auto [entry, isNew] =
         memories_.try_emplace({buffer.kind, buffer.element, key, buffer.owner, buffer.field}, module_.memories.size());
@@ -199,8 +213,51 @@ int HostModel::storage(Buffer::Kind kind, const std::vector<PathId>& paths, Prim
     for (const PathId path : paths) {
         if (std::ranges::find(held, path) == held.end()) held.push_back(path);
         storedPaths_[path] = kind;
+        storedElements_[path] = element;
     }
     return index;
+}
+
+int HostModel::viewStorage(const std::vector<PathId>& paths, Primitive wanted) {
+    shareStorage(paths);
+    const PathId root = storageRoot(paths[0]);
+    for (const auto& [array, element] : knowledge_.viewedArrays) {
+        if (storageRoot(array) != root) continue;
+        // The array comes first, because the memory's length is the first path's.
+        storage(Buffer::Kind::Array, {array}, element);
+        const int index = storage(Buffer::Kind::Array, paths, element);
+        if (!knowledge_.viewedArrays.contains(paths[0])) storedPaths_[paths[0]] = Buffer::Kind::Direct;
+        return index;
+    }
+    const auto common = [](Primitive one, Primitive other) {
+        return one == other ? one : integerOfSize(std::min(byteSize(one), byteSize(other)));
+    };
+    std::optional<Primitive> before;
+    for (const auto& [path, element] : knowledge_.viewElements) {
+        if (storageRoot(path) == root) before = common(before.value_or(element), element);
+    }
+    const Primitive element = knowledge_.viewElements[paths[0]] = common(before.value_or(wanted), wanted);
+    if (before && before != element) knowledge_.learn();
+    return storage(Buffer::Kind::Direct, paths, element);
+}
+
+bool HostModel::hasMemoryToItself(const std::vector<PathId>& paths) const {
+    const PathId path = paths[0];
+    return !(*this)[path].inHeap() && std::ranges::none_of(knowledge_.sharesStorageWith, [&](const auto& link) {
+        return link.first == path || link.second == path;
+    });
+}
+
+void HostModel::noteViewedArray(PathId array, Primitive element) {
+    if (knowledge_.viewedArrays.emplace(array, element).second) knowledge_.learn();
+}
+
+int HostModel::viewColumn(const Input& question) {
+    return memory({.kind = Buffer::Kind::Column,
+                   .element = question.type,
+                   .name = "view_" + std::string(ir::nameOfQuestion(question)),
+                   .field = std::to_string(question.dimension)},
+                  kNoPath);
 }
 
 int HostModel::column(const MemberRef& field) {
@@ -224,12 +281,25 @@ void HostModel::initialize(const std::string& className) {
     initializedClasses_.intern(className);
 }
 
+void HostModel::joinViews(const std::vector<PathId>& overlapping) {
+    const bool anyInHeap = std::ranges::any_of(overlapping, [&](PathId path) { return (*this)[path].inHeap(); });
+    for (const PathId path : overlapping) {
+        if (storedPaths_[path] == Buffer::Kind::Direct) continue;
+        if (storedPaths_[path] != Buffer::Kind::Array || anyInHeap || placementOf(path).space == Buffer::Space::Local) {
+            unsupported(text(path) + " shares memory with a buffer or segment, and one of them is chosen at run time",
+                        "Reach that memory either as arrays or as buffers.");
+        }
+        noteViewedArray(path, storedElements_[path]);
+    }
+    shareStorage(overlapping);
+}
+
 void HostModel::separateOrJoin(const std::vector<PathId>& overlapping) {
     const auto count = [&](auto test) { return std::ranges::count_if(overlapping, test); };
+    if (count([&](PathId path) { return storedPaths_[path] == Buffer::Kind::Direct; }) > 0)
+        return joinViews(overlapping);
     const auto locals = count([&](PathId path) { return placementOf(path).space == Buffer::Space::Local; });
-    const auto plain = count([&](PathId path) {
-        return storedPaths_[path] == Buffer::Kind::Array || storedPaths_[path] == Buffer::Kind::Direct;
-    });
+    const auto plain = count([&](PathId path) { return storedPaths_[path] == Buffer::Kind::Array; });
     if (locals > 0 && (locals < std::ssize(overlapping) || plain < locals)) {
         unsupported(text(overlapping[0]) + " and " + text(overlapping[1]) + " share an array that is marked as local",
                     "Give each local field an array of its own.");

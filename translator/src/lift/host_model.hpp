@@ -6,6 +6,7 @@
 #include <set>
 
 #include "ir/builder.hpp"
+#include "ir/view_questions.hpp"
 #include "lift/knowledge.hpp"
 
 namespace bytelift::lift {
@@ -17,6 +18,8 @@ struct Placement {
     Buffer::Space space = Buffer::Space::Global;
     std::optional<int> privateLength;
 };
+
+Primitive integerOfSize(int bytes);
 
 class HostModel {
 public:
@@ -46,8 +49,18 @@ public:
     /// The same, up to the next power of two, for an input that is not negative now.
     Interval roundedBound(const Input& input);
 
-    /// The memory for the primitive arrays or NIO buffers at `paths`.
+    /// The code is specialised on the answer.
+    std::int64_t ask(PathId path, ir::ViewQuestion question, std::int64_t n = 1);
+
+    /// The memory for the primitive arrays at `paths`.
     int storage(Buffer::Kind kind, const std::vector<PathId>& paths, Primitive element);
+    /// The memory for the views at `paths`. Its element is `wanted`, or narrower, or that of an array that it shares.
+    int viewStorage(const std::vector<PathId>& paths, Primitive wanted);
+    /// Whether that memory holds one view and nothing else.
+    [[nodiscard]] bool hasMemoryToItself(const std::vector<PathId>& paths) const;
+    void noteViewedArray(PathId array, Primitive element);
+    /// By handle: the answer to `question` for each view in the heap.
+    int viewColumn(const Input& question);
     int column(const MemberRef& field);
     int staticField(PathId path, Primitive type);
     /// A buffer that belongs to no path: a heap table, the print log or the result.
@@ -65,6 +78,7 @@ private:
     [[nodiscard]] PathId storageRoot(PathId path) const;
     void shareStorage(const std::vector<PathId>& paths);
     void checkOverlap();
+    void joinViews(const std::vector<PathId>& overlapping);
     void separateOrJoin(const std::vector<PathId>& overlapping);
 
     Knowledge& knowledge_;
@@ -74,9 +88,10 @@ private:
     Interner<std::string> heapClasses_;
     Interner<std::string> initializedClasses_;
     std::set<Assumption> assumptions_;
-    std::map<Input, std::int64_t> roundedInputs_;  ///< These may grow with the heap.
+    std::map<Input, std::int64_t> roundedInputs_;  ///< These may change as the heap grows.
     std::map<std::tuple<Buffer::Kind, Primitive, PathId, std::string, std::string>, int> memories_;
     std::map<PathId, Buffer::Kind> storedPaths_;
+    std::map<PathId, Primitive> storedElements_;
 };
 
 }  // namespace bytelift::lift

@@ -119,13 +119,18 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
         {"java/lang/String", {liftFormatting, liftFromLibrary, liftString}},
         {"java/lang/StringBuilder", {liftFormatting, liftString}},
         {"java/lang/System", {liftArrayCopy}},
-        {"java/nio/ByteBuffer", {liftDirectBuffer}},
-        {"java/nio/CharBuffer", {liftDirectBuffer}},
-        {"java/nio/DoubleBuffer", {liftDirectBuffer}},
-        {"java/nio/FloatBuffer", {liftDirectBuffer}},
-        {"java/nio/IntBuffer", {liftDirectBuffer}},
-        {"java/nio/LongBuffer", {liftDirectBuffer}},
-        {"java/nio/ShortBuffer", {liftDirectBuffer}},
+        {"java/lang/foreign/MemorySegment", {liftSegment}},
+        {std::string(kValueLayoutPrefix), {liftLayout}},
+        {"java/nio/Buffer", {liftBuffer}},
+        {"java/nio/ByteBuffer", {liftBuffer}},
+        {"java/nio/ByteOrder", {liftByteOrder}},
+        {"java/nio/CharBuffer", {liftBuffer}},
+        {"java/nio/DoubleBuffer", {liftBuffer}},
+        {"java/nio/FloatBuffer", {liftBuffer}},
+        {"java/nio/IntBuffer", {liftBuffer}},
+        {"java/nio/LongBuffer", {liftBuffer}},
+        {"java/nio/MappedByteBuffer", {liftBuffer}},
+        {"java/nio/ShortBuffer", {liftBuffer}},
         {"java/util/Arrays", {liftFromLibrary}},
         {"java/util/ImmutableCollections$ListItr", {liftListIterator}},
         {"java/util/Objects", {liftRequireNonNull, liftFromLibrary}},
@@ -149,7 +154,10 @@ std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, c
         unsupported("VarHandle and Unsafe have no translation",
                     "For atomic updates, use Atomics on a plain array, or an AtomicInteger.");
     }
-    const auto families = familiesByClass().find(classfile::isArray(method.owner) ? "[" : method.owner);
+    std::string_view owner = method.owner;
+    if (classfile::isArray(method.owner)) owner = "[";
+    if (owner.starts_with(kValueLayoutPrefix)) owner = kValueLayoutPrefix;
+    const auto families = familiesByClass().find(owner);
     if (families == familiesByClass().end()) return std::nullopt;
     const IntrinsicCall call{machine, method, arguments, classfile::parseSignature(method.descriptor), isExact};
     for (const Family family : families->second) {

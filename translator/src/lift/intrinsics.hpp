@@ -36,6 +36,12 @@ std::optional<Operand> liftAtomicArray(const IntrinsicCall& call);
 std::optional<Operand> liftString(const IntrinsicCall& call);
 std::optional<Operand> liftFormatting(const IntrinsicCall& call);
 std::optional<Operand> liftPrinting(const IntrinsicCall& call);
-std::optional<Operand> liftDirectBuffer(const IntrinsicCall& call);
+std::optional<Operand> liftBuffer(const IntrinsicCall& call);
+std::optional<Operand> liftByteOrder(const IntrinsicCall& call);
+std::optional<Operand> liftSegment(const IntrinsicCall& call);
+std::optional<Operand> liftLayout(const IntrinsicCall& call);
+
+/// What the classes of the layouts of primitives start with.
+inline constexpr std::string_view kValueLayoutPrefix = "java/lang/foreign/ValueLayout$Of";
 
 }  // namespace bytelift::lift

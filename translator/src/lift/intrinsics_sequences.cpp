@@ -1,4 +1,4 @@
-// Strings and NIO buffers, which the device sees as arrays, and the text that it leaves to the host.
+// Strings, which the device sees as arrays, and the text that it leaves to the host.
 #include <set>
 
 #include "lift/arrays.hpp"
@@ -50,58 +50,6 @@ Operand characterAt(Machine& machine, const Referent& string, Value index) {
     return machine.primitive(lookUp(machine, entry->second, index));
 }
 
-PathId pathOfBuffer(const Referent& buffer) {
-    if (buffer.kind != Kind::Fixed)
-        unsupported("this buffer is chosen from an array or a chain of objects",
-                    "Hold each buffer in a field of its own.");
-    return buffer.id;
-}
-
-/// The type that a call such as getInt(index) or putFloat(index, value) of a ByteBuffer moves, if it is one.
-std::optional<Primitive> wideTypeOf(const IntrinsicCall& call) {
-    using enum Primitive;
-    if (call.method.owner != "java/nio/ByteBuffer" || call.isStatic()) return std::nullopt;
-    for (const auto& [name, type] : std::map<std::string, Primitive>{
-             {"Char", Char}, {"Short", Short}, {"Int", Int}, {"Long", Long}, {"Float", Float}, {"Double", Double}}) {
-        const std::string letter = classfile::descriptorOf(type);
-        if (call.is("get" + name, "(I)" + letter) || call.is("put" + name, "(I" + letter + ")Ljava/nio/ByteBuffer;"))
-            return type;
-    }
-    return std::nullopt;
-}
-
-/// Byte by byte, because the index need not be aligned and the order is the buffer's to choose.
-Operand accessWide(const IntrinsicCall& call, const Referent& buffer, Primitive element) {
-    Machine& machine = call.machine;
-    ir::Builder& build = machine.build();
-    const int size = byteSize(element);
-    const Type type = ir::computationalType(element);
-    const Type whole = size == 8 ? Type::Long : Type::Int;
-    const auto as = [&](Type to, Value value) {
-        return type == whole ? value : build.pure({Op::Bitcast, to, {value}});
-    };
-    const Value index = call.arguments[1].value;
-    const Value limit = machine.host.read(build, {Input::Kind::Length, pathOfBuffer(buffer)});
-    requireIndex(call, buffer, index, build.binary(Op::Subtract, limit, build.integer(size - 1)));
-    const int memory = machine.host.storage(Buffer::Kind::Direct, {buffer.id}, Primitive::Byte);
-    const Value isLittleEndian =
-        build.equals(getField(machine, Machine::reference(buffer), {call.method.owner, "bigEndian", "Z"}).value, 0);
-    const bool isPut = call.arguments.size() > 2;
-    Value bits = isPut ? as(whole, call.arguments[2].value) : build.constant(whole, 0);
-    for (int at = 0; at < size; ++at) {
-        const Value place = build.binary(Op::Add, index, build.integer(at));
-        const Value shift = build.select(isLittleEndian, build.integer(8 * at), build.integer(8 * (size - 1 - at)));
-        if (isPut) {
-            const Value part = build.convert(build.binary(Op::ShiftRight, bits, shift), Type::Int);
-            build.store(memory, place, build.narrow(part, Primitive::Byte));
-        } else {
-            const Value part = build.binary(Op::And, build.load(memory, Type::Int, place), build.integer(0xFF));
-            bits = build.binary(Op::Or, bits, build.binary(Op::ShiftLeft, build.convert(part, whole), shift));
-        }
-    }
-    return isPut ? Machine::reference(buffer) : machine.primitive(build.narrow(as(type, bits), element));
-}
-
 }  // namespace
 
 std::optional<Operand> liftString(const IntrinsicCall& call) {
@@ -139,36 +87,6 @@ std::optional<Operand> liftPrinting(const IntrinsicCall& call) {
     if (call.isStatic() || !kNames.contains(call.method.name)) return std::nullopt;
     print(call.machine, deferCall(call.machine, call.method, call.arguments));
     return call.signature.result == "V" ? Operand{} : call.arguments[0];
-}
-
-std::optional<Operand> liftDirectBuffer(const IntrinsicCall& call) {
-    if (const std::optional<Primitive> wide = wideTypeOf(call)) {
-        return call.machine.forEachReferent(call.arguments[0],
-                                            [&](const Referent& buffer) { return accessWide(call, buffer, *wide); });
-    }
-    const std::string className = simpleName(call.method.owner);
-    const std::string letter(1, className[0] == 'L' ? 'J' : className[0]);
-    const Primitive element = classfile::primitiveOf(letter).value_or(Primitive::Byte);
-    const bool isPut = call.is("put", "(I" + letter + ")L" + call.method.owner + ";");
-    if (call.isStatic() ||
-        !(isPut || call.is("get", "(I)" + letter) || call.is("limit", "()I") || call.is("capacity", "()I"))) {
-        unsupported(className + "." + call.method.name + "() has no translation in this form",
-                    "Use the forms of get and put that take an index, limit() and capacity().");
-    }
-    Machine& machine = call.machine;
-    ir::Builder& build = machine.build();
-    return machine.forEachReferent(call.arguments[0], [&](const Referent& buffer) {
-        const Value size = machine.host.read(
-            build,
-            {call.method.name == "capacity" ? Input::Kind::Capacity : Input::Kind::Length, pathOfBuffer(buffer)});
-        if (call.arguments.size() == 1) return machine.primitive(size);
-        const Value index = call.arguments[1].value;
-        requireIndex(call, buffer, index, size);
-        const int memory = machine.host.storage(Buffer::Kind::Direct, {buffer.id}, element);
-        if (!isPut) return machine.primitive(build.load(memory, ir::computationalType(element), index));
-        build.store(memory, index, build.narrow(call.arguments[2].value, element));
-        return Machine::reference(buffer);
-    });
 }
 
 }  // namespace bytelift::lift

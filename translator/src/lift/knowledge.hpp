@@ -103,6 +103,11 @@ public:
     std::map<PathId, ObjectFacts> objects;
     std::set<Input> demandedInputs;
 
+    std::map<PathId, Primitive> viewElements;  ///< What the accesses to a buffer or segment are aligned to.
+    std::map<PathId, Primitive> viewedArrays;  ///< The arrays that a view shares its memory with.
+    bool picksElements = false;                ///< The host follows the array indices that it can work out.
+    bool loopsBreakFactors = false;            ///< See multiples.hpp.
+
     /// By method and receiver tag: whether it becomes a function of its own.
     std::map<std::pair<const Member*, int>, bool> isOutlined;
 

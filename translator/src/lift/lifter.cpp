@@ -8,6 +8,7 @@
 #include "lift/arrays.hpp"
 #include "lift/fields.hpp"
 #include "lift/method.hpp"
+#include "lift/multiples.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "support/work.hpp"
@@ -138,6 +139,7 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
         const auto mayTryAgain = [&] { return round < limits::kLiftRounds && !WorkLimit::isReached(); };
         try {
             liftOnce(machine, request.className, entry);
+            checkSupposedFactors(machine);
             machine.host.finish();
             finishSharedState(machine);
             if (!knowledge.hasLearned()) return std::move(machine.module);

@@ -138,12 +138,25 @@ int Machine::addFailureSite(Recipe recipe, std::size_t operandCount) {
 }
 
 void Machine::checkIndex(Value index, Value length) {
+    checkIndex(index, length, [&](std::vector<Value>& operands) {
+        operands = {index};
+        return exceptionRecipe("java/lang/ArrayIndexOutOfBoundsException",
+                               {textRecipe("Index "), operandRecipe(0, Primitive::Int),
+                                textRecipe(" out of bounds for length "), operandRecipe(1, Primitive::Int)});
+    });
+}
+
+void Machine::checkIndex(Value index, Value length, const MakeRecipe& exception) {
     if (options.unchecked || build().verdict(Op::CheckIndex, {index, length}) == true) return;
-    const Recipe exception =
-        exceptionRecipe("java/lang/ArrayIndexOutOfBoundsException",
-                        {textRecipe("Index "), operandRecipe(0, Primitive::Int),
-                         textRecipe(" out of bounds for length "), operandRecipe(1, Primitive::Int)});
-    if (!build().check(Op::CheckIndex, {index, length}, addFailureSite(exception, 2))) throw DeadEnd{};
+    std::vector<Value> operands;
+    Recipe recipe = exception(operands);
+    // A CheckIndex records the index and the length, and nothing else.
+    if (operands != std::vector{index}) {
+        return require(build().both(build().binary(Op::LessOrEqual, build().integer(0), index),
+                                    build().binary(Op::Less, index, length)),
+                       exception);
+    }
+    if (!build().check(Op::CheckIndex, {index, length}, addFailureSite(std::move(recipe), 2))) throw DeadEnd{};
 }
 
 void Machine::require(Value condition, const MakeRecipe& exception) {

@@ -54,6 +54,7 @@ struct Activation {
     Cells cells;
     std::vector<Operand> held;         ///< References that are alive although no frame has them.
     std::vector<PollingLoop> loops{};  ///< From the outermost.
+    std::vector<std::pair<Value, std::int64_t>> supposedFactors{};  ///< See multiples.hpp.
 };
 
 struct LiftOptions {
@@ -93,6 +94,7 @@ public:
 
     // Failures.
     void checkIndex(Value index, Value length);
+    void checkIndex(Value index, Value length, const MakeRecipe& exception);
     void require(Value condition, const MakeRecipe& exception);
     [[noreturn]] void fail(const MakeRecipe& exception);
     /// Ends a body that no launch can reach while its assumptions hold.

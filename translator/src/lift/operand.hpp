@@ -34,6 +34,7 @@ struct Referent {
         Text,         ///< A string literal.
         ClassObject,  ///< The number of its name among the strings.
         Deferred,     ///< A DeferredCall, which only the host can evaluate. Arguments.
+        View,         ///< The class of a buffer or segment that the kernel has made. See views.cpp.
         Unbuilt,      ///< The `new` instruction of an object whose constructor has not returned.
     };
     Kind kind = Kind::Null;

@@ -23,6 +23,7 @@ Recipe recipeOfReferent(Machine& machine, const Referent& referent, std::vector<
     case Kind::Fixed: return {.kind = Recipe::Kind::Host, .index = referent.id};
     case Kind::Heap:
         return {.kind = Recipe::Kind::HeapObject, .parts = {record(referent.part(0), Primitive::Int, operands)}};
+    case Kind::View: return recipeOf(machine, referent.parts.at(1), "", operands);
     case Kind::Deferred: {
         const DeferredCall& call = machine.knowledge.deferredCalls[referent.id];
         Recipe recipe{.kind = call.kind,

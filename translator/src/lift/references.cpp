@@ -80,6 +80,10 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
         if (one->kind == Kind::ClassObject && other->isOnHost()) {
             unsupported("a Class from the host cannot be compared on the device", "Use instanceof or a class literal.");
         }
+        if (one->kind == Kind::View ||
+            (one->kind == Kind::Deferred && classesOf(machine, *one)[0].starts_with("java/lang/foreign/")))
+            unsupported("the device does not keep the identity of a view or layout that the kernel has made",
+                        "Compare offsets.");
         if (one->kind == Kind::Text || one->kind == Kind::Deferred) refuseIdentity("strings");
         if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
         if (one->kind == Kind::Immutable && other->isOnHost() &&
@@ -205,6 +209,7 @@ std::vector<std::string> classesOf(Machine& machine, const Referent& referent) {
     case Kind::LocalAtomic: return {classfile::classOfDescriptor(machine.host[referent.id].descriptor.substr(1))};
     case Kind::Scratch: return {knowledge.allocations[referent.id].className};
     case Kind::Cell: return {knowledge.allocations[knowledge.cells[referent.id].first].className};
+    case Kind::View:
     case Kind::Immutable: return {knowledge.strings[referent.id]};
     case Kind::Lambda: return {knowledge.lambdas[referent.id].className};
     case Kind::Text: return {classfile::kString};
@@ -239,6 +244,9 @@ Operand classObject(Machine& machine, const std::string& className) {
 
 Operand classObjectOf(Machine& machine, const Operand& operand, bool declaringEnum) {
     return machine.forEachReferent(operand, [&](const Referent& referent) {
+        if (referent.kind == Kind::View)
+            unsupported("the device does not know the exact class of a view that the kernel has made",
+                        "Use instanceof.");
         if (referent.kind == Kind::Lambda) return classObject(machine, ";lambda" + std::to_string(referent.id));
         std::vector<Case> cases;
         for (const std::string& name : classesOf(machine, referent)) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "ir/view_questions.hpp"
 #include "opencl/statements.hpp"
 
 namespace bytelift::opencl {
@@ -31,6 +32,7 @@ std::string inputName(const KernelInterface& kernel, const Input& input) {
     case Input::Kind::Length:
         return name + (input.dimension == 0 ? ".length" : fmt::format(".length{}", input.dimension));
     case Input::Kind::Capacity: return name + ".capacity";
+    case Input::Kind::View: return fmt::format("{}.{}", name, ir::nameOfQuestion(input));
     case Input::Kind::IsNull: return name + ".isNull";
     case Input::Kind::FirstElement: return name + ".first";
     case Input::Kind::Handle: return name + ".handle";

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "classfile/descriptor.hpp"
+#include "ir/view_questions.hpp"
 #include "passes/passes.hpp"
 #include "support/errors.hpp"
 #include "support/limits.hpp"
@@ -88,9 +89,14 @@ void noteLengths(ir::Memory& memory, KernelInterface& kernel) {
         buffer.kind == Buffer::Kind::Array || buffer.kind == Buffer::Kind::Direct || buffer.kind == Buffer::Kind::Grid;
     if (!hasLength || buffer.mayWrite || memory.isLocal()) return;
     const PathId path = buffer.paths.at(0);
+    const bool isView = buffer.kind == Buffer::Kind::Direct;
+    const auto ask = [&](ir::ViewQuestion question) { return ir::viewInput(path, question, byteSize(buffer.element)); };
+    if (isView && (buffer.paths.size() > 1 || !ir::isAssumed(kernel.assumptions, ask(ir::ViewQuestion::IsHuge), 0) ||
+                   kernel.paths[path].inHeap()))
+        return;
     const int rank = buffer.kind == Buffer::Kind::Grid ? classfile::arrayRank(kernel.paths[path].descriptor) : 1;
     for (int dimension = 0; dimension < rank; ++dimension) {
-        const Input length{Input::Kind::Length, path, dimension};
+        const Input length = isView ? ask(ir::ViewQuestion::End) : Input{Input::Kind::Length, path, dimension};
         const auto found = std::ranges::find(kernel.inputs, length);
         memory.lengthInputs.push_back(static_cast<int>(found - kernel.inputs.begin()));
         if (found == kernel.inputs.end()) kernel.inputs.push_back(length);

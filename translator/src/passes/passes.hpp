@@ -25,6 +25,10 @@ bool closeInductions(ir::Function& function, bool fastMath);
 /// Chooses between `if ... else` and an early exit, so that the code nests little and needs few jumps.
 void arrangeBranches(ir::Function& function);
 
+/// Rewrites the indices of buffers and segments, which come from byte offsets, as an array's would be written.
+/// Returns whether there were any.
+bool factorIndices(ir::Module& module);
+
 /// Turns stable inputs into constants where that pays: loop bounds, divisors and the strides of indices.
 /// Returns whether there were any.
 bool specialize(ir::Module& module, HostFacts& facts);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "analysis/index_arithmetic.hpp"
+#include "ir/view_questions.hpp"
 #include "passes/passes.hpp"
 
 namespace bytelift::passes {
@@ -65,6 +66,8 @@ bool specialize(ir::Module& module, HostFacts& facts) {
     for (const Value value : findProfitableInputs(module)) {
         Node& node = module.kernel[value];
         const Input& input = module.interface.inputs[node.immediate];
+        // Where a view starts is only known once the host has laid out the launch.
+        if (input.kind == Input::Kind::View && ir::nameOfQuestion(input) == "start") continue;
         if (input.kind == Input::Kind::Handle || !facts.isStable(input)) continue;
         node.op = Op::Constant;
         node.immediate = facts.value(input);

@@ -33,8 +33,8 @@ using ResidentPtr = std::unique_ptr<Resident, ResidentDeleter>;
 /// With `rowEnds`, for rows that count as one array for as long as they are only used together.
 ResidentPtr makeResident(std::vector<std::int64_t> rowEnds = {});
 
-/// Hands what the devices hold of such rows to a new resident for each.
-void splitRows(Resident& whole, std::span<Resident* const> rows);
+/// Hands what the devices hold of an array to a new resident for each of its parts, which end at `ends`.
+void splitRows(Resident& whole, std::span<Resident* const> rows, std::span<const std::int64_t> ends);
 
 /// Whether a device has results for the array that the host has not fetched.
 bool hasUnfetchedResults(const Resident& resident);

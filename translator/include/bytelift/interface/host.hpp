@@ -43,6 +43,9 @@ struct HostPath {
         Pooled,    ///< The object at the fixed path `parent`, entered in the heap.
         Element,   ///< Every element of the reference arrays at the heap path `parent`.
         AnyField,  ///< The reference field `owner.name` of every heap object that is an instance of `owner`.
+        /// Fixed: one element of the array at `parent`. `name` is "P S O", for the index S * (the int at path P, or 0
+        /// for kNoPath) + O. Only with HostFacts, and only in kernels that use buffers or segments.
+        Indexed,
     };
     Kind kind = Kind::Receiver;
     PathId parent = kNoPath;
@@ -50,7 +53,7 @@ struct HostPath {
     std::string name;
     std::string descriptor;  ///< The declared type.
 
-    [[nodiscard]] bool inHeap() const { return kind >= Kind::Pooled; }
+    [[nodiscard]] bool inHeap() const { return kind >= Kind::Pooled && kind <= Kind::AnyField; }
     auto operator<=>(const HostPath&) const = default;
 };
 
@@ -69,6 +72,7 @@ struct Input {
         Handle,    ///< The handle of the object at the Pooled path `path`.
         /// For the array at the Pooled path `path`: the first element's handle if the others count up from it, else 0.
         FirstElement,
+        View,  ///< A fact about the buffer or segment at `path`. `dimension` says which, for Bytelift's own use.
     };
     Kind kind = Kind::Value;
     PathId path = kNoPath;

@@ -28,7 +28,7 @@ struct Buffer {
         Array,        ///< The one primitive array that all of `paths` name.
         Grid,         ///< The innermost rows of the grid at paths[0], back to back in index order.
         Rows,         ///< Each array of `element` at the heap paths `paths`, once, back to back in any order.
-        Direct,       ///< The direct NIO buffer that all of `paths` name, from its index 0.
+        Direct,       ///< The bytes of the NIO buffers or segments at `paths`; of their arrays, if they have any.
         StaticField,  ///< One element: the static field at paths[0].
         Column,       ///< By handle: the field `owner.field`, or its handle if it is a reference. 0 for other objects.
         ClassIds,     ///< By handle: the index of the object's class in KernelInterface::heapClasses, else -1.

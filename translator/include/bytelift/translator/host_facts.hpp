@@ -45,7 +45,7 @@ public:
     /// Whether the fixed path `path` meets Assumption::Kind::Grid.
     virtual bool isGrid(PathId path) = 0;
 
-    /// A number for each path, equal for paths that share a primitive array or are the same NIO buffer, directly or
+    /// A number for each path, equal for paths that share a primitive array or off-heap bytes, directly or
     /// through other paths in the list. A fixed path to a grid stands for its innermost rows.
     virtual std::vector<int> storageGroups(const std::vector<PathId>& paths) = 0;
 };

@@ -1,5 +1,6 @@
 package dev.bytelift.bench;
 
+import dev.bytelift.bench.everyday.Everyday;
 import dev.bytelift.bench.workloads.Catalogue;
 import java.util.List;
 import java.util.Set;
@@ -65,7 +66,7 @@ enum Contender {
     }
 
     boolean enters(String workload) {
-        if (Suites.isApplication(workload)) {
+        if (Suites.isApplication(workload) || Everyday.isOffHeap(workload)) {
             return isBytelift() || this == STREAMS;
         }
         return switch (this) {

@@ -8,6 +8,7 @@ import dev.bytelift.bench.programs.Suite;
 public final class Everyday {
     public static final Suite SUITE = new Suite()
             .add("matvec", Matvec::new, 8192, 2048, 50)
+            .add("matvec-mapped", MatvecOffHeap::mapped, 8192, 2048, 50)
             .add("matvec-t", MatvecTransposed::new, 8192, 2048, 50)
             .add("matvec-q8", s -> new MatvecQuantised(s[0], s[1]), of(14_336, 4096), of(2048, 2048), of(50, 96))
             .add("linear", s -> new Linear(s[0], s[1], s[2]), of(4096, 3072, 4096), of(256, 768, 512), of(20, 50, 37))
@@ -25,6 +26,17 @@ public final class Everyday {
                     of(50, 37, 12))
             .add("grey", Grey::new, 1 << 26, 1 << 22, 5000);
 
+    static {
+        if (MatvecOffHeap.hasSegments()) {
+            SUITE.add("matvec-segment", MatvecOffHeap::segment, 8192, 2048, 50);
+        }
+    }
+
     private Everyday() {
+    }
+
+    /** Whether the workload's data is off the heap, where Aparapi cannot reach it. */
+    public static boolean isOffHeap(String workload) {
+        return workload.equals("matvec-mapped") || workload.equals("matvec-segment");
     }
 }

@@ -1,5 +1,6 @@
 package dev.bytelift.internal;
 
+import dev.bytelift.internal.memory.Extent;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -19,6 +20,7 @@ public final class ObjectSet {
     private volatile IdentityIndex index;
     private volatile long[] disjointIds = {};
     private volatile long equalId;
+    private volatile Boolean hasExtents;
 
     /** The members must be distinct and not null, and the array must never change. */
     public ObjectSet(Object[] members) {
@@ -38,6 +40,18 @@ public final class ObjectSet {
 
     public int size() {
         return members.length;
+    }
+
+    /** Whether some member stands for memory that is known by its place, and not by its identity. */
+    public boolean hasExtents() {
+        if (hasExtents == null) {
+            boolean found = false;
+            for (Object member : members) {
+                found |= member instanceof Extent;
+            }
+            hasExtents = found;
+        }
+        return hasExtents;
     }
 
     /** Returns -1 for any other object. */

@@ -21,6 +21,12 @@ final class Access {
     private final Method method;
     /** Null for a reference. */
     private final Primitive primitive;
+    /** Null unless the step is to one element of an array. */
+    private final Index index;
+
+    /** The int at {@code input}, or 0 without one, times the scale, plus the offset. */
+    record Index(Access input, int scale, int offset) {
+    }
 
     /** Resolves the path that follows {@code earlier}. A static member's class is initialised. */
     Access(HostPath path, Access[] earlier, int id, ClassNames classes) throws Untranslatable {
@@ -28,6 +34,7 @@ final class Access {
         kind = path.kind();
         parent = path.parent() < 0 ? null : earlier[path.parent()];
         name = path.name();
+        index = kind == HostPath.Kind.INDEXED ? parseIndex(name.split(" "), earlier) : null;
         boolean isMember = kind == HostPath.Kind.STATIC || kind == HostPath.Kind.FIELD
                 || kind == HostPath.Kind.ANY_FIELD;
         owner = isMember ? classes.require(path.owner()) : null;
@@ -43,6 +50,11 @@ final class Access {
         } else {
             primitive = method == null ? null : Primitive.of(method.getReturnType());
         }
+    }
+
+    private static Index parseIndex(String[] numbers, Access[] earlier) {
+        int input = Integer.parseInt(numbers[0]);
+        return new Index(input < 0 ? null : earlier[input], Integer.parseInt(numbers[1]), Integer.parseInt(numbers[2]));
     }
 
     static Field field(Class<?> owner, String name) throws Untranslatable {
@@ -81,8 +93,12 @@ final class Access {
         return primitive;
     }
 
+    Index index() {
+        return index;
+    }
+
     boolean inHeap() {
-        return kind.compareTo(HostPath.Kind.POOLED) >= 0;
+        return kind.compareTo(HostPath.Kind.POOLED) >= 0 && index == null;
     }
 
     /** Whether the step leads to an array inside one of the JDK's objects, which the program cannot name. */
@@ -130,6 +146,10 @@ final class Access {
     /** Identifies the path across translations, which number their paths differently. */
     String key() {
         StringBuilder key = new StringBuilder(parent == null ? "" : parent.key()).append(';').append(kind.ordinal());
+        if (index != null) {
+            key.append(index.input() == null ? "" : index.input().key()).append('*').append(index.scale()).append('+')
+                    .append(index.offset());
+        }
         return owner == null ? key.toString() : key.append(owner.getName()).append('.').append(name).toString();
     }
 

@@ -56,12 +56,23 @@ final class Assumptions {
         return values;
     }
 
+    /** Reads again where the views start, now that they have been laid out. */
+    void updateStarts(Snapshot snapshot, long[] values) throws ReflectiveOperationException {
+        for (int slot = 0; slot < values.length; slot++) {
+            Input input = inputs[slot];
+            if (input.kind() == Input.Kind.VIEW && ViewQuestion.of(input.dimension()) == ViewQuestion.START) {
+                values[slot] = snapshot.value(input);
+            }
+        }
+    }
+
     /** Returns the keys of the values that the code is specialised on and that differ, if nothing else does. */
     List<String> changedValues(Snapshot snapshot) throws ReflectiveOperationException {
         List<String> keys = new ArrayList<>();
         if (shapesHold(snapshot)) {
             for (Bound bound : bounds) {
-                if (bound.exact() && snapshot.value(bound.input()) != bound.value()) {
+                if (bound.exact() && bound.input().kind() != Input.Kind.VIEW
+                        && snapshot.value(bound.input()) != bound.value()) {
                     keys.add(snapshot.paths()[bound.input().path()].key(bound.input()));
                 }
             }

@@ -41,8 +41,8 @@ public final class Binding {
     }
 
     /**
-     * By buffer: a primitive array, an {@code Object[]} of distinct primitive rows that lie back to back, a direct NIO
-     * buffer, or null for local memory and for a null array.
+     * By buffer: a primitive array, an off-heap extent, an {@code Object[]} of distinct ones that lie back to back, or
+     * null for local memory and for a null array.
      */
     public Object[] buffers() {
         return buffers;

@@ -1,10 +1,11 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.memory.Views;
 import dev.bytelift.internal.scheduler.Uses;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.nio.Buffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 
 /**
  * What a launch on JVM threads reads and writes, as far as its code and its objects show. It writes each array that it
@@ -34,8 +36,13 @@ public final class HostUses {
         ReachableCode code = Surroundings.visitAll(receiver, entry, this::add, innerArrays::add).code();
         mayAwaitLaunches = code.mayAwaitLaunches();
         byClass.forEach((type, objects) -> {
-            if (type.isArray() && !Object[].class.isAssignableFrom(type) || Buffer.class.isAssignableFrom(type)) {
+            if (type.isArray() && !Object[].class.isAssignableFrom(type)) {
                 uses.array(new ObjectSet(objects.toArray()), writesAll || code.mayStoreInto(type));
+            } else if (Views.isViewClass(type)) {
+                // Without the native library there is no device, and no way to a view's address.
+                Stream<Object> memory = NativeLibrary.isAvailable()
+                        ? objects.stream().map(Views::extentOf) : objects.stream();
+                uses.array(new ObjectSet(memory.toArray()), writesAll || code.mayStoreInto(type));
             }
         });
         uses.array(new ObjectSet(innerArrays.toArray()), false);

@@ -63,10 +63,12 @@ public final class KeptObjects {
     }
 
     /** Returns the table of an earlier launch if it is still right, else null. */
-    synchronized Object reuse(Program program, int buffer, Table table, Heap heap) throws IllegalAccessException {
+    synchronized Object reuse(Program program, int buffer, Table table, Snapshot snapshot)
+            throws ReflectiveOperationException {
+        Heap heap = snapshot.heap();
         Packed earlier = packed.get(program);
         Object values = earlier == null || earlier.heap() != heap ? null : earlier.tables()[buffer];
-        if (values == null || !table.isCurrent(heap, values)) {
+        if (values == null || !table.isCurrent(snapshot, values)) {
             return null;
         }
         if (!earlier.isKept()[buffer]) {

@@ -11,11 +11,11 @@ record KernelInterface(String functionName, List<HostPath> paths, List<Input> in
         List<Site> printSites, List<AtomicUse> atomicUses) {
 
     record HostPath(Kind kind, int parent, String owner, String name, String descriptor) {
-        enum Kind { RECEIVER, ARGUMENT, STATIC, FIELD, POOLED, ELEMENT, ANY_FIELD }
+        enum Kind { RECEIVER, ARGUMENT, STATIC, FIELD, POOLED, ELEMENT, ANY_FIELD, INDEXED }
     }
 
     record Input(Kind kind, int path, int dimension) {
-        enum Kind { VALUE, LENGTH, CAPACITY, IS_NULL, HANDLE, FIRST_ELEMENT }
+        enum Kind { VALUE, LENGTH, CAPACITY, IS_NULL, HANDLE, FIRST_ELEMENT, VIEW }
 
         /** Like {@code equals}, whose first call would spend tens of milliseconds linking. */
         boolean sameAs(Input other) {

@@ -20,8 +20,7 @@ public final class Program {
     private final Assumptions assumptions;
     private final Buffer[] buffers;
     private final Storage storage;
-    /** Null if the kernel uses no NIO buffer. */
-    private final DirectBuffers directBuffers;
+    private final boolean hasViews;
     /** By buffer; null for one that is not a table. */
     private final Table[] tables;
     private final boolean[] isTransient;
@@ -78,7 +77,7 @@ public final class Program {
                     || buffer.kind() == Buffer.Kind.ARRAY && paths[buffer.paths()[0]].isComputed();
             hasDirect |= buffer.kind() == Buffer.Kind.DIRECT;
         }
-        directBuffers = hasDirect ? new DirectBuffers(buffers) : null;
+        hasViews = hasDirect;
         writesFields = writesTable;
     }
 
@@ -175,8 +174,8 @@ public final class Program {
                 contents[index] = set.members();
             }
         }
-        if (directBuffers != null) {
-            directBuffers.check(contents);
+        if (hasViews) {
+            assumptions.updateStarts(snapshot, inputs);
         }
         if (contention != null && Settings.fallback()) {
             throw contention;
@@ -185,7 +184,7 @@ public final class Program {
         boolean[] isReused = scope == null ? null : new boolean[tables.length];
         for (int index = 0; index < tables.length; index++) {
             if (tables[index] != null) {
-                contents[index] = scope == null ? null : scope.reuse(this, index, tables[index], snapshot.heap());
+                contents[index] = scope == null ? null : scope.reuse(this, index, tables[index], snapshot);
                 if (contents[index] != null) {
                     isReused[index] = true;
                     continue;

@@ -1,10 +1,15 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.IdentityIndex;
 import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import dev.bytelift.internal.host.KernelInterface.Input;
+import dev.bytelift.internal.memory.Views;
 import java.nio.Buffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 
 /**
@@ -21,6 +26,7 @@ final class Snapshot {
     private Heap earlierHeap;
     private boolean trustsFinals;
     private ObjectSet[] gridRows;
+    private ViewMemory viewMemory;
 
     Snapshot(Access[] paths, Object receiver) throws ReflectiveOperationException {
         this.receiver = receiver;
@@ -110,14 +116,68 @@ final class Snapshot {
         Access path = paths[input.path()];
         Object object = objects[input.path()];
         return switch (input.kind()) {
-            case VALUE -> path.appliesTo(holder(path)) ? path.bits(holder(path)) : 0;
+            case VALUE -> bits(path);
             case LENGTH -> path.inHeap() ? heap().longestAt(input.path())
                     : object instanceof Buffer buffer ? buffer.limit() : Grids.length(object, input.dimension());
             case CAPACITY -> object instanceof Buffer buffer ? buffer.capacity() : 0;
             case IS_NULL -> object == null ? 1 : 0;
             case HANDLE -> heap().handleOf(holder(path));
             case FIRST_ELEMENT -> heap().firstOfRun(heap().handleOf(holder(path)));
+            case VIEW -> answer(path, input.dimension());
         };
+    }
+
+    ViewMemory viewMemory() {
+        viewMemory = viewMemory == null ? new ViewMemory() : viewMemory;
+        return viewMemory;
+    }
+
+    /** The distinct buffers and segments at some paths. */
+    List<Object> viewsAt(int... ids) throws ReflectiveOperationException {
+        if (ids.length == 1 && !paths[ids[0]].inHeap()) {
+            return Views.isView(objects[ids[0]]) ? List.of(objects[ids[0]]) : List.of();
+        }
+        IdentityIndex seen = new IdentityIndex();
+        List<Object> views = new ArrayList<>();
+        for (int id : ids) {
+            for (Object object : objectsAt(paths[id])) {
+                if (Views.isView(object) && seen.addNew(object)) {
+                    views.add(object);
+                }
+            }
+        }
+        return views;
+    }
+
+    private List<Object> objectsAt(Access path) throws ReflectiveOperationException {
+        if (!path.inHeap()) {
+            return Collections.singletonList(objects[path.id()]);
+        }
+        List<Object> found = new ArrayList<>();
+        BitSet members = heap().reach(path.id()).members();
+        for (int handle = members.nextSetBit(0); handle >= 0; handle = members.nextSetBit(handle + 1)) {
+            found.add(heap.object(handle));
+        }
+        return found;
+    }
+
+    private long answer(Access path, int question) throws ReflectiveOperationException {
+        if (ViewQuestion.of(question) == ViewQuestion.IS_MULTIPLE) {
+            return bits(path) % ViewQuestion.unitOf(question) == 0 ? 1 : 0;
+        }
+        Long common = null;
+        for (Object object : objectsAt(path)) {
+            Long answer = ViewQuestion.answer(question, object, viewMemory());
+            if (answer != null && common != null && !answer.equals(common)) {
+                return ViewQuestion.MIXED;
+            }
+            common = answer == null ? common : answer;
+        }
+        return common == null ? 0 : common;
+    }
+
+    private long bits(Access path) throws ReflectiveOperationException {
+        return path.appliesTo(holder(path)) ? path.bits(holder(path)) : 0;
     }
 
     /** A number that differs for most receivers whose objects have other classes. */
@@ -140,6 +200,10 @@ final class Snapshot {
         } else if ((kind == HostPath.Kind.FIELD || kind == HostPath.Kind.STATIC) && path.primitive() == null) {
             Object holder = holder(path);
             objects[path.id()] = path.appliesTo(holder) ? path.object(holder) : null;
+        } else if (kind == HostPath.Kind.INDEXED && holder(path) instanceof Object[] array) {
+            Access.Index index = path.index();
+            int at = (index.input() == null ? 0 : (int) bits(index.input())) * index.scale() + index.offset();
+            objects[path.id()] = at >= 0 && at < array.length ? array[at] : null;
         }
     }
 }

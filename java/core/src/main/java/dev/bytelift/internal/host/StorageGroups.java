@@ -1,19 +1,33 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.IdentityIndex;
-import java.nio.Buffer;
+import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.Views;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Collections;
+import java.util.List;
 
-/** Finds which paths share a primitive array or an NIO buffer, directly or through other paths. */
+/** Finds which paths share a primitive array or off-heap bytes, directly or through other paths. */
 final class StorageGroups {
     private final IdentityIndex storage = new IdentityIndex();
     /** By number in {@link #storage}: the first position that reached it. */
     private int[] firstUser = new int[16];
     /** Union-find over positions in the list of paths. The smallest position is the root. */
     private final int[] parents;
+    private final ViewMemory views;
+    private final List<OffHeap> offHeap = new ArrayList<>();
 
-    private StorageGroups(int count) {
+    private record OffHeap(Extent extent, int position) implements Comparable<OffHeap> {
+        @Override
+        public int compareTo(OffHeap other) {
+            return extent.compareTo(other.extent);
+        }
+    }
+
+    private StorageGroups(int count, ViewMemory views) {
+        this.views = views;
         parents = new int[count];
         for (int position = 0; position < count; position++) {
             parents[position] = position;
@@ -22,10 +36,11 @@ final class StorageGroups {
 
     /** Returns for each path the first position in {@code paths} of its group. */
     static int[] of(Snapshot snapshot, int[] paths) throws ReflectiveOperationException {
-        StorageGroups groups = new StorageGroups(paths.length);
+        StorageGroups groups = new StorageGroups(paths.length, snapshot.viewMemory());
         for (int position = 0; position < paths.length; position++) {
             groups.enterPath(snapshot, paths[position], position);
         }
+        groups.joinOffHeap();
         int[] roots = new int[paths.length];
         for (int position = 0; position < paths.length; position++) {
             roots[position] = groups.root(position);
@@ -49,19 +64,40 @@ final class StorageGroups {
     }
 
     private void enter(Object object, int position) {
-        if (!Primitive.isArray(object) && !(object instanceof Buffer)) {
-            return;
+        Extent extent = Views.isView(object) ? views.extentOf(object) : null;
+        if (extent == null ? Primitive.isArray(object) : extent.array() != null) {
+            enterArray(extent == null ? object : extent.array(), position);
+        } else if (extent != null && extent.bytes() > 0) {
+            offHeap.add(new OffHeap(extent, position));
         }
+    }
+
+    private void joinOffHeap() {
+        Collections.sort(offHeap);
+        OffHeap farthest = null;
+        for (OffHeap next : offHeap) {
+            if (farthest != null && farthest.extent().overlaps(next.extent())) {
+                join(farthest.position(), next.position());
+            }
+            farthest = farthest == null || next.extent().end() > farthest.extent().end() ? next : farthest;
+        }
+    }
+
+    private void enterArray(Object object, int position) {
         int next = storage.end();
         int number = storage.add(object);
         if (number == next) {
             firstUser = number < firstUser.length ? firstUser : Arrays.copyOf(firstUser, number * 2);
             firstUser[number] = position;
         } else {
-            int one = root(firstUser[number]);
-            int other = root(position);
-            parents[Math.max(one, other)] = Math.min(one, other);
+            join(firstUser[number], position);
         }
+    }
+
+    private void join(int first, int second) {
+        int one = root(first);
+        int other = root(second);
+        parents[Math.max(one, other)] = Math.min(one, other);
     }
 
     private int root(int position) {

@@ -4,11 +4,11 @@ import dev.bytelift.internal.Loaders;
 import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.launch.Engine;
+import dev.bytelift.internal.memory.Views;
 import java.io.PrintStream;
 import java.lang.ref.Reference;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.nio.Buffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ public final class Surroundings {
 
     /** Nothing of the program's is reached through these, or only by reflection. */
     private static final List<Class<?>> OPAQUE = List.of(String.class, Class.class, ClassLoader.class, Module.class,
-            Thread.class, Buffer.class, PrintStream.class, Number.class, Throwable.class, Enum.class, Engine.class);
+            Thread.class, PrintStream.class, Number.class, Throwable.class, Enum.class, Engine.class);
     /** The instance fields that can hold a reference worth following. They are opened when they are first read. */
     private static final PerClass<Field[]> FIELDS = new PerClass<>() {
         @Override
@@ -254,7 +254,7 @@ public final class Surroundings {
     }
 
     private boolean isStorage(Object value) {
-        return Primitive.isArray(value) || value instanceof Buffer || goal == Goal.HELD_ARRAYS && Grids.isNested(value);
+        return Primitive.isArray(value) || Views.isView(value) || goal == Goal.HELD_ARRAYS && Grids.isNested(value);
     }
 
     private boolean isLeaf(Class<?> type) {
@@ -381,7 +381,7 @@ public final class Surroundings {
     private static boolean mayLead(Class<?> type, boolean wantsArrays) {
         if (type.isArray()) {
             return type.componentType().isPrimitive() ? wantsArrays : mayLead(type.componentType(), wantsArrays);
-        } else if (Buffer.class.isAssignableFrom(type)) {
+        } else if (Views.isViewClass(type)) {
             return wantsArrays;
         }
         return !type.isPrimitive() && (isOpen(type) || type == Object.class || type == Number.class
@@ -394,7 +394,8 @@ public final class Surroundings {
 
     /** Whether the fields that this very class declares count. */
     private static boolean isOpen(Class<?> level) {
-        if (level == null || level == Object.class || level.isArray() || Kernels.isBase(level)) {
+        if (level == null || level == Object.class || level.isArray() || Kernels.isBase(level)
+                || Views.isViewClass(level)) {
             return false;
         }
         if (!CodeUses.isUsers(level)) {

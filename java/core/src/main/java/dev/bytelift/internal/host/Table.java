@@ -1,10 +1,12 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.host.KernelInterface.Buffer;
+import dev.bytelift.internal.memory.Views;
 import dev.bytelift.internal.scheduler.Uses;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.util.Objects;
 
 /** A buffer that is made for each launch from the host's objects: fields, and the tables that describe the heap. */
 final class Table {
@@ -14,13 +16,17 @@ final class Table {
     private final Field field;
     /** The field's type; null for a reference, which travels as a handle and is never written. */
     private final Primitive fieldType;
+    /** For a column of answers about views, the code of the question. Else -1. */
+    private final int question;
 
     Table(Buffer buffer, Access[] paths, Class<?>[] heapClasses, ClassNames names) throws Untranslatable {
         this.buffer = buffer;
         this.heapClasses = heapClasses;
+        question = buffer.kind() == Buffer.Kind.COLUMN && buffer.owner().isEmpty()
+                ? Integer.parseInt(buffer.field()) : -1;
         if (buffer.kind() == Buffer.Kind.STATIC_FIELD) {
             field = paths[buffer.paths()[0]].field();
-        } else if (buffer.kind() == Buffer.Kind.COLUMN && !isCharacters(buffer)) {
+        } else if (buffer.kind() == Buffer.Kind.COLUMN && question < 0 && !isCharacters(buffer)) {
             field = Access.field(names.require(buffer.owner()), buffer.field());
         } else {
             field = null;
@@ -41,7 +47,8 @@ final class Table {
     Object pack(Snapshot snapshot, Buffer[] buffers, Object[] storage) throws ReflectiveOperationException {
         return switch (buffer.kind()) {
             case STATIC_FIELD -> staticField();
-            case COLUMN -> fieldType == null ? references(snapshot.heap()) : column(snapshot.heap());
+            case COLUMN -> question >= 0 ? answers(snapshot)
+                    : fieldType == null ? references(snapshot.heap()) : column(snapshot.heap());
             case CLASS_IDS -> classIds(snapshot.heap());
             case STARTS -> starts(snapshot.heap(), buffers, storage);
             case LENGTHS -> lengths(snapshot.heap());
@@ -50,13 +57,17 @@ final class Table {
     }
 
     /** Whether {@code packed}, which was made from this very heap, still holds its values. */
-    boolean isCurrent(Heap heap, Object packed) throws IllegalAccessException {
+    boolean isCurrent(Snapshot snapshot, Object packed) throws ReflectiveOperationException {
+        if (question >= 0) {
+            return Objects.deepEquals(packed, answers(snapshot));
+        }
         if (buffer.kind() == Buffer.Kind.STATIC_FIELD || buffer.mayWrite()) {
             return false;
         }
         if (fieldType == null || Modifier.isFinal(field.getModifiers())) {
             return true;
         }
+        Heap heap = snapshot.heap();
         Class<?> owner = field.getDeclaringClass();
         for (int handle = 1; handle < heap.size(); handle++) {
             Object holder = heap.object(handle);
@@ -129,6 +140,18 @@ final class Table {
                 ints[handle] = field.getInt(holder);
             } else {
                 buffer.element().store(values, handle, fieldType.read(field, holder));
+            }
+        }
+        return values;
+    }
+
+    private Object answers(Snapshot snapshot) throws ReflectiveOperationException {
+        Heap heap = snapshot.heap();
+        Object values = buffer.element().newArray(heap.size());
+        for (int handle = 1; handle < heap.size(); handle++) {
+            if (Views.isView(heap.object(handle))) {
+                Long answer = ViewQuestion.answer(question, heap.object(handle), snapshot.viewMemory());
+                buffer.element().store(values, handle, answer == null ? 0 : answer);
             }
         }
         return values;

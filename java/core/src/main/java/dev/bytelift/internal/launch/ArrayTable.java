@@ -1,24 +1,28 @@
 package dev.bytelift.internal.launch;
 
-import java.nio.Buffer;
+import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.Session;
+import dev.bytelift.internal.memory.Views;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The arrays of one operation, as the native library takes them: five longs for each. */
+/** The arrays of one operation, as the native library takes them: six longs for each. */
 final class ArrayTable {
     /** In the order of the runtime's own Sync. */
     enum Sync { IMPLICIT, FIRST_USE, EXPLICIT, SCRATCH }
 
-    private enum Place { HEAP, NATIVE, FILE }
-
     private static final int BYTES = 0;
-    private static final int PLACE = 1;
-    private static final int RESIDENT = 2;
-    private static final int SYNC = 3;
-    private static final int IS_OVERWRITTEN = 4;
-    private static final int STRIDE = 5;
+    private static final int ADDRESS = 1;
+    private static final int IS_MAPPED = 2;
+    private static final int RESIDENT = 3;
+    private static final int SYNC = 4;
+    private static final int IS_OVERWRITTEN = 5;
+    private static final int STRIDE = 6;
 
     final Object[] arrays;
     final long[] table;
@@ -50,17 +54,20 @@ final class ArrayTable {
         return ends[buffer];
     }
 
-    /** The user's arrays behind some entries. */
+    /** The user's arrays and views behind some entries. */
     Object[] hostArrays(int start, int end) {
         return Arrays.stream(arrays, start, end)
-                .flatMap(array -> array instanceof Object[] rows ? Arrays.stream(rows) : Stream.of(array)).toArray();
+                .flatMap(array -> array instanceof Object[] rows ? Arrays.stream(rows) : Stream.of(array))
+                .map(array -> array instanceof Extent extent ? extent.view() : array)
+                .filter(Collections.newSetFromMap(new IdentityHashMap<>())::add).filter(Objects::nonNull).toArray();
     }
 
     /** The zeros that it leaves stand for an implicit array that is not resident. */
     private void describe(int index, Object array) {
         table[index * STRIDE + BYTES] = HostArrays.bytes(array);
-        if (array instanceof Buffer buffer) {
-            table[index * STRIDE + PLACE] = (MappedFiles.hold(buffer) ? Place.FILE : Place.NATIVE).ordinal();
+        if (array instanceof Extent extent) {
+            table[index * STRIDE + ADDRESS] = extent.start();
+            table[index * STRIDE + IS_MAPPED] = extent.isMapped() ? 1 : 0;
         }
     }
 
@@ -83,7 +90,7 @@ final class ArrayTable {
 
     /** The device provides {@code length} elements in the array's place, and nothing is copied. */
     void setScratch(int index, int length) {
-        table[index * STRIDE + BYTES] = (long) length * HostArrays.elementBytes(arrays[index]);
+        table[index * STRIDE + BYTES] = (long) length * Views.elementBytes(arrays[index]);
         table[index * STRIDE + SYNC] = Sync.SCRATCH.ordinal();
     }
 
@@ -119,11 +126,16 @@ final class ArrayTable {
      * @return what reading it on this thread would throw, or null
      */
     RuntimeException guard(int index) {
+        if (!(arrays[index] instanceof Extent extent)) {
+            return null;
+        }
         try {
-            Session session = arrays[index] instanceof Buffer buffer ? Session.acquire(buffer) : null;
-            if (session != null) {
-                sessions = sessions == null ? new ArrayList<>() : sessions;
-                sessions.add(session);
+            for (Object owner : extent.owners()) {
+                Session session = Session.acquire(owner);
+                if (session != null) {
+                    sessions = sessions == null ? new ArrayList<>() : sessions;
+                    sessions.add(session);
+                }
             }
             return null;
         } catch (RuntimeException inaccessible) {

@@ -11,7 +11,7 @@ interface Call {
 
     long[] inputs();
 
-    /** By buffer: a primitive array, an {@code Object[]} of rows, a direct NIO buffer, or null. */
+    /** By buffer: a primitive array, an off-heap extent, an {@code Object[]} of those, or null. */
     Object[] buffers();
 
     boolean mayWrite(int buffer);

@@ -2,6 +2,8 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
 import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.Session;
 import dev.bytelift.internal.profile.Profiling;
 import dev.bytelift.internal.profile.Watch;
 import dev.bytelift.internal.scheduler.Scheduler;
@@ -119,21 +121,42 @@ final class Copies {
     }
 
     private static long inTurn(Part part, Usage usage, ToLongFunction<Spans> operation) {
-        Turn turn = Scheduler.join(new Uses().array(part.arrays(), true)).await();
-        try {
-            Spans spans;
-            synchronized (Residents.LOCK) {
-                for (int i = 0; usage != null && i < part.arrays().size(); i++) {
-                    Object array = part.arrays().members()[i];
-                    if (Residents.findJoined(array) == null) {
-                        usage.add(Residents.findOrCreate(array));
-                    }
+        while (true) {
+            Runnable split;
+            Turn turn = Scheduler.join(new Uses().array(part.arrays(), true)).await();
+            try {
+                Spans spans;
+                synchronized (Residents.LOCK) {
+                    split = usage == null ? null : use(part, usage);
+                    spans = new Spans(part);
                 }
-                spans = new Spans(part);
+                if (split == null) {
+                    return operation.applyAsLong(spans);
+                }
+            } finally {
+                turn.end();
             }
-            return operation.applyAsLong(spans);
-        } finally {
-            turn.end();
+            split.run();
         }
+    }
+
+    /** Returns null, or else what must first split a piece of off-heap memory. */
+    private static Runnable use(Part part, Usage usage) {
+        for (Object member : part.arrays().members()) {
+            Object memory = HostArrays.memoryOf(member);
+            if (memory instanceof Extent extent) {
+                Runnable split = Regions.findInTheWay(extent);
+                if (split != null) {
+                    return split;
+                } else if (Session.isClosed(extent.owner())) {
+                    // This throws what reading the memory would.
+                    Session.acquire(extent.owner());
+                }
+                Regions.cover(extent).forEach(usage::add);
+            } else if (Residents.findJoined(memory) == null) {
+                usage.add(Residents.findOrCreate(memory));
+            }
+        }
+        return null;
     }
 }

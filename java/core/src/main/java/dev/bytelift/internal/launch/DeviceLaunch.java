@@ -139,19 +139,25 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
             // The values that binding copied may be older than the turn.
             boolean isStale = (readsFields || call.writesFields()) && Scheduler.fieldChanges() != fieldChanges;
             call = isStale ? bind() : call;
-            Resident inTheWay = LaunchArrays.findInTheWay(call);
-            if (inTheWay == null && (!isStale && !isCapture || uses.isSameAs(usesOfCall(isCapture, readsFields)))) {
-                arrays = new LaunchArrays(call, request.receiver(), engine.usage());
-                guardBuffers();
-                arrays.findResidents(engine.isExplicit(), isCapture, isNext);
+            Runnable split;
+            // Other readers of the same addresses may cut them into other pieces.
+            synchronized (LaunchArrays.hasExtents(call) ? Residents.LOCK : this) {
+                split = LaunchArrays.findInTheWay(call);
+                if (split == null && (!isStale && !isCapture || uses.isSameAs(usesOfCall(isCapture, readsFields)))) {
+                    arrays = new LaunchArrays(call, request.receiver(), engine.usage());
+                    guardBuffers();
+                    arrays.findResidents(engine.isExplicit(), isCapture, isNext);
+                }
+            }
+            if (arrays != null) {
                 if (watch != null) {
                     watch.inspect(call, arrays.table());
                 }
                 return isNext;
             }
             turn.end();
-            if (inTheWay != null) {
-                Residents.split(inTheWay);
+            if (split != null) {
+                split.run();
             }
         }
     }

@@ -89,15 +89,15 @@ final class HostLaunch implements Supplier<Uses> {
         Set<Resident> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         synchronized (Residents.LOCK) {
             for (Object array : arrays) {
-                Resident resident = Residents.find(array);
-                resident = resident == null && Residents.hasJoined() ? Residents.findJoined(array) : resident;
-                if (resident != null && seen.add(resident)) {
-                    reached.add(resident.get());
+                for (Resident resident : Residents.findAll(array)) {
+                    if (seen.add(resident)) {
+                        reached.add(resident.array());
+                    }
                 }
             }
             for (Resident resident : search.isComplete() && !search.usesReflection()
                     ? List.<Resident>of() : Residents.all()) {
-                Object array = resident.get();
+                Object array = resident.array();
                 if (array != null && !seen.contains(resident)) {
                     doubtful.add(array);
                 }
@@ -133,8 +133,7 @@ final class HostLaunch implements Supplier<Uses> {
         Spans spans = new Spans();
         synchronized (Residents.LOCK) {
             for (Object array : arrays) {
-                Resident resident = Residents.find(array);
-                if (resident != null) {
+                for (Resident resident : array == null ? List.<Resident>of() : Residents.findAll(array)) {
                     spans.add(resident);
                 }
             }

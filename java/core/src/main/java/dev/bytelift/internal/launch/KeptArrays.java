@@ -6,6 +6,7 @@ import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.Grids;
 import dev.bytelift.internal.host.KeptObjects;
 import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
 import dev.bytelift.internal.scheduler.Uses;
@@ -20,7 +21,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The arrays of one {@link dev.bytelift.DeviceScope}. */
 public final class KeptArrays implements KeptObjects.Tables {
-    /** Arrays, and {@link ObjectSet}s of many rows. A row may occur in more than one. */
+    /** Arrays, off-heap extents, and {@link ObjectSet}s of many rows. A row may occur in more than one. */
     private final List<Object> targets = new ArrayList<>();
     private final Uses uses = new Uses();
     private final KeptObjects objects;
@@ -33,14 +34,19 @@ public final class KeptArrays implements KeptObjects.Tables {
         for (Object value : NativeLibrary.isAvailable() ? values : List.of()) {
             collect(value, seen, holders);
         }
+        Object[] withExtents = HostArrays.withExtents(targets).members();
+        targets.clear();
+        for (Object target : withExtents) {
+            targets.add(HostArrays.memoryOf(target));
+        }
         targets.forEach(target -> uses.array(target, true));
-        for (Resident inTheWay = tryEnter(); inTheWay != null; inTheWay = tryEnter()) {
-            Residents.split(inTheWay);
+        for (Runnable split = tryEnter(); split != null; split = tryEnter()) {
+            split.run();
         }
         objects = new KeptObjects(holders, this);
     }
 
-    /** Keeps arrays of any depth, and direct buffers. */
+    /** Keeps arrays of any depth, buffers and segments. */
     public static KeptArrays of(Object[] values) {
         for (Object value : values) {
             HostArrays.requireTransferable(value);
@@ -151,12 +157,12 @@ public final class KeptArrays implements KeptObjects.Tables {
         }
     }
 
-    /** Returns null, or else joined rows that must be split first. Only targets that have not yet entered do. */
-    private Resident tryEnter() {
+    /** Returns null, or else a split that must come first. Only targets that have not yet entered do. */
+    private Runnable tryEnter() {
         Spans entering = new Spans();
         Turn turn = Scheduler.join(uses).await();
         try {
-            Resident inTheWay = null;
+            Runnable inTheWay = null;
             synchronized (Residents.LOCK) {
                 while (entered < targets.size() && (inTheWay = Residents.findInTheWay(targets.get(entered))) == null) {
                     for (Resident resident : residentsOf(targets.get(entered++))) {
@@ -177,11 +183,14 @@ public final class KeptArrays implements KeptObjects.Tables {
     /** All that is kept, after a change to the number of its scopes. */
     private Spans spans(int change) {
         Spans spans = new Spans();
+        Set<Resident> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         synchronized (Residents.LOCK) {
             for (Object target : targets) {
                 for (Resident resident : residentsOf(target)) {
                     resident.scopes += change;
-                    spans.add(resident);
+                    if (seen.add(resident)) {
+                        spans.add(resident);
+                    }
                 }
             }
         }
@@ -190,6 +199,9 @@ public final class KeptArrays implements KeptObjects.Tables {
 
     /** Makes those that are missing. No joined rows may be in the way. */
     private static List<Resident> residentsOf(Object target) {
+        if (target instanceof Extent extent) {
+            return Regions.cover(extent);
+        }
         if (!(target instanceof ObjectSet rows)) {
             return List.of(Residents.findOrCreate(target));
         }

@@ -2,6 +2,7 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.launch.ArrayTable.Sync;
+import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,7 +27,8 @@ final class LaunchArrays {
         int count = 0;
         for (int buffer = 0; buffer < buffers.length; buffer++) {
             Resident joined = buffers[buffer] instanceof Object[] ? findJoined(call.rows(buffer)) : null;
-            if (joined == null && buffers[buffer] instanceof Object[] rows) {
+            Object[] rows = joined == null ? membersOf(call, buffer) : null;
+            if (rows != null) {
                 arrays = Arrays.copyOf(arrays, arrays.length + rows.length);
                 System.arraycopy(rows, 0, arrays, count, rows.length);
                 count += rows.length;
@@ -60,13 +62,23 @@ final class LaunchArrays {
         return uses;
     }
 
-    /** Joined rows that the call takes in some other way than all together, or null. */
-    static Resident findInTheWay(Call call) {
-        if (!Residents.hasJoined()) {
+    static boolean hasExtents(Call call) {
+        for (int buffer = 0; buffer < call.buffers().length; buffer++) {
+            Object target = targetOf(call, buffer);
+            if (target instanceof Extent || target instanceof ObjectSet set && set.hasExtents()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** What splits a resident of which the call takes only a part, or null. */
+    static Runnable findInTheWay(Call call) {
+        if (!Residents.hasJoined() && Regions.isEmpty()) {
             return null;
         }
         synchronized (Residents.LOCK) {
-            Resident inTheWay = null;
+            Runnable inTheWay = null;
             for (int buffer = 0; inTheWay == null && buffer < call.buffers().length; buffer++) {
                 inTheWay = call.buffers()[buffer] == null ? null : Residents.findInTheWay(targetOf(call, buffer));
             }
@@ -101,6 +113,9 @@ final class LaunchArrays {
                     for (int index = first; index < end; index++) {
                         found[index] = attach(index, isOwn, isCapture, isNext && !call.mayWrite(buffer));
                     }
+                    if (found[first].isPiece()) {
+                        requireApart();
+                    }
                     areAllOwn &= isOwn;
                 }
             }
@@ -126,6 +141,34 @@ final class LaunchArrays {
         return call.buffers()[buffer] instanceof Object[] ? call.rows(buffer) : call.buffers()[buffer];
     }
 
+    /** What lies back to back in the buffer, with extents cut into their pieces. Null for one array, or none. */
+    private static Object[] membersOf(Call call, int buffer) {
+        Object target = targetOf(call, buffer);
+        if (target instanceof ObjectSet set && !set.hasExtents()) {
+            return set.members();
+        } else if (!(target instanceof ObjectSet) && !(target instanceof Extent)) {
+            return null;
+        }
+        List<Object> members = new ArrayList<>();
+        for (Object member : target instanceof ObjectSet set ? set.members() : new Object[] {target}) {
+            members.addAll(member instanceof Extent extent ? Regions.cut(extent) : List.of(member));
+        }
+        return members.toArray();
+    }
+
+    /** Translated kernels give views that overlap one buffer. Hand-written ones may not, and a piece has one place. */
+    private void requireApart() {
+        for (int buffer = 0; call instanceof HandWritten && buffer < call.buffers().length; buffer++) {
+            for (Object other : call.mayWrite(buffer) ? call.buffers() : new Object[0]) {
+                if (call.buffers()[buffer] instanceof Extent written && other instanceof Extent extent
+                        && written.overlaps(extent) && !written.equals(extent)) {
+                    throw new IllegalArgumentException(
+                            "two buffers of the kernel overlap, and it may write one; pass one buffer and an offset");
+                }
+            }
+        }
+    }
+
     private static Resident findJoined(ObjectSet rows) {
         synchronized (Residents.LOCK) {
             return Residents.findJoined(rows);
@@ -134,6 +177,9 @@ final class LaunchArrays {
 
     private static boolean isKept(Object target) {
         synchronized (Residents.LOCK) {
+            if (target instanceof Extent extent) {
+                return Regions.isKept(extent);
+            }
             Resident resident = target instanceof ObjectSet ? Residents.findJoined(target) : Residents.find(target);
             return resident != null && resident.scopes > 0;
         }

@@ -28,7 +28,7 @@ final class NativeRuntime {
     /** {@code rowEnds} is null unless the array is rows, which then travel as an {@code Object[]}. */
     static native long createResident(long[] rowEnds);
 
-    static native void splitRows(long resident, long[] rows);
+    static native void splitRows(long resident, long[] rows, long[] ends);
 
     static native void await(Object[] arrays, long[] table);
 

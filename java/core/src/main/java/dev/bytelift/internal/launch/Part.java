@@ -1,15 +1,19 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.Grids;
 import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.Views;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Objects;
 
 /**
  * The part of a user's array that a put or a get is about.
  *
- * @param arrays all its rows, or the array itself
+ * @param arrays all its rows, or the array itself; for views, extents, which count as a whole
  * @param selected those of them that count; null for all
  * @param begin the first selected byte of each
  * @param end the end of the selected bytes, which may lie past the end of an array
@@ -40,13 +44,30 @@ record Part(ObjectSet arrays, ObjectSet selected, long begin, long end) {
 
     static Part of(Object value, int offset, int length) {
         ObjectSet arrays = HostArrays.leaves(value);
-        Objects.checkFromIndexSize(offset, length, HostArrays.length(value));
+        if (Views.isView(value)) {
+            return ofView(value, offset, length);
+        }
+        Objects.checkFromIndexSize(offset, length, Array.getLength(value));
+        if (value instanceof Object[] views && arrays.hasExtents()) {
+            return all(HostArrays.leaves(Arrays.copyOfRange(views, offset, offset + length)));
+        }
         if (value instanceof Object[] rows) {
             return new Part(arrays, HostArrays.leaves(Arrays.copyOfRange(rows, offset, offset + length)), 0,
                     Long.MAX_VALUE);
         }
-        long elementBytes = HostArrays.elementBytes(value);
+        long elementBytes = Views.elementBytes(value);
         return new Part(arrays, null, offset * elementBytes, (offset + length) * elementBytes);
+    }
+
+    private static Part ofView(Object view, int offset, int length) {
+        if (!NativeLibrary.isAvailable()) {
+            return all(new ObjectSet(new Object[0]));
+        }
+        Extent whole = Views.extentOf(view);
+        long elementBytes = Views.elementBytes(view);
+        long start = whole.start()
+                + elementBytes * Objects.checkFromIndexSize(offset, length, whole.bytes() / elementBytes);
+        return all(new ObjectSet(new Object[] {whole.between(start, start + length * elementBytes)}));
     }
 
     /** The end of the selected bytes of one of the arrays; {@link #begin} if there are none. */

@@ -1,15 +1,27 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.memory.Extent;
 import java.lang.ref.WeakReference;
+import java.util.Collections;
+import java.util.Set;
+import java.util.WeakHashMap;
 
-/** The handle of what devices hold of one array, and who wants it kept. {@link Residents} guards the counts. */
+/**
+ * The handle of what devices hold of one array, and who wants it kept. {@link Residents} guards the counts.
+ * For a piece of off-heap memory it refers to the owner.
+ */
 final class Resident extends WeakReference<Object> {
     final long handle;
     final int arrayHash;
     /** Set for many rows of a scope that count as one array, which is then the {@code Object[]} of the set. */
     final ObjectSet rows;
-    private final long[] rowEnds;
+    final long[] rowEnds;
+    /** For a piece: its addresses, and the explicit kernels among its users, which its parts inherit. Else null. */
+    final long start;
+    final long end;
+    final Set<Usage> usages;
+    private final boolean isMapped;
     Runnable release;
     /** The next resident whose array has the same identity hash. */
     Resident sibling;
@@ -30,6 +42,32 @@ final class Resident extends WeakReference<Object> {
             rowEnds[row] = endOfRow(row - 1) + HostArrays.bytes(rows.members()[row]);
         }
         handle = NativeRuntime.createResident(rowEnds);
+        start = 0;
+        end = 0;
+        usages = null;
+        isMapped = false;
+    }
+
+    Resident(Extent piece) {
+        super(piece.owner());
+        arrayHash = 0;
+        rows = null;
+        rowEnds = null;
+        handle = NativeRuntime.createResident(null);
+        start = piece.start();
+        end = piece.end();
+        usages = Collections.newSetFromMap(new WeakHashMap<>());
+        isMapped = piece.isMapped();
+    }
+
+    boolean isPiece() {
+        return usages != null;
+    }
+
+    /** The array or the extent, unless it is gone. */
+    Object array() {
+        Object referent = get();
+        return referent == null || !isPiece() ? referent : Extent.offHeap(start, end - start, isMapped, referent);
     }
 
     /** In bytes; 0 for row -1. */

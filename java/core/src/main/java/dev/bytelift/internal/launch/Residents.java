@@ -2,6 +2,7 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.Reclaimer;
+import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
 import dev.bytelift.internal.scheduler.Uses;
@@ -15,7 +16,7 @@ import java.util.Map;
  * hold {@link #LOCK}. A resident is only dropped in a turn on its array, or when the array is gone.
  *
  * <p>Many rows that a scope keeps are joined into one resident, and have none of their own, until a launch or another
- * scope takes them in some other way than all together.
+ * scope takes them in some other way than all together. {@link Regions} has the residents of off-heap memory.
  */
 final class Residents {
     static final Object LOCK = new Object();
@@ -29,10 +30,13 @@ final class Residents {
     }
 
     static boolean isEmpty() {
-        return count == 0;
+        return count == 0 && Regions.isEmpty();
     }
 
     static Resident find(Object array) {
+        if (array instanceof Extent part) {
+            return Regions.find(part);
+        }
         Resident resident = BY_HASH.get(System.identityHashCode(array));
         while (resident != null && !resident.refersTo(array)) {
             resident = resident.sibling;
@@ -42,7 +46,18 @@ final class Residents {
 
     static Resident findOrCreate(Object array) {
         Resident found = find(array);
-        return found != null ? found : create(array, null);
+        return found != null ? found : array instanceof Extent part ? Regions.create(part) : create(array, null);
+    }
+
+    /** The residents that share bytes with an array, an extent or a view. */
+    static List<Resident> findAll(Object target) {
+        Object memory = HostArrays.memoryOf(target);
+        if (memory instanceof Extent extent) {
+            return Regions.overlapping(extent);
+        }
+        Resident resident = find(memory);
+        resident = resident == null && hasJoined ? findJoined(memory) : resident;
+        return resident == null ? List.of() : List.of(resident);
     }
 
     /** Needs no lock. */
@@ -61,13 +76,26 @@ final class Residents {
         return null;
     }
 
-    /** Joined rows that must be split before {@code target} can be used as it is, or null. */
-    static Resident findInTheWay(Object target) {
+    /**
+     * What splits a resident so that {@code target} can be used as it is, or null if none is in the way. The caller
+     * runs it with neither the lock nor a turn.
+     */
+    static Runnable findInTheWay(Object target) {
+        if (target instanceof Extent extent) {
+            return Regions.findInTheWay(extent);
+        }
+        for (int i = 0; target instanceof ObjectSet set && set.hasExtents() && i < set.size(); i++) {
+            Runnable split = set.members()[i] instanceof Extent extent ? Regions.findInTheWay(extent) : null;
+            if (split != null) {
+                return split;
+            }
+        }
         if (!(target instanceof ObjectSet) && find(target) != null) {
             return null;
         }
         Resident joined = findJoined(target);
-        return joined == null || target instanceof ObjectSet set && set.isSameAs(joined.rows) ? null : joined;
+        return joined == null || target instanceof ObjectSet set && set.isSameAs(joined.rows)
+                ? null : () -> split(joined);
     }
 
     /** Returns null if some row has a resident of its own. None may be in other joined rows. */
@@ -83,8 +111,8 @@ final class Residents {
         return joined;
     }
 
-    /** Gives each row a resident. The caller holds neither the lock nor a turn. */
-    static void split(Resident joined) {
+    /** Gives each row a resident. */
+    private static void split(Resident joined) {
         Turn turn = Scheduler.join(new Uses().array(joined.rows, true)).await();
         try {
             long[] handles = new long[joined.rows.size()];
@@ -100,7 +128,7 @@ final class Residents {
                 forgetJoined(joined);
             }
             Runners.blocking(() -> {
-                NativeRuntime.splitRows(joined.handle, handles);
+                NativeRuntime.splitRows(joined.handle, handles, joined.rowEnds);
                 return null;
             });
             joined.release.run();
@@ -134,7 +162,7 @@ final class Residents {
     }
 
     static List<Resident> all() {
-        List<Resident> all = new ArrayList<>();
+        List<Resident> all = new ArrayList<>(Regions.all());
         for (Resident first : BY_HASH.values()) {
             for (Resident resident = first; resident != null; resident = resident.sibling) {
                 all.add(resident);
@@ -143,21 +171,29 @@ final class Residents {
         return all;
     }
 
-    private static void free(Resident resident) {
-        synchronized (LOCK) {
-            Resident first = BY_HASH.get(resident.arrayHash);
-            if (first != resident) {
-                Resident before = first;
-                while (before.sibling != resident) {
-                    before = before.sibling;
-                }
-                before.sibling = resident.sibling;
-            } else if (resident.sibling != null) {
-                BY_HASH.put(resident.arrayHash, resident.sibling);
-            } else {
-                BY_HASH.remove(resident.arrayHash);
+    private static void forget(Resident resident) {
+        Resident first = BY_HASH.get(resident.arrayHash);
+        if (first != resident) {
+            Resident before = first;
+            while (before.sibling != resident) {
+                before = before.sibling;
             }
-            count--;
+            before.sibling = resident.sibling;
+        } else if (resident.sibling != null) {
+            BY_HASH.put(resident.arrayHash, resident.sibling);
+        } else {
+            BY_HASH.remove(resident.arrayHash);
+        }
+        count--;
+    }
+
+    static void free(Resident resident) {
+        synchronized (LOCK) {
+            if (resident.isPiece()) {
+                Regions.forget(resident);
+            } else {
+                forget(resident);
+            }
         }
         resident.clear();
         Reclaimer.free(resident.handle);

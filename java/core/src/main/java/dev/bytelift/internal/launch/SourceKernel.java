@@ -4,6 +4,7 @@ import dev.bytelift.Device;
 import dev.bytelift.internal.Reclaimer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -71,7 +72,9 @@ public final class SourceKernel {
 
     /** Returns a receiver for an {@link Engine}. */
     public HandWritten with(long[] inputs, Object[] buffers) {
-        return new Invocation(this, inputs, buffers);
+        Object[] memory = new Object[buffers.length];
+        Arrays.setAll(memory, buffer -> HostArrays.memoryOf(buffers[buffer]));
+        return new Invocation(this, inputs, memory);
     }
 
     private static Parameter parameterOf(String[] fields) {

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.memory.Extent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,13 +21,13 @@ final class Spans {
             add(joined, joined.rows.members(), 0, joined.endOfRow(joined.rows.size() - 1));
             return;
         }
-        for (Object array : part.arrays().members()) {
-            Resident own = Residents.find(array);
-            long end = part.endIn(array);
-            if (own != null) {
-                add(own, array, part.begin(), end);
-            } else if (joined != null && end > part.begin()) {
-                addRow(Residents.findJoined(array), array, part.begin(), end);
+        for (Object member : part.arrays().members()) {
+            if (!(member instanceof Extent extent)) {
+                addArray(member, part.begin(), part.endIn(member), joined != null);
+            } else if (extent.array() != null) {
+                addArray(extent.array(), extent.start(), extent.end(), Residents.hasJoined());
+            } else {
+                addPieces(extent);
             }
         }
     }
@@ -49,15 +50,15 @@ final class Spans {
         return ArrayTable.of(residents, arrays);
     }
 
-    /** The runtime lays the arrays of one put back to back, so each range of joined rows needs a put of its own. */
+    /** The runtime lays the arrays of one put back to back, so joined rows and pieces need puts of their own. */
     List<Spans> forPuts() {
         List<Spans> puts = new ArrayList<>(List.of(new Spans()));
         for (int i = 0; i < residents.size(); i++) {
-            boolean isJoined = residents.get(i).rows != null;
-            if (isJoined) {
+            boolean isApart = residents.get(i).rows != null || residents.get(i).isPiece();
+            if (isApart) {
                 puts.add(new Spans());
             }
-            puts.get(isJoined ? puts.size() - 1 : 0)
+            puts.get(isApart ? puts.size() - 1 : 0)
                     .add(residents.get(i), arrays.get(i), ranges[2 * i], ranges[2 * i + 1]);
         }
         return puts;
@@ -65,10 +66,30 @@ final class Spans {
 
     /** The whole of a resident, unless its array is gone. */
     void add(Resident resident) {
-        Object array = resident.get();
+        Object array = resident.array();
         if (array != null) {
             add(resident, array, 0,
                     resident.rows == null ? HostArrays.bytes(array) : resident.endOfRow(resident.rows.size() - 1));
+        }
+    }
+
+    private void addArray(Object array, long begin, long end, boolean mayBeJoined) {
+        Resident own = Residents.find(array);
+        if (own != null) {
+            add(own, array, begin, end);
+        } else if (mayBeJoined && end > begin) {
+            addRow(Residents.findJoined(array), array, begin, end);
+        }
+    }
+
+    private void addPieces(Extent extent) {
+        for (Resident piece : Regions.overlapping(extent)) {
+            Object owner = piece.get();
+            if (owner != null) {
+                add(piece, extent.between(piece.start, piece.end).alsoOwnedBy(owner, false),
+                        Math.max(extent.start(), piece.start) - piece.start,
+                        Math.min(extent.end(), piece.end) - piece.start);
+            }
         }
     }
 

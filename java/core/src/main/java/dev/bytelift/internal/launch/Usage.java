@@ -26,8 +26,20 @@ final class Usage {
         Boolean before = used.put(resident, true);
         if (before == null) {
             resident.users++;
+            if (resident.isPiece()) {
+                resident.usages.add(this);
+            }
         }
         return before == null || !before;
+    }
+
+    /** Uses a part of a piece as it has used the whole. The caller holds the lock of the residents. */
+    void inherit(Resident whole, Resident part) {
+        Boolean hasUsed = used.get(whole);
+        if (hasUsed != null) {
+            add(part);
+            used.put(part, hasUsed);
+        }
     }
 
     /** Takes back first uses that came to nothing. */
@@ -55,7 +67,7 @@ final class Usage {
         List<Object> arrays = new ArrayList<>();
         synchronized (Residents.LOCK) {
             for (Resident resident : used == null ? Set.<Resident>of() : used.keySet()) {
-                Object array = resident.get();
+                Object array = resident.array();
                 if (array != null) {
                     arrays.add(array);
                 }
@@ -66,10 +78,11 @@ final class Usage {
             synchronized (Residents.LOCK) {
                 recent = NONE;
                 for (Object array : arrays) {
-                    Resident resident = Residents.find(array);
-                    if (resident != null && used.remove(resident) != null) {
-                        resident.users--;
-                        Residents.dropIfUnused(resident);
+                    for (Resident resident : Residents.findAll(array)) {
+                        if (used.remove(resident) != null) {
+                            resident.users--;
+                            Residents.dropIfUnused(resident);
+                        }
                     }
                 }
             }

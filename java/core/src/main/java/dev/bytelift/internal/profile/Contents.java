@@ -1,5 +1,6 @@
 package dev.bytelift.internal.profile;
 
+import dev.bytelift.internal.memory.Segments;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -30,7 +31,11 @@ public record Contents(Object first, int rows, String name, long bytes, long fin
         long bytes = 0;
         long hash = 0;
         for (Object row : rows) {
-            Elements elements = row instanceof Buffer buffer ? ofBuffer(buffer.duplicate().clear()) : ofArray(row);
+            Object readable = Segments.isSegment(row.getClass()) ? Segments.asByteBuffer(row) : row;
+            if (readable == null) {
+                return null;
+            }
+            Elements elements = readable instanceof Buffer buffer ? ofBuffer(buffer.duplicate().clear()) : ofArray(row);
             bytes += (long) elements.count() * elements.bytesEach();
             for (int index = 0; index < elements.count(); index++) {
                 hash = Long.rotateLeft((hash ^ elements.bits().applyAsLong(index)) * MULTIPLIER, 29);
@@ -42,6 +47,7 @@ public record Contents(Object first, int rows, String name, long bytes, long fin
     /** Such as "weights (float[1024])". Captures of a lambda have no names. */
     String describe() {
         String type = first instanceof Buffer ? "direct buffer of " + bytes + " bytes"
+                : Segments.isSegment(first.getClass()) ? "segment of " + bytes + " bytes"
                 : first.getClass().componentType() + (rows > 1 ? "[" + rows + "]" : "") + "[" + Array.getLength(first)
                         + "]";
         String plain = name.replaceAll("^this\\.|this\\$\\d+\\.|val\\$", "");

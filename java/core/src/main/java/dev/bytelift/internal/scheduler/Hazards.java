@@ -1,6 +1,7 @@
 package dev.bytelift.internal.scheduler;
 
 import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.memory.Extent;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -62,6 +63,8 @@ final class Hazards {
     }
 
     private final Space arrays = new Space(null);
+    /** The lines of off-heap memory, which may overlap. */
+    private final List<Line> extents = new ArrayList<>();
     private final Map<String, Space> fields = new HashMap<>();
 
     /** Makes the turn follow those that it conflicts with, and returns the line that it must leave in the end. */
@@ -71,7 +74,8 @@ final class Hazards {
             space = new Space(use.field());
             fields.put(use.field(), space);
         }
-        Line line = use.target() instanceof ObjectSet set
+        Line line = use.target() instanceof Extent extent ? enterExtent(extent, turn, use.writes())
+                : use.target() instanceof ObjectSet set
                 ? enterSet(space, set, turn, use.writes()) : enterSingle(space, use.target(), turn, use.writes());
         line.precede(turn, use.writes());
         line.add(turn, use.writes());
@@ -83,7 +87,9 @@ final class Hazards {
             return;
         }
         Space space = line.space;
-        if (line.target instanceof ObjectSet) {
+        if (line.target instanceof Extent) {
+            extents.remove(line);
+        } else if (line.target instanceof ObjectSet) {
             space.sets.remove(line);
         } else {
             space.singles.remove(line.target);
@@ -91,6 +97,22 @@ final class Hazards {
         if (space != arrays && space.singles.isEmpty() && space.sets.isEmpty()) {
             fields.remove(space.field);
         }
+    }
+
+    private Line enterExtent(Extent extent, Turn turn, boolean writes) {
+        Line own = null;
+        for (Line other : extents) {
+            if (extent.equals(other.target)) {
+                own = other;
+            } else if (extent.overlaps((Extent) other.target)) {
+                other.precede(turn, writes);
+            }
+        }
+        if (own == null) {
+            own = new Line(arrays, extent);
+            extents.add(own);
+        }
+        return own;
     }
 
     private static Line enterSingle(Space space, Object target, Turn turn, boolean writes) {

@@ -1,12 +1,13 @@
 package dev.bytelift.internal.scheduler;
 
 import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.memory.Extent;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 
-/** What one operation reads and writes: whole arrays, and single fields of objects. */
+/** What one operation reads and writes: whole arrays, ranges of addresses, and single fields of objects. */
 public final class Uses {
     /**
      * One resource, or the same field of many.
@@ -17,6 +18,7 @@ public final class Uses {
     record Use(String field, Object target, boolean writes) {
         boolean isSameAs(Use other) {
             return writes == other.writes && Objects.equals(field, other.field) && (target == other.target
+                    || target instanceof Extent && target.equals(other.target)
                     || target instanceof ObjectSet set && other.target instanceof ObjectSet more && set.isSameAs(more));
         }
     }
@@ -32,9 +34,12 @@ public final class Uses {
         return new Uses().array(new ObjectSet(arrays), true);
     }
 
-    /** {@code target} is an array, a buffer, or an {@link ObjectSet} of them. */
+    /** {@code target} is an array, an {@link Extent}, or an {@link ObjectSet} of them. */
     public Uses array(Object target, boolean writes) {
-        return add(null, target, writes);
+        if (target instanceof ObjectSet set && set.hasExtents()) {
+            return addEach(set, writes);
+        }
+        return add(null, target instanceof Extent part && part.array() != null ? part.array() : target, writes);
     }
 
     /** {@code holder} is an object or an {@link ObjectSet} of them, and null for a static field. */
@@ -63,6 +68,20 @@ public final class Uses {
 
     boolean copiesFields() {
         return copiesFields;
+    }
+
+    /** Many ranges of addresses count as the one that spans them, since ranges are compared in pairs. */
+    private Uses addEach(ObjectSet set, boolean writes) {
+        Extent span = null;
+        for (Object member : set.members()) {
+            if (set.size() > ObjectSet.FEW && member instanceof Extent next && next.array() == null) {
+                span = span == null ? next
+                        : span.between(Math.min(span.start(), next.start()), Math.max(span.end(), next.end()));
+            } else {
+                array(member, writes);
+            }
+        }
+        return span == null ? this : add(null, span, writes);
     }
 
     private Uses add(String field, Object target, boolean writes) {

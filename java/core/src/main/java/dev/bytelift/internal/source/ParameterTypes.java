@@ -2,6 +2,7 @@ package dev.bytelift.internal.source;
 
 import dev.bytelift.internal.launch.SourceKernel.Parameter;
 import dev.bytelift.internal.launch.SourceKernel.Space;
+import dev.bytelift.internal.memory.Views;
 import java.lang.reflect.Array;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -103,19 +104,8 @@ final class ParameterTypes {
     }
 
     static ByteOrder orderOf(Buffer buffer) {
-        if (buffer instanceof CharBuffer chars) {
-            return chars.order();
-        } else if (buffer instanceof ShortBuffer shorts) {
-            return shorts.order();
-        } else if (buffer instanceof IntBuffer ints) {
-            return ints.order();
-        } else if (buffer instanceof LongBuffer longs) {
-            return longs.order();
-        } else if (buffer instanceof FloatBuffer floats) {
-            return floats.order();
-        }
         // The order of a ByteBuffer says nothing about the bytes in it.
-        return buffer instanceof DoubleBuffer doubles ? doubles.order() : ByteOrder.nativeOrder();
+        return buffer instanceof ByteBuffer ? ByteOrder.nativeOrder() : Views.orderOf(buffer);
     }
 
     private static boolean isImage(Parameter parameter) {

@@ -76,7 +76,7 @@ class BenchmarkTest {
     /** One of each kind, since building them all takes over a minute. */
     @ParameterizedTest
     @ValueSource(strings = {"matvec-q8", "linear", "outer-only", "covariance", "dgemm", "hand-tiled", "transpose",
-        "softmax", "histogram", "conv-layer", "grey", "gramschmidt", "mvt", "syrk", "fdtd-2d", "adi"})
+        "softmax", "histogram", "conv-layer", "grey", "gramschmidt", "mvt", "syrk", "fdtd-2d", "adi", "matvec-mapped"})
     void aProgramIsRightAtATinySize(String name) {
         verify(Suites.programs().get(name).create(Suite.Scale.TINY), WHOLE_LAUNCHES);
     }

@@ -5,7 +5,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import dev.bytelift.DeviceException;
 import dev.bytelift.Kernel;
 import dev.bytelift.Parallel;
 import dev.bytelift.internal.host.Binding;
@@ -14,9 +13,9 @@ import dev.bytelift.internal.host.Untranslatable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
+import java.nio.ReadOnlyBufferException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -293,21 +292,15 @@ class HostDataTest {
     }
 
     @Test
-    void buffersThatADeviceWouldSeeDifferentlyAreRefused() {
-        FloatBuffer whole = floats(ByteOrder.nativeOrder()).put(1, 0.5f);
-        FloatBuffer other = floats(ByteOrder.nativeOrder());
-        boolean little = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
-        Map<String, Copy> refused = Map.of(
-                "not direct", new Copy(FloatBuffer.allocate(8), other),
-                "byte order", new Copy(floats(little ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN), other),
-                "read-only", new Copy(whole, other.asReadOnlyBuffer()),
-                "overlaps", new Copy(whole.slice(0, 5), whole.slice(4, 4)));
-        refused.forEach((cause, kernel) -> {
-            String message = assertThrows(DeviceException.class, () -> kernel.execute(2)).getMessage();
-            assertTrue(message.contains(cause), message);
-        });
+    void eachLaunchGetsAProgramThatFitsItsBuffers() {
+        FloatBuffer whole = floats(ByteOrder.LITTLE_ENDIAN).put(1, 0.5f);
         OnDevice.execute(new Copy(whole.slice(0, 4).asReadOnlyBuffer(), whole.slice(4, 4)), 2);
         assertEquals(4.5f, whole.get(5));
+        OnDevice.execute(new Copy(whole.slice(0, 6), whole.slice(5, 3)), 2);
+        assertEquals(6.5f, whole.get(6));
+        OnDevice.execute(new Copy(floats(ByteOrder.BIG_ENDIAN).put(1, 0.25f), whole), 2);
+        assertEquals(8.25f, whole.get(1));
+        assertThrows(ReadOnlyBufferException.class, () -> new Copy(whole, whole.asReadOnlyBuffer()).execute(2));
     }
 
     private static FloatBuffer floats(ByteOrder order) {

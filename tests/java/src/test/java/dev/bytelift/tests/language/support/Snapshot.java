@@ -3,6 +3,7 @@ package dev.bytelift.tests.language.support;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -52,6 +53,10 @@ final class Snapshot {
             long[] elements = new long[Array.getLength(object)];
             Arrays.setAll(elements, i -> bits(Array.get(object, i)));
             values.put(path, elements);
+        } else if (object instanceof ByteBuffer buffer) {
+            long[] bytes = new long[buffer.capacity()];
+            Arrays.setAll(bytes, buffer.duplicate().clear()::get);
+            values.put(path, bytes);
         } else if (object instanceof Number) {
             values.put(path, new long[] {bits(object)});
         } else {
