@@ -84,7 +84,8 @@ TEST_CASE("an overlapping plan moves each byte once, in its steps") {
 
 TEST_CASE("a plan with windows keeps within its budget, or there is none") {
     const Example example;
-    const LaunchPlan plan = planWindows(example.operands, example.config, {kArrayBytes / 4, kArrayBytes, kArrayBytes}).value();
+    const LaunchPlan plan =
+        planWindows(example.operands, example.config, {kArrayBytes / 4, kArrayBytes, kArrayBytes}).value();
     CHECK(plan.placements[0].place == Place::Windows);
     CHECK((plan.placements[0].bytes + plan.placements[1].bytes) * (plan.overlaps ? 2 : 1) <= kArrayBytes / 4);
     CHECK(movedBySteps(plan, 1, &Traffic::down) == kArrayBytes);

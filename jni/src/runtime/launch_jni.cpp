@@ -65,7 +65,7 @@ public:
                 .tuning = static_cast<TuningMode>(at(kTuning)),
                 .countsByArray = at(kCountsByArray) != 0,
                 .mayQueue = at(kMayQueue) != 0,
-                .wantsTime = at(kWantsTime) != 0,
+                .timeWanted = static_cast<TimeWanted>(at(kTimeWanted)),
                 .inputs = rest.first(at(kInputCount)),
                 .arrayCounts = rest.subspan(at(kInputCount), at(kBufferCount))};
     }
@@ -83,7 +83,7 @@ private:
         kTuning,
         kCountsByArray,
         kMayQueue,
-        kWantsTime,
+        kTimeWanted,
         kLastTimer,
         kInputCount,
         kBufferCount,

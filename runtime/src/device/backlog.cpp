@@ -6,6 +6,7 @@ namespace bytelift {
 namespace {
 
 constexpr std::uint64_t kBatchLaunches = 256;
+constexpr int kUntimedBeforeSwitch = 8;
 constexpr std::size_t kMostTemporaries = 48;
 constexpr std::int64_t kMostTemporaryBytes = std::int64_t{256} << 20;
 
@@ -35,6 +36,12 @@ void Backlog::Access::makeRoom() {
         queue.abandon();
     }
     self.takeStock();
+}
+
+void Backlog::Access::prepareTiming(bool isTimed) {
+    int& untimed = backlog_->untimedLaunches_;
+    untimed = isTimed ? 0 : std::min(untimed + 1, kUntimedBeforeSwitch);
+    if (backlog_->device_->type != DeviceType::Cpu) lane().queue.setTimed(untimed < kUntimedBeforeSwitch);
 }
 
 Lease Backlog::Access::reuse(std::int64_t bytes) {

@@ -40,6 +40,9 @@ public:
         /// Waits until there is room for one more launch.
         void makeRoom();
 
+        /// Says whether the next launch will be timed. Throws cl::Error.
+        void prepareTiming(bool isTimed);
+
         /// A buffer of this size that earlier launches used for a while. The lane's order keeps them apart.
         Lease reuse(std::int64_t bytes);
 
@@ -89,6 +92,7 @@ private:
     // The host runs at most two batches ahead of the device.
     std::uint64_t earlierBatchEnd_ = 0;
     Queue::Mark earlierBatchMark_ = 0;
+    int untimedLaunches_ = 0;
     std::vector<Lease> earlierLeases_;
     std::vector<Lease> leases_;
     std::vector<Lease> temporaries_;

@@ -27,6 +27,24 @@ auto Queue::notingFailure(const Action& action) {
     }
 }
 
+void Queue::setTimed(bool isTimed) {
+    if (isTimed == traits_.isTimed) return;
+    if (otherHandle_() == nullptr) otherHandle_ = cl::CommandQueue(*context_, *device_, propertiesOf({isTimed}));
+    if (!isIdle()) {
+        cl_event earlier = last()();
+        handle_.flush();
+        if (const cl_int status = clEnqueueBarrierWithWaitList(otherHandle_(), 1, &earlier, nullptr);
+            status != CL_SUCCESS)
+            throw cl::Error(status, "clEnqueueBarrierWithWaitList");
+    }
+    std::swap(handle_(), otherHandle_());
+    traits_.isTimed = isTimed;
+}
+
+void Queue::submit() const {
+    if (!traits_.failsAsAWhole) handle_.flush();
+}
+
 cl::Event* Queue::track() {
     if (!traits_.failsAsAWhole) return trackWithEvent();
     isIdle_.store(false, std::memory_order_relaxed);
@@ -104,6 +122,7 @@ void Queue::abandon() noexcept {
 bool Queue::renewIfFailed() {
     if (!hasFailed_) return false;
     handle_ = cl::CommandQueue(*context_, *device_, propertiesOf(traits_));
+    otherHandle_ = cl::CommandQueue();
     hasFailed_ = false;
     return true;
 }

@@ -27,6 +27,13 @@ public:
 
     [[nodiscard]] const cl::CommandQueue& handle() const { return handle_; }
 
+    /// Goes on in order on a second queue of the driver's, with or without times. NVIDIA's driver takes several
+    /// microseconds longer for each copy on a queue that is timed.
+    void setTimed(bool isTimed);
+
+    /// Makes sure that the commands start. NVIDIA's driver needs no telling.
+    void submit() const;
+
     /// What to pass for the event of the next command. Every command whose effect matters must be given this.
     cl::Event* track();
     /// The same, but never null. Valid until the next call.
@@ -67,6 +74,7 @@ private:
     const cl::Device* device_;
     QueueTraits traits_;
     cl::CommandQueue handle_;
+    cl::CommandQueue otherHandle_;   ///< Null until setTimed() needs it.
     std::vector<Command> commands_;  ///< Those with events that are not yet known to have ended well.
     Mark queued_ = 0;
     Mark checked_ = 0;

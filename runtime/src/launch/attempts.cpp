@@ -114,9 +114,8 @@ Outcome Attempts::attempt(const Observer& observer, Capture* capture) {
     mover.continueOperation(strategy.operation);
     if (device_->isCpu() && !backlog && program_->lastTime() < kBriefLaunch) mover.pollInsteadOfSleeping();
     // On a backlog's lane the host's clock would count the launches ahead too.
-    const bool needsTimer =
-        backlog && (answer_.wantsTime || operands_->request->wantsTime || !strategy.workload.empty());
-    const auto timer = needsTimer ? std::make_shared<KernelTimer>() : nullptr;
+    const auto timer = backlog && needsTimer(strategy) ? std::make_shared<KernelTimer>() : nullptr;
+    if (backlog) backlog->prepareTiming(timer != nullptr);
 
     Executor executor(*code_, *operands_, *answer_.config, strategy.plan, mover, backlog ? &*backlog : nullptr,
                       timer.get(), *report_);
@@ -130,7 +129,17 @@ Outcome Attempts::attempt(const Observer& observer, Capture* capture) {
     }
     hasStarted_ = hasStarted_ || executor.hasStarted();
     if (outcome.end == Outcome::End::Done) recordTime(strategy, timer, !backlog);
+    if (report_->isQueued && operands_->request->timeWanted != TimeWanted::No)
+        report_->timer =
+            timer ? timer : std::make_shared<KernelTimer>(outcome.fence, answer_.config->briefTime->load());
     return outcome;
+}
+
+bool Attempts::needsTimer(const Strategy& strategy) const {
+    const TimeWanted wanted = operands_->request->timeWanted;
+    const bool isKnown = strategy.isQueued && answer_.config->isBrief();
+    return answer_.wantsTime || !strategy.workload.empty() || wanted == TimeWanted::Exactly ||
+           (wanted == TimeWanted::Roughly && !isKnown);
 }
 
 /// Goes behind the queued launches that this one must follow, if it can, and waits for the others.
@@ -175,14 +184,13 @@ void Attempts::recordTime(Strategy& strategy, const std::shared_ptr<KernelTimer>
     const LaunchShape& shape = operands_->request->shape;
     if (timer && !strategy.isQueued) report_->kernelTime = timer->await();
     if (report_->failure || report_->completedPasses != shape.passes) return;
-    const Timing timing{report_->kernelTime, static_cast<double>(itemCount(shape.globalSize)) * shape.passes, isCold};
+    const Timing timing{report_->kernelTime, static_cast<double>(itemCount(shape.globalSize)) * shape.passes, isCold,
+                        isAlone ? 1 : answer_.launches};
     if (isAlone) {
         report_->isTuning = program_->recordTime(*answer_.config, timing, shape.passes, std::move(strategy.workload));
         return;
     }
-    if (!timer) return;
-    if (strategy.isQueued && operands_->request->wantsTime) report_->timer = timer;
-    if (answer_.wantsTime || !strategy.workload.empty())
+    if (timer)
         report_->isTuning =
             program_->expectTime({answer_.config, timer, timing, shape.passes, std::move(strategy.workload)});
 }

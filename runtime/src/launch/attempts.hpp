@@ -28,6 +28,7 @@ private:
     bool shrinkWindows();
     [[noreturn]] void refuseAsTooLarge() const;
     void findLane(const Strategy& strategy, std::optional<Backlog::Access>& backlog);
+    [[nodiscard]] bool needsTimer(const Strategy& strategy) const;
     void recordTime(Strategy& strategy, const std::shared_ptr<KernelTimer>& timer, bool isAlone);
 
     const KernelCode* code_;

@@ -24,8 +24,11 @@ constexpr std::size_t kWideGrid = 65535;
 constexpr std::size_t kMostQuestions = 512;
 /// Trials wait for the times of the launches ahead, so the host must not run far ahead while it tunes.
 constexpr std::size_t kMostPendingTimes = 32;
-/// Of launches that are too brief to tune, one in this many is timed, in case they grow longer.
-constexpr unsigned kBriefSampling = 64;
+/// Timing slows a queued launch down, so of brief ones only one in this many is timed, except during a trial.
+constexpr int kBriefSampling = 64;
+constexpr Seconds kBriefKernel{100e-6};
+/// A build holds up other launches for about this long, so a better schedule must first have been missed for as long.
+constexpr Seconds kBuildStall{0.1};
 /// What the host's clock adds to the device's, so that one contest can compare both.
 constexpr Seconds kWaitLatency{10e-6};
 /// A shorter time says little about the cost model, and a longer one is not a compiler's.
@@ -59,7 +62,9 @@ DeviceProgram::DeviceProgram(Device& device, const KernelCode& code)
       tuner_(device, code) {}
 
 std::size_t DeviceProgram::KeyHash::operator()(const Key& key) const {
-    return std::hash<std::string_view>()({reinterpret_cast<const char*>(key.data()), std::span(key).size_bytes()});
+    std::size_t hash = 0;
+    for (const std::int64_t value : key) hash = hash * 31 + static_cast<std::size_t>(value);
+    return hash;
 }
 
 void DeviceProgram::makeKey(const LaunchRequest& request, bool constantMemory, int windowGroup) {
@@ -152,12 +157,19 @@ DeviceProgram::Answer DeviceProgram::configure(const LaunchRequest& request, boo
                                                                 : "the cost model's way");
         }
     }
-    return {config, wantsTime(*config)};
+    Answer answer{config, wantsTime(*config, question.untimedLaunches + 1 >= kBriefSampling)};
+    answer.launches = answer.wantsTime ? std::exchange(question.untimedLaunches, 0) + 1 : 1;
+    if (!answer.wantsTime) question.untimedLaunches = std::min(question.untimedLaunches + 1, kBriefSampling);
+    return answer;
 }
 
-bool DeviceProgram::wantsTime(const Assignment& config) {
-    if (!config.isExact()) return !hasRunInexact_ || lastTime() > kShortestTellingTime / 10 || ++untimed_ % 4 == 0;
-    return config.tuning && (config.tuning->contest.isActive() || ++untimed_ % kBriefSampling == 0);
+bool DeviceProgram::wantsTime(const Assignment& config, bool isSampled) const {
+    if (!config.isExact())
+        return isSampled || config.variant->variant().proved != config.wanted.proved || !config.isBrief();
+    if (!config.tuning) return false;
+    const Contest& contest = config.tuning->contest;
+    if (!contest.isActive()) return isSampled && config.estimate == Seconds{};
+    return isSampled || contest.isOnTrial() || !config.isBrief();
 }
 
 std::shared_ptr<const Assignment> DeviceProgram::assign(const Question& question, const LaunchRequest& request,
@@ -243,7 +255,11 @@ void DeviceProgram::collectTimes() {
         PendingTime& oldest = pending_.front();
         try {
             if (!oldest.timer->hasEnded()) return;
-            oldest.timing.time = oldest.timer->await() + kWaitLatency;
+            const std::chrono::nanoseconds time = oldest.timer->await();
+            const bool isBrief = time < kBriefKernel && !kernel_->hasOpenLoops;
+            *oldest.config->briefTime =
+                isBrief ? std::max(time, std::chrono::nanoseconds(1)) : std::chrono::nanoseconds();
+            oldest.timing.time = time + kWaitLatency;
         } catch (const cl::Error&) {
             continue;
         }
@@ -275,14 +291,22 @@ bool DeviceProgram::learn(const Assignment& config, const Timing& timing, Worklo
             ++changes_;
             return false;
         }
-        if (std::exchange(hasRunInexact_, true) || (timing.time >= kLongLaunch && !timing.isCold)) {
-            variants_.prepare(config.wanted, false);
-        }
+        if (paysForBuild(config, timing)) variants_.prepare(config.wanted, false);
         return true;
     }
     if (!config.tuning) return false;
     recordTrial(config, timing);
     return config.tuning->contest.isActive();
+}
+
+bool DeviceProgram::paysForBuild(const Assignment& config, const Timing& timing) {
+    const bool recurs = std::exchange(hasRunInexact_, true);
+    if (timing.time >= kLongLaunch && !timing.isCold) return true;
+    if (config.variant->variant().proved != config.wanted.proved) return recurs;
+    auto missed = std::ranges::find(timeWithout_, config.wanted.schedule, &std::pair<Schedule, Seconds>::first);
+    if (missed == timeWithout_.end()) missed = timeWithout_.emplace(missed, config.wanted.schedule, Seconds{});
+    if (!timing.isCold) missed->second += timing.time * timing.launches;
+    return missed->second >= kBuildStall;
 }
 
 void DeviceProgram::recordTrial(const Assignment& config, const Timing& timing) {

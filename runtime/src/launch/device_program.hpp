@@ -31,8 +31,13 @@ struct Assignment : Configuration {
     Choice choice;
     std::shared_ptr<Tuning> tuning;  ///< Null when the time decides nothing.
     Warmth* warmth = nullptr;
-    Seconds estimate{};    ///< The cost model's, for one pass. Zero if it has none.
+    Seconds estimate{};  ///< The cost model's, for one pass. Zero if it has none.
+    /// The device's time for an earlier such launch, if that was brief and the data cannot change it. Else zero.
+    std::unique_ptr<std::atomic<std::chrono::nanoseconds>> briefTime =
+        std::make_unique<std::atomic<std::chrono::nanoseconds>>();
     bool isFinal = false;  ///< The variant is exact, and tuning is over.
+
+    [[nodiscard]] bool isBrief() const { return briefTime->load().count() > 0; }
 };
 
 /// Any thread may use it.
@@ -41,6 +46,7 @@ public:
     struct Answer {
         std::shared_ptr<const Assignment> config;
         bool wantsTime = false;  ///< Even if the launch must be slowed a little to measure it.
+        int launches = 1;        ///< That such a time would stand for.
     };
 
     /// A launch whose time the device will tell.
@@ -94,6 +100,7 @@ private:
 
         std::shared_ptr<const Assignment> answer;
         std::uint64_t answeredAt = 0;  ///< See `changes_`.
+        int untimedLaunches = 0;
     };
     using Key = std::vector<std::int64_t>;
     struct KeyHash {
@@ -107,9 +114,10 @@ private:
                                              LaunchReport& report);
     std::shared_ptr<const Assignment> findChallenger(const Question& question, const LaunchRequest& request,
                                                      LaunchReport& report);
-    bool wantsTime(const Assignment& config);
+    [[nodiscard]] bool wantsTime(const Assignment& config, bool isSampled) const;
     void noteTime(const Assignment& config, const Timing& timing, int passes);
     bool learn(const Assignment& config, const Timing& timing, Workload workload);
+    bool paysForBuild(const Assignment& config, const Timing& timing);
     void collectTimes();
     void recordTrial(const Assignment& config, const Timing& timing);
     void keepStanding(Tuning& tuning);
@@ -128,10 +136,10 @@ private:
     std::uint64_t changes_ = 1;  ///< Counts the events that may outdate an answer.
     TuningMode lastMode_ = TuningMode::On;
     std::deque<PendingTime> pending_;
-    unsigned untimed_ = 0;
     std::map<std::tuple<int, Size3, bool>, Warmth> warmth_;
     unsigned turns_ = 0;  ///< For TuningMode::Each.
     bool hasRunInexact_ = false;
+    std::vector<std::pair<Schedule, Seconds>> timeWithout_;  ///< By the schedule that launches wanted and lacked.
     Workload lastWorkload_;
     Seconds lastWorkloadTime_{};
     bool isWorkloadTimeWarm_ = false;

@@ -91,21 +91,22 @@ Outcome Executor::run(const Observer& observer, Capture* capture) {
 }
 
 Outcome Executor::enqueue() {
-    const auto start = Clock::now();
+    const bool isTimed = operands_->request->timeWanted != TimeWanted::No;
+    const auto start = isTimed ? Clock::now() : Clock::time_point();
     placeResidents(nullptr);
     placeTemporaries();
-    if (report_->transfers.uploadedBytes != 0) report_->uploadTime += Clock::now() - start;
+    if (isTimed && report_->transfers.uploadedBytes != 0) report_->uploadTime += Clock::now() - start;
     const Outcome outcome = guarded([&]() -> Outcome {
         const std::shared_lock shared = mover_->device().shareActivity();
         Arguments values = arguments();
-        PassQueue queue(*mover_, *config_, values, timer_);
+        PassQueue queue(*mover_, *config_, values, timer_, hasStarted_);
         for (int pass = 0; pass < operands_->request->shape.passes; ++pass) {
             for (const Step& step : plan_->steps) {
-                if (const cl_int status = this->start(queue, pass, step.grid); status != CL_SUCCESS)
+                if (const cl_int status = queue.enqueue(pass, step.grid); status != CL_SUCCESS)
                     return {End::Refused, status};
             }
         }
-        mover_->queue().flush();
+        mover_->lane().queue.submit();
         return {};
     });
     if (outcome.end == End::Refused) return outcome;
@@ -123,7 +124,7 @@ Outcome Executor::enqueue() {
     if (packedInputs_.get() != nullptr) backlog_->hold(std::move(packedInputs_), true);
     report_->completedPasses = operands_->request->shape.passes;
     report_->isQueued = true;
-    return outcome;
+    return {.fence = fence};
 }
 
 /// If the work fails, nothing runs any longer, and what the kernels may have written is void.
@@ -214,22 +215,11 @@ Arguments Executor::arguments() const {
     return values;
 }
 
-/// Only the launch's first kernel can be refused.
-cl_int Executor::start(PassQueue& queue, int pass, const Grid& grid) {
-    if (hasStarted_) {
-        queue.enqueue(pass, grid);
-        return CL_SUCCESS;
-    }
-    const cl_int status = queue.tryEnqueue(pass, grid);
-    hasStarted_ = status == CL_SUCCESS;
-    return status;
-}
-
 Outcome Executor::runWhole(const Observer& observer) {
     Arguments values = arguments();
     InPlaceArrays inPlace(*mover_, *operands_, *plan_, values);
-    PassQueue queue(*mover_, *config_, values, timer_);
-    if (const cl_int status = start(queue, 0, config_->grid); status != CL_SUCCESS) return {End::Refused, status};
+    PassQueue queue(*mover_, *config_, values, timer_, hasStarted_);
+    if (const cl_int status = queue.enqueue(0, config_->grid); status != CL_SUCCESS) return {End::Refused, status};
     const int passes = operands_->request->shape.passes;
     if (passes == 2) queue.enqueue(1, config_->grid);
     // The observer is the host's code, which cannot run while the host's arrays are pinned.
@@ -241,7 +231,7 @@ Outcome Executor::runWhole(const Observer& observer) {
 Outcome Executor::runPaced(const Observer& observer) {
     const std::span steps(plan_->steps);
     Arguments values = arguments();
-    PassQueue queue(*mover_, *config_, values, nullptr);
+    PassQueue queue(*mover_, *config_, values, nullptr, hasStarted_);
     FailureRecord& failure = failureCopy(mover_->lane(), 1);
     std::size_t size = plan_->pacing->firstSteps;
     for (int pass = 0; pass < operands_->request->shape.passes; ++pass) {
@@ -252,7 +242,7 @@ Outcome Executor::runPaced(const Observer& observer) {
             const auto began = Clock::now();
             {
                 InPlaceArrays inPlace(*mover_, *operands_, *plan_, values);
-                if (const cl_int status = start(queue, pass, joinGrids(cut)); status != CL_SUCCESS)
+                if (const cl_int status = queue.enqueue(pass, joinGrids(cut)); status != CL_SUCCESS)
                     return {End::Refused, status};
                 queue.readFailure(failure);
                 inPlace.finish(*config_);

@@ -27,6 +27,7 @@ struct Outcome {
     End end = End::Done;
     cl_int status = CL_SUCCESS;
     std::size_t stepsDone = 0;
+    Fence fence;  ///< Of a launch that was only queued.
 };
 
 /// What it is given must outlive it. Queued launches that conflict with it must have ended, or be on the mover's lane.
@@ -64,7 +65,6 @@ private:
     Outcome runWhole(const Observer& observer);
     Outcome runPaced(const Observer& observer);
     Outcome runPipeline(const Observer& observer);
-    cl_int start(PassQueue& queue, int pass, const Grid& grid);
     [[nodiscard]] std::vector<ByteRanges> partialResults(const Outcome& outcome) const;
     [[nodiscard]] std::vector<Piece> downloadsOf(std::size_t buffer, const std::vector<ByteRanges>& partial) const;
     void recordWrites(const std::vector<ByteRanges>& partial);

@@ -5,14 +5,25 @@
 
 namespace bytelift {
 
+/// A copy that fails to retain its event would still release it.
+void KernelTimer::add(const cl::Event& kernel) {
+    if (const cl_int status = clRetainEvent(kernel()); status != CL_SUCCESS) throw cl::Error(status, "clRetainEvent");
+    (first_() == nullptr ? first_ : later_) = kernel();
+}
+
 bool KernelTimer::hasEnded() const {
-    return isComplete(last_);
+    return isComplete(last());
 }
 
 std::chrono::nanoseconds KernelTimer::await() const {
-    if (!hasEnded()) last_.wait();
+    if (fence_.backlog != nullptr) {
+        fence_.backlog->await(fence_.launch);
+        if (const auto cause = fence_.backlog->failureOf(fence_.launch)) throw DeviceError(*cause);
+        return knownTime_;
+    }
+    if (!hasEnded()) last().wait();
     const cl_ulong start = first_.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    const cl_ulong end = last_.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    const cl_ulong end = last().getProfilingInfo<CL_PROFILING_COMMAND_END>();
     return std::chrono::nanoseconds(end > start ? end - start : 0);
 }
 

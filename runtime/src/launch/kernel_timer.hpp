@@ -2,28 +2,33 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
 
 #include "bytelift/runtime/launch.hpp"
-#include "device/opencl.hpp"
+#include "device/backlog.hpp"
 
 namespace bytelift {
 
-/// The kernels must be on a timed queue. Its const methods throw cl::Error, and any thread may call them.
+/// Its const methods throw cl::Error, and any thread may call them.
 class KernelTimer {
 public:
-    void add(const cl::Event& kernel) {
-        if (first_() == nullptr) first_ = kernel;
-        last_ = kernel;
-    }
+    KernelTimer() = default;
+    /// For a launch that is not timed itself, since one just like it was.
+    KernelTimer(Fence fence, std::chrono::nanoseconds time) : fence_(fence), knownTime_(time) {}
+
+    /// The kernel must be on a timed queue.
+    void add(const cl::Event& kernel);
 
     [[nodiscard]] bool hasEnded() const;
     /// Waits for the last kernel.
     [[nodiscard]] std::chrono::nanoseconds await() const;
 
 private:
+    [[nodiscard]] const cl::Event& last() const { return later_() == nullptr ? first_ : later_; }
+
     cl::Event first_;
-    cl::Event last_;
+    cl::Event later_;
+    Fence fence_;
+    std::chrono::nanoseconds knownTime_{};
 };
 
 }  // namespace bytelift

@@ -16,21 +16,19 @@ FailureRecord& failureCopy(const Lane& lane, int which) {
     return reinterpret_cast<FailureRecord*>(lane.failureCopies.bytes().data())[which];
 }
 
-PassQueue::PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer)
-    : mover_(&mover), config_(&config), arguments_(&arguments), timer_(timer) {}
+PassQueue::PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer,
+                     bool& hasStarted)
+    : mover_(&mover), config_(&config), arguments_(&arguments), timer_(timer), hasStarted_(&hasStarted) {}
 
-cl_int PassQueue::tryEnqueue(int pass, const Grid& grid) {
+cl_int PassQueue::enqueue(int pass, const Grid& grid) {
     const cl::CommandQueue& queue = mover_->queue();
     arguments_->setPass(pass);
     cl::Event* const done = timer_ == nullptr ? mover_->track() : mover_->lane().queue.trackWithEvent();
     const cl_int status = config_->variant->enqueue(queue, arguments_->values(), grid, done);
-    if (status == CL_SUCCESS && timer_ != nullptr) timer_->add(*done);
+    if (status != CL_SUCCESS && *hasStarted_) throw cl::Error(status, "clEnqueueNDRangeKernel");
+    *hasStarted_ = status == CL_SUCCESS;
+    if (*hasStarted_ && timer_ != nullptr) timer_->add(*done);
     return status;
-}
-
-void PassQueue::enqueue(int pass, const Grid& grid) {
-    if (const cl_int status = tryEnqueue(pass, grid); status != CL_SUCCESS)
-        throw cl::Error(status, "clEnqueueNDRangeKernel");
 }
 
 void PassQueue::readFailure(FailureRecord& copy) {

@@ -9,13 +9,11 @@ namespace bytelift {
 
 class PassQueue {
 public:
-    /// `timer` may be null.
-    PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer);
+    /// `timer` may be null. Sets `hasStarted` when the driver has accepted a kernel.
+    PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer, bool& hasStarted);
 
-    /// Queues one pass over `grid`, and returns the driver's status.
-    cl_int tryEnqueue(int pass, const Grid& grid);
-    /// The same, but throws.
-    void enqueue(int pass, const Grid& grid);
+    /// Queues one pass over `grid`. Returns the driver's status for the first kernel, and throws for any other.
+    cl_int enqueue(int pass, const Grid& grid);
 
     /// Queues the passes after the first in batches, and keeps the device one batch ahead of the host, so that it never
     /// idles while progress, cancelling and failures are noticed within a few milliseconds. The last batch may still be
@@ -30,6 +28,7 @@ private:
     const Configuration* config_;
     Arguments* arguments_;
     KernelTimer* timer_;
+    bool* hasStarted_;
 };
 
 /// One of the lane's two page-locked places for a copy of its failure record.

@@ -1,9 +1,24 @@
 #include "memory/byte_ranges.hpp"
 
+#include <utility>
+
 namespace bytelift {
+
+void ByteRanges::spill() {
+    if (!single_.empty()) ranges_.push_back(std::exchange(single_, {}));
+}
 
 void ByteRanges::add(ByteRange range) {
     if (range.empty()) return;
+    if (empty()) {
+        single_ = range;
+        return;
+    }
+    if (ranges_.empty() && range.begin <= single_.end && single_.begin <= range.end) {
+        single_ = {std::min(range.begin, single_.begin), std::max(range.end, single_.end)};
+        return;
+    }
+    spill();
     const auto first = std::ranges::lower_bound(ranges_, range.begin, {}, &ByteRange::end);
     const auto last = std::ranges::upper_bound(ranges_, range.end, {}, &ByteRange::begin);
     if (first == last) {
@@ -19,7 +34,8 @@ void ByteRanges::add(const ByteRanges& other) {
 }
 
 void ByteRanges::remove(ByteRange range) {
-    if (range.empty()) return;
+    if (overlap(range, hull()).empty()) return;
+    spill();
     const auto first = std::ranges::upper_bound(ranges_, range.begin, {}, &ByteRange::end);
     const auto last = std::ranges::lower_bound(ranges_, range.end, {}, &ByteRange::begin);
     if (first == last) return;
@@ -36,14 +52,14 @@ void ByteRanges::remove(const ByteRanges& other) {
 
 std::int64_t ByteRanges::size() const {
     std::int64_t bytes = 0;
-    for (const ByteRange range : ranges_) bytes += range.size();
+    for (const ByteRange range : *this) bytes += range.size();
     return bytes;
 }
 
 bool ByteRanges::contains(ByteRange range) const {
     if (range.empty()) return true;
-    const auto found = std::ranges::lower_bound(ranges_, range.end, {}, &ByteRange::end);
-    return found != ranges_.end() && found->begin <= range.begin;
+    const auto found = std::ranges::lower_bound(*this, range.end, {}, &ByteRange::end);
+    return found != end() && found->begin <= range.begin;
 }
 
 ByteRanges ByteRanges::within(const ByteRanges& other) const {

@@ -26,13 +26,17 @@ public:
     [[nodiscard]] ByteRanges within(const ByteRanges& other) const;
     [[nodiscard]] std::int64_t size() const;
     [[nodiscard]] ByteRange hull() const {
-        return empty() ? ByteRange{} : ByteRange{ranges_.front().begin, ranges_.back().end};
+        return ranges_.empty() ? single_ : ByteRange{ranges_.front().begin, ranges_.back().end};
     }
-    [[nodiscard]] bool empty() const { return ranges_.empty(); }
-    [[nodiscard]] auto begin() const { return ranges_.begin(); }
-    [[nodiscard]] auto end() const { return ranges_.end(); }
+    [[nodiscard]] bool empty() const { return ranges_.empty() && single_.empty(); }
+    [[nodiscard]] const ByteRange* begin() const { return ranges_.empty() ? &single_ : ranges_.data(); }
+    [[nodiscard]] const ByteRange* end() const { return begin() + (single_.empty() ? ranges_.size() : 1); }
 
 private:
+    void spill();
+
+    /// Nearly all sets are one range, which then needs no allocation. At most one of the two is in use.
+    ByteRange single_;
     std::vector<ByteRange> ranges_;
 };
 

@@ -23,7 +23,8 @@ struct TrialCosts {
     Seconds longestColdStart;
     double buildShare;  ///< How much of a background build's time is taken from the program.
 };
-constexpr TrialCosts kGpuCosts{Seconds(25e-6), Seconds(0.002), Seconds(0.5), 0};
+// NVIDIA's driver holds up all launches during part of each build.
+constexpr TrialCosts kGpuCosts{Seconds(25e-6), Seconds(0.05), Seconds(0.5), 0.2};
 constexpr TrialCosts kCpuCosts{Seconds(100e-6), Seconds(0.1), Seconds(2), 0.5};
 
 const TrialCosts& trialCostsOf(const ContestRules& rules) {
@@ -91,7 +92,7 @@ std::optional<Contest::Verdict> Contest::record(Choice choice, const Timing& tim
 std::optional<Contest::Verdict> Contest::recordChampion(const Timing& timing) {
     ++launches_;
     if (timing.isCold && timing.time < trialCostsOf(rules_).longestColdStart) return std::nullopt;
-    total_ += timing.time;
+    total_ += timing.time * timing.launches;
     if (championPaces_.size() == kChampionSamples) championPaces_.erase(championPaces_.begin());
     const double pace = timing.time.count() / timing.items;
     championPaces_.push_back(pace);

@@ -38,6 +38,7 @@ struct Timing {
     Seconds time;
     double items = 1;     ///< Of all passes.
     bool isCold = false;  ///< The driver may have compiled or loaded code during the launch.
+    int launches = 1;     ///< This one, and those before it that were not timed.
 };
 
 /// Not thread-safe.
@@ -57,6 +58,8 @@ public:
 
     /// Whether it is unsettled, and the launches are long enough to tell one way from another.
     [[nodiscard]] bool isActive() const;
+
+    [[nodiscard]] bool isOnTrial() const { return isOnTrial_; }
 
     /// The way that the next launch should try, if not the champion's.
     [[nodiscard]] std::optional<Choice> challenger() const;

@@ -93,7 +93,8 @@ void injectFaults(Table& table) {
          &Table::clGetKernelWorkGroupInfo, &Table::clGetEventInfo, &Table::clGetEventProfilingInfo, &Table::clFlush,
          &Table::clEnqueueReadBuffer, &Table::clEnqueueWriteBuffer, &Table::clEnqueueCopyBuffer,
          &Table::clEnqueueMapBuffer, &Table::clEnqueueUnmapMemObject, &Table::clEnqueueMigrateMemObjects,
-         &Table::clEnqueueMarkerWithWaitList, &Table::clEnqueueNDRangeKernel>(table);
+         &Table::clEnqueueMarkerWithWaitList, &Table::clEnqueueBarrierWithWaitList, &Table::clEnqueueNDRangeKernel>(
+        table);
     wrap<Role::Waits, &Table::clFinish, &Table::clWaitForEvents>(table);
     wrap<Role::Creates, &Table::clCreateContext, &Table::clCreateCommandQueue, &Table::clCreateBuffer,
          &Table::clCreateProgramWithSource, &Table::clCreateProgramWithBinary, &Table::clCreateKernel>(table);

@@ -80,6 +80,13 @@ enum class TuningMode : std::uint8_t {
     Sample,
 };
 
+/// Whether a launch's own time is wanted even if it is queued, or runs behind queued ones. That takes microseconds.
+enum class TimeWanted : std::uint8_t {
+    No,
+    Roughly,  ///< For a brief launch, the time of an earlier one with the same configuration will do.
+    Exactly,
+};
+
 struct LaunchRequest {
     int device = 0;
     int dimensions = 1;
@@ -90,7 +97,7 @@ struct LaunchRequest {
     bool countsByArray = false;
     /// Lets it return before it has run, if it cannot fail and writes only Explicit and Scratch arrays.
     bool mayQueue = false;
-    bool wantsTime = false;  ///< Its kernel's time must be exact even if it is queued, or runs behind queued ones.
+    TimeWanted timeWanted = TimeWanted::No;
     std::span<const std::int64_t> inputs;
     /// By buffer: how many of the host's arrays, taken in order, lie back to back in it. Either each of them has a
     /// Resident or none has.

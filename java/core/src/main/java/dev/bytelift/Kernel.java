@@ -209,8 +209,7 @@ public abstract class Kernel implements AutoCloseable, Cloneable {
 
     /** {@return where the last launch ran, which is {@link Device#jvm()} after a fallback; null before any} */
     public final Device getLastDevice() {
-        Profile last = engine.lastReport();
-        return last == null ? null : last.device();
+        return engine.lastDevice();
     }
 
     /** {@return the times, bytes and group size of the last launch; null before any} */

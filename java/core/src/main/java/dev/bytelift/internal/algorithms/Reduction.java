@@ -2,6 +2,7 @@ package dev.bytelift.internal.algorithms;
 
 import dev.bytelift.Device;
 import dev.bytelift.Parallel;
+import dev.bytelift.internal.host.Lambdas;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -16,8 +17,8 @@ import java.util.function.LongFunction;
  */
 public final class Reduction<R> extends Job<R> {
     private static final int CHUNKS_PER_CORE = 16;
-    /** Reading an array is so cheap that shorter spans gain nothing. A lambda may be costly. */
-    private static final int LEAST_ARRAY_SPAN = Cells.TILE;
+    /** For cheap values, shorter spans gain less than a second pass costs. */
+    private static final int LEAST_CHEAP_SPAN = Cells.TILE;
     private static final int GROUPS_PER_UNIT = 8;
 
     private final int size;
@@ -64,7 +65,7 @@ public final class Reduction<R> extends Job<R> {
     @Override
     Launch serially(Device device) {
         int span = Sizes.powerOfTwoSpan(size, device.getMaxComputeUnits() * CHUNKS_PER_CORE,
-                source instanceof Column ? LEAST_ARRAY_SPAN : 1);
+                isCheap() ? LEAST_CHEAP_SPAN : 1);
         int chunks = Sizes.parts(size, span);
         return Launch.ofChunks(new SerialReduction(size, span, identity, source, operator,
                 new Column.Longs(new long[chunks]), total), chunks, chunks > 1 ? 2 : 1);
@@ -74,7 +75,7 @@ public final class Reduction<R> extends Job<R> {
     Launch inGroups(Device device) {
         int span = Math.min(GroupReduction.LONGEST_SPAN, Sizes.powerOfTwoSpan(size,
                 Math.min(device.getMaxComputeUnits() * GROUPS_PER_UNIT, Cells.TILE),
-                source instanceof Column ? LEAST_ARRAY_SPAN : Cells.ITEMS));
+                isCheap() ? LEAST_CHEAP_SPAN : Cells.ITEMS));
         int groups = Sizes.parts(size, span);
         Column partials = isWide ? new Column.Longs(new long[groups]) : new Column.Ints(new int[groups]);
         return Launch.ofGroups(new GroupReduction(size, span, identity, source, operator, partials, total,
@@ -84,6 +85,10 @@ public final class Reduction<R> extends Job<R> {
     @Override
     R result() {
         return decode.apply(total[0]);
+    }
+
+    private boolean isCheap() {
+        return source instanceof Column || Lambdas.isCheap(source.code());
     }
 
     static Class<?> codeOf(Source source, Operator operator) {

@@ -44,9 +44,11 @@ public final class Entry {
      */
     public static Entry of(Class<?> receiverClass, String method) {
         Map<String, Entry> entries = ENTRIES.get(receiverClass);
-        if (!entries.containsKey(method)) {
-            entries.putIfAbsent(method, new Entry(receiverClass, method));
+        Entry known = entries.get(method);
+        if (known != null) {
+            return known;
         }
+        entries.putIfAbsent(method, new Entry(receiverClass, method));
         return entries.get(method);
     }
 

@@ -34,6 +34,9 @@ final class Heap {
     private final Map<Object, ObjectSet> sets = new ConcurrentHashMap<>();
     private final Map<Integer, Integer> runStarts = new ConcurrentHashMap<>();
 
+    /** What may be taken to be unchanged since the walk. */
+    enum Trust { NOTHING, FINAL_FIELDS, ALL_BELOW_ROOTS }
+
     /** What one heap path reaches. */
     static final class Reach {
         private final Access path;
@@ -96,12 +99,15 @@ final class Heap {
      * Returns whether a walk from {@code fixed} would give this heap again. Comparing references in order is many
      * times cheaper than hashing them.
      */
-    boolean isCurrent(Object[] fixed, boolean trustsFinals) throws ReflectiveOperationException {
+    boolean isCurrent(Object[] fixed, Trust trust) throws ReflectiveOperationException {
         for (Reach reach : reaches) {
             if (reach != null && reach.path.kind() == HostPath.Kind.POOLED
                     && fixed[reach.path.parent().id()] != object(Math.max(0, reach.members.nextSetBit(0)))) {
                 return false;
             }
+        }
+        if (trust == Trust.ALL_BELOW_ROOTS) {
+            return true;
         }
         for (int handle = 1; handle < startsPlusOne.length; handle++) {
             if (elementStart(handle) >= 0 && !holdsElements((Object[]) object(handle), elementStart(handle))) {
@@ -110,7 +116,7 @@ final class Heap {
         }
         for (Reach reach : anyFields) {
             // A String's characters never change.
-            if (!reach.path.isComputed() && !(trustsFinals && reach.path.isFinal()) && !holdsColumn(reach)) {
+            if (!reach.path.isComputed() && !(trust == Trust.FINAL_FIELDS && reach.path.isFinal()) && !holdsColumn(reach)) {
                 return false;
             }
         }

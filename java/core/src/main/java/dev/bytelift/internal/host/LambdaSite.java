@@ -56,15 +56,36 @@ record LambdaSite(ClassCode code, ClassCode.Body method, int offset, List<String
                 : code.sourceFile().concat(":").concat(Integer.toString(line));
     }
 
+    /** Whether its code is in this class, and has no loop and no call but into Math. */
+    boolean isStraight() {
+        ClassCode.Body body = body();
+        boolean isStraight = body != null;
+        for (Instructions each = new Instructions(isStraight ? body.code() : new byte[0]); each.next();) {
+            for (int jump : each.targets()) {
+                isStraight &= jump > each.start();
+            }
+            boolean isCall = each.opcode() >= Instructions.INVOKE_VIRTUAL && each.opcode() <= Instructions.INVOKE_DYNAMIC;
+            isStraight &= !isCall || each.opcode() != Instructions.INVOKE_DYNAMIC
+                    && code.pool().member(each.poolIndex()).get(0).equals("java/lang/Math");
+        }
+        return isStraight;
+    }
+
+    /** Null for a method reference. */
+    private ClassCode.Body body() {
+        for (ClassCode.Body body : code.methods()) {
+            if (target.get(1).contains("lambda$") && code.pool().text(body.name()).equals(target.get(1))) {
+                return body;
+            }
+        }
+        return null;
+    }
+
     /** The making instruction has the line at which its statement starts, and a block's code the one after its arrow. */
     private int line() {
         int statement = method.lineAt(offset);
-        for (ClassCode.Body body : code.methods()) {
-            if (target.get(1).contains("lambda$") && code.pool().text(body.name()).equals(target.get(1))) {
-                int first = body.lineAt(0);
-                return first == statement + 1 && body.lineAt(body.code().length) > first ? statement : first;
-            }
-        }
-        return statement;
+        ClassCode.Body body = body();
+        int first = body == null ? statement : body.lineAt(0);
+        return first == statement + 1 && body.lineAt(body.code().length) > first ? statement : first;
     }
 }

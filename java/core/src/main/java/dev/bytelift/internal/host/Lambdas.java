@@ -21,6 +21,13 @@ public final class Lambdas {
             return location == null ? "" : location;
         }
     };
+    private static final PerClass<Boolean> STRAIGHT = new PerClass<>() {
+        @Override
+        protected Boolean compute(Class<?> type) {
+            List<LambdaSite> sites = LambdaClass.isLambda(type) ? LambdaSite.of(type) : List.of();
+            return !sites.isEmpty() && sites.get(0).isStraight();
+        }
+    };
 
     private Lambdas() {
     }
@@ -47,6 +54,11 @@ public final class Lambdas {
             }
         }
         return text.toString();
+    }
+
+    /** Whether it is a lambda that is seen to be a few instructions, with no loop and no call. */
+    public static boolean isCheap(Class<?> body) {
+        return STRAIGHT.get(body);
     }
 
     /** Whether the class of a body is annotated, or is written in a method or class that is and is not a kernel's. */

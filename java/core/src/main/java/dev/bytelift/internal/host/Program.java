@@ -161,7 +161,7 @@ public final class Program {
         Snapshot snapshot = new Snapshot(paths, receiver);
         Heap earlier = lastHeap.get();
         KeptObjects scope = hasHeap ? KeptObjects.of(snapshot) : null;
-        snapshot.offer(earlier, scope != null);
+        snapshot.offer(earlier, scope == null ? Heap.Trust.NOTHING : Heap.Trust.FINAL_FIELDS);
         long[] inputs = assumptions.checkedInputs(snapshot);
         Object[] contents = inputs == null ? null : storage.collect(snapshot);
         if (contents == null) {

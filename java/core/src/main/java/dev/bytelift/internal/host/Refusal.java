@@ -7,6 +7,9 @@ import java.util.List;
 
 /** A failed translation with the facts it was given. It stands for receivers with those facts, and for no others. */
 final class Refusal {
+    private static final int LARGE_HEAP = 4096;
+    private static final int GLANCES = 16;
+
     private final Untranslatable reason;
     private final Access[] paths;
     private final Questions questions;
@@ -15,6 +18,8 @@ final class Refusal {
     private final Redefinitions.Version[] versions;
     /** Weak, because a refusal outlives the data of its launches. */
     private volatile WeakReference<Heap> lastHeap = new WeakReference<>(null);
+    /** It may miss some. */
+    private int launches;
 
     Refusal(Untranslatable reason, Questions questions, Snapshot snapshot, Redefinitions.Version[] versions)
             throws ReflectiveOperationException {
@@ -45,7 +50,9 @@ final class Refusal {
         }
         Snapshot snapshot = new Snapshot(paths, receiver);
         Heap earlier = lastHeap.get();
-        snapshot.offer(earlier, true);
+        // JVM threads are always right, and comparing a large heap would take longer than they do.
+        boolean isGlance = earlier != null && earlier.size() > LARGE_HEAP && ++launches % GLANCES != 0;
+        snapshot.offer(earlier, isGlance ? Heap.Trust.ALL_BELOW_ROOTS : Heap.Trust.FINAL_FIELDS);
         List<Object> answers = questions.shape(snapshot);
         if (snapshot.heapIfWalked() != earlier) {
             lastHeap = new WeakReference<>(snapshot.heapIfWalked());

@@ -19,7 +19,7 @@ final class Snapshot {
     private Heap heap;
     /** The heap of an earlier launch with the same paths, or null. */
     private Heap earlierHeap;
-    private boolean trustsFinals;
+    private Heap.Trust trust;
     private ObjectSet[] gridRows;
 
     Snapshot(Access[] paths, Object receiver) throws ReflectiveOperationException {
@@ -58,16 +58,15 @@ final class Snapshot {
 
     Heap heap() throws ReflectiveOperationException {
         if (heap == null) {
-            heap = earlierHeap != null && earlierHeap.isCurrent(objects, trustsFinals)
-                    ? earlierHeap : new Heap(paths, objects);
+            heap = earlierHeap != null && earlierHeap.isCurrent(objects, trust) ? earlierHeap : new Heap(paths, objects);
         }
         return heap;
     }
 
     /** Offers the heap of an earlier launch, which is used if the objects are still linked in the same way. */
-    void offer(Heap earlier, boolean finalsAreUnchanged) {
+    void offer(Heap earlier, Heap.Trust trusted) {
         earlierHeap = earlier;
-        trustsFinals = finalsAreUnchanged;
+        trust = trusted;
     }
 
     /** Returns null if nothing has needed the heap. */

@@ -370,7 +370,7 @@ public final class Surroundings {
         // At a glance, one long collection must not use up the room that its neighbours need.
         int most = seen.size() + (limit == NEAR ? limit / 8 : limit);
         for (Object value : values) {
-            if (seen.size() > most || !add(value)) {
+            if (value != null && value.getClass() != lastLeaf && (seen.size() > most || !add(value))) {
                 isComplete = false;
                 return;
             }

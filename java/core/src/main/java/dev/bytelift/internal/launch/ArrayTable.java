@@ -23,23 +23,34 @@ final class ArrayTable {
     final Object[] arrays;
     final long[] table;
     private final int[] ends;
+    private int count;
     private List<Resident> held;
     private List<Session> sessions;
 
-    ArrayTable(Object[] arrays) {
-        this(arrays, new int[] {arrays.length});
+    ArrayTable(int arrayCount, int bufferCount) {
+        arrays = new Object[arrayCount];
+        ends = new int[bufferCount];
+        table = new long[arrayCount * STRIDE];
     }
 
-    /** {@code ends} says where each buffer's arrays end. An {@code Object[]} stands for the rows of a resident. */
-    ArrayTable(Object[] arrays, int[] ends) {
-        this.arrays = arrays;
-        this.ends = ends;
-        table = new long[arrays.length * STRIDE];
-        for (int index = 0; index < arrays.length; index++) {
-            if (!(arrays[index] instanceof Object[])) {
-                describe(index, arrays[index]);
-            }
+    /** Enters an implicit array that is not resident, or an {@code Object[]} for the joined rows of a resident. */
+    void add(Object array) {
+        arrays[count] = array;
+        table[count * STRIDE + BYTES] = array instanceof Object[] ? 0 : HostArrays.bytes(array);
+        if (array instanceof Buffer buffer) {
+            table[count * STRIDE + PLACE] = (MappedFiles.hold(buffer) ? Place.FILE : Place.NATIVE).ordinal();
         }
+        count++;
+    }
+
+    void endBuffer(int buffer) {
+        ends[buffer] = count;
+    }
+
+    void clear() {
+        Arrays.fill(arrays, null);
+        Arrays.fill(table, 0);
+        count = 0;
     }
 
     int start(int buffer) {
@@ -56,18 +67,11 @@ final class ArrayTable {
                 .flatMap(array -> array instanceof Object[] rows ? Arrays.stream(rows) : Stream.of(array)).toArray();
     }
 
-    /** The zeros that it leaves stand for an implicit array that is not resident. */
-    private void describe(int index, Object array) {
-        table[index * STRIDE + BYTES] = HostArrays.bytes(array);
-        if (array instanceof Buffer buffer) {
-            table[index * STRIDE + PLACE] = (MappedFiles.hold(buffer) ? Place.FILE : Place.NATIVE).ordinal();
-        }
-    }
-
     /** Holds the residents until {@link #release}. The caller holds their lock, in their turn. */
     static ArrayTable of(List<Resident> residents, List<Object> arrays) {
-        ArrayTable table = new ArrayTable(arrays.toArray());
+        ArrayTable table = new ArrayTable(arrays.size(), 0);
         for (int index = 0; index < residents.size(); index++) {
+            table.add(arrays.get(index));
             table.hold(index, residents.get(index), Sync.EXPLICIT);
         }
         return table;

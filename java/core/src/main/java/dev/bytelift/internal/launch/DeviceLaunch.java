@@ -6,12 +6,14 @@ import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
 import dev.bytelift.internal.scheduler.Uses;
 import java.lang.ref.Reference;
+import java.util.function.Supplier;
 
 /** One launch on an OpenCL device, from reading the host's values to handing back the results. */
-final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
+final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplier<Uses> {
     private final Engine engine;
     private final Request request;
-    private final Request.Result result = new Request.Result();
+    private final Workspace workspace = Workspace.take();
+    private final Request.Result result = workspace.result;
     /** Null unless profiling is on. */
     private final LaunchWatch watch;
     private Call call;
@@ -45,6 +47,15 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
         if (result.completedPasses() < request.passes()) {
             progress.throwIfInterrupted();
         }
+        if (watch == null) {
+            workspace.giveBack(arrays.table());
+        }
+    }
+
+    /** For a launch that is not captured and has no fields to order. Any thread may ask. */
+    @Override
+    public Uses get() {
+        return LaunchArrays.usesOf(call, request.receiver(), false);
     }
 
     /** The native part of {@link #run}. */
@@ -52,7 +63,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
     public long[] call() throws Refusal {
         ArrayTable table = arrays.table();
         boolean mayQueue = watch == null && arrays.usesScope() && engine.mayQueue(request.passes());
-        long[] encoded = request.encode(call, table, result, mayQueue, watch != null || engine.showsProfiles(),
+        long[] encoded = request.encode(call, table, result, mayQueue, timeWanted(),
                 mayQueue ? engine.timer() : 0);
         return NativeRuntime.launch(call.handle(), encoded, Request.encodedLength(call, table), table.arrays, progress,
                 result.values);
@@ -130,8 +141,8 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
             long fieldChanges = Scheduler.fieldChanges();
             boolean readsFields = Scheduler.hasFieldCopies();
             call = bind();
-            Uses uses = usesOfCall(isCapture, readsFields);
-            turn = Scheduler.join(uses);
+            Uses uses = isCapture || readsFields || call.writesFields() ? usesOfCall(isCapture, readsFields) : null;
+            turn = uses == null ? Scheduler.joinLazily(this) : Scheduler.join(uses);
             if (!isCapture || turn.followsFieldCopy()) {
                 turn.await();
             }
@@ -141,7 +152,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
             call = isStale ? bind() : call;
             Resident inTheWay = LaunchArrays.findInTheWay(call);
             if (inTheWay == null && (!isStale && !isCapture || uses.isSameAs(usesOfCall(isCapture, readsFields)))) {
-                arrays = new LaunchArrays(call, request.receiver(), engine.usage());
+                arrays = new LaunchArrays(call, request.receiver(), engine.usage(), workspace);
                 guardBuffers();
                 arrays.findResidents(engine.isExplicit(), isCapture, isNext);
                 if (watch != null) {
@@ -154,6 +165,10 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
                 Residents.split(inTheWay);
             }
         }
+    }
+
+    private Request.TimeWanted timeWanted() {
+        return watch == null ? engine.timeWanted() : Request.TimeWanted.EXACTLY;
     }
 
     private Call bind() throws Refusal {
@@ -197,7 +212,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal> {
         ArrayTable table = arrays.table();
         try {
             captured = Runners.blocking(() -> NativeRuntime.capture(call.handle(),
-                    request.encode(call, table, result, false, watch != null || engine.showsProfiles(), 0),
+                    request.encode(call, table, result, false, timeWanted(), 0),
                     Request.encodedLength(call, table), table.arrays, isNext));
         } catch (Refusal | IllegalArgumentException reason) {
             throw refusal(reason);

@@ -11,7 +11,6 @@ import dev.bytelift.internal.profile.Watch;
 import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** The launch state of one kernel instance, and its way to devices and JVM threads. It is thread-safe. */
 public final class Engine {
@@ -41,12 +40,14 @@ public final class Engine {
     }
 
     private final Owner owner;
-    private final Usage usage = new Usage();
+    /** Null for a call, which is never explicit. */
+    private final Usage usage;
     private volatile boolean explicit;
     private volatile Device device;
-    private final AtomicInteger completedPasses = new AtomicInteger();
+    private volatile int completedPasses;
     private volatile int cancellations;
-    private long timer;
+    private volatile boolean wasProfileRead;
+    private volatile long timer;
     private LaunchReport lastReport;
     private Request.Result lastResult;
     private Device lastDevice;
@@ -58,6 +59,7 @@ public final class Engine {
     /** Creates the state of a kernel in implicit mode, for the default device. */
     public Engine(Owner owner) {
         this.owner = owner;
+        usage = owner == Owner.CALL ? null : new Usage();
     }
 
     /** Runs on the range's device, else this engine's, else the default one, and falls back if that refuses. */
@@ -127,21 +129,23 @@ public final class Engine {
 
     /** Null before the first launch. It waits for a queued one. */
     public LaunchReport lastReport() {
-        Request.Result queued;
+        wasProfileRead = true;
+        LaunchReport report;
         long handle;
         synchronized (this) {
-            queued = lastReport == null && lastResult != null && lastResult.isQueued() ? lastResult : null;
-            handle = timer;
-        }
-        if (queued != null) {
-            queued.setKernelNanos(Runners.blocking(() -> NativeRuntime.awaitKernelNanos(handle)));
-        }
-        synchronized (this) {
-            if (lastReport == null && lastResult != null) {
-                lastReport = lastResult.report(lastDevice, lastTranslateNanos);
+            if (lastReport != null || lastResult == null) {
+                return lastReport;
             }
-            return lastReport;
+            report = lastResult.report(lastDevice, lastTranslateNanos);
+            handle = lastResult.isQueued() ? timer : 0;
         }
+        return handle == 0 ? report
+                : report.withKernelNanos(Runners.blocking(() -> NativeRuntime.awaitKernelNanos(handle)));
+    }
+
+    /** Null before the first launch. */
+    public synchronized Device lastDevice() {
+        return lastDevice;
     }
 
     public synchronized Transfers transfers() {
@@ -149,7 +153,7 @@ public final class Engine {
     }
 
     public int completedPasses() {
-        return completedPasses.get();
+        return completedPasses;
     }
 
     /** Stops the launches that have been started, after a whole pass. Later ones are not affected. */
@@ -205,7 +209,9 @@ public final class Engine {
     }
 
     void setCompletedPasses(int passes) {
-        completedPasses.setRelease(passes);
+        if (owner != Owner.CALL) {
+            completedPasses = passes;
+        }
     }
 
     /** For a launch that this thread waits for. */
@@ -218,22 +224,39 @@ public final class Engine {
                 && passes <= (owner == Owner.CALL ? MOST_QUEUED_PASSES : MOST_UNWATCHED_PASSES);
     }
 
-    boolean showsProfiles() {
-        return owner != Owner.CALL;
+    /** Timing a queued launch slows it down, so brief ones are all timed only once somebody has asked. */
+    Request.TimeWanted timeWanted() {
+        if (owner == Owner.CALL) {
+            return Request.TimeWanted.NO;
+        }
+        return wasProfileRead ? Request.TimeWanted.EXACTLY : Request.TimeWanted.ROUGHLY;
     }
 
     /** Where a queued launch leaves its time; 0 if nobody can ask for that. */
-    synchronized long timer() {
-        if (timer == 0 && showsProfiles()) {
-            timer = NativeRuntime.createTimer();
-            Reclaimer.freeWith(this, timer);
+    long timer() {
+        if (timer == 0 && owner != Owner.CALL) {
+            createTimer();
         }
         return timer;
     }
 
+    private synchronized void createTimer() {
+        if (timer == 0) {
+            timer = NativeRuntime.createTimer();
+            Reclaimer.freeWith(this, timer);
+        }
+    }
+
     /** {@code kernel} is null for code that was not translated. The report is only made if somebody asks for it. */
-    synchronized void record(Device ranOn, Request.Result result, long translateNanos, NativeKernel kernel) {
-        lastResult = result;
+    void record(Device ranOn, Request.Result result, long translateNanos, NativeKernel kernel) {
+        if (owner != Owner.CALL) {
+            keep(ranOn, result, translateNanos, kernel);
+        }
+    }
+
+    private synchronized void keep(Device ranOn, Request.Result result, long translateNanos, NativeKernel kernel) {
+        lastResult = lastResult == null ? new Request.Result() : lastResult;
+        lastResult.copyFrom(result);
         lastDevice = ranOn;
         lastTranslateNanos = translateNanos;
         lastReport = null;
@@ -256,9 +279,7 @@ public final class Engine {
 
     private void put(Part part) {
         Device target = device;
-        synchronized (this) {
-            target = target == null ? lastDevice : target;
-        }
+        target = target == null ? lastDevice() : target;
         target = target == null ? Device.getDefault() : target;
         if (target == Device.jvm()) {
             Copies.discard(part);

@@ -4,7 +4,6 @@ import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.launch.ArrayTable.Sync;
 import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** The arrays of one launch on a device, and how each of them travels. It is made in the launch's turn. */
@@ -16,26 +15,35 @@ final class LaunchArrays {
     private List<Resident> firstUses;
     private boolean usesScope;
 
-    LaunchArrays(Call call, Object receiver, Usage usage) {
+    LaunchArrays(Call call, Object receiver, Usage usage, Workspace workspace) {
         this.call = call;
         this.usage = usage;
         builtIn = receiver instanceof UsesScratch user ? user : null;
         Object[] buffers = call.buffers();
-        Object[] arrays = new Object[buffers.length];
-        int[] ends = new int[buffers.length];
+        Resident[] joined = null;
         int count = 0;
         for (int buffer = 0; buffer < buffers.length; buffer++) {
-            Resident joined = buffers[buffer] instanceof Object[] ? findJoined(call.rows(buffer)) : null;
-            if (joined == null && buffers[buffer] instanceof Object[] rows) {
-                arrays = Arrays.copyOf(arrays, arrays.length + rows.length);
-                System.arraycopy(rows, 0, arrays, count, rows.length);
-                count += rows.length;
+            if (buffers[buffer] instanceof Object[] rows) {
+                joined = joined == null ? new Resident[buffers.length] : joined;
+                joined[buffer] = findJoined(call.rows(buffer));
+                count += joined[buffer] == null ? rows.length : 1;
             } else if (buffers[buffer] != null) {
-                arrays[count++] = joined == null ? buffers[buffer] : joined.rows.members();
+                count++;
             }
-            ends[buffer] = count;
         }
-        table = new ArrayTable(count == arrays.length ? arrays : Arrays.copyOf(arrays, count), ends);
+        table = workspace.table(count, buffers.length);
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            if (joined != null && joined[buffer] != null) {
+                table.add(joined[buffer].rows.members());
+            } else if (buffers[buffer] instanceof Object[] rows) {
+                for (Object row : rows) {
+                    table.add(row);
+                }
+            } else if (buffers[buffer] != null) {
+                table.add(buffers[buffer]);
+            }
+            table.endBuffer(buffer);
+        }
         for (int index = 0; builtIn != null && index < count; index++) {
             int length = builtIn.scratchLength(table.arrays[index]);
             if (length >= 0) {
@@ -87,7 +95,7 @@ final class LaunchArrays {
         if (!isCapture && (explicit ? attachRecent() : Residents.isEmpty())) {
             return;
         }
-        Resident[] found = new Resident[table.arrays.length];
+        Resident[] found = explicit ? new Resident[table.arrays.length] : null;
         synchronized (Residents.LOCK) {
             boolean areAllOwn = true;
             for (int buffer = 0; buffer < call.buffers().length; buffer++) {
@@ -99,7 +107,10 @@ final class LaunchArrays {
                 boolean isOwn = explicit && !call.isHidden(buffer) && !(table.arrays[first] instanceof Object[]);
                 if (isOwn || isCapture || anyResident(first, end)) {
                     for (int index = first; index < end; index++) {
-                        found[index] = attach(index, isOwn, isCapture, isNext && !call.mayWrite(buffer));
+                        Resident resident = attach(buffer, index, isOwn, isCapture, isNext);
+                        if (found != null) {
+                            found[index] = resident;
+                        }
                     }
                     areAllOwn &= isOwn;
                 }
@@ -167,7 +178,7 @@ final class LaunchArrays {
         return false;
     }
 
-    private Resident attach(int index, boolean isOwn, boolean isCapture, boolean onlyReadsNow) {
+    private Resident attach(int buffer, int index, boolean isOwn, boolean isCapture, boolean isNext) {
         Resident resident = Residents.findOrCreate(table.arrays[index]);
         Sync sync = isOwn ? Sync.EXPLICIT : Sync.IMPLICIT;
         if (isOwn && usage.add(resident)) {
@@ -178,13 +189,13 @@ final class LaunchArrays {
         if (resident.scopes > 0) {
             sync = Sync.EXPLICIT;
             usesScope = true;
-        } else if (sync == Sync.IMPLICIT && builtIn != null && onlyReadsNow
+        } else if (sync == Sync.IMPLICIT && builtIn != null && isNext && !call.mayWrite(buffer)
                 && NativeRuntime.hasUnfetchedResults(resident.handle)) {
             // A built-in algorithm that only reads an explicit kernel's results leaves them on the device.
             sync = Sync.FIRST_USE;
         }
-        // In its turn, an explicit kernel's use is enough to keep a resident.
-        if (isOwn && !isCapture) {
+        // In its turn, an explicit kernel's use is enough to keep a resident, and so is a scope's, unless of a table.
+        if (!isCapture && (isOwn || resident.scopes > 0 && !call.isHidden(buffer))) {
             table.set(index, resident, sync);
         } else {
             table.hold(index, resident, sync);

@@ -8,6 +8,11 @@ import dev.bytelift.Transfers;
 public record LaunchReport(Device device, int localWidth, int localHeight, int localDepth, long translateNanos,
         long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos, Transfers transfers,
         boolean isTuning) implements Profile {
+    LaunchReport withKernelNanos(long nanos) {
+        return new LaunchReport(device, localWidth, localHeight, localDepth, translateNanos, buildNanos, uploadNanos,
+                nanos, downloadNanos, transfers, isTuning);
+    }
+
     @Override
     public int localSize(int dimension) {
         return switch (dimension) {

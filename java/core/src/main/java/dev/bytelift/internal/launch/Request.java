@@ -23,7 +23,7 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int TUNING = 12;
     private static final int COUNTS_BY_ARRAY = 13;
     private static final int MAY_QUEUE = 14;
-    private static final int WANTS_TIME = 15;
+    private static final int TIME_WANTED = 15;
     private static final int TIMER = 16;
     private static final int INPUT_COUNT = 17;
     private static final int BUFFER_COUNT = 18;
@@ -34,6 +34,9 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int SCRATCH_LENGTH = 256;
 
     private enum GroupSize { OPEN, GIVEN, PREFERRED }
+
+    /** In the order of the runtime's own. */
+    enum TimeWanted { NO, ROUGHLY, EXACTLY }
 
     boolean isEmpty() {
         return passes == 0 || range.getGlobalSize(0) == 0 || range.getGlobalSize(1) == 0 || range.getGlobalSize(2) == 0;
@@ -52,7 +55,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
      *
      * @param timer receives the time of a queued launch; 0 for none
      */
-    long[] encode(Call call, ArrayTable arrays, Result result, boolean mayQueue, boolean wantsTime, long timer) {
+    long[] encode(Call call, ArrayTable arrays, Result result, boolean mayQueue, TimeWanted timeWanted,
+            long timer) {
         long[] inputs = call.inputs();
         Object[] buffers = call.buffers();
         int tableStart = HEADER + inputs.length + buffers.length;
@@ -72,7 +76,7 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         encoded[TUNING] = Settings.tuning().ordinal();
         encoded[COUNTS_BY_ARRAY] = result.values.length > Result.LENGTH ? 1 : 0;
         encoded[MAY_QUEUE] = mayQueue ? 1 : 0;
-        encoded[WANTS_TIME] = wantsTime ? 1 : 0;
+        encoded[TIME_WANTED] = timeWanted.ordinal();
         encoded[TIMER] = timer;
         encoded[INPUT_COUNT] = inputs.length;
         encoded[BUFFER_COUNT] = buffers.length;
@@ -128,13 +132,12 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             return values[LENGTH + index];
         }
 
-        boolean isQueued() {
-            return values[IS_QUEUED] != 0;
+        void copyFrom(Result other) {
+            System.arraycopy(other.values, 0, values, 0, LENGTH);
         }
 
-        /** For a queued launch that has ended. */
-        void setKernelNanos(long nanos) {
-            values[NANOS + 2] = nanos;
+        boolean isQueued() {
+            return values[IS_QUEUED] != 0;
         }
 
         long totalUploadedBytes() {

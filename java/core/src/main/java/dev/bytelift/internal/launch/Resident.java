@@ -11,7 +11,7 @@ final class Resident extends WeakReference<Object> {
     final ObjectSet rows;
     private final long[] rowEnds;
     Runnable release;
-    /** The next resident whose array has the same identity hash. */
+    /** The next resident in its bucket. */
     Resident sibling;
 
     /** Explicit kernels that have used the array and are not closed. */

@@ -6,9 +6,7 @@ import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
 import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The arrays that stay on devices between launches, by identity and held weakly. Except for {@link #isEmpty}, callers
@@ -20,8 +18,9 @@ import java.util.Map;
 final class Residents {
     static final Object LOCK = new Object();
 
-    private static final Map<Integer, Resident> BY_HASH = new HashMap<>();
     private static final List<Resident> JOINED = new ArrayList<>();
+    /** Chains by identity hash. A map would need a key object for each lookup. */
+    private static Resident[] buckets = new Resident[64];
     private static volatile int count;
     private static volatile boolean hasJoined;
 
@@ -33,7 +32,7 @@ final class Residents {
     }
 
     static Resident find(Object array) {
-        Resident resident = BY_HASH.get(System.identityHashCode(array));
+        Resident resident = buckets[System.identityHashCode(array) & buckets.length - 1];
         while (resident != null && !resident.refersTo(array)) {
             resident = resident.sibling;
         }
@@ -117,9 +116,19 @@ final class Residents {
     private static Resident create(Object array, ObjectSet rows) {
         Resident created = new Resident(array, rows);
         created.release = Reclaimer.whenCollected(array, () -> free(created));
-        created.sibling = BY_HASH.put(created.arrayHash, created);
-        count++;
+        if (++count > buckets.length) {
+            List<Resident> all = all();
+            buckets = new Resident[4 * buckets.length];
+            all.forEach(Residents::link);
+        }
+        link(created);
         return created;
+    }
+
+    private static void link(Resident resident) {
+        int bucket = resident.arrayHash & buckets.length - 1;
+        resident.sibling = buckets[bucket];
+        buckets[bucket] = resident;
     }
 
     /** Frees the device copies now, unless somebody still wants them or they hold results. */
@@ -135,7 +144,7 @@ final class Residents {
 
     static List<Resident> all() {
         List<Resident> all = new ArrayList<>();
-        for (Resident first : BY_HASH.values()) {
+        for (Resident first : buckets) {
             for (Resident resident = first; resident != null; resident = resident.sibling) {
                 all.add(resident);
             }
@@ -145,17 +154,15 @@ final class Residents {
 
     private static void free(Resident resident) {
         synchronized (LOCK) {
-            Resident first = BY_HASH.get(resident.arrayHash);
-            if (first != resident) {
-                Resident before = first;
+            int bucket = resident.arrayHash & buckets.length - 1;
+            if (buckets[bucket] != resident) {
+                Resident before = buckets[bucket];
                 while (before.sibling != resident) {
                     before = before.sibling;
                 }
                 before.sibling = resident.sibling;
-            } else if (resident.sibling != null) {
-                BY_HASH.put(resident.arrayHash, resident.sibling);
             } else {
-                BY_HASH.remove(resident.arrayHash);
+                buckets[bucket] = resident.sibling;
             }
             count--;
         }

@@ -19,8 +19,7 @@ final class Summary {
 
     void add(Span span) {
         String device = span instanceof Span.Launch launch ? " on " + launch.profile().device() : "";
-        Totals totals = rows.computeIfAbsent(span.name() + " at " + span.origin().caller() + device,
-                key -> new Totals());
+        Totals totals = rows.computeIfAbsent(span.name() + calledAt(span) + device, key -> new Totals());
         totals.count++;
         totals.nanos += span.durationNanos();
         totals.uploaded += span.transfers().uploadedBytes();
@@ -47,5 +46,14 @@ final class Summary {
                     row.getKey()));
         });
         return text.toString();
+    }
+
+    /** A lambda's name has its own place, which may be the caller's too. */
+    private static String calledAt(Span span) {
+        String caller = span.origin().caller();
+        if (!span.name().contains(" lambda at ")) {
+            return " at " + caller;
+        }
+        return span.name().concat(" ").contains(" at " + caller + " ") ? "" : " from " + caller;
     }
 }

@@ -1,5 +1,7 @@
 package dev.bytelift.internal.scheduler;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Supplier;
 
 /**
@@ -30,9 +32,14 @@ public final class Scheduler {
     }
 
     /**
-     * For a launch on JVM threads, whose uses take a search to find. That is left undone for as long as it runs alone,
-     * and then falls to the thread that comes next.
+     * Finding the uses is left undone for as long as the turn runs alone, and then falls to the thread that comes next.
+     * They must copy no fields.
      */
+    public static Turn joinLazily(Supplier<Uses> uses) {
+        return join(new Turn(), null, uses);
+    }
+
+    /** The same for a launch on JVM threads. */
     public static Turn joinOnHost(Supplier<Uses> uses) {
         Turn turn = new Turn();
         turn.isOnHost = true;
@@ -108,6 +115,7 @@ public final class Scheduler {
     }
 
     private static void enter(Turn turn, Uses uses) {
+        turn.lines = new ArrayList<>(uses.all().size());
         for (Uses.Use use : uses.all()) {
             turn.lines.add(HAZARDS.enter(turn, use));
         }
@@ -120,10 +128,10 @@ public final class Scheduler {
     /** The caller holds the lock. */
     static void leave(Turn turn) {
         turns--;
-        for (Hazards.Line line : turn.lines) {
-            HAZARDS.leave(line);
+        for (int i = 0; i < turn.lines.size(); i++) {
+            HAZARDS.leave(turn.lines.get(i));
         }
-        turn.lines.clear();
+        turn.lines = List.of();
         if (undeclared == turn) {
             undeclared = null;
             undeclaredUses = null;

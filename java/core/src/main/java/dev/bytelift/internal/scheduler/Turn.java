@@ -9,7 +9,7 @@ import java.util.concurrent.locks.LockSupport;
  * since those behind it count on its place. What is not volatile is guarded by the scheduler.
  */
 public final class Turn {
-    final List<Hazards.Line> lines = new ArrayList<>();
+    List<Hazards.Line> lines = List.of();
     boolean copiesFields;
     boolean isOnHost;
 
@@ -70,7 +70,8 @@ public final class Turn {
             hasEnded = true;
             Scheduler.leave(this);
             released = followers.isEmpty() ? List.of() : new ArrayList<>();
-            for (Turn follower : followers) {
+            for (int i = 0; i < followers.size(); i++) {
+                Turn follower = followers.get(i);
                 follower.uncapturedAhead -= isCaptured ? 0 : 1;
                 if (--follower.ahead == 0 && follower.whenNext != null) {
                     released.add(follower);
