@@ -27,7 +27,8 @@ constexpr std::size_t kMostPendingTimes = 32;
 /// Timing slows a queued launch down, so of brief ones only one in this many is timed, except during a trial.
 constexpr int kBriefSampling = 64;
 constexpr Seconds kBriefKernel{100e-6};
-/// A build holds up other launches for about this long, so a better schedule must first have been missed for as long.
+/// A build holds up other launches for about this long, so a variant that may gain little must first have been missed
+/// for as long.
 constexpr Seconds kBuildStall{0.1};
 /// What the host's clock adds to the device's, so that one contest can compare both.
 constexpr Seconds kWaitLatency{10e-6};
@@ -51,6 +52,11 @@ std::string wayOf(const Configuration& config) {
 }
 
 }  // namespace
+
+bool Assignment::isClearlyWorse() const {
+    constexpr Seconds kClearLoss{2e-6};
+    return variant->variant().proved != wanted.proved || loss > kClearLoss;
+}
 
 DeviceProgram::DeviceProgram(Device& device, const KernelCode& code)
     : device_(&device),
@@ -164,12 +170,11 @@ DeviceProgram::Answer DeviceProgram::configure(const LaunchRequest& request, boo
 }
 
 bool DeviceProgram::wantsTime(const Assignment& config, bool isSampled) const {
-    if (!config.isExact())
-        return isSampled || config.variant->variant().proved != config.wanted.proved || !config.isBrief();
+    if (!config.isExact()) return isSampled || config.isClearlyWorse() || !config.isBrief();
     if (!config.tuning) return false;
     const Contest& contest = config.tuning->contest;
     if (!contest.isActive()) return isSampled && config.estimate == Seconds{};
-    return isSampled || contest.isOnTrial() || !config.isBrief();
+    return isSampled || contest.awaits(config.choice) || !config.isBrief();
 }
 
 std::shared_ptr<const Assignment> DeviceProgram::assign(const Question& question, const LaunchRequest& request,
@@ -188,7 +193,10 @@ std::shared_ptr<const Assignment> DeviceProgram::assign(const Question& question
     if (question.tuning && !question.tuning->contest.isSettled()) config.tuning = question.tuning;
     config.warmth =
         &warmth_[{config.variantIndex, config.localSize, std::ranges::max(config.grid.global) >= kWideGrid}];
-    if (!kernel_->hasOpenLoops) config.estimate = Seconds(question.choices.ranking->seconds);
+    const Ranking& ranking = *question.choices.ranking;
+    if (!kernel_->hasOpenLoops) config.estimate = Seconds(ranking.seconds);
+    const auto used = std::ranges::find(ranking.substitutes, config.variant->variant().schedule);
+    if (used != ranking.substitutes.end()) config.loss = Seconds(ranking.losses[used - ranking.substitutes.begin()]);
     config.isFinal = config.isExact() && !config.tuning && !takesTurns(question.mode);
     return std::make_shared<const Assignment>(std::move(config));
 }
@@ -302,7 +310,7 @@ bool DeviceProgram::learn(const Assignment& config, const Timing& timing, Worklo
 bool DeviceProgram::paysForBuild(const Assignment& config, const Timing& timing) {
     const bool recurs = std::exchange(hasRunInexact_, true);
     if (timing.time >= kLongLaunch && !timing.isCold) return true;
-    if (config.variant->variant().proved != config.wanted.proved) return recurs;
+    if (config.isClearlyWorse()) return recurs;
     auto missed = std::ranges::find(timeWithout_, config.wanted.schedule, &std::pair<Schedule, Seconds>::first);
     if (missed == timeWithout_.end()) missed = timeWithout_.emplace(missed, config.wanted.schedule, Seconds{});
     if (!timing.isCold) missed->second += timing.time * timing.launches;

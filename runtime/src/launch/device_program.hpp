@@ -32,11 +32,14 @@ struct Assignment : Configuration {
     std::shared_ptr<Tuning> tuning;  ///< Null when the time decides nothing.
     Warmth* warmth = nullptr;
     Seconds estimate{};  ///< The cost model's, for one pass. Zero if it has none.
+    Seconds loss{};      ///< What the cost model says that a variant which only stands in adds to that.
     /// The device's time for an earlier such launch, if that was brief and the data cannot change it. Else zero.
     std::unique_ptr<std::atomic<std::chrono::nanoseconds>> briefTime =
         std::make_unique<std::atomic<std::chrono::nanoseconds>>();
     bool isFinal = false;  ///< The variant is exact, and tuning is over.
 
+    /// Than the variant that it stands in for.
+    [[nodiscard]] bool isClearlyWorse() const;
     [[nodiscard]] bool isBrief() const { return briefTime->load().count() > 0; }
 };
 

@@ -59,7 +59,8 @@ public:
     /// Whether it is unsettled, and the launches are long enough to tell one way from another.
     [[nodiscard]] bool isActive() const;
 
-    [[nodiscard]] bool isOnTrial() const { return isOnTrial_; }
+    /// Whether the trial under way waits for the time of a launch in this way.
+    [[nodiscard]] bool awaits(Choice choice) const { return awaitsConfirmation_ || choice != standing_.champion; }
 
     /// The way that the next launch should try, if not the champion's.
     [[nodiscard]] std::optional<Choice> challenger() const;

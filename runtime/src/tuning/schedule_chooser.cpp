@@ -22,17 +22,24 @@ DeviceCosts costsOf(const DeviceInfo& device, TilingMode mode) {
 Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device, TuningMode mode) {
     constexpr std::size_t kMostSubstitutes = 48;
     constexpr double kSlowestSubstitute = 3;
+    // Thousands of such launches take less time than waiting for a build.
+    constexpr double kBriefSeconds = 100e-6;
     const std::vector<Estimate> ranked = rankSchedules(nests, sizes, device);
     Ranking ranking{mode == TuningMode::Sample ? sampleSchedules(ranked, sizes)
                                                : shortlist(ranked, device, mode == TuningMode::Each),
+                    {},
                     {}};
     for (const auto& [schedule, seconds] : ranked) {
-        const bool isClose =
-            seconds <= ranked[0].seconds * kSlowestSubstitute && ranking.substitutes.size() < kMostSubstitutes;
-        if (!schedule.isAsWritten && (isClose || std::ranges::count(ranking.contenders, schedule) > 0))
+        const bool isClose = seconds <= ranked[0].seconds * kSlowestSubstitute &&
+                             (ranking.substitutes.size() < kMostSubstitutes || seconds < kBriefSeconds);
+        if (!schedule.isAsWritten && (isClose || std::ranges::count(ranking.contenders, schedule) > 0)) {
             ranking.substitutes.push_back(schedule);
+            ranking.losses.push_back(seconds - ranked[0].seconds);
+        }
     }
     ranking.substitutes.emplace_back();
+    const auto asWritten = std::ranges::find_if(ranked, [](const Estimate& each) { return each.schedule.isAsWritten; });
+    ranking.losses.push_back(asWritten->seconds - ranked[0].seconds);
     const auto isKnown = [](const NestSizes& nest) {
         return nest.isUsable && std::ranges::count(nest.loops, 0.0, &NestSizes::Loop::trips) == 0;
     };

@@ -627,10 +627,10 @@ public final class Parallel {
     }
 
     private static void launch(ForEach loop, Range range) {
-        new Engine(Engine.Owner.CALL).execute(loop, "run", range, 1);
+        Engine.CALLS.execute(loop, "run", range, 1);
     }
 
     private static CompletableFuture<Void> start(ForEach loop, Range range) {
-        return new Engine(Engine.Owner.CALL).executeAsync(loop, "run", range, 1);
+        return Engine.CALLS.executeAsync(loop, "run", range, 1);
     }
 }

@@ -24,6 +24,16 @@ record GroupReduction(int size, int span, long identity, Source source, Operator
     static final int CELLS = TILES + RUN;
     static final int LONGEST_SPAN = RUN * Cells.TILE;
 
+    /** They only give the size of the device's local memory, so all launches can share them. */
+    private static final class Sized {
+        static final Cells NARROW = Cells.of(false, CELLS);
+        static final Cells WIDE = Cells.of(true, CELLS);
+    }
+
+    static Cells cellsFor(boolean isWide) {
+        return isWide ? Sized.WIDE : Sized.NARROW;
+    }
+
     void run() {
         int item = getLocalId();
         int group = getGroupId();

@@ -90,12 +90,11 @@ public abstract class Job<R> {
     }
 
     private static CompletableFuture<Void> launchOn(Device device, Launch launch, boolean isAsync) throws Refusal {
-        Engine engine = new Engine(Engine.Owner.CALL);
         if (isAsync) {
-            return engine.executeAsyncOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
+            return Engine.CALLS.executeAsyncOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
                     Engine.BadGroup.REFUSE);
         }
-        engine.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
+        Engine.CALLS.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
                 Engine.BadGroup.REFUSE);
         return null;
     }

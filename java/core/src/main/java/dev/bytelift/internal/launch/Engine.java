@@ -14,6 +14,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** The launch state of one kernel instance, and its way to devices and JVM threads. It is thread-safe. */
 public final class Engine {
+    /** For loops and algorithms. Nothing can be asked about their launches, so it has no state. */
+    public static final Engine CALLS = new Engine(Owner.CALL);
+
     private static final Transfers NO_TRANSFERS = new Transfers(0, 0);
     /** More could not be stopped by an interrupt, nor take the place of one launch in a bounded queue. */
     private static final int MOST_QUEUED_PASSES = 64;
@@ -268,8 +271,10 @@ public final class Engine {
     }
 
     private synchronized void recordWithoutDevice(LaunchReport report) {
-        lastReport = report;
-        lastDevice = report.device();
+        if (owner != Owner.CALL) {
+            lastReport = report;
+            lastDevice = report.device();
+        }
     }
 
     private synchronized void count(long uploaded, long downloaded) {

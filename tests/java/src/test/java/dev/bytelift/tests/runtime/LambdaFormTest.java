@@ -105,7 +105,7 @@ class LambdaFormTest {
 
     private static String modeOf(IntConsumer body) {
         ForEach loop = new ForEach.Line(body);
-        String source = new Engine(Engine.Owner.CALL).openClSource(loop, "run");
+        String source = Engine.CALLS.openClSource(loop, "run");
         return (source.contains("FP_CONTRACT OFF") ? "exact" : "fast")
                 + (source.contains("record_failure(failure_record") ? ", checked" : "");
     }
