@@ -193,7 +193,8 @@ private:
         define(loop.counted.counter, count);
         define(loop.partial(), parts);
 
-        std::set<Value> wanted = analysis::takenBy(old(), joined(carried.after, {loop.counted.next}));
+        std::set<Value> wanted = analysis::takenBy(old(), carried.after);
+        wanted.merge(analysis::takenBy(old(), {loop.counted.next}));
         wanted.insert(carried.fedIn.begin(), carried.fedIn.end());
         for (const Recurrences::Search& search : carried.searches) {
             for (const auto& [condition, truth] : search.conditions) wanted.insert(condition);
