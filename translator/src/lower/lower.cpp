@@ -9,10 +9,14 @@ namespace {
 
 using opencl::BarrierStyle;
 
+/// The author's or a schedule's.
+bool hasAnyBarrier(const ir::Function& kernel) {
+    return ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return node.op == ir::Op::Barrier; });
+}
+
 BarrierStyle barrierStyleFor(const ir::Module& module, const Target& target) {
     const ir::Function& kernel = module.kernel;
-    if (!ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return node.op == ir::Op::Barrier; }))
-        return BarrierStyle::Plain;
+    if (!hasAnyBarrier(kernel)) return BarrierStyle::Plain;
     const bool isSimple = !ir::anyNode(kernel, kernel.body, [](const ir::Node& node) {
         return ir::mayFail(node.op);
     }) && analysis::hasSimpleBarriers(kernel);
@@ -31,7 +35,7 @@ BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver
         runPass(stage, module, {.verifies = onStage != nullptr, .barriers = style});
         if (onStage) onStage(stage, ir::print(module));
     };
-    if (target.loopsNeedWayOut && kernel.hasBarriers) run("give-loops-a-way-out");
+    if (target.loopsNeedWayOut && hasAnyBarrier(module.kernel)) run("give-loops-a-way-out");
     if (target.dividesInDouble && kernel.needs.floatDivide && !kernel.fastMath) {
         module.interface.needs.doubles = true;
         run("divide-in-double");

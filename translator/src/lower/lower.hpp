@@ -17,7 +17,7 @@ void hideWidening(ir::Function& function, bool fastMath);
 void divideInDouble(ir::Function& function, bool fastMath);
 
 /// `while (c) ...` becomes `for (long turns = 1; c && turns != 0; turns++) ...`, unless the loop is counted or is the
-/// barrier style's to write.
+/// barrier style's to write. No loop is left for the driver to unroll.
 void giveLoopsAWayOut(ir::Function& function, bool fastMath, opencl::BarrierStyle style);
 
 /// Runs the passes that the target needs, and says how the barriers are to be written.

@@ -95,6 +95,9 @@ public:
 
 private:
     void openLoop(Value value, Value loop) override {
+        // If the driver finds that the loop is shorter than it was asked to unroll, the unrolled part is endless.
+        if (old()[value].as<ir::LoopMark>() == ir::LoopMark::DriverUnrolls)
+            build()[loop].immediate = static_cast<int>(ir::LoopMark::None);
         if (analysis::asCountedLoop(old(), value) || (!isPlain_ && analysis::holdsBarrier(old(), value))) return;
         const Value turns = build().addCarried(loop, Type::Long, build().constant(Type::Long, 0));
         build()[turns].name = "turns";
