@@ -27,23 +27,35 @@ final class ArrayTable {
     final Object[] arrays;
     final long[] table;
     private final int[] ends;
+    private int count;
     private List<Resident> held;
     private List<Session> sessions;
 
-    ArrayTable(Object[] arrays) {
-        this(arrays, new int[] {arrays.length});
+    ArrayTable(int arrayCount, int bufferCount) {
+        arrays = new Object[arrayCount];
+        ends = new int[bufferCount];
+        table = new long[arrayCount * STRIDE];
     }
 
-    /** {@code ends} says where each buffer's arrays end. An {@code Object[]} stands for the rows of a resident. */
-    ArrayTable(Object[] arrays, int[] ends) {
-        this.arrays = arrays;
-        this.ends = ends;
-        table = new long[arrays.length * STRIDE];
-        for (int index = 0; index < arrays.length; index++) {
-            if (!(arrays[index] instanceof Object[])) {
-                describe(index, arrays[index]);
-            }
+    /** Enters an implicit array that is not resident, or an {@code Object[]} for the joined rows of a resident. */
+    void add(Object array) {
+        arrays[count] = array;
+        table[count * STRIDE + BYTES] = array instanceof Object[] ? 0 : HostArrays.bytes(array);
+        if (array instanceof Extent extent) {
+            table[count * STRIDE + ADDRESS] = extent.start();
+            table[count * STRIDE + IS_MAPPED] = extent.isMapped() ? 1 : 0;
         }
+        count++;
+    }
+
+    void endBuffer(int buffer) {
+        ends[buffer] = count;
+    }
+
+    void clear() {
+        Arrays.fill(arrays, null);
+        Arrays.fill(table, 0);
+        count = 0;
     }
 
     int start(int buffer) {
@@ -62,19 +74,11 @@ final class ArrayTable {
                 .filter(Collections.newSetFromMap(new IdentityHashMap<>())::add).filter(Objects::nonNull).toArray();
     }
 
-    /** The zeros that it leaves stand for an implicit array that is not resident. */
-    private void describe(int index, Object array) {
-        table[index * STRIDE + BYTES] = HostArrays.bytes(array);
-        if (array instanceof Extent extent) {
-            table[index * STRIDE + ADDRESS] = extent.start();
-            table[index * STRIDE + IS_MAPPED] = extent.isMapped() ? 1 : 0;
-        }
-    }
-
     /** Holds the residents until {@link #release}. The caller holds their lock, in their turn. */
     static ArrayTable of(List<Resident> residents, List<Object> arrays) {
-        ArrayTable table = new ArrayTable(arrays.toArray());
+        ArrayTable table = new ArrayTable(arrays.size(), 0);
         for (int index = 0; index < residents.size(); index++) {
+            table.add(arrays.get(index));
             table.hold(index, residents.get(index), Sync.EXPLICIT);
         }
         return table;

@@ -5,7 +5,6 @@ import dev.bytelift.internal.launch.ArrayTable.Sync;
 import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 
 /** The arrays of one launch on a device, and how each of them travels. It is made in the launch's turn. */
@@ -17,27 +16,33 @@ final class LaunchArrays {
     private List<Resident> firstUses;
     private boolean usesScope;
 
-    LaunchArrays(Call call, Object receiver, Usage usage) {
+    LaunchArrays(Call call, Object receiver, Usage usage, Workspace workspace) {
         this.call = call;
         this.usage = usage;
         builtIn = receiver instanceof UsesScratch user ? user : null;
         Object[] buffers = call.buffers();
-        Object[] arrays = new Object[buffers.length];
-        int[] ends = new int[buffers.length];
+        Object[][] members = null;
         int count = 0;
         for (int buffer = 0; buffer < buffers.length; buffer++) {
-            Resident joined = buffers[buffer] instanceof Object[] ? findJoined(call.rows(buffer)) : null;
-            Object[] rows = joined == null ? membersOf(call, buffer) : null;
-            if (rows != null) {
-                arrays = Arrays.copyOf(arrays, arrays.length + rows.length);
-                System.arraycopy(rows, 0, arrays, count, rows.length);
-                count += rows.length;
+            if (buffers[buffer] instanceof Object[] || buffers[buffer] instanceof Extent) {
+                members = members == null ? new Object[buffers.length][] : members;
+                members[buffer] = membersOf(targetOf(call, buffer));
+                count += members[buffer].length;
             } else if (buffers[buffer] != null) {
-                arrays[count++] = joined == null ? buffers[buffer] : joined.rows.members();
+                count++;
             }
-            ends[buffer] = count;
         }
-        table = new ArrayTable(count == arrays.length ? arrays : Arrays.copyOf(arrays, count), ends);
+        table = workspace.table(count, buffers.length);
+        for (int buffer = 0; buffer < buffers.length; buffer++) {
+            if (members != null && members[buffer] != null) {
+                for (Object member : members[buffer]) {
+                    table.add(member);
+                }
+            } else if (buffers[buffer] != null) {
+                table.add(buffers[buffer]);
+            }
+            table.endBuffer(buffer);
+        }
         for (int index = 0; builtIn != null && index < count; index++) {
             int length = builtIn.scratchLength(table.arrays[index]);
             if (length >= 0) {
@@ -99,7 +104,7 @@ final class LaunchArrays {
         if (!isCapture && (explicit ? attachRecent() : Residents.isEmpty())) {
             return;
         }
-        Resident[] found = new Resident[table.arrays.length];
+        Resident[] found = explicit ? new Resident[table.arrays.length] : null;
         synchronized (Residents.LOCK) {
             boolean areAllOwn = true;
             for (int buffer = 0; buffer < call.buffers().length; buffer++) {
@@ -111,9 +116,12 @@ final class LaunchArrays {
                 boolean isOwn = explicit && !call.isHidden(buffer) && !(table.arrays[first] instanceof Object[]);
                 if (isOwn || isCapture || anyResident(first, end)) {
                     for (int index = first; index < end; index++) {
-                        found[index] = attach(index, isOwn, isCapture, isNext && !call.mayWrite(buffer));
+                        Resident resident = attach(buffer, index, isOwn, isCapture, isNext);
+                        if (found != null) {
+                            found[index] = resident;
+                        }
                     }
-                    if (found[first].isPiece()) {
+                    if (table.arrays[first] instanceof Extent) {
                         requireApart();
                     }
                     areAllOwn &= isOwn;
@@ -141,13 +149,11 @@ final class LaunchArrays {
         return call.buffers()[buffer] instanceof Object[] ? call.rows(buffer) : call.buffers()[buffer];
     }
 
-    /** What lies back to back in the buffer, with extents cut into their pieces. Null for one array, or none. */
-    private static Object[] membersOf(Call call, int buffer) {
-        Object target = targetOf(call, buffer);
+    /** What lies back to back in a buffer of rows or extents. Joined rows are one entry, and each piece is one. */
+    private static Object[] membersOf(Object target) {
         if (target instanceof ObjectSet set && !set.hasExtents()) {
-            return set.members();
-        } else if (!(target instanceof ObjectSet) && !(target instanceof Extent)) {
-            return null;
+            Resident joined = findJoined(set);
+            return joined == null ? set.members() : new Object[] {joined.rows.members()};
         }
         List<Object> members = new ArrayList<>();
         for (Object member : target instanceof ObjectSet set ? set.members() : new Object[] {target}) {
@@ -213,7 +219,7 @@ final class LaunchArrays {
         return false;
     }
 
-    private Resident attach(int index, boolean isOwn, boolean isCapture, boolean onlyReadsNow) {
+    private Resident attach(int buffer, int index, boolean isOwn, boolean isCapture, boolean isNext) {
         Resident resident = Residents.findOrCreate(table.arrays[index]);
         Sync sync = isOwn ? Sync.EXPLICIT : Sync.IMPLICIT;
         if (isOwn && usage.add(resident)) {
@@ -224,13 +230,13 @@ final class LaunchArrays {
         if (resident.scopes > 0) {
             sync = Sync.EXPLICIT;
             usesScope = true;
-        } else if (sync == Sync.IMPLICIT && builtIn != null && onlyReadsNow
+        } else if (sync == Sync.IMPLICIT && builtIn != null && isNext && !call.mayWrite(buffer)
                 && NativeRuntime.hasUnfetchedResults(resident.handle)) {
             // A built-in algorithm that only reads an explicit kernel's results leaves them on the device.
             sync = Sync.FIRST_USE;
         }
-        // In its turn, an explicit kernel's use is enough to keep a resident.
-        if (isOwn && !isCapture) {
+        // In its turn, an explicit kernel's use is enough to keep a resident, and so is a scope's, unless of a table.
+        if (!isCapture && (isOwn || resident.scopes > 0 && !call.isHidden(buffer))) {
             table.set(index, resident, sync);
         } else {
             table.hold(index, resident, sync);

@@ -23,7 +23,7 @@ final class Resident extends WeakReference<Object> {
     final Set<Usage> usages;
     private final boolean isMapped;
     Runnable release;
-    /** The next resident whose array has the same identity hash. */
+    /** The next resident in its bucket. */
     Resident sibling;
 
     /** Explicit kernels that have used the array and are not closed. */
