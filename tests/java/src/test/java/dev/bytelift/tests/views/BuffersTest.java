@@ -2,7 +2,9 @@ package dev.bytelift.tests.views;
 
 import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertThrowsExactly;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.DeviceException;
@@ -24,6 +26,7 @@ import java.nio.ShortBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -218,7 +221,7 @@ class BuffersTest {
         return Faults.each(8, () -> new Faults() {
             final ByteBuffer direct = noise("direct", 100);
             final ByteBuffer readOnly = noise("heap", 100).asReadOnlyBuffer();
-            final FloatBuffer limited = FloatBuffer.allocate(100).limit(1);
+            final ByteBuffer limited = ByteBuffer.allocate(100).limit(2);
             final ByteBuffer tiny = ByteBuffer.allocateDirect(3);
             final ByteBuffer empty = ByteBuffer.allocateDirect(0);
 
@@ -228,15 +231,24 @@ class BuffersTest {
                     case 0 -> out(direct.getLong(93));
                     case 1 -> direct.putInt(-i, 1);
                     case 2 -> readOnly.put(i, (byte) 1);
-                    case 3 -> out(limited.get(i));
+                    case 3 -> out(limited.getChar(i));
                     case 4 -> out(tiny.getInt(0));
-                    case 5 -> out(empty.get(0));
+                    case 5 -> out(empty.getShort(0));
                     case 6 -> out(direct.slice(i, 100).limit());
-                    case 7 -> out(direct.slice(i, 9).asIntBuffer().get(2));
+                    case 7 -> out(direct.slice(i, 9).getInt(6));
                     default -> out(readOnly.get(i));
                 }
             }
         });
+    }
+
+    /** Java 17 gives these a message only once it has compiled the call, so only the class can be compared. */
+    @Test
+    void aTypedBufferEndsAtItsLimit() {
+        FloatBuffer floats = FloatBuffer.allocate(100).limit(10);
+        Parallel.forEach(10, i -> floats.put(i, i));
+        assertThrowsExactly(IndexOutOfBoundsException.class, () -> Parallel.forEach(11, i -> floats.put(i, i)));
+        assertArrayEquals(new float[] {9, 0}, Arrays.copyOfRange(floats.array(), 9, 11));
     }
 
     @Test
