@@ -73,6 +73,8 @@ constexpr auto kPasses = std::to_array<Pass>({
      [](Subject& on) { passes::trimLocalClears(on.function, on.memories, on.options.groupSize); }},
     {"inline-calls", Scope::Kernel, [](Subject& on) { passes::inlineCalls(on.function, on.callees); }},
     {"factor-indices", Scope::Module, [](Subject& on) { on.foundWork = passes::factorIndices(*on.module); }},
+    {"count-offsets", Scope::Module,
+     [](Subject& on) { on.foundWork = passes::countOffsets(*on.module, on.options.facts); }},
     {"specialize", Scope::Module,
      [](Subject& on) { on.foundWork = passes::specialize(*on.module, *on.options.facts); }},
     {"footprint", Scope::Module, [](Subject& on) { analysis::analyzeFootprint(*on.module); }},

@@ -38,8 +38,12 @@ public:
         step("arrange-branches");
         step("hoist-invariants");
         closeInductions();
-        // A running offset may now be a multiple of a counter.
-        if (hasViews && factorIndices()) step("hoist-invariants");
+        if (hasViews && step("count-offsets")) {
+            simplify();
+            factorIndices();
+            step("arrange-branches");
+            step("hoist-invariants");
+        }
         // Hoisting brings equal values together.
         step("reduce-regions");
         simplify();

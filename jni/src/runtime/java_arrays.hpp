@@ -1,4 +1,4 @@
-// Java's arrays and direct buffers, as the runtime takes them.
+// Java's arrays and off-heap memory, as the runtime takes them.
 #pragma once
 
 #include <jni.h>

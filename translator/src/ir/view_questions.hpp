@@ -14,7 +14,7 @@ namespace bytelift::ir {
 /// Some take `n`, a power of two. Each flag is false in the usual case, which is assumed where there are no facts.
 /// For a heap path, the answer is the one that all its objects give, or else kMixedAnswers.
 enum class ViewQuestion : std::uint8_t {
-    Limit,             ///< Of a buffer in elements, and of a segment in bytes.
+    Limit,             ///< Of a buffer in elements, and of a segment or layout in bytes.
     Capacity,          ///< The same.
     Position,          ///< Of a buffer.
     Start,             ///< Where it lies in the device's buffer, in units of n bytes.

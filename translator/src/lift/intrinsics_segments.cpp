@@ -27,7 +27,7 @@ std::optional<Primitive> carrierOf(const std::string& layoutClass) {
 }
 
 [[noreturn]] void refuseVaryingLayout() {
-    unsupported("the byte order or the alignment of this layout is chosen inside the kernel",
+    unsupported("this layout, byte order or alignment is chosen inside the kernel",
                 "Keep each layout in a constant, and choose between the accesses.");
 }
 
@@ -51,6 +51,25 @@ std::int64_t askLayout(Machine& machine, const Referent& layout, ViewQuestion qu
     }
     if (answers.size() != 1 || *answers.begin() == ir::kMixedAnswers) refuseVaryingLayout();
     return *answers.begin();
+}
+
+/// Returns the factor that the offset then has.
+std::int64_t checkAlignment(Machine& machine, View& view, Value offset, std::int64_t alignment,
+                            const MakeRecipe& exception) {
+    ir::Builder& build = machine.build();
+    machine.require(build.unary(Op::Not, view.flag(ViewQuestion::ExceedsAlignment, alignment)), exception);
+    const bool startsAligned = build.constantOf(view.flag(ViewQuestion::IsMisaligned, alignment)) == 0;
+    if (!startsAligned || knownFactor(machine, offset, alignment) < alignment) {
+        const Value address =
+            startsAligned ? offset : build.binary(Op::Add, offset, view.number(ViewQuestion::Address));
+        const Value mask = build.constant(Type::Long, alignment - 1);
+        machine.require(build.equals(build.binary(Op::And, address, mask), 0), exception);
+    }
+    return startsAligned ? alignment : 1;
+}
+
+bool isAlignment(std::int64_t bytes) {
+    return bytes > 0 && std::has_single_bit(static_cast<std::uint64_t>(bytes));
 }
 
 /// One get or set with one layout.
@@ -78,7 +97,7 @@ public:
 
         const bool isSwapped = size_ > 1 && askLayout(machine_, layout_, ViewQuestion::IsSwapped) != 0;
         View::Element place{type_, build_.binary(Op::Add, bytes, view_.offset()), 1, build_.boolean(isSwapped)};
-        if (alignment > 1) place.factor = checkAlignment(where, place.offset, alignment);
+        if (alignment > 1) place.factor = checkAlignment(machine_, view_, place.offset, alignment, failingGet(where));
         if (!isSet) return machine_.primitive(view_.load(place));
         view_.store(place, call_.arguments[3].value);
         return {};
@@ -114,20 +133,6 @@ private:
             failingGet(where));
     }
 
-    /// Returns the factor that the offset then has.
-    std::int64_t checkAlignment(Value where, Value offset, std::int64_t alignment) {
-        machine_.require(build_.unary(Op::Not, view_.flag(ViewQuestion::ExceedsAlignment, alignment)),
-                         failingGet(where));
-        const bool startsAligned = build_.constantOf(view_.flag(ViewQuestion::IsMisaligned, alignment)) == 0;
-        if (!startsAligned || knownFactor(machine_, offset, alignment) < alignment) {
-            const Value address =
-                startsAligned ? offset : build_.binary(Op::Add, offset, view_.number(ViewQuestion::Address));
-            machine_.require(build_.equals(build_.binary(Op::And, address, number(alignment - 1)), 0),
-                             failingGet(where));
-        }
-        return startsAligned ? alignment : 1;
-    }
-
     const IntrinsicCall& call_;
     Machine& machine_;
     ir::Builder& build_;
@@ -154,27 +159,52 @@ Operand deriveSegment(Machine& machine, View& view, View::Own own) {
     return view.derive(kSegment, own);
 }
 
+/// What a call of asSlice asks for after the offset.
+struct SliceShape {
+    Value size;  ///< None for all the rest.
+    std::int64_t alignment = 1;
+};
+
+SliceShape shapeOfSlice(const IntrinsicCall& call) {
+    Machine& machine = call.machine;
+    if (call.arguments.size() == 2) return {};
+    if (call.arguments[2].isReference()) {
+        const Referent* layout = call.arguments[2].sole(Referent::Kind::Fixed);
+        if (layout == nullptr) refuseVaryingLayout();
+        const std::int64_t size = machine.host.ask(layout->id, ViewQuestion::Limit);
+        const std::int64_t alignment = machine.host.ask(layout->id, ViewQuestion::Alignment);
+        return {machine.build().constant(Type::Long, size),
+                alignment != 0 ? alignment : std::max<std::int64_t>(size, 1)};
+    }
+    if (call.arguments.size() == 3) return {call.arguments[2].value};
+    const std::optional<std::int64_t> alignment = machine.build().constantOf(call.arguments[3].value);
+    if (!alignment) refuseVaryingLayout();
+    return {call.arguments[2].value, *alignment};
+}
+
 Operand sliceSegment(const IntrinsicCall& call, View& view) {
     ir::Builder& build = call.machine.build();
     View::Own own = view.own();
+    const SliceShape shape = shapeOfSlice(call);
     const Value zero = build.constant(Type::Long, 0);
     const Value start = call.arguments[1].value;
-    const bool hasSize = call.arguments.size() > 2;
-    const Value size = hasSize ? call.arguments[2].value : build.binary(Op::Subtract, own.limit, start);
-    const Value last = hasSize ? build.binary(Op::Subtract, own.limit, size) : own.limit;
-    requireOfView(call, view,
-                  build.both(build.both(build.binary(Op::LessOrEqual, zero, start),
-                                        build.binary(Op::LessOrEqual, zero, hasSize ? size : zero)),
-                             build.binary(Op::LessOrEqual, start, last)));
+    const Value least = shape.size ? shape.size : zero;
+    const MakeRecipe exception = failingCallOn(call, view);
+    call.machine.require(build.boolean(isAlignment(shape.alignment)), exception);
+    call.machine.require(
+        build.both(build.both(build.binary(Op::LessOrEqual, zero, start), build.binary(Op::LessOrEqual, zero, least)),
+                   build.binary(Op::LessOrEqual, start, build.binary(Op::Subtract, own.limit, least))),
+        exception);
     own.offset = build.binary(Op::Add, own.offset, start);
-    own.limit = size;
+    own.limit = shape.size ? shape.size : build.binary(Op::Subtract, own.limit, start);
+    if (shape.alignment > 1) checkAlignment(call.machine, view, own.offset, shape.alignment, exception);
     return deriveSegment(call.machine, view, std::move(own));
 }
 
 [[noreturn]] void refuseSegmentMethod(const MemberRef& method) {
     unsupported(simpleName(method.owner) + "." + method.name + "() has no translation in this form",
                 "A kernel can use get, set, getAtIndex and setAtIndex with the layout of a primitive, byteSize, "
-                "asSlice with an offset and a size, and asReadOnly.");
+                "asSlice and asReadOnly.");
 }
 
 Operand callOnSegment(const IntrinsicCall& call, View& view) {
@@ -192,8 +222,7 @@ Operand callOnSegment(const IntrinsicCall& call, View& view) {
         own.isReadOnly = true;
         return deriveSegment(machine, view, std::move(own));
     }
-    if (name == "asSlice" && (call.method.descriptor.starts_with("(J)") || call.method.descriptor.starts_with("(JJ)")))
-        return sliceSegment(call, view);
+    if (name == "asSlice") return sliceSegment(call, view);
     const bool isAccess = name == "get" || name == "set" || name == "getAtIndex" || name == "setAtIndex";
     const auto type = isAccess ? carrierOf(classfile::classOfDescriptor(parameters.at(0))) : std::nullopt;
     if (!type) refuseSegmentMethod(call.method);
@@ -228,8 +257,7 @@ std::optional<Operand> liftLayout(const IntrinsicCall& call) {
     if (call.method.name != "withByteAlignment") return std::nullopt;
     const std::optional<std::int64_t> alignment = machine.build().constantOf(call.arguments[1].value);
     if (!alignment) refuseVaryingLayout();
-    if (*alignment <= 0 || !std::has_single_bit(static_cast<std::uint64_t>(*alignment)))
-        machine.fail(failingCall(machine, call.method, call.arguments));
+    if (!isAlignment(*alignment)) machine.fail(failingCall(machine, call.method, call.arguments));
     return deferCall(machine, call.method, call.arguments);
 }
 

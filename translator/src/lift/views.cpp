@@ -220,10 +220,14 @@ void View::store(const Element& element, Value value) {
     }
 }
 
-void requireOfView(const IntrinsicCall& call, const View& view, Value condition) {
+MakeRecipe failingCallOn(const IntrinsicCall& call, const View& view) {
     std::vector<Operand> arguments = call.arguments;
     arguments[0] = view.recipe();
-    call.machine.require(condition, failingCall(call.machine, call.method, arguments));
+    return failingCall(call.machine, call.method, arguments);
+}
+
+void requireOfView(const IntrinsicCall& call, const View& view, Value condition) {
+    call.machine.require(condition, failingCallOn(call, view));
 }
 
 Operand viewOfArray(const IntrinsicCall& call, bool isSegment) {

@@ -73,6 +73,8 @@ private:
     std::optional<Own> own_;
 };
 
+/// The host repeats `call` on `view`.
+MakeRecipe failingCallOn(const IntrinsicCall& call, const View& view);
 /// Fails as `call` does on `view` unless `condition` holds.
 void requireOfView(const IntrinsicCall& call, const View& view, Value condition);
 /// For wrap(array) and ofArray(array).

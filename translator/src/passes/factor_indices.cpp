@@ -27,7 +27,7 @@ private:
         for (const Value value : body) {
             ir::Node& node = function_[value];
             for (ir::Body& nested : node.bodies) rewrite(nested);
-            if (ir::isAccess(node.op) && isOfView(node)) {
+            if (isViewAccess(module_, node)) {
                 hasViews_ = true;
                 made_ = &rewritten;
                 position_ = node.position;
@@ -36,13 +36,6 @@ private:
             rewritten.push_back(value);
         }
         body = std::move(rewritten);
-    }
-
-    [[nodiscard]] bool isOfView(const ir::Node& access) const {
-        const ir::Memory& memory = module_.memories[access.memory];
-        return memory.kind == ir::Memory::Kind::Buffer &&
-               (memory.buffer.kind == Buffer::Kind::Direct ||
-                (memory.buffer.kind == Buffer::Kind::Array && function_[access.args[0]].type == Type::Long));
     }
 
     /// An index has been checked, so an int holds it if it holds the length. A long counter is best left as it is.
@@ -54,7 +47,7 @@ private:
                            ir::viewInput(buffer.paths[0], ir::ViewQuestion::IsHuge, byteSize(buffer.element)), 0));
         steps_ = 0;
         hasLongCounter_ = false;
-        if (isShort) {
+        if (isShort || function_[index].type == Type::Int) {
             const Value narrow = as(Type::Int, index);
             if (!hasLongCounter_) return narrow;
         }
@@ -104,6 +97,8 @@ private:
         if (node.op == Op::Constant) return number(type, node.immediate);
         if (isWidened(value) && type == Type::Int) return node.args[0];
         if (mayGoOn()) {
+            if (node.op == Op::Convert && type == Type::Int && function_[node.args[0]].type == Type::Long)
+                return as(type, node.args[0]);
             if (node.op == Op::Add || node.op == Op::Subtract || node.op == Op::Multiply)
                 return make(node.op, type, {as(type, node.args[0]), as(type, node.args[1])});
             if (const auto multiplier = multiplierOf(node))
@@ -175,6 +170,15 @@ private:
 };
 
 }  // namespace
+
+bool isViewAccess(const ir::Module& module, const ir::Node& node) {
+    if (!ir::isAccess(node.op)) return false;
+    const ir::Memory& memory = module.memories[node.memory];
+    // Only a view of an array indexes it by a long.
+    const bool isViewed = module.kernel[node.args[0]].type == Type::Long;
+    return memory.kind == ir::Memory::Kind::Buffer &&
+           (memory.buffer.kind == Buffer::Kind::Direct || (memory.buffer.kind == Buffer::Kind::Array && isViewed));
+}
 
 bool factorIndices(ir::Module& module) {
     return IndexFactoring(module).run();

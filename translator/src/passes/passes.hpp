@@ -29,6 +29,13 @@ void arrangeBranches(ir::Function& function);
 /// Returns whether there were any.
 bool factorIndices(ir::Module& module);
 
+/// Whether the node loads from, or stores to, a buffer or a segment.
+bool isViewAccess(const ir::Module& module, const ir::Node& node);
+
+/// Gives the loops that index those an int counter, and computes their running offsets from it.
+/// Returns whether it changed any. `facts` may be null.
+bool countOffsets(ir::Module& module, HostFacts* facts);
+
 /// Turns stable inputs into constants where that pays: loop bounds, divisors and the strides of indices.
 /// Returns whether there were any.
 bool specialize(ir::Module& module, HostFacts& facts);

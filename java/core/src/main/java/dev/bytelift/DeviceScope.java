@@ -28,7 +28,7 @@ public final class DeviceScope implements AutoCloseable {
     /**
      * {@return an open scope}
      *
-     * @param array a primitive array of any number of dimensions, or a direct NIO buffer
+     * @param array a primitive array of any number of dimensions, an NIO buffer or a memory segment
      * @param more further ones
      */
     public static DeviceScope keep(Object array, Object... more) {
@@ -36,7 +36,7 @@ public final class DeviceScope implements AutoCloseable {
     }
 
     /**
-     * {@return an open scope for every array and direct buffer that the objects reach now}
+     * {@return an open scope for every array, buffer and segment that the objects reach now}
      * It follows instance fields, private ones too, and the elements of arrays and collections. The objects' other
      * fields are still read and written back by each launch.
      *
@@ -50,7 +50,7 @@ public final class DeviceScope implements AutoCloseable {
     /**
      * Waits for the launches that use an array, and fetches their results. It stays on the device.
      *
-     * @param array an array or a direct buffer, or an object that holds some
+     * @param array an array, a buffer or a segment, or an object that holds some
      * @throws DeviceException if the device fails, or has failed in a queued launch
      * @throws IllegalStateException if the scope is closed
      */
@@ -61,7 +61,7 @@ public final class DeviceScope implements AutoCloseable {
     /**
      * Like {@link #get(Object)}, for a part.
      *
-     * @param array an array or a direct buffer
+     * @param array an array, a buffer, or a segment, whose elements are bytes
      * @param offset the first element, or the first row of an array of arrays
      * @param length the number of elements, or of rows
      */
@@ -72,7 +72,7 @@ public final class DeviceScope implements AutoCloseable {
     /**
      * Gives later launches the values that an array has now, in place of any results on the device.
      *
-     * @param array an array or a direct buffer, or an object that holds some
+     * @param array an array, a buffer or a segment, or an object that holds some
      * @throws IllegalStateException if the scope is closed
      */
     public void put(Object array) {
@@ -82,7 +82,7 @@ public final class DeviceScope implements AutoCloseable {
     /**
      * Like {@link #put(Object)}, for a part.
      *
-     * @param array an array or a direct buffer
+     * @param array an array, a buffer, or a segment, whose elements are bytes
      * @param offset the first element, or the first row of an array of arrays
      * @param length the number of elements, or of rows
      */

@@ -153,7 +153,7 @@ public abstract class Kernel implements AutoCloseable, Cloneable {
     /**
      * Copies an array to the device, for every kernel that uses it, replacing any unfetched results.
      *
-     * @param array a primitive array of any number of dimensions, a direct NIO buffer, or an object that holds such
+     * @param array a primitive array of any number of dimensions, a buffer, a segment, or an object that holds such
      * @return this kernel
      */
     public final Kernel put(Object array) {
@@ -164,7 +164,7 @@ public abstract class Kernel implements AutoCloseable, Cloneable {
     /**
      * Copies part of an array to the device, replacing any unfetched results in that part.
      *
-     * @param array a primitive array of any number of dimensions, or a direct NIO buffer
+     * @param array a primitive array of any number of dimensions, an NIO buffer or a memory segment
      * @param offset the first element, or the first row if the array has rows
      * @param length the number of elements or rows
      * @return this kernel
@@ -177,7 +177,7 @@ public abstract class Kernel implements AutoCloseable, Cloneable {
     /**
      * Fetches the results that any kernel left in an array, waiting for launches that use it.
      *
-     * @param array a primitive array of any number of dimensions, a direct NIO buffer, or an object that holds such
+     * @param array a primitive array of any number of dimensions, a buffer, a segment, or an object that holds such
      * @return this kernel
      */
     public final Kernel get(Object array) {
@@ -188,7 +188,7 @@ public abstract class Kernel implements AutoCloseable, Cloneable {
     /**
      * Fetches the results that any kernel left in part of an array.
      *
-     * @param array a primitive array of any number of dimensions, or a direct NIO buffer
+     * @param array a primitive array of any number of dimensions, an NIO buffer or a memory segment
      * @param offset the first element, or the first row if the array has rows
      * @param length the number of elements or rows
      * @return this kernel

@@ -28,22 +28,21 @@ enum ViewQuestion {
     /** Returns null if the question is not about such an object. */
     static Long answer(int code, Object object, ViewMemory memory) {
         ViewQuestion question = of(code);
-        if (question == IS_SWAPPED || question == ALIGNMENT) {
-            return question.aboutFormat(object);
+        if (Views.isView(object) || Primitive.isArray(object)) {
+            return question.aboutView(object, unitOf(code), memory);
+        } else if (object instanceof ByteOrder order) {
+            return isSwapped(order);
         }
-        return Views.isView(object) || Primitive.isArray(object)
-                ? (Long) question.aboutView(object, unitOf(code), memory) : null;
+        return Segments.isLayout(object) ? (Long) question.aboutLayout(object) : null;
     }
 
-    private Long aboutFormat(Object object) {
-        if (object instanceof Buffer buffer) {
-            return flag(Views.orderOf(buffer) != ByteOrder.nativeOrder());
-        } else if (object instanceof ByteOrder order) {
-            return flag(order != ByteOrder.nativeOrder());
-        } else if (!Segments.isLayout(object)) {
-            return null;
-        }
-        return this == ALIGNMENT ? Segments.unusualAlignment(object) : aboutFormat(Segments.orderOf(object));
+    private long aboutLayout(Object layout) {
+        return switch (this) {
+            case LIMIT -> Segments.sizeOf(layout);
+            case ALIGNMENT -> Segments.unusualAlignment(layout);
+            case IS_SWAPPED -> isSwapped(Segments.orderOf(layout));
+            default -> 0;
+        };
     }
 
     private long aboutView(Object view, long unit, ViewMemory memory) {
@@ -66,8 +65,13 @@ enum ViewQuestion {
                     flag((extent.start() | (array == null ? extent : Views.extentOf(array)).bytes()) % unit != 0);
             case IS_MISALIGNED -> flag(extent.start() % unit != 0);
             case EXCEEDS_ALIGNMENT -> flag(array != null && Views.elementBytes(array) < unit);
-            case IS_SWAPPED, ALIGNMENT, IS_MULTIPLE -> throw new IllegalStateException(this + " is not about memory");
+            case IS_SWAPPED -> view instanceof Buffer buffer ? isSwapped(Views.orderOf(buffer)) : 0;
+            case ALIGNMENT, IS_MULTIPLE -> 0;
         };
+    }
+
+    private static long isSwapped(ByteOrder order) {
+        return flag(order != null && order != ByteOrder.nativeOrder());
     }
 
     private static long flag(boolean holds) {

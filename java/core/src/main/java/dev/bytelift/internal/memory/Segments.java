@@ -42,17 +42,23 @@ public final class Segments {
     }
 
     public static boolean isLayout(Object value) {
-        return SEGMENT != null && Methods.ORDER.getDeclaringClass().isInstance(value);
+        return SEGMENT != null && Methods.ALIGNMENT.getDeclaringClass().isInstance(value);
     }
 
+    /** Returns null unless it is the layout of one value. */
     public static ByteOrder orderOf(Object layout) {
-        return (ByteOrder) Reflection.call(Methods.ORDER, layout);
+        return Methods.ORDER.getDeclaringClass().isInstance(layout)
+                ? (ByteOrder) Reflection.call(Methods.ORDER, layout) : null;
+    }
+
+    public static long sizeOf(Object layout) {
+        return (Long) Reflection.call(Methods.LAYOUT_SIZE, layout);
     }
 
     /** Returns 0 if the alignment is the layout's size. */
     public static long unusualAlignment(Object layout) {
         long alignment = (Long) Reflection.call(Methods.ALIGNMENT, layout);
-        return alignment == (Long) Reflection.call(Methods.LAYOUT_SIZE, layout) ? 0 : alignment;
+        return alignment == sizeOf(layout) ? 0 : alignment;
     }
 
     /** Returns null if the segment is too large for a buffer. It must be off the heap. */

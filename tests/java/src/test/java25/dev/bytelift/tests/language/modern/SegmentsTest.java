@@ -25,6 +25,7 @@ import dev.bytelift.tests.language.support.Probe;
 import dev.bytelift.tests.language.support.Twins;
 import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteBuffer;
@@ -46,6 +47,7 @@ import org.junit.jupiter.api.io.TempDir;
 class SegmentsTest {
     private static final int ITEMS = 16;
     private static final ValueLayout.OfLong BIG_LONG = JAVA_LONG.withOrder(ByteOrder.BIG_ENDIAN);
+    private static final MemoryLayout PAIR = MemoryLayout.structLayout(JAVA_FLOAT, JAVA_INT);
 
     /** Messages name addresses, so both probes of a pair use these. */
     private static final MemorySegment NATIVE = Arena.global().allocate(400, 16);
@@ -79,6 +81,7 @@ class SegmentsTest {
             out(own.asSlice(8).get(JAVA_FLOAT, 4));
             out(own.get(JAVA_DOUBLE_UNALIGNED, 3));
             out(segment.getAtIndex(BIG_LONG, 6 * i) + own.get(JAVA_INT.withByteAlignment(2), 2));
+            out(own.asSlice(2 * PAIR.byteSize(), PAIR).get(JAVA_INT, 4) + own.asSlice(8, 8, 8).get(JAVA_LONG, 0));
             own.set(JAVA_BOOLEAN, 0, i % 2 == 0);
             own.setAtIndex(JAVA_CHAR.withOrder(ByteOrder.BIG_ENDIAN), 1, (char) (i * 999));
             own.set(JAVA_INT_UNALIGNED, 5, -i);
@@ -113,9 +116,33 @@ class SegmentsTest {
         });
     }
 
+    private static final class Counters extends Probe {
+        final MemorySegment segment = MemorySegment.ofArray(noise(64));
+        long first;
+        long end = 9;
+        long step = 8;
+
+        @Override
+        protected void item(int i) {
+            long at = 4L * i;
+            for (long k = first; k < end; k++, at += step) {
+                out(segment.getAtIndex(JAVA_INT, k - first) + segment.get(JAVA_INT, at) + k);
+            }
+            out(at);
+        }
+    }
+
+    @Test
+    void longCountersKeepTheirMeaningBeyondTheInts() {
+        Twins<Counters> twins = Twins.of(Counters::new).agree(ITEMS);
+        for (long first : new long[] {3, Integer.MAX_VALUE - 9, Integer.MAX_VALUE - 4}) {
+            twins.change(probe -> probe.first = first).change(probe -> probe.end = first + 9).agree(ITEMS);
+        }
+    }
+
     @TestFactory
     Stream<DynamicTest> exceptions() {
-        return Faults.each(12, () -> new Faults() {
+        return Faults.each(14, () -> new Faults() {
             final MemorySegment readOnly = ON_BYTES.asReadOnly();
             final MemorySegment odd = NATIVE.asSlice(1);
             final ValueLayout.OfInt missing = null;
@@ -135,6 +162,8 @@ class SegmentsTest {
                     case 9 -> NATIVE.asReadOnly().set(JAVA_INT, 0, 1);
                     case 10 -> out(NATIVE.getAtIndex(JAVA_INT.withByteAlignment(8), 0));
                     case 11 -> out(NATIVE.get(missing, 0));
+                    case 12 -> out(NATIVE.asSlice(8 * i + 4, 8, 8).byteSize());
+                    case 13 -> out(NATIVE.asSlice(396, PAIR).byteSize());
                     default -> out(odd.get(JAVA_INT, 4 * i + 3));
                 }
             }
