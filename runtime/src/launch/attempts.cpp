@@ -187,7 +187,7 @@ void Attempts::recordTime(Strategy& strategy, const std::shared_ptr<KernelTimer>
     const Timing timing{report_->kernelTime, static_cast<double>(itemCount(shape.globalSize)) * shape.passes, isCold,
                         isAlone ? 1 : answer_.launches};
     if (isAlone) {
-        report_->isTuning = program_->recordTime(*answer_.config, timing, shape.passes, std::move(strategy.workload));
+        report_->isTuning = program_->recordTime(answer_, timing, shape.passes, std::move(strategy.workload));
         return;
     }
     if (timer)

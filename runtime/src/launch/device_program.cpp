@@ -21,7 +21,7 @@ bool takesTurns(TuningMode mode) {
 constexpr Seconds kLongLaunch{0.02};
 /// PoCL compiles once for grids that are narrower than this, and once for the others.
 constexpr std::size_t kWideGrid = 65535;
-constexpr std::size_t kMostQuestions = 512;
+constexpr std::size_t kMostQuestions = 4096;
 /// Trials wait for the times of the launches ahead, so the host must not run far ahead while it tunes.
 constexpr std::size_t kMostPendingTimes = 32;
 /// Timing slows a queued launch down, so of brief ones only one in this many is timed, except during a trial.
@@ -164,6 +164,8 @@ DeviceProgram::Answer DeviceProgram::configure(const LaunchRequest& request, boo
         }
     }
     Answer answer{config, wantsTime(*config, question.untimedLaunches + 1 >= kBriefSampling)};
+    answer.learnsFromTime =
+        answer.wantsTime || !config->isExact() || (config->tuning && config->tuning->contest.isActive());
     answer.launches = answer.wantsTime ? std::exchange(question.untimedLaunches, 0) + 1 : 1;
     if (!answer.wantsTime) question.untimedLaunches = std::min(question.untimedLaunches + 1, kBriefSampling);
     return answer;
@@ -236,11 +238,11 @@ bool DeviceProgram::recordRefusal(const Configuration& config) {
     return false;
 }
 
-bool DeviceProgram::recordTime(const Assignment& config, const Timing& timing, int passes, Workload workload) {
-    noteTime(config, timing, passes);
-    if (config.isFinal && workload.empty()) return false;
+bool DeviceProgram::recordTime(const Answer& answer, const Timing& timing, int passes, Workload workload) {
+    noteTime(*answer.config, timing, passes);
+    if (!answer.learnsFromTime && workload.empty()) return false;
     const std::lock_guard lock(mutex_);
-    return learn(config, timing, std::move(workload));
+    return learn(*answer.config, timing, std::move(workload));
 }
 
 bool DeviceProgram::expectTime(PendingTime pending) {

@@ -48,6 +48,7 @@ class DeviceProgram {
 public:
     struct Answer {
         std::shared_ptr<const Assignment> config;
+        bool learnsFromTime = false;
         bool wantsTime = false;  ///< Even if the launch must be slowed a little to measure it.
         int launches = 1;        ///< That such a time would stand for.
     };
@@ -71,7 +72,7 @@ public:
     bool recordRefusal(const Configuration& config);
 
     /// `workload` may be empty. Returns whether a faster way to run such launches is still being sought.
-    bool recordTime(const Assignment& config, const Timing& timing, int passes, Workload workload);
+    bool recordTime(const Answer& answer, const Timing& timing, int passes, Workload workload);
     /// The same, once the launch has ended. It waits if too many have yet to.
     bool expectTime(PendingTime pending);
 

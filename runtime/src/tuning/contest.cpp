@@ -24,7 +24,7 @@ struct TrialCosts {
     double buildShare;  ///< How much of a background build's time is taken from the program.
 };
 // NVIDIA's driver holds up all launches during part of each build.
-constexpr TrialCosts kGpuCosts{Seconds(25e-6), Seconds(0.05), Seconds(0.5), 0.5};
+constexpr TrialCosts kGpuCosts{Seconds(25e-6), Seconds(0.05), Seconds(0.5), 0.2};
 constexpr TrialCosts kCpuCosts{Seconds(100e-6), Seconds(0.1), Seconds(2), 0.5};
 
 const TrialCosts& trialCostsOf(const ContestRules& rules) {
