@@ -385,6 +385,11 @@ private:
             path = name.substr(before.size(), name.size() - before.size() - after.size());
         }
         for (; input.kind == Input::Kind::Length && path.ends_with("[0]"); ++input.dimension) path.remove_suffix(3);
+        if (const std::size_t open = path.rfind('[');
+            input.kind == Input::Kind::View && open != std::string_view::npos) {
+            std::from_chars(path.data() + open + 1, path.data() + path.size(), input.dimension);
+            path = path.substr(0, open);
+        }
         input.path = pathNamed(path);
         scan_.expect(":");
         input.type = primitiveNamed(scan_.word("a type"));

@@ -32,7 +32,8 @@ std::string asWord(const std::string& name) {
 bool isMisleading(const std::string& path) {
     static constexpr Words<6> kKeywords{"true", "false", "pass", "proof", "proved", "case"};
     return path.empty() || std::ranges::count(kKeywords, path) > 0 || path.ends_with(".length") ||
-           path.ends_with(".capacity") || (path.find_first_of("0123456789-%^") == 0 && !path.ends_with('\''));
+           path.ends_with(".capacity") || path.ends_with(".view") ||
+           (path.find_first_of("0123456789-%^") == 0 && !path.ends_with('\''));
 }
 
 /// The names of inputs and functions. Primes tell apart those that Java spells alike.
@@ -46,7 +47,9 @@ struct ModuleNames {
             const auto [before, after] = kInputAffixes.at(static_cast<std::size_t>(input.kind));
             std::string path = asWord(pathText(module.interface.paths, input.path));
             std::string rows;
-            for (int level = 0; level < input.dimension; ++level) rows += "[0]";
+            const bool isView = input.kind == Input::Kind::View;
+            if (isView) rows = fmt::format("[{}]", input.dimension);
+            for (int level = 0; !isView && level < input.dimension; ++level) rows += "[0]";
             const auto name = [&, before = before, after = after] {
                 return fmt::format("{}{}{}{}", before, path, rows, after);
             };

@@ -28,8 +28,13 @@ struct InputAffixes {
     std::string_view before;
     std::string_view after;
 };
-inline constexpr std::array<InputAffixes, 6> kInputAffixes{
-    {{"", ""}, {"", ".length"}, {"", ".capacity"}, {"is_null(", ")"}, {"handle(", ")"}, {"first_element(", ")"}}};
+inline constexpr std::array<InputAffixes, 7> kInputAffixes{{{"", ""},
+                                                            {"", ".length"},
+                                                            {"", ".capacity"},
+                                                            {"is_null(", ")"},
+                                                            {"handle(", ")"},
+                                                            {"first_element(", ")"},
+                                                            {"", ".view"}}};
 
 /// Whether its `immediate` stands in brackets, as in `check[3]`.
 constexpr bool isNumbered(Op op) {
