@@ -302,7 +302,9 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
         (schedule.shared != 0 && !device.isCpu && items > schedule.threadCount()))
         return std::nullopt;
     const ScheduledNest scheduled(nest, sizes, launch, schedule);
-    const double shareOfCode = scheduled.codeSize() / (device.isCpu ? kMostCpuCode : kMostGpuCode);
+    // One copy is little longer than the kernel as written, which would have to be built otherwise.
+    const bool isOneCopy = schedule.copyCount() == 1 && schedule.unrolled == 0 && schedule.shared == 0;
+    const double shareOfCode = scheduled.codeSize() / (device.isCpu && !isOneCopy ? kMostCpuCode : kMostGpuCode);
     if (shareOfCode > 1 || scheduled.localBytes() > std::min(kMostLocalBytes, device.localBytes - 1024))
         return std::nullopt;
     const std::optional<double> seconds =

@@ -106,6 +106,15 @@ private:
         return lines * (touched <= kSecondCacheBytes ? kCyclesPerNearLine : kCyclesPerFarLine) * crowding / sharers;
     }
 
+    /// Once its loop is unrolled, a load that does not change with the loop around it is made before that one.
+    [[nodiscard]] double usesOfLoad(const Access& access, int number) const {
+        const Nest::Loop& loop = on_.nest.loops[number];
+        const bool isHoisted = loop.parent > 0 && on_.unrollingOf(number) == loop.fixedTrips &&
+                               access.kind == Access::Kind::Load && !access.isOfWritten && access.maskedBy == 0 &&
+                               (access.causes & loopBit(loop.parent)) == 0 && isVector(access.causes, number);
+        return isHoisted ? on_.runsOf(loop.parent) / on_.runsOf(on_.nest.loops[loop.parent].parent) : 1;
+    }
+
     /// A driver vectorises a kernel without loops across its items, if its accesses are regular.
     [[nodiscard]] bool isVectorizedByDriver() const {
         const Nest::Loop& body = on_.nest.loops[0];
@@ -138,9 +147,11 @@ private:
         double moving = 0;
         double fetching = 0;
         for (const Access& access : loop.accesses) {
-            moving +=
-                on_.copiesOf(access.causes, number) * on_.freshShare(access, number) * cyclesToMove(access, number);
-            fetching += cyclesToFetch(access, number);
+            const double uses = usesOfLoad(access, number);
+            const double reloading = uses > 1 ? kCyclesPerAccess : 0;
+            moving += on_.copiesOf(access.causes, number) * on_.freshShare(access, number) *
+                      (cyclesToMove(access, number) / uses + reloading);
+            fetching += cyclesToFetch(access, number) / uses;
         }
         const double registers = device_.lanes >= 16 ? 28 : 12;
         moving += 1.5 * std::max(held * (goesRoundApart ? 2 : 1) - registers, 0.0);
