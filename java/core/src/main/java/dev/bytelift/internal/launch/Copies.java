@@ -28,8 +28,14 @@ final class Copies {
     static long put(Part part, Device device, Usage usage) {
         return inTurn(part, usage, spans -> {
             long bytes = 0;
-            for (Spans each : spans.forPuts()) {
-                bytes += held(each, (table, ranges) -> upload(device, table, ranges));
+            try {
+                for (Spans each : spans.forPuts()) {
+                    bytes += held(each, (table, ranges) -> upload(device, table, ranges));
+                }
+            } catch (InternalError shortenedFile) {
+                // The parts that were not reached must not keep results that the put replaces.
+                discard(spans);
+                throw shortenedFile;
             }
             return bytes;
         });
@@ -48,10 +54,14 @@ final class Copies {
     }
 
     static void discard(Part part) {
-        inTurn(part, null, spans -> held(spans, (table, ranges) -> Runners.blocking(() -> {
+        inTurn(part, null, spans -> discard(spans));
+    }
+
+    private static long discard(Spans spans) {
+        return held(spans, (table, ranges) -> Runners.blocking(() -> {
             NativeRuntime.discard(table.arrays, table.table, ranges);
             return 0;
-        })));
+        }));
     }
 
     static void discardClean(Spans spans) {

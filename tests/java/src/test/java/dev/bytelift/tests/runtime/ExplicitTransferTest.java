@@ -216,7 +216,7 @@ class ExplicitTransferTest {
         Increment kernel = new Increment(a).explicit();
         assertThrows(NullPointerException.class, () -> kernel.put(null));
         assertContains(assertThrows(IllegalArgumentException.class, () -> kernel.get("text")).getMessage(), "String");
-        assertThrows(IllegalArgumentException.class, () -> kernel.put(IntBuffer.allocate(4)));
+        assertThrows(IndexOutOfBoundsException.class, () -> kernel.put(IntBuffer.allocate(4), 2, 3));
         assertThrows(IndexOutOfBoundsException.class, () -> kernel.put(a, N - 1, 2));
         assertThrows(IndexOutOfBoundsException.class, () -> kernel.get(a, -1, 1));
     }
