@@ -116,7 +116,8 @@ final class Heap {
         }
         for (Reach reach : anyFields) {
             // A String's characters never change.
-            if (!reach.path.isComputed() && !(trust == Trust.FINAL_FIELDS && reach.path.isFinal()) && !holdsColumn(reach)) {
+            if (!reach.path.isComputed() && !(trust == Trust.FINAL_FIELDS && reach.path.isFinal())
+                    && !holdsColumn(reach)) {
                 return false;
             }
         }
@@ -155,7 +156,7 @@ final class Heap {
         return first;
     }
 
-    /** The objects at some paths, or with null at any, that are instances of a class, in order. {@code key} stands for both. */
+    /** A class's instances at some paths, or with null at any, in order. {@code key} stands for both. */
     ObjectSet objectsAt(Object key, int[] paths, Class<?> type) {
         ObjectSet known = sets.get(key);
         if (known != null) {

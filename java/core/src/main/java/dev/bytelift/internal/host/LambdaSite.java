@@ -64,7 +64,8 @@ record LambdaSite(ClassCode code, ClassCode.Body method, int offset, List<String
             for (int jump : each.targets()) {
                 isStraight &= jump > each.start();
             }
-            boolean isCall = each.opcode() >= Instructions.INVOKE_VIRTUAL && each.opcode() <= Instructions.INVOKE_DYNAMIC;
+            boolean isCall = each.opcode() >= Instructions.INVOKE_VIRTUAL
+                    && each.opcode() <= Instructions.INVOKE_DYNAMIC;
             isStraight &= !isCall || each.opcode() != Instructions.INVOKE_DYNAMIC
                     && code.pool().member(each.poolIndex()).get(0).equals("java/lang/Math");
         }
@@ -81,7 +82,7 @@ record LambdaSite(ClassCode code, ClassCode.Body method, int offset, List<String
         return null;
     }
 
-    /** The making instruction has the line at which its statement starts, and a block's code the one after its arrow. */
+    /** The making instruction has its statement's first line, and a block's code the line after its arrow. */
     private int line() {
         int statement = method.lineAt(offset);
         ClassCode.Body body = body();

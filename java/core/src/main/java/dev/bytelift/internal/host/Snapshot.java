@@ -58,7 +58,8 @@ final class Snapshot {
 
     Heap heap() throws ReflectiveOperationException {
         if (heap == null) {
-            heap = earlierHeap != null && earlierHeap.isCurrent(objects, trust) ? earlierHeap : new Heap(paths, objects);
+            heap = earlierHeap != null && earlierHeap.isCurrent(objects, trust)
+                    ? earlierHeap : new Heap(paths, objects);
         }
         return heap;
     }

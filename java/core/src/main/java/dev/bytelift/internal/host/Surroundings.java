@@ -258,7 +258,8 @@ public final class Surroundings {
     }
 
     private boolean isLeaf(Class<?> type) {
-        return type.isArray() ? !mayLead(type, wantsArrays) && goal != Goal.ALL : followed(type).length == 0 && !isContainer(type);
+        return type.isArray() ? !mayLead(type, wantsArrays) && goal != Goal.ALL
+                : followed(type).length == 0 && !isContainer(type);
     }
 
     private void visit(Object value) throws IllegalAccessException {

@@ -33,8 +33,9 @@ class NoCliffsTest {
     @Test
     void aHelperKeepsATranslationForEachLambda() throws Untranslatable {
         List<IntUnaryOperator> simple = List.of(
-                v -> v + 1, v -> v + 2, v -> v + 3, v -> v + 4, v -> v + 5, v -> v + 6, v -> v + 7, v -> v + 8, v -> v + 9, v -> v + 10, v -> v + 11,
-                v -> v + 12, v -> v + 13, v -> v + 14, v -> v + 15, v -> v + 16, v -> v + 17, v -> v + 18, v -> v + 19, v -> v + 20, v -> v + 21,
+                v -> v + 1, v -> v + 2, v -> v + 3, v -> v + 4, v -> v + 5, v -> v + 6, v -> v + 7,
+                v -> v + 8, v -> v + 9, v -> v + 10, v -> v + 11, v -> v + 12, v -> v + 13, v -> v + 14,
+                v -> v + 15, v -> v + 16, v -> v + 17, v -> v + 18, v -> v + 19, v -> v + 20, v -> v + 21,
                 v -> v + 22, v -> v + 23, v -> v + 24);
         int[] data = new int[10];
         List<ForEach> loops = new ArrayList<>();
