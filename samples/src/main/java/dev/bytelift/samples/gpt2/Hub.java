@@ -18,9 +18,9 @@ public record Hub(String server, Path cache, PrintStream progress) {
 
     /** {@code HF_ENDPOINT} names another server, and {@code XDG_CACHE_HOME} another cache. */
     public static Hub usual() {
-        Path caches = Path.of(System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache"));
+        String caches = System.getenv().getOrDefault("XDG_CACHE_HOME", System.getProperty("user.home") + "/.cache");
         return new Hub(System.getenv().getOrDefault("HF_ENDPOINT", "https://huggingface.co"),
-                caches.resolve("bytelift-models"), System.err);
+                Path.of(caches, "bytelift-models"), System.err);
     }
 
     /** Returns the model's folder. */
@@ -73,7 +73,8 @@ public record Hub(String server, Path cache, PrintStream progress) {
             int filled = total > 0 ? (int) Math.min(BAR, BAR * done / total) : 0;
             long step = total > 0 ? filled : done >> 22;
             if (step != shown) {
-                progress.printf("\r%-18s [%s%s] %.1f MB", name, "#".repeat(filled), ".".repeat(BAR - filled), done / 1e6);
+                String bar = "#".repeat(filled) + ".".repeat(BAR - filled);
+                progress.printf("\r%-18s [%s] %.1f MB", name, bar, done / 1e6);
                 shown = step;
             }
         }

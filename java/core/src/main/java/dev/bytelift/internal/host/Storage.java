@@ -28,8 +28,8 @@ final class Storage {
     }
 
     /**
-     * Returns the storage by buffer, with an {@link ObjectSet} for rows or blocks and nothing for tables, or null if the
-     * program does not fit its aliasing.
+     * Returns the storage by buffer, with an {@link ObjectSet} for rows or blocks and nothing for tables, or null
+     * if the program does not fit its aliasing.
      */
     Object[] collect(Snapshot snapshot) throws Untranslatable, ReflectiveOperationException {
         Object[] storage = new Object[buffers.length];

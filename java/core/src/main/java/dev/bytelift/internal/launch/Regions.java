@@ -66,7 +66,8 @@ final class Regions {
             }
             // While the part is in use, the piece's owner must stay.
             Object owner = piece.get();
-            parts.add(extent.between(piece.start, piece.end).alsoOwnedBy(owner == null ? extent.owner() : owner, false));
+            Extent part = extent.between(piece.start, piece.end);
+            parts.add(owner == null ? part : part.alsoOwnedBy(owner, false));
             at = piece.end;
         }
         if (at < extent.end()) {

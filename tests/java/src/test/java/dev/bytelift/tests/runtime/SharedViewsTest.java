@@ -165,7 +165,8 @@ class SharedViewsTest {
     @Tag("once")
     void launchesOnViewsAreProvedAndSoOnlyQueued() {
         String output = new ChildJvm(Queued.class).layer("playGpu=1,showWaits=1").with("-Dbytelift.tuning=false").run();
-        assertEquals(0, ChildJvm.count(output.substring(output.indexOf("begin"), output.indexOf("end.")), "layer: wait"));
+        String watched = output.substring(output.indexOf("begin"), output.indexOf("end."));
+        assertEquals(0, ChildJvm.count(watched, "layer: wait"));
     }
 
     static final class Queued {
