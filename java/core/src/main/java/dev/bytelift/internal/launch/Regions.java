@@ -9,6 +9,7 @@ import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 
@@ -34,13 +35,16 @@ final class Regions {
 
     /** The pieces that share bytes with the extent, in order. It drops those of freed memory at the same addresses. */
     static List<Resident> overlapping(Extent extent) {
-        List<Resident> found = new ArrayList<>();
         if (isEmpty || extent.bytes() == 0) {
-            return found;
+            return List.of();
         }
-        Long first = BY_ADDRESS.floorKey(extent.start());
-        for (Resident piece : List.copyOf(BY_ADDRESS.subMap(first == null ? extent.start() : first, extent.end())
-                .values())) {
+        Map.Entry<Long, Resident> first = BY_ADDRESS.floorEntry(extent.start());
+        if (first != null && first.getValue().end >= extent.end() && first.getValue().refersTo(extent.owner())) {
+            return List.of(first.getValue());
+        }
+        List<Resident> found = new ArrayList<>();
+        long from = first == null ? extent.start() : first.getKey();
+        for (Resident piece : List.copyOf(BY_ADDRESS.subMap(from, extent.end()).values())) {
             Object owner = piece.get();
             if (piece.end <= extent.start() || owner != extent.owner() && Session.isClosed(extent.owner())) {
                 continue;
