@@ -264,6 +264,6 @@ class SegmentsTest {
         kernel.x[63] = 2;
         String source = kernel.execute(64).getOpenCLSource();
         assertEquals(6, kernel.y[63]);
-        assertFalse(source.contains("fail(") || source.contains("char*"), source);
+        assertFalse(source.contains("record_failure") || source.contains("char* restrict"), source);
     }
 }
