@@ -100,7 +100,7 @@ class ProfilerTest {
         profiler.close();
         kernel.execute(SIZE);
 
-        assertEquals(List.of("ProfilerTest lambda", "ProfilerTest$Scale"),
+        assertEquals(List.of("ProfilerTest lambda at ProfilerTest.java:" + line, "ProfilerTest$Scale"),
                 profiler.launches().stream().map(Profiler.Launch::kernel).toList());
         Profiler.Launch launch = profiler.launches().get(0);
         Profile steps = launch.profile();
