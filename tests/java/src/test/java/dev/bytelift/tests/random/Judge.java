@@ -25,6 +25,8 @@ final class Judge {
     }
 
     private static final String TUNING = "bytelift.tuning";
+    /** Most launches cost a build, so this tries more programs in the same time. */
+    private static final boolean LAUNCHES_ONCE = Boolean.getBoolean("bytelift.test.once");
 
     private final JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
     private final StandardJavaFileManager files = compiler.getStandardFileManager(null, null, null);
@@ -48,7 +50,13 @@ final class Judge {
             compile(source, program.seed() % 5 != 0);
             loader.setDefaultAssertionStatus(true);
             List<Trial.Outcome> outcomes = new ArrayList<>();
-            for (Scene scene : Scene.allOf(program.seed())) {
+            List<Scene> scenes = Scene.allOf(program.seed());
+            if (LAUNCHES_ONCE) {
+                // The first scene is still translated, so that the sizes of a later one are not constants.
+                create(loader, program.name(), scenes.get(0)).getOpenCLSource();
+                scenes = List.of(scenes.get(Program.randomFor(-program.seed()).nextInt(scenes.size())));
+            }
+            for (Scene scene : scenes) {
                 outcomes.add(new Trial(given -> create(loader, program.name(), given), scene,
                         Family.of(program.seed()).hasGroups()).run());
             }

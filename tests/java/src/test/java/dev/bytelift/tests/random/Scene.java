@@ -25,18 +25,13 @@ public record Scene(long seed, int width, int height, int depth, int breadth, in
     /** Raised to make arrays too large for a device. */
     private static final int SHORTEST_SIDE = Integer.getInteger("bytelift.test.shortestSide", 1);
 
-    /** Lowered to try more programs in the same time, since most launches cost a build. */
-    private static final int MOST_LAUNCHES = Integer.getInteger("bytelift.test.launches", Integer.MAX_VALUE);
-
     /** A sound scene, then up to two more. The translator stops specialising on values that it has seen change. */
     static List<Scene> allOf(long programSeed) {
         Random random = Program.randomFor(~programSeed);
         Family family = Family.of(programSeed);
-        List<Scene> scenes = family.isForSchedules() ? forSchedules(family, random) : forOthers(family, random);
-        return scenes.subList(0, Math.min(scenes.size(), MOST_LAUNCHES));
-    }
-
-    private static List<Scene> forOthers(Family family, Random random) {
+        if (family.isForSchedules()) {
+            return forSchedules(family, random);
+        }
         List<Scene> scenes = new ArrayList<>();
         for (int left = any(random, 1, 1, 1, 2, 2, 2, 3); left > 0; left--) {
             boolean damaged = !scenes.isEmpty() && random.nextInt(3) > 0;
