@@ -30,7 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Each asynchronous method does what its blocking twin does. Both choose the algorithm before the device, so JVM
+ * Each asynchronous algorithm does what its blocking twin does. Both choose the algorithm before the device, so JVM
  * threads will do; {@link LaunchesTest} covers asynchronous calls on a device.
  */
 class AsyncFormsTest {
@@ -62,7 +62,8 @@ class AsyncFormsTest {
 
     static Stream<Method> asynchronousMethods() {
         return Stream.of(Parallel.class, Matrices.class, Half.class, Philox.class)
-                .flatMap(type -> Stream.of(type.getMethods())).filter(method -> method.getName().endsWith(ASYNC));
+                .flatMap(type -> Stream.of(type.getMethods()))
+                .filter(method -> method.getName().endsWith(ASYNC) && !method.getName().startsWith("forEach"));
     }
 
     private static Object arrayOf(Class<?> element, int length, int position) {

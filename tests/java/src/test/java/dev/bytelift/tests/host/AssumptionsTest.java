@@ -13,6 +13,7 @@ import dev.bytelift.internal.host.Binding;
 import dev.bytelift.internal.host.Entry;
 import dev.bytelift.internal.host.Untranslatable;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -255,38 +256,45 @@ class AssumptionsTest {
         assertTrue(OnDevice.translations(kernel) <= 3, OnDevice.translations(kernel) + " translations");
     }
 
+    private static final class Pair {
+        int[] left;
+        int[] right;
+
+        int sum() {
+            return (left == null ? 0 : left[0]) + (right == null ? 0 : right[0]);
+        }
+    }
+
     @Test
     void onlyABoundedSetOfTranslationsIsKept() throws Untranslatable {
         class Optionals extends Kernel {
             final int[] out = new int[1];
-            int[] first;
-            int[] second;
-            int[] third;
-            int[] fourth;
-            int[] fifth;
+            final Pair first = new Pair();
+            final Pair second = new Pair();
+            final Pair third = new Pair();
+            final Pair fourth = new Pair();
+            final Pair fifth = new Pair();
+            final Pair sixth = new Pair();
 
             @Override
             public void run() {
-                out[0] = at(first) + at(second) + at(third) + at(fourth) + at(fifth);
-            }
-
-            int at(int[] array) {
-                return array == null ? 0 : array[0];
+                out[0] = first.sum() + second.sum() + third.sum() + fourth.sum() + fifth.sum() + sixth.sum();
             }
 
             Binding bind(int present) throws Untranslatable {
-                first = (present & 1) == 0 ? null : new int[1];
-                second = (present & 2) == 0 ? null : new int[1];
-                third = (present & 4) == 0 ? null : new int[1];
-                fourth = (present & 8) == 0 ? null : new int[1];
-                fifth = (present & 16) == 0 ? null : new int[1];
+                int bits = present;
+                for (Pair pair : List.of(first, second, third, fourth, fifth, sixth)) {
+                    pair.left = (bits & 1) == 0 ? null : new int[1];
+                    pair.right = (bits & 2) == 0 ? null : new int[1];
+                    bits >>= 2;
+                }
                 return Entry.of(getClass(), "run").bind(this);
             }
         }
         Optionals kernel = new Optionals();
         Binding oldest = kernel.bind(0);
         Binding busy = kernel.bind(1);
-        for (int present = 2; present < 32; present++) {
+        for (int present = 2; present < 1100; present++) {
             kernel.bind(present);
             assertSame(busy.program(), kernel.bind(1).program());
         }
