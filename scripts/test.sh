@@ -68,6 +68,10 @@ test_compilers() {
     scripts/compilers
 }
 
+test_libraries() {
+    scripts/libraries
+}
+
 test_consumers() {
     scripts/consumers
 }

@@ -67,6 +67,12 @@ private:
     }
 
     void put(const AtomicUse& use) { write(use.kind, use.path); }
+    void put(const Diagnostic& diagnostic) {
+        const std::string utf8 = render(diagnostic);
+        put(std::vector<std::uint8_t>(utf8.begin(), utf8.end()));
+    }
+
+    void put(const Gap& gap) { put(gap.reason); }
     void put(const JavaFrame& frame) { write(frame.className, frame.method, frame.file, frame.line); }
 
     void put(const Site& site) { write(site.recipe, site.operandCount, site.stack); }
@@ -80,7 +86,7 @@ std::vector<std::uint8_t> encode(const KernelInterface& kernel) {
     Writer writer;
     writer.write(kernel.functionName, kernel.paths, kernel.inputs, kernel.assumptions, kernel.buffers,
                  kernel.heapClasses, kernel.initializedClasses, kernel.failureSites, kernel.printSites,
-                 kernel.atomicUses);
+                 kernel.atomicUses, kernel.handOverPoints, kernel.gaps, kernel.usesGroup, kernel.storedObject);
     return writer.take();
 }
 

@@ -1,6 +1,8 @@
 // The methods of dev.bytelift.internal.host.NativeHost that look into classes and objects.
 #include <jni.h>
 
+#include <bit>
+
 #include "host/byte_arrays.hpp"
 #include "host/class_bytes.hpp"
 #include "runtime/jvm_state.hpp"
@@ -25,6 +27,26 @@ JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_open(JNIEnv* e
         jni::check(env);
         env->SetBooleanField(member, flag, JNI_TRUE);
     });
+}
+
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_host_NativeHost_allocate(JNIEnv* env, jclass /*owner*/, jclass type) {
+    return env->AllocObject(type);
+}
+
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_initializeField(JNIEnv* env, jclass /*owner*/, jobject object,
+        jobject field, jchar type, jlong bits, jobject reference) {
+    jfieldID id = env->FromReflectedField(field);
+    switch (type) {
+    case 'Z': return env->SetBooleanField(object, id, static_cast<jboolean>(bits));
+    case 'B': return env->SetByteField(object, id, static_cast<jbyte>(bits));
+    case 'C': return env->SetCharField(object, id, static_cast<jchar>(bits));
+    case 'S': return env->SetShortField(object, id, static_cast<jshort>(bits));
+    case 'I': return env->SetIntField(object, id, static_cast<jint>(bits));
+    case 'J': return env->SetLongField(object, id, bits);
+    case 'F': return env->SetFloatField(object, id, std::bit_cast<jfloat>(static_cast<jint>(bits)));
+    case 'D': return env->SetDoubleField(object, id, std::bit_cast<jdouble>(bits));
+    default: return env->SetObjectField(object, id, reference);
+    }
 }
 
 JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_host_NativeHost_isInitialized(JNIEnv* env, jclass /*owner*/,

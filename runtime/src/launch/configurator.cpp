@@ -15,8 +15,10 @@ struct Configurator::Context {
     LaunchReport* report;
 
     [[nodiscard]] Footprint footprint(const KernelInterface& kernel, Size3 localSize) const {
-        return evaluateFootprint(kernel, {request->shape.globalSize, localSize, request->shape.passes},
-                                 request->inputs);
+        Footprint found =
+            evaluateFootprint(kernel, {request->shape.globalSize, localSize, request->shape.passes}, request->inputs);
+        if (found.reachedGap >= 0) throw Refusal(render(kernel.gaps[found.reachedGap].reason));
+        return found;
     }
 };
 

@@ -17,6 +17,7 @@ template <typename Visit>
 void forEachRoot(ir::Module& module, Visit visit) {
     std::ranges::for_each(module.interface.proofs, visit);
     std::ranges::for_each(module.interface.failures, visit);
+    for (Gap& gap : module.interface.gaps) visit(gap.reached);
     for (ir::Memory& memory : module.memories) {
         for (RangeId* range : {&memory.buffer.read, &memory.buffer.written, &memory.buffer.localLength}) {
             if (*range >= 0) visit(*range);
@@ -96,6 +97,9 @@ private:
         };
         if (node.op != Op::Store) widen(memory.buffer.read);
         if (node.op != Op::Load) widen(memory.buffer.written);
+        // Each later pass starts by reading it.
+        if (memory.buffer.kind == Buffer::Kind::HandOverRecord)
+            memory.buffer.read = program_.constant(HandOvers::kPassPlusOne);
     }
 
     /// No other long gains from a proof that it does not overflow.
@@ -169,8 +173,12 @@ private:
                 continue;
             }
             if (node.op != Op::Fail) node.proof = proofs.intern(trouble);
-            if (ir::mayFail(node.op)) failures.intern(trouble);
+            if (!ir::mayFail(node.op)) continue;
+            failures.intern(trouble);
+            if (const auto gap = module_.gapSites.find(static_cast<int>(node.immediate)); gap != module_.gapSites.end())
+                module_.interface.gaps.push_back({gap->second, trouble});
         }
+        module_.gapSites.clear();
         module_.interface.proofs.assign(proofs.begin(), proofs.end());
         module_.interface.failures.assign(failures.begin(), failures.end());
     }

@@ -162,13 +162,6 @@ void resolveOperands(Code& code) {
         badInput("control runs off the end of a method");
 }
 
-bool makesMatchException(const Code& code, int handlerPc, const ConstantPool& pool) {
-    auto next = std::ranges::lower_bound(code.instructions, handlerPc, {}, &Instruction::pc);
-    if (next != code.instructions.end() && next->opcode == Store) ++next;
-    return next != code.instructions.end() && next->opcode == New &&
-           pool.className(next->index) == "java/lang/MatchException";
-}
-
 void readDebugTables(Code& code, ByteReader& reader, const ConstantPool& pool) {
     std::map<int, int> lineFromPc;
     readAttributes(reader, pool, [&](const std::string& attribute, ByteReader& table) {
@@ -226,8 +219,8 @@ Code decode(const Member& method) {
     for (int left = reader.u2(); left > 0; --left) {
         const Code::Span span{reader.u2(), reader.u2()};
         const int handlerPc = reader.u2();
-        code.tryBlocks.push_back({span, handlerPc, makesMatchException(code, handlerPc, method.owner->pool)});
-        reader.u2();
+        const int caught = reader.u2();
+        code.tryBlocks.push_back({span, handlerPc, caught == 0 ? "" : method.owner->pool.className(caught)});
     }
     readDebugTables(code, reader, method.owner->pool);
     return code;

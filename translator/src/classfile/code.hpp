@@ -88,7 +88,7 @@ struct Code {
     struct TryBlock {
         Span span;
         int handlerPc = 0;
-        bool guardsPattern = false;  ///< javac's own, round the accessors that a record pattern calls.
+        std::string caught;  ///< The class of the exceptions that it takes; empty for all.
     };
     struct Variable {
         Span span;

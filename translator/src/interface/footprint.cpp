@@ -123,6 +123,9 @@ Footprint evaluateFootprint(const KernelInterface& kernel, const LaunchShape& sh
              .overwritten = footprint.mayFail ? Interval{} : longestOverwrittenRun(buffer, values),
              .localLength = std::max<std::int64_t>(valueOf(buffer.localLength).high, 0)});
     }
+    for (int gap = 0; gap < std::ssize(kernel.gaps) && footprint.reachedGap < 0; ++gap) {
+        if (!values[kernel.gaps[gap].reached].empty()) footprint.reachedGap = gap;
+    }
     describeIds(kernel.tiling, shape, values, footprint);
     return footprint;
 }

@@ -191,6 +191,10 @@ Value Builder::addResult(Value region, Type type, int lanes) {
     return node.results.back();
 }
 
+bool Builder::isOpen(Value region) const {
+    return std::ranges::count(stack_, region, &Scope::region) > 0;
+}
+
 std::vector<Value> Builder::enclosingConditions() const {
     std::vector<Value> conditions;
     for (const Scope& scope : stack_) {

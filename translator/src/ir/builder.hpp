@@ -85,6 +85,7 @@ public:
     }
     [[nodiscard]] int depth() const { return static_cast<int>(stack_.size()); }
     [[nodiscard]] bool isVisible(Value value) const { return isOpen_[scopeOf_[value.id]]; }
+    [[nodiscard]] bool isOpen(Value region) const;
     /// The conditions of the enclosing Ifs and the selectors of the enclosing Switches.
     [[nodiscard]] std::vector<Value> enclosingConditions() const;
 

@@ -14,6 +14,15 @@ constexpr Interval kValuesOf{std::numeric_limits<Integer>::min(), std::numeric_l
 
 }  // namespace
 
+Primitive primitiveOf(Type type) {
+    switch (type) {
+    case Type::Long: return Primitive::Long;
+    case Type::Float: return Primitive::Float;
+    case Type::Double: return Primitive::Double;
+    default: return Primitive::Int;
+    }
+}
+
 Type computationalType(Primitive type) {
     switch (type) {
     case Primitive::Long: return Type::Long;

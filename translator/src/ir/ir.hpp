@@ -15,6 +15,7 @@
 #include <bit>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -36,6 +37,7 @@ constexpr bool isFloating(Type type) {
 }
 /// The type that the JVM computes with: int for everything narrower.
 Type computationalType(Primitive type);
+Primitive primitiveOf(Type type);
 /// All values of an integral type.
 Interval valuesOf(Primitive type);
 Interval valuesOf(Type type);
@@ -231,6 +233,7 @@ struct Module {
     std::vector<Memory> memories;
     std::vector<Position> positions;
     KernelInterface interface;  ///< Its buffers are in `memories` until the last pass.
+    std::map<int, Diagnostic> gapSites;  ///< The failure sites that stand for gaps, until the footprint lists them.
 };
 
 inline float asFloat(std::int64_t bits) {

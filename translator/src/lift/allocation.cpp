@@ -10,7 +10,9 @@
 #include "classfile/descriptor.hpp"
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
+#include "lift/exceptions.hpp"
 #include "lift/fields.hpp"
+#include "lift/object_arrays.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
 #include "support/limits.hpp"
@@ -41,8 +43,8 @@ RangeId addRange(Machine& machine, analysis::RangeProgram& program, Value value,
         const Interval bound = machine.host.bound(machine.host.input(node.immediate), exactly);
         if (!bound.empty()) return program.constant(bound);
     }
-    if (const auto rows = machine.heapLengths.find(value);
-        node.op == Op::Load && rows != machine.heapLengths.end() && machine.host.hasFacts()) {
+    if (const auto rows = machine.active.heapLengths.find(value);
+        node.op == Op::Load && rows != machine.active.heapLengths.end() && machine.host.hasFacts()) {
         std::int64_t longest = 0;
         for (const PathId origin : rows->second)
             longest = std::max(longest, machine.host.roundedBound({Input::Kind::Length, origin}).high);
@@ -136,13 +138,14 @@ public:
 
     Operand allocate(const std::string& className, std::span<const Value> lengths) {
         const bool hasRows =
-            classfile::innermostPrimitive(className) && classfile::arrayRank(className) == std::ssize(lengths);
+            (classfile::innermostPrimitive(className) && classfile::arrayRank(className) == std::ssize(lengths)) ||
+            (lengths.size() == 1 && keepsObjectsInMemory(lengths[0]));
         std::int64_t rows = 1;
         for (const Value length : lengths.first(lengths.size() - (hasRows ? 1 : 0))) {
             counts_.push_back(fixedCount(length));
             rows *= counts_.back();
             if (rows > limits::kObjectArrayLength) {
-                overLimit(fmt::format("an array made in a kernel can hold at most {} objects or rows",
+                overLimit(fmt::format("an array made in a kernel can hold at most {} rows or changing objects",
                                       limits::kObjectArrayLength),
                           "Use one flat array of primitives, or allocate it on the host.");
             }
@@ -152,28 +155,51 @@ public:
     }
 
 private:
+    bool keepsObjectsInMemory(Value length) {
+        constexpr int kLongestCheapCell = 32;
+        if (machine_.active.frames.empty() ||
+            machine_.knowledge.cellArrays.contains({machine_.frame().context, machine_.frame().instruction}))
+            return false;
+        const Interval bounds = boundsOf(machine_, length, true);
+        return bounds.low != bounds.high || bounds.high > kLongestCheapCell;
+    }
+
+    /// The most elements that each row has room for.
+    std::int64_t capacityOf(const std::string& rowClass, std::int64_t rows, Value length) {
+        constexpr int kGuessedPrimitives = 256;
+        constexpr int kGuessedObjects = 128;
+        const std::int64_t longest = std::max<std::int64_t>(boundsOf(machine_, length, false).high, 0);
+        const std::optional<Primitive> element = classfile::primitiveOf(rowClass.substr(1));
+        const std::int64_t bytes = longest * std::max<std::int64_t>(rows, 1) * byteSize(element.value_or(Primitive::Long));
+        if (bytes <= limits::kPrivateBytes) return longest;
+        const auto refuse = [&]() -> Operand {
+            if (longest >= ir::valuesOf(Type::Int).high / 2) {
+                unsupported("the length of this new array has no bound that is known at launch",
+                            "Use a constant or a field, or cap it with Math.min(length, 64).");
+            }
+            overLimit(fmt::format("this array needs {} bytes in each work item, and the limit is {}", bytes, limits::kPrivateBytes),
+                      "Allocate one array on the host and give each work item a part of it.");
+        };
+        // Most such arrays are short, and the JVM can take the items where one is not.
+        const int guess = element ? kGuessedPrimitives : kGuessedObjects;
+        if (rows != 1) refuse();
+        machine_.branch({{build_.binary(Op::LessOrEqual, length, build_.integer(guess)), [] { return Operand{}; }},
+                         {build_.boolean(true), refuse}});
+        return guess;
+    }
+
     int fixedCount(Value length) {
         const Interval bounds = boundsOf(machine_, length, true);
         if (bounds.low != bounds.high) {
-            unsupported("the length of this array of objects or rows is not fixed for the launch",
-                        "Use a constant or a field, or one flat array of primitives.");
+            unsupported("this array holds arrays or changing objects, and its length is not fixed for the launch",
+                        "Use a constant or a field as the length, records as the elements, or one flat array of primitives.");
         }
         return static_cast<int>(std::max<std::int64_t>(bounds.high, 0));
     }
 
     void reserveRows(const std::string& rowClass, std::int64_t rows, Value length) {
-        const std::int64_t longest = std::max<std::int64_t>(boundsOf(machine_, length, false).high, 0);
+        const std::int64_t longest = capacityOf(rowClass, rows, length);
         stride_ = std::max<std::int64_t>(longest, 1);
-        const int elementBytes = byteSize(classfile::innermostPrimitive(rowClass).value_or(Primitive::Long));
-        if (stride_ * std::max<std::int64_t>(rows, 1) * elementBytes > limits::kPrivateBytes) {
-            if (stride_ >= ir::valuesOf(Type::Int).high / 2) {
-                unsupported("the length of this new array has no bound that is known at launch",
-                            "Use a constant or a field, or cap it with Math.min(length, 64).");
-            }
-            overLimit(fmt::format("this array needs {} bytes in each work item, and the limit is {}",
-                                  stride_ * rows * elementBytes, limits::kPrivateBytes),
-                      "Allocate one array on the host and give each work item a part of it.");
-        }
         const Allocation allocation{.className = rowClass,
                                     .length = static_cast<int>(longest),
                                     .ordinal = ordinal_,
@@ -186,9 +212,11 @@ private:
         slot_ = freeSlot(machine_, allocation_, slotCount);
         nextRow_ = build_.binary(Op::Multiply, slot_, build_.integer(capacity));
         length_ = length;
+        std::int64_t& allSlots = machine_.scratchLengths[allocation_];
+        allSlots = std::max(allSlots, slotCount * capacity);
+        if (!classfile::primitiveOf(rowClass.substr(1))) return clearObjects(machine_, allocation_, nextRow_, length);
         const int memory = scratchMemory(machine_, allocation_);
-        std::int64_t& memoryLength = machine_.module.memories[memory].length;
-        memoryLength = std::max(memoryLength, slotCount * capacity);
+        machine_.module.memories[memory].length = allSlots;
         build_.append({.op = Op::Clear,
                        .args = {nextRow_, rows == 1 ? length : build_.integer(stride_ * rows)},
                        .memory = memory});
@@ -270,9 +298,13 @@ int scratchMemory(Machine& machine, int allocation) {
 }
 
 Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
+    if (constructor.owner == kStringBuilder) return deferCall(machine, constructor, std::move(arguments));
+    if (machine.classes.isThrowable(constructor.owner)) return constructException(machine, constructor, std::move(arguments));
+    return constructOnDevice(machine, constructor, std::move(arguments));
+}
+
+Operand constructOnDevice(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
     const std::string& className = constructor.owner;
-    if (className == kStringBuilder || machine.classes.isThrowable(className))
-        return deferCall(machine, constructor, std::move(arguments));
     std::vector<Operand> fields;
     for (const MemberRef& field : layoutOf(machine, className))
         fields.push_back(machine.defaultValue(field.descriptor));
@@ -334,6 +366,10 @@ Operand cloneObject(Machine& machine, const Operand& original) {
         }
         return machine.branch(cases);
     });
+}
+
+Operand snapshotOf(Machine& machine, const std::string& className, std::vector<Operand> fields) {
+    return immutable(machine, className, freshIdentity(machine), std::move(fields));
 }
 
 Operand box(Machine& machine, Primitive type, Value value) {

@@ -14,8 +14,12 @@ int scratchMemory(Machine& machine, int allocation);
 
 /// Makes an object and runs its constructor.
 Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments);
+/// The same, also for a class whose objects are otherwise left to the host.
+Operand constructOnDevice(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments);
 /// Object.clone() of a non-null object.
 Operand cloneObject(Machine& machine, const Operand& original);
 Operand box(Machine& machine, Primitive type, Value value);
+/// An object with an identity of its own, whose fields never change.
+Operand snapshotOf(Machine& machine, const std::string& className, std::vector<Operand> fields);
 
 }  // namespace bytelift::lift

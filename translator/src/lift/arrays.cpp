@@ -4,7 +4,10 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/allocation.hpp"
+#include "lift/intrinsics.hpp"
+#include "lift/object_arrays.hpp"
 #include "lift/references.hpp"
+#include "lift/stored_objects.hpp"
 #include "lift/views.hpp"
 
 namespace bytelift::lift {
@@ -49,7 +52,7 @@ Value lengthOf(Machine& machine, const Referent& array) {
     case Kind::GridRow: return hostLength(machine, array.id, array.level);
     case Kind::Heap: {
         const Value length = lookUp(machine, machine.host.table(Buffer::Kind::Lengths, Primitive::Int), array.part(0));
-        machine.heapLengths[length] = array.origins;
+        machine.active.heapLengths[length] = array.origins;
         return length;
     }
     case Kind::Scratch: {
@@ -166,11 +169,29 @@ Operand loadFromHeap(Machine& machine, const Referent& array, Value index) {
     return Machine::reference(std::move(element));
 }
 
+/// For an array whose elements may be assigned, and so must be known by their place in the heap.
+Referent assignable(Machine& machine, const Referent& array) {
+    if (array.kind == Kind::Fixed && isLocal(machine, array.id))
+        unsupported("the elements of a local array cannot be replaced", "Copy their values.");
+    if (array.kind != Kind::GridRow) return inHeap(machine, array);
+    machine.knowledge.pooledPaths.insert(array.id);
+    machine.knowledge.relearnShapes();
+    throw SpoiledRound{};
+}
+
 Operand loadReference(Machine& machine, const Referent& array, Value index) {
     ir::Builder& build = machine.build();
     machine.checkIndex(index, lengthOf(machine, array));
+    if (array.isOnHost() && isStoredTo(machine, array)) {
+        const Referent pooled = assignable(machine, array);
+        return loadStored(machine, pooled, offsetBy(build, startOf(machine, pooled), index), loadFromHeap(machine, pooled, index));
+    }
     if (array.kind == Kind::Cell) return loadFromCell(machine, array.id, index);
     if (array.kind == Kind::Heap) return loadFromHeap(machine, array, index);
+    if (array.kind == Kind::Scratch) {
+        arrayClassOf(machine, array, 'A');
+        return loadObject(machine, array, index);
+    }
     const std::string arrayClass = arrayClassOf(machine, array, 'A');
     const auto row = [&](Value number) {
         return Machine::reference(
@@ -193,12 +214,16 @@ Operand loadReference(Machine& machine, const Referent& array, Value index) {
 }
 
 void storeReference(Machine& machine, const Referent& array, Value index, const Operand& value) {
-    if (array.kind != Kind::Cell) {
-        unsupported("storing a reference in one of the host's arrays would change the host's heap",
-                    "Assign the primitive fields or elements of what is already there.");
-    }
     machine.checkIndex(index, lengthOf(machine, array));
+    if (array.isOnHost()) {
+        noteStoreTo(machine, array);
+        const Referent pooled = assignable(machine, array);
+        // This has the host lay out the array's elements.
+        loadFromHeap(machine, pooled, index);
+        return storeInHostArray(machine, pooled, index, offsetBy(machine.build(), startOf(machine, pooled), index), value);
+    }
     checkArrayStore(machine, value, arrayClassOf(machine, array, 'A'));
+    if (array.kind == Kind::Scratch) return storeObject(machine, array, index, value);
     std::vector<Operand>& elements = machine.contentsOf(array.id);
     for (int at = 0; at < std::ssize(elements); ++at)
         elements[at] = machine.choose(machine.build().equals(index, at), value, elements[at]);
@@ -305,6 +330,12 @@ Operand copyOf(Machine& machine, const Operand& array, Value length, int ordinal
     Operand copy = allocateArray(machine, arrayClass, {length}, ordinal);
     if (suits(arrayClass, 'A')) {
         const Held target(machine, copy);
+        if (copy.sole(Kind::Scratch) != nullptr) {
+            const Operand start = machine.primitive(build.integer(0));
+            tryIntrinsic(machine, {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"},
+                         {array, start, copy, start, machine.primitive(length)});
+            return copy;
+        }
         const std::int64_t count = build.constantOf(arrayLength(machine, copy)).value_or(0);
         for (std::int64_t at = 0; at < count; ++at)
             storeElement(machine, copy, 'A', build.integer(at), loadElement(machine, array, 'A', build.integer(at)));

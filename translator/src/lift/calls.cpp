@@ -12,6 +12,7 @@
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
 #include "lift/stack.hpp"
+#include "lift/untranslated.hpp"
 #include "support/text.hpp"
 
 namespace bytelift::lift {
@@ -138,6 +139,8 @@ void executeInvoke(Machine& machine) {
     if (!isStatic && method.name == "<init>" && arguments[0].sole(Kind::Unbuilt) != nullptr)
         return finishConstruction(machine, method, std::move(arguments));
     if (!isStatic) arguments[0] = requireNonNull(machine, std::move(arguments[0]));
+    if (std::optional<Operand> deferred = tryLeaveToHost(machine, method, arguments))
+        return push(machine, std::move(*deferred));
     Operand result = isStatic || instruction.opcode == Opcode::InvokeSpecial
                          ? invokeExact(machine, method, std::move(arguments))
                          : invokeVirtual(machine, method, std::move(arguments));

@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/allocation.hpp"
+#include "lift/exceptions.hpp"
 #include "lift/references.hpp"
 #include "support/text.hpp"
 
@@ -60,6 +61,11 @@ Operand readColumn(Machine& machine, const Referent& object, const MemberRef& fi
 }
 
 Operand readField(Machine& machine, const Referent& object, const MemberRef& field) {
+    if (object.kind == Kind::Deferred && machine.knowledge.deferredCalls[object.id].hasFields &&
+        !field.owner.starts_with("java/"))
+        return getField(machine, object.parts.back(), field);
+    if (field.owner == kThrowable && !object.isOnHost())
+        unsupported("the device keeps no " + field.name + " for an exception", "Keep what the handler needs in a field of your own.");
     switch (object.kind) {
     case Kind::Fixed:
         if (const Operand* slot = object.id == kReceiverPath ? privateSlot(machine, field) : nullptr) return *slot;
@@ -111,9 +117,14 @@ void writeField(Machine& machine, const Referent& object, const MemberRef& field
             knowledge.relearnShapes();
         }
     } else if (object.kind == Kind::Fixed || object.kind == Kind::Heap) {
+        // Such as clearing a cache that is empty.
+        if (value.isReference() && object.kind == Kind::Fixed && areIdentical(readField(machine, object, field), value)) return;
         machine.build().store(writableColumn(machine, field), inHeap(machine, object).part(0), value.value);
     } else if (object.kind == Kind::Immutable) {
-        knowledge.mutableClasses.insert(knowledge.strings[object.id]);
+        if (!knowledge.mutableClasses.insert(knowledge.strings[object.id]).second && !knowledge.hasStaleShapes()) {
+            unsupported("this changes an object that the kernel has already put in one of the host's arrays",
+                        "Set its fields first, and store it last.");
+        }
         knowledge.relearnShapes();
     } else if (object.kind == Kind::Cell) {
         const auto slot = slotOf(machine, object, field);

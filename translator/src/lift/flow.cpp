@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "support/reversed.hpp"
 #include "support/work.hpp"
@@ -28,6 +29,7 @@ public:
         findLoops();
         placeBlocks();
         findLiveLocals();
+        findThrowingBlocks();
         return std::move(flow_);
     }
 
@@ -50,12 +52,36 @@ private:
     [[nodiscard]] bool isSelfTailCall(std::size_t at) const {
         const std::vector<Instruction>& code = flow_.code.instructions;
         if (!code[at].isInvoke() || code[at].opcode == Opcode::InvokeDynamic) return false;
+        if (std::ranges::any_of(flow_.code.tryBlocks, [&](const auto& block) { return block.span.contains(code[at].pc); }))
+            return false;
         const bool passesBoolean =
             method_.descriptor.ends_with(")Z") && returnsBoolean(at + 1, 0) && returnsBoolean(at + 1, 1);
         if (skipGoto(at + 1).opcode != Opcode::Return && !passesBoolean) return false;
         const classfile::MemberRef callee = method_.owner->pool.member(code[at].index);
         return callee.name == method_.name && callee.descriptor == method_.descriptor &&
                callee.owner == method_.owner->name;
+    }
+
+    /// The first instruction at or after `pc`.
+    [[nodiscard]] int instructionAt(int pc) const {
+        const std::vector<Instruction>& code = flow_.code.instructions;
+        return static_cast<int>(std::ranges::lower_bound(code, pc, {}, &Instruction::pc) - code.begin());
+    }
+
+    void addHandlers(const std::vector<int>& blockOf) {
+        for (const classfile::Code::TryBlock& guard : flow_.code.tryBlocks) {
+            if (instructionAt(guard.handlerPc) == std::ssize(blockOf))
+                badInput("an exception handler lies outside its method");
+            const int handler = blockOf[instructionAt(guard.handlerPc)];
+            flow_.blocks[handler].isHandler = true;
+            for (int at = instructionAt(guard.span.start), end = instructionAt(guard.span.end); at < end;) {
+                const int block = blockOf[at];
+                spend(20 + guard.caught.size() / 2);
+                // The handlers of finally and synchronized guard their own first instructions, which cannot throw.
+                flow_.blocks[block].handlers.push_back({guard.caught, handler > block ? handler : -1});
+                at = flow_.blocks[block].end;
+            }
+        }
     }
 
     void splitIntoBlocks() {
@@ -65,6 +91,9 @@ private:
         for (std::size_t at = 0; at < code.size(); ++at) {
             for (const int target : code[at].targets) starts[target] = true;
             if (!code[at].targets.empty() || !code[at].fallsThrough() || isSelfTailCall(at)) starts[at + 1] = true;
+        }
+        for (const classfile::Code::TryBlock& guard : flow_.code.tryBlocks) {
+            for (const int pc : {guard.span.start, guard.span.end, guard.handlerPc}) starts[instructionAt(pc)] = true;
         }
         std::vector<int> blockOf(code.size());
         for (int at = 0; at < std::ssize(code); ++at) {
@@ -79,6 +108,7 @@ private:
             block.endsInSelfCall = isSelfTailCall(block.end - 1);
             if (block.endsInSelfCall) block.successors.push_back(0);
         }
+        addHandlers(blockOf);
     }
 
     /// Reverse postorder, staying close to the order of the source.
@@ -89,6 +119,9 @@ private:
         const auto visit = [&](int block) {
             rank_[block] = 0;
             std::vector<int> pending = flow_.blocks[block].successors;
+            for (const Handler& handler : flow_.blocks[block].handlers) {
+                if (handler.block >= 0) pending.push_back(handler.block);
+            }
             std::ranges::sort(pending);
             if (flow_.code.instructions[flow_.blocks[block].end - 1].opcode == Opcode::Switch) {
                 pending.erase(std::unique(pending.begin(), pending.end()), pending.end());
@@ -184,7 +217,7 @@ private:
             int leftLoop = -1;
             for (int loop = loopOf_[dominator_[block]]; loop >= 0 && !isInLoop(block, loop); loop = outerLoop_[loop])
                 leftLoop = loop;
-            const bool isJoin =
+            const bool isJoin = flow_.blocks[block].isHandler ||
                 std::ranges::count_if(predecessors_[block], [&](int from) { return rank_[from] < rank_[block]; }) > 1;
             // Code such as `found = i; break;` lies among the loop's own blocks, and reads best there.
             const bool followsLoop = leftLoop >= 0 && (isJoin || block > lastInLoop_[leftLoop]);
@@ -202,28 +235,32 @@ private:
         for (bool changed = true; changed;) {
             changed = false;
             for (const int index : Reversed(order_)) {
-                std::vector<bool> live = liveOnEntry(flow_.blocks[index]);
+                std::vector<bool> live = liveAt(flow_, flow_.blocks[index], flow_.blocks[index].first);
                 changed = changed || live != flow_.blocks[index].isLive;
                 flow_.blocks[index].isLive = std::move(live);
             }
         }
+        for (const int index : order_) {
+            BasicBlock& block = flow_.blocks[index];
+            const Instruction& first = flow_.code.instructions[block.first];
+            block.dropsException = block.isHandler && (first.opcode == Opcode::Pop ||
+                                   (first.opcode == Opcode::Store && !liveAt(flow_, block, block.first + 1)[first.index]));
+        }
     }
 
-    [[nodiscard]] std::vector<bool> liveOnEntry(const BasicBlock& block) const {
-        std::vector<bool> live(flow_.code.maxLocals);
-        spend(5 + live.size() * (1 + block.successors.size()) / 3 + block.end - block.first);
-        // A tail call assigns the parameters afresh, so nothing lives along its edge.
-        for (const int next : std::span(block.successors).first(block.endsInSelfCall ? 1 : block.successors.size())) {
-            for (std::size_t slot = 0; slot < live.size(); ++slot)
-                live[slot] = live[slot] || flow_.blocks[next].isLive[slot];
+    void findThrowingBlocks() {
+        std::vector<int> pending;
+        for (const int index : order_) {
+            const BasicBlock& block = flow_.blocks[index];
+            if (flow_.code.instructions[block.end - 1].opcode == Opcode::Return || !block.handlers.empty())
+                pending.push_back(index);
         }
-        for (int at = block.end - 1; at >= block.first; --at) {
-            const Instruction& instruction = flow_.code.instructions[at];
-            if (instruction.opcode >= Opcode::Load && instruction.opcode <= Opcode::Increment) {
-                live[instruction.index] = instruction.opcode != Opcode::Store;
-            }
+        while (!pending.empty()) {
+            const int index = pending.back();
+            pending.pop_back();
+            if (std::exchange(flow_.blocks[index].leadsOnlyToThrow, false))
+                pending.insert(pending.end(), predecessors_[index].begin(), predecessors_[index].end());
         }
-        return live;
     }
 
     const classfile::Member& method_;
@@ -239,6 +276,27 @@ private:
 };
 
 }  // namespace
+
+    std::vector<bool> liveAt(const Flow& flow, const BasicBlock& block, int instruction) {
+        std::vector<bool> live(flow.code.maxLocals);
+        spend(5 + live.size() * (1 + block.successors.size() + block.handlers.size()) / 3 + block.end - block.first);
+        const auto addLiveIn = [&](int next) {
+            for (std::size_t slot = 0; slot < live.size(); ++slot)
+                live[slot] = live[slot] || flow.blocks[next].isLive[slot];
+        };
+        // A tail call assigns the parameters afresh, so nothing lives along its edge.
+        std::ranges::for_each(std::span(block.successors).first(block.endsInSelfCall ? 1 : block.successors.size()),
+                              addLiveIn);
+        for (int at = block.end - 1; at >= instruction; --at) {
+            const Instruction& each = flow.code.instructions[at];
+            if (each.opcode >= Opcode::Load && each.opcode <= Opcode::Increment)
+                live[each.index] = each.opcode != Opcode::Store;
+        }
+        for (const Handler& handler : block.handlers) {
+            if (handler.block >= 0) addLiveIn(handler.block);
+        }
+        return live;
+    }
 
 Flow buildFlow(const classfile::Member& method) {
     return FlowBuilder(method).build();

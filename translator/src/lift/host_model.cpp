@@ -42,6 +42,8 @@ std::string_view tableName(Buffer::Kind kind) {
     case Buffer::Kind::Lengths: return "array_lengths";
     case Buffer::Kind::Elements: return "array_elements";
     case Buffer::Kind::PrintLog: return "print_log";
+    case Buffer::Kind::HandOverRecord: return "hand_over_record";
+    case Buffer::Kind::HandOverMarks: return "hand_over_marks";
     default: return "result";
     }
 }
@@ -266,6 +268,11 @@ int HostModel::column(const MemberRef& field) {
                    .name = simpleName(field.owner) + "#" + field.name,
                    .owner = field.owner,
                    .field = field.name},
+                  kNoPath);
+}
+
+int HostModel::storedObjects(int operand, Primitive element) {
+    return memory({.kind = Buffer::Kind::StoredObjects, .element = element, .name = "stored_objects", .field = std::to_string(operand)},
                   kNoPath);
 }
 

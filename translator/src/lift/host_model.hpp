@@ -62,6 +62,7 @@ public:
     /// By handle: the answer to `question` for each view in the heap.
     int viewColumn(const Input& question);
     int column(const MemberRef& field);
+    int storedObjects(int operand, Primitive element);
     int staticField(PathId path, Primitive type);
     /// A buffer that belongs to no path: a heap table, the print log or the result.
     int table(Buffer::Kind kind, Primitive element);

@@ -7,6 +7,7 @@
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
 #include "lift/dynamic_calls.hpp"
+#include "lift/exceptions.hpp"
 #include "lift/fields.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
@@ -215,8 +216,7 @@ void execute(Machine& machine) {
         return push(machine, arrayLength(machine, requireNonNull(machine, popReference(machine))));
     case Opcode::CheckCast:
     case Opcode::InstanceOf: return testType(machine, instruction);
-    case Opcode::Monitor:
-        unsupported("work items cannot take locks, so synchronized has no translation", "Use the methods of Atomics.");
+    case Opcode::Monitor: return lock(machine, requireNonNull(machine, popReference(machine)));
     case Opcode::Subroutine:
         unsupported("jsr and ret belong to class files older than Java 7",
                     "Compile the class with a current compiler.");

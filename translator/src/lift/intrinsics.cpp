@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "lift/advice.hpp"
 #include "lift/allocation.hpp"
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
+#include "lift/exceptions.hpp"
 #include "lift/fields.hpp"
 #include "lift/method.hpp"
 #include "lift/recipes.hpp"
@@ -72,23 +74,27 @@ std::optional<Operand> liftRequireNonNull(const IntrinsicCall& call) {
     return requireNonNull(call.machine, call.arguments[0], failingCall(call.machine, call.method, withNull));
 }
 
-/// The JDK's own next() catches the list's exception, which the device cannot.
-std::optional<Operand> liftListIterator(const IntrinsicCall& call) {
-    if (!call.is("next", "()Ljava/lang/Object;") || call.isStatic()) return std::nullopt;
+/// The JDK reads its table through Unsafe.
+std::optional<Operand> liftConcurrentMap(const IntrinsicCall& call) {
+    if (call.method.name != "tabAt" || call.arguments.size() != 2) return std::nullopt;
+    return loadElement(call.machine, requireNonNull(call.machine, call.arguments[0]), 'A', call.arguments[1].value);
+}
+
+std::optional<Operand> liftClassMethod(const IntrinsicCall& call) {
+    const Referent* type = call.isStatic() ? nullptr : call.arguments[0].sole(Referent::Kind::ClassObject);
+    if (type == nullptr || !call.is("getSuperclass", "()Ljava/lang/Class;")) return std::nullopt;
     Machine& machine = call.machine;
-    ir::Builder& build = machine.build();
-    const Operand& iterator = call.arguments[0];
-    const Held held(machine, iterator);
-    const auto field = [&](const char* name, const char* descriptor) {
-        return referenceTo(machine.classes.resolveField({call.method.owner, name, descriptor}));
-    };
-    const Operand cursor = getField(machine, iterator, field("cursor", "I"));
-    machine.require(build.binary(Op::Less, cursor.value, getField(machine, iterator, field("size", "I")).value),
-                    [](std::vector<Value>&) { return exceptionRecipe("java/util/NoSuchElementException", {}); });
-    putField(machine, iterator, field("cursor", "I"),
-             machine.primitive(build.binary(Op::Add, cursor.value, build.integer(1))));
-    const Operand list = requireNonNull(machine, getField(machine, iterator, field("list", "Ljava/util/List;")));
-    return invokeVirtual(machine, {"java/util/List", "get", "(I)Ljava/lang/Object;"}, {list, cursor});
+    std::vector<Case> cases;
+    for (const std::string& name : machine.knowledge.classObjects) {
+        cases.push_back({machine.build().equals(type->part(0), machine.knowledge.strings.intern(name)), [&machine, name] {
+            if (classfile::isArray(name) || name.starts_with(';')) return classObject(machine, classfile::kObject);
+            const classfile::ClassFile& file = machine.classes.require(name);
+            const bool hasNone = file.superName.empty() || file.is(classfile::kInterface);
+            return hasNone ? Machine::reference({}) : classObject(machine, file.superName);
+        }});
+    }
+    machine.listsClassObjects = true;
+    return machine.branch(cases);
 }
 
 const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass() {
@@ -110,13 +116,14 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
         {"java/lang/Integer", kBox},
         {"java/lang/Long", kBox},
         {"java/lang/Short", kBox},
+        {"java/lang/Class", {liftClassMethod}},
         {"java/lang/Enum", {liftObjectMethod}},
         {"java/lang/Math", {liftNumeric, liftFromLibrary}},
         {"java/lang/Number", {liftObjectMethod}},
         {"java/lang/Object", {liftObjectMethod}},
         {"java/lang/Record", {liftObjectMethod}},
         {"java/lang/StrictMath", {liftNumeric, liftFromLibrary}},
-        {"java/lang/String", {liftFormatting, liftFromLibrary, liftString}},
+        {"java/lang/String", {liftFormatting, requireTextArgument, liftFromLibrary, liftString}},
         {"java/lang/StringBuilder", {liftFormatting, liftString}},
         {"java/lang/System", {liftArrayCopy}},
         {"java/lang/foreign/MemorySegment", {liftSegment}},
@@ -132,8 +139,8 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
         {"java/nio/MappedByteBuffer", {liftBuffer}},
         {"java/nio/ShortBuffer", {liftBuffer}},
         {"java/util/Arrays", {liftFromLibrary}},
-        {"java/util/ImmutableCollections$ListItr", {liftListIterator}},
         {"java/util/Objects", {liftRequireNonNull, liftFromLibrary}},
+        {"java/util/concurrent/ConcurrentHashMap", {liftConcurrentMap}},
         {"java/util/concurrent/atomic/AtomicInteger", {liftObjectAtomic}},
         {"java/util/concurrent/atomic/AtomicIntegerArray", {liftAtomicArray}},
         {"java/util/concurrent/atomic/AtomicLong", {liftObjectAtomic}},
@@ -148,12 +155,13 @@ std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, c
                                     bool isExact) {
     if (method.owner == "java/lang/Math" && method.name == "random") {
         unsupported("Math.random() draws from state that all threads share",
-                    "Hash the work item's id with a seed, or fill an array on the host.");
+                    kRandomAdvice);
     }
     if (method.owner == "java/lang/invoke/VarHandle" || method.owner.ends_with("/misc/Unsafe")) {
         unsupported("VarHandle and Unsafe have no translation",
-                    "For atomic updates, use Atomics on a plain array, or an AtomicInteger.");
+                    "Use get and set on a segment, plain accesses on an array, and Atomics for atomic updates.");
     }
+    if (std::optional<Operand> result = tryExceptionMethod(machine, method, arguments, isExact)) return result;
     std::string_view owner = method.owner;
     if (classfile::isArray(method.owner)) owner = "[";
     if (owner.starts_with(kValueLayoutPrefix)) owner = kValueLayoutPrefix;

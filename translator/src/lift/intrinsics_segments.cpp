@@ -114,7 +114,7 @@ private:
     }
 
     void checkBounds(Value where, Value bytes) {
-        if (machine_.options.unchecked) return;
+        if (machine_.isUnchecked()) return;
         const ir::Node& widened = build_[where];
         const int stride = isIndexed_ ? size_ : 1;
         // An int index gets the proofs and the cheap checks of an array's.

@@ -16,7 +16,7 @@ using Kind = Referent::Kind;
 /// The host repeats the call to get the JVM's own exception for a bad index.
 void requireIndex(const IntrinsicCall& call, const Referent& receiver, Value index, Value length) {
     ir::Builder& build = call.machine.build();
-    if (call.machine.options.unchecked) return;
+    if (call.machine.isUnchecked()) return;
     std::vector<Operand> arguments = call.arguments;
     arguments[0] = Machine::reference(receiver);
     call.machine.require(build.binary(Op::And, build.binary(Op::LessOrEqual, build.integer(0), index),
@@ -53,6 +53,8 @@ Operand characterAt(Machine& machine, const Referent& string, Value index) {
 }  // namespace
 
 std::optional<Operand> liftString(const IntrinsicCall& call) {
+    // The bridge that Comparable's callers reach.
+    if (call.is("compareTo", "(Ljava/lang/Object;)I")) return std::nullopt;
     const bool isEmptyTest = call.is("isEmpty", "()Z");
     if (call.isStatic() || !(call.is("length", "()I") || isEmptyTest || call.is("charAt", "(I)C"))) {
         unsupported(dotted(call.method.owner) + "." + call.method.name + "() has no translation",
@@ -70,7 +72,18 @@ std::optional<Operand> liftString(const IntrinsicCall& call) {
     });
 }
 
+std::optional<Operand> requireTextArgument(const IntrinsicCall& call) {
+    static const std::set<std::string> kNames{"compareTo", "compareToIgnoreCase", "contains", "contentEquals",
+                                              "endsWith", "indexOf", "lastIndexOf", "startsWith"};
+    if (call.arguments.size() == 2 && call.arguments[1].isReference() && kNames.contains(call.method.name)) {
+        requireNonNull(call.machine, call.arguments[1],
+                       failingCall(call.machine, call.method, {literal(call.machine, ""), Machine::reference({})}));
+    }
+    return std::nullopt;
+}
+
 std::optional<Operand> liftFormatting(const IntrinsicCall& call) {
+    if (call.method.owner == classfile::kString && call.is("toString", "()Ljava/lang/String;")) return call.arguments.at(0);
     static const std::set<std::string> kNames{"append",           "concat",      "format",        "formatted",
                                               "toBinaryString",   "toHexString", "toOctalString", "toString",
                                               "toUnsignedString", "valueOf"};

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -24,7 +25,7 @@ using classfile::MemberRef;
 /// One expansion of a method.
 struct CallContext {
     int caller = -1;
-    int instruction = 0;
+    int instruction = 0;  ///< Without a caller, the number of the subroutine or -1.
     MemberRef method;
     int receiverTag = -1;
 
@@ -61,8 +62,11 @@ struct DeferredCall {
     Recipe::Kind kind = Recipe::Kind::Call;
     MemberRef method;
     std::vector<std::string> argumentTypes;
-    std::string resultClass;
+    std::string resultClass;  ///< Empty for an exception whose class only the host will know.
     int position = -1;  ///< For an exception, where it was made, which is what its stack trace shows.
+    int recipe = -1;    ///< For an exception that a check raised, its place in Knowledge::recipes.
+    bool mayBeNull = false;
+    bool hasFields = false;  ///< For an exception: the last part is an object with the fields of its class.
 
     auto operator<=>(const DeferredCall&) const = default;
 };
@@ -72,6 +76,21 @@ struct State {
     std::vector<Operand> locals;
     std::vector<Operand> stack;
     Cells cells;
+};
+
+/// What a subroutine takes and gives. It covers all calls, as a loop's shapes cover all iterations.
+struct SubroutineShapes {
+    State passed;                  ///< The arguments as locals, and the cells that they reach. Those also come back.
+    std::vector<Operand> results;  ///< The value, and the exception or null. Empty until it is known to return.
+    std::optional<Diagnostic> refusal;
+};
+
+/// What the kernel does with the references in the host's arrays. See stored_objects.hpp.
+struct StoredObjects {
+    std::set<std::string> arrayClasses;  ///< Of the arrays that it assigns to.
+    Operand shape;                       ///< Of what it assigns.
+    bool areRead = false;
+    bool mayCollide = false;  ///< Some index is not the item's id.
 };
 
 class Knowledge {
@@ -85,11 +104,22 @@ public:
     Interner<std::string> strings;
     Interner<LambdaSite> lambdas;
     Interner<DeferredCall> deferredCalls;
+    Interner<std::string> recipeTexts;
+    std::map<int, Recipe> recipes;  ///< By the number of their text.
+    /// A method, whether exceptions come back as results, and what its arguments refer to.
+    Interner<std::tuple<const Member*, bool, std::vector<int>>> subroutines;
     std::map<const Member*, Flow> flows;
     std::map<PathId, const Member*> fieldOfPath;
 
     /// By context and header block. An undefined operand is one that the loop does not change.
     std::map<std::pair<int, int>, State> loopShapes;
+    std::set<std::pair<int, int>> peeledLoops;  ///< By the same: those that walk objects which the kernel has made.
+    /// By allocation: what the elements of an array of objects in private memory may be.
+    std::map<int, Operand> elementShapes;
+    /// By context and instruction: arrays of objects that must be cells, since their elements are.
+    std::set<std::pair<int, int>> cellArrays;
+    StoredObjects stored;
+    std::set<std::string> classObjects;  ///< The classes whose Class the kernel names or asks for.
     std::set<std::string> mutableClasses;
     bool comparesIdentity = false;
 
@@ -110,6 +140,11 @@ public:
 
     /// By method and receiver tag: whether it becomes a function of its own.
     std::map<std::pair<const Member*, int>, bool> isOutlined;
+    std::set<const Member*> recursiveMethods;  ///< Those whose depth no constant or field bounds.
+    bool sharesCalls = false;                  ///< Expanding every call gives too much code.
+    std::map<int, SubroutineShapes> subroutineShapes;
+    /// By method and instruction: calls that only make the text or the exception of a throw. The host makes them.
+    std::set<std::pair<const Member*, int>> callsLeftToHost;
 
     /// Spoils the current round.
     void learn() { hasLearned_ = true; }
@@ -118,7 +153,12 @@ public:
     [[nodiscard]] bool hasLearned() const { return hasLearned_; }
     [[nodiscard]] bool hasStaleShapes() const { return shapesAreStale_; }
     void startRound() {
-        if (shapesAreStale_) loopShapes.clear();
+        if (shapesAreStale_) {
+            loopShapes.clear();
+            subroutineShapes.clear();
+            elementShapes.clear();
+            stored.shape = {};
+        }
         hasLearned_ = shapesAreStale_ = false;
     }
 

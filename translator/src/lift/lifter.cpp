@@ -5,10 +5,15 @@
 #include <algorithm>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/arrays.hpp"
 #include "lift/fields.hpp"
+#include "lift/hand_overs.hpp"
+#include "lift/linker.hpp"
 #include "lift/method.hpp"
 #include "lift/multiples.hpp"
+#include "lift/stored_objects.hpp"
+#include "lift/untranslated.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "support/work.hpp"
@@ -109,6 +114,7 @@ void liftOnce(Machine& machine, const std::string& className, const Member& entr
     machine.host.intern({.kind = HostPath::Kind::Receiver, .descriptor = classfile::descriptorOfClass(className)});
     try {
         startWorkItem(machine);
+        requireLaunchFitsStores(machine);
         const Operand result = expand(machine, entry, entryArguments(machine, entry));
         if (result.isDefined()) storeResult(machine, classfile::parseSignature(entry.descriptor).result, result);
         machine.build().append({.op = Op::Return});
@@ -117,10 +123,21 @@ void liftOnce(Machine& machine, const std::string& className, const Member& entr
     }
 }
 
+ir::Module finish(Machine& machine) {
+    // What the passes will spend on the nodes.
+    constexpr std::uint64_t kStepsPerNode = 450;
+    spend(kStepsPerNode * machine.nodesLifted);
+    const HandOverPlan plan = planHandOvers(machine);
+    linkSubroutines(machine, plan.overflowFails);
+    addHandOvers(machine, plan);
+    return std::move(machine.module);
+}
+
 TranslationError withStack(const TranslationError& error, const Machine& machine, const Member& entry) {
     Diagnostic diagnostic = error.diagnostic();
-    if (!machine.active.frames.empty()) diagnostic.stack = machine.javaStack();
+    if (!machine.active.frames.empty()) diagnostic.stack = callersOf(machine);
     if (diagnostic.stack.empty()) diagnostic.stack = {{entry.owner->name, entry.name, entry.owner->sourceFile}};
+    adviseCaller(diagnostic);
     return TranslationError(std::move(diagnostic));
 }
 
@@ -131,7 +148,8 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
     classfile::Repository classes(source);
     const Member& entry = findEntry(classes, request);
     const LiftOptions options{request.fastMath || isAnnotated(classes, request.className, entry, "FastMath"),
-                              request.unchecked || isAnnotated(classes, request.className, entry, "Unchecked")};
+                              request.unchecked || isAnnotated(classes, request.className, entry, "Unchecked"),
+ request.allowsHandOvers};
     Knowledge knowledge;
     for (int round = 1;; ++round) {
         knowledge.startRound();
@@ -142,13 +160,19 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
             checkSupposedFactors(machine);
             machine.host.finish();
             finishSharedState(machine);
-            if (!knowledge.hasLearned()) return std::move(machine.module);
-            if (!mayTryAgain())
-                overLimit("the objects in this kernel do not settle into a fixed number",
-                          "Keep the data in arrays that the host allocates.");
+            finishStoredObjects(machine);
+            if (!knowledge.hasLearned()) return finish(machine);
+        } catch (const SpoiledRound&) {
+            knowledge.learn();
         } catch (const TranslationError& error) {
             // What a spoiled round refuses may only follow from its wrong guess.
             if (!knowledge.hasLearned() || !mayTryAgain()) throw withStack(error, machine, entry);
+        }
+        if (!mayTryAgain()) {
+            throw withStack(TranslationError({Diagnostic::Kind::Limit,
+                                              "the objects in this kernel do not settle into a fixed number",
+                                              "Keep the data in arrays that the host allocates."}),
+                            machine, entry);
         }
     }
 }

@@ -41,10 +41,21 @@ void poolWalkedPaths(Machine& machine, const Operand& operand) {
 
 }  // namespace
 
+Operand widen(Machine& machine, const std::vector<const Operand*>& operands) {
+    Operand shape = machine.mergeAll(operands, [](Type, const std::vector<Value>&) { return Value{}; });
+    if (nestingOf(shape) > limits::kObjectNesting) {
+        unsupported("this loop or recursion builds a chain of objects with no bound on its length",
+                    "Keep the data in arrays that the host allocates.");
+    }
+    forEachOperand(shape, [&](const Operand& operand) { poolWalkedPaths(machine, operand); });
+    return shape;
+}
+
 OpenLoop::OpenLoop(Machine& machine, int headerBlock)
     : machine_(machine),
       region_(machine.build().open(Op::Loop)),
-      shapes_(machine.knowledge.loopShapes[{machine.frame().context, headerBlock}]) {
+      shapes_(machine.knowledge.loopShapes[{machine.frame().context, headerBlock}]),
+      header_(headerBlock) {
     Frame& frame = machine.frame();
     const BasicBlock& header = frame.flow->blocks[headerBlock];
     shapes_.locals.resize(frame.locals.size());
@@ -78,7 +89,30 @@ void OpenLoop::carry(std::vector<Operand>& shapes, std::vector<Operand>& operand
     }
 }
 
+bool OpenLoop::walksOwnObjects() const {
+    const auto movesOn = [](const Operand& before, const Operand& now) {
+        const auto isOwn = [](const Operand& operand) {
+            return operand.sole(Referent::Kind::Cell) != nullptr || operand.sole(Referent::Kind::Immutable) != nullptr;
+        };
+        return isOwn(before) && isOwn(now) && !haveSameShape(before, now);
+    };
+    if (std::ranges::equal(atStart_.locals, machine_.frame().locals, std::not_fn(movesOn))) return false;
+    const ir::Builder& build = machine_.build();
+    bool hasTest = false;
+    ir::forEachNode(build.function(), build[region_].bodies[0], [&](Value value) {
+        const ir::Node& node = build[value];
+        const bool isOpenBranch = ir::isBranch(node.op) && build.isOpen(value);
+        hasTest = hasTest || isOpenBranch || (node.op == Op::Break && node.owner <= region_);
+        spend(1);
+    });
+    return !hasTest;
+}
+
 void OpenLoop::repeat() {
+    if (walksOwnObjects() && machine_.knowledge.peeledLoops.emplace(machine_.frame().context, header_).second) {
+        machine_.knowledge.relearnShapes();
+        throw SpoiledRound{};
+    }
     machine_.dropDeadCells();
     const Frame& frame = machine_.frame();
     const Cells& cells = machine_.active.cells;
@@ -118,12 +152,7 @@ void OpenLoop::passBack(Operand& shape, bool isCarried, const Operand* atStart, 
     } else if (now == nullptr || (atStart != nullptr && areIdentical(*atStart, *now))) {
         return;
     }
-    shape = machine_.mergeAll({&shape, atStart, now}, [](Type, const std::vector<Value>&) { return Value{}; });
-    if (nestingOf(shape) > limits::kObjectNesting) {
-        unsupported("this loop builds a chain of objects with no bound on its length",
-                    "Keep the data in arrays that the host allocates.");
-    }
-    forEachOperand(shape, [&](const Operand& operand) { poolWalkedPaths(machine_, operand); });
+    shape = widen(machine_, {&shape, atStart, now});
     machine_.knowledge.learn();
 }
 

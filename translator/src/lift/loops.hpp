@@ -4,6 +4,9 @@
 
 namespace bytelift::lift {
 
+/// A shape, with no values, that covers `operands` however often a loop or a recursion goes round.
+Operand widen(Machine& machine, const std::vector<const Operand*>& operands);
+
 /// A loop whose body is being lifted. It carries what earlier rounds saw it change, and learns when that was too
 /// little.
 class OpenLoop {
@@ -15,12 +18,15 @@ public:
     void repeat();
 
 private:
+    /// Whether a variable has moved to another object that the kernel made, with no test that only the device can make.
+    [[nodiscard]] bool walksOwnObjects() const;
     void carry(std::vector<Operand>& shapes, std::vector<Operand>& operands);
     void passBack(Operand& shape, bool isCarried, const Operand* atStart, const Operand* now, std::vector<Value>& args);
 
     Machine& machine_;
     Value region_;
     State& shapes_;
+    int header_;
     State carriedShapes_;  ///< As they were when the loop was opened.
     State atStart_;
 };

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "classfile/descriptor.hpp"
+#include "lift/exceptions.hpp"
 #include "lift/recipes.hpp"
 #include "support/work.hpp"
 
@@ -86,10 +87,12 @@ void Machine::dropDeadCells() {
 
 void Machine::countInstruction() {
     constexpr std::uint64_t kStepsPerInstruction = 30;
-    constexpr std::uint64_t kStepsPerNode = 550;
+    constexpr std::uint64_t kStepsPerNode = 100;
     ++instructionsLifted;
-    const int nodes = module.kernel.size();
-    spend(kStepsPerInstruction + kStepsPerNode * (nodes - std::exchange(nodesCounted_, nodes)));
+    const int nodes = build().function().size();
+    const int built = nodes - std::exchange(active.nodesCounted, nodes);
+    nodesLifted += active.mustBePure ? 0 : built;
+    spend(kStepsPerInstruction + kStepsPerNode * built);
 }
 
 void Machine::updatePosition() {
@@ -118,18 +121,6 @@ std::vector<JavaFrame> Machine::javaStack() const {
 }
 
 int Machine::addFailureSite(Recipe recipe, std::size_t operandCount) {
-    for (const Frame& each : active.frames) {
-        // A pattern has tested its record for null, so only the accessor itself can throw there.
-        const auto catches = [&](const classfile::Code::TryBlock& block) {
-            return block.span.contains(each.current().pc) && !(block.guardsPattern && &each == &frame());
-        };
-        spend(each.flow->code.tryBlocks.size());
-        if (std::ranges::any_of(each.flow->code.tryBlocks, catches)) {
-            unsupported("this may throw inside a try block in " + each.method->name +
-                            "(), and the device cannot run catch or finally",
-                        "Test for the condition with an if, or put the try around execute().");
-        }
-    }
     if (operandCount > FailureRecord::kMaxOperands)
         overLimit("this exception is built from too many values", "Shorten its message.");
     module.interface.failureSites.push_back({std::move(recipe), static_cast<int>(operandCount), javaStack()});
@@ -137,9 +128,14 @@ int Machine::addFailureSite(Recipe recipe, std::size_t operandCount) {
     return static_cast<int>(module.interface.failureSites.size()) - 1;
 }
 
+bool Machine::isUnchecked() const {
+    return options.unchecked && !isInTry(*this);
+}
+
 void Machine::checkIndex(Value index, Value length) {
     checkIndex(index, length, [&](std::vector<Value>& operands) {
         operands = {index};
+        if (isInTry(*this)) operands.push_back(length);
         return exceptionRecipe("java/lang/ArrayIndexOutOfBoundsException",
                                {textRecipe("Index "), operandRecipe(0, Primitive::Int),
                                 textRecipe(" out of bounds for length "), operandRecipe(1, Primitive::Int)});
@@ -147,11 +143,11 @@ void Machine::checkIndex(Value index, Value length) {
 }
 
 void Machine::checkIndex(Value index, Value length, const MakeRecipe& exception) {
-    if (options.unchecked || build().verdict(Op::CheckIndex, {index, length}) == true) return;
+    if (isUnchecked() || build().verdict(Op::CheckIndex, {index, length}) == true) return;
     std::vector<Value> operands;
     Recipe recipe = exception(operands);
     // A CheckIndex records the index and the length, and nothing else.
-    if (operands != std::vector{index}) {
+    if (operands != std::vector{index} || isInTry(*this)) {
         return require(build().both(build().binary(Op::LessOrEqual, build().integer(0), index),
                                     build().binary(Op::Less, index, length)),
                        exception);
@@ -163,9 +159,14 @@ void Machine::require(Value condition, const MakeRecipe& exception) {
     if (build().truthOf(condition) == true) return;
     std::vector<Value> operands;
     Recipe recipe = exception(operands);
+    if (requireOrCatch(*this, condition, recipe, operands)) return;
+    if (!check(condition, std::move(recipe), std::move(operands))) throw DeadEnd{};
+}
+
+bool Machine::check(Value condition, Recipe recipe, std::vector<Value> operands) {
     const int site = addFailureSite(std::move(recipe), operands.size());
     operands.insert(operands.begin(), condition);
-    if (!build().check(Op::Check, std::move(operands), site)) throw DeadEnd{};
+    return build().check(Op::Check, std::move(operands), site);
 }
 
 void Machine::fail(const MakeRecipe& exception) {
@@ -174,10 +175,8 @@ void Machine::fail(const MakeRecipe& exception) {
 }
 
 void Machine::unreachable() {
-    module.interface.failureSites.push_back(
-        {exceptionRecipe("java/lang/InternalError", {textRecipe("the kernel's objects changed during the launch")}), 0,
-         javaStack()});
-    build().check(Op::Check, {build().boolean(false)}, std::ssize(module.interface.failureSites) - 1);
+    check(build().boolean(false),
+          exceptionRecipe("java/lang/InternalError", {textRecipe("the kernel's objects changed during the launch")}), {});
     throw DeadEnd{};
 }
 

@@ -17,26 +17,33 @@ struct DeadEnd {};
 /// The cell that holds the count of objects made so far, then the private fields, then the private arrays.
 inline constexpr int kWorkItemCell = -1;
 
-struct Frame {
-    const Member* method = nullptr;
-    const Flow* flow = nullptr;
-    int context = -1;
-    int callerPosition = -1;
-    int instruction = 0;
-    std::vector<Operand> locals;
-    std::vector<Operand> stack;
-    /// By instruction: the producers of the top two stack entries when it last ran, the top one first.
-    std::map<int, std::array<int, 2>> producers;
-
-    [[nodiscard]] const classfile::Instruction& current() const { return flow->code.instructions[instruction]; }
-    [[nodiscard]] const classfile::ConstantPool& pool() const { return method->owner->pool; }
-};
+/// Thrown once a round has learned something that makes the rest of it useless.
+struct SpoiledRound {};
 
 /// A region, and the states in which control leaves it.
 struct Join {
     Value region;
     std::vector<Value> breaks;
     std::vector<State> states;
+};
+
+struct Frame {
+    const Member* method = nullptr;
+    const Flow* flow = nullptr;
+    int context = -1;
+    int callerPosition = -1;
+    int pathsAtStart = 0;
+    int block = 0;
+    int instruction = 0;
+    std::vector<Operand> locals;
+    std::vector<Operand> stack;
+    /// By instruction: the producers of the top two stack entries when it last ran, the top one first.
+    std::map<int, std::array<int, 2>> producers;
+    std::map<int, Join> joins;  ///< By block: the open regions that it follows.
+
+    [[nodiscard]] const BasicBlock& currentBlock() const { return flow->blocks[block]; }
+    [[nodiscard]] const classfile::Instruction& current() const { return flow->code.instructions[instruction]; }
+    [[nodiscard]] const classfile::ConstantPool& pool() const { return method->owner->pool; }
 };
 
 /// Builds the recipe of a site, appending the values that it refers to.
@@ -55,11 +62,34 @@ struct Activation {
     std::vector<Operand> held;         ///< References that are alive although no frame has them.
     std::vector<PollingLoop> loops{};  ///< From the outermost.
     std::vector<std::pair<Value, std::int64_t>> supposedFactors{};  ///< See multiples.hpp.
+    std::map<Value, std::vector<PathId>> heapLengths{};  ///< The lengths of arrays in the heap, with where those lie.
+    bool mustBePure = false;
+    int subroutine = -1;     ///< Its number in Knowledge::subroutines, if it is one.
+    Join* escape = nullptr;  ///< Where a subroutine's exceptions go, if its callers may catch them.
+    int nodesCounted = 0;
+};
+
+/// A method that is lifted once for many calls.
+struct Subroutine {
+    int key = -1;  ///< Its number in Knowledge::subroutines.
+    ir::Function function;
+    std::vector<JavaFrame> firstCallers;
+    bool isOpen = true;  ///< It is still being lifted.
+    bool isRecursive = false;
+};
+
+/// A failure site that stands for something that the device cannot do.
+struct Untranslated {
+    Diagnostic reason;
+    bool isOverflow = false;  ///< Where the item cannot be handed over, it fails instead.
+    bool leadsOnlyToThrow = false;
+    bool concernsLaunch = false;  ///< The JVM could not take over just this item.
 };
 
 struct LiftOptions {
     bool fastMath = false;
     bool unchecked = false;
+    bool allowsHandOvers = false;
 };
 
 class Machine {
@@ -92,13 +122,17 @@ public:
     [[nodiscard]] int position() const { return position_; }
     [[nodiscard]] std::vector<JavaFrame> javaStack() const;
 
-    // Failures.
+    // Failures, which go to a handler if one takes them.
+    /// Whether the kernel has opted out of index checks, and no handler relies on them here.
+    [[nodiscard]] bool isUnchecked() const;
     void checkIndex(Value index, Value length);
     void checkIndex(Value index, Value length, const MakeRecipe& exception);
     void require(Value condition, const MakeRecipe& exception);
     [[noreturn]] void fail(const MakeRecipe& exception);
     /// Ends a body that no launch can reach while its assumptions hold.
     [[noreturn]] void unreachable();
+    /// A failure that no handler sees. Returns whether control goes on.
+    bool check(Value condition, Recipe recipe, std::vector<Value> operands);
 
     // Control flow.
     void leave(Join& join, State state);
@@ -118,17 +152,26 @@ public:
     Activation active;
     SharedState shared;
     std::map<int, int> scratchMemories;                ///< By allocation.
-    std::map<Value, std::vector<PathId>> heapLengths;  ///< The lengths of arrays in the heap, with where those lie.
+    std::map<int, std::int64_t> scratchLengths;  ///< By allocation: the elements of all its slots.
+    /// By the allocation of an array of objects, and the place and type of a value in its elements.
+    std::map<std::tuple<int, int, Type>, int> elementMemories;
+    bool listsClassObjects = false;
+    std::vector<JavaFrame> firstObjectStore;
     std::map<int, int> literalMemories;                ///< By string.
     std::map<std::pair<const Member*, int>, int> functions;
     std::set<std::pair<const Member*, int>> outlineCandidates;
+    std::deque<Subroutine> subroutines;
+    std::set<const Member*> largeMethods;
+    std::set<const Member*> refusedMethods;  ///< Those with untranslated code where they were expanded in place.
+    std::map<Type, int> registerMemories;  ///< Where the operands and results of subroutines lie.
+    std::map<int, Untranslated> untranslated;  ///< By failure site.
     int instructionsLifted = 0;
+    int nodesLifted = 0;  ///< In the kernel and its subroutines.
 
 private:
     int addFailureSite(Recipe recipe, std::size_t operandCount);
 
     int position_ = -1;
-    int nodesCounted_ = 0;
     std::map<std::tuple<int, const Member*, int>, int> positions_;
 };
 

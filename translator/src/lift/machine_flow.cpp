@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "lift/machine.hpp"
+#include "lift/untranslated.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -89,7 +90,7 @@ Operand Machine::branch(const std::vector<Case>& cases) {
     const auto run = [&](const Case& each) {
         active.cells = before;
         try {
-            Operand result = each.body();
+            Operand result = orUntranslated(*this, each.body);
             leave(join, {{}, {std::move(result)}, std::move(active.cells)});
         } catch (const DeadEnd&) {
             active.cells.clear();

@@ -7,7 +7,10 @@
 #include "lift/calls.hpp"
 #include "lift/instructions.hpp"
 #include "lift/loops.hpp"
+#include "lift/references.hpp"
+#include "lift/sharing.hpp"
 #include "lift/stack.hpp"
+#include "lift/untranslated.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "support/work.hpp"
@@ -33,7 +36,7 @@ public:
 
     std::optional<State> lift(std::vector<Operand> arguments) {
         bindParameters(std::move(arguments));
-        if (flow_.blocks.size() == 1 && flow_.code.instructions.back().opcode == Opcode::Return)
+        if (flow_.blocks.size() == 1 && flow_.blocks[0].handlers.empty() && flow_.code.instructions.back().opcode == Opcode::Return)
             return liftStraightLine();
         returned_.region = build_.open(Op::Block);
         build_.enter(returned_.region);
@@ -45,7 +48,7 @@ public:
 private:
     std::optional<State> liftStraightLine() {
         try {
-            runAllButLast(flow_.blocks[0]);
+            runAllButLast(0);
             return takeResult();
         } catch (const DeadEnd&) {
             return std::nullopt;
@@ -99,6 +102,7 @@ private:
             overLimit("the kernel is too large once its calls are expanded",
                       "Split it into several kernels, or use loops in place of repeated calls.");
         }
+        shareCallsIfLarge(machine_);
     }
 
     void liftFrom(int block) {
@@ -116,19 +120,38 @@ private:
     int liftBefore(std::span<const int> followers, const std::function<int()>& code) {
         if (followers.empty()) return code();
         const int follower = followers.back();
-        Join& join = joins_[follower] = {build_.open(Op::Block), {}, {}};
+        Join& join = frame_.joins[follower] = {build_.open(Op::Block), {}, {}};
         build_.enter(join.region);
         liftFrom(liftBefore(followers.first(followers.size() - 1), code));
         build_.leave();
         std::optional<State> state = machine_.merge(join);
-        joins_.erase(follower);
+        frame_.joins.erase(follower);
         if (!state) return kNoBlock;
         restore(std::move(*state));
+        if (flow_.blocks[follower].isHandler) machine_.dropDeadCells();
         nameLocals(follower);
         return follower;
     }
 
+    /// Lifts one iteration by itself, so that each reference in it keeps its one referent. Returns whether another follows.
+    bool peel(int header) {
+        moveTo(flow_.blocks[header].first);
+        Join& next = peeled_[header] = {build_.open(Op::Block), {}, {}};
+        build_.enter(next.region);
+        liftFrom(liftBlock(header));
+        build_.leave();
+        std::optional<State> state = machine_.merge(next);
+        peeled_.erase(header);
+        if (state) restore(std::move(*state));
+        return state.has_value();
+    }
+
     int liftLoop(int header) {
+        constexpr int kMostPeeled = 12;
+        const int peeled = machine_.knowledge.peeledLoops.contains({frame_.context, header}) ? kMostPeeled : 0;
+        for (int iteration = 0; iteration < peeled; ++iteration) {
+            if (!peel(header)) return kNoBlock;
+        }
         moveTo(flow_.blocks[header].first);
         loops_.try_emplace(header, machine_, header);
         nameLocals(header);
@@ -139,24 +162,29 @@ private:
         return kNoBlock;
     }
 
-    void runAllButLast(const BasicBlock& block) {
+    void runAllButLast(int index) {
+        const BasicBlock& block = flow_.blocks[index];
+        frame_.block = index;
         for (int at = block.first; at < block.end - 1; ++at) {
             moveTo(at);
-            execute(machine_);
+            orUntranslated(machine_, [&] { execute(machine_); });
         }
         moveTo(block.end - 1);
     }
 
     int liftBlock(int index) {
         const BasicBlock& block = flow_.blocks[index];
+        // Any instruction of a guarded block may lead to a block that follows it.
+        const bool isGuarded = !block.handlers.empty();
         try {
-            runAllButLast(block);
+            if (!isGuarded) runAllButLast(index);
         } catch (const DeadEnd&) {
             return kNoBlock;
         }
         return liftBefore(block.joins, [&] {
             try {
-                return liftEnd(block);
+                if (isGuarded) runAllButLast(index);
+                return orUntranslated(machine_, [&] { return liftEnd(block); });
             } catch (const DeadEnd&) {
                 return kNoBlock;
             }
@@ -185,15 +213,24 @@ private:
 
     int goTo(int block) {
         const auto loop = loops_.find(block);
-        if (loop == loops_.end() && !flow_.blocks[block].isPlacedLater) return block;
+        const auto peeled = peeled_.find(block);
+        if (loop == loops_.end() && peeled == peeled_.end() && !flow_.blocks[block].isPlacedLater) return block;
         forgetDeadLocals(block);
         if (loop != loops_.end()) {
             loop->second.repeat();
         } else {
-            machine_.leave(joins_.at(block),
+            machine_.leave(peeled != peeled_.end() ? peeled->second : frame_.joins.at(block),
                            {std::move(frame_.locals), std::move(frame_.stack), std::move(machine_.active.cells)});
         }
         return kNoBlock;
+    }
+
+    int goToOrStop(int block) {
+        try {
+            return orUntranslated(machine_, [&] { return goTo(block); });
+        } catch (const DeadEnd&) {
+            return kNoBlock;
+        }
     }
 
     void liftBranches(Value region, const std::vector<int>& targets) {
@@ -203,7 +240,7 @@ private:
             restore(before);
             moveTo(instruction);
             build_.enter(region);
-            liftFrom(goTo(target));
+            liftFrom(goToOrStop(target));
             build_.leave();
         }
     }
@@ -244,42 +281,13 @@ private:
     const Flow& flow_;
     const classfile::Signature signature_;
     Join returned_;
-    std::map<int, Join> joins_;
     std::map<int, OpenLoop> loops_;
+    std::map<int, Join> peeled_;
 };
-
-/// Collects the inputs of a value that depends on nothing but inputs and constants.
-bool collectLaunchInputs(Machine& machine, Value value, std::set<Value>& seen, std::set<Input>& inputs) {
-    constexpr std::size_t kLargestCondition = 500;
-    const ir::Node& node = machine.build()[value];
-    if (node.op == Op::Input) inputs.insert(machine.host.input(node.immediate));
-    if (node.op == Op::Input || node.op == Op::Constant || !seen.insert(value).second) return true;
-    return ir::isPure(node.op) && seen.size() < kLargestCondition &&
-           std::ranges::all_of(node.args, [&](Value arg) { return collectLaunchInputs(machine, arg, seen, inputs); });
-}
-
-/// Before giving up, has the next round specialise on the launch values that steer the recursion.
-[[noreturn]] void refuseRecursion(Machine& machine, const Member& method) {
-    for (const Value condition : machine.build().enclosingConditions()) {
-        std::set<Value> seen;
-        std::set<Input> inputs;
-        const int position = machine.build()[condition].position;
-        const bool isInRecursion = position >= 0 && machine.module.positions[position].caller >= 0;
-        if (!machine.host.hasFacts() || !isInRecursion || !collectLaunchInputs(machine, condition, seen, inputs))
-            continue;
-        for (const Input& input : inputs) {
-            if (machine.knowledge.demandedInputs.insert(input).second) machine.knowledge.learn();
-        }
-    }
-    unsupported(
-        method.name + "() is recursive, and no constant or field keeps its depth under " +
-            std::to_string(limits::kRecursionDepth),
-        "Use a loop, have the method call itself as its last act, or pass a depth that counts down from a constant.");
-}
 
 const Flow& flowOf(Machine& machine, const Member& method) {
     const std::string name = dotted(method.owner->name) + "." + method.name + "()";
-    if (method.is(classfile::kSynchronized))
+    if (method.is(classfile::kSynchronized) && method.is(classfile::kStatic))
         unsupported(name + " is synchronized, and work items cannot take locks", "Use the methods of Atomics.");
     if (method.is(classfile::kNative))
         unsupported(name + " is native", "Call it on the host and pass its result in a field.");
@@ -297,15 +305,15 @@ const Flow& flowOf(Machine& machine, const Member& method) {
 
 Operand expand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
     std::deque<Frame>& frames = machine.active.frames;
-    if (std::ranges::count(frames, &method, &Frame::method) >= limits::kRecursionDepth)
-        refuseRecursion(machine, method);
+    watchRecursion(machine, method);
     if (frames.size() >= limits::kCallDepth)
         overLimit("calls are nested too deeply", "Use loops in place of long call chains.");
     const Flow& flow = flowOf(machine, method);
+    if (method.is(classfile::kSynchronized)) lock(machine, arguments.at(0));
     constexpr int kStepsPerCall = 150;
     spend(kStepsPerCall + flow.code.maxLocals + frames.size());
 
-    CallContext context{.method = referenceTo(method)};
+    CallContext context{.instruction = machine.active.subroutine, .method = referenceTo(method)};
     // Cells share one context. Otherwise `a = a.copy()` in a loop would make a new allocation for each cell, for ever.
     if (!method.is(classfile::kStatic) && arguments.at(0).referents.size() == 1 &&
         arguments[0].sole(Referent::Kind::Cell) == nullptr)
@@ -317,7 +325,8 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
     frames.push_back({.method = &method,
                       .flow = &flow,
                       .context = machine.knowledge.contexts.intern(context),
-                      .callerPosition = frames.empty() ? -1 : machine.position()});
+                      .callerPosition = frames.empty() ? -1 : machine.position(),
+                      .pathsAtStart = machine.knowledge.paths.size()});
     std::optional<State> after = MethodLifter(machine).lift(std::move(arguments));
     frames.pop_back();
     if (!frames.empty()) machine.updatePosition();

@@ -27,7 +27,7 @@ struct Referent {
         GridRow,      ///< The grid's path, indexed `level` times. Offset.
         LocalAtomic,  ///< The path of a local array of atomics. Index.
         Heap,         ///< One of the host objects at `origins`. Handle.
-        Scratch,      ///< The allocation of a primitive array. Slot, offset, length.
+        Scratch,      ///< The allocation of an array in private memory. Slot, offset, length.
         Cell,         ///< A mutable object or reference array of the kernel's own; its contents are in Cells.
         Immutable,    ///< The class of an object whose fields never change. Identity, fields.
         Lambda,       ///< A LambdaSite. Captured values.

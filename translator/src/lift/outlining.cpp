@@ -6,11 +6,11 @@
 #include "bytelift/translator/diagnostic.hpp"
 #include "classfile/descriptor.hpp"
 #include "lift/method.hpp"
+#include "lift/sharing.hpp"
 
 namespace bytelift::lift {
 namespace {
 
-constexpr int kSmallestFunction = 40;
 constexpr int kInProgress = -1;
 
 bool isPureFunction(const ir::Function& function) {
@@ -33,6 +33,7 @@ std::optional<ir::Function> liftAlone(Machine& machine, const Member& method, st
     function.name = method.name;
     Activation caller =
         std::exchange(machine.active, Activation{ir::Builder(function, machine.options.fastMath), {}, {}, {}});
+    machine.active.mustBePure = true;
     bool isLifted = false;
     try {
         for (std::size_t at = 0, slot = 0; at < arguments.size(); slot += arguments[at++].isWide() ? 2 : 1) {
@@ -72,7 +73,7 @@ bool isCandidate(Machine& machine, const Member& method, const std::vector<Opera
 }  // namespace
 
 Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
-    if (!isCandidate(machine, method, arguments)) return expand(machine, method, std::move(arguments));
+    if (!isCandidate(machine, method, arguments)) return shareOrExpand(machine, method, std::move(arguments));
     const std::pair key{&method, method.is(classfile::kStatic) ? -1 : machine.tagOf(arguments[0].referents[0])};
     const auto verdict = machine.knowledge.isOutlined.find(key);
     const bool isDecided = verdict != machine.knowledge.isOutlined.end();
@@ -96,8 +97,11 @@ Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand
         return machine.primitive(machine.build().pure(std::move(call)));
     }
 
+    // In a large kernel, finding that out by expanding it could take very long.
+    if (machine.active.mustBePure && machine.knowledge.sharesCalls && isDecided && !verdict->second)
+        unsupported("a pure function calls one that is not", "");
     const int sizeBefore = machine.build().function().size();
-    Operand result = expand(machine, method, std::move(arguments));
+    Operand result = shareOrExpand(machine, method, std::move(arguments));
     // Library code is left open so that its bounds can be seen.
     if (machine.build().function().size() - sizeBefore >= kSmallestFunction &&
         !method.owner->name.starts_with("dev/bytelift/library/")) {

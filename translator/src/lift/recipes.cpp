@@ -16,6 +16,12 @@ Recipe record(Value value, Primitive type, std::vector<Value>& operands) {
     return operandRecipe(static_cast<int>(operands.size()) - 1, type);
 }
 
+Recipe withOperandsFrom(Recipe recipe, int first) {
+    if (recipe.kind == Recipe::Kind::Operand) recipe.index += first;
+    for (Recipe& part : recipe.parts) part = withOperandsFrom(std::move(part), first);
+    return recipe;
+}
+
 Recipe recipeOfReferent(Machine& machine, const Referent& referent, std::vector<Value>& operands) {
     switch (referent.kind) {
     case Kind::Null: return {};
@@ -26,11 +32,16 @@ Recipe recipeOfReferent(Machine& machine, const Referent& referent, std::vector<
     case Kind::View: return recipeOf(machine, referent.parts.at(1), "", operands);
     case Kind::Deferred: {
         const DeferredCall& call = machine.knowledge.deferredCalls[referent.id];
+        if (call.recipe >= 0) {
+            const auto first = static_cast<int>(operands.size());
+            for (const Operand& part : referent.parts) operands.push_back(part.value);
+            return withOperandsFrom(machine.knowledge.recipes.at(call.recipe), first);
+        }
         Recipe recipe{.kind = call.kind,
                       .owner = call.method.owner,
                       .text = call.method.name,
                       .descriptor = call.method.descriptor};
-        for (std::size_t at = 0; at < referent.parts.size(); ++at)
+        for (std::size_t at = 0; at < call.argumentTypes.size(); ++at)
             recipe.parts.push_back(recipeOf(machine, referent.parts[at], call.argumentTypes[at], operands));
         return recipe;
     }
@@ -104,29 +115,25 @@ Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> a
         {.kind = Kind::Deferred, .id = machine.knowledge.deferredCalls.intern(call), .parts = std::move(arguments)});
 }
 
-Operand deferCall(Machine& machine, const MemberRef& method, std::vector<Operand> arguments) {
+DeferredCall describeCall(Machine& machine, const MemberRef& method, std::size_t argumentCount) {
     classfile::Signature signature = classfile::parseSignature(method.descriptor);
-    if (arguments.size() > signature.parameters.size())
+    if (argumentCount > signature.parameters.size())
         signature.parameters.insert(signature.parameters.begin(), classfile::descriptorOfClass(method.owner));
     const std::string resultClass =
         method.name == "<init>" ? method.owner : classfile::classOfDescriptor(signature.result);
     const int position = method.name == "<init>" && resultClass != kStringBuilder ? machine.position() : -1;
-    return defer(machine, {Recipe::Kind::Call, method, std::move(signature.parameters), resultClass, position},
-                 std::move(arguments));
+    return {Recipe::Kind::Call, method, std::move(signature.parameters), resultClass, position};
+}
+
+Operand deferCall(Machine& machine, const MemberRef& method, std::vector<Operand> arguments) {
+    const DeferredCall call = describeCall(machine, method, arguments.size());
+    return defer(machine, call, std::move(arguments));
 }
 
 MakeRecipe failingCall(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments) {
     return [&machine, method, arguments](std::vector<Value>& operands) {
         return recipeOf(machine, deferCall(machine, method, arguments), "", operands);
     };
-}
-
-void throwObject(Machine& machine, const Operand& exception) {
-    machine.forEachReferent(exception, [&](const Referent& thrown) -> Operand {
-        if (thrown.kind == Kind::Deferred) machine.blame(machine.knowledge.deferredCalls[thrown.id].position);
-        machine.fail([&](std::vector<Value>& operands) { return recipeOfReferent(machine, thrown, operands); });
-    });
-    internalError("a throw was passed over");
 }
 
 void print(Machine& machine, const Operand& call) {

@@ -17,11 +17,11 @@ Recipe recipeOf(Machine& machine, const Operand& operand, const std::string& des
 Operand literal(Machine& machine, const std::string& text);
 Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> arguments);
 /// A call of `method`, which may be a constructor.
+DeferredCall describeCall(Machine& machine, const MemberRef& method, std::size_t argumentCount);
 Operand deferCall(Machine& machine, const MemberRef& method, std::vector<Operand> arguments);
 /// A failure that the host reproduces by making the same call.
 MakeRecipe failingCall(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments);
 
-[[noreturn]] void throwObject(Machine& machine, const Operand& exception);
 /// Has the host evaluate `call` after the launch.
 void print(Machine& machine, const Operand& call);
 /// A chain of appends is an expression; a builder in a variable is state, which the device does not keep.

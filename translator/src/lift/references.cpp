@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "classfile/descriptor.hpp"
+#include "lift/arrays.hpp"
+#include "lift/fields.hpp"
 #include "lift/null_message.hpp"
 #include "lift/recipes.hpp"
 #include "support/text.hpp"
@@ -31,6 +33,8 @@ Value isNull(Machine& machine, const Referent& referent, bool isTestedByProgram)
             std::ranges::any_of(referent.origins, [&](PathId origin) { return machine.host.mayHoldNull(origin); });
         return mayBeNull && referent.exactClass < 0 ? build.equals(referent.part(0), 0) : build.boolean(false);
     }
+    if (referent.kind == Kind::Deferred && isTestedByProgram && machine.knowledge.deferredCalls[referent.id].mayBeNull)
+        unsupported("the device does not know whether this text is null", "Only throw it or print it.");
     if (referent.kind != Kind::Fixed || referent.id == kReceiverPath || machine.host.hasFacts())
         return build.boolean(referent.kind == Kind::Null);
     if (isTestedByProgram && machine.knowledge.nullTestedPaths.insert(referent.id).second) machine.knowledge.learn();
@@ -53,9 +57,11 @@ Value isNull(Machine& machine, const Operand& operand, bool isTestedByProgram) {
 /// Whether the current method uses == only to save itself a call of equals(), so that "no" is always a safe answer.
 bool goesOnToEquals(Machine& machine) {
     const Member& method = *machine.frame().method;
-    return (method.owner->name == "java/util/HashMap" && method.name == "getNode") ||
-           (method.name == "equals" &&
-            (method.owner->name == "java/util/Objects" || method.owner->name == "dev/bytelift/library/ObjectsMethods"));
+    static const std::set<std::string> kMethods{"java/util/HashMap.getNode",
+                                                "java/util/Objects.equals",
+                                                "java/util/concurrent/ConcurrentHashMap.get",
+                                                "java/util/concurrent/ConcurrentHashMap$Node.find"};
+    return kMethods.contains(method.owner->name + "." + method.name);
 }
 
 Value areSameOnHost(Machine& machine, const Referent& a, const Referent& b) {
@@ -71,24 +77,51 @@ Value areSameOnHost(Machine& machine, const Referent& a, const Referent& b) {
     return build.boolean(false);
 }
 
+/// A box that the kernel has made is one of the host's only if it comes from the JDK's cache.
+Value isCachedBox(Machine& machine, const Referent& box, Primitive type, const Referent& other) {
+    ir::Builder& build = machine.build();
+    if (type == Primitive::Boolean || ir::isFloating(ir::computationalType(type))) {
+        if (type == Primitive::Boolean) refuseIdentity("a Boolean");
+        return build.boolean(false);
+    }
+    const std::string name = classfile::boxClass(type);
+    const Operand cache = readPath(machine, {HostPath::Kind::Static, kNoPath, name + "$" + simpleName(name) + "Cache", "cache", "[L" + name + ";"});
+    const Value index = build.binary(Op::Add, build.convert(box.part(1), Type::Long), build.constant(Type::Long, type == Primitive::Char ? 0 : 128));
+    const Value isCached = build.isWithin(index, arrayLength(machine, cache));
+    const Operand cached = loadElement(machine, cache, 'A', build.select(isCached, build.convert(index, Type::Int), build.integer(0)));
+    return build.both(isCached, areSameObject(machine, cached, Machine::reference(other)));
+}
+
+Value isHostClass(Machine& machine, const Referent& classObject, const Referent& other) {
+    ir::Builder& build = machine.build();
+    machine.listsClassObjects = true;
+    Value isSame = build.boolean(false);
+    for (const std::string& name : machine.knowledge.classObjects) {
+        const Value isNamed = build.equals(classObject.part(0), machine.knowledge.strings.intern(name));
+        if (build.truthOf(isNamed) == false) continue;
+        if (name.starts_with(';')) unsupported("the class of a lambda cannot be compared with one from the host", "Use instanceof.");
+        const Operand onHost = readPath(machine, {HostPath::Kind::Static, kNoPath, name, "class", "Ljava/lang/Class;"});
+        isSame = build.either(isSame, build.both(isNamed, areSameObject(machine, onHost, Machine::reference(other))));
+    }
+    return isSame;
+}
+
 Value areSame(Machine& machine, const Referent& a, const Referent& b) {
     ir::Builder& build = machine.build();
     if (a.kind == Kind::Null || b.kind == Kind::Null) return isNull(machine, a.kind == Kind::Null ? b : a, true);
     if (a.isOnHost() && b.isOnHost()) return areSameOnHost(machine, a, b);
     if (a.kind == Kind::Text && b.kind == Kind::Text) return build.boolean(a.id == b.id);
     for (const auto& [one, other] : {std::pair{&a, &b}, std::pair{&b, &a}}) {
-        if (one->kind == Kind::ClassObject && other->isOnHost()) {
-            unsupported("a Class from the host cannot be compared on the device", "Use instanceof or a class literal.");
-        }
+        if (one->kind == Kind::ClassObject && other->isOnHost()) return isHostClass(machine, *one, *other);
         if (one->kind == Kind::View ||
             (one->kind == Kind::Deferred && classesOf(machine, *one)[0].starts_with("java/lang/foreign/")))
             unsupported("the device does not keep the identity of a view or layout that the kernel has made",
                         "Compare offsets.");
-        if (one->kind == Kind::Text || one->kind == Kind::Deferred) refuseIdentity("strings");
+        if (one->kind == Kind::Deferred) refuseIdentity("texts or exceptions");
+        if (one->kind == Kind::Text && other->isOnHost() && !goesOnToEquals(machine)) refuseIdentity("strings");
         if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
-        if (one->kind == Kind::Immutable && other->isOnHost() &&
-            classfile::boxedPrimitive(machine.knowledge.strings[one->id]) && !goesOnToEquals(machine))
-            refuseIdentity("boxed numbers");
+        const auto boxed = one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.knowledge.strings[one->id]) : std::nullopt;
+        if (boxed && other->isOnHost() && !goesOnToEquals(machine)) return isCachedBox(machine, *one, *boxed, *other);
     }
     if (a.key() != b.key()) return build.boolean(false);
     if (a.kind == Kind::ClassObject) return build.binary(Op::Equal, a.part(0), b.part(0));
@@ -194,6 +227,16 @@ Operand requireNonNull(Machine& machine, Operand operand, const MakeRecipe& exce
     return operand;
 }
 
+void lock(Machine& machine, const Operand& object) {
+    machine.forEachReferent(object, [](const Referent& referent) {
+        if (referent.kind != Kind::Cell && referent.kind != Kind::Immutable && referent.kind != Kind::Scratch) {
+            unsupported("this is synchronized on an object that work items share, and they cannot take locks",
+                        "Use the methods of Atomics.");
+        }
+        return Operand{};
+    });
+}
+
 Value areSameObject(Machine& machine, const Operand& a, const Operand& b) {
     return holdsFor(machine, a, [&](const Referent& first) {
         return holdsFor(machine, b, [&](const Referent& second) { return areSame(machine, first, second); });
@@ -214,7 +257,10 @@ std::vector<std::string> classesOf(Machine& machine, const Referent& referent) {
     case Kind::Lambda: return {knowledge.lambdas[referent.id].className};
     case Kind::Text: return {classfile::kString};
     case Kind::ClassObject: return {"java/lang/Class"};
-    case Kind::Deferred: return {knowledge.deferredCalls[referent.id].resultClass};
+    case Kind::Deferred:
+        if (knowledge.deferredCalls[referent.id].resultClass.empty())
+            unsupported("the device does not know the class of this exception", "Only throw it.");
+        return {knowledge.deferredCalls[referent.id].resultClass};
     case Kind::Unbuilt: illTyped();
     case Kind::Heap: break;
     }
@@ -238,6 +284,8 @@ Value hasClassAmong(Machine& machine, const Referent& referent, const std::vecto
 }
 
 Operand classObject(Machine& machine, const std::string& className) {
+    // A loop may carry it back to a comparison.
+    if (machine.knowledge.classObjects.insert(className).second && machine.listsClassObjects) machine.knowledge.learn();
     const Value number = machine.build().integer(machine.knowledge.strings.intern(className));
     return Machine::reference({.kind = Kind::ClassObject, .parts = {machine.primitive(number)}});
 }

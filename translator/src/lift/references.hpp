@@ -13,6 +13,8 @@ Value lookUp(Machine& machine, int memory, Value index);
 
 /// Gives `operand` without its null. The exception has the JVM's message for the current instruction, unless given.
 Operand requireNonNull(Machine& machine, Operand operand, const MakeRecipe& exception = {});
+/// Nobody else can see an object that the item made, so its lock needs no code. Any other is refused.
+void lock(Machine& machine, const Operand& object);
 Value areSameObject(Machine& machine, const Operand& a, const Operand& b);
 
 /// Empty for null.

@@ -111,6 +111,7 @@ void noteFieldRead(Machine& machine, const classfile::Member& field, const Opera
         return holder != nullptr && std::ranges::count(holder->referents, kind, &Referent::kind) > 0;
     };
     const bool isFixed = holder == nullptr || isHeld(Referent::Kind::Fixed);
+    machine.shared.reads += field.is(classfile::kVolatile) ? 1 : 0;
     if (machine.active.loops.empty() || !(isFixed || isHeld(Referent::Kind::Heap))) return;
     const Poll* earlier = holder == nullptr ? nullptr : pollOf(machine, *holder);
     if (earlier == nullptr && !field.is(classfile::kVolatile)) return;
@@ -137,6 +138,7 @@ void noteAtomic(Machine& machine, AtomicKind kind, const Referent& target, Value
         machine.shared.atomicUses.insert({useOf(machine, kind), path});
         if (kind != AtomicKind::Get) machine.shared.updatedAtomics.insert(path);
     }
+    machine.shared.reads += ir::onlyMovesBits(kind) ? 1 : 0;
     if (machine.active.loops.empty()) return;
     PollingLoop& loop = machine.active.loops.back();
     const std::string name = "the atomic " + machine.host.text(paths[0]);

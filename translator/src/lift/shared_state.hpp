@@ -36,6 +36,7 @@ struct SharedState {
     std::vector<std::pair<Poll, std::vector<JavaFrame>>> waits;
     std::set<AtomicUse> atomicUses;
     std::set<PathId> updatedAtomics;
+    int reads = 0;  ///< Of volatile fields and atomics, in loops or not.
 };
 
 void enterLoop(Machine& machine, Value region);

@@ -36,6 +36,7 @@ std::string inputName(const KernelInterface& kernel, const Input& input) {
     case Input::Kind::IsNull: return name + ".isNull";
     case Input::Kind::FirstElement: return name + ".first";
     case Input::Kind::Handle: return name + ".handle";
+    case Input::Kind::FirstPass: return "first.pass";
     default: return name;
     }
 }
@@ -80,7 +81,9 @@ public:
             const ir::Node& node = kernel_[value];
             const bool ordersBuffers = interface_.hasBarriers || (node.immediate & ir::kGlobalFence) != 0;
             mayFail_ = mayFail_ || ir::mayFail(node.op) || node.op == Op::Report;
-            sharesWrites_ = sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || node.op == Op::Atomic ||
+            const bool isUsersAtomic =
+                node.op == Op::Atomic && module.memories[node.memory].buffer.kind != Buffer::Kind::HandOverMarks;
+            sharesWrites_ = sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || isUsersAtomic ||
                             node.op == Op::Print;
         });
     }
@@ -173,16 +176,30 @@ private:
         }
     }
 
+    /// Only a failure or hand-over in an earlier pass counts, so that all items of a group decide alike.
+    [[nodiscard]] std::string endedInEarlierPass() const {
+        std::vector<std::string> tests;
+        const auto test = [&](std::string_view record, int passPlusOne) {
+            tests.push_back(fmt::format("(pass_id > 0 && (uint)({}[{}] - 1) < (uint)pass_id)", record, passPlusOne));
+        };
+        if (mayFail_) test("failure_record", 1);
+        for (std::size_t index = 0; index < bufferNames_.size(); ++index) {
+            if (interface_.buffers[index].kind == Buffer::Kind::HandOverRecord)
+                test(bufferNames_[index], HandOvers::kPassPlusOne);
+        }
+        return fmt::format("{}", fmt::join(tests, " || "));
+    }
+
     /// Decides whether a work item runs at all. Barriers are never returned past.
     [[nodiscard]] std::string start(BarrierStyle style) const {
         std::vector<std::string_view> reasons;
         if (symbols_.target.barriersMustNotBeSkipped && interface_.usesGroup) reasons.push_back(kNeverInGroup);
-        // Only a failure in an earlier pass counts, so that all items of a group decide alike.
-        if (mayFail_) reasons.emplace_back("(pass_id > 0 && (uint)(failure_record[1] - 1) < (uint)pass_id)");
+        const std::string ended = endedInEarlierPass();
+        if (!ended.empty()) reasons.emplace_back(ended);
         const std::string staysOut = fmt::format("{}", fmt::join(reasons, " || "));
         switch (style) {
         case BarrierStyle::Unskipped:
-            return mayFail_ ? fmt::format("    int skip_to = {};\n", reasons.back()) : "    int skip_to = 0;\n";
+            return fmt::format("    int skip_to = {};\n", ended.empty() ? "0" : ended);
         case BarrierStyle::Rendezvous:
             return fmt::format("    {}int resume_at = {}0;\n",
                                symbols_.target.hasVolatileResumePoint ? "volatile " : "",

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/blame.hpp"
 #include "support/text.hpp"
 
 namespace bytelift {
@@ -15,16 +16,6 @@ void appendUtf8(std::string& text, unsigned code) {
     text += static_cast<char>((lead | code >> (6 * continuations)) & 0xFF);
     for (int left = continuations - 1; left >= 0; --left)
         text += static_cast<char>(0x80 | ((code >> (6 * left)) & 0x3F));
-}
-
-bool isPlumbing(const JavaFrame& frame) {
-    return frame.className.starts_with("dev/bytelift/internal/") ||
-           frame.className.find("$$Lambda") != std::string::npos;
-}
-
-bool isInJdk(const JavaFrame& frame) {
-    return frame.className.starts_with("java/") || frame.className.starts_with("jdk/") ||
-           frame.className.starts_with("sun/");
 }
 
 std::string place(const JavaFrame& frame) {
@@ -55,11 +46,15 @@ std::string render(const Diagnostic& diagnostic) {
     if (!std::ranges::all_of(stack, isPlumbing)) std::erase_if(stack, isPlumbing);
     std::string text;
     if (!stack.empty()) {
-        const auto own = std::ranges::find_if_not(stack, isInJdk);
-        const JavaFrame& blamed = own == stack.end() ? stack[0] : *own;
+        const JavaFrame& blamed = stack[usersFrame(stack)];
         text = (blamed.file.empty() ? printable(dotted(blamed.className)) : place(blamed)) + ": ";
     }
-    text += "error: " + printable(diagnostic.reason);
+    text += "error: ";
+    if (const JavaFrame* call = libraryCall(stack)) {
+        const std::string owner = printable(simpleName(call->className));
+        text += call->method == "<init>" ? fmt::format("in new {}(): ", owner) : fmt::format("in {}.{}(): ", owner, printable(call->method));
+    }
+    text += printable(diagnostic.reason);
     for (std::size_t at = 0; at < stack.size(); ++at) {
         if (at < kFramesAtEachEnd || at + kFramesAtEachEnd >= stack.size()) {
             text += fmt::format("\n    {} {}.{}({})", at == 0 ? "in" : "called from",

@@ -39,6 +39,7 @@ struct HostPath {
         Receiver,  ///< The object whose entry method runs.
         Argument,  ///< A parameter of the entry method. Only the command translates such entries.
         Static,    ///< `owner.name`. With a descriptor that starts with "()", the result of that static method.
+                   ///< With the name "class", the Class of `owner`.
         Field,     ///< The field `owner.name` of `parent`.
         Pooled,    ///< The object at the fixed path `parent`, entered in the heap.
         Element,   ///< Every element of the reference arrays at the heap path `parent`.
@@ -73,6 +74,7 @@ struct Input {
         /// For the array at the Pooled path `path`: the first element's handle if the others count up from it, else 0.
         FirstElement,
         View,  ///< A fact about the buffer or segment at `path`. `dimension` says which, for Bytelift's own use.
+        FirstPass,  ///< What to add to the pass, when a launch goes on after a hand-over. See HandOvers.
     };
     Kind kind = Kind::Value;
     PathId path = kNoPath;
@@ -120,6 +122,9 @@ struct Recipe {
         Call,     ///< `owner.text` with `descriptor`. "<init>" constructs; an instance method's receiver is parts[0].
         Choice,   ///< parts[1 + parts[0]].
         BadCast,  ///< The ClassCastException for casting an instance of the class named by parts[0] to `owner`.
+        /// An `owner` that an item has made, with no constructor run. parts[0] is its identity within that item. The
+        /// rest are its fields, which `text` names as "a/B.x;a/B.y".
+        Object,
     };
     Kind kind = Kind::Null;
     Primitive type = Primitive::Int;

@@ -9,6 +9,7 @@
 
 #include "bytelift/interface/host.hpp"
 #include "bytelift/interface/ranges.hpp"
+#include "bytelift/translator/diagnostic.hpp"
 
 namespace bytelift {
 
@@ -37,6 +38,11 @@ struct Buffer {
         Elements,     ///< The handles of the elements of the reference arrays that an Element path looks into.
         PrintLog,     ///< See PrintLog.
         Result,       ///< By work item: what the entry method returned. Only the command translates such entries.
+        HandOverRecord,  ///< See HandOvers.
+        HandOverMarks,
+        /// Indexed like Elements and zeroed: operand number `field` of KernelInterface::storedObject. Operand 0 is the
+        /// number plus one of the item that has stored a reference in that element.
+        StoredObjects,
     };
     enum class Space : std::uint8_t {
         Global,
@@ -88,6 +94,20 @@ struct FailureRecord {
 /// the host fills the rest with -1 beforehand.
 struct PrintLog {
     static constexpr int kLength = 1 << 18;
+};
+
+/// An item that reaches code with no translation before it has had any effect stops there, and the host must run it.
+/// It sets the bit of its number, with x counting fastest, in the ints of the marks, and fills in the record. Later
+/// passes then do nothing. Both buffers must start zeroed.
+struct HandOvers {
+    static constexpr int kPassPlusOne = 0;
+    static constexpr int kPoint = 1;  ///< An index into KernelInterface::handOverPoints.
+};
+
+/// Code with no translation that follows an effect. A launch may only run if `reached` is empty.
+struct Gap {
+    Diagnostic reason;
+    RangeId reached = -1;
 };
 
 struct DeviceNeeds {
@@ -197,6 +217,10 @@ struct KernelInterface {
     std::int64_t privateBytes = 0;
     std::shared_ptr<const Compiler> compiler;  ///< For Bytelift's own use.
     std::vector<AtomicUse> atomicUses;
+    /// Both are empty unless the request allowed hand-overs.
+    std::vector<Diagnostic> handOverPoints;
+    std::vector<Gap> gaps;
+    Recipe storedObject;  ///< What the host puts in an element of its arrays that the kernel has assigned.
 
     /// Whether a windowed variant has no room for an argument for each window, and takes one global buffer of them.
     [[nodiscard]] bool packsWindows() const { return arguments.size() + buffers.size() > kMostArguments; }

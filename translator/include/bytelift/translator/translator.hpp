@@ -25,6 +25,9 @@ struct TranslationRequest {
     bool unchecked = false;     ///< As if the class had @Unchecked.
     /// If set, receives the IR as text after lifting and after each pass.
     std::function<void(std::string_view stage, const std::string& ir)> onStage;
+    /// The caller heeds the interface's hand-over points and gaps, so code that only some items reach may lack a
+    /// translation.
+    bool allowsHandOvers = false;
 };
 
 /// An optimised kernel. Immutable, so any thread may use it.

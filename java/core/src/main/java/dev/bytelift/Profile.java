@@ -35,4 +35,9 @@ public interface Profile {
 
     /** {@return whether Bytelift is still looking for a faster way to run launches like this one} */
     boolean isTuning();
+
+    /** {@return how many work items reached code that the device cannot run, and so ran on JVM threads} */
+    default long handedOverItems() {
+        return 0;
+    }
 }

@@ -16,7 +16,7 @@ final class Access {
     private final int id;
     private final String name;
     private final Class<?> owner;
-    /** At most one of these two is set. Neither is for a String's characters. */
+    /** At most one of these two is set. Neither is for a String's characters or a class literal. */
     private final Field field;
     private final Method method;
     /** Null for a reference. */
@@ -38,13 +38,14 @@ final class Access {
         boolean isMember = kind == HostPath.Kind.STATIC || kind == HostPath.Kind.FIELD
                 || kind == HostPath.Kind.ANY_FIELD;
         owner = isMember ? classes.require(path.owner()) : null;
-        if (kind == HostPath.Kind.STATIC) {
+        boolean isClassLiteral = kind == HostPath.Kind.STATIC && name.equals("class");
+        if (kind == HostPath.Kind.STATIC && !isClassLiteral) {
             Initialisers.run(owner);
         }
         boolean isCall = isMember && path.descriptor().startsWith("()");
         boolean isCharacters = owner == String.class && name.equals("chars");
         method = isCall ? staticMethod(owner, name) : null;
-        field = isMember && !isCall && !isCharacters ? field(owner, name) : null;
+        field = isMember && !isCall && !isCharacters && !isClassLiteral ? field(owner, name) : null;
         if (field != null) {
             primitive = Primitive.of(field.getType());
         } else {
@@ -136,7 +137,10 @@ final class Access {
         if (field != null) {
             return field.get(holder);
         }
-        return method == null ? ((String) holder).toCharArray() : method.invoke(null);
+        if (method != null) {
+            return method.invoke(null);
+        }
+        return kind == HostPath.Kind.STATIC ? owner : ((String) holder).toCharArray();
     }
 
     long bits(Object holder) throws ReflectiveOperationException {

@@ -29,7 +29,9 @@ final class Facts {
     }
 
     Program translate(String entry, boolean fastMath, boolean unchecked) throws Untranslatable {
-        long handle = NativeHost.translate(names.nameOf(receiver.getClass()), entry, fastMath, unchecked, this);
+        // The JVM could not take over an item of an algorithm, whose working space exists only on the device.
+        long handle = NativeHost.translate(names.nameOf(receiver.getClass()), entry, fastMath, unchecked,
+                !(receiver instanceof SizeAgnostic), this);
         Program program = new Program(handle, names);
         names.checkUnambiguous();
         return program;

@@ -196,6 +196,10 @@ final class Heap {
         return reaches[path].longest;
     }
 
+    int elementCount() {
+        return elementCount;
+    }
+
     int[] elements() {
         return Arrays.copyOf(elements, elementCount);
     }

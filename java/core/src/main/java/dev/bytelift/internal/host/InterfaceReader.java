@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -35,7 +36,7 @@ final class InterfaceReader {
 
     private KernelInterface kernelInterface() throws IOException {
         return new KernelInterface(text(), paths(), inputs(), assumptions(), buffers(), texts(), texts(), sites(),
-                sites(), atomicUses());
+                sites(), atomicUses(), diagnostics(), diagnostics(), in.readBoolean(), recipe());
     }
 
     private List<HostPath> paths() throws IOException {
@@ -90,6 +91,14 @@ final class InterfaceReader {
             uses.add(new AtomicUse(AtomicUse.Kind.values()[in.readByte()], in.readInt()));
         }
         return uses;
+    }
+
+    private List<String> diagnostics() throws IOException {
+        List<String> diagnostics = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            diagnostics.add(new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8));
+        }
+        return diagnostics;
     }
 
     private List<Frame> frames() throws IOException {

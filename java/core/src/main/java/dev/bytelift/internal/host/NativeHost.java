@@ -1,6 +1,7 @@
 package dev.bytelift.internal.host;
 
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 
 /** The translator, and what only native code can ask of the JVM. The native library must be loaded. */
@@ -9,8 +10,8 @@ final class NativeHost {
     }
 
     /** Returns a new {@code bytelift::Translation}. It calls back into {@code facts} on this thread. */
-    static native long translate(String className, String entry, boolean fastMath, boolean unchecked, Facts facts)
-            throws Untranslatable;
+    static native long translate(String className, String entry, boolean fastMath, boolean unchecked,
+            boolean allowsHandOvers, Facts facts) throws Untranslatable;
 
     static native byte[] encodedInterface(long translation);
 
@@ -18,6 +19,12 @@ final class NativeHost {
 
     /** Turns off the access checks of {@code member}, whatever module it belongs to. */
     static native void open(AccessibleObject member);
+
+    /** Returns an instance on which no constructor has run. */
+    static native Object allocate(Class<?> type);
+
+    /** Also sets the fields of a record, which reflection does not. {@code type} starts the field's descriptor. */
+    static native void initializeField(Object object, Field field, char type, long bits, Object reference);
 
     /** True also if the JVM will not tell. */
     static native boolean isInitialized(Class<?> type);

@@ -28,9 +28,11 @@ public final class Program {
     /** By buffer: whether it is the inside of atomic arrays that the kernel updates, and so travels as a copy. */
     private final boolean[] isAtomic;
     private final boolean writesFields;
+    private final boolean storesObjects;
     private final boolean hasHeap;
-    /** Set once another thread's update of an atomic has clashed with a launch. */
-    private volatile Untranslatable contention;
+    private final UntranslatedCode untranslated;
+    /** Set once a launch has shown that the kernel is better off on JVM threads. */
+    private volatile Untranslatable retirement;
     private volatile Object attachment;
     /** Weak, because a program outlives the data of its launches. */
     private volatile WeakReference<Heap> lastHeap = new WeakReference<>(null);
@@ -54,6 +56,8 @@ public final class Program {
         assumptions = new Assumptions(kernel, paths, names);
         buffers = kernel.buffers().toArray(new Buffer[0]);
         storage = new Storage(buffers);
+        untranslated = kernel.handOverPoints().isEmpty() && kernel.gaps().isEmpty()
+                ? null : new UntranslatedCode(kernel);
         tables = new Table[buffers.length];
         isTransient = new boolean[buffers.length];
         isHidden = new boolean[buffers.length];
@@ -61,23 +65,27 @@ public final class Program {
         Class<?>[] heapClasses = names.requireAll(kernel.heapClasses());
         boolean hasDirect = false;
         boolean writesTable = false;
+        boolean hasStoredObjects = false;
         for (int index = 0; index < buffers.length; index++) {
             Buffer buffer = buffers[index];
             if (Table.isTable(buffer)) {
                 tables[index] = new Table(buffer, paths, heapClasses, names);
                 writesTable |= buffer.mayWrite();
             }
-            isHidden[index] = buffer.paths().length > 0;
+            isHidden[index] = buffer.paths().length > 0 || buffer.kind() == Buffer.Kind.HAND_OVER_MARKS;
             for (int path : buffer.paths()) {
                 isHidden[index] &= paths[path].isHiddenArray();
                 isAtomic[index] |= buffer.mayWrite() && paths[path].isAtomicArray();
             }
             writesTable |= isAtomic[index];
             isTransient[index] = tables[index] != null || isAtomic[index] || buffer.kind() == Buffer.Kind.PRINT_LOG
+                    || buffer.kind() == Buffer.Kind.HAND_OVER_RECORD || buffer.kind() == Buffer.Kind.STORED_OBJECTS
                     || buffer.kind() == Buffer.Kind.ARRAY && paths[buffer.paths()[0]].isComputed();
+            hasStoredObjects |= buffer.kind() == Buffer.Kind.STORED_OBJECTS;
             hasDirect |= buffer.kind() == Buffer.Kind.DIRECT;
         }
         hasViews = hasDirect;
+        storesObjects = hasStoredObjects;
         writesFields = writesTable;
     }
 
@@ -118,6 +126,16 @@ public final class Program {
      */
     public boolean writesFields() {
         return writesFields;
+    }
+
+    /** Null if all of the kernel's code has a translation. */
+    public UntranslatedCode untranslated() {
+        return untranslated;
+    }
+
+    /** Sends later launches to JVM threads, with one warning. */
+    public void retire(String diagnostic) {
+        retirement = new Untranslatable(diagnostic);
     }
 
     /** The launch path's own state for this program, or null. */
@@ -177,8 +195,8 @@ public final class Program {
         if (hasViews) {
             assumptions.updateStarts(snapshot, inputs);
         }
-        if (contention != null && Settings.fallback()) {
-            throw contention;
+        if (retirement != null && Settings.fallback()) {
+            throw retirement;
         }
         WriteBack[] sent = writesFields ? new WriteBack[tables.length] : null;
         boolean[] isReused = scope == null ? null : new boolean[tables.length];
@@ -198,6 +216,8 @@ public final class Program {
                 }
             } else if (buffers[index].kind() == Buffer.Kind.PRINT_LOG) {
                 contents[index] = PrintLog.empty();
+            } else if (buffers[index].kind() == Buffer.Kind.STORED_OBJECTS) {
+                contents[index] = buffers[index].element().newArray(snapshot.heap().elementCount());
             }
         }
         // Last, because the tables are made from the arrays themselves.
@@ -247,12 +267,15 @@ public final class Program {
                 PrintLog.print((int[]) received[index], this, snapshot);
             }
         }
+        if (storesObjects) {
+            new StoredObjects(this, snapshot, received).assign();
+        }
         if (atomics == null || atomics.conflict() == null) {
             return null;
         }
         String cause = "another thread changed " + atomics.conflict() + " while " + name() + " used its value";
         String help = "\nhelp: give the kernel an atomic of its own, or only add to it and ignore the result";
-        contention = new Untranslatable("error: " + cause + ", which a device cannot see" + help);
+        retire("error: " + cause + ", which a device cannot see" + help);
         return new DeviceException(cause + " on a device. The launch's results rest on the old value, and its own"
                 + " updates of that atomic were dropped." + help);
     }

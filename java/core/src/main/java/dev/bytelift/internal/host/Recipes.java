@@ -21,8 +21,15 @@ final class Recipes {
     private final ClassNames names;
     private final Snapshot snapshot;
     private final long[] operands;
+    /** Null except for what the kernel has stored in the host's arrays. */
+    private final StoredObjects made;
 
     Recipes(ClassNames names, Snapshot snapshot, long[] operands) {
+        this(names, snapshot, operands, null);
+    }
+
+    Recipes(ClassNames names, Snapshot snapshot, long[] operands, StoredObjects made) {
+        this.made = made;
         this.names = names;
         this.snapshot = snapshot;
         this.operands = operands;
@@ -69,6 +76,7 @@ final class Recipes {
             case CALL -> call(recipe);
             case CHOICE -> evaluate(chosen(recipe));
             case BAD_CAST -> badCast(String.valueOf(evaluate(recipe.parts().get(0))), recipe.owner());
+            case OBJECT -> made.objectFor(recipe, this);
         };
     }
 
@@ -169,7 +177,7 @@ final class Recipes {
         return new ClassCastException(CastMessage.of(actual, wanted));
     }
 
-    private Class<?> load(String name) throws ClassNotFoundException {
+    Class<?> load(String name) throws ClassNotFoundException {
         Class<?> type = names.find(name);
         if (type == null) {
             throw new ClassNotFoundException(name);

@@ -124,6 +124,7 @@ final class Snapshot {
             case HANDLE -> heap().handleOf(holder(path));
             case FIRST_ELEMENT -> heap().firstOfRun(heap().handleOf(holder(path)));
             case VIEW -> answer(path, input.dimension());
+            case FIRST_PASS -> 0;
         };
     }
 

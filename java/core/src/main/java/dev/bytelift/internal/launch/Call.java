@@ -2,6 +2,7 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
 import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.host.UntranslatedCode;
 import dev.bytelift.internal.scheduler.Uses;
 
 /** A native kernel with the values of one launch. The defaults are those of code that knows no Java objects. */
@@ -45,6 +46,11 @@ interface Call {
 
     /** Null for code that was not translated. */
     default NativeKernel translation() {
+        return null;
+    }
+
+    /** Null if there is none. */
+    default UntranslatedCode untranslated() {
         return null;
     }
 

@@ -19,9 +19,13 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     private Call call;
     private LaunchArrays arrays;
     private Turn turn;
+    /** Null for a captured launch. */
     private Progress progress;
     private long translateNanos;
     private long captured;
+    private HandOverLog log;
+    private int firstPass;
+    private int[] localSize;
 
     DeviceLaunch(Engine engine, Request request) {
         this.engine = engine;
@@ -30,8 +34,9 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     }
 
     /** Runs or queues the launch, and throws the kernel's exception if it has one. */
-    void run() throws Refusal {
-        progress = engine.newProgress();
+    void run(Progress observer) throws Refusal {
+        progress = observer;
+        firstPass = observer.firstPass();
         try {
             takeTurn(false);
             try {
@@ -47,9 +52,21 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
         if (result.completedPasses() < request.passes()) {
             progress.throwIfInterrupted();
         }
+        log = log != null && log.collect() ? log : null;
+        localSize = log == null ? null : result.localSize();
         if (watch == null) {
             workspace.giveBack(arrays.table());
         }
+    }
+
+    /** After {@link #run}: the items that are left to the JVM, or null. */
+    HandOverLog handedOver() {
+        return log;
+    }
+
+    /** Only for a launch that has handed items over. */
+    int localSize(int dimension) {
+        return localSize[dimension];
     }
 
     /** For a launch that is not captured and has no fields to order. Any thread may ask. */
@@ -126,6 +143,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     }
 
     void throwFailure() {
+        result.countPassesFrom(firstPass);
         Throwable failure = call.failure(result);
         if (failure != null) {
             throw Throwables.rethrow(failure);
@@ -181,6 +199,15 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
         Call bound = request.receiver() instanceof HandWritten code
                 ? code : TranslatedCall.of(request.receiver(), request.entry());
         translateNanos += bound.translateNanos();
+        if (bound.untranslated() != null && progress == null) {
+            throw new Refusal("JVM threads cannot capture the inputs of the items that they may have to run");
+        }
+        if (bound.untranslated() != null && bound.untranslated().handsOver()) {
+            log = log == null ? new HandOverLog(request.range(), firstPass) : log;
+            log.attachTo((TranslatedCall) bound);
+        } else if (firstPass > 0) {
+            throw new Refusal("the kernel has changed between two passes", () -> false);
+        }
         return bound;
     }
 
@@ -242,6 +269,6 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
             watch.finish(result.report(request.device(), translateNanos));
         }
         engine.record(request.device(), result, translateNanos, call.translation());
-        engine.setCompletedPasses(result.completedPasses());
+        engine.setCompletedPasses(firstPass + result.completedPasses());
     }
 }

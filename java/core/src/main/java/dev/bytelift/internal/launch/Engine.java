@@ -270,6 +270,12 @@ public final class Engine {
         downloadedBytes += result.totalDownloadedBytes();
     }
 
+    synchronized void recordHandedOver(long items) {
+        if (owner != Owner.CALL) {
+            lastReport = lastResult.report(lastDevice, lastTranslateNanos).withHandedOver(items);
+        }
+    }
+
     private synchronized void recordWithoutDevice(LaunchReport report) {
         if (owner != Owner.CALL) {
             lastReport = report;
@@ -316,7 +322,7 @@ public final class Engine {
             return AsyncLaunch.start(this, request);
         } catch (Refusal refusal) {
             // Inputs that the device has no room for cannot be captured, but they may pass through it in slices.
-            // Memory that is confined to this thread must also be used here.
+            // Memory that is confined to this thread must also be used here, as must a kernel that may need the JVM.
             return runNow(request);
         }
     }
@@ -339,7 +345,12 @@ public final class Engine {
         } else if (request.device() == Device.jvm()) {
             runOnJvm(request);
         } else {
-            new DeviceLaunch(this, request).run();
+            Progress progress = newProgress();
+            DeviceLaunch launch = new DeviceLaunch(this, request);
+            launch.run(progress);
+            if (launch.handedOver() != null) {
+                new HandOver(this, request, progress).finish(launch);
+            }
         }
     }
 
@@ -371,7 +382,7 @@ public final class Engine {
     private static LaunchReport reportWithoutDevice(Request request, long kernelNanos) {
         Range range = request.range();
         return new LaunchReport(request.device(), range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2),
-                0, 0, 0, kernelNanos, 0, NO_TRANSFERS, false);
+                0, 0, 0, kernelNanos, 0, NO_TRANSFERS, false, 0);
     }
 
     /** Its result is null unless it is asynchronous. */

@@ -7,10 +7,15 @@ import dev.bytelift.Transfers;
 /** The profile of one launch. */
 public record LaunchReport(Device device, int localWidth, int localHeight, int localDepth, long translateNanos,
         long buildNanos, long uploadNanos, long kernelNanos, long downloadNanos, Transfers transfers,
-        boolean isTuning) implements Profile {
+        boolean isTuning, long handedOverItems) implements Profile {
     LaunchReport withKernelNanos(long nanos) {
         return new LaunchReport(device, localWidth, localHeight, localDepth, translateNanos, buildNanos, uploadNanos,
-                nanos, downloadNanos, transfers, isTuning);
+                nanos, downloadNanos, transfers, isTuning, handedOverItems);
+    }
+
+    LaunchReport withHandedOver(long items) {
+        return new LaunchReport(device, localWidth, localHeight, localDepth, translateNanos, buildNanos, uploadNanos,
+                kernelNanos, downloadNanos, transfers, isTuning, items);
     }
 
     @Override

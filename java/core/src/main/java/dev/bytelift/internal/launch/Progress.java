@@ -18,6 +18,7 @@ final class Progress implements PassControl {
     private volatile boolean cancelled;
     private volatile boolean wasInterrupted;
     private int begunPasses;
+    private int firstPass;
 
     /** {@code caller} is the thread whose interrupt stops the launch, or null. */
     Progress(Engine engine, Thread caller) {
@@ -25,6 +26,15 @@ final class Progress implements PassControl {
         this.caller = caller;
         cancellationsAtStart = engine.cancellations();
         graceNanos = caller != null && caller.isInterrupted() ? GRACE_NANOS_IF_INTERRUPTED_BEFORE : GRACE_NANOS;
+    }
+
+    /** For a device that counts from 0 again after a hand-over. */
+    void startAt(int pass) {
+        firstPass = pass;
+    }
+
+    int firstPass() {
+        return firstPass;
     }
 
     void cancel() {
@@ -37,7 +47,7 @@ final class Progress implements PassControl {
 
     /** Returns whether to go on with the next pass. Native code calls this. */
     boolean passesDone(int completed) {
-        engine.setCompletedPasses(completed);
+        engine.setCompletedPasses(firstPass + completed);
         return !isCancelled() && !mustStop();
     }
 

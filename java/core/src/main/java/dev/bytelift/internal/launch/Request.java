@@ -156,6 +156,16 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             return (int) values[COMPLETED_PASSES];
         }
 
+        int[] localSize() {
+            return new int[] {(int) values[LOCAL_SIZE], (int) values[LOCAL_SIZE + 1], (int) values[LOCAL_SIZE + 2]};
+        }
+
+        void countPassesFrom(int firstPass) {
+            if (failure != null) {
+                failure[FAILED_PASS] += firstPass;
+            }
+        }
+
         boolean built() {
             return values[BUILT] != 0;
         }
@@ -164,7 +174,7 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             return new LaunchReport(device, (int) values[LOCAL_SIZE], (int) values[LOCAL_SIZE + 1],
                     (int) values[LOCAL_SIZE + 2], translateNanos, values[NANOS], values[NANOS + 1], values[NANOS + 2],
                     values[NANOS + 3], new Transfers(totalUploadedBytes(), totalDownloadedBytes()),
-                    values[IS_TUNING] != 0);
+                    values[IS_TUNING] != 0, 0);
         }
 
         /** The kernel's exception, or null. */

@@ -5,6 +5,7 @@ import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.Binding;
 import dev.bytelift.internal.host.Entry;
 import dev.bytelift.internal.host.Untranslatable;
+import dev.bytelift.internal.host.UntranslatedCode;
 import dev.bytelift.internal.scheduler.Uses;
 
 /** A call of a kernel that was written in Java. */
@@ -69,7 +70,16 @@ record TranslatedCall(Binding binding, NativeKernel translation) implements Call
     }
 
     @Override
+    public UntranslatedCode untranslated() {
+        return binding.program().untranslated();
+    }
+
+    @Override
     public Refusal refusal(Device device, Refusal reason) {
+        Untranslatable gap = untranslated() == null ? null : untranslated().gapCalled(reason.getMessage());
+        if (gap != null) {
+            return new Refusal(gap);
+        }
         translation.dump(device, -1);
         return translation.refusal(device, reason);
     }

@@ -16,6 +16,10 @@ public final class JvmLauncher {
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
     private static final ThreadPoolExecutor POOL = newPool(Math.max(1, PROCESSORS - 1));
 
+    /** {@code marks} is null for all items. */
+    private record Work(int firstPass, int endPass, int[] marks) {
+    }
+
     private JvmLauncher() {
     }
 
@@ -28,24 +32,37 @@ public final class JvmLauncher {
      */
     public static void run(Object receiver, String method, int[] globalSize, int[] localSize, int passes,
             PassControl control) {
-        run(receiver, method, new Grid(globalSize, localSize), passes, control, PROCESSORS);
+        runFrom(receiver, method, globalSize, localSize, 0, passes, control);
+    }
+
+    /** Like {@link #run}, but leaves out the passes before {@code firstPass}. */
+    public static void runFrom(Object receiver, String method, int[] globalSize, int[] localSize, int firstPass,
+            int passes, PassControl control) {
+        run(receiver, method, new Grid(globalSize, localSize), new Work(firstPass, passes, null), control, PROCESSORS);
+    }
+
+    /** Like {@link #run}, but runs one pass, and only the items whose bits are set. Dimension 0 counts fastest. */
+    public static void runMarked(Object receiver, String method, int[] globalSize, int[] localSize, int pass,
+            int[] marks, PassControl control) {
+        run(receiver, method, new Grid(globalSize, localSize), new Work(pass, pass + 1, marks), control, PROCESSORS);
     }
 
     /** Like {@link #run}, but runs the groups in order on the calling thread. */
     public static void runInOrder(Object receiver, String method, int[] globalSize, int[] localSize, int passes,
             PassControl control) {
-        run(receiver, method, new Grid(globalSize, localSize), passes, control, 1);
+        run(receiver, method, new Grid(globalSize, localSize), new Work(0, passes, null), control, 1);
     }
 
-    private static void run(Object receiver, String method, Grid grid, int passes, PassControl control,
+    private static void run(Object receiver, String method, Grid grid, Work work, PassControl control,
             int maxThreads) {
         try (Seating seating = new Seating(receiver, method)) {
             ItemLoop loop = ItemLoop.of(receiver, method, seating.resetsFields());
+            loop = work.marks() == null ? loop : new MarkedItems(loop, work.marks());
             int threads = (int) Math.max(1, Math.min(maxThreads, grid.groupCount()));
             if (threads > 1 && (!seating.isParallel() || isInStaticInitialiser())) {
                 threads = 1;
             }
-            for (int id = 0; id < passes && (control == null || control.beginPass(id)); id++) {
+            for (int id = work.firstPass(); id < work.endPass() && (control == null || control.beginPass(id)); id++) {
                 Pass pass = new Pass(grid, id, loop, seating, threads, control);
                 runWithHelpers(pass, threads - 1);
                 pass.throwFailure();

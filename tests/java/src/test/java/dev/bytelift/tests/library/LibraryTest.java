@@ -31,7 +31,8 @@ class LibraryTest {
     private static final double[] SPECIAL = {0.0, -0.0, Double.NaN, Double.POSITIVE_INFINITY,
         Double.NEGATIVE_INFINITY, Double.MAX_VALUE, Double.MIN_VALUE, Double.MIN_NORMAL, Float.MAX_VALUE,
         Float.MIN_VALUE, Float.MIN_NORMAL, 65520, 0.49999999999999994, 0.49999997f};
-    private static final int[] CODE_POINTS = {'a', 'b', 0, 0xe9, 0xd83d, 0xde00, 0x1f600, 0x10061};
+    private static final int[] CODE_POINTS = {'a', 'b', 0, 0xe9, 0xd83d, 0xde00, 0x1f600, 0x10061, 'A', ' ', 0xc9,
+        0x130, 0x10400, 0x10428};
 
     private final Random random = new Random(1);
 
@@ -107,7 +108,9 @@ class LibraryTest {
                 // JDKs disagree on which fault wins when a null array meets a negative length.
                 arguments[i] = isHuge ? Integer.MAX_VALUE : random.nextInt(7) - (arguments[0] == null ? 0 : 1);
             } else if (types[0] == String.class) {
-                arguments[i] = types[i] == int.class ? CODE_POINTS[random.nextInt(CODE_POINTS.length)] : text(random);
+                int number = random.nextBoolean() ? CODE_POINTS[random.nextInt(CODE_POINTS.length)]
+                        : random.nextInt(8) - 2;
+                arguments[i] = types[i] == int.class ? number : text(random);
             } else {
                 arguments[i] = value(types[i], random);
             }

@@ -1,0 +1,199 @@
+#include "lift/exceptions.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "lift/allocation.hpp"
+#include "lift/recipes.hpp"
+#include "lift/references.hpp"
+#include "support/reversed.hpp"
+#include "support/text.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Kind = Referent::Kind;
+
+/// Where an exception goes. Without a frame, out of the subroutine.
+struct Catcher {
+    Join* join = nullptr;
+    const Frame* frame = nullptr;
+    const BasicBlock* block = nullptr;
+};
+
+bool isWholeHierarchyKnown(Machine& machine, const std::string& className) {
+    return std::ranges::count(machine.classes.superclasses(className), kThrowable) > 0;
+}
+
+/// An empty `thrown` is a class that only the host will know.
+bool catches(Machine& machine, const std::string& caught, const std::string& thrown) {
+    if (caught.empty() || caught == kThrowable || caught == thrown) return true;
+    if (thrown.empty()) {
+        unsupported("the device does not know whether the exception of this call is a " + dotted(caught),
+                    "Test for the condition with an if.");
+    }
+    if (machine.classes.isSubtype(thrown, caught)) return true;
+    if (!isWholeHierarchyKnown(machine, thrown)) classfile::missingClass(machine.classes.superclasses(thrown).back());
+    return false;
+}
+
+std::optional<Catcher> catcherOf(Machine& machine, const std::string& className) {
+    for (auto frame = machine.active.frames.rbegin(); frame != machine.active.frames.rend(); ++frame) {
+        for (const Handler& handler : frame->currentBlock().handlers) {
+            spend(10);
+            if (!catches(machine, handler.caught, className)) continue;
+            const auto join = frame->joins.find(handler.block);
+            if (join == frame->joins.end()) {
+                unsupported("an exception handler in " + frame->method->name + "() comes before the code that it guards",
+                            "Compile it from Java source, without an obfuscator.");
+            }
+            return Catcher{&join->second, &*frame, &frame->flow->blocks[handler.block]};
+        }
+    }
+    return machine.active.escape == nullptr ? std::nullopt : std::optional(Catcher{machine.active.escape});
+}
+
+void jumpTo(Machine& machine, const Catcher& catcher, Operand exception) {
+    exception.producer = -1;
+    if (catcher.frame == nullptr) return machine.leave(*catcher.join, {{}, {{}, exception}, machine.active.cells});
+    std::vector<Operand> locals(catcher.frame->locals.size());
+    for (std::size_t slot = 0; slot < locals.size(); ++slot) {
+        if (catcher.block->isLive[slot]) locals[slot] = catcher.frame->locals[slot];
+    }
+    spend(locals.size());
+    if (catcher.block->dropsException) exception = Machine::reference({});
+    machine.leave(*catcher.join, {std::move(locals), {std::move(exception)}, machine.active.cells});
+}
+
+std::string classRaisedBy(const Recipe& recipe) {
+    if (recipe.kind == Recipe::Kind::BadCast) return "java/lang/ClassCastException";
+    if (recipe.text == "<init>") return recipe.owner;
+    // The others repeat a call that is sure to throw.
+    if (recipe.owner == classfile::kString && recipe.text == "charAt") return "java/lang/StringIndexOutOfBoundsException";
+    if (recipe.owner == classfile::kString || recipe.owner == "java/util/Objects") return "java/lang/NullPointerException";
+    const bool readsBuffer = recipe.owner.starts_with("java/nio/") && recipe.text.starts_with("get");
+    return readsBuffer ? "java/lang/IndexOutOfBoundsException" : "";
+}
+
+std::string textOf(const Recipe& recipe) {
+    std::string text = fmt::format("{} {} {} {} {} {}:{}(", static_cast<int>(recipe.kind), static_cast<int>(recipe.type),
+                                   recipe.index, recipe.owner, recipe.descriptor, recipe.text.size(), recipe.text);
+    for (const Recipe& part : recipe.parts) text += textOf(part);
+    spend(text.size());
+    return text + ")";
+}
+
+Operand exceptionOf(Machine& machine, const Recipe& recipe, const std::vector<Value>& operands) {
+    const DeferredCall call{.resultClass = classRaisedBy(recipe),
+                            .position = machine.position(),
+                            .recipe = machine.knowledge.recipeTexts.intern(textOf(recipe))};
+    machine.knowledge.recipes.try_emplace(call.recipe, recipe);
+    std::vector<Operand> parts;
+    parts.reserve(operands.size());
+    for (const Value operand : operands) parts.push_back(machine.primitive(operand));
+    return defer(machine, call, std::move(parts));
+}
+
+[[noreturn]] void throwAs(Machine& machine, const Referent& thrown, const std::string& className) {
+    if (const std::optional<Catcher> catcher = catcherOf(machine, className)) {
+        jumpTo(machine, *catcher, Machine::reference(thrown));
+        throw DeadEnd{};
+    }
+    std::vector<Value> operands;
+    Recipe recipe = recipeOf(machine, Machine::reference(thrown), "", operands);
+    if (thrown.kind == Kind::Deferred) machine.blame(machine.knowledge.deferredCalls[thrown.id].position);
+    machine.check(machine.build().boolean(false), std::move(recipe), std::move(operands));
+    throw DeadEnd{};
+}
+
+bool hasEffectsSince(Machine& machine, int firstNode) {
+    for (Value value{firstNode}; value.id < machine.build().function().size(); ++value.id) {
+        const ir::Node& node = machine.build()[value];
+        if (node.op == Op::Invoke ||
+            (ir::writesMemory(node.op) && machine.module.memories[node.memory].kind == ir::Memory::Kind::Buffer))
+            return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+bool isInTry(const Machine& machine) {
+    spend(machine.active.frames.size() / 4);
+    return machine.active.escape != nullptr || std::ranges::any_of(machine.active.frames, [](const Frame& frame) {
+               return !frame.currentBlock().handlers.empty();
+           });
+}
+
+bool requireOrCatch(Machine& machine, Value condition, const Recipe& recipe, const std::vector<Value>& operands) {
+    const std::optional<Catcher> catcher = isInTry(machine) ? catcherOf(machine, classRaisedBy(recipe)) : std::nullopt;
+    if (!catcher) return false;
+    ir::Builder& build = machine.build();
+    const Operand exception = exceptionOf(machine, recipe, operands);
+    if (build.truthOf(condition) == false) {
+        jumpTo(machine, *catcher, exception);
+        throw DeadEnd{};
+    }
+    noteDecisive(machine, condition);
+    const Value test = build.open(Op::If, {condition});
+    build.enter(test);
+    build.jump(Op::Break, test);
+    build.leave();
+    build.enter(test);
+    jumpTo(machine, *catcher, exception);
+    build.leave();
+    build.assume(condition, true);
+    return true;
+}
+
+void throwObject(Machine& machine, const Operand& exception) {
+    machine.forEachReferent(exception, [&](const Referent& thrown) -> Operand {
+        if (thrown.kind == Kind::Deferred)
+            throwAs(machine, thrown, machine.knowledge.deferredCalls[thrown.id].resultClass);
+        if (!isInTry(machine)) throwAs(machine, thrown, "");
+        std::vector<Case> cases;
+        for (const std::string& name : classesOf(machine, thrown))
+            cases.push_back({hasClassAmong(machine, thrown, {name}), [&, name]() -> Operand { throwAs(machine, thrown, name); }});
+        return machine.branch(cases);
+    });
+    internalError("a throw was passed over");
+}
+
+Operand constructException(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
+    DeferredCall call = describeCall(machine, constructor, arguments.size());
+    // If it is caught, the host never runs the constructor, and the handler may read what that has set.
+    call.hasFields = isInTry(machine) && !constructor.owner.starts_with("java/");
+    if (!call.hasFields) return defer(machine, call, std::move(arguments));
+    Operand exception = defer(machine, call, arguments);
+    const Held held(machine, exception);
+    const int firstNode = machine.build().function().size();
+    exception.referents[0].parts.push_back(constructOnDevice(machine, constructor, std::move(arguments)));
+    if (hasEffectsSince(machine, firstNode)) {
+        unsupported("the constructor of " + dotted(constructor.owner) + " changes more than the exception",
+                    "Make that change before the throw.");
+    }
+    return exception;
+}
+
+std::optional<Operand> tryExceptionMethod(Machine& machine, const MemberRef& method,
+                                          const std::vector<Operand>& arguments, bool isExact) {
+    if (!isExact || !method.owner.starts_with("java/") || arguments.empty() || !machine.classes.isThrowable(method.owner))
+        return std::nullopt;
+    // The host's copy of the exception gets the message and the cause.
+    if (method.name == "<init>") return Operand{};
+    const Referent* exception = arguments[0].sole(Kind::Deferred);
+    if (exception == nullptr || method.descriptor != "()Ljava/lang/String;") return std::nullopt;
+    // The host's call would be virtual, and this one may come from an override.
+    if (!machine.classes.selectMethod(classesOf(machine, *exception)[0], method).owner.starts_with("java/"))
+        return std::nullopt;
+    if (const DeferredCall& made = machine.knowledge.deferredCalls[exception->id];
+        made.recipe >= 0 && machine.knowledge.recipes.at(made.recipe).kind == Recipe::Kind::Call &&
+        machine.knowledge.recipes.at(made.recipe).text != "<init>")
+        unsupported("the device cannot keep the text of this exception", "Throw the exception itself.");
+    DeferredCall call = describeCall(machine, method, 1);
+    call.mayBeNull = true;
+    return defer(machine, call, arguments);
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,205 @@
+#include "lift/hand_overs.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace bytelift::lift {
+namespace {
+
+using ir::Body;
+using ir::Node;
+
+/// Finds the failure sites that an effect may come before.
+class Effects {
+public:
+    explicit Effects(const Machine& machine) : machine_(machine), summaries_(machine.subroutines.size() + 1) {
+        for (std::vector<Summary> before; before != summaries_;) {
+            before = summaries_;
+            walk(machine.module.kernel, summaries_.back());
+            for (std::size_t at = 0; at < machine.subroutines.size(); ++at) {
+                if (summaries_[at].isCalled) walk(machine.subroutines[at].function, summaries_[at]);
+            }
+        }
+    }
+
+    /// By each site that is reached.
+    [[nodiscard]] const std::map<int, bool>& comeBefore() const { return comeBefore_; }
+    [[nodiscard]] bool someItemActsAndReturns() const { return summaries_.back().acts; }
+    [[nodiscard]] bool hasBarriers() const { return hasBarriers_; }
+
+private:
+    struct Summary {
+        bool isCalled = false;
+        bool isCalledAfterEffect = false;
+        bool acts = false;  ///< On some way to its return.
+        bool operator==(const Summary&) const = default;
+    };
+
+    void walk(const ir::Function& function, Summary& summary) {
+        function_ = &function;
+        summary_ = &summary;
+        actsBeforeJump_.clear();
+        walk(function.body, false);
+    }
+
+    void walk(const Body& body, bool hasActed) {
+        for (const Value value : body) {
+            const Node& node = (*function_)[value];
+            spend(2);
+            if (ir::isRegion(node.op)) {
+                for (const Body& nested : node.bodies) walk(nested, hasActed);
+                if (!hasActed && actsBeforeJump_.contains({Op::Continue, value})) walk(node.bodies[0], true);
+                hasActed = actsBeforeJump_.contains({Op::Break, value});
+            } else if (ir::isJump(node.op)) {
+                if (hasActed) actsBeforeJump_.emplace(node.op, node.owner);
+            } else {
+                hasActed = step(node, hasActed);
+            }
+        }
+    }
+
+    bool step(const Node& node, bool hasActed) {
+        const bool isLate = hasActed || summary_->isCalledAfterEffect;
+        hasBarriers_ |= node.op == Op::Barrier;
+        if (ir::mayFail(node.op)) comeBefore_[static_cast<int>(node.immediate)] |= isLate;
+        if (node.op == Op::Return) summary_->acts |= hasActed;
+        if (node.op == Op::Invoke) {
+            Summary& callee = summaries_[node.immediate];
+            callee.isCalled = true;
+            callee.isCalledAfterEffect |= isLate;
+            return hasActed || callee.acts;
+        }
+        if (hasActed || !ir::writesMemory(node.op)) return hasActed;
+        const ir::Memory& memory = machine_.module.memories[node.memory];
+        // A claim of an element either changes nothing or is followed by stores.
+        const bool isHarmless = node.op == Op::Atomic && (node.as<ir::AtomicKind>() == ir::AtomicKind::Get ||
+                                                          memory.buffer.kind == Buffer::Kind::StoredObjects);
+        return memory.kind == ir::Memory::Kind::Buffer && !isHarmless;
+    }
+
+    const Machine& machine_;
+    std::vector<Summary> summaries_;  ///< By subroutine, and then the kernel's.
+    std::map<int, bool> comeBefore_;
+    bool hasBarriers_ = false;
+
+    const ir::Function* function_ = nullptr;
+    Summary* summary_ = nullptr;
+    std::set<std::pair<Op, Value>> actsBeforeJump_;
+};
+
+/// Edits a finished function, which a Builder cannot.
+class HandOverWriter {
+public:
+    HandOverWriter(Machine& machine, const HandOverPlan& plan)
+        : machine_(machine), kernel_(machine.module.kernel), plan_(plan) {}
+
+    void write() {
+        block_ = kernel_.add({.op = Op::Block});
+        const Value point = kernel_.add({.op = Op::Result, .type = Type::Int, .owner = block_, .name = "point"});
+        kernel_[block_].results = {point};
+        leaveAtPoints(kernel_.body);
+        kernel_[block_].bodies = {std::exchange(kernel_.body, {})};
+        const Value pass = countPassesFromFirst();
+        kernel_.body.push_back(block_);
+        const int record = machine_.host.table(Buffer::Kind::HandOverRecord, Primitive::Int);
+        const Value passPlusOne = compute(Op::Add, Type::Int, {pass, integer(1)});
+        append({.op = Op::Store, .args = {integer(HandOvers::kPassPlusOne), passPlusOne}, .memory = record});
+        append({.op = Op::Store, .args = {integer(HandOvers::kPoint), point}, .memory = record});
+        markItem();
+        append({.op = Op::Return});
+    }
+
+private:
+    Value integer(std::int64_t number) { return kernel_.add({.op = Op::Constant, .type = Type::Int, .immediate = number}); }
+    Value append(Node node) { return kernel_.body.emplace_back(kernel_.add(std::move(node))); }
+    Value compute(Op op, Type type, std::vector<Value> args) { return append({.op = op, .type = type, .args = std::move(args)}); }
+
+    Node leaveAt(std::int64_t site) {
+        std::vector<Diagnostic>& points = machine_.module.interface.handOverPoints;
+        const auto [entry, isNew] = pointOfSite_.try_emplace(site, points.size());
+        if (isNew) points.push_back(machine_.untranslated.at(static_cast<int>(site)).reason);
+        return {.op = Op::Break, .args = {integer(entry->second)}, .owner = block_};
+    }
+
+    void leaveAtPoints(const Body& body) {
+        for (const Value value : body) {
+            Node& node = kernel_[value];
+            for (const Body& nested : node.bodies) leaveAtPoints(nested);
+            if (!ir::mayFail(node.op) || !plan_.sites.contains(static_cast<int>(node.immediate))) continue;
+            Node leave = leaveAt(node.immediate);
+            if (node.op == Op::Fail) {
+                node = std::move(leave);
+            } else {
+                const Value passes = kernel_.add({.op = Op::Break, .owner = value});
+                node = {.op = Op::If, .args = {node.args[0]}, .position = node.position,
+                        .bodies = {{passes}, {kernel_.add(std::move(leave))}}};
+            }
+        }
+    }
+
+    /// After a hand-over the host starts the remaining passes as a new launch. Returns the pass within that.
+    Value countPassesFromFirst() {
+        std::vector<Input>& inputs = machine_.module.interface.inputs;
+        inputs.push_back({Input::Kind::FirstPass, kReceiverPath});
+        const Value first = kernel_.add({.op = Op::Input, .type = Type::Int, .immediate = std::ssize(inputs) - 1});
+        const Value own = kernel_.add({.op = Op::Pass, .type = Type::Int});
+        for (Value value{0}; value < own; ++value.id) {
+            if (kernel_[value].op != Op::Pass) continue;
+            kernel_[value] = {.op = Op::Add, .type = Type::Int, .args = {own, first}};
+            kernel_.body.push_back(value);
+        }
+        return own;
+    }
+
+    void markItem() {
+        constexpr int kShiftToWord = 5;
+        const auto asLong = [&](Op op, int dimension) {
+            return compute(Op::Convert, Type::Long, {kernel_.add({.op = op, .type = Type::Int, .immediate = dimension})});
+        };
+        Value item = asLong(Op::GlobalId, 2);
+        for (const int dimension : {1, 0}) {
+            const Value before = compute(Op::Multiply, Type::Long, {item, asLong(Op::GlobalSize, dimension)});
+            item = compute(Op::Add, Type::Long, {before, asLong(Op::GlobalId, dimension)});
+        }
+        const Value word = compute(Op::ShiftRight, Type::Long, {item, integer(kShiftToWord)});
+        const Value bit = compute(Op::ShiftLeft, Type::Int, {integer(1), compute(Op::Convert, Type::Int, {item})});
+        append({.op = Op::Atomic, .type = Type::Int, .args = {word, bit}, .immediate = static_cast<int>(ir::AtomicKind::Or),
+                .memory = machine_.host.table(Buffer::Kind::HandOverMarks, Primitive::Int)});
+    }
+
+    Machine& machine_;
+    ir::Function& kernel_;
+    const HandOverPlan& plan_;
+    Value block_;
+    std::map<std::int64_t, std::int64_t> pointOfSite_;
+};
+
+}  // namespace
+
+HandOverPlan planHandOvers(Machine& machine) {
+    HandOverPlan plan;
+    if (machine.untranslated.empty()) return plan;
+    const Effects effects(machine);
+    // The last is the likeliest to lie on every path.
+    const Untranslated* blamed = nullptr;
+    for (const auto& [site, code] : machine.untranslated) {
+        const auto reached = effects.comeBefore().find(site);
+        if (reached == effects.comeBefore().end()) continue;
+        if (!code.isOverflow && !code.concernsLaunch && (blamed == nullptr || blamed->leadsOnlyToThrow || !code.leadsOnlyToThrow)) blamed = &code;
+        if (!reached->second && !code.concernsLaunch && !effects.hasBarriers() && machine.options.allowsHandOvers) {
+            plan.sites.insert(site);
+        } else if (code.isOverflow) {
+            plan.overflowFails = true;
+        } else {
+            machine.module.gapSites[site] = code.reason;
+        }
+    }
+    if (blamed != nullptr && !effects.someItemActsAndReturns()) throw TranslationError(blamed->reason);
+    return plan;
+}
+
+void addHandOvers(Machine& machine, const HandOverPlan& plan) {
+    if (!plan.sites.empty()) HandOverWriter(machine, plan).write();
+}
+
+}  // namespace bytelift::lift

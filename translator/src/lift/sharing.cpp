@@ -1,0 +1,108 @@
+#include "lift/sharing.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "lift/method.hpp"
+#include "lift/subroutines.hpp"
+#include "support/limits.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+/// Drivers take tens of seconds to build more.
+constexpr int kMostExpandedNodes = 20'000;
+/// What a larger kernel spends on expanding before it starts to share.
+constexpr int kNodesBeforeSharing = 1'000;
+/// A recursion that names more is walking the host's objects, and would be expanded once for each.
+constexpr int kMostPathsInRecursion = 256;
+
+/// Collects the inputs of a value that depends on nothing but inputs and constants.
+bool collectLaunchInputs(Machine& machine, Value value, std::set<Value>& seen, std::set<Input>& inputs) {
+    constexpr std::size_t kLargestCondition = 500;
+    const ir::Node& node = machine.build()[value];
+    if (node.op == Op::Input) inputs.insert(machine.host.input(node.immediate));
+    if (node.op == Op::Input || node.op == Op::Constant || !seen.insert(value).second) return true;
+    return ir::isPure(node.op) && seen.size() < kLargestCondition &&
+           std::ranges::all_of(node.args, [&](Value arg) { return collectLaunchInputs(machine, arg, seen, inputs); });
+}
+
+/// Has the next round specialise on the launch values that steer the recursion. Returns whether any is new.
+bool demandSteeringInputs(Machine& machine) {
+    bool anyIsNew = false;
+    for (const Value condition : machine.build().enclosingConditions()) {
+        std::set<Value> seen;
+        std::set<Input> inputs;
+        const int position = machine.build()[condition].position;
+        const bool isInRecursion = position >= 0 && machine.module.positions[position].caller >= 0;
+        if (!machine.host.hasFacts() || !isInRecursion || !collectLaunchInputs(machine, condition, seen, inputs))
+            continue;
+        for (const Input& input : inputs) anyIsNew |= machine.knowledge.demandedInputs.insert(input).second;
+    }
+    return anyIsNew;
+}
+
+bool isOurs(const Member& method) {
+    return method.owner->name.starts_with("dev/bytelift/library/");
+}
+
+/// The outermost call of a recursion is expanded, so that one which rarely recurses costs little.
+bool continuesRecursion(const Machine& machine, const Member& method) {
+    const std::deque<Frame>& frames = machine.active.frames;
+    const std::set<const Member*>& recursive = machine.knowledge.recursiveMethods;
+    if (recursive.contains(&method)) {
+        return machine.active.subroutine >= 0 ||
+               std::ranges::any_of(frames, [&](const Frame& frame) { return recursive.contains(frame.method); });
+    }
+    return machine.knowledge.sharesCalls && std::ranges::count(frames, &method, &Frame::method) > 0;
+}
+
+}  // namespace
+
+Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
+    if (!machine.active.mustBePure && !isOurs(method)) {
+        const bool isUnbounded = continuesRecursion(machine, method);
+        const bool isRepeated = machine.knowledge.sharesCalls && machine.nodesLifted > kNodesBeforeSharing &&
+                                machine.largeMethods.contains(&method);
+        if (isUnbounded || isRepeated) {
+            const bool mayExpand = !machine.knowledge.recursiveMethods.contains(&method);
+            if (std::optional<Operand> result = callSubroutine(machine, method, arguments, mayExpand))
+                return std::move(*result);
+        }
+    }
+    const int nodesBefore = machine.nodesLifted;
+    const std::size_t untranslatedBefore = machine.untranslated.size();
+    const auto noteOutcome = [&] {
+        if (machine.untranslated.size() > untranslatedBefore) machine.refusedMethods.insert(&method);
+        if (machine.nodesLifted - nodesBefore >= kSmallestFunction) machine.largeMethods.insert(&method);
+    };
+    try {
+        Operand result = expand(machine, method, std::move(arguments));
+        noteOutcome();
+        return result;
+    } catch (const DeadEnd&) {
+        noteOutcome();
+        throw;
+    }
+}
+
+void watchRecursion(Machine& machine, const Member& method) {
+    const std::deque<Frame>& frames = machine.active.frames;
+    const auto outermost = std::ranges::find(frames, &method, &Frame::method);
+    if (outermost == frames.end()) return;
+    const bool isDeep = std::ranges::count(frames, &method, &Frame::method) >= limits::kRecursionDepth ||
+                        frames.size() >= limits::kCallDepth;
+    if (!isDeep && machine.knowledge.paths.size() - outermost->pathsAtStart <= kMostPathsInRecursion) return;
+    if (machine.active.mustBePure) unsupported("a pure function cannot be recursive", "");
+    // The depth may only follow from a wrong guess.
+    if (machine.knowledge.hasLearned() || (isDeep && demandSteeringInputs(machine))) throw SpoiledRound{};
+    machine.knowledge.recursiveMethods.insert(&method);
+    throw SpoiledRound{};
+}
+
+void shareCallsIfLarge(Machine& machine) {
+    if (machine.nodesLifted > kMostExpandedNodes && !std::exchange(machine.knowledge.sharesCalls, true))
+        throw SpoiledRound{};
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,342 @@
+#include "lift/subroutines.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "classfile/descriptor.hpp"
+#include "lift/exceptions.hpp"
+#include "lift/loops.hpp"
+#include "lift/method.hpp"
+#include "lift/multiples.hpp"
+#include "lift/recipes.hpp"
+#include "lift/references.hpp"
+#include "lift/untranslated.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using Kind = Referent::Kind;
+
+/// Hands out registers in the order in which shapes list their values.
+class Registers {
+public:
+    explicit Registers(Machine& machine) : machine_(machine), build_(machine.build()) {}
+
+    void store(const std::vector<Operand>& shapes, const std::vector<Operand>* operands) {
+        for (std::size_t at = 0; at < shapes.size(); ++at) {
+            machine_.mergeAll({&shapes[at], operands == nullptr ? nullptr : &operands->at(at)},
+                              [&](Type type, const std::vector<Value>& values) {
+                                  const Value value = values[1] ? values[1] : build_.constant(type, 0);
+                                  const auto [memory, index] = next(type);
+                                  build_.store(memory, index, toRegister(value));
+                                  return value;
+                              });
+        }
+    }
+
+    void store(const Cells& shapes, const Cells& cells) {
+        for (const auto& [cell, contents] : shapes) store(contents, cells.contains(cell) ? &cells.at(cell) : nullptr);
+    }
+
+    std::vector<Operand> load(const std::vector<Operand>& shapes) {
+        std::vector<Operand> operands;
+        for (const Operand& shape : shapes) {
+            operands.push_back(machine_.mergeAll({&shape}, [&](Type type, const std::vector<Value>&) {
+                const auto [memory, index] = next(type);
+                if (type != Type::Bool) return build_.load(memory, type, index);
+                return build_.equals(build_.load(memory, Type::Int, index), 1);
+            }));
+            operands.back().producer = -1;
+        }
+        return operands;
+    }
+
+    Cells load(const Cells& shapes) {
+        Cells cells;
+        for (const auto& [cell, contents] : shapes) cells[cell] = load(contents);
+        return cells;
+    }
+
+private:
+    Value toRegister(Value value) {
+        return build_[value].type == Type::Bool ? build_.select(value, build_.integer(1), build_.integer(0)) : value;
+    }
+
+    std::pair<int, Value> next(Type type) {
+        const int memory = registerMemory(machine_, type == Type::Bool ? Type::Int : type);
+        const int index = used_[memory] = std::max(used_[memory], kDepthRegister) + 1;
+        std::int64_t& length = machine_.module.memories[memory].length;
+        length = std::max<std::int64_t>(length, index + 1);
+        return {memory, build_.integer(index)};
+    }
+
+    Machine& machine_;
+    ir::Builder& build_;
+    std::map<int, int> used_;
+};
+
+void forEachReferentIn(const std::vector<Operand>& operands, const std::function<void(const Referent&)>& visit) {
+    for (const Operand& root : operands)
+        forEachOperand(root, [&](const Operand& operand) { std::ranges::for_each(operand.referents, visit); });
+}
+
+void forEachReferentIn(const State& state, const std::function<void(const Referent&)>& visit) {
+    forEachReferentIn(state.locals, visit);
+    forEachReferentIn(state.stack, visit);
+    for (const auto& [cell, contents] : state.cells) forEachReferentIn(contents, visit);
+}
+
+/// The arguments, with the cells that a method can reach from them and from the work item.
+State reachedFrom(Machine& machine, const std::vector<Operand>& arguments) {
+    State state{.locals = arguments};
+    const std::function<void(const Referent&)> reach = [&](const Referent& referent) {
+        const auto cell = machine.active.cells.find(referent.id);
+        if (referent.kind == Kind::Cell && cell != machine.active.cells.end() && state.cells.insert(*cell).second)
+            forEachReferentIn(cell->second, reach);
+    };
+    reach({.kind = Kind::Cell, .id = kWorkItemCell});
+    forEachReferentIn(arguments, reach);
+    return state;
+}
+
+/// The allocation of a mutable object or an array that the item has made, or -1.
+int allocationOf(const Machine& machine, const Referent& referent) {
+    if (referent.kind == Kind::Cell) return machine.knowledge.cells[referent.id].first;
+    return referent.kind == Kind::Scratch ? referent.id : -1;
+}
+
+/// The subroutine that an allocation lies in, or -1.
+int subroutineOf(const Machine& machine, int allocation) {
+    int context = allocation < 0 ? -1 : machine.knowledge.allocations[allocation].context;
+    if (context < 0) return -1;
+    while (machine.knowledge.contexts[context].caller >= 0) context = machine.knowledge.contexts[context].caller;
+    return machine.knowledge.contexts[context].instruction;
+}
+
+/// Widens `shapes` to cover `operands`. Returns whether they had to grow.
+bool cover(Machine& machine, std::vector<Operand>& shapes, const std::vector<Operand>& operands) {
+    bool hasGrown = shapes.size() < operands.size();
+    shapes.resize(operands.size());
+    for (std::size_t at = 0; at < shapes.size(); ++at) {
+        Operand wider = widen(machine, {&shapes[at], &operands[at]});
+        hasGrown = hasGrown || !haveSameShape(wider, shapes[at]);
+        shapes[at] = std::move(wider);
+    }
+    return hasGrown;
+}
+
+bool cover(Machine& machine, Cells& shapes, const Cells& cells) {
+    bool hasGrown = false;
+    for (const auto& [cell, contents] : cells) hasGrown |= cover(machine, shapes[cell], contents);
+    return hasGrown;
+}
+
+class Call {
+public:
+    Call(Machine& machine, const Member& method, const std::vector<Operand>& arguments)
+        : machine_(machine),
+          method_(method),
+          passed_(reachedFrom(machine, arguments)),
+          isInTry_(isInTry(machine)),
+          key_(chooseKey()),
+          shapes_(machine.knowledge.subroutineShapes[key_]) {}
+
+    std::optional<Operand> lift(bool mayExpand) {
+        if (shapes_.refusal && mayExpand) return std::nullopt;
+        if (shapes_.refusal) throw TranslationError(*shapes_.refusal);
+        auto found = std::ranges::find(machine_.subroutines, key_, &Subroutine::key);
+        const auto index = found - machine_.subroutines.begin();
+        const bool isNew = found == machine_.subroutines.end();
+        if (!isNew) noteRecursion(*found);
+        if (!isNew && found->isOpen) requireNothingOverwritten(mayExpand);
+        const bool argumentsGrew = cover(machine_, shapes_.passed.locals, passed_.locals);
+        if ((cover(machine_, shapes_.passed.cells, passed_.cells) || argumentsGrew) && !isNew) machine_.knowledge.learn();
+        if (isNew) liftBody(mayExpand);
+        const Subroutine& callee = machine_.subroutines[index];
+        if (callee.isRecursive) requireNothingOverwritten(mayExpand);
+        return invoke(index, callee.isOpen);
+    }
+
+private:
+    [[nodiscard]] int chooseKey() const {
+        Knowledge& knowledge = machine_.knowledge;
+        for (const Subroutine& each : machine_.subroutines) {
+            const auto& [method, returnsExceptions, referents] = knowledge.subroutines[each.key];
+            if (each.isOpen && method == &method_ && returnsExceptions == isInTry_) return each.key;
+        }
+        std::vector<int> referents;
+        for (const Operand& argument : passed_.locals) {
+            forEachReferentIn({argument}, [&](const Referent& referent) {
+                if (referent.kind != Kind::Null) referents.insert(referents.end(), {machine_.tagOf(referent), referent.exactClass});
+            });
+            referents.push_back(-2);
+        }
+        for (const auto& [cell, contents] : passed_.cells) referents.push_back(cell);
+        return knowledge.subroutines.intern({&method_, isInTry_, std::move(referents)});
+    }
+
+    /// Marks the open subroutines that this call may come back to.
+    void noteRecursion(const Subroutine& callee) const {
+        if (!callee.isOpen && !callee.isRecursive) return;
+        bool isOnCycle = false;
+        for (Subroutine& each : machine_.subroutines) {
+            if (!each.isOpen) continue;
+            isOnCycle = isOnCycle || &each == &callee || each.isRecursive;
+            each.isRecursive = isOnCycle;
+        }
+    }
+
+    [[noreturn]] void refuseFromNowOn(int key, std::string reason, std::string advice) const {
+        machine_.knowledge.subroutineShapes[key].refusal = {Diagnostic::Kind::Unsupported, std::move(reason), std::move(advice)};
+        throw SpoiledRound{};
+    }
+
+    /// All levels of a recursion share the memory of its arrays, and the numbers of its cells.
+    void requireNothingOverwritten(bool mayExpand) const {
+        const auto require = [&](const Referent& referent) {
+            const auto maker = std::ranges::find(machine_.subroutines, subroutineOf(machine_, allocationOf(machine_, referent)), &Subroutine::key);
+            if (maker == machine_.subroutines.end() || !maker->isOpen || !maker->isRecursive) return;
+            const std::string reason = method_.name + "() is recursive, and each level keeps an array or a changing object that it has made";
+            const std::string advice = "Make it once before the recursion and pass it down, or use a record.";
+            if (mayExpand) refuseFromNowOn(maker->key, reason, advice);
+            unsupported(reason, advice);
+        };
+        forEachReferentIn(passed_, require);
+        machine_.forEachLiveReference([&](const Operand& operand) {
+            for (const Referent& referent : operand.referents) {
+                if (referent.kind == Kind::Scratch) require(referent);
+            }
+        });
+    }
+
+    void liftBody(bool mayExpand) {
+        std::vector<JavaFrame> callers = callersOf(machine_);
+        Subroutine& subroutine = machine_.subroutines.emplace_back(Subroutine{.key = key_, .firstCallers = std::move(callers)});
+        subroutine.function.name = method_.name;
+        const std::string result = classfile::parseSignature(method_.descriptor).result;
+        // Knowing these beforehand saves most recursions a round.
+        if (shapes_.results.empty() && (result == "V" || classfile::primitiveOf(result)))
+            cover(machine_, shapes_.results, {result == "V" ? Operand{} : machine_.defaultValue(result), Machine::reference({})});
+        const int sharedReads = machine_.shared.reads;
+        const std::size_t untranslated = machine_.untranslated.size();
+
+        Activation caller = std::exchange(machine_.active, Activation{ir::Builder(subroutine.function, machine_.options.fastMath), {}, {}, {}});
+        machine_.active.subroutine = key_;
+        try {
+            if (const std::optional<State> exit = liftToExit()) giveBack(*exit, subroutine);
+        } catch (const TranslationError& error) {
+            if (!mayExpand || WorkLimit::isReached()) throw;
+            refuseFromNowOn(key_, error.diagnostic().reason, error.diagnostic().advice);
+        }
+        checkSupposedFactors(machine_);
+        machine_.active = std::move(caller);
+        machine_.updatePosition();
+        subroutine.isOpen = false;
+
+        // Expanded, it may have constants that it needs, and a caller's loop can be seen to wait.
+        const bool isRefusedOnlyHere = machine_.untranslated.size() > untranslated && !machine_.refusedMethods.contains(&method_);
+        if (mayExpand && !machine_.knowledge.hasLearned() && (isRefusedOnlyHere || machine_.shared.reads > sharedReads))
+            refuseFromNowOn(key_, "", "");
+    }
+
+    std::optional<State> liftToExit() {
+        ir::Builder& build = machine_.build();
+        Registers registers(machine_);
+        std::vector<Operand> arguments = registers.load(shapes_.passed.locals);
+        machine_.active.cells = registers.load(shapes_.passed.cells);
+        for (const auto& [cell, contents] : machine_.active.cells) {
+            if (cell != kWorkItemCell) machine_.active.held.push_back(Machine::reference({.kind = Kind::Cell, .id = cell}));
+        }
+        Join exit{build.open(Op::Block), {}, {}};
+        machine_.active.escape = isInTry_ ? &exit : nullptr;
+        build.enter(exit.region);
+        try {
+            Operand result = expand(machine_, method_, std::move(arguments));
+            machine_.leave(exit, {{}, {std::move(result), Machine::reference({})}, std::move(machine_.active.cells)});
+        } catch (const DeadEnd&) {
+            machine_.active.cells.clear();
+        }
+        build.leave();
+        machine_.active.escape = nullptr;
+        return machine_.merge(exit);
+    }
+
+    void giveBack(State exit, const Subroutine& subroutine) {
+        std::erase_if(exit.cells, [&](const auto& cell) { return !shapes_.passed.cells.contains(cell.first); });
+        forEachReferentIn(exit, [&](const Referent& referent) {
+            if (subroutineOf(machine_, allocationOf(machine_, referent)) != key_) return;
+            refuseFromNowOn(key_, method_.name + "() is recursive, and gives back an array or a changing object that it has made",
+                            "Return a record, or fill an object that the caller passes down.");
+        });
+        const bool resultsGrew = cover(machine_, shapes_.results, exit.stack);
+        if (cover(machine_, shapes_.passed.cells, exit.cells) || (resultsGrew && subroutine.isRecursive))
+            machine_.knowledge.learn();
+        Registers registers(machine_);
+        registers.store(shapes_.results, &exit.stack);
+        registers.store(shapes_.passed.cells, exit.cells);
+        machine_.build().append({.op = Op::Return});
+    }
+
+    void changeDepthLeft(int change) {
+        ir::Builder& build = machine_.build();
+        const int memory = registerMemory(machine_, Type::Int);
+        const Value left = build.load(memory, Type::Int, build.integer(kDepthRegister));
+        if (change < 0) {
+            machine_.untranslated[static_cast<int>(machine_.module.interface.failureSites.size())] = {
+                .reason = {Diagnostic::Kind::Limit, method_.name + "() recurses more deeply than the device's stack allows",
+                           "Use a loop, with a part of one of the host's arrays as its stack.", callersOf(machine_)},
+                .isOverflow = true};
+            machine_.check(build.binary(Op::Less, build.integer(0), left),
+                           exceptionRecipe("java/lang/StackOverflowError", {textRecipe("the device's stack is full")}), {});
+        }
+        build.store(memory, build.integer(kDepthRegister), build.binary(Op::Add, left, build.integer(change)));
+    }
+
+    Operand invoke(std::int64_t index, bool closesCycle) {
+        if (closesCycle) changeDepthLeft(-1);
+        Registers arguments(machine_);
+        arguments.store(shapes_.passed.locals, &passed_.locals);
+        arguments.store(shapes_.passed.cells, passed_.cells);
+        machine_.build().append({.op = Op::Invoke, .immediate = index});
+        if (shapes_.results.empty()) machine_.unreachable();
+
+        Registers registers(machine_);
+        std::vector<Operand> results = registers.load(shapes_.results);
+        for (auto& [cell, contents] : registers.load(shapes_.passed.cells)) {
+            if (passed_.cells.contains(cell)) machine_.active.cells[cell] = std::move(contents);
+        }
+        if (closesCycle) changeDepthLeft(1);
+        return machine_.forEachReferent(results[1], [&](const Referent& thrown) {
+            if (thrown.kind != Kind::Null) throwObject(machine_, Machine::reference(thrown));
+            if (!results[0].isDefined() && !method_.descriptor.ends_with(")V")) machine_.unreachable();
+            return results[0];
+        });
+    }
+
+    Machine& machine_;
+    const Member& method_;
+    const State passed_;
+    const bool isInTry_;
+    const int key_;
+    SubroutineShapes& shapes_;
+};
+
+}  // namespace
+
+std::optional<Operand> callSubroutine(Machine& machine, const Member& method, const std::vector<Operand>& arguments,
+                                      bool mayExpand) {
+    spend(10 * machine.subroutines.size());
+    return Call(machine, method, arguments).lift(mayExpand);
+}
+
+int registerMemory(Machine& machine, Type type) {
+    const auto [entry, isNew] = machine.registerMemories.try_emplace(type, machine.module.memories.size());
+    if (isNew) {
+        machine.module.memories.push_back({.kind = ir::Memory::Kind::Private,
+                                           .buffer = {.element = ir::primitiveOf(type), .name = std::string(ir::nameOf(type)) + "_registers"},
+                                           .length = kDepthRegister + 1});
+    }
+    return entry->second;
+}
+
+}  // namespace bytelift::lift

@@ -1,0 +1,22 @@
+// Lifts a method once for all calls whose arguments refer to the same things. linker.hpp joins it to the kernel.
+//
+// Arguments, results and the contents of the item's own objects travel in registers: private memory with constant
+// indices. The caller stores them, and the subroutine loads them.
+#pragma once
+
+#include <optional>
+
+#include "lift/machine.hpp"
+
+namespace bytelift::lift {
+
+/// The int register that counts how much deeper a recursion may go.
+inline constexpr int kDepthRegister = 0;
+
+/// If the method cannot be a subroutine, gives nothing with `mayExpand`, and otherwise refuses the call.
+std::optional<Operand> callSubroutine(Machine& machine, const Member& method, const std::vector<Operand>& arguments,
+                                      bool mayExpand);
+
+int registerMemory(Machine& machine, Type type);
+
+}  // namespace bytelift::lift

@@ -1,0 +1,87 @@
+#include "lift/untranslated.hpp"
+
+#include <algorithm>
+
+#include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
+#include "lift/exceptions.hpp"
+#include "lift/recipes.hpp"
+#include "support/limits.hpp"
+
+namespace bytelift::lift {
+namespace {
+
+using classfile::Opcode;
+
+/// Whether the frame is in a call such as `describe(x)` in `throw new Error(describe(x))`, or `throw problem(x)`.
+bool onlyPreparesThrow(Machine& machine, const Frame& frame) {
+    const classfile::Instruction& call = frame.current();
+    if (!frame.currentBlock().leadsOnlyToThrow || !call.isInvoke() || call.opcode == Opcode::InvokeDynamic ||
+        frame.flow->code.instructions[frame.instruction + 1].opcode == Opcode::Pop)
+        return false;
+    const std::string result = classfile::parseSignature(frame.pool().member(call.index).descriptor).result;
+    const std::string name = result.starts_with('L') ? classfile::classOfDescriptor(result) : "";
+    return name == classfile::kString || (!name.empty() && machine.classes.isThrowable(name));
+}
+
+void leaveMessageToHost(Machine& machine) {
+    if (machine.active.escape != nullptr) return;
+    for (const Frame& frame : machine.active.frames) {
+        // The host would never make the call if a handler took the exception.
+        if (!frame.currentBlock().handlers.empty()) return;
+        if (onlyPreparesThrow(machine, frame) &&
+            machine.knowledge.callsLeftToHost.emplace(frame.method, frame.instruction).second)
+            throw SpoiledRound{};
+    }
+}
+
+/// The host makes the call after the launch, so it must not depend on the item or on arrays that may have changed.
+bool meansTheSameOnHost(Machine& machine, const Operand& argument) {
+    return std::ranges::none_of(argument.referents, [&](const Referent& referent) {
+        return referent.kind == Referent::Kind::Fixed &&
+               (referent.id == kReceiverPath || classfile::isArray(machine.host[referent.id].descriptor));
+    });
+}
+
+bool endsTheTranslation(Machine& machine, const Diagnostic& refusal) {
+    return (refusal.kind != Diagnostic::Kind::Unsupported && refusal.kind != Diagnostic::Kind::Limit) ||
+           WorkLimit::isReached() || machine.instructionsLifted > limits::kInstructions ||
+           machine.build().depth() > limits::kLiftedNesting || machine.active.mustBePure;
+}
+
+}  // namespace
+
+void stopAtRefusal(Machine& machine, const Diagnostic& refusal) {
+    if (endsTheTranslation(machine, refusal)) return;
+    leaveMessageToHost(machine);
+    if (!machine.options.allowsHandOvers) return;
+    Untranslated code{.reason = refusal, .leadsOnlyToThrow = std::ranges::any_of(machine.active.frames, [](const Frame& frame) {
+                          return frame.currentBlock().leadsOnlyToThrow;
+                      })};
+    code.reason.stack = callersOf(machine);
+    adviseCaller(code.reason);
+    machine.untranslated[static_cast<int>(machine.module.interface.failureSites.size())] = std::move(code);
+    machine.unreachable();
+}
+
+std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments) {
+    const Frame& frame = machine.frame();
+    if (!machine.knowledge.callsLeftToHost.contains({frame.method, frame.instruction}) || isInTry(machine) ||
+        frame.current().opcode == Opcode::InvokeSpecial ||
+        !std::ranges::all_of(arguments, [&](const Operand& each) { return meansTheSameOnHost(machine, each); }))
+        return std::nullopt;
+    DeferredCall call = describeCall(machine, method, arguments.size());
+    call.mayBeNull = true;
+    if (call.resultClass != classfile::kString) call.resultClass.clear();
+    return defer(machine, call, arguments);
+}
+
+std::vector<JavaFrame> callersOf(const Machine& machine) {
+    std::vector<JavaFrame> stack = machine.javaStack();
+    const auto inside = std::ranges::find(machine.subroutines, machine.active.subroutine, &Subroutine::key);
+    if (inside != machine.subroutines.end())
+        stack.insert(stack.end(), inside->firstCallers.begin(), inside->firstCallers.end());
+    return stack;
+}
+
+}  // namespace bytelift::lift

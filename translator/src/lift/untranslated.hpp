@@ -1,0 +1,35 @@
+// Code that has no translation ends only its own path. hand_overs.hpp decides what becomes of an item that gets there.
+#pragma once
+
+#include <optional>
+
+#include "lift/machine.hpp"
+
+namespace bytelift::lift {
+
+/// Ends the current body in place of the refused code, and throws DeadEnd. Returns if the whole kernel must be refused.
+void stopAtRefusal(Machine& machine, const Diagnostic& refusal);
+
+template <typename Code>
+auto orUntranslated(Machine& machine, const Code& code) {
+    const int depth = machine.build().depth();
+    const std::size_t frames = machine.active.frames.size();
+    const int subroutine = machine.active.subroutine;
+    try {
+        return code();
+    } catch (const TranslationError& error) {
+        // Otherwise it has left a region half built.
+        if (depth == machine.build().depth() && frames == machine.active.frames.size() &&
+            subroutine == machine.active.subroutine)
+            stopAtRefusal(machine, error.diagnostic());
+        throw;
+    }
+}
+
+/// The result of the current call, if an earlier round has left that call to the host.
+std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments);
+
+/// The current position and its callers. Those of a subroutine are of its first call.
+std::vector<JavaFrame> callersOf(const Machine& machine);
+
+}  // namespace bytelift::lift

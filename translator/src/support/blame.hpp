@@ -1,0 +1,21 @@
+// Whose code a diagnostic is about.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "bytelift/interface/host.hpp"
+
+namespace bytelift {
+
+/// Bytelift's own frames, and those of the classes behind lambdas.
+bool isPlumbing(const JavaFrame& frame);
+
+/// The innermost frame that is the user's, in a stack that starts with the innermost; 0 if none is. The user's
+/// classes are taken to be those whose package starts with the same two names as that of the outermost frame.
+std::size_t usersFrame(const std::vector<JavaFrame>& stack);
+
+/// The frame of the library method that the user's innermost frame calls, or null.
+const JavaFrame* libraryCall(const std::vector<JavaFrame>& stack);
+
+}  // namespace bytelift
