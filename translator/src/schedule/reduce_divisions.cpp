@@ -36,7 +36,8 @@ private:
         const ir::Type type = build()[divisor].type;
         const Value one = build().convert(build().integer(1), type);
         if (ir::isFloating(type)) return build().binary(Op::Divide, one, divisor);
-        const Value size = build().select(build().equals(divisor, 0), one, build().unary(Op::Abs, divisor));
+        const Value magnitude = build().unary(Op::Abs, divisor);
+        const Value size = build().select(build().equals(divisor, 0), one, magnitude);
         return builtin(Builtin::DivideUnsigned, build().constant(type, -1), size);
     }
 

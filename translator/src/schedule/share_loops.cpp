@@ -227,14 +227,15 @@ private:
                 for (std::size_t at = 0; at < first.size(); ++at)
                     fetched_[loop.prefetched[at]] = now[state.size() + at];
                 Values following;
-                const Values next = runChunk(loop, build().exact(Op::Multiply, chunk, slots), slots,
-                                             {now.begin(), now.begin() + std::ssize(state)}, [&] {
-                                                 // The last chunk fetches itself again, which spares a branch.
-                                                 const Value wanted = build().binary(
-                                                     Op::Min, build().exact(Op::Add, chunk, build().integer(1)),
-                                                     build().exact(Op::Subtract, chunks, build().integer(1)));
-                                                 following = prefetch(loop, build().exact(Op::Multiply, wanted, slots));
-                                             });
+                const Values next =
+                    runChunk(loop, build().exact(Op::Multiply, chunk, slots), slots,
+                             {now.begin(), now.begin() + std::ssize(state)}, [&] {
+                                 // The last chunk fetches itself again, which spares a branch.
+                                 const Value last = build().exact(Op::Subtract, chunks, build().integer(1));
+                                 const Value wanted =
+                                     build().binary(Op::Min, build().exact(Op::Add, chunk, build().integer(1)), last);
+                                 following = prefetch(loop, build().exact(Op::Multiply, wanted, slots));
+                             });
                 fetched_.clear();
                 return joined(next, following);
             },

@@ -177,7 +177,12 @@ final class Translations {
     private synchronized boolean addUnlessOutdated(Tied<Program> program, List<Tied<Program>> known) {
         boolean current = known == programs;
         if (current) {
-            programs = withFirst(program, programs);
+            List<Tied<Program>> others = new ArrayList<>(programs);
+            // One that is still in use must not grow old and be dropped.
+            if (others.remove(lastUsed)) {
+                others.add(0, lastUsed);
+            }
+            programs = withFirst(program, others);
             lastUsed = program;
             hints.clear();
         }
