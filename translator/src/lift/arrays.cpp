@@ -215,6 +215,7 @@ Operand loadReference(Machine& machine, const Referent& array, Value index) {
 
 void storeReference(Machine& machine, const Referent& array, Value index, const Operand& value) {
     machine.checkIndex(index, lengthOf(machine, array));
+    if (machine.build().constantOf(lengthOf(machine, array)) == 0) machine.unreachable();
     if (array.isOnHost()) {
         noteStoreTo(machine, array);
         const Referent pooled = assignable(machine, array);

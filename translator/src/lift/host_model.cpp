@@ -146,7 +146,9 @@ Value HostModel::read(ir::Builder& builder, const Input& input) {
         const bool isFinal = field != knowledge_.fieldOfPath.end() && field->second->is(classfile::kStatic) &&
                              field->second->is(classfile::kFinal);
         // A known flag spares us the code that it turns off, which may have no translation.
-        const bool isWanted = input.kind == Input::Kind::Value && (isFinal || input.type == Primitive::Boolean);
+        // So does the shared empty array that a collection starts with.
+        const bool isWanted = input.kind == Input::Kind::Value ? isFinal || input.type == Primitive::Boolean
+            : input.kind == Input::Kind::Length && isFinal && input.dimension == 0 && facts_->value(input) == 0;
         if (knowledge_.demandedInputs.contains(input) || (isWanted && facts_->isStable(input))) {
             const std::int64_t bits = facts_->value(input);
             assume({.kind = Assumed::Equals, .input = input, .value = bits});

@@ -35,6 +35,7 @@ public:
           signature_(classfile::parseSignature(frame_.method->descriptor)) {}
 
     std::optional<State> lift(std::vector<Operand> arguments) {
+        if (frame_.method->is(classfile::kSynchronized) && !lockReceiver(arguments.at(0))) return std::nullopt;
         bindParameters(std::move(arguments));
         if (flow_.blocks.size() == 1 && flow_.blocks[0].handlers.empty() && flow_.code.instructions.back().opcode == Opcode::Return)
             return liftStraightLine();
@@ -46,6 +47,16 @@ public:
     }
 
 private:
+    bool lockReceiver(const Operand& receiver) {
+        try {
+            moveTo(0);
+            orUntranslated(machine_, [&] { lock(machine_, receiver); });
+            return true;
+        } catch (const DeadEnd&) {
+            return false;
+        }
+    }
+
     std::optional<State> liftStraightLine() {
         try {
             runAllButLast(0);
@@ -309,7 +320,6 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
     if (frames.size() >= limits::kCallDepth)
         overLimit("calls are nested too deeply", "Use loops in place of long call chains.");
     const Flow& flow = flowOf(machine, method);
-    if (method.is(classfile::kSynchronized)) lock(machine, arguments.at(0));
     constexpr int kStepsPerCall = 150;
     spend(kStepsPerCall + flow.code.maxLocals + frames.size());
 

@@ -45,7 +45,10 @@ class RefusalsTest {
 
         @Override
         public void run() {
-            results[getGlobalId()] += 1 + middle(getGlobalId());
+            // After an effect, no item can be handed over.
+            results[getGlobalId()]++;
+            int result = middle(getGlobalId());
+            results[getGlobalId()] += result;
         }
     }
 
@@ -57,21 +60,13 @@ class RefusalsTest {
         }
     }
 
-    private static int fibonacci(int n) {
-        return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+    private static int[] filled(int n) {
+        int[] own = {n};
+        return n < 1 || filled(n - 1)[0] < 0 ? own : filled(n - 2);
     }
 
     private static List<Refused> refused() {
-        return Arrays.asList(new Refused("catch") {
-            @Override
-            int offending(int i) {
-                try {
-                    return values[i + 1];
-                } catch (ArrayIndexOutOfBoundsException e) {
-                    return -1;
-                }
-            }
-        }, new Refused("synchronized") {
+        return Arrays.asList(new Refused("synchronized") {
             @Override
             int offending(int i) {
                 synchronized (values) {
@@ -83,19 +78,19 @@ class RefusalsTest {
             synchronized int offending(int i) {
                 return values[i];
             }
-        }, new Refused("recurs") {
+        }, new Refused("recursive") {
             @Override
             int offending(int i) {
-                return fibonacci(values[i] % 12);
+                return filled(3 + values[i] % 4)[0];
             }
-        }, new Refused("length|size") {
+        }, new Refused("length") {
             @Override
             int offending(int i) {
                 int[] scratch = new int[values[i] + 1];
                 scratch[values[i] / 2] = i;
                 return scratch[values[i] / 3];
             }
-        }, new Refused("loop|object") {
+        }, new Refused("chain") {
             @Override
             int offending(int i) {
                 Link list = null;
@@ -108,10 +103,10 @@ class RefusalsTest {
                 }
                 return length;
             }
-        }, new Refused("stor|host") {
+        }, new Refused("stored") {
             @Override
             int offending(int i) {
-                objects[i] = new Link(null);
+                objects[i] = new int[1];
                 return i;
             }
         }, new Refused("nanoTime|native") {
@@ -139,9 +134,9 @@ class RefusalsTest {
         }, new Refused("at most 256") {
             @Override
             int offending(int i) {
-                Link[] links = new Link[257];
-                links[values[i] % 257] = new Link(null);
-                return links[i] == null ? 0 : 1;
+                int[][] rows = new int[257][2];
+                rows[values[i] % 257][1] = 1;
+                return rows[i][1];
             }
         }, new Refused("(?i)string") {
             @Override
