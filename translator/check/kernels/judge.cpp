@@ -73,7 +73,9 @@ private:
     [[nodiscard]] Attempt attempt(const Scenario& scenario) const {
         Attempt tried{SupposedFacts(setting_, scenario)};
         try {
-            const Translation translation = translate(request_, setting_.standIns, &tried.facts);
+            TranslationRequest asLaunched = request_;
+            asLaunched.allowsHandOvers = true;
+            const Translation translation = translate(asLaunched, setting_.standIns, &tried.facts);
             // Printing can refuse a kernel too.
             static_cast<void>(translation.openCl({}));
             tried.kernel = translation.interface();
@@ -130,6 +132,12 @@ private:
         if (queueCasts(tried)) return;
         someTranslate_ = true;
         if (!verdict_.interface) verdict_.interface = tried.kernel;
+        // Only the first of each: one call of a library may have dozens.
+        const auto isRefusal = [](const Diagnostic& each) { return each.kind == Diagnostic::Kind::Unsupported; };
+        if (const auto point = std::ranges::find_if(tried.kernel->handOverPoints, isRefusal); point != tried.kernel->handOverPoints.end())
+            doubt(*point, "for each item that gets here");
+        if (const auto gap = std::ranges::find_if(tried.kernel->gaps, isRefusal, &Gap::reason); gap != tried.kernel->gaps.end())
+            doubt(gap->reason, "unless the launch is proved not to get here");
         for (const Assumption& assumption : tried.kernel->assumptions) {
             if (assumption.kind == Assumption::Kind::Classes && !assumption.classes.empty() &&
                 setting_.standIns.isUnknown(assumption.classes[0])) {

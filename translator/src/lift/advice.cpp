@@ -8,7 +8,7 @@
 
 namespace bytelift::lift {
 
-void adviseCaller(Diagnostic& refusal) {
+const char* adviceForCallerOf(std::string_view className) {
     constexpr const char* kExactNumbers = "Compute in long, in the smallest unit, with Math.addExact and Math.multiplyExact.";
     constexpr const char* kAtomics = "Use Atomics on a plain array, or an AtomicInteger or AtomicLong.";
     // By the start of the class's name.
@@ -21,12 +21,15 @@ void adviseCaller(Diagnostic& refusal) {
         {"java/util/concurrent/atomic/", kAtomics},
         {"java/util/concurrent/locks/", kAtomics},
     }};
-    const JavaFrame* call = libraryCall(refusal.stack);
-    if (call == nullptr || refusal.kind != Diagnostic::Kind::Unsupported) return;
-    refusal.advice = "Make this call before or after the launch, and pass its numbers in an array.";
     for (const auto& [start, advice] : kAdvice) {
-        if (call->className.starts_with(start)) refusal.advice = advice;
+        if (className.starts_with(start)) return advice;
     }
+    return "Make this call before or after the launch, and pass its numbers in an array.";
+}
+
+void adviseCaller(Diagnostic& refusal) {
+    const JavaFrame* call = libraryCall(refusal.stack);
+    if (call != nullptr && refusal.kind == Diagnostic::Kind::Unsupported) refusal.advice = adviceForCallerOf(call->className);
 }
 
 }  // namespace bytelift::lift

@@ -83,6 +83,7 @@ struct SubroutineShapes {
     State passed;                  ///< The arguments as locals, and the cells that they reach. Those also come back.
     std::vector<Operand> results;  ///< The value, and the exception or null. Empty until it is known to return.
     std::optional<Diagnostic> refusal;
+    bool isBetterExpanded = false;
 };
 
 /// What the kernel does with the references in the host's arrays. See stored_objects.hpp.
@@ -91,6 +92,13 @@ struct StoredObjects {
     Operand shape;                       ///< Of what it assigns.
     bool areRead = false;
     bool mayCollide = false;  ///< Some index is not the item's id.
+};
+
+/// What all rounds have spent inside a library.
+struct LibraryCost {
+    int instructions = 0;
+    std::string firstRefusal;  ///< Apart from those that lead only to a throw.
+    bool isGivenUp = false;
 };
 
 class Knowledge {
@@ -143,6 +151,7 @@ public:
     std::set<const Member*> recursiveMethods;  ///< Those whose depth no constant or field bounds.
     bool sharesCalls = false;                  ///< Expanding every call gives too much code.
     std::map<int, SubroutineShapes> subroutineShapes;
+    std::map<std::string, LibraryCost> libraryCosts;  ///< By the class through which the kernel enters.
     /// By method and instruction: calls that only make the text or the exception of a throw. The host makes them.
     std::set<std::pair<const Member*, int>> callsLeftToHost;
 

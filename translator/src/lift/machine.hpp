@@ -33,6 +33,7 @@ struct Frame {
     int context = -1;
     int callerPosition = -1;
     int pathsAtStart = 0;
+    LibraryCost* library = nullptr;  ///< Null in the user's own code.
     int block = 0;
     int instruction = 0;
     std::vector<Operand> locals;
@@ -67,6 +68,7 @@ struct Activation {
     int subroutine = -1;     ///< Its number in Knowledge::subroutines, if it is one.
     Join* escape = nullptr;  ///< Where a subroutine's exceptions go, if its callers may catch them.
     int nodesCounted = 0;
+    const Frame* caller = nullptr;  ///< Of a subroutine: the frame of its first call.
 };
 
 /// A method that is lifted once for many calls.
@@ -156,6 +158,7 @@ public:
     /// By the allocation of an array of objects, and the place and type of a value in its elements.
     std::map<std::tuple<int, int, Type>, int> elementMemories;
     bool listsClassObjects = false;
+    std::optional<std::string> usersOrganisation;
     std::vector<JavaFrame> firstObjectStore;
     std::map<int, int> literalMemories;                ///< By string.
     std::map<std::pair<const Member*, int>, int> functions;

@@ -114,6 +114,7 @@ private:
                       "Split it into several kernels, or use loops in place of repeated calls.");
         }
         shareCallsIfLarge(machine_);
+        chargeLibrary(machine_);
     }
 
     void liftFrom(int block) {
@@ -319,6 +320,7 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
     watchRecursion(machine, method);
     if (frames.size() >= limits::kCallDepth)
         overLimit("calls are nested too deeply", "Use loops in place of long call chains.");
+    LibraryCost* library = enterLibrary(machine, method);
     const Flow& flow = flowOf(machine, method);
     constexpr int kStepsPerCall = 150;
     spend(kStepsPerCall + flow.code.maxLocals + frames.size());
@@ -336,7 +338,8 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
                       .flow = &flow,
                       .context = machine.knowledge.contexts.intern(context),
                       .callerPosition = frames.empty() ? -1 : machine.position(),
-                      .pathsAtStart = machine.knowledge.paths.size()});
+                      .pathsAtStart = machine.knowledge.paths.size(),
+ .library = library});
     std::optional<State> after = MethodLifter(machine).lift(std::move(arguments));
     frames.pop_back();
     if (!frames.empty()) machine.updatePosition();

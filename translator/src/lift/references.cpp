@@ -118,7 +118,10 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
             unsupported("the device does not keep the identity of a view or layout that the kernel has made",
                         "Compare offsets.");
         if (one->kind == Kind::Deferred) refuseIdentity("texts or exceptions");
-        if (one->kind == Kind::Text && other->isOnHost() && !goesOnToEquals(machine)) refuseIdentity("strings");
+        if (one->kind == Kind::Text && other->isOnHost() && !goesOnToEquals(machine)) {
+            const HostPath interned{HostPath::Kind::Static, kNoPath, classfile::kString, '"' + machine.knowledge.strings[one->id], "Ljava/lang/String;"};
+            return areSameObject(machine, readPath(machine, interned), Machine::reference(*other));
+        }
         if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
         const auto boxed = one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.knowledge.strings[one->id]) : std::nullopt;
         if (boxed && other->isOnHost() && !goesOnToEquals(machine)) return isCachedBox(machine, *one, *boxed, *other);

@@ -234,7 +234,7 @@ void requireLaunchFitsStores(Machine& machine) {
     ir::Builder& build = machine.build();
     const auto require = [&](Value condition, std::string reason) {
         machine.untranslated[static_cast<int>(machine.module.interface.failureSites.size())] = {
-            .reason = {Diagnostic::Kind::Unsupported, "a kernel that stores references in the host's arrays " + reason, kUsePrimitives},
+            .reason = {Diagnostic::Kind::Limit, "a kernel that stores references in the host's arrays " + reason, kUsePrimitives},
             .concernsLaunch = true};
         machine.check(condition, exceptionRecipe("java/lang/InternalError", {}), {});
     };

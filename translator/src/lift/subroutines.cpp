@@ -142,7 +142,7 @@ public:
           shapes_(machine.knowledge.subroutineShapes[key_]) {}
 
     std::optional<Operand> lift(bool mayExpand) {
-        if (shapes_.refusal && mayExpand) return std::nullopt;
+        if ((shapes_.refusal || shapes_.isBetterExpanded) && mayExpand) return std::nullopt;
         if (shapes_.refusal) throw TranslationError(*shapes_.refusal);
         auto found = std::ranges::find(machine_.subroutines, key_, &Subroutine::key);
         const auto index = found - machine_.subroutines.begin();
@@ -222,6 +222,7 @@ private:
 
         Activation caller = std::exchange(machine_.active, Activation{ir::Builder(subroutine.function, machine_.options.fastMath), {}, {}, {}});
         machine_.active.subroutine = key_;
+        machine_.active.caller = &caller.frames.back();
         try {
             if (const std::optional<State> exit = liftToExit()) giveBack(*exit, subroutine);
         } catch (const TranslationError& error) {
@@ -235,8 +236,10 @@ private:
 
         // Expanded, it may have constants that it needs, and a caller's loop can be seen to wait.
         const bool isRefusedOnlyHere = machine_.untranslated.size() > untranslated && !machine_.refusedMethods.contains(&method_);
-        if (mayExpand && !machine_.knowledge.hasLearned() && (isRefusedOnlyHere || machine_.shared.reads > sharedReads))
-            refuseFromNowOn(key_, "", "");
+        if (mayExpand && !machine_.knowledge.hasLearned() && (isRefusedOnlyHere || machine_.shared.reads > sharedReads)) {
+            shapes_.isBetterExpanded = true;
+            throw SpoiledRound{};
+        }
     }
 
     std::optional<State> liftToExit() {

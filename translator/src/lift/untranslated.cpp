@@ -1,12 +1,16 @@
 #include "lift/untranslated.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/recipes.hpp"
+#include "support/blame.hpp"
 #include "support/limits.hpp"
+#include "support/text.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -52,16 +56,43 @@ bool endsTheTranslation(Machine& machine, const Diagnostic& refusal) {
 }  // namespace
 
 void stopAtRefusal(Machine& machine, const Diagnostic& refusal) {
-    if (endsTheTranslation(machine, refusal)) return;
+    if (endsTheTranslation(machine, refusal) || machine.active.frames.empty()) return;
     leaveMessageToHost(machine);
     if (!machine.options.allowsHandOvers) return;
     Untranslated code{.reason = refusal, .leadsOnlyToThrow = std::ranges::any_of(machine.active.frames, [](const Frame& frame) {
                           return frame.currentBlock().leadsOnlyToThrow;
                       })};
+    if (LibraryCost* library = machine.frame().library; library != nullptr && library->firstRefusal.empty() && !code.leadsOnlyToThrow)
+        library->firstRefusal = refusal.reason;
     code.reason.stack = callersOf(machine);
     adviseCaller(code.reason);
     machine.untranslated[static_cast<int>(machine.module.interface.failureSites.size())] = std::move(code);
     machine.unreachable();
+}
+
+LibraryCost* enterLibrary(Machine& machine, const Member& method) {
+    const Frame* caller = machine.active.frames.empty() ? machine.active.caller : &machine.frame();
+    const std::string& owner = method.owner->name;
+    if (owner.starts_with("dev/bytelift/library/") || isPlumbing({owner})) return caller == nullptr ? nullptr : caller->library;
+    const std::string_view organisation = organisationOf(owner);
+    if (!machine.usersOrganisation && organisation != kJdk) machine.usersOrganisation = organisation;
+    if (caller == nullptr || organisation == machine.usersOrganisation) return nullptr;
+    if (caller->library != nullptr && organisation == organisationOf(caller->method->owner->name)) return caller->library;
+    LibraryCost& library = machine.knowledge.libraryCosts[owner];
+    if (library.isGivenUp) {
+        unsupported(fmt::format("{}.{}() leads to much code, and some has no translation: {}", simpleName(owner), method.name, library.firstRefusal),
+                    adviceForCallerOf(owner));
+    }
+    return &library;
+}
+
+void chargeLibrary(Machine& machine) {
+    constexpr int kMostInstructions = 30'000;
+    LibraryCost* library = machine.frame().library;
+    if (library == nullptr || ++library->instructions < kMostInstructions || library->firstRefusal.empty()) return;
+    library->isGivenUp = true;
+    machine.knowledge.relearnShapes();
+    throw SpoiledRound{};
 }
 
 std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments) {

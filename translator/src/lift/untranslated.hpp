@@ -26,6 +26,11 @@ auto orUntranslated(Machine& machine, const Code& code) {
     }
 }
 
+// A library that is partly refused may lead on and on through code that no item runs. Past some cost, each call of it
+// is refused as a whole. `enterLibrary` gives null for the user's own code.
+LibraryCost* enterLibrary(Machine& machine, const Member& method);
+void chargeLibrary(Machine& machine);
+
 /// The result of the current call, if an earlier round has left that call to the host.
 std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments);
 

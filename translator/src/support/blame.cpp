@@ -1,24 +1,16 @@
 #include "support/blame.hpp"
 
 #include <algorithm>
-#include <string_view>
 
 namespace bytelift {
-namespace {
-
-bool isInJdk(const JavaFrame& frame) {
-    return frame.className.starts_with("java/") || frame.className.starts_with("jdk/") ||
-           frame.className.starts_with("sun/");
-}
 
 std::string_view organisationOf(std::string_view className) {
+    if (className.starts_with("java/") || className.starts_with("jdk/") || className.starts_with("sun/")) return kJdk;
     const std::size_t first = className.find('/');
     if (first == std::string_view::npos) return {};
     const std::size_t second = className.find('/', first + 1);
     return className.substr(0, second == std::string_view::npos ? first : second);
 }
-
-}  // namespace
 
 bool isPlumbing(const JavaFrame& frame) {
     return frame.className.starts_with("dev/bytelift/internal/") ||
@@ -26,7 +18,7 @@ bool isPlumbing(const JavaFrame& frame) {
 }
 
 std::size_t usersFrame(const std::vector<JavaFrame>& stack) {
-    const auto mayBeUsers = [](const JavaFrame& frame) { return !isPlumbing(frame) && !isInJdk(frame); };
+    const auto mayBeUsers = [](const JavaFrame& frame) { return !isPlumbing(frame) && organisationOf(frame.className) != kJdk; };
     const auto outermost = std::find_if(stack.rbegin(), stack.rend(), mayBeUsers);
     if (outermost == stack.rend()) return 0;
     return std::ranges::find_if(stack, [&](const JavaFrame& frame) {

@@ -2,17 +2,23 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 #include <vector>
 
 #include "bytelift/interface/host.hpp"
 
 namespace bytelift {
 
+inline constexpr std::string_view kJdk = "java";
+
+/// The first two names of the class's package, or kJdk.
+std::string_view organisationOf(std::string_view className);
+
 /// Bytelift's own frames, and those of the classes behind lambdas.
 bool isPlumbing(const JavaFrame& frame);
 
 /// The innermost frame that is the user's, in a stack that starts with the innermost; 0 if none is. The user's
-/// classes are taken to be those whose package starts with the same two names as that of the outermost frame.
+/// classes are taken to be those of the outermost frame's organisation.
 std::size_t usersFrame(const std::vector<JavaFrame>& stack);
 
 /// The frame of the library method that the user's innermost frame calls, or null.

@@ -39,7 +39,7 @@ struct HostPath {
         Receiver,  ///< The object whose entry method runs.
         Argument,  ///< A parameter of the entry method. Only the command translates such entries.
         Static,    ///< `owner.name`. With a descriptor that starts with "()", the result of that static method.
-                   ///< With the name "class", the Class of `owner`.
+                   ///< With the name "class", the Class of `owner`. With a quotation mark and a text, that literal.
         Field,     ///< The field `owner.name` of `parent`.
         Pooled,    ///< The object at the fixed path `parent`, entered in the heap.
         Element,   ///< Every element of the reference arrays at the heap path `parent`.

@@ -16,7 +16,7 @@ final class Access {
     private final int id;
     private final String name;
     private final Class<?> owner;
-    /** At most one of these two is set. Neither is for a String's characters or a class literal. */
+    /** At most one of these two is set. Neither is for a String's characters or a literal. */
     private final Field field;
     private final Method method;
     /** Null for a reference. */
@@ -38,14 +38,14 @@ final class Access {
         boolean isMember = kind == HostPath.Kind.STATIC || kind == HostPath.Kind.FIELD
                 || kind == HostPath.Kind.ANY_FIELD;
         owner = isMember ? classes.require(path.owner()) : null;
-        boolean isClassLiteral = kind == HostPath.Kind.STATIC && name.equals("class");
-        if (kind == HostPath.Kind.STATIC && !isClassLiteral) {
+        boolean isLiteral = kind == HostPath.Kind.STATIC && (name.equals("class") || name.startsWith("\""));
+        if (kind == HostPath.Kind.STATIC && !isLiteral) {
             Initialisers.run(owner);
         }
         boolean isCall = isMember && path.descriptor().startsWith("()");
         boolean isCharacters = owner == String.class && name.equals("chars");
         method = isCall ? staticMethod(owner, name) : null;
-        field = isMember && !isCall && !isCharacters && !isClassLiteral ? field(owner, name) : null;
+        field = isMember && !isCall && !isCharacters && !isLiteral ? field(owner, name) : null;
         if (field != null) {
             primitive = Primitive.of(field.getType());
         } else {
@@ -140,7 +140,10 @@ final class Access {
         if (method != null) {
             return method.invoke(null);
         }
-        return kind == HostPath.Kind.STATIC ? owner : ((String) holder).toCharArray();
+        if (kind == HostPath.Kind.STATIC) {
+            return name.equals("class") ? owner : name.substring(1).intern();
+        }
+        return ((String) holder).toCharArray();
     }
 
     long bits(Object holder) throws ReflectiveOperationException {
