@@ -1,7 +1,7 @@
 find_package(OpenCL REQUIRED)
 
 # JUnit tests load this into child JVMs through OPENCL_LAYERS.
-add_library(bytelift_test_layer MODULE layer/faults.cpp layer/termination.cpp layer/test_layer.cpp)
+add_library(bytelift_test_layer MODULE layer/cards.cpp layer/faults.cpp layer/termination.cpp layer/test_layer.cpp)
 target_include_directories(bytelift_test_layer SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)

@@ -22,7 +22,7 @@ JNIEXPORT jobjectArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_d
         const bytelift::DeviceInfo& info = bytelift::deviceInfo(device);
         return bytelift::jni::newStringArray(
             env, std::array{info.name, info.vendor, info.driverVersion, info.platformName, info.platformVendor,
-                            info.platformVersion});
+                            info.platformVersion, info.busId, info.uuid});
     });
 }
 
@@ -31,11 +31,13 @@ JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_dev
                                                                                            jint device) {
     return guarded(env, [&]() -> jlongArray {
         const bytelift::DeviceInfo& info = bytelift::deviceInfo(device);
-        return newLongArray(env, std::to_array<std::int64_t>(
-                                     {static_cast<int>(info.type), info.platformIndex, info.computeUnits,
-                                      info.clockMegahertz, info.maxGroupSize, info.maxItemSizes[0],
-                                      info.maxItemSizes[1], info.maxItemSizes[2], info.localBytes, info.constantBytes,
-                                      info.globalBytes, info.maxAllocationBytes, info.sharesHostMemory ? 1 : 0}));
+        return newLongArray(
+            env, std::to_array<std::int64_t>(
+                     {static_cast<int>(info.type), info.platformIndex, info.computeUnits, info.clockMegahertz,
+                      info.maxGroupSize, info.maxItemSizes[0], info.maxItemSizes[1], info.maxItemSizes[2],
+                      info.localBytes, info.constantBytes, info.globalBytes, info.maxAllocationBytes,
+                      info.sharesHostMemory ? 1 : 0, info.floatDenormals ? 1 : 0, info.exactFloatDivide ? 1 : 0,
+                      info.doubles ? 1 : 0, info.longAtomics ? 1 : 0}));
     });
 }
 

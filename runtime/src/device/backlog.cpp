@@ -13,7 +13,7 @@ constexpr std::int64_t kMostTemporaryBytes = std::int64_t{256} << 20;
 }  // namespace
 
 Backlog::Backlog(const cl::Context& context, const cl::Device& device, const DeviceInfo& info)
-    : device_(&info), lane_(context, device, {.isTimed = true, .failsAsAWhole = info.queuesFailAsAWhole}) {}
+    : device_(&info), lane_(context, device, info, {.isTimed = true, .failsAsAWhole = info.queuesFailAsAWhole}) {}
 
 void Backlog::Access::makeRoom() {
     Backlog& self = *backlog_;

@@ -75,7 +75,7 @@ DeviceCounters deviceCounters(int device) {
 
 PageLockedMemory::PageLockedMemory(int device, std::size_t bytes) : device_(device) {
     try {
-        memory_ = std::make_unique<LockedMemory>(deviceAt(device).context(), bytes);
+        memory_ = std::make_unique<LockedMemory>(deviceAt(device).context(), deviceInfo(device), bytes);
     } catch (const cl::Error&) {
         throw std::bad_alloc();
     }

@@ -25,15 +25,15 @@ struct StagingRing {
     static constexpr std::size_t kSlots = 3;
     static constexpr std::size_t kSlotBytes = std::size_t{4} << 20;
 
-    explicit StagingRing(const cl::Context& context) : memory(context, kSlots * kSlotBytes) {}
+    StagingRing(const cl::Context& context, const DeviceInfo& info) : memory(context, info, kSlots * kSlotBytes) {}
 
     LockedMemory memory;
 };
 
 /// What a sliced launch needs beside its lane, which uploads: a queue that computes, and a lane that downloads.
 struct SliceLanes {
-    SliceLanes(const cl::Context& context, const cl::Device& device, QueueTraits traits)
-        : compute(context, device, {.isTimed = true}), down(context, device, traits) {}
+    SliceLanes(const cl::Context& context, const cl::Device& device, const DeviceInfo& info, QueueTraits traits)
+        : compute(context, device, {.isTimed = true}), down(context, device, info, traits) {}
 
     Queue compute;
     Lane down;
@@ -54,12 +54,12 @@ public:
     BufferStore& store() { return store_; }
 
     /// A borrowed lane is left drained.
-    Pool<Lane>::Loan borrowLane() { return lanes_.borrow(context(), handle_, queueTraits()); }
+    Pool<Lane>::Loan borrowLane() { return lanes_.borrow(context(), handle_, info_, queueTraits()); }
     /// For the holder of an array's lock, who must not wait for the other lanes: their holders may be waiting for it.
-    Pool<Lane>::Loan borrowCopyLane() { return copyLanes_.borrow(context(), handle_, queueTraits()); }
+    Pool<Lane>::Loan borrowCopyLane() { return copyLanes_.borrow(context(), handle_, info_, queueTraits()); }
     /// Only for the holder of a lane, so there are always enough.
-    Pool<SliceLanes>::Loan borrowSliceLanes() { return sliceLanes_.borrow(context(), handle_, queueTraits()); }
-    Pool<StagingRing>::Loan borrowRing() { return rings_.borrow(context()); }
+    Pool<SliceLanes>::Loan borrowSliceLanes() { return sliceLanes_.borrow(context(), handle_, info_, queueTraits()); }
+    Pool<StagingRing>::Loan borrowRing() { return rings_.borrow(context(), info_); }
 
     /// Where this thread queues launches that follow no others.
     Backlog& backlogOfThread();

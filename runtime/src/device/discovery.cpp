@@ -10,6 +10,7 @@
 #include "bytelift/runtime/log.hpp"
 #include "device/device.hpp"
 #include "device/driver_cache.hpp"
+#include "device/identity.hpp"
 #include "device/signal_guard.hpp"
 
 namespace bytelift {
@@ -88,6 +89,11 @@ DeviceInfo describeDevice(const cl::Platform& platform, int platformIndex, const
         info.platformName.starts_with("NVIDIA") || info.platformName == "Portable Computing Language";
     // There, an event also doubles the cost of queuing a kernel.
     info.queuesFailAsAWhole = info.platformName.starts_with("NVIDIA");
+    // Intel's cards would copy each wrapped range into video memory. Other makers' have not been measured.
+    info.pageLocksPay =
+        isCpu || info.platformName.starts_with("NVIDIA") || info.platformName == "Portable Computing Language";
+    info.busId = busIdOf(device, extensions);
+    info.uuid = uuidOf(device, extensions);
     return info;
 }
 

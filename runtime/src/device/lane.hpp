@@ -11,11 +11,11 @@ namespace bytelift {
 struct Lane {
     static constexpr std::size_t kScratchBytes = std::size_t{512} << 10;
 
-    Lane(const cl::Context& context, const cl::Device& device, QueueTraits traits)
+    Lane(const cl::Context& context, const cl::Device& device, const DeviceInfo& info, QueueTraits traits)
         : queue(context, device, traits),
-          scratch(context, kScratchBytes),
+          scratch(context, info, kScratchBytes),
           failure(context, CL_MEM_READ_WRITE, sizeof(FailureRecord)),
-          failureCopies(context, 2 * sizeof(FailureRecord)) {}
+          failureCopies(context, info, 2 * sizeof(FailureRecord)) {}
 
     Queue queue;
     LockedMemory scratch;  ///< Small transfers pass through here.

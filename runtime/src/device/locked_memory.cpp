@@ -24,10 +24,11 @@ std::size_t pageSize() {
     return static_cast<std::size_t>(getpagesize());
 }
 
-LockedMemory::LockedMemory(const cl::Context& context, std::size_t bytes)
+LockedMemory::LockedMemory(const cl::Context& context, const DeviceInfo& device, std::size_t bytes)
     : bytes_(bytes),
       pages_(mapPages(bytes), Unmap{bytes}),
-      lock_(lockPages(context, {pages_.get(), (bytes + pageSize() - 1) / pageSize() * pageSize()})) {}
+      lock_(device.pageLocksPay ? lockPages(context, {pages_.get(), (bytes + pageSize() - 1) / pageSize() * pageSize()})
+                                : cl::Buffer()) {}
 
 void LockedMemory::Unmap::operator()(std::byte* pages) const {
     munmap(pages, bytes);

@@ -1,11 +1,12 @@
-// Page-locked host memory. OpenCL has no call for it, but drivers lock what a CL_MEM_USE_HOST_PTR buffer wraps, and
-// then copy between those addresses and any other buffer at full speed.
+// Page-locked host memory. OpenCL has no call for it, but some drivers lock what a CL_MEM_USE_HOST_PTR buffer wraps,
+// and then copy between those addresses and any other buffer at full speed.
 #pragma once
 
 #include <cstddef>
 #include <memory>
 #include <span>
 
+#include "bytelift/runtime/devices.hpp"
 #include "device/opencl.hpp"
 
 namespace bytelift {
@@ -15,10 +16,10 @@ cl::Buffer lockPages(const cl::Context& context, std::span<std::byte> pages);
 
 std::size_t pageSize();
 
-/// Zeroed pages, locked for their whole life.
+/// Zeroed pages that never move. They are locked for their whole life, on a device where that pays.
 class LockedMemory {
 public:
-    LockedMemory(const cl::Context& context, std::size_t bytes);
+    LockedMemory(const cl::Context& context, const DeviceInfo& device, std::size_t bytes);
 
     [[nodiscard]] std::span<std::byte> bytes() const { return {pages_.get(), bytes_}; }
 

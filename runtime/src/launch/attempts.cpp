@@ -68,7 +68,7 @@ void Attempts::run(const Observer& observer, Capture* capture) {
         throw;
     }
     // A tiling may have its own group of threads, which is not the user's group of work items.
-    report_->localSize = request.groupSize == GroupSize::Given ? request.shape.localSize : answer_.config->localSize;
+    report_->localSize = insistsOnGroup(request) ? request.shape.localSize : answer_.config->localSize;
     report_->variant = answer_.config->variantIndex;
 }
 

@@ -117,10 +117,11 @@ Configuration Configurator::configure(const LaunchRequest& request, const Prefer
     }
     if (request.groupSize == GroupSize::Preferred)
         return configureOpen(context, preference.group.mostItems, kernel_->usesGroup);
+    const std::string problem = fmt::format("a group size of {} {}", sizeText(asked, request.dimensions), broken->text);
+    if (request.groupSize == GroupSize::Required) throw BadGroupSize(problem);
     const auto askedItems = static_cast<int>(std::min<std::int64_t>(itemCount(asked), device_->maxGroupSize));
     const Context plain{&request, {preference.constantMemory, preference.windowed, preference.footprint}, &report};
-    throw BadGroupSize(fmt::format("a group size of {} {}; {} would work, or leave the group size open",
-                                   sizeText(asked, request.dimensions), broken->text,
+    throw BadGroupSize(fmt::format("{}; {} would work, or leave the group size open", problem,
                                    sizeText(configureOpen(plain, askedItems, true).localSize, request.dimensions)));
 }
 
@@ -250,7 +251,7 @@ std::optional<Configurator::BrokenLimit> Configurator::checkShape(Size3 localSiz
 
 bool Configurator::allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const {
     const BuiltVariant& variant = variants_->at(variants_->findStandIn(built, {}));
-    return request.groupSize != GroupSize::Given || itemCount(request.shape.localSize) <= variant.limits().maxGroupSize;
+    return !insistsOnGroup(request) || itemCount(request.shape.localSize) <= variant.limits().maxGroupSize;
 }
 
 int Configurator::mostItemsForPrivateMemory() const {

@@ -16,6 +16,10 @@
 
 namespace bytelift {
 
+inline bool insistsOnGroup(const LaunchRequest& request) {
+    return request.groupSize == GroupSize::Given || request.groupSize == GroupSize::Required;
+}
+
 struct Preference {
     bool constantMemory = false;
     bool windowed = false;

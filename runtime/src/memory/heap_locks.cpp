@@ -108,7 +108,7 @@ HeapLocks& heapLocks() {
 }  // namespace
 
 std::shared_ptr<const cl::Buffer> useHeapLock(Device& device, const HeapLockRequest& request) {
-    return heapLocks().use(device, request);
+    return device.info().pageLocksPay ? heapLocks().use(device, request) : nullptr;
 }
 
 std::uint64_t newOperation() {

@@ -176,7 +176,8 @@ bool Mover::moveLocked(Direction direction, const cl::Buffer& buffer, const Piec
 
 /// The partial pages at both ends pass through scratch memory, within the same wait.
 bool Mover::moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
-    if (!usesHeapLocks_ || isInRows(host_->arrays[piece.array]) || !host_->pinner->collections()) return false;
+    if (!usesHeapLocks_ || !device_->info().pageLocksPay) return false;
+    if (isInRows(host_->arrays[piece.array]) || !host_->pinner->collections()) return false;
     const std::span<std::byte> spare = scratch(2 * pageSize());
     drain();
     std::unique_lock quiet = device_->tryExcludeActivity();

@@ -11,6 +11,8 @@
 //   spareDevice=1    the second device to be asked keeps its doubles
 //   failLaunch=N     the Nth kernel to be queued fails; faults.hpp can make any call fail
 //   playGpu=1        the device says that it is a GPU of two compute units, with memory of its own
+//   cards=1, twoDrivers=1  devices have a bus id and a UUID, or two are one card: see cards.hpp
+//   localMemory=N    the device says that it has N bytes of local memory
 //   otherPlatform=1  the platform has a name that Bytelift does not know
 //   playNvidia=1     the platform has NVIDIA's name, and its queues fail as NVIDIA's do
 //   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
@@ -19,6 +21,7 @@
 //   takeSignal=N     each build installs a handler for that signal
 //   showLaunches=1   each kernel that is queued is reported
 //   showReads=1      so is each read of a buffer
+//   showWraps=1      each buffer that wraps host memory
 //   showWaits=1      and each wait for a queue or an event
 //
 // It reports each time that it acts, and each program that it sees, on standard error.
@@ -37,6 +40,7 @@
 #include <string>
 #include <thread>
 
+#include "cards.hpp"
 #include "faults.hpp"
 
 namespace {
@@ -82,6 +86,8 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void
         static_cast<size_t*>(value)[2] = habit("depthLimit");
     } else if ((name == CL_DEVICE_GLOBAL_MEM_SIZE || name == CL_DEVICE_MAX_MEM_ALLOC_SIZE) && habit("memory") != 0) {
         *static_cast<cl_ulong*>(value) = habit("memory");
+    } else if (name == CL_DEVICE_LOCAL_MEM_SIZE && habit("localMemory") != 0) {
+        *static_cast<cl_ulong*>(value) = habit("localMemory");
     } else if (name == CL_DEVICE_TYPE && habit("playGpu") != 0) {
         *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
     } else if (name == CL_DEVICE_MAX_COMPUTE_UNITS && habit("playGpu") != 0) {
@@ -172,6 +178,7 @@ void forgetBuffer(cl_mem /*buffer*/, void* size) {
 }
 
 cl_mem createBuffer(cl_context context, cl_mem_flags flags, size_t size, void* hostMemory, cl_int* status) {
+    if ((flags & CL_MEM_USE_HOST_PTR) != 0 && habit("showWraps") != 0) report("wrapped host memory");
     if (hostMemory != nullptr) return driver->clCreateBuffer(context, flags, size, hostMemory, status);
     if (exceeds(allocatedBytes + size, "secretMemory")) {
         report("refused an allocation");
@@ -264,6 +271,7 @@ extern "C" {
     layer.clReleaseKernel = releaseKernel;
     layer.clSetKernelArg = setKernelArgument;
     layer.clBuildProgram = buildProgram;
+    if (habit("cards") != 0 || habit("twoDrivers") != 0) playCards(layer, habit("twoDrivers") != 0);
     injectFaults(layer);
     *num_entries_ret = kEntries;
     *layer_dispatch_ret = &layer;

@@ -45,6 +45,12 @@ struct DeviceInfo {
     bool queuesShareBuffers = false;
     /// Whether a command that fails makes every later wait on its queue fail. Commands then need no events.
     bool queuesFailAsAWhole = false;
+    /// Whether wrapping host memory in a buffer is known to speed up its copies, and to take no device memory.
+    bool pageLocksPay = false;
+
+    /// As in "0000:3b:00.0", in lower case. Empty if the driver does not say, as is the UUID.
+    std::string busId;
+    std::string uuid;  ///< In the usual five groups, in lower case.
 };
 
 struct DeviceCounters {
@@ -63,7 +69,7 @@ void trimMemory(std::uint64_t collections);
 
 class LockedMemory;
 
-/// Zeroed host memory that a device copies at the full speed of its bus.
+/// Zeroed host memory that a device copies directly. Its pages are locked if DeviceInfo::pageLocksPay.
 class PageLockedMemory {
 public:
     /// Throws std::bad_alloc.

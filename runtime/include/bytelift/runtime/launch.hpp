@@ -62,6 +62,7 @@ enum class GroupSize : std::uint8_t {
     Open,       ///< The runtime chooses.
     Given,      ///< The shape's local size, or BadGroupSize.
     Preferred,  ///< The shape's local size if the kernel allows it, else as Open.
+    Required,   ///< As Given, for a caller that has other code to turn to, and no use for a size that would work.
 };
 
 /// Whether a kernel may run otherwise than as written.

@@ -60,7 +60,10 @@ public final class Device {
         return OpenCl.DEVICES;
     }
 
-    /** {@return the most capable OpenCL device, preferring a GPU; {@link #jvm()} if there is none} */
+    /**
+     * {@return the most capable OpenCL device, preferring a GPU; {@link #jvm()} if there is none} A card that two
+     * drivers show is taken under the one that can do more.
+     */
     public static Device best() {
         return Devices.best();
     }
@@ -155,8 +158,9 @@ public final class Device {
     }
 
     /**
-     * Allocates page-locked host memory, which this device copies at the full speed of its bus. It is freed when the
-     * buffer and its views are collected, and works with other devices as an ordinary direct buffer.
+     * Allocates host memory that this device copies directly, and locks its pages where that is known to give the full
+     * speed of the bus. It is freed when the buffer and its views are collected, and works with other devices as an
+     * ordinary direct buffer.
      *
      * @param bytes the capacity
      * @return a zeroed direct buffer in native byte order

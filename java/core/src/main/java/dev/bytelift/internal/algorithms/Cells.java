@@ -6,11 +6,11 @@ import dev.bytelift.Local;
 
 /** A group's local memory for the bits of 32-bit or 64-bit values. */
 interface Cells {
-    /** The work items of a group. */
+    /** The work items of a full group. */
     int ITEMS = 256;
     /** The neighbouring elements that one item works on. */
     int RUN = 16;
-    /** The elements that a group holds at once. */
+    /** The elements that a full group holds at once. */
     int TILE = ITEMS * RUN;
 
     long get(int index);
@@ -19,6 +19,10 @@ interface Cells {
 
     static Cells of(boolean isWide, int length) {
         return isWide ? new Wide(new long[length]) : new Narrow(new int[length]);
+    }
+
+    static int bytes(boolean isWide, int length) {
+        return length * (isWide ? Long.BYTES : Integer.BYTES);
     }
 
     /** Leaves a gap after every 32 cells, so that items which each walk a run meet in no memory bank. */
@@ -30,14 +34,14 @@ interface Cells {
      * Puts the tile at {@code first} into the cells from 0, spread. Neighbouring items read neighbouring elements.
      * Indices are compared with {@code size} as well as {@code count} because that is what proves their checks away.
      */
-    default void load(Source source, int size, int first, int count) {
+    default void load(Group group, Source source, int size, int first, int count) {
         int item = getLocalId();
-        if (count == TILE && first <= size - TILE) {
+        if (count == group.tile() && first <= size - group.tile()) {
             for (int step = 0; step < RUN; step++) {
-                set(spread(item) + step * (ITEMS + ITEMS / 32), source.get(first + item + step * ITEMS));
+                set(spread(item) + step * group.level(), source.get(first + item + step * group.items()));
             }
         } else {
-            for (int offset = item; offset < Math.min(count, TILE); offset += ITEMS) {
+            for (int offset = item; offset < Math.min(count, group.tile()); offset += group.items()) {
                 int index = first + offset;
                 if (index < size) {
                     set(spread(offset), source.get(index));
@@ -47,14 +51,14 @@ interface Cells {
     }
 
     /** The reverse of {@link #load}. Each item reads the cells that it loads, so a load may follow at once. */
-    default void store(Column target, int size, int first, int count) {
+    default void store(Group group, Column target, int size, int first, int count) {
         int item = getLocalId();
-        if (count == TILE && first <= size - TILE) {
+        if (count == group.tile() && first <= size - group.tile()) {
             for (int step = 0; step < RUN; step++) {
-                target.set(first + item + step * ITEMS, get(spread(item) + step * (ITEMS + ITEMS / 32)));
+                target.set(first + item + step * group.items(), get(spread(item) + step * group.level()));
             }
         } else {
-            for (int offset = item; offset < Math.min(count, TILE); offset += ITEMS) {
+            for (int offset = item; offset < Math.min(count, group.tile()); offset += group.items()) {
                 int index = first + offset;
                 if (index < size) {
                     target.set(index, get(spread(offset)));

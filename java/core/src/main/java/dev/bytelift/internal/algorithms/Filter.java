@@ -71,8 +71,10 @@ public final class Filter<R> extends Job<R> {
     Launch inGroups(Device device) {
         int span = span(device);
         int chunks = Sizes.parts(array.length(), span);
-        return Launch.ofGroups(new InGroups(array, out, span, condition, new int[chunks], kept, unset,
-                Cells.of(array.isWide(), Cells.spread(Cells.TILE)), new char[Cells.TILE], new GroupSums()), chunks, 2);
+        Group group = Group.fitting(device, InGroups.localBytes(Group.FULL, array));
+        return Launch.ofGroups(new InGroups(array, out, span, condition, new int[chunks], kept, unset, group,
+                Cells.of(array.isWide(), Cells.spread(group.tile())), new char[group.tile()], new GroupSums(group)),
+                group, chunks, 2);
     }
 
     @Override
@@ -141,7 +143,12 @@ public final class Filter<R> extends Job<R> {
 
     /** The second pass tests the elements again. */
     record InGroups(Column array, Column out, int span, Condition condition, int[] counts, int[] kept, Object unset,
-            Cells cells, @Local @Uncleared char[] chosen, GroupSums sums) implements LibraryKernel {
+            Group group, Cells cells, @Local @Uncleared char[] chosen, GroupSums sums) implements LibraryKernel {
+        static int localBytes(Group group, Column array) {
+            return Cells.bytes(array.isWide(), Cells.spread(group.tile())) + group.tile() * Character.BYTES
+                    + GroupSums.bytes(group);
+        }
+
         void run() {
             int item = getLocalId();
             int chunk = getGroupId();
@@ -151,8 +158,8 @@ public final class Filter<R> extends Job<R> {
             // In the first pass this is the chunk's count, and in the second the place of its first element.
             int position = sums.of(isCounting ? countShare(first, count) : earlierShare(chunk)).total();
             int toMove = isCounting ? 0 : count;
-            for (int done = 0; done < toMove; done += Cells.TILE) {
-                position += moveTile(first + done, Math.min(count - done, Cells.TILE), position);
+            for (int done = 0; done < toMove; done += group.tile()) {
+                position += moveTile(first + done, Math.min(count - done, group.tile()), position);
             }
             if (item == 0 && isCounting) {
                 counts[chunk] = position;
@@ -163,7 +170,7 @@ public final class Filter<R> extends Job<R> {
 
         private int countShare(int first, int count) {
             int share = 0;
-            for (int offset = getLocalId(); offset < count; offset += Cells.ITEMS) {
+            for (int offset = getLocalId(); offset < count; offset += group.items()) {
                 share += condition.test(array.get(Math.min(first + offset, array.length() - 1))) ? 1 : 0;
             }
             return share;
@@ -171,7 +178,7 @@ public final class Filter<R> extends Job<R> {
 
         private int earlierShare(int chunk) {
             int share = 0;
-            for (int earlier = getLocalId(); earlier < chunk; earlier += Cells.ITEMS) {
+            for (int earlier = getLocalId(); earlier < chunk; earlier += group.items()) {
                 share += counts[earlier];
             }
             return share;
@@ -180,7 +187,7 @@ public final class Filter<R> extends Job<R> {
         /** Returns how many elements were kept. */
         private int moveTile(int first, int count, int position) {
             int item = getLocalId();
-            cells.load(array, array.length(), first, count);
+            cells.load(group, array, array.length(), first, count);
             localBarrier();
             int firstCell = Cells.spread(item * Cells.RUN);
             int mask = 0;
@@ -192,14 +199,14 @@ public final class Filter<R> extends Job<R> {
             int place = found.before();
             for (int step = 0; step < Cells.RUN; step++) {
                 if ((mask >> step & 1) != 0) {
-                    chosen[place++ & Cells.TILE - 1] = (char) (item * Cells.RUN + step);
+                    chosen[place++ & group.tile() - 1] = (char) (item * Cells.RUN + step);
                 }
             }
             localBarrier();
-            for (int offset = item; offset < Math.min(found.total(), Cells.TILE); offset += Cells.ITEMS) {
+            for (int offset = item; offset < Math.min(found.total(), group.tile()); offset += group.items()) {
                 int index = position + offset;
                 if (index >= 0 && index < array.length()) {
-                    out.set(index, cells.get(Cells.spread(chosen[offset] & Cells.TILE - 1)));
+                    out.set(index, cells.get(Cells.spread(chosen[offset] & group.tile() - 1)));
                 }
             }
             localBarrier();

@@ -5,41 +5,50 @@ import static dev.bytelift.internal.WorkItem.getLocalId;
 import static dev.bytelift.internal.WorkItem.localBarrier;
 
 /** A {@link Prefix} in which a group takes each chunk, a tile at a time, and an item each run. */
-record GroupPrefix(Column array, int span, Operator operator, Column totals, Cells cells) implements LibraryKernel {
+record GroupPrefix(Column array, int span, Operator operator, Column totals, Group group, Cells cells)
+        implements LibraryKernel {
     private static final int RUN = Cells.RUN;
-    private static final int LEVEL = Cells.ITEMS + Cells.ITEMS / 32;
-    // The cells hold a tile, then the totals of its runs and of its blocks.
-    private static final int RUNS = RUN * LEVEL;
-    private static final int BLOCKS = RUNS + LEVEL;
 
-    static final int CELLS = BLOCKS + RUN;
+    /** The cells hold a tile, then the totals of its runs and of its blocks. */
+    static int cellsOf(Group group) {
+        return (RUN + 1) * group.level() + group.items() / RUN;
+    }
+
+    private int runTotals() {
+        return RUN * group.level();
+    }
+
+    private int blockTotals() {
+        return runTotals() + group.level();
+    }
 
     void run() {
         int item = getLocalId();
         int chunk = getGroupId();
+        int blocks = group.items() / RUN;
         int phase = Prefix.phase();
         boolean onTotals = phase == Prefix.SCANNING_TOTALS;
         int count = !onTotals ? Math.min(span, array.length() - chunk * span) : chunk == 0 ? totals.length() : 0;
         boolean chunkHasStart = phase == Prefix.SCANNING && chunk > 0;
         long start = phase == Prefix.SCANNING && chunk > 0 ? totals.get(chunk - 1) : 0;
-        for (int done = 0; done < count; done += Cells.TILE) {
-            int inTile = Math.min(count - done, Cells.TILE);
+        for (int done = 0; done < count; done += group.tile()) {
+            int inTile = Math.min(count - done, group.tile());
             if (onTotals) {
-                cells.load(totals, totals.length(), done, inTile);
+                cells.load(group, totals, totals.length(), done, inTile);
             } else {
-                cells.load(array, array.length(), chunk * span + done, inTile);
+                cells.load(group, array, array.length(), chunk * span + done, inTile);
             }
             localBarrier();
-            cells.set(RUNS + Cells.spread(item), total(0, item, inTile));
+            cells.set(runTotals() + Cells.spread(item), total(0, item, inTile));
             localBarrier();
-            if (item < RUN) {
-                cells.set(BLOCKS + item, total(RUNS, item, (inTile + RUN - 1) / RUN));
+            if (item < blocks) {
+                cells.set(blockTotals() + item, total(runTotals(), item, (inTile + RUN - 1) / RUN));
             }
             localBarrier();
             boolean hasStart = chunkHasStart || done > 0;
             long blockStart = start;
-            for (int block = 0; block < RUN; block++) {
-                long total = cells.get(BLOCKS + block);
+            for (int block = 0; block < blocks; block++) {
+                long total = cells.get(blockTotals() + block);
                 blockStart = block == item / RUN ? start : blockStart;
                 if (block * Prefix.BLOCK < inTile) {
                     start = hasStart || block > 0 ? operator.apply(start, total) : total;
@@ -50,9 +59,9 @@ record GroupPrefix(Column array, int span, Operator operator, Column totals, Cel
             }
             localBarrier();
             if (onTotals) {
-                cells.store(totals, totals.length(), done, inTile);
+                cells.store(group, totals, totals.length(), done, inTile);
             } else if (phase == Prefix.SCANNING) {
-                cells.store(array, array.length(), chunk * span + done, inTile);
+                cells.store(group, array, array.length(), chunk * span + done, inTile);
             }
         }
         if (phase == Prefix.TOTALLING && item == 0) {
@@ -73,7 +82,7 @@ record GroupPrefix(Column array, int span, Operator operator, Column totals, Cel
 
     private void scanRun(int run, int count, boolean blockHasStart, long blockStart) {
         long running = blockStart;
-        int firstTotal = RUNS + Cells.spread(run / RUN * RUN);
+        int firstTotal = runTotals() + Cells.spread(run / RUN * RUN);
         for (int earlier = 0; earlier < RUN - 1; earlier++) {
             long total = cells.get(firstTotal + earlier);
             if (earlier < run % RUN) {

@@ -22,20 +22,29 @@ import dev.bytelift.Unchecked;
  */
 @Unchecked
 record GroupSort(int size, int span, Column keys, Column spareKeys, Column values, Column spareValues, int[] counts,
-        Cells cells, @Local @Uncleared char[] origins, @Local @Uncleared int[] counters, @Local int[] places,
-        GroupSums sums) implements Sort.Form {
+        Group group, Cells cells, @Local @Uncleared char[] origins, @Local @Uncleared int[] counters,
+        @Local int[] places, GroupSums sums) implements Sort.Form {
     static final int BITS = 4;
     static final int DIGITS = 1 << BITS;
-    static final int COUNTERS = DIGITS / 2 * (Cells.ITEMS + Cells.ITEMS / 32);
     static final int PLACES = 3 * DIGITS;
 
-    private static final int ITEMS = Cells.ITEMS;
     private static final int WORDS = DIGITS / 2;
     private static final int EARLIER = DIGITS;
     private static final int MOVES = 2 * DIGITS;
 
     static int runOf(Column keys) {
         return keys.isWide() ? 7 : 15;
+    }
+
+    static int countersOf(Group group) {
+        return WORDS * group.level();
+    }
+
+    /** Without values, nothing uses the origins. */
+    static int localBytes(Group group, Column keys, Column values) {
+        int tile = runOf(keys) * group.items();
+        return Cells.bytes(keys.isWide(), tile) + (values == null ? 0 : tile * Character.BYTES)
+                + (countersOf(group) + PLACES) * Integer.BYTES + GroupSums.bytes(group);
     }
 
     void run() {
@@ -64,7 +73,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
                 next += places[lower];
             }
         }
-        int tile = runOf(keys) * ITEMS;
+        int tile = runOf(keys) * group.items();
         int toMove = isCounting ? 0 : count;
         for (int done = 0; done < toMove; done += tile) {
             int inTile = Math.min(count - done, tile);
@@ -95,16 +104,16 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
 
     private void count(Column from, int first, int count, int shift) {
         int item = getLocalId();
-        int tile = runOf(keys) * ITEMS;
+        int tile = runOf(keys) * group.items();
         int[] own = new int[DIGITS];
         for (int done = 0; done < count; done += tile) {
             long packed = 0;
             if (count - done >= tile) {
                 for (int step = 0; step < runOf(keys); step++) {
-                    packed += 1L << 4 * digit(from.get(first + done + item + step * ITEMS), shift);
+                    packed += 1L << 4 * digit(from.get(first + done + item + step * group.items()), shift);
                 }
             } else {
-                for (int offset = done + item; offset < count; offset += ITEMS) {
+                for (int offset = done + item; offset < count; offset += group.items()) {
                     packed += 1L << 4 * digit(from.get(first + offset), shift);
                 }
             }
@@ -120,7 +129,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
     private void addUpCounts() {
         int all = 0;
         int earlier = 0;
-        for (int index = getLocalId(); index < getNumGroups() * DIGITS; index += ITEMS) {
+        for (int index = getLocalId(); index < getNumGroups() * DIGITS; index += group.items()) {
             all += counts[index];
             earlier += index < getGroupId() * DIGITS ? counts[index] : 0;
         }
@@ -130,12 +139,12 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
 
     private void load(Column from, int first, int count) {
         int item = getLocalId();
-        if (count == runOf(keys) * ITEMS) {
+        if (count == runOf(keys) * group.items()) {
             for (int step = 0; step < runOf(keys); step++) {
-                cells.set(item + step * ITEMS, from.get(first + item + step * ITEMS));
+                cells.set(item + step * group.items(), from.get(first + item + step * group.items()));
             }
         } else {
-            for (int offset = item; offset < count; offset += ITEMS) {
+            for (int offset = item; offset < count; offset += group.items()) {
                 cells.set(offset, from.get(first + offset));
             }
         }
@@ -191,8 +200,8 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
         }
     }
 
-    private static int counter(int word, int item) {
-        return word * (ITEMS + ITEMS / 32) + Cells.spread(item);
+    private int counter(int word, int item) {
+        return word * group.level() + Cells.spread(item);
     }
 
     /** The place in the sorted tile of an item's first key with this digit. */
@@ -202,7 +211,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
 
     private void store(Column to, Column valuesFrom, Column valuesTo, int first, int count, int shift) {
         for (int step = 0; step < runOf(keys); step++) {
-            int offset = getLocalId() + step * ITEMS;
+            int offset = getLocalId() + step * group.items();
             long key = cells.get(offset);
             int place = places[MOVES + digit(key, shift)] + offset;
             if (offset < count) {

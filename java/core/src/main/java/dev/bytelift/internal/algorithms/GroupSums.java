@@ -6,24 +6,33 @@ import static dev.bytelift.internal.WorkItem.localBarrier;
 import dev.bytelift.Local;
 
 /** Adds up one int from each item of a group. */
-record GroupSums(@Local @Uncleared int[] cells) {
+record GroupSums(Group group, @Local @Uncleared int[] cells) {
     private static final int BLOCK = 16;
-    private static final int BLOCKS = Cells.ITEMS + Cells.ITEMS / 32;
 
     /** The sum over the items below one, and over all. */
     record Sums(int before, int total) {
     }
 
-    GroupSums() {
-        this(new int[BLOCKS + BLOCK]);
+    GroupSums(Group group) {
+        this(group, new int[cellsOf(group)]);
+    }
+
+    /** The cells hold each item's value, then the sum of each block. */
+    private static int cellsOf(Group group) {
+        return group.level() + group.items() / BLOCK;
+    }
+
+    static int bytes(Group group) {
+        return cellsOf(group) * Integer.BYTES;
     }
 
     /** Has barriers, so the whole group must call it. */
     Sums of(int value) {
         int item = getLocalId();
+        int blocks = group.items() / BLOCK;
         cells[Cells.spread(item)] = value;
         localBarrier();
-        if (item < BLOCK) {
+        if (item < blocks) {
             int first = Cells.spread(item * BLOCK);
             int sum = 0;
             for (int step = 0; step < BLOCK; step++) {
@@ -31,13 +40,13 @@ record GroupSums(@Local @Uncleared int[] cells) {
                 cells[first + step] = sum;
                 sum += next;
             }
-            cells[BLOCKS + item] = sum;
+            cells[group.level() + item] = sum;
         }
         localBarrier();
         int before = cells[Cells.spread(item)];
         int total = 0;
-        for (int block = 0; block < BLOCK; block++) {
-            int sum = cells[BLOCKS + block];
+        for (int block = 0; block < blocks; block++) {
+            int sum = cells[group.level() + block];
             before += block < item / BLOCK ? sum : 0;
             total += sum;
         }

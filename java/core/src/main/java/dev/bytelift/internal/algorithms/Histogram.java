@@ -65,8 +65,9 @@ public final class Histogram<R> extends Job<R> {
         int groups = Sizes.parts(Math.max(Math.max(size, counts.length), 1), span);
         groups = Math.min(groups, Math.max(2, device.getMaxComputeUnits() * GROUPS_PER_UNIT));
         // A power of two, so that few lengths are ever compiled for.
-        int[] tally = new int[Sizes.powerOfTwoSpan(Math.min(counts.length, MOST_LOCAL_BINS), 1, Cells.TILE / 4)];
-        return Launch.ofGroups(new InGroups(size, span, bins, counts, tally), groups, 2);
+        int room = Integer.highestOneBit((int) Math.min(Group.roomOn(device) / Integer.BYTES, MOST_LOCAL_BINS));
+        int[] tally = new int[Sizes.powerOfTwoSpan(Math.min(counts.length, room), 1, Cells.TILE / 4)];
+        return Launch.ofGroups(new InGroups(size, span, bins, counts, tally), Group.FULL, groups, 2);
     }
 
     @Override

@@ -23,7 +23,10 @@ public abstract class Job<R> {
     /** The form for CPU devices and JVM threads, which has no barriers. */
     abstract Launch serially(Device device);
 
-    /** The form for GPUs, which must give the same bits; null if there is only one form. */
+    /**
+     * The form for GPUs, which must give the same bits; null if there is only one form. It fits 32 KiB of local memory,
+     * the least that OpenCL promises. A device that refuses its groups gets the serial form.
+     */
     Launch inGroups(Device device) {
         return null;
     }

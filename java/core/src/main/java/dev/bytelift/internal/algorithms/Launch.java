@@ -7,8 +7,8 @@ import dev.bytelift.internal.host.Delegating;
 record Launch(Delegating kernel, Range range, int passes) {
     static final String ENTRY = "run";
 
-    static Launch ofGroups(Delegating kernel, int groups, int passes) {
-        return new Launch(kernel, Range.create(groups * Cells.ITEMS, Cells.ITEMS), passes);
+    static Launch ofGroups(Delegating kernel, Group group, int groups, int passes) {
+        return new Launch(kernel, Range.create(groups * group.items(), group.items()), passes);
     }
 
     /** Each chunk is a group of one item, which a core takes whole and which is never put into a vector. */

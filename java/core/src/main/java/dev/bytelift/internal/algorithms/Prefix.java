@@ -44,8 +44,9 @@ public final class Prefix extends Job<Void> {
 
     @Override
     Launch inGroups(Device device) {
-        return Launch.ofGroups(new GroupPrefix(array, span, operator, array.blank(chunks),
-                Cells.of(array.isWide(), GroupPrefix.CELLS)), chunks, passes());
+        Group group = Group.fitting(device, Cells.bytes(array.isWide(), GroupPrefix.cellsOf(Group.FULL)));
+        return Launch.ofGroups(new GroupPrefix(array, span, operator, array.blank(chunks), group,
+                Cells.of(array.isWide(), GroupPrefix.cellsOf(group))), group, chunks, passes());
     }
 
     private int passes() {

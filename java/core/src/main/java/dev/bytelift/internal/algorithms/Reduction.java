@@ -79,7 +79,7 @@ public final class Reduction<R> extends Job<R> {
         int groups = Sizes.parts(size, span);
         Column partials = isWide ? new Column.Longs(new long[groups]) : new Column.Ints(new int[groups]);
         return Launch.ofGroups(new GroupReduction(size, span, identity, source, operator, partials, total,
-                GroupReduction.cellsFor(isWide)), groups, groups > 1 ? 2 : 1);
+                GroupReduction.cellsFor(isWide)), Group.FULL, groups, groups > 1 ? 2 : 1);
     }
 
     @Override

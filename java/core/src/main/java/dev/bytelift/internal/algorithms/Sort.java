@@ -43,12 +43,13 @@ public final class Sort extends Job<Void> {
     @Override
     Launch inGroups(Device device) {
         int size = keys.length();
-        int tile = GroupSort.runOf(keys) * Cells.ITEMS;
+        Group group = Group.fitting(device, GroupSort.localBytes(Group.FULL, keys, values));
+        int tile = GroupSort.runOf(keys) * group.items();
         int span = Sizes.span(size, device.getMaxComputeUnits() * GROUPS_PER_UNIT, tile);
         int groups = Sizes.parts(size, span);
         return Launch.ofGroups(new GroupSort(size, span, keys, spare(keys, device), values, spare(values, device),
-                new int[groups * GroupSort.DIGITS], Cells.of(keys.isWide(), tile), new char[tile],
-                new int[GroupSort.COUNTERS], new int[GroupSort.PLACES], new GroupSums()), groups,
+                new int[groups * GroupSort.DIGITS], group, Cells.of(keys.isWide(), tile), new char[tile],
+                new int[GroupSort.countersOf(group)], new int[GroupSort.PLACES], new GroupSums(group)), group, groups,
                 passes(GroupSort.BITS));
     }
 

@@ -19,6 +19,12 @@ final class DeviceList {
             text.append(String.format("%d: %s%s%n", device.getIndex(), device, mark(device, selection)));
             line(text, "type", facts.type() + " by " + facts.vendor());
             line(text, "driver", facts.platformName() + " " + facts.driverVersion());
+            if (!facts.busId().isEmpty()) {
+                line(text, "bus id", facts.busId());
+            }
+            if (!facts.uuid().isEmpty()) {
+                line(text, "UUID", facts.uuid());
+            }
             line(text, "compute units", facts.computeUnits() + " at " + facts.clockMegahertz() + " MHz");
             line(text, "memory", Sizes.of(facts.globalBytes()) + (facts.sharesHostMemory() ? ", the host's" : ""));
             line(text, "largest array", Sizes.of(facts.maxAllocationBytes()));

@@ -7,14 +7,29 @@ import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What a driver says about a device. Devices of one platform have the same {@code platformIndex}. */
+/**
+ * What a driver says about a device. Devices of one platform have the same {@code platformIndex}.
+ *
+ * @param busId as in {@code 0000:3b:00.0}, in lower case; empty if unknown
+ * @param uuid in lower case; empty if unknown
+ */
 public record DeviceFacts(int index, Device.Type type, String name, String vendor, String driverVersion,
         int platformIndex, String platformName, String platformVendor, String platformVersion, int computeUnits,
         int clockMegahertz, int maxGroupSize, int[] maxItemSizes, long localBytes, long constantBytes, long globalBytes,
-        long maxAllocationBytes, boolean sharesHostMemory) {
+        long maxAllocationBytes, boolean sharesHostMemory, boolean floatDenormals, boolean exactFloatDivide,
+        boolean doubles, boolean longAtomics, String busId, String uuid) {
 
     public static DeviceFacts of(Device device) {
         return device.getIndex() < 0 ? ofJvm() : describe(device.getIndex());
+    }
+
+    /** Of each OpenCL device, by index. */
+    public static List<DeviceFacts> all() {
+        List<DeviceFacts> all = new ArrayList<>();
+        for (Device device : Device.all()) {
+            all.add(of(device));
+        }
+        return all;
     }
 
     public static DeviceFacts ofJvm() {
@@ -24,7 +39,7 @@ public record DeviceFacts(int index, Device.Type type, String name, String vendo
         String version = System.getProperty("java.version");
         return new DeviceFacts(-1, Device.Type.JVM, "JVM threads", vendor, version, -1, "Java", vendor, version,
                 Runtime.getRuntime().availableProcessors(), 0, group, new int[] {group, group, group}, heap, heap, heap,
-                heap, true);
+                heap, true, true, true, true, true, "", "");
     }
 
     public static List<DeviceFacts> discover() {
@@ -47,6 +62,7 @@ public record DeviceFacts(int index, Device.Type type, String name, String vendo
         return new DeviceFacts(index, Device.Type.values()[(int) numbers[0]], texts[0], texts[1], texts[2],
                 (int) numbers[1], texts[3], texts[4], texts[5], (int) numbers[2], (int) numbers[3], (int) numbers[4],
                 new int[] {(int) numbers[5], (int) numbers[6], (int) numbers[7]}, numbers[8], numbers[9], numbers[10],
-                numbers[11], numbers[12] != 0);
+                numbers[11], numbers[12] != 0, numbers[13] != 0, numbers[14] != 0, numbers[15] != 0, numbers[16] != 0,
+                texts[6], texts[7]);
     }
 }

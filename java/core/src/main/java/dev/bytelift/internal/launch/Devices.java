@@ -52,16 +52,12 @@ public final class Devices {
         return earlier;
     }
 
-    /** The other devices, the best first, and then JVM threads. A simulator is far slower than those. */
+    /** The other devices, the best first, and then JVM threads. */
     static List<Device> substitutesFor(Device refusing) {
         List<Device> devices = new ArrayList<>();
-        for (Device device : Device.all()) {
-            int place = 0;
-            while (place < devices.size() && !isBetter(device, devices.get(place))) {
-                place++;
-            }
-            if (device != refusing && !device.getName().contains("Oclgrind")) {
-                devices.add(place, device);
+        for (DeviceFacts facts : Ranking.DEVICES) {
+            if (facts.index() != refusing.getIndex() && !Cards.isSimulator(facts)) {
+                devices.add(Device.all().get(facts.index()));
             }
         }
         devices.add(Device.jvm());
@@ -130,26 +126,14 @@ public final class Devices {
         return Device.jvm();
     }
 
-    private static Device bestOf(Device.Type type) {
-        Device best = Device.jvm();
-        for (Device device : Device.all()) {
-            if ((type == null || device.getType() == type) && isBetter(device, best)) {
-                best = device;
+    /** The best device of a type, or of any for null; JVM threads if there is none. */
+    public static Device bestOf(Device.Type type) {
+        for (DeviceFacts facts : Ranking.DEVICES) {
+            if (type == null || facts.type() == type) {
+                return Device.all().get(facts.index());
             }
         }
-        return best;
-    }
-
-    private static boolean isBetter(Device device, Device rival) {
-        if (device.getType() != rival.getType()) {
-            return device.getType().compareTo(rival.getType()) < 0;
-        }
-        // An integrated GPU counts many more, and much smaller, units than a card does.
-        boolean integrated = DeviceFacts.of(device).sharesHostMemory();
-        if (device.getType() == Device.Type.GPU && integrated != DeviceFacts.of(rival).sharesHostMemory()) {
-            return !integrated;
-        }
-        return device.getMaxComputeUnits() > rival.getMaxComputeUnits();
+        return Device.jvm();
     }
 
     private static String whyNone(String setting) {
@@ -165,5 +149,10 @@ public final class Devices {
             devices.add(device.getIndex() + ": " + device.getName() + " (" + device.getType() + ")");
         }
         return "bytelift.device=" + setting + " matches no device; there are " + devices;
+    }
+
+    /** Keeps OpenCL unloaded until one of its devices is asked for. */
+    private static final class Ranking {
+        static final List<DeviceFacts> DEVICES = Cards.ranked(DeviceFacts.all());
     }
 }

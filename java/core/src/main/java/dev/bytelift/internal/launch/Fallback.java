@@ -68,9 +68,14 @@ public abstract class Fallback<D, R> {
         Devices.Selection selection = Devices.selection();
         String problem = selection.problem();
         if (problem != null) {
-            allow(new Refusal(problem, () -> REPORTED_PROBLEMS.add(problem)), Device.jvm());
+            settleFor(Device.jvm(), problem);
         }
         return selection.device();
+    }
+
+    /** For a device that is missing. Warns once for each problem, or throws if {@code bytelift.fallback} is off. */
+    public static void settleFor(Device substitute, String problem) {
+        allow(new Refusal(problem, () -> REPORTED_PROBLEMS.add(problem)), substitute);
     }
 
     /** Warns once, or throws if {@code bytelift.fallback} is off. */

@@ -33,7 +33,7 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final ThreadLocal<long[]> SCRATCH = new ThreadLocal<>();
     private static final int SCRATCH_LENGTH = 256;
 
-    private enum GroupSize { OPEN, GIVEN, PREFERRED }
+    private enum GroupSize { OPEN, GIVEN, PREFERRED, REQUIRED }
 
     /** In the order of the runtime's own. */
     enum TimeWanted { NO, ROUGHLY, EXACTLY }
@@ -68,7 +68,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             encoded[LOCAL_SIZE + dimension] = Math.max(range.getLocalSize(dimension), 1);
         }
         encoded[PASSES] = passes;
-        GroupSize given = badGroup == Engine.BadGroup.REPLACE ? GroupSize.PREFERRED : GroupSize.GIVEN;
+        GroupSize given = badGroup == Engine.BadGroup.THROW ? GroupSize.GIVEN
+                : badGroup == Engine.BadGroup.REPLACE ? GroupSize.PREFERRED : GroupSize.REQUIRED;
         encoded[GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
         encoded[TILING] = Settings.tiling().ordinal();
         // Hand-written code may use vector pointers, which need more alignment than a Java array has.
