@@ -26,6 +26,7 @@
     <aparapi.version>3.0.0</aparapi.version>
     <gson.version>2.13.1</gson.version>
     <jtokkit.version>1.1.0</jtokkit.version>
+    <spark.version>4.3.0</spark.version>
     <junit.version>5.11.4</junit.version>
     <junit.platform.version>1.11.4</junit.platform.version>
   </properties>
@@ -156,6 +157,7 @@
     <profile>
       <id>spark</id>
       <modules>
+        <module>java/spark</module>
         <module>samples/spark</module>
       </modules>
     </profile>

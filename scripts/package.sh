@@ -2,11 +2,11 @@
 # Delivers what build_product has built.
 
 # Sources and Javadoc are attached in the phase verify, so only these two functions pay for them.
-ARTIFACTS=(-DskipTests --projects "java/aparapi,java/maven-plugin" --also-make)
+ARTIFACTS=(-DskipTests --activate-profiles spark --projects "java/aparapi,java/maven-plugin,java/spark" --also-make)
 
 # install_product [PREFIX]
 install_product() {
-    say "Installing dev.bytelift:bytelift, bytelift-aparapi and bytelift-maven-plugin in the local Maven repository"
+    say "Installing dev.bytelift:bytelift, -aparapi, -spark and -maven-plugin in the local Maven repository"
     maven install "${ARTIFACTS[@]}"
     if (($# > 0)); then
         say "Installing the command and the C++ library under $1"

@@ -16,12 +16,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.bytelift</groupId>
-      <artifactId>bytelift</artifactId>
+      <artifactId>bytelift-spark</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
-      <artifactId>spark-core_2.13</artifactId>
-      <version>4.3.0</version>
+      <artifactId>spark-sql_2.13</artifactId>
+      <version>${spark.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

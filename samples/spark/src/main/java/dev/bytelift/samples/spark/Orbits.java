@@ -1,5 +1,6 @@
 package dev.bytelift.samples.spark;
 
+import dev.bytelift.spark.SparkParallel;
 import java.util.stream.IntStream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.api.java.JavaDoubleRDD;
@@ -14,7 +15,7 @@ public final class Orbits {
     private Orbits() {
     }
 
-    static double follow(double rate) {
+    public static double follow(double rate) {
         double population = 0.5;
         for (int step = 0; step < STEPS; step++) {
             population = rate * population * (1 - population);
@@ -23,14 +24,15 @@ public final class Orbits {
     }
 
     /** Rates from 3 up to 4, in partitions of different lengths. */
-    static JavaDoubleRDD rates(JavaSparkContext spark) {
+    public static JavaDoubleRDD rates(JavaSparkContext spark) {
         return spark.parallelize(IntStream.range(0, PARTITIONS).boxed().toList(), PARTITIONS)
                 .flatMapToDouble(part -> IntStream.range(0, RATES_PER_PARTITION - 1000 * part)
                         .mapToDouble(i -> 3 + (part + (double) i / RATES_PER_PARTITION) / PARTITIONS).iterator());
     }
 
-    static JavaDoubleRDD populations(JavaSparkContext spark) {
-        return BatchKernel.map(rates(spark), Orbits::follow);
+    public static JavaDoubleRDD populations(JavaSparkContext spark) {
+        JavaDoubleRDD populations = SparkParallel.mapDoubles(rates(spark), Orbits::follow);
+        return populations;
     }
 
     public static void main(String[] arguments) {

@@ -64,6 +64,19 @@ class DocsTest {
         return asStatements.isEmpty() || compile(start + "\n" + example + "}").isEmpty() ? "" : asStatements;
     }
 
+    /** Spark is not at hand here, so these examples are cut from the samples that its own test compiles. */
+    private static String errorsInSparkExample(String example) throws IOException {
+        Path sources = ROOT.resolve("samples/spark/src/main/java/dev/bytelift/samples/spark");
+        try (Stream<Path> samples = Files.list(sources)) {
+            for (Path sample : samples.toList()) {
+                if (Files.readString(sample).replaceAll("\\s", "").contains(example.replaceAll("\\s", ""))) {
+                    return "";
+                }
+            }
+        }
+        return "no Spark sample has these lines";
+    }
+
     private String compile(String source) throws IOException {
         JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
         StringWriter messages = new StringWriter();
@@ -87,7 +100,8 @@ class DocsTest {
                 String above = text.substring(0, example.start()).stripTrailing();
                 String given = above.endsWith("-->") ? above.substring(above.lastIndexOf("given:") + "given:".length(),
                         above.length() - "-->".length()) : "";
-                String found = errorsIn(example.group(1), given);
+                String found = page.endsWith("spark.md") ? errorsInSparkExample(example.group(1))
+                        : errorsIn(example.group(1), given);
                 if (!found.isEmpty()) {
                     errors.add(page.getFileName() + ":" + (above.lines().count() + 1) + "\n" + found);
                 }
