@@ -113,7 +113,8 @@ class SparkTest {
         String discovery = script(folder.resolve("gpus"), "{\"name\": \"gpu\", \"addresses\": [\"0\"]}");
         script(folder.resolve("nvidia-smi"), "0, GPU-a1a1a1a1-a1a1-a1a1-a1a1-a1a1a1a1a1a1, 00000000:80:00.0",
                 "1, GPU-a0a0a0a0-a0a0-a0a0-a0a0-a0a0a0a0a0a0, 00000000:90:00.0");
-        Path layer = Path.of(System.getProperty("bytelift.test.build"), "cmake/tests/runtime/libbytelift_test_layer.so");
+        Path layer = Path.of(System.getProperty("bytelift.test.build"), "cmake/tests/runtime",
+                "libbytelift_test_layer.so");
         return onLoopback("local-cluster[2,1,1024]", folder)
                 .setJars(new String[] {jarOf(Kernel.class), jarOf(SparkParallel.class), jarOf(Orbits.class),
                     jarOf(SparkTest.class)})
@@ -126,8 +127,8 @@ class SparkTest {
                 .setExecutorEnv("OCL_ICD_VENDORS", "pocl.icd").setExecutorEnv("POCL_DEVICES", "pthread pthread")
                 .setExecutorEnv("OPENCL_LAYERS", layer.toString())
                 .setExecutorEnv("BYTELIFT_TEST_LAYER", "playGpu=1,cards=1")
-                .set("spark.executor.extraJavaOptions", "-Dbytelift.fallback=false -Dbytelift.device=0"
-                        + " -Dbytelift.tuning=false -XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
+                .set("spark.executor.extraJavaOptions",
+                        "-Dbytelift.fallback=false -Dbytelift.device=0 -Dbytelift.tuning=false");
     }
 
     @Test
@@ -170,6 +171,9 @@ class SparkTest {
     private static void assertComputesColumns(JavaSparkContext context) {
         SparkSession spark = SparkSession.builder().sparkContext(context.sc()).getOrCreate();
         spark.conf().set("spark.bytelift.batchSize", 8);
+        // Compiling the queries would take seconds.
+        spark.conf().set("spark.sql.codegen.wholeStage", false);
+        spark.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
         List<Row> rows = IntStream.range(0, 43).mapToObj(i -> RowFactory.create("loan " + i, Long.MAX_VALUE - i,
                 i % 5 == 0 || i / 8 == 2 ? null : Integer.valueOf(9000 + i), i / 700f, (short) (3 * i))).toList();
         Dataset<Row> loans = spark.createDataFrame(context.parallelize(rows, 1), new StructType()
