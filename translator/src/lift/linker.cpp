@@ -292,7 +292,7 @@ void linkSubroutines(Machine& machine, bool overflowFails) {
     for (const Subroutine& each : machine.subroutines) {
         const int words = layouts.emplace_back(each.function).words();
         allWords += words;
-        recursiveWords += each.isRecursive ? words : 0;
+        recursiveWords += each.isRecursive() ? words : 0;
     }
     // Between two calls that count towards the depth, no subroutine is entered twice.
     const int depth = std::max((overflowFails ? kDeepStackWords : kStackWords) / std::max(recursiveWords, 1), kLeastDepth);

@@ -77,7 +77,9 @@ struct Subroutine {
     ir::Function function;
     std::vector<JavaFrame> firstCallers;
     bool isOpen = true;  ///< It is still being lifted.
-    bool isRecursive = false;
+    int cycleStart = -1;  ///< The earliest subroutine that it lies on a cycle with, which may be itself.
+
+    [[nodiscard]] bool isRecursive() const { return cycleStart >= 0; }
 };
 
 /// A failure site that stands for something that the device cannot do.

@@ -144,17 +144,17 @@ public:
     std::optional<Operand> lift(bool mayExpand) {
         if ((shapes_.refusal || shapes_.isBetterExpanded) && mayExpand) return std::nullopt;
         if (shapes_.refusal) throw TranslationError(*shapes_.refusal);
-        auto found = std::ranges::find(machine_.subroutines, key_, &Subroutine::key);
-        const auto index = found - machine_.subroutines.begin();
+        const auto found = std::ranges::find(machine_.subroutines, key_, &Subroutine::key);
+        const auto index = static_cast<int>(found - machine_.subroutines.begin());
         const bool isNew = found == machine_.subroutines.end();
-        if (!isNew) noteRecursion(*found);
-        if (!isNew && found->isOpen) requireNothingOverwritten(mayExpand);
+        if (!isNew) closeCycle(index, mayExpand);
         const bool argumentsGrew = cover(machine_, shapes_.passed.locals, passed_.locals);
         if ((cover(machine_, shapes_.passed.cells, passed_.cells) || argumentsGrew) && !isNew) machine_.knowledge.learn();
-        if (isNew) liftBody(mayExpand);
-        const Subroutine& callee = machine_.subroutines[index];
-        if (callee.isRecursive) requireNothingOverwritten(mayExpand);
-        return invoke(index, callee.isOpen);
+        if (isNew) {
+            liftBody(mayExpand);
+            closeCycle(index, mayExpand);
+        }
+        return invoke(index, machine_.subroutines[index].isOpen);
     }
 
 private:
@@ -175,15 +175,16 @@ private:
         return knowledge.subroutines.intern({&method_, isInTry_, std::move(referents)});
     }
 
-    /// Marks the open subroutines that this call may come back to.
-    void noteRecursion(const Subroutine& callee) const {
-        if (!callee.isOpen && !callee.isRecursive) return;
-        bool isOnCycle = false;
-        for (Subroutine& each : machine_.subroutines) {
-            if (!each.isOpen) continue;
-            isOnCycle = isOnCycle || &each == &callee || each.isRecursive;
-            each.isRecursive = isOnCycle;
+    /// If the call may come back to an open subroutine, marks all on the way as recursive.
+    void closeCycle(int callee, bool mayExpand) const {
+        std::deque<Subroutine>& all = machine_.subroutines;
+        int start = callee;
+        while (!all[start].isOpen && all[start].isRecursive() && all[start].cycleStart < start) start = all[start].cycleStart;
+        if (!all[start].isOpen) return;
+        for (auto each = all.begin() + start; each != all.end(); ++each) {
+            if (each->isOpen) each->cycleStart = each->isRecursive() ? std::min(each->cycleStart, start) : start;
         }
+        requireNothingOverwritten(start, mayExpand);
     }
 
     [[noreturn]] void refuseFromNowOn(int key, std::string reason, std::string advice) const {
@@ -192,10 +193,10 @@ private:
     }
 
     /// All levels of a recursion share the memory of its arrays, and the numbers of its cells.
-    void requireNothingOverwritten(bool mayExpand) const {
+    void requireNothingOverwritten(int cycleStart, bool mayExpand) const {
         const auto require = [&](const Referent& referent) {
             const auto maker = std::ranges::find(machine_.subroutines, subroutineOf(machine_, allocationOf(machine_, referent)), &Subroutine::key);
-            if (maker == machine_.subroutines.end() || !maker->isOpen || !maker->isRecursive) return;
+            if (maker == machine_.subroutines.end() || maker < machine_.subroutines.begin() + cycleStart) return;
             const std::string reason = method_.name + "() is recursive, and each level keeps an array or a changing object that it has made";
             const std::string advice = "Make it once before the recursion and pass it down, or use a record.";
             if (mayExpand) refuseFromNowOn(maker->key, reason, advice);
@@ -272,7 +273,7 @@ private:
                             "Return a record, or fill an object that the caller passes down.");
         });
         const bool resultsGrew = cover(machine_, shapes_.results, exit.stack);
-        if (cover(machine_, shapes_.passed.cells, exit.cells) || (resultsGrew && subroutine.isRecursive))
+        if (cover(machine_, shapes_.passed.cells, exit.cells) || (resultsGrew && subroutine.isRecursive()))
             machine_.knowledge.learn();
         Registers registers(machine_);
         registers.store(shapes_.results, &exit.stack);

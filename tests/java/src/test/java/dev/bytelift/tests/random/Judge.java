@@ -25,6 +25,7 @@ final class Judge {
     }
 
     private static final String TUNING = "bytelift.tuning";
+    private static final String FALLBACK = "bytelift.fallback";
     /** Most launches cost a build, so this tries more programs in the same time. */
     private static final boolean LAUNCHES_ONCE = Boolean.getBoolean("bytelift.test.once");
 
@@ -45,6 +46,7 @@ final class Judge {
         if (Family.of(program.seed()).isForSchedules()) {
             System.setProperty(TUNING, "sample");
         }
+        String fallback = System.setProperty(FALLBACK, Boolean.toString(Program.handsOver(program.seed())));
         try (watchdog; URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()},
                 Judge.class.getClassLoader())) {
             compile(source, program.seed() % 5 != 0);
@@ -63,6 +65,7 @@ final class Judge {
             return outcomes;
         } finally {
             System.getProperties().compute(TUNING, (name, now) -> tuning);
+            System.getProperties().compute(FALLBACK, (name, now) -> fallback);
             try (Stream<Path> contents = Files.list(folder)) {
                 for (Path file : contents.toList()) {
                     Files.delete(file);

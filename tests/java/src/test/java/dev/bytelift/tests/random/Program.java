@@ -19,6 +19,13 @@ record Program(long seed, String source) {
     private static final String MEMBER = "^ ";
     /** The same for a part of a line. */
     private static final Pattern INLINE_MEMBER = Pattern.compile("\\^\\{(.*?)}\\^");
+    /** Comes before any effect. The device cannot build the string, so the JVM must run these items. */
+    private static final String HAND_OVER = "if ((cell + pass()) % 13 == 5 && data[cell & 63] != 12345) {\n"
+            + "if (Integer.toString(cell).isEmpty()) return;\n}\n";
+
+    static boolean handsOver(long seed) {
+        return seed % 7 == 3 && !Family.of(seed).hasGroups();
+    }
 
     static Program generate(long seed) {
         List<String> lines = new ArrayList<>(List.of("import dev.bytelift.*;", "import dev.bytelift.tests.random.*;",
@@ -28,6 +35,7 @@ record Program(long seed, String source) {
         String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles()).expand("program");
         String calls = KERNEL.matcher(text).results().map(kernel -> kernel.group(1) + "(x, y, cell);")
                 .collect(Collectors.joining("\n"));
+        calls = (handsOver(seed) ? HAND_OVER : "") + calls;
         INLINE_MEMBER.matcher(text).results().map(member -> member.group(1)).distinct().forEach(lines::add);
         List<String> body = INLINE_MEMBER.matcher(text).replaceAll("").replace("CALLS", calls).lines()
                 .map(String::strip).filter(line -> !line.matches(";?")).toList();

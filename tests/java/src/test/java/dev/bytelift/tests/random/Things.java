@@ -121,6 +121,30 @@ public final class Things {
         }
     }
 
+    public static int fibonacci(int n) {
+        return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+    }
+
+    public static Vec spiral(Vec from, int turns, long salt) {
+        return turns <= 0 ? from : spiral(from, turns - 1, salt * 3).plus(unwind(from.y() + (int) salt, turns - 2));
+    }
+
+    private static Vec unwind(int y, int turns) {
+        return spiral(new Vec(0.5f, y), turns, -y);
+    }
+
+    /** Throws a Trouble if it gets to {@code avoided}. */
+    public static void visit(Tree tree, int low, int avoided, Cell sum) {
+        if (tree != null && tree.key() >= low) {
+            visit(tree.left(), low, avoided, sum);
+            if (tree.key() == avoided) {
+                throw new Trouble(avoided, low);
+            }
+            sum.value = sum.value * 3 + tree.key();
+            visit(tree.right(), low, avoided, sum);
+        }
+    }
+
     public static int gcd(int a, int b) {
         return b == 0 ? a : gcd(b, a % b);
     }
