@@ -169,7 +169,9 @@ Variants::State Variants::prepare(const VariantSpec& wanted, bool isOnTrial) {
             const auto start = Clock::now();
             try {
                 job->built = std::make_shared<BuiltVariant>(*device, code, job->wanted);
-                if (!job->isOnTrial) job->built->save();
+                // PoCL aborts if it is asked for the binary of a kernel with a fixed group while that kernel runs.
+                const bool cannotWait = device->isCpu() && job->wanted.schedule.requiredGroup();
+                if (!job->isOnTrial || cannotWait) job->built->save();
             } catch (const std::exception& error) {
                 logInfo("a variant of " + code.name + " was not built: " + error.what());
             }
