@@ -69,17 +69,18 @@ private:
     }
 
     [[nodiscard]] Json input(const Input& input) const {
-        return {
-            {"kind", nameOf(input.kind, {"value", "length", "capacity", "isNull", "handle", "firstElement", "view", "firstPass"})},
-            {"path", path(input.path)},
-            {"dimension", input.dimension},
-            {"type", typeName(input.type)}};
+        return {{"kind", nameOf(input.kind, {"value", "length", "capacity", "isNull", "handle", "firstElement", "view",
+                                             "firstPass"})},
+                {"path", path(input.path)},
+                {"dimension", input.dimension},
+                {"type", typeName(input.type)}};
     }
 
     [[nodiscard]] Json buffer(const Buffer& buffer) const {
         return {{"name", printable(buffer.name)},
                 {"kind", nameOf(buffer.kind, {"array", "grid", "rows", "direct", "staticField", "column", "classIds",
-                                              "starts", "lengths", "elements", "printLog", "result", "handOverRecord", "handOverMarks", "storedObjects"})},
+                                              "starts", "lengths", "elements", "printLog", "result", "handOverRecord",
+                                              "handOverMarks", "storedObjects"})},
                 {"space", nameOf(buffer.space, {"global", "constant", "local"})},
                 {"element", typeName(buffer.element)},
                 {"paths", arrayOf(buffer.paths, [this](PathId id) { return path(id); })},

@@ -29,12 +29,15 @@ JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_open(JNIEnv* e
     });
 }
 
-JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_host_NativeHost_allocate(JNIEnv* env, jclass /*owner*/, jclass type) {
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_host_NativeHost_allocate(JNIEnv* env, jclass /*owner*/,
+                                                                              jclass type) {
     return env->AllocObject(type);
 }
 
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_initializeField(JNIEnv* env, jclass /*owner*/, jobject object,
-        jobject field, jchar type, jlong bits, jobject reference) {
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_initializeField(JNIEnv* env, jclass /*owner*/,
+                                                                                  jobject object, jobject field,
+                                                                                  jchar type, jlong bits,
+                                                                                  jobject reference) {
     jfieldID id = env->FromReflectedField(field);
     switch (type) {
     case 'Z': return env->SetBooleanField(object, id, static_cast<jboolean>(bits));

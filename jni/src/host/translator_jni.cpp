@@ -19,14 +19,13 @@ extern "C" {
 JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_host_NativeHost_translate(JNIEnv* env, jclass /*owner*/,
                                                                              jstring className, jstring entry,
                                                                              jboolean fastMath, jboolean unchecked,
- jboolean allowsHandOvers,
-                                                                             jobject facts) {
+                                                                             jboolean allowsHandOvers, jobject facts) {
     return jni::guarded(env, [&] {
         const bytelift::TranslationRequest request{.className = jni::toString(env, className),
                                                    .entry = jni::toString(env, entry),
                                                    .fastMath = fastMath == JNI_TRUE,
                                                    .unchecked = unchecked == JNI_TRUE,
- .allowsHandOvers = allowsHandOvers == JNI_TRUE};
+                                                   .allowsHandOvers = allowsHandOvers == JNI_TRUE};
         jni::CallerThread caller;
         jni::JavaFacts host(env, facts, caller);
         std::unique_ptr<Translation> translation;

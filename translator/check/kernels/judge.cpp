@@ -134,9 +134,11 @@ private:
         if (!verdict_.interface) verdict_.interface = tried.kernel;
         // Only the first of each: one call of a library may have dozens.
         const auto isRefusal = [](const Diagnostic& each) { return each.kind == Diagnostic::Kind::Unsupported; };
-        if (const auto point = std::ranges::find_if(tried.kernel->handOverPoints, isRefusal); point != tried.kernel->handOverPoints.end())
+        if (const auto point = std::ranges::find_if(tried.kernel->handOverPoints, isRefusal);
+            point != tried.kernel->handOverPoints.end())
             doubt(*point, "for each item that gets here");
-        if (const auto gap = std::ranges::find_if(tried.kernel->gaps, isRefusal, &Gap::reason); gap != tried.kernel->gaps.end())
+        if (const auto gap = std::ranges::find_if(tried.kernel->gaps, isRefusal, &Gap::reason);
+            gap != tried.kernel->gaps.end())
             doubt(gap->reason, "unless the launch is proved not to get here");
         for (const Assumption& assumption : tried.kernel->assumptions) {
             if (assumption.kind == Assumption::Kind::Classes && !assumption.classes.empty() &&

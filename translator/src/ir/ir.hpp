@@ -232,7 +232,7 @@ struct Module {
     std::vector<Function> functions;  ///< Pure. Each calls only earlier ones.
     std::vector<Memory> memories;
     std::vector<Position> positions;
-    KernelInterface interface;  ///< Its buffers are in `memories` until the last pass.
+    KernelInterface interface;           ///< Its buffers are in `memories` until the last pass.
     std::map<int, Diagnostic> gapSites;  ///< The failure sites that stand for gaps, until the footprint lists them.
 };
 

@@ -20,8 +20,9 @@ inline constexpr Words<2> kOpacityWords{"in_register", "in_memory"};
 /// A buffer goes by its space.
 inline constexpr Words<4> kMemoryKindWords{"", "private", "table", "staged"};
 inline constexpr Words<3> kSpaceWords{"global", "constant", "local"};
-inline constexpr Words<15> kBufferKindWords{"",          "grid",   "rows",    "direct",   "static_field", "column",
-                                            "class_ids", "starts", "lengths", "elements", "print_log",    "result", "hand_over_record", "hand_over_marks", "stored_objects"};
+inline constexpr Words<15> kBufferKindWords{
+    "",        "grid",     "rows",      "direct", "static_field",     "column",          "class_ids",     "starts",
+    "lengths", "elements", "print_log", "result", "hand_over_record", "hand_over_marks", "stored_objects"};
 
 /// What stands before and after the path in the name of an input, by Input::Kind.
 struct InputAffixes {
@@ -34,7 +35,8 @@ inline constexpr std::array<InputAffixes, 8> kInputAffixes{{{"", ""},
                                                             {"is_null(", ")"},
                                                             {"handle(", ")"},
                                                             {"first_element(", ")"},
-                                                            {"", ".view"}, {"first_pass(", ")"}}};
+                                                            {"", ".view"},
+                                                            {"first_pass(", ")"}}};
 
 /// Whether its `immediate` stands in brackets, as in `check[3]`.
 constexpr bool isNumbered(Op op) {

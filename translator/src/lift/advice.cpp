@@ -9,7 +9,8 @@
 namespace bytelift::lift {
 
 const char* adviceForCallerOf(std::string_view className) {
-    constexpr const char* kExactNumbers = "Compute in long, in the smallest unit, with Math.addExact and Math.multiplyExact.";
+    constexpr const char* kExactNumbers =
+        "Compute in long, in the smallest unit, with Math.addExact and Math.multiplyExact.";
     constexpr const char* kAtomics = "Use Atomics on a plain array, or an AtomicInteger or AtomicLong.";
     // By the start of the class's name.
     constexpr std::array<std::pair<std::string_view, const char*>, 7> kAdvice{{
@@ -29,7 +30,8 @@ const char* adviceForCallerOf(std::string_view className) {
 
 void adviseCaller(Diagnostic& refusal) {
     const JavaFrame* call = libraryCall(refusal.stack);
-    if (call != nullptr && refusal.kind == Diagnostic::Kind::Unsupported) refusal.advice = adviceForCallerOf(call->className);
+    if (call != nullptr && refusal.kind == Diagnostic::Kind::Unsupported)
+        refusal.advice = adviceForCallerOf(call->className);
 }
 
 }  // namespace bytelift::lift

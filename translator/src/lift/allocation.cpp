@@ -170,14 +170,16 @@ private:
         constexpr int kGuessedObjects = 128;
         const std::int64_t longest = std::max<std::int64_t>(boundsOf(machine_, length, false).high, 0);
         const std::optional<Primitive> element = classfile::primitiveOf(rowClass.substr(1));
-        const std::int64_t bytes = longest * std::max<std::int64_t>(rows, 1) * byteSize(element.value_or(Primitive::Long));
+        const std::int64_t bytes =
+            longest * std::max<std::int64_t>(rows, 1) * byteSize(element.value_or(Primitive::Long));
         if (bytes <= limits::kPrivateBytes) return longest;
         const auto refuse = [&]() -> Operand {
             if (longest >= ir::valuesOf(Type::Int).high / 2) {
                 unsupported("the length of this new array has no bound that is known at launch",
                             "Use a constant or a field, or cap it with Math.min(length, 64).");
             }
-            overLimit(fmt::format("this array needs {} bytes in each work item, and the limit is {}", bytes, limits::kPrivateBytes),
+            overLimit(fmt::format("this array needs {} bytes in each work item, and the limit is {}", bytes,
+                                  limits::kPrivateBytes),
                       "Allocate one array on the host and give each work item a part of it.");
         };
         // Most such arrays are short, and the JVM can take the items where one is not.
@@ -191,8 +193,9 @@ private:
     int fixedCount(Value length) {
         const Interval bounds = boundsOf(machine_, length, true);
         if (bounds.low != bounds.high) {
-            unsupported("this array holds arrays or changing objects, and its length is not fixed for the launch",
-                        "Use a constant or a field as the length, records as the elements, or one flat array of primitives.");
+            unsupported(
+                "this array holds arrays or changing objects, and its length is not fixed for the launch",
+                "Use a constant or a field as the length, records as the elements, or one flat array of primitives.");
         }
         return static_cast<int>(std::max<std::int64_t>(bounds.high, 0));
     }
@@ -299,7 +302,8 @@ int scratchMemory(Machine& machine, int allocation) {
 
 Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
     if (constructor.owner == kStringBuilder) return deferCall(machine, constructor, std::move(arguments));
-    if (machine.classes.isThrowable(constructor.owner)) return constructException(machine, constructor, std::move(arguments));
+    if (machine.classes.isThrowable(constructor.owner))
+        return constructException(machine, constructor, std::move(arguments));
     return constructOnDevice(machine, constructor, std::move(arguments));
 }
 

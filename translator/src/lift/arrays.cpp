@@ -184,7 +184,8 @@ Operand loadReference(Machine& machine, const Referent& array, Value index) {
     machine.checkIndex(index, lengthOf(machine, array));
     if (array.isOnHost() && isStoredTo(machine, array)) {
         const Referent pooled = assignable(machine, array);
-        return loadStored(machine, pooled, offsetBy(build, startOf(machine, pooled), index), loadFromHeap(machine, pooled, index));
+        return loadStored(machine, pooled, offsetBy(build, startOf(machine, pooled), index),
+                          loadFromHeap(machine, pooled, index));
     }
     if (array.kind == Kind::Cell) return loadFromCell(machine, array.id, index);
     if (array.kind == Kind::Heap) return loadFromHeap(machine, array, index);
@@ -221,7 +222,8 @@ void storeReference(Machine& machine, const Referent& array, Value index, const 
         const Referent pooled = assignable(machine, array);
         // This has the host lay out the array's elements.
         loadFromHeap(machine, pooled, index);
-        return storeInHostArray(machine, pooled, index, offsetBy(machine.build(), startOf(machine, pooled), index), value);
+        return storeInHostArray(machine, pooled, index, offsetBy(machine.build(), startOf(machine, pooled), index),
+                                value);
     }
     checkArrayStore(machine, value, arrayClassOf(machine, array, 'A'));
     if (array.kind == Kind::Scratch) return storeObject(machine, array, index, value);

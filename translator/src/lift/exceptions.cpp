@@ -45,8 +45,9 @@ std::optional<Catcher> catcherOf(Machine& machine, const std::string& className)
             if (!catches(machine, handler.caught, className)) continue;
             const auto join = frame->joins.find(handler.block);
             if (join == frame->joins.end()) {
-                unsupported("an exception handler in " + frame->method->name + "() comes before the code that it guards",
-                            "Compile it from Java source, without an obfuscator.");
+                unsupported(
+                    "an exception handler in " + frame->method->name + "() comes before the code that it guards",
+                    "Compile it from Java source, without an obfuscator.");
             }
             return Catcher{&join->second, &*frame, &frame->flow->blocks[handler.block]};
         }
@@ -70,15 +71,18 @@ std::string classRaisedBy(const Recipe& recipe) {
     if (recipe.kind == Recipe::Kind::BadCast) return "java/lang/ClassCastException";
     if (recipe.text == "<init>") return recipe.owner;
     // The others repeat a call that is sure to throw.
-    if (recipe.owner == classfile::kString && recipe.text == "charAt") return "java/lang/StringIndexOutOfBoundsException";
-    if (recipe.owner == classfile::kString || recipe.owner == "java/util/Objects") return "java/lang/NullPointerException";
+    if (recipe.owner == classfile::kString && recipe.text == "charAt")
+        return "java/lang/StringIndexOutOfBoundsException";
+    if (recipe.owner == classfile::kString || recipe.owner == "java/util/Objects")
+        return "java/lang/NullPointerException";
     const bool readsBuffer = recipe.owner.starts_with("java/nio/") && recipe.text.starts_with("get");
     return readsBuffer ? "java/lang/IndexOutOfBoundsException" : "";
 }
 
 std::string textOf(const Recipe& recipe) {
-    std::string text = fmt::format("{} {} {} {} {} {}:{}(", static_cast<int>(recipe.kind), static_cast<int>(recipe.type),
-                                   recipe.index, recipe.owner, recipe.descriptor, recipe.text.size(), recipe.text);
+    std::string text =
+        fmt::format("{} {} {} {} {} {}:{}(", static_cast<int>(recipe.kind), static_cast<int>(recipe.type), recipe.index,
+                    recipe.owner, recipe.descriptor, recipe.text.size(), recipe.text);
     for (const Recipe& part : recipe.parts) text += textOf(part);
     spend(text.size());
     return text + ")";
@@ -154,7 +158,8 @@ void throwObject(Machine& machine, const Operand& exception) {
         if (!isInTry(machine)) throwAs(machine, thrown, "");
         std::vector<Case> cases;
         for (const std::string& name : classesOf(machine, thrown))
-            cases.push_back({hasClassAmong(machine, thrown, {name}), [&, name]() -> Operand { throwAs(machine, thrown, name); }});
+            cases.push_back(
+                {hasClassAmong(machine, thrown, {name}), [&, name]() -> Operand { throwAs(machine, thrown, name); }});
         return machine.branch(cases);
     });
     internalError("a throw was passed over");
@@ -178,7 +183,8 @@ Operand constructException(Machine& machine, const MemberRef& constructor, std::
 
 std::optional<Operand> tryExceptionMethod(Machine& machine, const MemberRef& method,
                                           const std::vector<Operand>& arguments, bool isExact) {
-    if (!isExact || !method.owner.starts_with("java/") || arguments.empty() || !machine.classes.isThrowable(method.owner))
+    if (!isExact || !method.owner.starts_with("java/") || arguments.empty() ||
+        !machine.classes.isThrowable(method.owner))
         return std::nullopt;
     // The host's copy of the exception gets the message and the cause.
     if (method.name == "<init>") return Operand{};

@@ -65,7 +65,8 @@ Operand readField(Machine& machine, const Referent& object, const MemberRef& fie
         !field.owner.starts_with("java/"))
         return getField(machine, object.parts.back(), field);
     if (field.owner == kThrowable && !object.isOnHost())
-        unsupported("the device keeps no " + field.name + " for an exception", "Keep what the handler needs in a field of your own.");
+        unsupported("the device keeps no " + field.name + " for an exception",
+                    "Keep what the handler needs in a field of your own.");
     switch (object.kind) {
     case Kind::Fixed:
         if (const Operand* slot = object.id == kReceiverPath ? privateSlot(machine, field) : nullptr) return *slot;
@@ -118,7 +119,8 @@ void writeField(Machine& machine, const Referent& object, const MemberRef& field
         }
     } else if (object.kind == Kind::Fixed || object.kind == Kind::Heap) {
         // Such as clearing a cache that is empty.
-        if (value.isReference() && object.kind == Kind::Fixed && areIdentical(readField(machine, object, field), value)) return;
+        if (value.isReference() && object.kind == Kind::Fixed && areIdentical(readField(machine, object, field), value))
+            return;
         machine.build().store(writableColumn(machine, field), inHeap(machine, object).part(0), value.value);
     } else if (object.kind == Kind::Immutable) {
         if (!knowledge.mutableClasses.insert(knowledge.strings[object.id]).second && !knowledge.hasStaleShapes()) {

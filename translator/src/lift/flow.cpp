@@ -52,7 +52,8 @@ private:
     [[nodiscard]] bool isSelfTailCall(std::size_t at) const {
         const std::vector<Instruction>& code = flow_.code.instructions;
         if (!code[at].isInvoke() || code[at].opcode == Opcode::InvokeDynamic) return false;
-        if (std::ranges::any_of(flow_.code.tryBlocks, [&](const auto& block) { return block.span.contains(code[at].pc); }))
+        if (std::ranges::any_of(flow_.code.tryBlocks,
+                                [&](const auto& block) { return block.span.contains(code[at].pc); }))
             return false;
         const bool passesBoolean =
             method_.descriptor.ends_with(")Z") && returnsBoolean(at + 1, 0) && returnsBoolean(at + 1, 1);
@@ -217,7 +218,8 @@ private:
             int leftLoop = -1;
             for (int loop = loopOf_[dominator_[block]]; loop >= 0 && !isInLoop(block, loop); loop = outerLoop_[loop])
                 leftLoop = loop;
-            const bool isJoin = flow_.blocks[block].isHandler ||
+            const bool isJoin =
+                flow_.blocks[block].isHandler ||
                 std::ranges::count_if(predecessors_[block], [&](int from) { return rank_[from] < rank_[block]; }) > 1;
             // Code such as `found = i; break;` lies among the loop's own blocks, and reads best there.
             const bool followsLoop = leftLoop >= 0 && (isJoin || block > lastInLoop_[leftLoop]);
@@ -243,8 +245,10 @@ private:
         for (const int index : order_) {
             BasicBlock& block = flow_.blocks[index];
             const Instruction& first = flow_.code.instructions[block.first];
-            block.dropsException = block.isHandler && (first.opcode == Opcode::Pop ||
-                                   (first.opcode == Opcode::Store && !liveAt(flow_, block, block.first + 1)[first.index]));
+            block.dropsException =
+                block.isHandler &&
+                (first.opcode == Opcode::Pop ||
+                 (first.opcode == Opcode::Store && !liveAt(flow_, block, block.first + 1)[first.index]));
         }
     }
 
@@ -277,26 +281,26 @@ private:
 
 }  // namespace
 
-    std::vector<bool> liveAt(const Flow& flow, const BasicBlock& block, int instruction) {
-        std::vector<bool> live(flow.code.maxLocals);
-        spend(5 + live.size() * (1 + block.successors.size() + block.handlers.size()) / 3 + block.end - block.first);
-        const auto addLiveIn = [&](int next) {
-            for (std::size_t slot = 0; slot < live.size(); ++slot)
-                live[slot] = live[slot] || flow.blocks[next].isLive[slot];
-        };
-        // A tail call assigns the parameters afresh, so nothing lives along its edge.
-        std::ranges::for_each(std::span(block.successors).first(block.endsInSelfCall ? 1 : block.successors.size()),
-                              addLiveIn);
-        for (int at = block.end - 1; at >= instruction; --at) {
-            const Instruction& each = flow.code.instructions[at];
-            if (each.opcode >= Opcode::Load && each.opcode <= Opcode::Increment)
-                live[each.index] = each.opcode != Opcode::Store;
-        }
-        for (const Handler& handler : block.handlers) {
-            if (handler.block >= 0) addLiveIn(handler.block);
-        }
-        return live;
+std::vector<bool> liveAt(const Flow& flow, const BasicBlock& block, int instruction) {
+    std::vector<bool> live(flow.code.maxLocals);
+    spend(5 + live.size() * (1 + block.successors.size() + block.handlers.size()) / 3 + block.end - block.first);
+    const auto addLiveIn = [&](int next) {
+        for (std::size_t slot = 0; slot < live.size(); ++slot)
+            live[slot] = live[slot] || flow.blocks[next].isLive[slot];
+    };
+    // A tail call assigns the parameters afresh, so nothing lives along its edge.
+    std::ranges::for_each(std::span(block.successors).first(block.endsInSelfCall ? 1 : block.successors.size()),
+                          addLiveIn);
+    for (int at = block.end - 1; at >= instruction; --at) {
+        const Instruction& each = flow.code.instructions[at];
+        if (each.opcode >= Opcode::Load && each.opcode <= Opcode::Increment)
+            live[each.index] = each.opcode != Opcode::Store;
     }
+    for (const Handler& handler : block.handlers) {
+        if (handler.block >= 0) addLiveIn(handler.block);
+    }
+    return live;
+}
 
 Flow buildFlow(const classfile::Member& method) {
     return FlowBuilder(method).build();

@@ -110,9 +110,13 @@ public:
     }
 
 private:
-    Value integer(std::int64_t number) { return kernel_.add({.op = Op::Constant, .type = Type::Int, .immediate = number}); }
+    Value integer(std::int64_t number) {
+        return kernel_.add({.op = Op::Constant, .type = Type::Int, .immediate = number});
+    }
     Value append(Node node) { return kernel_.body.emplace_back(kernel_.add(std::move(node))); }
-    Value compute(Op op, Type type, std::vector<Value> args) { return append({.op = op, .type = type, .args = std::move(args)}); }
+    Value compute(Op op, Type type, std::vector<Value> args) {
+        return append({.op = op, .type = type, .args = std::move(args)});
+    }
 
     Node leaveAt(std::int64_t site) {
         std::vector<Diagnostic>& points = machine_.module.interface.handOverPoints;
@@ -131,7 +135,9 @@ private:
                 node = std::move(leave);
             } else {
                 const Value passes = kernel_.add({.op = Op::Break, .owner = value});
-                node = {.op = Op::If, .args = {node.args[0]}, .position = node.position,
+                node = {.op = Op::If,
+                        .args = {node.args[0]},
+                        .position = node.position,
                         .bodies = {{passes}, {kernel_.add(std::move(leave))}}};
             }
         }
@@ -154,7 +160,8 @@ private:
     void markItem() {
         constexpr int kShiftToWord = 5;
         const auto asLong = [&](Op op, int dimension) {
-            return compute(Op::Convert, Type::Long, {kernel_.add({.op = op, .type = Type::Int, .immediate = dimension})});
+            return compute(Op::Convert, Type::Long,
+                           {kernel_.add({.op = op, .type = Type::Int, .immediate = dimension})});
         };
         Value item = asLong(Op::GlobalId, 2);
         for (const int dimension : {1, 0}) {
@@ -163,7 +170,10 @@ private:
         }
         const Value word = compute(Op::ShiftRight, Type::Long, {item, integer(kShiftToWord)});
         const Value bit = compute(Op::ShiftLeft, Type::Int, {integer(1), compute(Op::Convert, Type::Int, {item})});
-        append({.op = Op::Atomic, .type = Type::Int, .args = {word, bit}, .immediate = static_cast<int>(ir::AtomicKind::Or),
+        append({.op = Op::Atomic,
+                .type = Type::Int,
+                .args = {word, bit},
+                .immediate = static_cast<int>(ir::AtomicKind::Or),
                 .memory = machine_.host.table(Buffer::Kind::HandOverMarks, Primitive::Int)});
     }
 
@@ -185,7 +195,9 @@ HandOverPlan planHandOvers(Machine& machine) {
     for (const auto& [site, code] : machine.untranslated) {
         const auto reached = effects.comeBefore().find(site);
         if (reached == effects.comeBefore().end()) continue;
-        if (!code.isOverflow && !code.concernsLaunch && (blamed == nullptr || blamed->leadsOnlyToThrow || !code.leadsOnlyToThrow)) blamed = &code;
+        if (!code.isOverflow && !code.concernsLaunch &&
+            (blamed == nullptr || blamed->leadsOnlyToThrow || !code.leadsOnlyToThrow))
+            blamed = &code;
         if (!reached->second && !code.concernsLaunch && !effects.hasBarriers() && machine.options.allowsHandOvers) {
             plan.sites.insert(site);
         } else if (code.isOverflow) {

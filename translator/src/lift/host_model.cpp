@@ -148,7 +148,8 @@ Value HostModel::read(ir::Builder& builder, const Input& input) {
         // A known flag spares us the code that it turns off, which may have no translation.
         // So does the shared empty array that a collection starts with.
         const bool isWanted = input.kind == Input::Kind::Value ? isFinal || input.type == Primitive::Boolean
-            : input.kind == Input::Kind::Length && isFinal && input.dimension == 0 && facts_->value(input) == 0;
+                                                               : input.kind == Input::Kind::Length && isFinal &&
+                                                                     input.dimension == 0 && facts_->value(input) == 0;
         if (knowledge_.demandedInputs.contains(input) || (isWanted && facts_->isStable(input))) {
             const std::int64_t bits = facts_->value(input);
             assume({.kind = Assumed::Equals, .input = input, .value = bits});
@@ -274,7 +275,10 @@ int HostModel::column(const MemberRef& field) {
 }
 
 int HostModel::storedObjects(int operand, Primitive element) {
-    return memory({.kind = Buffer::Kind::StoredObjects, .element = element, .name = "stored_objects", .field = std::to_string(operand)},
+    return memory({.kind = Buffer::Kind::StoredObjects,
+                   .element = element,
+                   .name = "stored_objects",
+                   .field = std::to_string(operand)},
                   kNoPath);
 }
 

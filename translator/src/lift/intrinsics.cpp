@@ -86,12 +86,13 @@ std::optional<Operand> liftClassMethod(const IntrinsicCall& call) {
     Machine& machine = call.machine;
     std::vector<Case> cases;
     for (const std::string& name : machine.knowledge.classObjects) {
-        cases.push_back({machine.build().equals(type->part(0), machine.knowledge.strings.intern(name)), [&machine, name] {
-            if (classfile::isArray(name) || name.starts_with(';')) return classObject(machine, classfile::kObject);
-            const classfile::ClassFile& file = machine.classes.require(name);
-            const bool hasNone = file.superName.empty() || file.is(classfile::kInterface);
-            return hasNone ? Machine::reference({}) : classObject(machine, file.superName);
-        }});
+        cases.push_back(
+            {machine.build().equals(type->part(0), machine.knowledge.strings.intern(name)), [&machine, name] {
+                 if (classfile::isArray(name) || name.starts_with(';')) return classObject(machine, classfile::kObject);
+                 const classfile::ClassFile& file = machine.classes.require(name);
+                 const bool hasNone = file.superName.empty() || file.is(classfile::kInterface);
+                 return hasNone ? Machine::reference({}) : classObject(machine, file.superName);
+             }});
     }
     machine.listsClassObjects = true;
     return machine.branch(cases);
@@ -154,8 +155,7 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
 std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments,
                                     bool isExact) {
     if (method.owner == "java/lang/Math" && method.name == "random") {
-        unsupported("Math.random() draws from state that all threads share",
-                    kRandomAdvice);
+        unsupported("Math.random() draws from state that all threads share", kRandomAdvice);
     }
     if (method.owner == "java/lang/invoke/VarHandle" || method.owner.ends_with("/misc/Unsafe")) {
         unsupported("VarHandle and Unsafe have no translation",

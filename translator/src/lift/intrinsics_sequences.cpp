@@ -73,8 +73,9 @@ std::optional<Operand> liftString(const IntrinsicCall& call) {
 }
 
 std::optional<Operand> requireTextArgument(const IntrinsicCall& call) {
-    static const std::set<std::string> kNames{"compareTo", "compareToIgnoreCase", "contains", "contentEquals",
-                                              "endsWith", "indexOf", "lastIndexOf", "startsWith"};
+    static const std::set<std::string> kNames{
+        "compareTo", "compareToIgnoreCase", "contains",  "contentEquals", "endsWith",
+        "indexOf",   "lastIndexOf",         "startsWith"};
     if (call.arguments.size() == 2 && call.arguments[1].isReference() && kNames.contains(call.method.name)) {
         requireNonNull(call.machine, call.arguments[1],
                        failingCall(call.machine, call.method, {literal(call.machine, ""), Machine::reference({})}));
@@ -83,7 +84,8 @@ std::optional<Operand> requireTextArgument(const IntrinsicCall& call) {
 }
 
 std::optional<Operand> liftFormatting(const IntrinsicCall& call) {
-    if (call.method.owner == classfile::kString && call.is("toString", "()Ljava/lang/String;")) return call.arguments.at(0);
+    if (call.method.owner == classfile::kString && call.is("toString", "()Ljava/lang/String;"))
+        return call.arguments.at(0);
     static const std::set<std::string> kNames{"append",           "concat",      "format",        "formatted",
                                               "toBinaryString",   "toHexString", "toOctalString", "toString",
                                               "toUnsignedString", "valueOf"};

@@ -63,8 +63,8 @@ struct DeferredCall {
     MemberRef method;
     std::vector<std::string> argumentTypes;
     std::string resultClass;  ///< Empty for an exception whose class only the host will know.
-    int position = -1;  ///< For an exception, where it was made, which is what its stack trace shows.
-    int recipe = -1;    ///< For an exception that a check raised, its place in Knowledge::recipes.
+    int position = -1;        ///< For an exception, where it was made, which is what its stack trace shows.
+    int recipe = -1;          ///< For an exception that a check raised, its place in Knowledge::recipes.
     bool mayBeNull = false;
     bool hasFields = false;  ///< For an exception: the last part is an object with the fields of its class.
 

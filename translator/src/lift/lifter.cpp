@@ -149,7 +149,7 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
     const Member& entry = findEntry(classes, request);
     const LiftOptions options{request.fastMath || isAnnotated(classes, request.className, entry, "FastMath"),
                               request.unchecked || isAnnotated(classes, request.className, entry, "Unchecked"),
- request.allowsHandOvers};
+                              request.allowsHandOvers};
     Knowledge knowledge;
     for (int round = 1;; ++round) {
         knowledge.startRound();

@@ -82,8 +82,11 @@ public:
         add({.op = Op::Store, .args = {integer(0), integer(kLastLabel)}, .memory = stack_});
         loop_ = add({.op = Op::Loop, .args = {integer(entryOf(callee)), integer(0)}});
         for (const char* name : {"label", "top"}) {
-            kernel_[loop_].carried.push_back(kernel_.add({.op = Op::Carried, .type = Type::Int,
-                 .immediate = std::ssize(kernel_[loop_].carried), .owner = loop_, .name = name}));
+            kernel_[loop_].carried.push_back(kernel_.add({.op = Op::Carried,
+                                                          .type = Type::Int,
+                                                          .immediate = std::ssize(kernel_[loop_].carried),
+                                                          .owner = loop_,
+                                                          .name = name}));
         }
         Node choice{.op = Op::Switch, .args = {kernel_[loop_].carried[0]}};
         // Each segment may add more.
@@ -124,28 +127,36 @@ private:
     }
 
     Value integer(std::int64_t number) { return add({.op = Op::Constant, .type = Type::Int, .immediate = number}); }
-    Value compute(Op op, Type type, std::vector<Value> args) { return add({.op = op, .type = type, .args = std::move(args)}); }
+    Value compute(Op op, Type type, std::vector<Value> args) {
+        return add({.op = op, .type = type, .args = std::move(args)});
+    }
     Value address(int slot) { return compute(Op::Add, Type::Int, {frame_, integer(slot)}); }
-    Value loadWord(int slot) { return add({.op = Op::Load, .type = Type::Int, .args = {address(slot)}, .memory = stack_}); }
+    Value loadWord(int slot) {
+        return add({.op = Op::Load, .type = Type::Int, .args = {address(slot)}, .memory = stack_});
+    }
     void storeWord(int slot, Value word) { add({.op = Op::Store, .args = {address(slot), word}, .memory = stack_}); }
 
     void spill(int slot, Value value) {
         const Type type = kernel_[value].type;
         if (type == Type::Bool) return spill(slot, compute(Op::Select, Type::Int, {value, integer(1), integer(0)}));
-        if (ir::isFloating(type)) return spill(slot, compute(Op::Bitcast, type == Type::Float ? Type::Int : Type::Long, {value}));
+        if (ir::isFloating(type))
+            return spill(slot, compute(Op::Bitcast, type == Type::Float ? Type::Int : Type::Long, {value}));
         if (type == Type::Int) return storeWord(slot, value);
         storeWord(slot, compute(Op::Convert, Type::Int, {value}));
-        storeWord(slot + 1, compute(Op::Convert, Type::Int, {compute(Op::ShiftRight, type, {value, integer(kWordBits)})}));
+        storeWord(slot + 1,
+                  compute(Op::Convert, Type::Int, {compute(Op::ShiftRight, type, {value, integer(kWordBits)})}));
     }
 
     Value reload(int slot, Type type) {
         if (type == Type::Bool) return compute(Op::NotEqual, type, {loadWord(slot), integer(0)});
-        if (ir::isFloating(type)) return compute(Op::Bitcast, type, {reload(slot, type == Type::Float ? Type::Int : Type::Long)});
+        if (ir::isFloating(type))
+            return compute(Op::Bitcast, type, {reload(slot, type == Type::Float ? Type::Int : Type::Long)});
         if (type == Type::Int) return loadWord(slot);
         const auto atTop = [&](int word) {
             return compute(Op::ShiftLeft, type, {compute(Op::Convert, type, {loadWord(word)}), integer(kWordBits)});
         };
-        return compute(Op::Or, type, {compute(Op::ShiftRightUnsigned, type, {atTop(slot), integer(kWordBits)}), atTop(slot + 1)});
+        return compute(Op::Or, type,
+                       {compute(Op::ShiftRightUnsigned, type, {atTop(slot), integer(kWordBits)}), atTop(slot + 1)});
     }
 
     [[nodiscard]] const Node& original(Value value) const { return layout_->function()[value]; }
@@ -154,7 +165,7 @@ private:
         std::vector<Value> operands;
         for (const Value arg : node.args) {
             const auto copy = copies_.find(arg);
-            operands.push_back(copy != copies_.end()               ? copy->second
+            operands.push_back(copy != copies_.end()              ? copy->second
                                : ir::isUnplaced(original(arg).op) ? add(original(arg))
                                                                   : reload(layout_->slotOf(arg), original(arg).type));
         }
@@ -186,7 +197,8 @@ private:
             if (node.op == Op::Return) return goTo(loadWord(0), frame_);
             if (ir::isJump(node.op) && layout_->holdsCall(node.owner)) {
                 spillAll(ir::boundBy(layout_->function(), node), operandsOf(node));
-                return goTo(node.op == Op::Break ? followers_.at({layout_, node.owner}) : Nodes(original(node.owner).bodies[0]));
+                return goTo(node.op == Op::Break ? followers_.at({layout_, node.owner})
+                                                 : Nodes(original(node.owner).bodies[0]));
             }
             const Value copy = writeCopy(value, true);
             spillAll({value}, {copy});
@@ -273,7 +285,8 @@ void limitCopies(Machine& machine) {
     if ((calls - 1) * nodes <= kMostCopiedNodes) return;
     ir::Function caller;
     caller.name = kernel.name;
-    caller.body = {caller.add({.op = Op::Invoke, .immediate = std::ssize(machine.subroutines)}), caller.add({.op = Op::Return})};
+    caller.body = {caller.add({.op = Op::Invoke, .immediate = std::ssize(machine.subroutines)}),
+                   caller.add({.op = Op::Return})};
     machine.subroutines.push_back({.function = std::exchange(kernel, std::move(caller))});
 }
 
@@ -295,7 +308,8 @@ void linkSubroutines(Machine& machine, bool overflowFails) {
         recursiveWords += each.isRecursive() ? words : 0;
     }
     // Between two calls that count towards the depth, no subroutine is entered twice.
-    const int depth = std::max((overflowFails ? kDeepStackWords : kStackWords) / std::max(recursiveWords, 1), kLeastDepth);
+    const int depth =
+        std::max((overflowFails ? kDeepStackWords : kStackWords) / std::max(recursiveWords, 1), kLeastDepth);
     const int registers = registerMemory(machine, Type::Int);
     const auto stack = static_cast<int>(machine.module.memories.size());
     machine.module.memories.push_back({.kind = ir::Memory::Kind::Private,
@@ -303,8 +317,11 @@ void linkSubroutines(Machine& machine, bool overflowFails) {
                                        .length = allWords + std::int64_t{depth} * recursiveWords});
     ir::Function& kernel = machine.module.kernel;
     replaceCalls(kernel, kernel.body, layouts, stack);
-    const auto integer = [&](int number) { return kernel.add({.op = Op::Constant, .type = Type::Int, .immediate = number}); };
-    const Value start = kernel.add({.op = Op::Store, .args = {integer(kDepthRegister), integer(depth)}, .memory = registers});
+    const auto integer = [&](int number) {
+        return kernel.add({.op = Op::Constant, .type = Type::Int, .immediate = number});
+    };
+    const Value start =
+        kernel.add({.op = Op::Store, .args = {integer(kDepthRegister), integer(depth)}, .memory = registers});
     kernel.body.insert(kernel.body.begin(), start);
 }
 

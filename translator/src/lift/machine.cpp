@@ -176,7 +176,8 @@ void Machine::fail(const MakeRecipe& exception) {
 
 void Machine::unreachable() {
     check(build().boolean(false),
-          exceptionRecipe("java/lang/InternalError", {textRecipe("the kernel's objects changed during the launch")}), {});
+          exceptionRecipe("java/lang/InternalError", {textRecipe("the kernel's objects changed during the launch")}),
+          {});
     throw DeadEnd{};
 }
 

@@ -76,7 +76,7 @@ struct Subroutine {
     int key = -1;  ///< Its number in Knowledge::subroutines.
     ir::Function function;
     std::vector<JavaFrame> firstCallers;
-    bool isOpen = true;  ///< It is still being lifted.
+    bool isOpen = true;   ///< It is still being lifted.
     int cycleStart = -1;  ///< The earliest subroutine that it lies on a cycle with, which may be itself.
 
     [[nodiscard]] bool isRecursive() const { return cycleStart >= 0; }
@@ -155,20 +155,20 @@ public:
     HostModel host;
     Activation active;
     SharedState shared;
-    std::map<int, int> scratchMemories;                ///< By allocation.
+    std::map<int, int> scratchMemories;          ///< By allocation.
     std::map<int, std::int64_t> scratchLengths;  ///< By allocation: the elements of all its slots.
     /// By the allocation of an array of objects, and the place and type of a value in its elements.
     std::map<std::tuple<int, int, Type>, int> elementMemories;
     bool listsClassObjects = false;
     std::optional<std::string> usersOrganisation;
     std::vector<JavaFrame> firstObjectStore;
-    std::map<int, int> literalMemories;                ///< By string.
+    std::map<int, int> literalMemories;  ///< By string.
     std::map<std::pair<const Member*, int>, int> functions;
     std::set<std::pair<const Member*, int>> outlineCandidates;
     std::deque<Subroutine> subroutines;
     std::set<const Member*> largeMethods;
-    std::set<const Member*> refusedMethods;  ///< Those with untranslated code where they were expanded in place.
-    std::map<Type, int> registerMemories;  ///< Where the operands and results of subroutines lie.
+    std::set<const Member*> refusedMethods;    ///< Those with untranslated code where they were expanded in place.
+    std::map<Type, int> registerMemories;      ///< Where the operands and results of subroutines lie.
     std::map<int, Untranslated> untranslated;  ///< By failure site.
     int instructionsLifted = 0;
     int nodesLifted = 0;  ///< In the kernel and its subroutines.

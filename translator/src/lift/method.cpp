@@ -37,7 +37,8 @@ public:
     std::optional<State> lift(std::vector<Operand> arguments) {
         if (frame_.method->is(classfile::kSynchronized) && !lockReceiver(arguments.at(0))) return std::nullopt;
         bindParameters(std::move(arguments));
-        if (flow_.blocks.size() == 1 && flow_.blocks[0].handlers.empty() && flow_.code.instructions.back().opcode == Opcode::Return)
+        if (flow_.blocks.size() == 1 && flow_.blocks[0].handlers.empty() &&
+            flow_.code.instructions.back().opcode == Opcode::Return)
             return liftStraightLine();
         returned_.region = build_.open(Op::Block);
         build_.enter(returned_.region);
@@ -145,7 +146,8 @@ private:
         return follower;
     }
 
-    /// Lifts one iteration by itself, so that each reference in it keeps its one referent. Returns whether another follows.
+    /// Lifts one iteration by itself, so that each reference in it keeps its one referent. Returns whether another
+    /// follows.
     bool peel(int header) {
         moveTo(flow_.blocks[header].first);
         Join& next = peeled_[header] = {build_.open(Op::Block), {}, {}};
@@ -339,7 +341,7 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
                       .context = machine.knowledge.contexts.intern(context),
                       .callerPosition = frames.empty() ? -1 : machine.position(),
                       .pathsAtStart = machine.knowledge.paths.size(),
- .library = library});
+                      .library = library});
     std::optional<State> after = MethodLifter(machine).lift(std::move(arguments));
     frames.pop_back();
     if (!frames.empty()) machine.updatePosition();

@@ -21,10 +21,13 @@ Operand forEachValue(Machine& machine, int allocation, const Operand* element,
     const Value nullTag = build.integer(machine.tagOf({}));
     int place = 0;
     return machine.mergeAll({&shapeOf(machine, allocation), element}, [&](Type type, const std::vector<Value>& values) {
-        const auto [entry, isNew] = machine.elementMemories.try_emplace({allocation, place, type}, machine.module.memories.size());
-        if (isNew) machine.module.memories.push_back({.kind = ir::Memory::Kind::Private, .buffer = {.element = ir::primitiveOf(type)}});
-        machine.module.memories[entry->second].length =
-            std::max<std::int64_t>(machine.scratchLengths[allocation], machine.knowledge.allocations[allocation].slotSize());
+        const auto [entry, isNew] =
+            machine.elementMemories.try_emplace({allocation, place, type}, machine.module.memories.size());
+        if (isNew)
+            machine.module.memories.push_back(
+                {.kind = ir::Memory::Kind::Private, .buffer = {.element = ir::primitiveOf(type)}});
+        machine.module.memories[entry->second].length = std::max<std::int64_t>(
+            machine.scratchLengths[allocation], machine.knowledge.allocations[allocation].slotSize());
         const Value value = values[1] ? values[1] : build.constant(type, 0);
         if (place++ > 0) return access(entry->second, type, value);
         return build.binary(Op::Add, access(entry->second, type, build.binary(Op::Subtract, value, nullTag)), nullTag);
@@ -60,7 +63,8 @@ Operand loadObject(Machine& machine, const Referent& array, Value index) {
 void storeObject(Machine& machine, const Referent& array, Value index, const Operand& element) {
     Knowledge& knowledge = machine.knowledge;
     if (!fitsInMemory(element)) {
-        knowledge.cellArrays.emplace(knowledge.allocations[array.id].context, knowledge.allocations[array.id].instruction);
+        knowledge.cellArrays.emplace(knowledge.allocations[array.id].context,
+                                     knowledge.allocations[array.id].instruction);
         knowledge.relearnShapes();
         throw SpoiledRound{};
     }

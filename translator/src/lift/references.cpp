@@ -57,8 +57,7 @@ Value isNull(Machine& machine, const Operand& operand, bool isTestedByProgram) {
 /// Whether the current method uses == only to save itself a call of equals(), so that "no" is always a safe answer.
 bool goesOnToEquals(Machine& machine) {
     const Member& method = *machine.frame().method;
-    static const std::set<std::string> kMethods{"java/util/HashMap.getNode",
-                                                "java/util/Objects.equals",
+    static const std::set<std::string> kMethods{"java/util/HashMap.getNode", "java/util/Objects.equals",
                                                 "java/util/concurrent/ConcurrentHashMap.get",
                                                 "java/util/concurrent/ConcurrentHashMap$Node.find"};
     return kMethods.contains(method.owner->name + "." + method.name);
@@ -85,10 +84,13 @@ Value isCachedBox(Machine& machine, const Referent& box, Primitive type, const R
         return build.boolean(false);
     }
     const std::string name = classfile::boxClass(type);
-    const Operand cache = readPath(machine, {HostPath::Kind::Static, kNoPath, name + "$" + simpleName(name) + "Cache", "cache", "[L" + name + ";"});
-    const Value index = build.binary(Op::Add, build.convert(box.part(1), Type::Long), build.constant(Type::Long, type == Primitive::Char ? 0 : 128));
+    const Operand cache = readPath(machine, {HostPath::Kind::Static, kNoPath, name + "$" + simpleName(name) + "Cache",
+                                             "cache", "[L" + name + ";"});
+    const Value index = build.binary(Op::Add, build.convert(box.part(1), Type::Long),
+                                     build.constant(Type::Long, type == Primitive::Char ? 0 : 128));
     const Value isCached = build.isWithin(index, arrayLength(machine, cache));
-    const Operand cached = loadElement(machine, cache, 'A', build.select(isCached, build.convert(index, Type::Int), build.integer(0)));
+    const Operand cached =
+        loadElement(machine, cache, 'A', build.select(isCached, build.convert(index, Type::Int), build.integer(0)));
     return build.both(isCached, areSameObject(machine, cached, Machine::reference(other)));
 }
 
@@ -99,7 +101,8 @@ Value isHostClass(Machine& machine, const Referent& classObject, const Referent&
     for (const std::string& name : machine.knowledge.classObjects) {
         const Value isNamed = build.equals(classObject.part(0), machine.knowledge.strings.intern(name));
         if (build.truthOf(isNamed) == false) continue;
-        if (name.starts_with(';')) unsupported("the class of a lambda cannot be compared with one from the host", "Use instanceof.");
+        if (name.starts_with(';'))
+            unsupported("the class of a lambda cannot be compared with one from the host", "Use instanceof.");
         const Operand onHost = readPath(machine, {HostPath::Kind::Static, kNoPath, name, "class", "Ljava/lang/Class;"});
         isSame = build.either(isSame, build.both(isNamed, areSameObject(machine, onHost, Machine::reference(other))));
     }
@@ -119,11 +122,13 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
                         "Compare offsets.");
         if (one->kind == Kind::Deferred) refuseIdentity("texts or exceptions");
         if (one->kind == Kind::Text && other->isOnHost() && !goesOnToEquals(machine)) {
-            const HostPath interned{HostPath::Kind::Static, kNoPath, classfile::kString, '"' + machine.knowledge.strings[one->id], "Ljava/lang/String;"};
+            const HostPath interned{HostPath::Kind::Static, kNoPath, classfile::kString,
+                                    '"' + machine.knowledge.strings[one->id], "Ljava/lang/String;"};
             return areSameObject(machine, readPath(machine, interned), Machine::reference(*other));
         }
         if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
-        const auto boxed = one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.knowledge.strings[one->id]) : std::nullopt;
+        const auto boxed =
+            one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.knowledge.strings[one->id]) : std::nullopt;
         if (boxed && other->isOnHost() && !goesOnToEquals(machine)) return isCachedBox(machine, *one, *boxed, *other);
     }
     if (a.key() != b.key()) return build.boolean(false);

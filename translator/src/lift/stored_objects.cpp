@@ -30,12 +30,14 @@ Value ownerId(ir::Builder& build) {
 }
 
 /// Calls `access(memory, type, value)` for each value in the shape, in the order of the recipe's operands.
-Operand forEachOperandStored(Machine& machine, const Operand* element, const std::function<Value(int, Type, Value)>& access) {
+Operand forEachOperandStored(Machine& machine, const Operand* element,
+                             const std::function<Value(int, Type, Value)>& access) {
     int operand = kOwner;
-    return machine.mergeAll({&machine.knowledge.stored.shape, element}, [&](Type type, const std::vector<Value>& values) {
-        return access(machine.host.storedObjects(++operand, ir::primitiveOf(type)), type,
-                      values[1] ? values[1] : machine.build().constant(type, 0));
-    });
+    return machine.mergeAll({&machine.knowledge.stored.shape, element},
+                            [&](Type type, const std::vector<Value>& values) {
+                                return access(machine.host.storedObjects(++operand, ir::primitiveOf(type)), type,
+                                              values[1] ? values[1] : machine.build().constant(type, 0));
+                            });
 }
 
 /// Turns the changing objects in what is stored into values. That is right only if the kernel is done with them.
@@ -75,17 +77,20 @@ public:
             for (const Referent& referent : operand.referents)
                 isUsedLater = isUsedLater || (referent.kind == Kind::Cell && taken_.contains(referent.id));
         });
-        for (std::size_t at = 0; at < allLocals.size(); ++at) machine_.active.frames[at].locals = std::move(allLocals[at]);
+        for (std::size_t at = 0; at < allLocals.size(); ++at)
+            machine_.active.frames[at].locals = std::move(allLocals[at]);
         if (isUsedLater) {
-            unsupported("this puts a changing object in one of the host's arrays, and the kernel still uses it afterwards",
-                        "Store it last, or make it a record.");
+            unsupported(
+                "this puts a changing object in one of the host's arrays, and the kernel still uses it afterwards",
+                "Store it last, or make it a record.");
         }
     }
 
 private:
     [[noreturn]] void refuse(const Referent& referent) const {
         unsupported("this " + classfile::sourceName(classfile::descriptorOfClass(classesOf(machine_, referent).at(0))) +
-                        " lives on the device, and cannot be stored in one of the host's arrays", kUsePrimitives);
+                        " lives on the device, and cannot be stored in one of the host's arrays",
+                    kUsePrimitives);
     }
 
     Operand ofCell(const Referent& cell) {
@@ -112,19 +117,24 @@ Recipe recipeOfReferent(Machine& machine, const Referent& referent, int& operand
         return {.kind = Recipe::Kind::HeapObject, .parts = {operandRecipe(++operand, Primitive::Int)}};
     const std::string& name = machine.knowledge.strings[referent.id];
     if (referent.kind == Kind::Text) {
-        return {.kind = Recipe::Kind::Call, .owner = classfile::kString, .text = "intern",
-                .descriptor = "()Ljava/lang/String;", .parts = {textRecipe(name)}};
+        return {.kind = Recipe::Kind::Call,
+                .owner = classfile::kString,
+                .text = "intern",
+                .descriptor = "()Ljava/lang/String;",
+                .parts = {textRecipe(name)}};
     }
     Recipe object{.kind = Recipe::Kind::Object, .owner = name, .parts = {operandRecipe(++operand, Primitive::Long)}};
     for (const MemberRef& field : layoutOf(machine, name)) {
         object.text += (object.text.empty() ? "" : ";") + field.owner + "." + field.name;
-        object.parts.push_back(recipeOfShape(machine, referent.parts.at(object.parts.size()), field.descriptor, operand));
+        object.parts.push_back(
+            recipeOfShape(machine, referent.parts.at(object.parts.size()), field.descriptor, operand));
     }
     return object;
 }
 
 Recipe recipeOfShape(Machine& machine, const Operand& shape, const std::string& descriptor, int& operand) {
-    if (!shape.isReference()) return operandRecipe(++operand, classfile::primitiveOf(descriptor).value_or(Primitive::Int));
+    if (!shape.isReference())
+        return operandRecipe(++operand, classfile::primitiveOf(descriptor).value_or(Primitive::Int));
     if (shape.referents.size() == 1) return recipeOfReferent(machine, shape.referents[0], operand);
     Recipe choice{.kind = Recipe::Kind::Choice, .parts = {operandRecipe(++operand, Primitive::Int)}};
     for (const Referent& referent : shape.referents) {
@@ -143,10 +153,11 @@ void checkStore(Machine& machine, const Referent& array, const Operand& element)
     std::vector<Case> cases;
     for (const std::string& name : classesOf(machine, array)) {
         cases.push_back({hasClassAmong(machine, array, {name}), [&, name] {
-            if (!classfile::isArray(name) || classfile::primitiveOf(name.substr(1))) machine.unreachable();
-            checkArrayStore(machine, element, name);
-            return Operand{};
-        }});
+                             if (!classfile::isArray(name) || classfile::primitiveOf(name.substr(1)))
+                                 machine.unreachable();
+                             checkArrayStore(machine, element, name);
+                             return Operand{};
+                         }});
     }
     machine.branch(cases);
 }
@@ -155,14 +166,16 @@ void checkStore(Machine& machine, const Referent& array, const Operand& element)
 
 bool isStoredTo(Machine& machine, const Referent& array) {
     const std::set<std::string>& stored = machine.knowledge.stored.arrayClasses;
-    return !stored.empty() && std::ranges::any_of(classesOf(machine, array), [&](const std::string& name) { return stored.contains(name); });
+    return !stored.empty() && std::ranges::any_of(classesOf(machine, array),
+                                                  [&](const std::string& name) { return stored.contains(name); });
 }
 
 void noteStoreTo(Machine& machine, const Referent& array) {
     if (!machine.options.allowsHandOvers || !machine.host.hasFacts())
         unsupported("storing a reference in one of the host's arrays would change the host's heap", kUsePrimitives);
     bool isNews = false;
-    for (const std::string& name : classesOf(machine, array)) isNews |= machine.knowledge.stored.arrayClasses.insert(name).second;
+    for (const std::string& name : classesOf(machine, array))
+        isNews |= machine.knowledge.stored.arrayClasses.insert(name).second;
     if (!isNews) return;
     machine.knowledge.comparesIdentity = true;
     machine.knowledge.relearnShapes();
@@ -175,20 +188,23 @@ Operand loadStored(Machine& machine, const Referent& array, Value place, const O
     if (!machine.knowledge.stored.shape.isDefined()) return original;
     const Value owner = build.load(machine.host.storedObjects(kOwner, Primitive::Int), Type::Int, place);
     const auto loadOwn = [&] {
-        Operand element = forEachOperandStored(machine, nullptr, [&](int memory, Type type, Value) { return build.load(memory, type, place); });
+        Operand element = forEachOperandStored(
+            machine, nullptr, [&](int memory, Type type, Value) { return build.load(memory, type, place); });
         // The shape also covers what goes into arrays of other classes.
         const std::vector<std::string> arrayClasses = classesOf(machine, array);
         std::erase_if(element.referents, [&](const Referent& referent) {
             return referent.kind != Kind::Null && referent.kind != Kind::Heap &&
                    std::ranges::none_of(arrayClasses, [&](const std::string& name) {
-                       return machine.classes.isSubtype("[" + classfile::descriptorOfClass(classesOf(machine, referent).at(0)), name);
+                       return machine.classes.isSubtype(
+                           "[" + classfile::descriptorOfClass(classesOf(machine, referent).at(0)), name);
                    });
         });
         if (element.referents.empty()) machine.unreachable();
         if (element.referents.size() == 1) element.value = {};
         return element;
     };
-    return machine.branch({{build.binary(Op::Equal, owner, ownerId(build)), loadOwn}, {build.boolean(true), [&] { return original; }}});
+    return machine.branch(
+        {{build.binary(Op::Equal, owner, ownerId(build)), loadOwn}, {build.boolean(true), [&] { return original; }}});
 }
 
 void storeInHostArray(Machine& machine, const Referent& array, Value index, Value place, const Operand& element) {
@@ -216,8 +232,11 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
         return Operand{};
     };
     if (!stored.mayCollide) return static_cast<void>(write());
-    const Value earlier = build.append({.op = Op::Atomic, .type = Type::Int, .args = {place, build.integer(0), self},
-                                        .immediate = static_cast<int>(ir::AtomicKind::CompareAndExchange), .memory = owners});
+    const Value earlier = build.append({.op = Op::Atomic,
+                                        .type = Type::Int,
+                                        .args = {place, build.integer(0), self},
+                                        .immediate = static_cast<int>(ir::AtomicKind::CompareAndExchange),
+                                        .memory = owners});
     // The owner's store counts as the later one. But this item could not read its own back.
     const auto lose = [&] {
         if (stored.areRead) {
@@ -226,7 +245,8 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
         }
         return Operand{};
     };
-    machine.branch({{build.either(build.equals(earlier, 0), build.binary(Op::Equal, earlier, self)), write}, {build.boolean(true), lose}});
+    machine.branch({{build.either(build.equals(earlier, 0), build.binary(Op::Equal, earlier, self)), write},
+                    {build.boolean(true), lose}});
 }
 
 void requireLaunchFitsStores(Machine& machine) {
@@ -234,16 +254,21 @@ void requireLaunchFitsStores(Machine& machine) {
     ir::Builder& build = machine.build();
     const auto require = [&](Value condition, std::string reason) {
         machine.untranslated[static_cast<int>(machine.module.interface.failureSites.size())] = {
-            .reason = {Diagnostic::Kind::Limit, "a kernel that stores references in the host's arrays " + reason, kUsePrimitives},
+            .reason = {Diagnostic::Kind::Limit, "a kernel that stores references in the host's arrays " + reason,
+                       kUsePrimitives},
             .concernsLaunch = true};
         machine.check(condition, exceptionRecipe("java/lang/InternalError", {}), {});
     };
     require(build.binary(Op::Less, build.pure({Op::Pass, Type::Int, {}}), build.integer(1)), "can run only one pass");
-    const auto size = [&](int dimension) { return build.convert(build.launchValue(Op::GlobalSize, dimension), Type::Long); };
+    const auto size = [&](int dimension) {
+        return build.convert(build.launchValue(Op::GlobalSize, dimension), Type::Long);
+    };
     const Value rows = build.binary(Op::Multiply, size(1), size(2));
-    const Value most = build.constant(Type::Long, machine.knowledge.stored.mayCollide ? ir::valuesOf(Type::Int).high : 2);
+    const Value most =
+        build.constant(Type::Long, machine.knowledge.stored.mayCollide ? ir::valuesOf(Type::Int).high : 2);
     require(build.binary(Op::Less, rows, most), "needs an element for each item");
-    require(build.binary(Op::Less, build.binary(Op::Multiply, rows, size(0)), build.constant(Type::Long, ir::valuesOf(Type::Int).high)),
+    require(build.binary(Op::Less, build.binary(Op::Multiply, rows, size(0)),
+                         build.constant(Type::Long, ir::valuesOf(Type::Int).high)),
             "must have fewer than 2^31 items");
 }
 
@@ -256,8 +281,11 @@ void finishStoredObjects(Machine& machine) {
     const auto hasBarrier = [](const ir::Function& function) {
         return ir::anyNode(function, function.body, [](const ir::Node& node) { return node.op == Op::Barrier; });
     };
-    const bool observesOthers = machine.shared.reads > 0 || std::ranges::count(machine.shared.atomicUses, AtomicUse::Kind::Observe, &AtomicUse::kind) > 0;
-    if (hasBarrier(machine.module.kernel) || std::ranges::any_of(machine.subroutines, hasBarrier, &Subroutine::function) ||
+    const bool observesOthers =
+        machine.shared.reads > 0 ||
+        std::ranges::count(machine.shared.atomicUses, AtomicUse::Kind::Observe, &AtomicUse::kind) > 0;
+    if (hasBarrier(machine.module.kernel) ||
+        std::ranges::any_of(machine.subroutines, hasBarrier, &Subroutine::function) ||
         (stored.areRead && observesOthers)) {
         throw TranslationError({Diagnostic::Kind::Unsupported,
                                 "other work items would not see a reference that is stored in one of the host's arrays",

@@ -149,7 +149,8 @@ public:
         const bool isNew = found == machine_.subroutines.end();
         if (!isNew) closeCycle(index, mayExpand);
         const bool argumentsGrew = cover(machine_, shapes_.passed.locals, passed_.locals);
-        if ((cover(machine_, shapes_.passed.cells, passed_.cells) || argumentsGrew) && !isNew) machine_.knowledge.learn();
+        if ((cover(machine_, shapes_.passed.cells, passed_.cells) || argumentsGrew) && !isNew)
+            machine_.knowledge.learn();
         if (isNew) {
             liftBody(mayExpand);
             closeCycle(index, mayExpand);
@@ -167,7 +168,8 @@ private:
         std::vector<int> referents;
         for (const Operand& argument : passed_.locals) {
             forEachReferentIn({argument}, [&](const Referent& referent) {
-                if (referent.kind != Kind::Null) referents.insert(referents.end(), {machine_.tagOf(referent), referent.exactClass});
+                if (referent.kind != Kind::Null)
+                    referents.insert(referents.end(), {machine_.tagOf(referent), referent.exactClass});
             });
             referents.push_back(-2);
         }
@@ -179,7 +181,8 @@ private:
     void closeCycle(int callee, bool mayExpand) const {
         std::deque<Subroutine>& all = machine_.subroutines;
         int start = callee;
-        while (!all[start].isOpen && all[start].isRecursive() && all[start].cycleStart < start) start = all[start].cycleStart;
+        while (!all[start].isOpen && all[start].isRecursive() && all[start].cycleStart < start)
+            start = all[start].cycleStart;
         if (!all[start].isOpen) return;
         for (auto each = all.begin() + start; each != all.end(); ++each) {
             if (each->isOpen) each->cycleStart = each->isRecursive() ? std::min(each->cycleStart, start) : start;
@@ -188,16 +191,19 @@ private:
     }
 
     [[noreturn]] void refuseFromNowOn(int key, std::string reason, std::string advice) const {
-        machine_.knowledge.subroutineShapes[key].refusal = {Diagnostic::Kind::Unsupported, std::move(reason), std::move(advice)};
+        machine_.knowledge.subroutineShapes[key].refusal = {Diagnostic::Kind::Unsupported, std::move(reason),
+                                                            std::move(advice)};
         throw SpoiledRound{};
     }
 
     /// All levels of a recursion share the memory of its arrays, and the numbers of its cells.
     void requireNothingOverwritten(int cycleStart, bool mayExpand) const {
         const auto require = [&](const Referent& referent) {
-            const auto maker = std::ranges::find(machine_.subroutines, subroutineOf(machine_, allocationOf(machine_, referent)), &Subroutine::key);
+            const auto maker = std::ranges::find(
+                machine_.subroutines, subroutineOf(machine_, allocationOf(machine_, referent)), &Subroutine::key);
             if (maker == machine_.subroutines.end() || maker < machine_.subroutines.begin() + cycleStart) return;
-            const std::string reason = method_.name + "() is recursive, and each level keeps an array or a changing object that it has made";
+            const std::string reason =
+                method_.name + "() is recursive, and each level keeps an array or a changing object that it has made";
             const std::string advice = "Make it once before the recursion and pass it down, or use a record.";
             if (mayExpand) refuseFromNowOn(maker->key, reason, advice);
             unsupported(reason, advice);
@@ -212,16 +218,19 @@ private:
 
     void liftBody(bool mayExpand) {
         std::vector<JavaFrame> callers = callersOf(machine_);
-        Subroutine& subroutine = machine_.subroutines.emplace_back(Subroutine{.key = key_, .firstCallers = std::move(callers)});
+        Subroutine& subroutine =
+            machine_.subroutines.emplace_back(Subroutine{.key = key_, .firstCallers = std::move(callers)});
         subroutine.function.name = method_.name;
         const std::string result = classfile::parseSignature(method_.descriptor).result;
         // Knowing these beforehand saves most recursions a round.
         if (shapes_.results.empty() && (result == "V" || classfile::primitiveOf(result)))
-            cover(machine_, shapes_.results, {result == "V" ? Operand{} : machine_.defaultValue(result), Machine::reference({})});
+            cover(machine_, shapes_.results,
+                  {result == "V" ? Operand{} : machine_.defaultValue(result), Machine::reference({})});
         const int sharedReads = machine_.shared.reads;
         const std::size_t untranslated = machine_.untranslated.size();
 
-        Activation caller = std::exchange(machine_.active, Activation{ir::Builder(subroutine.function, machine_.options.fastMath), {}, {}, {}});
+        Activation caller = std::exchange(
+            machine_.active, Activation{ir::Builder(subroutine.function, machine_.options.fastMath), {}, {}, {}});
         machine_.active.subroutine = key_;
         machine_.active.caller = &caller.frames.back();
         try {
@@ -236,8 +245,10 @@ private:
         subroutine.isOpen = false;
 
         // Expanded, it may have constants that it needs, and a caller's loop can be seen to wait.
-        const bool isRefusedOnlyHere = machine_.untranslated.size() > untranslated && !machine_.refusedMethods.contains(&method_);
-        if (mayExpand && !machine_.knowledge.hasLearned() && (isRefusedOnlyHere || machine_.shared.reads > sharedReads)) {
+        const bool isRefusedOnlyHere =
+            machine_.untranslated.size() > untranslated && !machine_.refusedMethods.contains(&method_);
+        if (mayExpand && !machine_.knowledge.hasLearned() &&
+            (isRefusedOnlyHere || machine_.shared.reads > sharedReads)) {
             shapes_.isBetterExpanded = true;
             throw SpoiledRound{};
         }
@@ -249,7 +260,8 @@ private:
         std::vector<Operand> arguments = registers.load(shapes_.passed.locals);
         machine_.active.cells = registers.load(shapes_.passed.cells);
         for (const auto& [cell, contents] : machine_.active.cells) {
-            if (cell != kWorkItemCell) machine_.active.held.push_back(Machine::reference({.kind = Kind::Cell, .id = cell}));
+            if (cell != kWorkItemCell)
+                machine_.active.held.push_back(Machine::reference({.kind = Kind::Cell, .id = cell}));
         }
         Join exit{build.open(Op::Block), {}, {}};
         machine_.active.escape = isInTry_ ? &exit : nullptr;
@@ -269,8 +281,9 @@ private:
         std::erase_if(exit.cells, [&](const auto& cell) { return !shapes_.passed.cells.contains(cell.first); });
         forEachReferentIn(exit, [&](const Referent& referent) {
             if (subroutineOf(machine_, allocationOf(machine_, referent)) != key_) return;
-            refuseFromNowOn(key_, method_.name + "() is recursive, and gives back an array or a changing object that it has made",
-                            "Return a record, or fill an object that the caller passes down.");
+            refuseFromNowOn(
+                key_, method_.name + "() is recursive, and gives back an array or a changing object that it has made",
+                "Return a record, or fill an object that the caller passes down.");
         });
         const bool resultsGrew = cover(machine_, shapes_.results, exit.stack);
         if (cover(machine_, shapes_.passed.cells, exit.cells) || (resultsGrew && subroutine.isRecursive()))
@@ -287,11 +300,13 @@ private:
         const Value left = build.load(memory, Type::Int, build.integer(kDepthRegister));
         if (change < 0) {
             machine_.untranslated[static_cast<int>(machine_.module.interface.failureSites.size())] = {
-                .reason = {Diagnostic::Kind::Limit, method_.name + "() recurses more deeply than the device's stack allows",
+                .reason = {Diagnostic::Kind::Limit,
+                           method_.name + "() recurses more deeply than the device's stack allows",
                            "Use a loop, with a part of one of the host's arrays as its stack.", callersOf(machine_)},
                 .isOverflow = true};
             machine_.check(build.binary(Op::Less, build.integer(0), left),
-                           exceptionRecipe("java/lang/StackOverflowError", {textRecipe("the device's stack is full")}), {});
+                           exceptionRecipe("java/lang/StackOverflowError", {textRecipe("the device's stack is full")}),
+                           {});
         }
         build.store(memory, build.integer(kDepthRegister), build.binary(Op::Add, left, build.integer(change)));
     }
@@ -336,9 +351,10 @@ std::optional<Operand> callSubroutine(Machine& machine, const Member& method, co
 int registerMemory(Machine& machine, Type type) {
     const auto [entry, isNew] = machine.registerMemories.try_emplace(type, machine.module.memories.size());
     if (isNew) {
-        machine.module.memories.push_back({.kind = ir::Memory::Kind::Private,
-                                           .buffer = {.element = ir::primitiveOf(type), .name = std::string(ir::nameOf(type)) + "_registers"},
-                                           .length = kDepthRegister + 1});
+        machine.module.memories.push_back(
+            {.kind = ir::Memory::Kind::Private,
+             .buffer = {.element = ir::primitiveOf(type), .name = std::string(ir::nameOf(type)) + "_registers"},
+             .length = kDepthRegister + 1});
     }
     return entry->second;
 }

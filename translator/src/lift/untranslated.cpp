@@ -59,10 +59,12 @@ void stopAtRefusal(Machine& machine, const Diagnostic& refusal) {
     if (endsTheTranslation(machine, refusal) || machine.active.frames.empty()) return;
     leaveMessageToHost(machine);
     if (!machine.options.allowsHandOvers) return;
-    Untranslated code{.reason = refusal, .leadsOnlyToThrow = std::ranges::any_of(machine.active.frames, [](const Frame& frame) {
+    Untranslated code{.reason = refusal,
+                      .leadsOnlyToThrow = std::ranges::any_of(machine.active.frames, [](const Frame& frame) {
                           return frame.currentBlock().leadsOnlyToThrow;
                       })};
-    if (LibraryCost* library = machine.frame().library; library != nullptr && library->firstRefusal.empty() && !code.leadsOnlyToThrow)
+    if (LibraryCost* library = machine.frame().library;
+        library != nullptr && library->firstRefusal.empty() && !code.leadsOnlyToThrow)
         library->firstRefusal = refusal.reason;
     code.reason.stack = callersOf(machine);
     adviseCaller(code.reason);
@@ -73,14 +75,17 @@ void stopAtRefusal(Machine& machine, const Diagnostic& refusal) {
 LibraryCost* enterLibrary(Machine& machine, const Member& method) {
     const Frame* caller = machine.active.frames.empty() ? machine.active.caller : &machine.frame();
     const std::string& owner = method.owner->name;
-    if (owner.starts_with("dev/bytelift/library/") || isPlumbing({owner})) return caller == nullptr ? nullptr : caller->library;
+    if (owner.starts_with("dev/bytelift/library/") || isPlumbing({owner}))
+        return caller == nullptr ? nullptr : caller->library;
     const std::string_view organisation = organisationOf(owner);
     if (!machine.usersOrganisation && organisation != kJdk) machine.usersOrganisation = organisation;
     if (caller == nullptr || organisation == machine.usersOrganisation) return nullptr;
-    if (caller->library != nullptr && organisation == organisationOf(caller->method->owner->name)) return caller->library;
+    if (caller->library != nullptr && organisation == organisationOf(caller->method->owner->name))
+        return caller->library;
     LibraryCost& library = machine.knowledge.libraryCosts[owner];
     if (library.isGivenUp) {
-        unsupported(fmt::format("{}.{}() leads to much code, and some has no translation: {}", simpleName(owner), method.name, library.firstRefusal),
+        unsupported(fmt::format("{}.{}() leads to much code, and some has no translation: {}", simpleName(owner),
+                                method.name, library.firstRefusal),
                     adviceForCallerOf(owner));
     }
     return &library;
@@ -95,7 +100,8 @@ void chargeLibrary(Machine& machine) {
     throw SpoiledRound{};
 }
 
-std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method, const std::vector<Operand>& arguments) {
+std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method,
+                                      const std::vector<Operand>& arguments) {
     const Frame& frame = machine.frame();
     if (!machine.knowledge.callsLeftToHost.contains({frame.method, frame.instruction}) || isInTry(machine) ||
         frame.current().opcode == Opcode::InvokeSpecial ||

@@ -83,8 +83,8 @@ public:
             mayFail_ = mayFail_ || ir::mayFail(node.op) || node.op == Op::Report;
             const bool isUsersAtomic =
                 node.op == Op::Atomic && module.memories[node.memory].buffer.kind != Buffer::Kind::HandOverMarks;
-            sharesWrites_ = sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || isUsersAtomic ||
-                            node.op == Op::Print;
+            sharesWrites_ =
+                sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || isUsersAtomic || node.op == Op::Print;
         });
     }
 
@@ -198,8 +198,7 @@ private:
         if (!ended.empty()) reasons.emplace_back(ended);
         const std::string staysOut = fmt::format("{}", fmt::join(reasons, " || "));
         switch (style) {
-        case BarrierStyle::Unskipped:
-            return fmt::format("    int skip_to = {};\n", ended.empty() ? "0" : ended);
+        case BarrierStyle::Unskipped: return fmt::format("    int skip_to = {};\n", ended.empty() ? "0" : ended);
         case BarrierStyle::Rendezvous:
             return fmt::format("    {}int resume_at = {}0;\n",
                                symbols_.target.hasVolatileResumePoint ? "volatile " : "",

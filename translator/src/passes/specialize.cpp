@@ -68,7 +68,8 @@ bool specialize(ir::Module& module, HostFacts& facts) {
         const Input& input = module.interface.inputs[node.immediate];
         // Where a view starts is only known once the host has laid out the launch.
         if (input.kind == Input::Kind::View && ir::nameOfQuestion(input) == "start") continue;
-        if (input.kind == Input::Kind::Handle || input.kind == Input::Kind::FirstPass || !facts.isStable(input)) continue;
+        if (input.kind == Input::Kind::Handle || input.kind == Input::Kind::FirstPass || !facts.isStable(input))
+            continue;
         node.op = Op::Constant;
         node.immediate = facts.value(input);
         module.interface.assumptions.push_back(

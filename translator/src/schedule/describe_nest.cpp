@@ -71,8 +71,7 @@ public:
         if (!distances) nest_.remainders.push_back(ranges_.program().constant(1));
         for (const analysis::Distance& distance : distances.value_or(std::vector<analysis::Distance>{}))
             nest_.separations.push_back(ranges_.separationOf(distance, nullptr, -1));
-        for (const auto& [memory, kind] : analysis::findAccumulators(kernel_, kernel_.body, draft_.fastMath))
-            nest_.privatizable.push_back(memory);
+        for (const auto& [memory, kind] : findPrivatizable(draft_)) nest_.privatizable.push_back(memory);
         nest_.loops.push_back(
             {.trips = ranges_.program().constant(1), .fixedTrips = 1, .maskedBy = variance_.maskOfBody()});
         counted_.emplace_back();
@@ -87,6 +86,11 @@ private:
     void walk(const ir::Body& body, int loop, Causes mask) {
         for (const Value value : body) {
             const Node& node = kernel_[value];
+            // The rest of this body hands the item over, which is rare.
+            if (node.op == Op::Store && draft_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverRecord) {
+                nest_.loops[loop].size += 2 * kSizeOfCheck;
+                return;
+            }
             nest_.loops[loop].size += ir::mayFail(node.op) ? kSizeOfCheck : 1;
             nest_.loops[loop].hasChecks |= ir::mayFail(node.op);
             if (ir::touchesMemory(node.op)) addAccess(value, loop, mask);
@@ -275,6 +279,14 @@ private:
 
 Nest describeNest(const Draft& draft) {
     return NestDescriber(draft).describe();
+}
+
+std::map<int, ir::AtomicKind> findPrivatizable(const Draft& draft) {
+    std::map<int, ir::AtomicKind> found = analysis::findAccumulators(draft.kernel, draft.kernel.body, draft.fastMath);
+    std::erase_if(found, [&](const auto& entry) {
+        return draft.memories[entry.first].buffer.kind == Buffer::Kind::HandOverMarks;
+    });
+    return found;
 }
 
 bool mayBeSeparate(const Draft& draft) {

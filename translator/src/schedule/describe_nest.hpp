@@ -14,4 +14,7 @@ bool mayBeSeparate(const Draft& draft);
 /// The inputs and sizes by which indices step.
 std::vector<ir::Value> findLaunchStrides(const Draft& draft);
 
+/// By memory: the atomics that may gather in a group first.
+std::map<int, ir::AtomicKind> findPrivatizable(const Draft& draft);
+
 }  // namespace bytelift::schedule

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/accesses.hpp"
 #include "ir/printer.hpp"
 #include "passes/passes.hpp"
+#include "schedule/describe_nest.hpp"
 #include "schedule/passes.hpp"
 
 namespace bytelift::schedule {
@@ -109,7 +109,7 @@ void Pipeline::settleNest() {
 void Pipeline::runSchedule() {
     const Schedule schedule = draft_.schedule;
     step("assign-axes");
-    options_.accumulators = analysis::findAccumulators(draft_.kernel, draft_.kernel.body, draft_.fastMath);
+    options_.accumulators = findPrivatizable(draft_);
     if (!schedule.cooperates()) {
         step("version-interior");
         // Without their clamps, loops may have a fixed length.

@@ -248,9 +248,24 @@ private:
         return isLoad ? each([&](std::size_t copy) { return needing(access, copy, mask); }) : mask;
     }
 
+    /// The value of any one item will do.
+    void recordHandOver(const Node& node, const Copies& mask) {
+        Value any = build_.boolean(false);
+        Value stored = lookUp(node.args[1])[0];
+        for (std::size_t copy = 0; copy < copies_; ++copy) {
+            const ir::Access access(node.op, operandsOf(node, copy));
+            const Value isOn = access.predicate ? build_.both(access.predicate, mask[copy]) : mask[copy];
+            stored = build_.select(isOn, access.stored, stored);
+            any = build_.either(any, isOn);
+        }
+        build_.store(node.memory, lookUp(node.args[0])[0], build_.pure({Op::Pick, Type::Int, {any, stored}}),
+                     build_.unary(Op::Any, any));
+    }
+
     void access(Value value, const Active& active) {
         const Node& node = old_[value];
         const Copies mask = maskOf(value, active);
+        if (draft_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverRecord) return recordHandOver(node, mask);
         std::map<std::array<Value, 3>, Value> made;
         const Copies loaded = each([&](std::size_t copy) {
             const ir::Access access(node.op, operandsOf(node, copy));
@@ -279,10 +294,37 @@ private:
         return result ? build_.addResult(test, build_[result].type) : result;
     }
 
-    /// Kernels with atomics have no lanes.
+    /// Runs an atomic whose result is unused for one item after another, in one loop, which keeps the code small.
+    void atomicInTurn(const Node& node, const Copies& mask) {
+        const Value lane = schedule_.lanes > 1 ? build_.launchValue(Op::Lane, schedule_.lanes) : build_.integer(0);
+        const Value loop = build_.open(Op::Loop);
+        build_.enter(loop);
+        const Value done = build_.addCarried(loop, Type::Int, build_.integer(-1));
+        std::vector<Value> next;
+        Value any = build_.boolean(false);
+        for (auto copy = static_cast<int>(copies_) - 1; copy >= 0; --copy) {
+            std::vector<Value> own = operandsOf(node, copy);
+            own.push_back(build_.scaled(lane, static_cast<std::int64_t>(copies_), build_.integer(copy)));
+            const Value isLeft = build_.both(mask[copy], build_.binary(Op::Less, done, own.back()));
+            for (std::size_t at = 0; at < next.size(); ++at) own[at] = build_.select(isLeft, own[at], next[at]);
+            next = std::move(own);
+            any = build_.either(any, isLeft);
+        }
+        runIf(build_.unary(Op::Any, any), [&] {
+            for (Value& each : next) each = build_.pure({Op::Pick, build_[each].type, {any, each}});
+            build_.appendLike(node, {next.begin(), next.end() - 1});
+            build_.jump(Op::Continue, loop, {next.back()});
+            return Value{};
+        });
+        build_.jump(Op::Break, loop);
+        build_.leave();
+    }
+
+    /// The only atomic that comes with lanes is the one that marks an item as handed over.
     void atomic(Value value, const Active& active) {
         const Node& node = old_[value];
         const Copies mask = maskOf(value, active);
+        if (draft_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverMarks) return atomicInTurn(node, mask);
         define(value, each([&](std::size_t copy) {
                    return runIf(mask[copy], [&] { return build_.appendLike(node, operandsOf(node, copy)); });
                }));

@@ -18,12 +18,17 @@ bool isPlumbing(const JavaFrame& frame) {
 }
 
 std::size_t usersFrame(const std::vector<JavaFrame>& stack) {
-    const auto mayBeUsers = [](const JavaFrame& frame) { return !isPlumbing(frame) && organisationOf(frame.className) != kJdk; };
+    const auto mayBeUsers = [](const JavaFrame& frame) {
+        return !isPlumbing(frame) && organisationOf(frame.className) != kJdk;
+    };
     const auto outermost = std::find_if(stack.rbegin(), stack.rend(), mayBeUsers);
     if (outermost == stack.rend()) return 0;
-    return std::ranges::find_if(stack, [&](const JavaFrame& frame) {
-               return mayBeUsers(frame) && organisationOf(frame.className) == organisationOf(outermost->className);
-           }) - stack.begin();
+    return std::ranges::find_if(stack,
+                                [&](const JavaFrame& frame) {
+                                    return mayBeUsers(frame) &&
+                                           organisationOf(frame.className) == organisationOf(outermost->className);
+                                }) -
+           stack.begin();
 }
 
 const JavaFrame* libraryCall(const std::vector<JavaFrame>& stack) {

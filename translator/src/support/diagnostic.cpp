@@ -52,7 +52,8 @@ std::string render(const Diagnostic& diagnostic) {
     text += "error: ";
     if (const JavaFrame* call = libraryCall(stack)) {
         const std::string owner = printable(simpleName(call->className));
-        text += call->method == "<init>" ? fmt::format("in new {}(): ", owner) : fmt::format("in {}.{}(): ", owner, printable(call->method));
+        text += call->method == "<init>" ? fmt::format("in new {}(): ", owner)
+                                         : fmt::format("in {}.{}(): ", owner, printable(call->method));
     }
     text += printable(diagnostic.reason);
     for (std::size_t at = 0; at < stack.size(); ++at) {

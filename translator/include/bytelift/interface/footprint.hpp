@@ -24,7 +24,7 @@ struct Footprint {
     std::vector<BufferFootprint> buffers;
     /// The global size, less the items that the kernel's opening test turns away. All zero if that is not known.
     std::array<int, 3> activeSize{};
-    int rowLength = 0;  ///< Positive if Tiling::splitsIds is possible.
+    int rowLength = 0;    ///< Positive if Tiling::splitsIds is possible.
     int reachedGap = -1;  ///< One of KernelInterface::gaps that keeps this launch from running, or -1.
 };
 

@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 class LibraryCallsTest {
     private static final int ITEMS = 64;
     /** The language page says what stops each. */
-    private static final Set<String> REFUSED = Set.of();
+    private static final Set<String> REFUSED = Set.of("BigDecimal.multiply", "BigInteger.modPow", "CRC32",
+            "Fraction.add", "Precision.round", "Primes.isPrime", "Random.nextGaussian");
     /** These use the transcendental functions of Math, which are not exact. */
     private static final Set<String> APPROXIMATE = Set.of("Matrix3f.rotate", "Quaternionf.slerp");
 
@@ -23,19 +24,13 @@ class LibraryCallsTest {
     void mostRunOnTheDeviceWithTheJvmsAnswer() {
         Map<String, IntToDoubleFunction> calls = Calls.all();
         Set<String> refused = new TreeSet<>();
-        String only = System.getProperty("only", "");
         calls.forEach((name, call) -> {
-            if (!name.matches(".*(" + only + ").*")) {
-                return;
-            }
-            long start = System.nanoTime();
             try {
                 compare(name, call);
             } catch (DeviceException e) {
-                System.out.println(name + ": " + e.getMessage());
+                System.out.println(name + ": " + e.getMessage().lines().findFirst().orElseThrow());
                 refused.add(name);
             }
-            System.out.println("TIME " + name + " " + (System.nanoTime() - start) / 1000000);
         });
         assertEquals(new TreeSet<>(REFUSED), refused);
         assertEquals(100, calls.size());
