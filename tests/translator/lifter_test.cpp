@@ -123,11 +123,15 @@ TEST_CASE("a diagnostic has the line, the call chain, the reason and advice") {
     CHECK(count(text, "help: Use the methods of Atomics.") == 1);
 }
 
-TEST_CASE("what has no bound, and catch, are refused") {
-    CHECK(count(refusalOf("Code.endless").reason, "fibonacci() is recursive") == 1);
+TEST_CASE("a recursion gets a stack, and a caught exception leaves no failure") {
+    CHECK(translateFixture("Code.endless").interface().privateBytes > 0);
+    const Translation catches = translateFixture("Code.catches");
+    CHECK(catches.interface().failureSites.size() == 1);
+}
+
+TEST_CASE("what has no bound is refused") {
     CHECK(count(refusalOf("Code.chains").reason, "no bound") == 1);
     CHECK(count(refusalOf("Code.unbounded").reason, "no bound") == 1);
-    CHECK(count(refusalOf("Code.catches").reason, "try block") == 1);
     CHECK(count(refusalOf("Missing.run").reason, "cannot find class fixtures.Missing") == 1);
     CHECK(count(refusalOf("Code.missing").reason, "no method missing") == 1);
 }

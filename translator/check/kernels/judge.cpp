@@ -6,7 +6,6 @@
 #include <deque>
 
 #include "classfile/descriptor.hpp"
-#include "support/limits.hpp"
 #include "support/text.hpp"
 
 namespace bytelift::check {
@@ -21,12 +20,6 @@ struct Attempt {
     Diagnostic refusal;
 };
 
-bool isRecursion(const Diagnostic& refusal) {
-    return std::ranges::count_if(refusal.stack, [&](const JavaFrame& frame) {
-               return frame.className == refusal.stack[0].className && frame.method == refusal.stack[0].method;
-           }) >= limits::kRecursionDepth / 2;
-}
-
 /// Whether it still does something, and nothing in it stumbles over a null.
 bool isUnharmed(const KernelInterface& kernel) {
     return std::ranges::any_of(kernel.buffers, &Buffer::mayWrite) &&
@@ -38,6 +31,19 @@ bool isUnharmed(const KernelInterface& kernel) {
 bool mentions(const Recipe& recipe, const std::string& text) {
     return recipe.text == text ||
            std::ranges::any_of(recipe.parts, [&](const Recipe& part) { return mentions(part, text); });
+}
+
+/// Whether the values of the kernel's fields have a say in reaching each gap in its code.
+bool mayAvoidGaps(const KernelInterface& kernel) {
+    std::vector<bool> dependsOnField;
+    for (const RangeStep& step : kernel.ranges) {
+        const bool isField = step.op == RangeStep::Op::Input && kernel.inputs[step.index].kind == Input::Kind::Value;
+        dependsOnField.push_back(isField || (step.left >= 0 && dependsOnField[step.left]) ||
+                                 (step.right >= 0 && dependsOnField[step.right]));
+    }
+    return std::ranges::all_of(kernel.gaps, [&](const Gap& gap) {
+        return gap.reason.kind != Diagnostic::Kind::Unsupported || dependsOnField[gap.reached];
+    });
 }
 
 void addDiagnostic(std::vector<Diagnostic>& diagnostics, const Diagnostic& added) {
@@ -70,12 +76,12 @@ public:
     }
 
 private:
-    [[nodiscard]] Attempt attempt(const Scenario& scenario) const {
+    [[nodiscard]] Attempt attempt(const Scenario& scenario, bool allowsHandOvers = false) const {
         Attempt tried{SupposedFacts(setting_, scenario)};
         try {
-            TranslationRequest asLaunched = request_;
-            asLaunched.allowsHandOvers = true;
-            const Translation translation = translate(asLaunched, setting_.standIns, &tried.facts);
+            TranslationRequest request = request_;
+            request.allowsHandOvers = allowsHandOvers;
+            const Translation translation = translate(request, setting_.standIns, &tried.facts);
             // Printing can refuse a kernel too.
             static_cast<void>(translation.openCl({}));
             tried.kernel = translation.interface();
@@ -118,10 +124,8 @@ private:
         scenario.hasSmallNumbers = true;
         const Attempt small = attempt(scenario);
         if (small.kernel || render(small.refusal) != render(large.refusal)) {
-            doubt(
-                {.reason = isRecursion(large.refusal) ? "a recursion must stay shallow" : "a new array must stay small",
-                 .stack = large.refusal.stack},
-                "for large values or lengths of " + numbers);
+            doubt({.reason = "a new array must stay small", .stack = large.refusal.stack},
+                  "for large values or lengths of " + numbers);
         }
         conclude(small);
     }
@@ -214,6 +218,9 @@ private:
             someTranslate_ = true;
             return doubt(refusal, condition);
         }
+        // A launch may still leave that code to the JVM, or be proved not to reach it.
+        if (const Attempt lenient = attempt(facts.scenario(), true); lenient.kernel && mayAvoidGaps(*lenient.kernel))
+            return conclude(lenient);
         std::string guesses;
         for (PathId id = 0; id < std::ssize(facts.paths()); ++id) {
             const SupposedFacts::Path& at = facts.paths()[id];
@@ -234,8 +241,6 @@ private:
     /// Under what condition a launch meets the refusal. Empty if it always does.
     [[nodiscard]] std::string conditionOf(const Attempt& tried) const {
         const SupposedFacts& facts = tried.facts;
-        if (isRecursion(tried.refusal) && (facts.scenario().hasSmallNumbers || facts.followsLinks()))
-            return "unless its fields end the recursion early";
         if (tried.refusal.kind != Diagnostic::Kind::Unsupported) return "";
         if (someFlagsAvoid(facts)) return "for some values of " + pathsWhere(facts, &SupposedFacts::Path::isFlag);
         std::size_t tries = 0;

@@ -176,16 +176,6 @@ std::vector<int> SupposedFacts::storageGroups(const std::vector<PathId>& paths) 
     return groups;
 }
 
-bool SupposedFacts::followsLinks() const {
-    for (const Path& at : paths_) {
-        for (PathId above = at.path.parent; above != kNoPath; above = paths_[above].path.parent) {
-            if (paths_[above].path.name == at.path.name && paths_[above].path.owner == at.path.owner) return true;
-        }
-        if (at.path.kind == PathKind::AnyField && at.type == at.path.owner) return true;
-    }
-    return false;
-}
-
 std::string SupposedFacts::nameOfCapture(const Origin& lambda, int index) const {
     const LambdaFactory factory = setting_.program.lambdaAt(lambda.place).value();
     const Member* body = setting_.program.classes().resolveMethod(factory.body.member).member;

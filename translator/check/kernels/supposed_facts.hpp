@@ -59,9 +59,6 @@ public:
     /// As the programmer knows it: "this.size", or "weights" for a captured variable.
     [[nodiscard]] std::string describe(PathId id) const;
 
-    /// Whether some path passes through one field twice, as in a tree whose depth only a launch knows.
-    [[nodiscard]] bool followsLinks() const;
-
     void declare(const HostPath& path) override;
     ObjectFacts objects(PathId path) override;
     std::int64_t value(const Input& input) override;

@@ -95,7 +95,7 @@ void watchRecursion(Machine& machine, const Member& method) {
     if (!isDeep && machine.knowledge.paths.size() - outermost->pathsAtStart <= kMostPathsInRecursion) return;
     if (machine.active.mustBePure) unsupported("a pure function cannot be recursive", "");
     // The depth may only follow from a wrong guess.
-    if (machine.knowledge.hasLearned() || (isDeep && demandSteeringInputs(machine))) throw SpoiledRound{};
+    if (isDeep && (machine.knowledge.hasLearned() || demandSteeringInputs(machine))) throw SpoiledRound{};
     machine.knowledge.recursiveMethods.insert(&method);
     throw SpoiledRound{};
 }

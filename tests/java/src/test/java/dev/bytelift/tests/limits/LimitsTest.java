@@ -37,6 +37,23 @@ class LimitsTest {
         assertEquals(0, command.status(), command.output());
     }
 
+    @Test
+    void aHugeCallTreeIsWithinTheLimits() throws IOException, InterruptedException {
+        String methods = Oversized.repeat(30, n -> "void f%d(int i) { if (data[i] > 0) f%d(i); f%<d(i * 3); }"
+                .formatted(n, n + 1)) + """
+                void f30(int i) { data[i] += sum(root, 30); }
+                static final class Node { int value; Node left, right; }
+                Node root;
+                static int sum(Node node, int depth) {
+                    return node == null || depth == 0 ? 0
+                            : node.value + sum(node.left, depth - 1) + sum(node.right, depth - 1);
+                }
+                """;
+        Oversized.compile(folder, "Tree", Oversized.kernel("Tree", "f0(i);", methods));
+        Command command = Command.run(folder, "emit", "Tree", "-o", "tree.cl");
+        assertEquals(0, command.status(), command.output());
+    }
+
     private static void assertRefused(String reason, Command command) {
         assertEquals(1, command.status(), command.output());
         assertTrue(command.output().contains(reason), command.output());

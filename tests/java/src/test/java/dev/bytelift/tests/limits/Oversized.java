@@ -11,30 +11,9 @@ import java.util.stream.IntStream;
 
 /** Kernels that are valid Java, and each past one limit. */
 enum Oversized {
-    BRANCHING_RECURSION("is recursive", "data[i] = sum(root);", """
-            static final class Node { int value; Node left, right; }
-            Node root;
-            static int sum(Node node) { return node == null ? 0 : node.value + sum(node.left) + sum(node.right); }
-            """),
-    BOUNDED_BRANCHING_RECURSION("too large", "data[i] = sum(root, 30);", """
-            static final class Node { int value; Node left, right; }
-            Node root;
-            static int sum(Node node, int depth) {
-                return node == null || depth == 0 ? 0
-                        : node.value + sum(node.left, depth - 1) + sum(node.right, depth - 1);
-            }
-            """),
-    RECURSION_ON_DATA("is recursive", "data[i] = fibonacci(data[i]);",
-            "static int fibonacci(int n) { return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2); }"),
-    DOUBLING_CALLS("too large", "f0(i);",
-            repeat(30, n -> "void f" + n + "(int i) { f" + (n + 1) + "(i + 1); f" + (n + 1) + "(i * 3); }")
-                    + "void f30(int i) { data[i] += i; }"),
     DOUBLING_CONSTANTS("too large", "data[i] = f0(1);",
             repeat(30, n -> "int f" + n + "(int k) { return f" + (n + 1) + "(k) + f" + (n + 1) + "(k + 1); }")
                     + "int f30(int k) { return k; }"),
-    DOUBLING_BRANCHES("too large", "f0(i);",
-            repeat(30, n -> "void f%d(int i) { if (data[i] > 0) f%d(i); else f%<d(i); }".formatted(n, n + 1))
-                    + "void f30(int i) { data[i]++; }"),
     DEEP_CALLS("nested too deeply", "f0(i);",
             repeat(300, n -> "void f" + n + "(int i) { f" + (n + 1) + "(i); }") + "void f300(int i) { data[i]++; }"),
     DEEP_BRANCHES("nested too deeply",
@@ -44,7 +23,7 @@ enum Oversized {
     LARGE_SCRATCH_ARRAY("bytes in each work item", "int[] all = new int[1 << 20]; all[i]++; data[i] = all[3];", ""),
     MANY_SCRATCH_ARRAYS("bytes in each work item",
             repeat(40, n -> "{ int[] some = new int[1 << 15]; some[i]++; data[i] += some[data[0]]; }"), ""),
-    LONG_OBJECT_ARRAY("at most 256", "Object[] all = new Object[300]; data[i] = all.length;", ""),
+    MANY_ROWS("at most 256", "int[][] all = new int[300][2]; data[i] = all.length;", ""),
     TANGLED_OBJECTS("too large", "Cell[] all = {" + "new Cell(), ".repeat(250) + "};"
             + repeat(200, n -> "all[data[" + n + "]] = all[data[i]]; all[i].value++;") + "data[i] = all[3].value;",
             "static final class Cell { int value; }"),
