@@ -124,8 +124,8 @@ TEST_CASE("a diagnostic has the line, the call chain, the reason and advice") {
 }
 
 TEST_CASE("a recursion gets a stack, and a caught exception leaves no failure") {
-    CHECK(translateFixture("Code.endless").interface().privateBytes > 0);
-    const Translation catches = translateFixture("Code.catches");
+    CHECK(translated("Code.endless").interface().privateBytes > 0);
+    const Translation catches = translated("Code.catches");
     CHECK(catches.interface().failureSites.size() == 1);
 }
 

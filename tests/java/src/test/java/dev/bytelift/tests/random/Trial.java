@@ -35,7 +35,9 @@ final class Trial {
         Oracle oracle = new Oracle(jvm, false);
         List<String> expectedLines = linesPrintedBy(() -> oracle.run(scene.passes(), inGroups));
         List<String> lines = linesPrintedBy(this::launch);
-        if (thrown != null && FailedWorkItem.of(thrown).isEmpty() || Device.jvm().equals(device.getLastDevice())) {
+        // A kernel that can hand items over is refused if all other items are sure to fail.
+        boolean isOnJvm = Device.jvm().equals(device.getLastDevice());
+        if (thrown == null ? isOnJvm : FailedWorkItem.of(thrown).isEmpty()) {
             throw mismatch(Kind.DID_NOT_RUN, String.valueOf(thrown));
         }
         if (thrown != null || !oracle.failures.isEmpty()) {
@@ -47,7 +49,7 @@ final class Trial {
                 throw mismatch(Kind.TEXT, "printed " + lines + ", not " + expectedLines);
             }
         }
-        return new Outcome(thrown != null, device.getOpenCLSource());
+        return new Outcome(thrown != null, isOnJvm ? "" : device.getOpenCLSource());
     }
 
     private void launch() {
