@@ -77,7 +77,7 @@ build_product() {
 }
 
 build_bench() {
-    build_native product bytelift_floors bytelift_algorithm_peers
+    build_native product bytelift_test_layer bytelift_floors bytelift_algorithm_peers
     build_java java/aparapi,bench
 }
 

@@ -77,6 +77,22 @@ test_next-java() {
     scripts/next-java
 }
 
+test_weak() {
+    local device status=0
+    scripts/junit -Dbytelift.test.long=true SoftArithmeticTest || status=1
+    scripts/weak-devices weakest tests || status=1
+    for device in apple xe flushing; do
+        scripts/weak-devices $device tests ArithmeticTest NumericMethodsTest || status=1
+        scripts/weak-devices $device random || status=1
+    done
+    return $status
+}
+
+test_rusticl() {
+    install_for rusticl
+    scripts/weak-devices rusticl tests && scripts/weak-devices rusticl random
+}
+
 test_coverage() {
     scripts/junit "-javaagent:$PWD/build/lib/jacoco.jar=output=none,excludes=org.*" language algorithms
 }

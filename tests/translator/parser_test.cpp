@@ -43,7 +43,7 @@ bool observeTranslation(const std::string& method, const StageObserver& observer
 void observeSchedules(const MeasuredLaunch& launch, const StageObserver& observer) {
     const Compiler& compiler = *launch.translation.interface().compiler;
     Target unusual(Driver{Driver::Kind::Pocl, 5});
-    unusual.dividesInDouble = unusual.hidesNegation = true;
+    unusual.lacksExactDivision = unusual.hidesNegation = true;
     std::ignore = compiler.openCl({.groupSize = {4, 1, 1}}, unusual, observer);
     for (const DeviceCosts& device : {kTypicalGpu, kTypicalCpu}) {
         Target target(Driver{});

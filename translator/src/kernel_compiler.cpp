@@ -19,7 +19,10 @@ constexpr int kMostSpreads = 2;
 
 class KernelCompiler : public Compiler {
 public:
-    KernelCompiler(ir::Module module, IdSpace ids) : module_(std::move(module)), ids_(std::move(ids)) {}
+    KernelCompiler(ir::Module module, IdSpace ids)
+        : module_(std::move(module)),
+          ids_(std::move(ids)),
+          needsLongAtomics_(module_.interface.needs.longAtomics && lower::needsWholeLongAtomics(module_)) {}
 
     [[nodiscard]] Nests nests(const std::vector<bool>& proved) const override {
         Nests nests{.obstacle = module_.interface.tiling.obstacle};
@@ -53,6 +56,8 @@ public:
         return schedule::explanationOf(pipeline.draft(), nest == all.forms.end() ? nullptr : &*nest);
     }
 
+    [[nodiscard]] bool needsLongAtomics() const override { return needsLongAtomics_; }
+
 private:
     /// Adds the form, and those that spread its loops. Returns whether it has checks in loops.
     bool addForms(Nests& nests, const std::vector<bool>& proved, NestForm form) const {
@@ -75,6 +80,7 @@ private:
 
     const ir::Module module_;
     const IdSpace ids_;
+    const bool needsLongAtomics_;
 };
 
 /// Adds the steps from which the host works out Footprint::activeSize and rowLength.

@@ -107,6 +107,11 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"give-loops-a-way-out", Scope::EachFunction,
      [](Subject& on) { lower::giveLoopsAWayOut(on.function, on.fastMath, on.options.barriers); }},
     {"divide-in-double", Scope::EachFunction, withFastMath<lower::divideInDouble>},
+    {"narrow-doubles", Scope::EachFunction, withFastMath<lower::narrowDoubles>},
+    {"soften-doubles", Scope::Module, [](Subject& on) { lower::softenDoubles(*on.module); }},
+    {"correct-division", Scope::Module, [](Subject& on) { lower::correctDivision(*on.module); }},
+    {"keep-denormals", Scope::Module, [](Subject& on) { lower::keepDenormals(*on.module); }},
+    {"link-library", Scope::Module, [](Subject& on) { lower::linkLibrary(*on.module); }},
     {"hide-negation", Scope::EachFunction, withFastMath<lower::hideNegation>},
     {"hide-widening", Scope::EachFunction, withFastMath<lower::hideWidening>},
 });

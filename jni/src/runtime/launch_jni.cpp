@@ -66,6 +66,7 @@ public:
                 .countsByArray = at(kCountsByArray) != 0,
                 .mayQueue = at(kMayQueue) != 0,
                 .timeWanted = static_cast<TimeWanted>(at(kTimeWanted)),
+                .hostThreads = at(kHostThreads),
                 .inputs = rest.first(at(kInputCount)),
                 .arrayCounts = rest.subspan(at(kInputCount), at(kBufferCount))};
     }
@@ -87,6 +88,7 @@ private:
         kLastTimer,
         kInputCount,
         kBufferCount,
+        kHostThreads,
         kHeader
     };
 
@@ -154,11 +156,14 @@ extern "C" {
 
 JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_createKernel(JNIEnv* env, jclass /*unused*/,
                                                                                      jlong translation, jstring name,
-                                                                                     jbyteArray cacheFolder) {
+                                                                                     jbyteArray cacheFolder,
+                                                                                     jboolean mayFlushDenormals) {
     return guarded(env, [&]() -> jlong {
         bytelift::jni::watchForExit(env);
         const auto& original = *fromHandle<bytelift::Translation>(translation);
-        return bytelift::jni::adopt(std::make_unique<Kernel>(bytelift::jni::codeOf(env, original, name, cacheFolder)));
+        bytelift::KernelCode code = bytelift::jni::codeOf(env, original, name, cacheFolder);
+        code.mayFlushDenormals = mayFlushDenormals == JNI_TRUE;
+        return bytelift::jni::adopt(std::make_unique<Kernel>(std::move(code)));
     });
 }
 

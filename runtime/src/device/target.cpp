@@ -23,7 +23,10 @@ Driver driverOf(const DeviceInfo& device) {
 
 Target targetOf(const DeviceInfo& device) {
     Target target(driverOf(device));
-    target.dividesInDouble = !device.exactFloatDivide;
+    target.lacksDenormals = !device.floatDenormals;
+    target.lacksExactDivision = !device.exactFloatDivide;
+    target.lacksDoubles = !device.doubles;
+    target.lacksLongAtomics = !device.longAtomics;
     // A device that shares the host's memory may work in a Java array.
     target.hasAlignedBuffers = !device.sharesHostMemory && device.type != DeviceType::Cpu;
     return target;

@@ -43,6 +43,7 @@ Attempts::Attempts(Kernel& kernel, const Operands& operands, LaunchReport& repor
       device_(&deviceAt(operands.request->device)),
       program_(&kernel.on(operands.request->device)),
       report_(&report) {
+    program_->requireWorthwhile(operands.request->hostThreads);
     if (operands.request->countsByArray) report.transfers.uploadedByArray.resize(operands.host->arrays.size());
 }
 

@@ -196,7 +196,10 @@ std::shared_ptr<const Assignment> DeviceProgram::assign(const Question& question
     config.warmth =
         &warmth_[{config.variantIndex, config.localSize, std::ranges::max(config.grid.global) >= kWideGrid}];
     const Ranking& ranking = *question.choices.ranking;
-    if (!kernel_->hasOpenLoops) config.estimate = Seconds(ranking.seconds);
+    if (!kernel_->hasOpenLoops) {
+        config.estimate = Seconds(ranking.seconds);
+        config.estimateOnHost = Seconds(ranking.secondsOnHost);
+    }
     const auto used = std::ranges::find(ranking.substitutes, config.variant->variant().schedule);
     if (used != ranking.substitutes.end()) config.loss = Seconds(ranking.losses[used - ranking.substitutes.begin()]);
     config.isFinal = config.isExact() && !config.tuning && !takesTurns(question.mode);
@@ -228,6 +231,13 @@ std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const Question& 
         if (contest.isSettled()) keepStanding(*champion->tuning);
     }
     return nullptr;
+}
+
+void DeviceProgram::requireWorthwhile(int hostThreads) const {
+    if (!hostRace_.isLost(hostThreads)) return;
+    throw Refusal(device_->info().name +
+                  " has no double arithmetic, and the integer code in its place has been far slower than JVM threads; "
+                  "use float, and write literals as 1.0f");
 }
 
 bool DeviceProgram::recordRefusal(const Configuration& config) {
@@ -283,6 +293,7 @@ void DeviceProgram::noteTime(const Assignment& config, const Timing& timing, int
     if (timing.isCold && timing.time < kLongestCompile) return;
     lastSeconds_.store(timing.time.count(), std::memory_order_relaxed);
     const Seconds pass = timing.time / passes;
+    if (config.estimateOnHost > Seconds{}) hostRace_.record(timing.time, config.estimateOnHost * passes);
     if (config.estimate > Seconds{} && std::max(pass, config.estimate) > kShortestTellingTime)
         slowdown_.store(std::min(pass / config.estimate, kMostSlowdown), std::memory_order_relaxed);
 }
@@ -387,7 +398,7 @@ std::string DeviceProgram::source(int index) {
     std::unique_lock lock(mutex_);
     const VariantSpec variant = variants_.at(index).variant();
     lock.unlock();
-    return kernel_->compiler->openCl(variant, device_->target());
+    return sourceOf(*code_, variant, *device_);
 }
 
 Kernel::Kernel(KernelCode code) : code_(std::move(code)) {

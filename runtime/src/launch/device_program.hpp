@@ -15,6 +15,7 @@
 #include "launch/configurator.hpp"
 #include "launch/kernel_timer.hpp"
 #include "launch/workload.hpp"
+#include "tuning/host_race.hpp"
 #include "tuning/tuner.hpp"
 
 namespace bytelift {
@@ -31,8 +32,9 @@ struct Assignment : Configuration {
     Choice choice;
     std::shared_ptr<Tuning> tuning;  ///< Null when the time decides nothing.
     Warmth* warmth = nullptr;
-    Seconds estimate{};  ///< The cost model's, for one pass. Zero if it has none.
-    Seconds loss{};      ///< What the cost model says that a variant which only stands in adds to that.
+    Seconds estimate{};        ///< The cost model's, for one pass. Zero if it has none.
+    Seconds estimateOnHost{};  ///< See Ranking::secondsOnHost.
+    Seconds loss{};            ///< What the cost model says that a variant which only stands in adds to that.
     /// The device's time for an earlier such launch, if that was brief and the data cannot change it. Else zero.
     std::unique_ptr<std::atomic<std::chrono::nanoseconds>> briefTime =
         std::make_unique<std::atomic<std::chrono::nanoseconds>>();
@@ -67,6 +69,10 @@ public:
     /// Reuses an earlier answer when nothing that it rests on differs. A positive `windowGroup` asks for a windowed
     /// variant, and bounds an open group.
     Answer configure(const LaunchRequest& request, bool constantMemory, int windowGroup, LaunchReport& report);
+
+    /// Throws Refusal once launches have shown that `hostThreads` would be far quicker than the device's stand-in for
+    /// doubles.
+    void requireWorthwhile(int hostThreads) const;
 
     /// Returns whether configuring again can help.
     bool recordRefusal(const Configuration& config);
@@ -148,6 +154,7 @@ private:
     Seconds lastWorkloadTime_{};
     bool isWorkloadTimeWarm_ = false;
     std::atomic<double> slowdown_{4};
+    HostRace hostRace_;
     std::atomic<double> lastSeconds_{Seconds::max().count()};
 };
 

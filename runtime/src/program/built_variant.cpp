@@ -21,8 +21,9 @@ namespace {
 std::string buildOptions(const DeviceInfo& device, const KernelInterface& kernel) {
     std::string options = "-cl-std=CL1.2 -w";
     if (kernel.fastMath) return options + " -cl-mad-enable -cl-no-signed-zeros";
-    return kernel.needs.floatDivide && device.exactFloatDivide ? options + " -cl-fp32-correctly-rounded-divide-sqrt"
-                                                               : options;
+    // Without doubles, some of their divisions are done on floats.
+    const bool dividesFloats = kernel.needs.floatDivide || (kernel.needs.doubles && !device.doubles);
+    return dividesFloats && device.exactFloatDivide ? options + " -cl-fp32-correctly-rounded-divide-sqrt" : options;
 }
 
 std::optional<cl::Kernel> fromBinary(Device& device, const KernelCode& code, const std::string& options,
@@ -61,13 +62,19 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, const ArgumentValue& value) 
 
 }  // namespace
 
+std::string sourceOf(const KernelCode& code, const VariantSpec& variant, const Device& device) {
+    Target target = device.target();
+    target.lacksDenormals = target.lacksDenormals && !code.mayFlushDenormals;
+    return code.interface->compiler->openCl(variant, target);
+}
+
 std::string cacheKey(const DeviceInfo& device, const KernelInterface& kernel, const std::string& source) {
     return fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", device.platformName, device.platformVersion, device.name,
                        device.driverVersion, device.maxGroupSize, buildOptions(device, kernel), source);
 }
 
 void BuiltVariant::build(Device& device, const KernelCode& code) {
-    const std::string source = code.interface->compiler->openCl(variant_, device.target());
+    const std::string source = sourceOf(code, variant_, device);
     const std::string options = buildOptions(device.info(), *code.interface);
     const std::string key = cacheKey(device.info(), *code.interface, source);
     requireRoomToBuild(device.info().platformName);
@@ -141,17 +148,9 @@ cl_int BuiltVariant::enqueue(const cl::CommandQueue& queue, std::span<const Argu
 }
 
 void checkNeeds(const KernelInterface& kernel, const DeviceInfo& device) {
-    const auto require = [&](bool met, std::string_view lack) {
-        if (!met) throw Refusal(fmt::format("{} {}", device.name, lack));
-    };
-    const DeviceNeeds& needs = kernel.needs;
-    require(!needs.doubles || device.doubles, "has no double arithmetic; use float, and write literals as 1.0f");
-    require(!needs.longAtomics || device.longAtomics, "has no 64-bit atomics; use int or float elements");
-    require(!needs.floats || kernel.fastMath || device.floatDenormals,
-            "flushes tiny floats to zero, so its results could differ from the JVM's; @FastMath accepts that");
-    require(!needs.floatDivide || kernel.fastMath || device.exactFloatDivide || device.doubles,
-            "does not round float division and square roots as the JVM does, and has no doubles to do them in; "
-            "@FastMath accepts that");
+    if (device.longAtomics || !kernel.compiler->needsLongAtomics()) return;
+    throw Refusal(device.name +
+                  " has no 64-bit atomics; use int or float elements, or only add to longs and ignore the result");
 }
 
 }  // namespace bytelift

@@ -71,6 +71,9 @@ private:
     std::optional<Unsaved> unsaved_;
 };
 
+/// Needs a large stack.
+std::string sourceOf(const KernelCode& code, const VariantSpec& variant, const Device& device);
+
 /// All that a built program depends on.
 std::string cacheKey(const DeviceInfo& device, const KernelInterface& kernel, const std::string& source);
 

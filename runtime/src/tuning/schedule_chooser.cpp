@@ -19,6 +19,10 @@ DeviceCosts costsOf(const DeviceInfo& device, TilingMode mode) {
             .maxGroupSize = device.maxGroupSize};
 }
 
+Estimate asWrittenIn(const std::vector<Estimate>& ranked) {
+    return *std::ranges::find_if(ranked, [](const Estimate& each) { return each.schedule.isAsWritten; });
+}
+
 Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device, TuningMode mode) {
     constexpr std::size_t kMostSubstitutes = 48;
     constexpr double kSlowestSubstitute = 3;
@@ -38,8 +42,7 @@ Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& de
         }
     }
     ranking.substitutes.emplace_back();
-    const auto asWritten = std::ranges::find_if(ranked, [](const Estimate& each) { return each.schedule.isAsWritten; });
-    ranking.losses.push_back(asWritten->seconds - ranked[0].seconds);
+    ranking.losses.push_back(asWrittenIn(ranked).seconds - ranked[0].seconds);
     const auto isKnown = [](const NestSizes& nest) {
         return nest.isUsable && std::ranges::count(nest.loops, 0.0, &NestSizes::Loop::trips) == 0;
     };
@@ -79,9 +82,12 @@ ScheduleChoices ScheduleChooser::choose(const LaunchRequest& request, const Foot
     if (rankings_.size() == kMostKept) rankings_.clear();
     std::shared_ptr<const Ranking>& ranking =
         rankings_[{footprint.proved, choices.sizes.key(), request.tiling, request.tuning}];
-    if (!ranking)
-        ranking = std::make_shared<Ranking>(
-            rank(*choices.nests, choices.sizes, costsOf(*device_, request.tiling), request.tuning));
+    if (!ranking) {
+        Ranking fresh = rank(*choices.nests, choices.sizes, costsOf(*device_, request.tiling), request.tuning);
+        if (kernel_->needs.doubles && !device_->doubles && fresh.seconds > 0)
+            fresh.secondsOnHost = asWrittenIn(rankSchedules(*choices.nests, choices.sizes, {.isCpu = true})).seconds;
+        ranking = std::make_shared<Ranking>(std::move(fresh));
+    }
     choices.ranking = ranking;
     return choices;
 }

@@ -19,6 +19,7 @@ struct Ranking {
     std::vector<double> losses{0};  ///< By substitute: how many seconds longer than the first choice it should take.
     std::string whyAsWritten;
     double seconds = 0;  ///< The first choice's estimate for one pass. Zero if the length of some loop is not known.
+    double secondsOnHost = 0;  ///< The same as written, on one core. Only where the device lacks the kernel's doubles.
 };
 
 /// What one launch may choose from.

@@ -32,8 +32,7 @@ std::shared_ptr<Tuning> Tuner::find(const LaunchKind& kind) {
 std::string Tuner::keyOf(const LaunchKind& kind) {
     if (identity_.empty()) {
         runOnLargeStack([&] {
-            identity_ = checksum(cacheKey(device_->info(), *code_->interface,
-                                          code_->interface->compiler->openCl({}, device_->target())));
+            identity_ = checksum(cacheKey(device_->info(), *code_->interface, sourceOf(*code_, {}, *device_)));
         });
     }
     std::string key = fmt::format("{} {} {} {} {} ", kFormat, identity_, device_->info().computeUnits, kind.magnitudes,

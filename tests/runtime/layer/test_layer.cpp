@@ -7,13 +7,16 @@
 //   flatOnly=1       groups other than N x 1 x 1 are refused, whatever was advertised
 //   memory=N         the device has N bytes, and says so
 //   secretMemory=N   allocations fail beyond N bytes, whatever was advertised
-//   noDoubles=1, noDenormals=1, inexactDivide=1, rejectSource=1, oldPlatform=1
-//   spareDevice=1    the second device to be asked keeps its doubles
+//   noDoubles=1, noLongAtomics=1  the device says so, and source that uses them does not compile
+//   noDenormals=1    the device says so, and its programs flush
+//   inexactDivide=1, rejectSource=1, oldPlatform=1
+//   spareDevice=1    the second device to be asked keeps its doubles and 64-bit atomics
 //   failLaunch=N     the Nth kernel to be queued fails; faults.hpp can make any call fail
 //   playGpu=1        the device says that it is a GPU of two compute units, with memory of its own
 //   otherPlatform=1  the platform has a name that Bytelift does not know
 //   playNvidia=1     the platform has NVIDIA's name, and its queues fail as NVIDIA's do
 //   bestGroup=N      queuing a kernel takes 30 ms longer unless its groups have N threads
+//   launchMillis=N   queuing any kernel takes that much longer
 //   buildMillis=N    each build after the first takes that much longer
 //   mostArgumentBytes=N  a kernel with more bytes of arguments is refused
 //   takeSignal=N     each build installs a handler for that signal
@@ -46,6 +49,18 @@ cl_icd_dispatch layer{};
 std::atomic<std::size_t> allocatedBytes{0};
 std::atomic<std::size_t> launches{0};
 std::atomic<std::size_t> builds{0};
+
+struct Extension {
+    const char* habit;
+    const char* name;
+    const char* ban;
+};
+constexpr std::array kExtensions{
+    Extension{"noDoubles", "cl_khr_fp64", "#pragma GCC poison double double2 double4 double8 double16\n"},
+    Extension{"noLongAtomics", "cl_khr_int64_base_atomics",
+              "#undef atom_add\n#undef atom_cmpxchg\n#undef atom_xchg\n"
+              "#pragma GCC poison atom_add atom_cmpxchg atom_xchg\n"},
+};
 
 /// 0 when the habit is not listed.
 std::size_t habit(const std::string& name) {
@@ -93,10 +108,11 @@ cl_int getDeviceInfo(cl_device_id device, cl_device_info name, size_t size, void
         auto& config = *static_cast<cl_device_fp_config*>(value);
         if (habit("noDenormals") != 0) config &= ~cl_device_fp_config{CL_FP_DENORM};
         if (habit("inexactDivide") != 0) config &= ~cl_device_fp_config{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT};
-    } else if (name == CL_DEVICE_EXTENSIONS && habit("noDoubles") != 0 && !isSpared(device)) {
-        constexpr std::string_view kDoubles = "cl_khr_fp64";
-        if (char* found = std::strstr(static_cast<char*>(value), kDoubles.data()))
-            std::fill_n(found, kDoubles.size(), ' ');
+    } else if (name == CL_DEVICE_EXTENSIONS && !isSpared(device)) {
+        for (const Extension& extension : kExtensions) {
+            char* found = std::strstr(static_cast<char*>(value), extension.name);
+            if (found != nullptr && habit(extension.habit) != 0) std::fill_n(found, std::strlen(extension.name), ' ');
+        }
     }
     return status;
 }
@@ -148,6 +164,7 @@ cl_int enqueueKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
     if (habit("showLaunches") != 0) report(std::string("launch in groups of ").append(std::to_string(threads)));
     if (habit("bestGroup") != 0 && threads != habit("bestGroup"))
         std::this_thread::sleep_for(std::chrono::milliseconds(30));
+    std::this_thread::sleep_for(std::chrono::milliseconds(habit("launchMillis")));
     return driver->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waitCount, waits, event);
 }
 
@@ -191,7 +208,16 @@ cl_program createFromSource(cl_context context, cl_uint count, const char** text
     report("program from source");
     const char* broken = "#error rejected by the test layer";
     if (habit("rejectSource") != 0) return driver->clCreateProgramWithSource(context, 1, &broken, nullptr, status);
-    return driver->clCreateProgramWithSource(context, count, texts, lengths, status);
+    cl_device_id device = nullptr;
+    driver->clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof(cl_device_id), &device, nullptr);
+    std::string source;
+    for (const Extension& extension : kExtensions) {
+        if (habit(extension.habit) != 0 && !isSpared(device)) source += extension.ban;
+    }
+    for (cl_uint at = 0; at < count; ++at)
+        source.append(texts[at], lengths != nullptr && lengths[at] != 0 ? lengths[at] : std::strlen(texts[at]));
+    const char* whole = source.c_str();
+    return driver->clCreateProgramWithSource(context, 1, &whole, nullptr, status);
 }
 
 cl_program createFromBinary(cl_context context, cl_uint count, const cl_device_id* devices, const size_t* lengths,
@@ -218,7 +244,9 @@ cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devic
         report("slow build begins");
         std::this_thread::sleep_for(std::chrono::milliseconds(habit("buildMillis")));
     }
-    const cl_int status = driver->clBuildProgram(program, count, devices, options, notify, data);
+    const std::string all =
+        std::string(options == nullptr ? "" : options).append(habit("noDenormals") != 0 ? " -cl-denorms-are-zero" : "");
+    const cl_int status = driver->clBuildProgram(program, count, devices, all.c_str(), notify, data);
     if (isSlow) report("slow build ends");
     return status;
 }

@@ -98,7 +98,7 @@ Target targetOf(const Variant& variant) {
     Target target(variant.poclVersion > 0 ? Driver{Driver::Kind::Pocl, variant.poclVersion}
                   : variant.isForIntelCpu ? Driver{Driver::Kind::IntelCpu}
                                           : Driver{});
-    target.dividesInDouble = variant.dividesInDouble;
+    target.lacksExactDivision = variant.dividesInDouble;
     return target;
 }
 

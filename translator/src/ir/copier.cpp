@@ -7,6 +7,7 @@ namespace bytelift::ir {
 Copier::Copier(const Function& old, bool fastMath) : old_(old), build_(fresh_, fastMath), copyOf_(old) {
     fresh_.name = old.name;
     fresh_.resultType = old.resultType;
+    fresh_.staysOutOfLine = old.staysOutOfLine;
     for (const Value parameter : old.parameters)
         fresh_.parameters.push_back(copyOf_[parameter] = build_.append(old[parameter]));
 }

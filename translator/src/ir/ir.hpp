@@ -168,6 +168,7 @@ public:
     Type resultType = Type::Void;
     std::vector<Value> parameters;
     Body body;
+    bool staysOutOfLine = false;  ///< The driver is asked not to expand its calls.
 
     /// References to nodes stay valid.
     Value add(Node node);

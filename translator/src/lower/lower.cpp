@@ -1,5 +1,7 @@
 #include "lower/lower.hpp"
 
+#include <algorithm>
+
 #include "analysis/barriers.hpp"
 #include "ir/printer.hpp"
 #include "pass_table.hpp"
@@ -12,6 +14,13 @@ using opencl::BarrierStyle;
 /// The author's or a schedule's.
 bool hasAnyBarrier(const ir::Function& kernel) {
     return ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return node.op == ir::Op::Barrier; });
+}
+
+/// An array that is only cleared, or a field that is only read, has no node that says so.
+bool usesDoubles(const ir::Module& module) {
+    const auto holdsDoubles = [](const ir::Memory& memory) { return memory.buffer.element == Primitive::Double; };
+    return module.interface.needs.doubles || std::ranges::any_of(module.memories, holdsDoubles) ||
+           std::ranges::count(module.interface.inputs, Primitive::Double, &Input::type) > 0;
 }
 
 BarrierStyle barrierStyleFor(const ir::Module& module, const Target& target) {
@@ -36,10 +45,21 @@ BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver
         if (onStage) onStage(stage, ir::print(module));
     };
     if (target.loopsNeedWayOut && hasAnyBarrier(module.kernel)) run("give-loops-a-way-out");
-    if (target.dividesInDouble && kernel.needs.floatDivide && !kernel.fastMath) {
-        module.interface.needs.doubles = true;
-        run("divide-in-double");
+    if (target.lacksDoubles && usesDoubles(module)) {
+        run("narrow-doubles");
+        run("remove-dead-code");
+        run("soften-doubles");
     }
+    if (!kernel.fastMath) {
+        if (target.lacksExactDivision && target.lacksDoubles) {
+            run("correct-division");
+        } else if (target.lacksExactDivision && kernel.needs.floatDivide) {
+            module.interface.needs.doubles = true;
+            run("divide-in-double");
+        }
+        if (target.lacksDenormals) run("keep-denormals");
+    }
+    if (target.lacksDoubles || target.lacksDenormals) run("link-library");
     if (target.hidesNegation) run("hide-negation");
     if (target.hidesWidening) run("hide-widening");
     return style;

@@ -16,6 +16,25 @@ void hideWidening(ir::Function& function, bool fastMath);
 /// `a / b` on floats becomes `(float) (4.0 * a / (4.0 * b))`, and likewise for roots.
 void divideInDouble(ir::Function& function, bool fastMath);
 
+/// Computes on floats where doubles only hold floats. `(float) Math.f(x)` then keeps to OpenCL's bound for floats.
+void narrowDoubles(ir::Function& function, bool fastMath);
+
+/// Doubles become the longs that hold their bits, in memory too, and their operations become calls of the library.
+void softenDoubles(ir::Module& module);
+
+/// Quotients and roots of floats become calls of the library, which corrects the device's estimates.
+void correctDivision(ir::Module& module);
+
+/// Float operations that may meet a denormal get a test, and calls of the library as its other arm.
+void keepDenormals(ir::Module& module);
+
+/// Gives the library's functions their bodies.
+void linkLibrary(ir::Module& module);
+
+/// Whether the kernel has a 64-bit atomic that two of 32 bits cannot stand for. They can where all updates of an array
+/// add, or do the same bit operation, and nothing looks at the elements meanwhile.
+bool needsWholeLongAtomics(const ir::Module& module);
+
 /// `while (c) ...` becomes `for (long turns = 1; c && turns != 0; turns++) ...`, unless the loop is counted or is the
 /// barrier style's to write. No loop is left for the driver to unroll.
 void giveLoopsAWayOut(ir::Function& function, bool fastMath, opencl::BarrierStyle style);

@@ -100,7 +100,8 @@ private:
         const auto holdsDoubles = [](const Buffer& buffer) { return buffer.element == Primitive::Double; };
         if (interface_.needs.doubles || std::ranges::any_of(interface_.buffers, holdsDoubles))
             text += "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n";
-        if (interface_.needs.longAtomics) text += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
+        if (interface_.needs.longAtomics && !symbols_.target.lacksLongAtomics)
+            text += "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n";
         for (std::size_t at = 0; at < module_.memories.size(); ++at) {
             const ir::Memory& memory = module_.memories[at];
             if (memory.kind != ir::Memory::Kind::Table) continue;
@@ -136,8 +137,8 @@ private:
                 fmt::format("{} {}", ir::nameOf(function[parameter].type), expressions.variable(parameter)));
         const std::string body = writeBody(module_, function, symbols_, expressions, BarrierStyle::Plain);
         symbols_.names = outerNames;
-        return fmt::format("{} {}({}) {{\n{}}}\n\n", ir::nameOf(function.resultType), name, fmt::join(parameters, ", "),
-                           body);
+        return fmt::format("{}{} {}({}) {{\n{}}}\n\n", attributesOf(function), ir::nameOf(function.resultType), name,
+                           fmt::join(parameters, ", "), body);
     }
 
     [[nodiscard]] std::string_view changingQualifier() const {

@@ -67,6 +67,10 @@ std::string_view spaceOf(const ir::Memory& memory) {
 
 }  // namespace
 
+std::string_view attributesOf(const ir::Function& function) {
+    return function.staysOutOfLine ? "__attribute__((noinline)) " : "";
+}
+
 std::string_view storageType(Primitive element) {
     static constexpr std::array kTypes{"uchar", "char", "ushort", "short", "int", "long", "float", "double"};
     return kTypes.at(static_cast<std::size_t>(element));
@@ -352,7 +356,8 @@ Expressions::Spelling Expressions::compute(Value value) {
     case Op::Atomic: {
         std::string text = fmt::format(
             "{}(&{}[{}]",
-            symbols_.helpers.useAtomic(node.as<ir::AtomicKind>(), node.type, spaceOf(module_.memories[node.memory])),
+            symbols_.helpers.useAtomic(node.as<ir::AtomicKind>(), node.type, spaceOf(module_.memories[node.memory]),
+                                       symbols_.target.lacksLongAtomics),
             symbols_.memories[node.memory], this->text(node.args[0]));
         for (const Value arg : std::span(node.args).subspan(1)) text += ", " + this->text(arg);
         return {text + ")", kPrimary};

@@ -80,6 +80,7 @@ private:
     int temporaries_ = 0;
 };
 
+std::string_view attributesOf(const ir::Function& function);
 std::string_view storageType(Primitive element);
 
 }  // namespace bytelift::opencl

@@ -136,6 +136,14 @@ constexpr std::string_view kAtomicLoop = R"({{
     }}
 }})";
 
+constexpr std::string_view kAtomicHalves = R"({{
+    volatile {0} uint* halves = (volatile {0} uint*)at;
+    uint low = (uint)value;
+    uint old = atomic_{1}(halves, low);
+    atomic_{1}(halves + 1, (uint)(value >> 32){2});
+    return 0;
+}})";
+
 void substitute(std::string& text, std::string_view marker, std::string_view replacement) {
     for (std::size_t at = text.find(marker); at != std::string::npos; at = text.find(marker, at + replacement.size()))
         text.replace(at, marker.size(), replacement);
@@ -198,7 +206,7 @@ std::string Helpers::useApart(const std::string& typeName) {
     return define(typeName + "_apart", fmt::format(kApart, typeName));
 }
 
-std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space) {
+std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space, bool inHalves) {
     const std::string_view family = isWide(type) ? "atom" : "atomic";
     const std::string_view operation = kind == AtomicKind::CompareAndExchange ? "cmpxchg"
                                        : kind == AtomicKind::Exchange         ? "xchg"
@@ -224,6 +232,8 @@ std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view spac
     std::string body;
     if (space == "private") {
         body = fmt::format("{{ $T old = *at; *at = {}; return old; }}", updated());
+    } else if (inHalves && isWide(type)) {
+        body = fmt::format(kAtomicHalves, space, operation, kind == AtomicKind::Add ? " + (old + low < low)" : "");
     } else if (isNative) {
         const std::string_view operands = kind == AtomicKind::Get                  ? "0"
                                           : kind == AtomicKind::CompareAndExchange ? "as_$I(expected), as_$I(value)"

@@ -24,8 +24,9 @@ public:
     std::string use(std::string_view operation, ir::Type type, int lanes = 1);
     /// A helper with the given text, in which $N stands for its name.
     std::string define(std::string name, std::string text, ir::Type type = ir::Type::Int, int lanes = 1);
-    /// `space` is the address space of the pointer.
-    std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space);
+    /// `space` is the address space of the pointer. With `inHalves`, a long is updated as two ints, and the result is
+    /// 0.
+    std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space, bool inHalves);
     /// An identity function, for the value that is set aside when variables trade places.
     std::string useApart(const std::string& typeName);
     std::string useFailure();

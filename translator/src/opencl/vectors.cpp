@@ -87,6 +87,25 @@ std::string Vectors::laneByLane(std::string_view operation, const Node& node) {
                 node.args);
 }
 
+/// Helpers are printed before functions, so it declares the one that it calls.
+std::string Vectors::callOnEachLane(const Node& node) {
+    const ir::Function& callee = module_.functions[node.immediate];
+    const std::string& scalar = symbols_.functions[node.immediate];
+    std::vector<std::string_view> types;
+    std::vector<std::string> parameters;
+    std::vector<std::string> lanes;
+    for (const Value parameter : callee.parameters) {
+        types.push_back(ir::nameOf(callee[parameter].type));
+        parameters.push_back(fmt::format("{} a{}", typeName(callee[parameter].type), lanes.size()));
+        lanes.push_back(fmt::format("a{}.{{0}}", lanes.size()));
+    }
+    const std::string text = fmt::format(
+        "{0} {1}({2});\n__attribute__((noinline)) {3} $N({4}) {{ return ({3})({5}); }}", ir::nameOf(node.type), scalar,
+        fmt::join(types, ", "), typeName(node.type), fmt::join(parameters, ", "),
+        forLanes(lanes_, fmt::format("{}({})", scalar, fmt::join(lanes, ", ")), ", "));
+    return call(symbols_.helpers.define(fmt::format("{}_{}", typeName(node.type), scalar), text), node.args);
+}
+
 /// One large float makes some drivers reduce all lanes in a way that is wrong for small ones, so the two kinds are kept
 /// apart.
 std::string Vectors::periodic(const Node& node) {
@@ -299,6 +318,7 @@ std::string Vectors::compute(const Node& node) {
         return fmt::format("({} ? {} : {})", condition, then, widened(node.args[2]));
     }
     case Op::Builtin: return builtin(node);
+    case Op::Call: return callOnEachLane(node);
     case Op::Load: return load(node);
     default: return conversion(node);
     }

@@ -36,6 +36,7 @@ private:
     std::string helper(std::string_view operation, ir::Type type);
     std::string acrossLanes(std::string_view name);
     std::string laneByLane(std::string_view operation, const ir::Node& node);
+    std::string callOnEachLane(const ir::Node& node);
     std::string periodic(const ir::Node& node);
     std::string pick(const ir::Node& node);
     std::string arithmetic(const ir::Node& node);

@@ -24,6 +24,7 @@ struct KernelCode {
     std::shared_ptr<const KernelInterface> interface;
     std::filesystem::path cacheFolder;  ///< Empty when built programs are not kept on disk.
     bool narrowScalars = false;         ///< Inputs of one and two bytes are passed as they are, not as ints.
+    bool mayFlushDenormals = false;     ///< On a device that lacks them.
 };
 
 struct KernelLimits {
@@ -98,6 +99,7 @@ struct LaunchRequest {
     /// Lets it return before it has run, if it cannot fail and writes only Explicit and Scratch arrays.
     bool mayQueue = false;
     TimeWanted timeWanted = TimeWanted::No;
+    int hostThreads = 0;  ///< That would run it if it were refused. With none, it is never refused for being slow.
     std::span<const std::int64_t> inputs;
     /// By buffer: how many of the host's arrays, taken in order, lie back to back in it. Either each of them has a
     /// Resident or none has.

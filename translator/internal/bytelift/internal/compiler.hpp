@@ -27,6 +27,8 @@ public:
                                              const StageObserver& onStage = {}) const = 0;
     /// The schedule, what became of each loop, and the other remarks, a sentence to a line.
     [[nodiscard]] virtual std::string explain(const VariantSpec& variant) const = 0;
+    /// Whether it cannot run on a target that lacks them.
+    [[nodiscard]] virtual bool needsLongAtomics() const { return false; }
 };
 
 }  // namespace bytelift

@@ -23,7 +23,10 @@ struct Target {
         hasVolatileMemory = touchesPrivateArrays = isPocl && driver.version >= 7;
     }
 
-    bool dividesInDouble = false;    ///< Float division and roots are inexact, and there are doubles.
+    bool lacksDenormals = false;      ///< Of floats, and the program wants them.
+    bool lacksExactDivision = false;  ///< Of floats, and exact roots.
+    bool lacksDoubles = false;
+    bool lacksLongAtomics = false;
     bool hasAlignedBuffers = false;  ///< Each starts at a multiple of 16 bytes, which a Java array does not.
 
     bool hidesWidening;

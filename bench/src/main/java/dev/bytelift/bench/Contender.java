@@ -16,7 +16,9 @@ enum Contender {
     OPENCL_FAST("opencl-fast", "OpenCL fast"),
     CLBLAST("clblast", "CLBlast"),
     UNTUNED("untuned", "untuned"),
-    UNTILED("untiled", "untiled");
+    UNTILED("untiled", "untiled"),
+    WEAK("weak", "weak"),
+    WEAK_FLUSH("weak-flush", "weak, flush");
 
     /** Elsewhere the floor is bound by memory, whatever its arithmetic. */
     private static final Set<String> ARITHMETIC = Set.of("options", "mandelbrot", "nbody", "matmul", "raytracer");
@@ -36,17 +38,26 @@ enum Contender {
     }
 
     boolean isBytelift() {
-        return this == BYTELIFT || this == FAST_MATH || this == UNTUNED || this == UNTILED;
+        return this == BYTELIFT || this == FAST_MATH || !runsByDefault();
     }
 
     boolean runsByDefault() {
-        return this != UNTUNED && this != UNTILED;
+        return this != UNTUNED && this != UNTILED && !playsWeakDevice();
+    }
+
+    /** Whether the test layer takes the device's denormals, exact division, doubles and 64-bit atomics away. */
+    boolean playsWeakDevice() {
+        return this == WEAK || this == WEAK_FLUSH;
     }
 
     List<String> jvmOptions() {
         return switch (this) {
             case UNTUNED -> List.of("-Dbytelift.fastMath=false", "-Dbytelift.tuning=false");
             case UNTILED -> List.of("-Dbytelift.fastMath=false", "-Dbytelift.tiling=false");
+            // Programs that flush must not reach the cache of the real device.
+            case WEAK, WEAK_FLUSH -> List.of("-Dbytelift.fastMath=false",
+                    "-Dbytelift.denormals=" + (this == WEAK ? "keep" : "flush"),
+                    "-Dbytelift.cache=" + Options.BUILD.resolve("bench/weak-cache").toAbsolutePath());
             default -> List.of("-Dbytelift.fastMath=" + (this == FAST_MATH));
         };
     }

@@ -20,6 +20,7 @@ import java.util.Set;
 /** Runs each contender in a JVM of its own, so that none meets another's signal handlers, garbage or locked pages. */
 final class Contest {
     private static final int FIRST_RUNS = 3;
+    private static final Path LAYER = Options.BUILD.resolve("cmake/tests/runtime/libbytelift_test_layer.so");
 
     private final Options options;
     private final Device device;
@@ -82,16 +83,25 @@ final class Contest {
             // Nothing else keeps a driver from taking the JVM's signal handlers there.
             builder.environment().merge("LD_PRELOAD", signalChaining.toString(), (given, own) -> own + ":" + given);
         }
+        if (contender.playsWeakDevice()) {
+            builder.environment().put("OPENCL_LAYERS", LAYER.toAbsolutePath().toString());
+            builder.environment().put("BYTELIFT_TEST_LAYER", "noDenormals=1,inexactDivide=1,noDoubles=1,noLongAtomics=1");
+        }
+        // A loader ignores a layer that it cannot load.
+        boolean lacksLayer = contender.playsWeakDevice();
         Process process = builder.start();
         List<Result> results = new ArrayList<>();
         long start = System.nanoTime();
         for (String line : (Iterable<String>) process.inputReader().lines()::iterator) {
             if (line.startsWith(Result.PREFIX)) {
-                Result result = Result.decode(line);
+                Result result = !lacksLayer ? Result.decode(line)
+                        : Result.failed(waiting.getFirst(), contender, "the OpenCL loader did not load " + LAYER);
                 results.add(result);
                 waiting.removeFirst();
                 announce(result, System.nanoTime() - start);
                 start = System.nanoTime();
+            } else if (line.startsWith("layer: ")) {
+                lacksLayer = false;
             } else if (remarks.add(line) || !options.jvmOptions().isEmpty()) {
                 // A log that was asked for is shown whole.
                 System.err.println(line);

@@ -22,6 +22,7 @@ record Options(List<String> workloads, List<Contender> contenders, Optional<Bool
 
               --with LIST           contenders (default: bytelift,fastmath,aparapi,streams,opencl,opencl-fast,clblast)
                                     and, only when named, Bytelift without tuning or tiling: untuned,untiled
+                                    or on a played device with weak floating point: weak,weak-flush
               --quick               short times, no bare launches or copies, and by default only bytelift,aparapi
               --sizes gpu|cpu       the workloads' sizes (default: by the type of the device)
               --floors gpu|cpu      which hand-written kernels to run (default: by the type of the device)

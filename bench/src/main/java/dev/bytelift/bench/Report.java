@@ -103,6 +103,12 @@ record Report(Run run) {
             ratios.put(name + " over nbody, kernel time",
                     own(name, Figure.KERNEL_MILLIS) / own("nbody", Figure.KERNEL_MILLIS));
         }
+        for (Contender weak : List.of(Contender.WEAK, Contender.WEAK_FLUSH)) {
+            for (String name : run.workloads()) {
+                ratios.put(name + " as " + weak.label + " over its usual kernel time",
+                        run.figure(name, weak, Figure.KERNEL_MILLIS) / own(name, Figure.KERNEL_MILLIS));
+            }
+        }
         double copyMillis = own("saxpy", Figure.UPLOADED_BYTES) / floor("uploadGBps") / 1e6
                 + own("saxpy", Figure.DOWNLOADED_BYTES) / floor("downloadGBps") / 1e6;
         if (copyMillis > 0) {

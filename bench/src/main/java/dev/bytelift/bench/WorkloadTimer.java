@@ -42,7 +42,7 @@ final class WorkloadTimer {
             System.gc();
         }
         switch (measurement.contender()) {
-            case BYTELIFT, FAST_MATH, UNTUNED, UNTILED -> measureBytelift();
+            case BYTELIFT, FAST_MATH, UNTUNED, UNTILED, WEAK, WEAK_FLUSH -> measureBytelift();
             case APARAPI -> measureAparapi();
             case STREAMS -> measureStreams();
             case CLBLAST -> workload.clblast(rig).ifPresent(trial -> measureFloor(rig, trial));

@@ -18,6 +18,7 @@ public final class Settings {
     private static final Setting ZERO_COPY = new Setting("bytelift.zeroCopy");
     private static final Setting FAST_MATH = new Setting("bytelift.fastMath");
     private static final Setting UNCHECKED = new Setting("bytelift.unchecked");
+    private static final Setting DENORMALS = new Setting("bytelift.denormals");
     private static final Setting TILING = new Setting("bytelift.tiling");
     private static final Setting TUNING = new Setting("bytelift.tuning");
     private static final Setting CACHE = new Setting("bytelift.cache");
@@ -46,6 +47,15 @@ public final class Settings {
 
     public static boolean unchecked() {
         return UNCHECKED.flag(false);
+    }
+
+    /** Whether a device that lacks denormal floats may take them for zero. */
+    public static boolean flushesDenormals() {
+        String value = DENORMALS.text("keep");
+        if (!value.equalsIgnoreCase("keep") && !value.equalsIgnoreCase("flush")) {
+            throw new IllegalArgumentException(DENORMALS.property() + " must be keep or flush, not \"" + value + "\"");
+        }
+        return value.equalsIgnoreCase("flush");
     }
 
     /** The value {@code gpu} is for tests: it makes a CPU device run the code that a GPU would get. */

@@ -28,7 +28,7 @@ final class JvmCheck {
         System.getProperties().stringPropertyNames().stream().filter(name -> name.startsWith("bytelift.")).sorted()
                 .forEach(name -> findings.note(name + "=" + System.getProperty(name) + " is set"));
         for (Runnable read : List.<Runnable>of(Settings::fallback, Settings::zeroCopy, Settings::fastMath,
-                Settings::unchecked, Settings::tiling, Settings::tuning)) {
+                Settings::unchecked, Settings::flushesDenormals, Settings::tiling, Settings::tuning)) {
             try {
                 read.run();
             } catch (IllegalArgumentException e) {

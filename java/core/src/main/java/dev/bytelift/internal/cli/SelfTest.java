@@ -62,7 +62,7 @@ public final class SelfTest {
                 .forEach(name -> command.add("-D" + name + "=" + System.getProperty(name)));
         // A cached program would hide a broken compiler.
         command.addAll(List.of("-Dbytelift.cache=off", "-Dbytelift.fallback=false", "-Dbytelift.fastMath=false",
-                "-Dbytelift.unchecked=false", "-Dbytelift.profile=", "-cp",
+                "-Dbytelift.unchecked=false", "-Dbytelift.denormals=keep", "-Dbytelift.profile=", "-cp",
                 Path.of(SelfTest.class.getProtectionDomain().getCodeSource().getLocation().toURI()).toString(),
                 SelfTest.class.getName(), String.valueOf(device.getIndex())));
         return command;

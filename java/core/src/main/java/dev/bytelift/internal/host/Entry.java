@@ -14,6 +14,7 @@ public final class Entry {
     private static final String RUN = "run";
     private static final int FAST_MATH = 1;
     private static final int UNCHECKED = 2;
+    private static final int FLUSH = 4;
     private static final PerClass<Map<String, Entry>> ENTRIES = new PerClass<>() {
         @Override
         protected Map<String, Entry> compute(Class<?> type) {
@@ -65,12 +66,13 @@ public final class Entry {
     private Translations translationsFor(Object receiver) {
         Translations[] modes = byDelegate == null
                 ? translations : byDelegate.get(((Delegating) receiver).delegateClass());
-        return modes[(Settings.fastMath() ? FAST_MATH : 0) | (Settings.unchecked() ? UNCHECKED : 0)];
+        return modes[(Settings.fastMath() ? FAST_MATH : 0) | (Settings.unchecked() ? UNCHECKED : 0)
+                | (Settings.flushesDenormals() ? FLUSH : 0)];
     }
 
     /** The settings can change between launches, and a program made for one is wrong for another. */
     private static Translations[] forEachMode(Class<?> home, String signature, int annotated) {
-        Translations[] modes = new Translations[(FAST_MATH | UNCHECKED) + 1];
+        Translations[] modes = new Translations[(FAST_MATH | UNCHECKED | FLUSH) + 1];
         for (int mode = 0; mode < modes.length; mode++) {
             int all = mode | annotated;
             modes[mode] = new Translations(home, signature, (all & FAST_MATH) != 0, (all & UNCHECKED) != 0);

@@ -25,7 +25,7 @@ final class NativeKernel {
     private NativeKernel(Program program, Object receiver) {
         String lambda = Lambdas.describe(receiver);
         title = lambda == null ? program.name() : lambda;
-        long created = NativeRuntime.createKernel(program.handle(), title, cacheFolder());
+        long created = NativeRuntime.createKernel(program.handle(), title, cacheFolder(), Settings.flushesDenormals());
         Reference.reachabilityFence(program);
         Reclaimer.freeWith(this, created);
         handle = created;

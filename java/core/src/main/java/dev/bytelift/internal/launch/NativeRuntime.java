@@ -44,7 +44,7 @@ final class NativeRuntime {
 
     static native void discardClean(Object[] arrays, long[] table);
 
-    static native long createKernel(long translation, String name, byte[] cacheFolder);
+    static native long createKernel(long translation, String name, byte[] cacheFolder, boolean mayFlushDenormals);
 
     /** With a negative variant, the source that has every check. */
     static native String source(long kernel, int device, int variant);

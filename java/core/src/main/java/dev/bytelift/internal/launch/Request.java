@@ -27,7 +27,9 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
     private static final int TIMER = 16;
     private static final int INPUT_COUNT = 17;
     private static final int BUFFER_COUNT = 18;
-    private static final int HEADER = 19;
+    private static final int HOST_THREADS = 19;
+    private static final int HEADER = 20;
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     /** The native library copies a request on entry, so a thread can use one array for all that fit. */
     private static final ThreadLocal<long[]> SCRATCH = new ThreadLocal<>();
@@ -78,6 +80,7 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         encoded[MAY_QUEUE] = mayQueue ? 1 : 0;
         encoded[TIME_WANTED] = timeWanted.ordinal();
         encoded[TIMER] = timer;
+        encoded[HOST_THREADS] = Settings.fallback() ? CORES : 0;
         encoded[INPUT_COUNT] = inputs.length;
         encoded[BUFFER_COUNT] = buffers.length;
         System.arraycopy(inputs, 0, encoded, HEADER, inputs.length);

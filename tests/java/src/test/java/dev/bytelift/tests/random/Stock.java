@@ -16,6 +16,8 @@ import java.util.stream.IntStream;
 public final class Stock {
     private static final long[] WHOLE_EDGES = {0, 1, -1, Integer.MIN_VALUE, Integer.MAX_VALUE, Long.MIN_VALUE,
         Long.MAX_VALUE, 0x8000, 0x80};
+    /** For devices that flush: half of the scenes have many floats that are denormal, or have denormal products. */
+    private static final boolean TINY_VALUES = Boolean.getBoolean("bytelift.test.tinyValues");
     private static final double[] REAL_EDGES = {0.0, -0.0, Double.NaN, Double.POSITIVE_INFINITY, -Float.MAX_VALUE,
         Float.MIN_VALUE, Double.MIN_VALUE, 0x1p31, -2.5, 0x1p63};
 
@@ -209,6 +211,9 @@ public final class Stock {
         long whole = isEdge ? WHOLE_EDGES[random.nextInt(WHOLE_EDGES.length)]
                 : random.nextLong() >> any(0, 32, 48, 56, 60);
         double real = isEdge ? REAL_EDGES[random.nextInt(REAL_EDGES.length)] : (random.nextDouble() - 0.4) * 50;
+        if (TINY_VALUES && !isEdge && scene.seed() % 2 == 0) {
+            real = Math.scalb(real, any(0, 0, 0, 0, -38, -64, -70, -105, -128, -140));
+        }
         if (tiedSign != 0 && !isEdge) {
             whole = tiedSign * any(0, 1, 1, 2, 2, 2, 2, 2);
             real = whole == 0 && random.nextBoolean() ? -0.0 : whole;

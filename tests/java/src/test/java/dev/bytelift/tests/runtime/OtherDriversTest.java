@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.bytelift.Atomics;
 import dev.bytelift.Device;
 import dev.bytelift.DeviceException;
 import dev.bytelift.Kernel;
@@ -80,8 +81,7 @@ class OtherDriversTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"noDoubles=1, has no double arithmetic", "noDenormals=1, flushes tiny floats",
-        "'inexactDivide=1,noDoubles=1', has no double", "rejectSource=1, rejected by the test layer",
+    @CsvSource({"noLongAtomics=1, has no 64-bit atomics", "rejectSource=1, rejected by the test layer",
         "oldPlatform=1, device"})
     void aDeviceThatCannotGiveTheAnswerLeavesItToJvmThreads(String habits, String reason) {
         String output = new ChildJvm(Arithmetic.class).layer(habits)
@@ -98,7 +98,7 @@ class OtherDriversTest {
                 @Override
                 public void run() {
                     floats[0] /= 3;
-                    doubles[0] += 0.5;
+                    Atomics.add(doubles, 0, 0.5);
                 }
             };
             kernel.execute(1).execute(1).executeAsync(1).join();
@@ -109,10 +109,9 @@ class OtherDriversTest {
     }
 
     @Test
-    void inexactDivisionIsDoneInDoubleOrRefused() {
+    void inexactDivisionIsDoneInDouble() {
         ChildJvm child = new ChildJvm(Quotients.class).with("-Dbytelift.cache=off");
         assertContains(child.layer("inexactDivide=1").run(), "(double)", "4.0");
-        assertContains(child.layer("inexactDivide=1,noDoubles=1").run(), "does not round float division");
     }
 
     static final class Quotients {
@@ -139,13 +138,9 @@ class OtherDriversTest {
                     kernel.execute(Range.create(1 << 16).on(Device.jvm()));
                     continue;
                 }
-                try {
-                    assertOnDevice(kernel.execute(1 << 16));
-                    System.out.println(kernel.getOpenCLSource());
-                    assertArrayEquals(results[0], out);
-                } catch (DeviceException e) {
-                    System.out.println(e.getMessage());
-                }
+                assertOnDevice(kernel.execute(1 << 16));
+                System.out.println(kernel.getOpenCLSource());
+                assertArrayEquals(results[0], out);
             }
         }
     }

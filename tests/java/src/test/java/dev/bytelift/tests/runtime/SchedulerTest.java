@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertSame;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.bytelift.Atomics;
 import dev.bytelift.Device;
 import dev.bytelift.Kernel;
 import dev.bytelift.Parallel;
@@ -216,17 +217,17 @@ class SchedulerTest {
     @Test
     @Tag("once")
     void anotherDeviceComesBeforeJvmThreads() {
-        String output = new ChildJvm(NeedsDoubles.class).layer("noDoubles=1,spareDevice=1")
+        String output = new ChildJvm(NeedsLongAtomics.class).layer("noLongAtomics=1,spareDevice=1")
                 .env("POCL_DEVICES", "pthread pthread").with("-Dbytelift.fallback=true", "-Dbytelift.device=0").run();
-        assertEquals(2, ChildJvm.count(output, "has no double arithmetic"), output);
+        assertEquals(2, ChildJvm.count(output, "has no 64-bit atomics"), output);
     }
 
-    static final class NeedsDoubles {
+    static final class NeedsLongAtomics {
         public static void main(String[] arguments) {
             double[] values = {1, 2, 3};
             try (Profiler profiler = Profiler.start()) {
-                Parallel.forEach(values.length, i -> values[i] /= 2);
-                assertEquals(3, Parallel.sum(values));
+                Parallel.forEach(values.length, i -> Atomics.add(values, i, 1));
+                assertEquals(9, Parallel.reduceDouble(values.length, 0, i -> Atomics.get(values, i), Double::sum));
                 boolean hasOther = Device.all().stream().skip(1).anyMatch(each -> !each.getName().contains("Oclgrind"));
                 profiler.launches().forEach(
                         launch -> assertSame(hasOther ? Device.all().get(1) : Device.jvm(), launch.profile().device()));
