@@ -273,7 +273,11 @@ private:
         guard_ = {};
     }
 
-    /// No bound on their operands keeps these from underflowing, so the device's result decides.
+    /// However far from tiny its operands are.
+    static bool mayUnderflow(Builtin builtin) {
+        return builtin == Builtin::Exp || builtin == Builtin::Pow || builtin == Builtin::Atan2;
+    }
+
     void placeCheckingResult(Value value) {
         constexpr int kNearlyDenormal = -120;
         release();
@@ -336,8 +340,7 @@ private:
     bool rewrite(Value value) override {
         const Node& node = old()[value];
         const bool minds = mindsFlushing(old(), node);
-        const auto builtin = node.op == Op::Builtin ? std::optional(node.as<Builtin>()) : std::nullopt;
-        if (minds && (builtin == Builtin::Exp || builtin == Builtin::Pow || builtin == Builtin::Atan2)) {
+        if (minds && node.op == Op::Builtin && mayUnderflow(node.as<Builtin>())) {
             placeCheckingResult(value);
         } else if (minds || (old().isCheap(value) && (usesHeld(node) || node.type == Type::Float))) {
             if (place(value)) return true;
