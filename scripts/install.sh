@@ -23,8 +23,8 @@ packages_for() {
     bench) echo libclblast1 libboost-dev ;;
     fuzz) echo clang++:clang time "$(first_available libclang-rt-dev '')" ;;
     next-java) echo patchelf:patchelf ;;
-    # Mesa looks for its built-in functions where this puts them.
-    rusticl) first_available libclc-15 libclc-19 ;;
+    # Mesa looks for its built-in functions and headers where these put them.
+    rusticl) echo libclang-common-19-dev "$(first_available libclc-15 libclc-19)" ;;
     bundle) echo xz:xz-utils strip:binutils ;;
     esac
 }

@@ -113,6 +113,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"keep-denormals", Scope::Module, [](Subject& on) { lower::keepDenormals(*on.module); }},
     {"link-library", Scope::Module, [](Subject& on) { lower::linkLibrary(*on.module); }},
     {"hide-negation", Scope::EachFunction, withFastMath<lower::hideNegation>},
+    {"hide-zeros", Scope::EachFunction, withFastMath<lower::hideZeros>},
     {"hide-widening", Scope::EachFunction, withFastMath<lower::hideWidening>},
 });
 

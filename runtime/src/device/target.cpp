@@ -7,6 +7,7 @@ namespace {
 
 Driver driverOf(const DeviceInfo& device) {
     if (device.type == DeviceType::Cpu && device.platformName.starts_with("Intel")) return {Driver::Kind::IntelCpu};
+    if (device.name.starts_with("llvmpipe")) return {Driver::Kind::Llvmpipe};
     // The platform's version reads "OpenCL 3.0 PoCL 5.0", or has "pocl" in older releases.
     const std::string& text = device.platformVersion;
     Driver driver;

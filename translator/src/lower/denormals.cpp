@@ -89,6 +89,8 @@ private:
         const Node& node = old()[value];
         if (ir::isInteger(node.type)) return {{0, 0, node.type == Type::Int ? 31 : 63}};
         if (node.type != Type::Float) return {};
+        if (const auto test = tests_.find(value); test != tests_.end())
+            return {Magnitude::atLeast(kTinyExponent), test->second};
         return node.op == Op::Constant ? Fact{Magnitude::of(ir::asFloat(node.immediate))} : facts_[value];
     }
 
@@ -246,7 +248,8 @@ private:
     void release() {
         if (batch_.empty()) return;
         const Values results = resultsOfBatch();
-        const Value fork = build().open(Op::If, {fails(guard_)});
+        const Value isUnsafe = fails(guard_);
+        const Value fork = build().open(Op::If, {isUnsafe});
         for (const bool isSlow : {true, false}) {
             build().enter(fork);
             for (const Value value : batch_) {
@@ -269,6 +272,7 @@ private:
             facts_[value] = known.isNormal() ? Fact{known, doubt} : Fact{};
             isHeld_[value] = false;
         }
+        for (const Value tested : guard_.notTiny) tests_[tested] = isUnsafe;
         batch_.clear();
         guard_ = {};
     }
@@ -331,6 +335,7 @@ private:
         const Node& node = old()[value];
         const bool passesSums = (ir::isJump(node.op) || node.op == Op::Loop) && hasSums(ir::boundBy(old(), node));
         const Value doubt = firstDoubt_ = passesSums ? doubtOf(ir::boundBy(old(), node), node.args) : Value{};
+        if (ir::has(node.op, ir::kRegion | ir::kExit)) tests_.clear();
         const bool goesOn = copyNode(value);
         if (passesSums && ir::isJump(node.op)) build()[lookUp(value)].args.push_back(doubt);
         if (hasSums(node.results)) trustUnless(build().addResult(lookUp(value), Type::Bool), node.results);
@@ -362,7 +367,8 @@ private:
     ir::PerValue<bool> isHeld_;
     Values batch_;
     Guard guard_;
-    Value firstDoubt_;  ///< For the loop that is being opened.
+    std::map<Value, Value> tests_;  ///< The guards that have covered values since the last region or exit.
+    Value firstDoubt_;              ///< For the loop that is being opened.
 };
 
 }  // namespace

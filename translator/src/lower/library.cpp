@@ -19,8 +19,9 @@ using ir::Value;
 using ir::Values;
 
 constexpr auto kLibraryClasses = std::to_array<std::string_view>({"SoftDoubles", "SoftFloats", "SoftMath"});
-/// Larger functions would make the driver's build slow, and gain little, if they were expanded at each call.
-constexpr int kLargestInlineFunction = 24;
+/// These are short and on hot paths. To expand the others at each call would mostly make the driver's build slow.
+constexpr auto kExpandedMethods = std::to_array<std::string_view>(
+    {"SoftDoubles.compare", "SoftFloats.divide", "SoftFloats.divideByConstant", "SoftFloats.sqrt"});
 
 /// No Java method has a dot in its name.
 bool isFromLibrary(const ir::Function& function) {
@@ -71,12 +72,8 @@ private:
         softenDoubles(lifted);
         passes::removeDeadCode(function, {});
         renumberCalls(function, [&](std::int64_t callee) { return numberOf(lifted.functions.at(callee).name); });
-        int size = 0;
-        ir::forEachNode(function, function.body, [&](Value value) {
-            function[value].position = -1;
-            ++size;
-        });
-        function.staysOutOfLine = size > kLargestInlineFunction;
+        ir::forEachNode(function, function.body, [&](Value value) { function[value].position = -1; });
+        function.staysOutOfLine = std::ranges::count(kExpandedMethods, method) == 0;
         linked_.push_back(std::move(function));
         return std::ssize(linked_) - 1;
     }

@@ -13,6 +13,9 @@ void hideNegation(ir::Function& function, bool fastMath);
 /// `(long) x` becomes `(long) opaque(x)` where x may have wrapped.
 void hideWidening(ir::Function& function, bool fastMath);
 
+/// `x + y` on floats becomes `x + (y | zero)`, with a zero that the driver cannot know, if y may be a constant zero.
+void hideZeros(ir::Function& function, bool fastMath);
+
 /// `a / b` on floats becomes `(float) (4.0 * a / (4.0 * b))`, and likewise for roots.
 void divideInDouble(ir::Function& function, bool fastMath);
 

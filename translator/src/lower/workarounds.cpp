@@ -1,5 +1,6 @@
 //     -x                 =>   opaque(-x)
 //     (long) (x + y)     =>   (long) opaque(x + y)
+//     x * 0f             =>   x * as_float(0 | (id >> 31))
 //     a / b, on floats   =>   (float) (4.0 * a / (4.0 * b))
 //     while (c) f();     =>   for (long turns = 1; c && turns != 0; turns++) f();
 #include "analysis/barriers.hpp"
@@ -45,6 +46,39 @@ private:
         const Node& narrow = old()[node.args[0]];
         if (narrow.type != Type::Int || !mayHaveWrapped(narrow)) return copyNode(value);
         define(value, build().convert(build().opaque(lookUp(node.args[0]), ir::Opacity::InRegister), Type::Long));
+        return true;
+    }
+};
+
+/// The driver may find a zero where we see none, as in the first turn of a loop that it unrolls.
+class ZeroHider : public ir::Copier {
+public:
+    using Copier::Copier;
+
+private:
+    static bool computes(const Node& node) {
+        return ir::isFloating(node.type) &&
+               (ir::has(node.op, ir::kPolynomial | ir::kDivision) || node.op == Op::Builtin);
+    }
+
+    Value hidden(Value value) {
+        const Node& node = old()[value];
+        const bool isOtherConstant =
+            node.op == Op::Constant && ir::isFloating(node.type) &&
+            (node.type == Type::Float ? ir::asFloat(node.immediate) : ir::asDouble(node.immediate)) != 0;
+        if (isOtherConstant || node.op == Op::Input || computes(node)) return lookUp(value);
+        const Type whole = node.type == Type::Float ? Type::Int : Type::Long;
+        const Value zero = build().binary(Op::ShiftRight, build().launchValue(Op::GlobalId, 2), build().integer(31));
+        const Value bits = build().pure({Op::Bitcast, whole, {lookUp(value)}});
+        return build().pure({Op::Bitcast, node.type, {build().binary(Op::Or, bits, build().convert(zero, whole))}});
+    }
+
+    bool rewrite(Value value) override {
+        const Node& node = old()[value];
+        if (!computes(node)) return copyNode(value);
+        ir::Values args;
+        for (const Value arg : node.args) args.push_back(hidden(arg));
+        define(value, build().pureLike(node, args));
         return true;
     }
 };
@@ -130,6 +164,10 @@ void hideNegation(ir::Function& function, bool fastMath) {
 
 void hideWidening(ir::Function& function, bool fastMath) {
     function = WideningHider(function, fastMath).run();
+}
+
+void hideZeros(ir::Function& function, bool fastMath) {
+    function = ZeroHider(function, fastMath).run();
 }
 
 void divideInDouble(ir::Function& function, bool fastMath) {

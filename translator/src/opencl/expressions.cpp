@@ -281,8 +281,9 @@ Expressions::Spelling Expressions::builtin(const Node& node) {
     default: break;
     }
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
-    return call(needsHelper(function) ? symbols_.helpers.use(ir::nameOf(function), node.type)
-                                      : std::string(builtinName(function)),
+    const bool isNative = ir::isRounding(function) && symbols_.target.roundsNatively;
+    return call(needsHelper(function) && !isNative ? symbols_.helpers.use(ir::nameOf(function), node.type)
+                                                   : std::string(builtinName(function)),
                 node.args);
 }
 

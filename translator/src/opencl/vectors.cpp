@@ -184,6 +184,8 @@ std::string Vectors::builtin(const Node& node) {
     if (node.type == Type::Float && (function == Builtin::Tan || (isSineOrCosine && !module_.interface.fastMath)))
         return periodic(node);
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
+    if (isRounding(function) && symbols_.target.roundsNatively)
+        return call(std::string(builtinName(function)), node.args);
     if (isRounding(function)) return call(helper(ir::nameOf(function), node.type), node.args);
     if (needsHelper(function)) return laneByLane(ir::nameOf(function), node);
     return call(std::string(builtinName(function)), node.args);

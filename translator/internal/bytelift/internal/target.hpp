@@ -7,7 +7,7 @@ namespace bytelift {
 
 struct Driver {
     /// An unknown driver gets the code that NVIDIA's does.
-    enum class Kind : std::uint8_t { Other, Pocl, IntelCpu };
+    enum class Kind : std::uint8_t { Other, Pocl, IntelCpu, Llvmpipe };
     Kind kind = Kind::Other;
     int version = 0;  ///< The major one.
 };
@@ -18,6 +18,7 @@ struct Target {
         const bool isPocl = driver.kind == Driver::Kind::Pocl;
         hidesWidening = zeroesVariables = driver.kind == Driver::Kind::Other;
         hidesNegation = forbidsVectorizing = hasVolatileResumePoint = driver.kind == Driver::Kind::IntelCpu;
+        hidesZeros = roundsNatively = driver.kind == Driver::Kind::Llvmpipe;
         barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = isPocl;
         branchesBeforeBarriers = isPocl && (driver.version == 4 || driver.version == 5);
         hasVolatileMemory = touchesPrivateArrays = isPocl && driver.version >= 7;
@@ -32,6 +33,8 @@ struct Target {
     bool hidesWidening;
     bool zeroesVariables;
     bool hidesNegation;
+    bool hidesZeros;
+    bool roundsNatively;
     bool forbidsVectorizing;
     bool hasVolatileResumePoint;
     bool barriersMustNotBeSkipped;
