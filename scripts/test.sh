@@ -81,10 +81,12 @@ test_weak() {
     local device status=0
     scripts/junit -Dbytelift.test.long=true SoftArithmeticTest || status=1
     scripts/weak-devices weakest tests || status=1
-    for device in apple xe flushing; do
+    for device in apple xe; do
         scripts/weak-devices $device tests ArithmeticTest NumericMethodsTest || status=1
         scripts/weak-devices $device random || status=1
     done
+    # PoCL then flushes doubles too, as no real device does.
+    scripts/weak-devices flushing tests ArithmeticTest#{floatOperators,conversionsAndNarrowTypes} || status=1
     return $status
 }
 

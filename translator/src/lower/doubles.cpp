@@ -1,6 +1,7 @@
 //     (int) Math.floor((double) x)   =>   (int) floor(x), on floats
 //     a * b, on doubles              =>   SoftDoubles.multiply(a, b), on the longs that hold their bits
 #include <algorithm>
+#include <cmath>
 
 #include "lower/library.hpp"
 #include "lower/lower.hpp"
@@ -33,13 +34,14 @@ private:
         const Node& node = build()[value];
         if (node.op == Op::Convert) return build()[node.args[0]].type == Type::Float;
         const double real = ir::asDouble(node.immediate);
-        return node.op == Op::Constant && static_cast<float>(real) == real;
+        const auto narrow = static_cast<float>(real);
+        return node.op == Op::Constant && narrow == real && std::fpclassify(narrow) != FP_SUBNORMAL;
     }
 
-    /// The operands with floats for their doubles. Empty unless there are doubles, and floats hold them all.
+    /// The operands with floats for their doubles. Empty unless floats hold them all, and not all are constants.
     Values narrowed(Values args) {
         const auto isDouble = [&](Value arg) { return build()[arg].type == Type::Double; };
-        if (std::ranges::none_of(args, isDouble) ||
+        if (std::ranges::none_of(args, [&](Value arg) { return isDouble(arg) && !build().constantOf(arg); }) ||
             std::ranges::any_of(args, [&](Value arg) { return isDouble(arg) && !isWideFloat(arg); }))
             return {};
         for (Value& arg : args) arg = isDouble(arg) ? build().convert(arg, Type::Float) : arg;

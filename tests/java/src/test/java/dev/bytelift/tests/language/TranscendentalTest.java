@@ -73,6 +73,60 @@ class TranscendentalTest {
         assertEquals(Collections.emptyMap(), faults);
     }
 
+    private static void evaluate(int item, float[] results) {
+        float x = Edges.floatX(item);
+        float y = Edges.floatY(item);
+        int at = item * ULPS.length;
+        results[at++] = (float) Math.sin(x);
+        results[at++] = (float) Math.cos(x);
+        results[at++] = (float) Math.tan(x);
+        results[at++] = (float) Math.asin(x);
+        results[at++] = (float) Math.acos(x);
+        results[at++] = (float) Math.atan(x);
+        results[at++] = (float) Math.atan2(x, y);
+        results[at++] = (float) Math.sinh(x);
+        results[at++] = (float) Math.cosh(x);
+        results[at++] = (float) Math.tanh(x);
+        results[at++] = (float) Math.exp(x);
+        results[at++] = (float) Math.expm1(x);
+        results[at++] = (float) Math.log(x);
+        results[at++] = (float) Math.log10(x);
+        results[at++] = (float) Math.log1p(x);
+        results[at++] = (float) Math.pow(x, y);
+        results[at++] = (float) Math.hypot(x, y);
+        results[at] = (float) Math.cbrt(x);
+    }
+
+    /** A device without doubles computes these in single precision. */
+    @Test
+    void everyFunctionOfFloatsIsWithinItsBound() {
+        float[] actual = new float[Edges.PAIRS * ULPS.length];
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                evaluate(getGlobalId(), actual);
+            }
+        };
+        kernel.execute(Edges.PAIRS);
+        Devices.assertRanOnDevice(kernel);
+
+        float[] expected = new float[actual.length];
+        Map<String, String> faults = new LinkedHashMap<>();
+        for (int at = 0; at < actual.length; at++) {
+            int item = at / ULPS.length;
+            if (at % ULPS.length == 0) {
+                evaluate(item, expected);
+            }
+            boolean isSpecial = !Float.isFinite(expected[at]) || expected[at] == 0 && actual[at] == 0;
+            if (isSpecial ? Float.compare(expected[at], actual[at]) != 0
+                    : !(Math.abs(expected[at] - actual[at]) <= ULPS[at % ULPS.length] * Math.ulp(expected[at]))) {
+                faults.putIfAbsent(NAMES[at % ULPS.length], "(" + Edges.floatX(item) + ", " + Edges.floatY(item)
+                        + ") is " + actual[at] + ", not " + expected[at]);
+            }
+        }
+        assertEquals(Collections.emptyMap(), faults);
+    }
+
     private static boolean isClose(double expected, double actual, int ulps) {
         if (Double.isNaN(expected) || Double.isInfinite(expected) || expected == 0 && actual == 0) {
             return Double.compare(expected, actual) == 0;
