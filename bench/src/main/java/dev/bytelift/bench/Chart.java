@@ -27,7 +27,9 @@ final class Chart {
             "<path d='M0-5L5 0L0 5L-5 0Z' fill='white' stroke='#009e73' stroke-width='2'/>",
             "<path d='M-5-5L5 5M5-5L-5 5' stroke='#cc79a7' stroke-width='3'/>",
             "<path d='M0-6V6M-6 0H6' stroke='#56b4e9' stroke-width='2.5'/>",
-            "<path d='M0 5L5-4H-5Z' fill='white' stroke='#e69f00' stroke-width='2'/>");
+            "<path d='M0 5L5-4H-5Z' fill='white' stroke='#e69f00' stroke-width='2'/>",
+            "<rect x='-4' y='-4' width='8' height='8' fill='#56b4e9'/>",
+            "<rect x='-4' y='-4' width='8' height='8' fill='white' stroke='#56b4e9' stroke-width='2'/>");
 
     private final Run run;
     private final Map<String, List<String>> suites;
