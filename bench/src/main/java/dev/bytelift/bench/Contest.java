@@ -85,7 +85,8 @@ final class Contest {
         }
         if (contender.playsWeakDevice()) {
             builder.environment().put("OPENCL_LAYERS", LAYER.toAbsolutePath().toString());
-            builder.environment().put("BYTELIFT_TEST_LAYER", "noDenormals=1,inexactDivide=1,noDoubles=1,noLongAtomics=1");
+            builder.environment().put("BYTELIFT_TEST_LAYER",
+                    "noDenormals=1,inexactDivide=1,noDoubles=1,noLongAtomics=1");
         }
         // A loader ignores a layer that it cannot load.
         boolean lacksLayer = contender.playsWeakDevice();
