@@ -81,6 +81,24 @@ test_next-java() {
     scripts/next-java
 }
 
+test_weak() {
+    local device status=0
+    scripts/junit -Dbytelift.test.long=true SoftArithmeticTest || status=1
+    scripts/weak-devices weakest tests || status=1
+    for device in apple xe; do
+        scripts/weak-devices $device tests ArithmeticTest NumericMethodsTest || status=1
+        scripts/weak-devices $device random || status=1
+    done
+    # PoCL then flushes doubles too, as no real device does.
+    scripts/weak-devices flushing tests ArithmeticTest#{floatOperators,conversionsAndNarrowTypes} || status=1
+    return $status
+}
+
+test_rusticl() {
+    install_for rusticl
+    scripts/weak-devices rusticl tests && scripts/weak-devices rusticl random
+}
+
 test_coverage() {
     scripts/junit "-javaagent:$PWD/build/lib/jacoco.jar=output=none,excludes=org.*" language algorithms
 }

@@ -7,6 +7,7 @@ namespace {
 
 Driver driverOf(const DeviceInfo& device) {
     if (device.type == DeviceType::Cpu && device.platformName.starts_with("Intel")) return {Driver::Kind::IntelCpu};
+    if (device.name.starts_with("llvmpipe")) return {Driver::Kind::Llvmpipe};
     // The platform's version reads "OpenCL 3.0 PoCL 5.0", or has "pocl" in older releases.
     const std::string& text = device.platformVersion;
     Driver driver;
@@ -23,7 +24,10 @@ Driver driverOf(const DeviceInfo& device) {
 
 Target targetOf(const DeviceInfo& device) {
     Target target(driverOf(device));
-    target.dividesInDouble = !device.exactFloatDivide;
+    target.lacksDenormals = !device.floatDenormals;
+    target.lacksExactDivision = !device.exactFloatDivide;
+    target.lacksDoubles = !device.doubles;
+    target.lacksLongAtomics = !device.longAtomics;
     // A device that shares the host's memory may work in a Java array.
     target.hasAlignedBuffers = !device.sharesHostMemory && device.type != DeviceType::Cpu;
     return target;

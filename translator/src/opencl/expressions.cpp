@@ -67,6 +67,10 @@ std::string_view spaceOf(const ir::Memory& memory) {
 
 }  // namespace
 
+std::string_view attributesOf(const ir::Function& function) {
+    return function.staysOutOfLine ? "__attribute__((noinline)) " : "";
+}
+
 std::string_view storageType(Primitive element) {
     static constexpr std::array kTypes{"uchar", "char", "ushort", "short", "int", "long", "float", "double"};
     return kTypes.at(static_cast<std::size_t>(element));
@@ -277,8 +281,9 @@ Expressions::Spelling Expressions::builtin(const Node& node) {
     default: break;
     }
     if (module_.interface.fastMath) return call(fastName(function, node.type), node.args);
-    return call(needsHelper(function) ? symbols_.helpers.use(ir::nameOf(function), node.type)
-                                      : std::string(builtinName(function)),
+    const bool isNative = ir::isRounding(function) && symbols_.target.roundsNatively;
+    return call(needsHelper(function) && !isNative ? symbols_.helpers.use(ir::nameOf(function), node.type)
+                                                   : std::string(builtinName(function)),
                 node.args);
 }
 
@@ -352,7 +357,8 @@ Expressions::Spelling Expressions::compute(Value value) {
     case Op::Atomic: {
         std::string text = fmt::format(
             "{}(&{}[{}]",
-            symbols_.helpers.useAtomic(node.as<ir::AtomicKind>(), node.type, spaceOf(module_.memories[node.memory])),
+            symbols_.helpers.useAtomic(node.as<ir::AtomicKind>(), node.type, spaceOf(module_.memories[node.memory]),
+                                       symbols_.target.lacksLongAtomics),
             symbols_.memories[node.memory], this->text(node.args[0]));
         for (const Value arg : std::span(node.args).subspan(1)) text += ", " + this->text(arg);
         return {text + ")", kPrimary};

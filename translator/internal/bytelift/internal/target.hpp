@@ -7,7 +7,7 @@ namespace bytelift {
 
 struct Driver {
     /// An unknown driver gets the code that NVIDIA's does.
-    enum class Kind : std::uint8_t { Other, Pocl, IntelCpu };
+    enum class Kind : std::uint8_t { Other, Pocl, IntelCpu, Llvmpipe };
     Kind kind = Kind::Other;
     int version = 0;  ///< The major one.
 };
@@ -18,17 +18,23 @@ struct Target {
         const bool isPocl = driver.kind == Driver::Kind::Pocl;
         hidesWidening = zeroesVariables = driver.kind == Driver::Kind::Other;
         hidesNegation = forbidsVectorizing = hasVolatileResumePoint = driver.kind == Driver::Kind::IntelCpu;
+        hidesZeros = roundsNatively = driver.kind == Driver::Kind::Llvmpipe;
         barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = isPocl;
         branchesBeforeBarriers = isPocl && (driver.version == 4 || driver.version == 5);
         hasVolatileMemory = touchesPrivateArrays = isPocl && driver.version >= 7;
     }
 
-    bool dividesInDouble = false;    ///< Float division and roots are inexact, and there are doubles.
+    bool lacksDenormals = false;      ///< Of floats, and the program wants them.
+    bool lacksExactDivision = false;  ///< Of floats, and exact roots.
+    bool lacksDoubles = false;
+    bool lacksLongAtomics = false;
     bool hasAlignedBuffers = false;  ///< Each starts at a multiple of 16 bytes, which a Java array does not.
 
     bool hidesWidening;
     bool zeroesVariables;
     bool hidesNegation;
+    bool hidesZeros;
+    bool roundsNatively;
     bool forbidsVectorizing;
     bool hasVolatileResumePoint;
     bool barriersMustNotBeSkipped;

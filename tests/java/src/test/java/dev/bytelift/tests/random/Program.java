@@ -21,7 +21,8 @@ record Program(long seed, String source) {
     private static final Pattern INLINE_MEMBER = Pattern.compile("\\^\\{(.*?)}\\^");
     /** Comes before any effect. The device cannot build the string, so the JVM must run these items. */
     private static final String HAND_OVER = "if ((cell + pass()) % 13 == 5 && data[cell & 63] != 12345) {\n"
-            + "if (Integer.toString(cell).isEmpty()) return;\n}\n";
+            + "if (Integer.toString(cell).isEmpty()) return;\n}\nvisits[cell]++; wrote(visits, cell);\n"
+            + MEMBER + "final int[] visits = stock.output(new int[cells]);\n";
 
     static boolean handsOver(long seed) {
         return seed % 7 == 3 && !Family.of(seed).hasGroups();
