@@ -38,6 +38,11 @@ bool catches(Machine& machine, const std::string& caught, const std::string& thr
     return false;
 }
 
+std::set<std::string> caughtByCallers(const Machine& machine) {
+    if (machine.active.escape == nullptr) return {};
+    return std::get<std::set<std::string>>(machine.knowledge.subroutines[machine.active.subroutine]);
+}
+
 std::optional<Catcher> catcherOf(Machine& machine, const std::string& className) {
     for (auto frame = machine.active.frames.rbegin(); frame != machine.active.frames.rend(); ++frame) {
         for (const Handler& handler : frame->currentBlock().handlers) {
@@ -52,7 +57,9 @@ std::optional<Catcher> catcherOf(Machine& machine, const std::string& className)
             return Catcher{&join->second, &*frame, &frame->flow->blocks[handler.block]};
         }
     }
-    return machine.active.escape == nullptr ? std::nullopt : std::optional(Catcher{machine.active.escape});
+    const auto isCaught = [&](const std::string& caught) { return catches(machine, caught, className); };
+    if (std::ranges::none_of(caughtByCallers(machine), isCaught)) return std::nullopt;
+    return Catcher{machine.active.escape};
 }
 
 void jumpTo(Machine& machine, const Catcher& catcher, Operand exception) {
@@ -99,11 +106,33 @@ Operand exceptionOf(Machine& machine, const Recipe& recipe, const std::vector<Va
     return defer(machine, call, std::move(parts));
 }
 
+bool mayChange(Machine& machine, const Referent& object) {
+    return object.isOnHost() && std::ranges::any_of(classesOf(machine, object), [&](const std::string& name) {
+               return name != classfile::kString && !classfile::boxedPrimitive(name) &&
+                      !machine.classes.isSubtype(name, "java/lang/Enum") && !machine.classes.isThrowable(name);
+           });
+}
+
+/// The host builds an exception after the launch, when a handler may have changed the objects that it describes.
+void requireLastingParts(Machine& machine, const Referent& referent, bool isInsideMadeInTry) {
+    if (isInsideMadeInTry && mayChange(machine, referent)) {
+        unsupported("this exception passes through a handler, and is built from an object that may change meanwhile",
+                    "Build it from primitives and strings.");
+    }
+    const bool isMadeInTry =
+        referent.kind == Kind::Deferred && machine.knowledge.deferredCalls[referent.id].isMadeInTry;
+    for (const Operand& part : referent.parts) {
+        for (const Referent& each : part.referents)
+            requireLastingParts(machine, each, isInsideMadeInTry || isMadeInTry);
+    }
+}
+
 [[noreturn]] void throwAs(Machine& machine, const Referent& thrown, const std::string& className) {
     if (const std::optional<Catcher> catcher = catcherOf(machine, className)) {
         jumpTo(machine, *catcher, Machine::reference(thrown));
         throw DeadEnd{};
     }
+    requireLastingParts(machine, thrown, false);
     std::vector<Value> operands;
     Recipe recipe = recipeOf(machine, Machine::reference(thrown), "", operands);
     if (thrown.kind == Kind::Deferred) machine.blame(machine.knowledge.deferredCalls[thrown.id].position);
@@ -128,6 +157,33 @@ bool isInTry(const Machine& machine) {
     return machine.active.escape != nullptr || std::ranges::any_of(machine.active.frames, [](const Frame& frame) {
                return !frame.currentBlock().handlers.empty();
            });
+}
+
+std::set<std::string> caughtClasses(const Machine& machine) {
+    std::set<std::string> classes = caughtByCallers(machine);
+    for (const Frame& frame : machine.active.frames) {
+        for (const Handler& handler : frame.currentBlock().handlers) classes.insert(handler.caught);
+    }
+    return classes;
+}
+
+void throwUnlessNull(Machine& machine, const Operand& exception) {
+    ir::Builder& build = machine.build();
+    Operand thrown = exception;
+    if (std::erase_if(thrown.referents, [](const Referent& each) { return each.kind == Kind::Null; }) ==
+        exception.referents.size())
+        return;
+    if (thrown.referents.size() == 1) thrown.value = {};
+    const bool isGuarded = std::ranges::any_of(
+        machine.active.frames, [](const Frame& frame) { return !frame.currentBlock().handlers.empty(); });
+    const auto pass = [&]() -> Operand {
+        if (isGuarded) throwObject(machine, thrown);
+        // One jump for all kinds keeps the code small.
+        jumpTo(machine, {machine.active.escape}, thrown);
+        throw DeadEnd{};
+    };
+    machine.branch({{build.unary(Op::Not, build.equals(exception.value, machine.tagOf({}))), pass},
+                    {build.boolean(true), [] { return Operand{}; }}});
 }
 
 bool requireOrCatch(Machine& machine, Value condition, const Recipe& recipe, const std::vector<Value>& operands) {
@@ -168,7 +224,8 @@ void throwObject(Machine& machine, const Operand& exception) {
 Operand constructException(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
     DeferredCall call = describeCall(machine, constructor, arguments.size());
     // If it is caught, the host never runs the constructor, and the handler may read what that has set.
-    call.hasFields = isInTry(machine) && !constructor.owner.starts_with("java/");
+    call.isMadeInTry = isInTry(machine);
+    call.hasFields = call.isMadeInTry && !constructor.owner.starts_with("java/");
     if (!call.hasFields) return defer(machine, call, std::move(arguments));
     Operand exception = defer(machine, call, arguments);
     const Held held(machine, exception);

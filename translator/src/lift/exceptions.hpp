@@ -15,6 +15,11 @@ inline constexpr const char* kThrowable = "java/lang/Throwable";
 /// Whether some handler guards the current instruction.
 bool isInTry(const Machine& machine);
 
+/// What those handlers take. An empty name stands for everything.
+std::set<std::string> caughtClasses(const Machine& machine);
+
+/// For what a subroutine gives back beside its result. Null is among its referents.
+void throwUnlessNull(Machine& machine, const Operand& exception);
 /// Jumps to the handler of the recipe's exception unless `condition` holds. Returns false if it has none.
 bool requireOrCatch(Machine& machine, Value condition, const Recipe& recipe, const std::vector<Value>& operands);
 [[noreturn]] void throwObject(Machine& machine, const Operand& exception);

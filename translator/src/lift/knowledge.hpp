@@ -66,7 +66,8 @@ struct DeferredCall {
     int position = -1;        ///< For an exception, where it was made, which is what its stack trace shows.
     int recipe = -1;          ///< For an exception that a check raised, its place in Knowledge::recipes.
     bool mayBeNull = false;
-    bool hasFields = false;  ///< For an exception: the last part is an object with the fields of its class.
+    bool isMadeInTry = false;  ///< The item may go on before it throws this exception.
+    bool hasFields = false;    ///< For an exception: the last part is an object with the fields of its class.
 
     auto operator<=>(const DeferredCall&) const = default;
 };
@@ -114,8 +115,8 @@ public:
     Interner<DeferredCall> deferredCalls;
     Interner<std::string> recipeTexts;
     std::map<int, Recipe> recipes;  ///< By the number of their text.
-    /// A method, whether exceptions come back as results, and what its arguments refer to.
-    Interner<std::tuple<const Member*, bool, std::vector<int>>> subroutines;
+    /// A method, the exceptions that its callers catch, and what its arguments refer to.
+    Interner<std::tuple<const Member*, std::set<std::string>, std::vector<int>>> subroutines;
     std::map<const Member*, Flow> flows;
     std::map<PathId, const Member*> fieldOfPath;
 

@@ -33,6 +33,7 @@ struct Frame {
     int context = -1;
     int callerPosition = -1;
     int pathsAtStart = 0;
+    int instructionsAtStart = 0;
     LibraryCost* library = nullptr;  ///< Null in the user's own code.
     int block = 0;
     int instruction = 0;

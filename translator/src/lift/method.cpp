@@ -341,6 +341,7 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
                       .context = machine.knowledge.contexts.intern(context),
                       .callerPosition = frames.empty() ? -1 : machine.position(),
                       .pathsAtStart = machine.knowledge.paths.size(),
+                      .instructionsAtStart = machine.instructionsLifted,
                       .library = library});
     std::optional<State> after = MethodLifter(machine).lift(std::move(arguments));
     frames.pop_back();

@@ -88,7 +88,9 @@ Value isCachedBox(Machine& machine, const Referent& box, Primitive type, const R
                                              "cache", "[L" + name + ";"});
     const Value index = build.binary(Op::Add, build.convert(box.part(1), Type::Long),
                                      build.constant(Type::Long, type == Primitive::Char ? 0 : 128));
-    const Value isCached = build.isWithin(index, arrayLength(machine, cache));
+    if (!std::exchange(machine.knowledge.comparesIdentity, true)) machine.knowledge.learn();
+    const Value isShared = build.binary(Op::Less, box.part(0), build.constant(Type::Long, 0));
+    const Value isCached = build.both(isShared, build.isWithin(index, arrayLength(machine, cache)));
     const Operand cached =
         loadElement(machine, cache, 'A', build.select(isCached, build.convert(index, Type::Int), build.integer(0)));
     return build.both(isCached, areSameObject(machine, cached, Machine::reference(other)));
@@ -126,7 +128,7 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
                                     '"' + machine.knowledge.strings[one->id], "Ljava/lang/String;"};
             return areSameObject(machine, readPath(machine, interned), Machine::reference(*other));
         }
-        if (one->kind == Kind::Lambda && other->kind == Kind::Lambda) refuseIdentity("lambdas");
+        if (one->kind == Kind::Lambda && (other->kind == Kind::Lambda || other->isOnHost())) refuseIdentity("lambdas");
         const auto boxed =
             one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.knowledge.strings[one->id]) : std::nullopt;
         if (boxed && other->isOnHost() && !goesOnToEquals(machine)) return isCachedBox(machine, *one, *boxed, *other);
@@ -236,8 +238,11 @@ Operand requireNonNull(Machine& machine, Operand operand, const MakeRecipe& exce
 }
 
 void lock(Machine& machine, const Operand& object) {
-    machine.forEachReferent(object, [](const Referent& referent) {
-        if (referent.kind != Kind::Cell && referent.kind != Kind::Immutable && referent.kind != Kind::Scratch) {
+    machine.forEachReferent(object, [&](const Referent& referent) {
+        // A box may come from the JDK's cache.
+        const bool isOwnValue =
+            referent.kind == Kind::Immutable && !classfile::boxedPrimitive(machine.knowledge.strings[referent.id]);
+        if (referent.kind != Kind::Cell && referent.kind != Kind::Scratch && !isOwnValue) {
             unsupported("this is synchronized on an object that work items share, and they cannot take locks",
                         "Use the methods of Atomics.");
         }

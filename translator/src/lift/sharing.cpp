@@ -16,6 +16,8 @@ constexpr int kMostExpandedNodes = 20'000;
 constexpr int kNodesBeforeSharing = 1'000;
 /// A recursion that names more is walking the host's objects, and would be expanded once for each.
 constexpr int kMostPathsInRecursion = 256;
+/// A bound on the depth does not help if the recursion branches.
+constexpr int kMostInstructionsInRecursion = 20'000;
 
 /// Collects the inputs of a value that depends on nothing but inputs and constants.
 bool collectLaunchInputs(Machine& machine, Value value, std::set<Value>& seen, std::set<Input>& inputs) {
@@ -57,6 +59,19 @@ bool continuesRecursion(const Machine& machine, const Member& method) {
     return machine.knowledge.sharesCalls && std::ranges::count(frames, &method, &Frame::method) > 0;
 }
 
+/// Otherwise the other methods on the way round would be expanded at each of their calls.
+void markCycleOf(Machine& machine, const Member& method) {
+    const std::deque<Frame>& frames = machine.active.frames;
+    const auto outermost = std::ranges::find(frames, &method, &Frame::method);
+    bool anyIsNew = false;
+    for (auto frame = outermost; frame != frames.end(); ++frame) {
+        // Those of a library only pass the call on.
+        if (frame->library == outermost->library && !isOurs(*frame->method) && frame->method->name != "<init>")
+            anyIsNew |= machine.knowledge.recursiveMethods.insert(frame->method).second;
+    }
+    if (anyIsNew) throw SpoiledRound{};
+}
+
 }  // namespace
 
 Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
@@ -66,6 +81,7 @@ Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operan
                                 machine.largeMethods.contains(&method);
         if (isUnbounded || isRepeated) {
             const bool mayExpand = !machine.knowledge.recursiveMethods.contains(&method);
+            if (!mayExpand) markCycleOf(machine, method);
             if (std::optional<Operand> result = callSubroutine(machine, method, arguments, mayExpand))
                 return std::move(*result);
         }
@@ -92,7 +108,9 @@ void watchRecursion(Machine& machine, const Member& method) {
     if (outermost == frames.end()) return;
     const bool isDeep = std::ranges::count(frames, &method, &Frame::method) >= limits::kRecursionDepth ||
                         frames.size() >= limits::kCallDepth;
-    if (!isDeep && machine.knowledge.paths.size() - outermost->pathsAtStart <= kMostPathsInRecursion) return;
+    const bool isWide = machine.knowledge.paths.size() - outermost->pathsAtStart > kMostPathsInRecursion ||
+                        machine.instructionsLifted - outermost->instructionsAtStart > kMostInstructionsInRecursion;
+    if (!isDeep && !isWide) return;
     if (machine.active.mustBePure) unsupported("a pure function cannot be recursive", "");
     // The depth may only follow from a wrong guess.
     if (isDeep && (machine.knowledge.hasLearned() || demandSteeringInputs(machine))) throw SpoiledRound{};

@@ -210,6 +210,13 @@ Operand loadStored(Machine& machine, const Referent& array, Value place, const O
 void storeInHostArray(Machine& machine, const Referent& array, Value index, Value place, const Operand& element) {
     ir::Builder& build = machine.build();
     StoredObjects& stored = machine.knowledge.stored;
+    if (element.referents.size() > 1 && std::ranges::count(element.referents, Kind::Cell, &Referent::kind) > 0) {
+        machine.forEachReferent(element, [&](const Referent& each) {
+            storeInHostArray(machine, array, index, place, Machine::reference(each));
+            return Operand{};
+        });
+        return;
+    }
     checkStore(machine, array, element);
     Snapshots snapshots(machine);
     const Operand value = snapshots.of(element);
@@ -218,7 +225,8 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
         stored.shape = std::move(wider);
         machine.knowledge.learn();
     }
-    if (index != build.launchValue(Op::GlobalId, 0)) learnThat(machine, stored.mayCollide);
+    const bool isOneArray = array.origins.size() == 1 && machine.host[array.origins[0]].kind == HostPath::Kind::Pooled;
+    if (!isOneArray || index != build.launchValue(Op::GlobalId, 0)) learnThat(machine, stored.mayCollide);
     if (machine.firstObjectStore.empty()) machine.firstObjectStore = callersOf(machine);
 
     const int owners = machine.host.storedObjects(kOwner, Primitive::Int);

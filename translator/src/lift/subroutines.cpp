@@ -137,7 +137,7 @@ public:
         : machine_(machine),
           method_(method),
           passed_(reachedFrom(machine, arguments)),
-          isInTry_(isInTry(machine)),
+          caught_(caughtClasses(machine)),
           key_(chooseKey()),
           shapes_(machine.knowledge.subroutineShapes[key_]) {}
 
@@ -162,8 +162,8 @@ private:
     [[nodiscard]] int chooseKey() const {
         Knowledge& knowledge = machine_.knowledge;
         for (const Subroutine& each : machine_.subroutines) {
-            const auto& [method, returnsExceptions, referents] = knowledge.subroutines[each.key];
-            if (each.isOpen && method == &method_ && returnsExceptions == isInTry_) return each.key;
+            const auto& [method, caught, referents] = knowledge.subroutines[each.key];
+            if (each.isOpen && method == &method_ && caught == caught_) return each.key;
         }
         std::vector<int> referents;
         for (const Operand& argument : passed_.locals) {
@@ -174,7 +174,7 @@ private:
             referents.push_back(-2);
         }
         for (const auto& [cell, contents] : passed_.cells) referents.push_back(cell);
-        return knowledge.subroutines.intern({&method_, isInTry_, std::move(referents)});
+        return knowledge.subroutines.intern({&method_, caught_, std::move(referents)});
     }
 
     /// If the call may come back to an open subroutine, marks all on the way as recursive.
@@ -264,7 +264,7 @@ private:
                 machine_.active.held.push_back(Machine::reference({.kind = Kind::Cell, .id = cell}));
         }
         Join exit{build.open(Op::Block), {}, {}};
-        machine_.active.escape = isInTry_ ? &exit : nullptr;
+        machine_.active.escape = caught_.empty() ? nullptr : &exit;
         build.enter(exit.region);
         try {
             Operand result = expand(machine_, method_, std::move(arguments));
@@ -285,7 +285,8 @@ private:
                 key_, method_.name + "() is recursive, and gives back an array or a changing object that it has made",
                 "Return a record, or fill an object that the caller passes down.");
         });
-        const bool resultsGrew = cover(machine_, shapes_.results, exit.stack);
+        bool resultsGrew = cover(machine_, shapes_.results, exit.stack);
+        resultsGrew |= cover(machine_, shapes_.results, {{}, Machine::reference({})});
         if (cover(machine_, shapes_.passed.cells, exit.cells) || (resultsGrew && subroutine.isRecursive()))
             machine_.knowledge.learn();
         Registers registers(machine_);
@@ -325,17 +326,15 @@ private:
             if (passed_.cells.contains(cell)) machine_.active.cells[cell] = std::move(contents);
         }
         if (closesCycle) changeDepthLeft(1);
-        return machine_.forEachReferent(results[1], [&](const Referent& thrown) {
-            if (thrown.kind != Kind::Null) throwObject(machine_, Machine::reference(thrown));
-            if (!results[0].isDefined() && !method_.descriptor.ends_with(")V")) machine_.unreachable();
-            return results[0];
-        });
+        throwUnlessNull(machine_, results[1]);
+        if (!results[0].isDefined() && !method_.descriptor.ends_with(")V")) machine_.unreachable();
+        return std::move(results[0]);
     }
 
     Machine& machine_;
     const Member& method_;
     const State passed_;
-    const bool isInTry_;
+    const std::set<std::string> caught_;
     const int key_;
     SubroutineShapes& shapes_;
 };

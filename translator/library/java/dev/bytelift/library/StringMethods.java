@@ -37,7 +37,10 @@ public final class StringMethods {
     public static int compareToIgnoreCase(String text, String other) {
         for (int i = 0; i < Math.min(text.length(), other.length()); i++) {
             if (text.charAt(i) != other.charAt(i)) {
-                int difference = folded(codePointAround(text, i)) - folded(codePointAround(other, i));
+                // The JDK leaves surrogates apart if it keeps either string in bytes.
+                boolean joins = !fitsInBytes(text) && !fitsInBytes(other);
+                int difference = foldedDifference(joins ? codePointAround(text, i) : text.charAt(i),
+                        joins ? codePointAround(other, i) : other.charAt(i));
                 if (difference != 0) {
                     return difference;
                 }
@@ -46,8 +49,21 @@ public final class StringMethods {
         return text.length() - other.length();
     }
 
-    private static int folded(int codePoint) {
-        return Character.toLowerCase(Character.toUpperCase(codePoint));
+    private static boolean fitsInBytes(String text) {
+        int bits = 0;
+        for (int i = 0; i < text.length(); i++) {
+            bits |= text.charAt(i);
+        }
+        return bits <= 0xff;
+    }
+
+    /** A loop, so that the code for Unicode's tables is there once. */
+    private static int foldedDifference(int first, int second) {
+        int difference = 0;
+        for (int side = 0; side < 2; side++) {
+            difference = Character.toLowerCase(Character.toUpperCase(side == 0 ? second : first)) - difference;
+        }
+        return difference;
     }
 
     private static int codePointAround(String text, int index) {

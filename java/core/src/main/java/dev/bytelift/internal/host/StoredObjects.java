@@ -2,7 +2,6 @@ package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.host.KernelInterface.Buffer;
 import dev.bytelift.internal.host.KernelInterface.Recipe;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -64,8 +63,11 @@ final class StoredObjects {
     /** The same object for each reference to it. */
     Object objectFor(Recipe recipe, Recipes recipes) throws ReflectiveOperationException {
         Identity identity = new Identity(operands[OWNER], operands[recipe.parts().get(0).index()]);
-        // Small boxes have negative numbers, whatever their class, and the JDK's cache keeps their identity.
-        Object object = identity.number() < 0 ? null : made.get(identity);
+        // A negative number stands for a box from the JDK's cache.
+        if (identity.number() < 0) {
+            return recipes.evaluate(recipe.parts().get(1));
+        }
+        Object object = made.get(identity);
         if (object == null) {
             object = make(recipe, recipes);
             made.put(identity, object);
@@ -75,9 +77,6 @@ final class StoredObjects {
 
     private Object make(Recipe recipe, Recipes recipes) throws ReflectiveOperationException {
         Layout layout = layoutOf(recipe, recipes);
-        if (MethodType.methodType(layout.type()).hasWrappers()) {
-            return recipes.evaluate(recipe.parts().get(1));
-        }
         Object object = NativeHost.allocate(layout.type());
         for (int at = 0; at < layout.fields().length; at++) {
             Recipe part = recipe.parts().get(1 + at);

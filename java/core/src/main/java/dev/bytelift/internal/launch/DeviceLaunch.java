@@ -48,12 +48,13 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
         } finally {
             end();
         }
+        if (log != null) {
+            collectHandedOver();
+        }
         throwFailure();
         if (result.completedPasses() < request.passes()) {
             progress.throwIfInterrupted();
         }
-        log = log != null && log.collect() ? log : null;
-        localSize = log == null ? null : result.localSize();
         if (watch == null) {
             workspace.giveBack(arrays.table());
         }
@@ -191,6 +192,16 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
         }
     }
 
+    /** Fetching the marks takes a turn of its own, so the launch must have ended. */
+    private void collectHandedOver() {
+        log = log.collect() ? log : null;
+        localSize = result.localSize();
+        if (watch != null) {
+            long items = log == null ? 0 : log.markedItems();
+            watch.finish(result.report(request.device(), translateNanos).withHandedOver(items));
+        }
+    }
+
     private Request.TimeWanted timeWanted() {
         return watch == null ? engine.timeWanted() : Request.TimeWanted.EXACTLY;
     }
@@ -265,7 +276,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     private void finish() {
         arrays.markUsed();
         call.finish(request.device(), result);
-        if (watch != null) {
+        if (watch != null && log == null) {
             watch.finish(result.report(request.device(), translateNanos));
         }
         engine.record(request.device(), result, translateNanos, call.translation());

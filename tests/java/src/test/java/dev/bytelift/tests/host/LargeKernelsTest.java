@@ -71,6 +71,68 @@ class LargeKernelsTest {
         }
     }
 
+    private static final class Parser {
+        private final char[] text;
+        private int at;
+
+        Parser(char[] text) {
+            this.text = text;
+        }
+
+        boolean takes(char wanted) {
+            boolean isNext = at < text.length && text[at] == wanted;
+            at += isNext ? 1 : 0;
+            return isNext;
+        }
+
+        long sum() {
+            long value = product();
+            for (boolean adds = takes('+'); adds || takes('-'); adds = takes('+')) {
+                value = adds ? value + product() : value - product();
+            }
+            return value;
+        }
+
+        long product() {
+            long value = factor();
+            for (boolean multiplies = takes('*'); multiplies || takes('/'); multiplies = takes('*')) {
+                value = multiplies ? value * factor() : value / factor();
+            }
+            return value;
+        }
+
+        long factor() {
+            if (takes('-')) {
+                return -factor();
+            } else if (takes('(')) {
+                long value = sum();
+                takes(')');
+                return value;
+            }
+            return text[at++] - '0';
+        }
+    }
+
+    @Test
+    void aCycleOfMethodsInsideAHandlerStaysSmall() {
+        char[][] texts = {"1+2*3".toCharArray(), "(4-(2*-3))/2".toCharArray(), "1+(2/(3-3))".toCharArray()};
+        long[] values = new long[texts.length];
+        Kernel kernel = OnDevice.execute(new Kernel() {
+            @Override
+            public void run() {
+                long value;
+                try {
+                    value = new Parser(texts[getGlobalId()]).sum();
+                } catch (ArithmeticException e) {
+                    value = -1;
+                }
+                values[getGlobalId()] = value;
+            }
+        }, texts.length);
+        assertArrayEquals(new long[] {7, 5, -1}, values);
+        assertTrue(kernel.getOpenCLSource().lines().count() < 4000);
+    }
+
     @Test
     void methodsWithEffectsAndChecksAreTranslatedOnce() {
         Tree kernel = OnDevice.execute(new Tree(), ITEMS);

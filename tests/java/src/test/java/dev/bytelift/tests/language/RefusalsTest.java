@@ -78,6 +78,26 @@ class RefusalsTest {
             synchronized int offending(int i) {
                 return values[i];
             }
+        }, new Refused("synchronized") {
+            @Override
+            int offending(int i) {
+                Object cached = i & 1;
+                synchronized (cached) {
+                    return values[i];
+                }
+            }
+        }, new Refused("handler") {
+            @Override
+            int offending(int i) {
+                try {
+                    if (values[i] == -77) {
+                        throw new IllegalStateException(String.valueOf(objects));
+                    }
+                    return i;
+                } finally {
+                    values[i] |= 0;
+                }
+            }
         }, new Refused("recursive") {
             @Override
             int offending(int i) {

@@ -12,6 +12,7 @@ import dev.bytelift.DeviceException;
 import dev.bytelift.DeviceScope;
 import dev.bytelift.FailedWorkItem;
 import dev.bytelift.Kernel;
+import dev.bytelift.Profiler;
 import dev.bytelift.Range;
 import java.util.Arrays;
 import java.util.Random;
@@ -151,7 +152,10 @@ class HandOverTest {
                         : place;
             }
         };
-        kernel.execute(results.length);
+        try (Profiler profiler = Profiler.start()) {
+            kernel.execute(results.length);
+            assertEquals(3, profiler.launches().get(0).profile().handedOverItems());
+        }
         int size = kernel.getLastProfile().localSize(0);
         assertArrayEquals(IntStream.range(0, 96).map(i -> size * 1000 + i % size).toArray(), results);
         assertEquals(3, kernel.getLastProfile().handedOverItems());

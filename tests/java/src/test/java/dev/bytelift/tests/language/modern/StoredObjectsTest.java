@@ -99,6 +99,23 @@ class StoredObjectsTest {
     }
 
     @Test
+    void rowsOfObjectsAndObjectsThatMayBeNull() {
+        Bean[][] grid = new Bean[3][4];
+        Parallel.forEach(4, 3, (x, y) -> {
+            Bean bean = null;
+            if (x != y) {
+                bean = new Bean();
+                bean.value = x * 10 + y;
+            }
+            grid[y][x] = bean;
+        });
+        for (int at = 0; at < 12; at++) {
+            Bean bean = grid[at / 4][at % 4];
+            assertEquals(at % 4 == at / 4 ? -1 : at % 4 * 10 + at / 4, bean == null ? -1 : bean.value);
+        }
+    }
+
+    @Test
     void theArraysClassIsChecked() {
         Object[] numbers = new Integer[SIZE];
         Throwable failure = assertThrows(ArrayStoreException.class,
