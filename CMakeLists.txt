@@ -3,6 +3,9 @@ project(Bytelift VERSION 0.1.0 DESCRIPTION "Ordinary Java on GPUs and CPUs throu
 include(GNUInstallDirs)
 
 option(BYTELIFT_WERROR "Treat warnings as errors" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(BYTELIFT_TESTS "Build the C++ tests and the benchmark, which need Linux" ON
+                       "CMAKE_SYSTEM_NAME STREQUAL Linux;NOT CMAKE_CROSSCOMPILING" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,6 +22,14 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${BYTELIFT_WERROR}>:-Werror> -Wno-mis
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees an overlap in every "text" + std::string (GCC bug 105329).
   add_compile_options(-Wno-restrict)
+endif()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Constants must be folded as Java computes them, and here a product and a sum would be fused.
+  add_compile_options(-ffp-contract=off)
+endif()
+if(MINGW)
+  # Users have none of its libraries.
+  add_link_options(-static)
 endif()
 
 include(cmake/JoinSources.cmake)
@@ -37,7 +48,11 @@ endif()
 
 enable_testing()
 
-foreach(folder translator/check translator/cli runtime jni bench tests/doctest tests/translator tests/runtime tests/fuzz)
+set(folders runtime/src/platform translator/check translator/cli runtime jni)
+if(BYTELIFT_TESTS)
+  list(APPEND folders bench tests/doctest tests/translator tests/runtime tests/fuzz tests/platforms)
+endif()
+foreach(folder IN LISTS folders)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -7,19 +7,20 @@ else()
   cmake_path(GET javac PARENT_PATH jdk_programs)
   cmake_path(GET jdk_programs PARENT_PATH jdk)
 endif()
-find_path(BYTELIFT_JNI_INCLUDE jni.h HINTS ${jdk}/include REQUIRED)
-find_path(BYTELIFT_JNI_PLATFORM_INCLUDE jni_md.h HINTS ${BYTELIFT_JNI_INCLUDE} PATH_SUFFIXES linux darwin REQUIRED)
+find_path(BYTELIFT_JNI_INCLUDE jni.h HINTS ${jdk}/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(bytelift_jni SHARED ${sources})
 target_include_directories(bytelift_jni PRIVATE src)
-target_include_directories(bytelift_jni SYSTEM PRIVATE ${BYTELIFT_JNI_INCLUDE} ${BYTELIFT_JNI_PLATFORM_INCLUDE})
+target_include_directories(bytelift_jni SYSTEM PRIVATE ${BYTELIFT_JNI_INCLUDE})
 target_link_libraries(bytelift_jni PRIVATE bytelift_runtime bytelift_check bytelift_translator bytelift_fmt)
 bytelift_join_sources(bytelift_jni)
 target_compile_options(bytelift_jni PRIVATE $<$<CONFIG:Release>:-O2>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL Linux)
-  # The library must load wherever the jar goes. It stays loaded because drivers and the JVM hold pointers into it.
-  target_link_options(bytelift_jni PRIVATE -static-libstdc++ -static-libgcc -Wl,-z,nodelete -Wl,--no-undefined
+  # The library must load wherever the jar goes.
+  target_link_options(bytelift_jni PRIVATE -static-libstdc++ -static-libgcc -Wl,--no-undefined
                       -Wl,--gc-sections -Wl,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+elseif(WIN32)
+  set_target_properties(bytelift_jni PROPERTIES PREFIX "")
 endif()

@@ -8,7 +8,7 @@ file(GLOB class_path CONFIGURE_DEPENDS ${check}/classpath/*.cpp)
 add_library(fuzz_support STATIC EXCLUDE_FROM_ALL ${cli}/libzip.cpp ${class_path})
 target_include_directories(fuzz_support PUBLIC ${cli} ${check} ${PROJECT_SOURCE_DIR}/translator/src)
 target_include_directories(fuzz_support SYSTEM PRIVATE ${ZIP_INCLUDE_DIR})
-target_link_libraries(fuzz_support PUBLIC bytelift_translator ${ZIP_LIBRARY})
+target_link_libraries(fuzz_support PUBLIC bytelift_translator bytelift_platform ${ZIP_LIBRARY})
 bytelift_join_sources(fuzz_support)
 
 set(fuzzers class_file_fuzzer jar_fuzzer translator_fuzzer)

@@ -8,18 +8,18 @@
 #include "check.hpp"
 #include "classpath/jdk.hpp"
 #include "libzip.hpp"
+#include "platform/process.hpp"
 
 namespace bytelift::cli {
 
 std::filesystem::path installedJar() {
-    std::error_code ignored;
-    return std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "bytelift.jar";
+    return platform::programPath().parent_path().parent_path() / "bytelift.jar";
 }
 
 void writeOutput(const std::string& file, const std::string& text) {
     std::ofstream fileStream;
     if (!file.empty()) {
-        fileStream.open(file, std::ios::binary);
+        fileStream.open(platform::pathOf(file), std::ios::binary);
     }
     std::ostream& stream = file.empty() ? std::cout : fileStream;
     if (!(stream << text << std::flush)) {

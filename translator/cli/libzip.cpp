@@ -48,7 +48,7 @@ public:
         Bytes tail(std::min<std::uint64_t>(size, kLongestTail));
         stream.seekg(-std::ssize(tail), std::ios::end).read(reinterpret_cast<char*>(tail.data()), std::ssize(tail));
         open([&](zip_error_t* error) {
-            return zip_source_file_create(file.c_str(), prefixLength(tail, size), -1, error);
+            return zip_source_file_create(classpath::textOf(file).c_str(), prefixLength(tail, size), -1, error);
         });
     }
 

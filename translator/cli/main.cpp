@@ -1,10 +1,10 @@
-#include <pthread.h>
-
 #include <exception>
 #include <iostream>
 #include <system_error>
 
 #include "commands.hpp"
+#include "platform/process.hpp"
+#include "platform/threads.hpp"
 #include "report.hpp"
 
 namespace bytelift::cli {
@@ -34,28 +34,13 @@ ExitCode run(const Options& options) {
 
 /// The main thread's stack is only as large as the user's limits allow, and std::thread cannot ask for more.
 ExitCode runOnLargeStack(const Options& options) {
-    struct Job {
-        const Options* options;
-        ExitCode result;
-    } job{&options, ExitCode::BadInput};
-    const auto start = [](void* argument) -> void* {
-        auto* started = static_cast<Job*>(argument);
-        started->result = run(*started->options);
-        return nullptr;
-    };
-
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 2 * kTranslatorStackBytes);
-    pthread_t thread{};
-    const int error = pthread_create(&thread, &attributes, start, &job);
-    pthread_attr_destroy(&attributes);
-    if (error != 0) {
-        const std::string reason = "cannot start a thread: " + std::generic_category().message(error);
-        return refuse({.kind = Diagnostic::Kind::Limit, .reason = reason}, options);
+    ExitCode result = ExitCode::BadInput;
+    try {
+        platform::runOnStackOf(2 * kTranslatorStackBytes, [&] { result = run(options); });
+    } catch (const std::system_error& error) {
+        return refuse({.kind = Diagnostic::Kind::Limit, .reason = error.what()}, options);
     }
-    pthread_join(thread, nullptr);
-    return job.result;
+    return result;
 }
 
 }  // namespace
@@ -63,7 +48,7 @@ ExitCode runOnLargeStack(const Options& options) {
 
 int main(int argc, char** argv) {
     namespace cli = bytelift::cli;
-    const auto parsed = cli::parseOptions({argv + 1, argv + argc});
+    const auto parsed = cli::parseOptions(bytelift::platform::commandArguments({argv, argv + argc}));
     const auto* options = std::get_if<cli::Options>(&parsed);
     return static_cast<int>(options != nullptr ? cli::runOnLargeStack(*options) : *std::get_if<cli::ExitCode>(&parsed));
 }

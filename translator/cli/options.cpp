@@ -3,12 +3,16 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
+#include "platform/system.hpp"
+
 namespace bytelift::cli {
 namespace {
 
 CLI::App* addCommand(CLI::App& app, const std::string& name, const std::string& purpose, Options& options) {
     CLI::App* command = app.add_subcommand(name, purpose);
-    command->add_option("--class-path", options.classPaths, "Or -cp. Folders, jars and DIR/*, separated by ':'")
+    command
+        ->add_option("--class-path", options.classPaths,
+                     std::string("Or -cp. Folders, jars and DIR/*, separated by '") + platform::kListSeparator + "'")
         ->type_name("PATH")
         ->allow_extra_args(false);
     command->add_option("--entry", options.entry, "The method to start from, such as run or 'step(I)V' (default: run)")
@@ -54,6 +58,7 @@ std::variant<Options, ExitCode> parseOptions(std::vector<std::string> arguments)
 
     CLI::App app("Translates Java class files to OpenCL C.", "bytelift");
     app.set_version_flag("--version", "bytelift " BYTELIFT_VERSION);
+    app.allow_windows_style_options(false);  // A path may start with a slash there too.
     app.require_subcommand(0, 1);
     app.footer("Exit status: 0 on success, 1 for input that cannot be read or translated, 2 for wrong usage.");
 

@@ -23,7 +23,7 @@ std::string openTarget(const Options& options, ClassPath& classes) {
         classes.appendList(list);
     }
     classes.appendInstalledJars(installedJar());
-    return isFile ? classpath::classNameIn(target) : classes.resolve(target);
+    return isFile ? classpath::classNameIn(classpath::pathOf(target)) : classes.resolve(target);
 }
 
 Target targetFor(const Options& options) {

@@ -2,6 +2,7 @@
 #include "check.hpp"
 #include "check/java_zips.hpp"
 #include "host/byte_arrays.hpp"
+#include "platform/paths.hpp"
 #include "support/jni_support.hpp"
 
 namespace jni = bytelift::jni;
@@ -54,8 +55,8 @@ extern "C" JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_cli_Check_che
                                                .unchecked = unchecked == JNI_TRUE,
                                                .requiresKernels = requiresKernels == JNI_TRUE,
                                                .release = release,
-                                               .javaHome = text.at(kJavaHome),
-                                               .ownJar = text.at(kOwnJar)};
+                                               .javaHome = bytelift::platform::pathOf(text.at(kJavaHome)),
+                                               .ownJar = bytelift::platform::pathOf(text.at(kOwnJar))};
         jni::CallerThread caller;
         jni::JavaZips zips(env, jars, caller);
         std::string output;

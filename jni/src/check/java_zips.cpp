@@ -3,6 +3,7 @@
 #include <array>
 
 #include "host/byte_arrays.hpp"
+#include "platform/paths.hpp"
 #include "support/jni_support.hpp"
 
 namespace bytelift::jni {
@@ -88,7 +89,8 @@ private:
 };
 
 std::unique_ptr<classpath::Zip> JavaZips::openFile(const std::filesystem::path& file) {
-    return std::make_unique<Opened>(*this, "openFile", std::as_bytes(std::span(file.native())));
+    const std::string name = platform::textOf(file);
+    return std::make_unique<Opened>(*this, "openFile", std::as_bytes(std::span(name)));
 }
 
 std::unique_ptr<classpath::Zip> JavaZips::openBytes(classpath::Bytes bytes) {

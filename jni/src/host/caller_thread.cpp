@@ -44,15 +44,21 @@ void CallerThread::serve() {
 }
 
 void CallerThread::handTo(Turn turn) {
-    turn_ = turn;
-    turn_.notify_all();
+    {
+        const std::lock_guard lock(mutex_);
+        turn_ = turn;
+    }
+    changed_.notify_all();
 }
 
-void CallerThread::waitWhile(Turn turn) const {
+void CallerThread::waitWhile(Turn turn) {
     // Most turns are shorter than the time it takes to wake a sleeping thread.
     const auto sleepAt = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
     while (turn_ == turn && std::chrono::steady_clock::now() < sleepAt) std::this_thread::yield();
-    turn_.wait(turn);
+    if (turn_ != turn) return;
+    // On Windows, libc++ waits for an atomic by sleeping for whole ticks of the clock.
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return turn_ != turn; });
 }
 
 }  // namespace bytelift::jni

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <atomic>
+#include <condition_variable>
 #include <cstdint>
 #include <exception>
 #include <functional>
+#include <mutex>
 
 namespace bytelift::jni {
 
@@ -22,8 +24,10 @@ private:
 
     void serve();
     void handTo(Turn turn);
-    void waitWhile(Turn turn) const;
+    void waitWhile(Turn turn);
 
+    std::mutex mutex_;
+    std::condition_variable changed_;
     std::atomic<Turn> turn_ = Turn::Worker;
     const std::function<void()>* task_ = nullptr;
     std::exception_ptr failure_;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "bytelift/runtime/hand_written.hpp"
+#include "platform/paths.hpp"
 #include "support/jni_support.hpp"
 #include "support/reclaimer.hpp"
 
@@ -63,7 +64,7 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_SourceKernel_create(JN
     return guarded(env, [&]() -> jlong {
         bytelift::KernelCode code = bytelift::handWrittenCode(bytesOf(env, name), bytesOf(env, source),
                                                               bytelift::jni::usesOf(bytelift::jni::toVector(env, uses)),
-                                                              bytesOf(env, cacheFolder));
+                                                              bytelift::platform::pathOf(bytesOf(env, cacheFolder)));
         return bytelift::jni::adopt(std::make_unique<bytelift::Kernel>(std::move(code)));
     });
 }

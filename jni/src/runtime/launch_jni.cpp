@@ -4,6 +4,7 @@
 #include "bytelift/runtime/large_stack.hpp"
 #include "bytelift/runtime/launch.hpp"
 #include "bytelift/translator/translator.hpp"
+#include "platform/paths.hpp"
 #include "runtime/java_arrays.hpp"
 #include "runtime/jvm_state.hpp"
 #include "support/jni_support.hpp"
@@ -139,7 +140,9 @@ KernelCode codeOf(JNIEnv* env, const Translation& original, jstring name, jbyteA
     env->GetByteArrayRegion(cacheFolder, 0, static_cast<jsize>(folder.size()), reinterpret_cast<jbyte*>(folder.data()));
     check(env);
     const auto translation = std::make_shared<const Translation>(original);
-    return {.name = toString(env, name), .interface = {translation, &translation->interface()}, .cacheFolder = folder};
+    return {.name = toString(env, name),
+            .interface = {translation, &translation->interface()},
+            .cacheFolder = platform::pathOf(folder)};
 }
 
 }  // namespace

@@ -1,10 +1,10 @@
 #include "device/buffer_store.hpp"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
 #include <memory>
+
+#include "platform/pages.hpp"
 
 namespace bytelift {
 namespace {
@@ -21,15 +21,13 @@ bool isShortage(const cl::Error& error) {
 }
 
 /// A CPU device's buffer is ordinary memory, and faulting it in by small pages takes longer than filling it does.
-void askForHugePages([[maybe_unused]] const cl::CommandQueue& queue, [[maybe_unused]] const cl::Buffer& buffer,
-                     [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
+void askForHugePages(const cl::CommandQueue& queue, const cl::Buffer& buffer, std::size_t bytes) {
+    if constexpr (!platform::kHasHugePages) return;
     void* const mapped = queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, 0, bytes);
     void* first = mapped;
     if (std::align(kHugePageBytes, kHugePageBytes, first, bytes) != nullptr)
-        madvise(first, bytes / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+        platform::adviseHugePages({static_cast<std::byte*>(first), bytes / kHugePageBytes * kHugePageBytes});
     queue.enqueueUnmapMemObject(buffer, mapped);
-#endif
 }
 
 }  // namespace

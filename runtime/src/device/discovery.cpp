@@ -1,8 +1,5 @@
 // Finds the devices and reads their limits.
-#include <pthread.h>
-
 #include <algorithm>
-#include <cstdlib>
 #include <deque>
 #include <limits>
 
@@ -11,6 +8,8 @@
 #include "device/device.hpp"
 #include "device/driver_cache.hpp"
 #include "device/signal_guard.hpp"
+#include "platform/process.hpp"
+#include "platform/threads.hpp"
 
 namespace bytelift {
 namespace {
@@ -39,12 +38,7 @@ DeviceType typeOf(const cl::Device& device) {
 std::int64_t cpuPrivateBytes(const std::string& name) {
     // PoCL's single-threaded driver uses the caller's stack.
     if (name.starts_with("basic") || name.starts_with("cpu-minimal")) return kCallerStackShare;
-    pthread_attr_t defaults;
-    pthread_attr_init(&defaults);
-    std::size_t stackBytes = 0;
-    pthread_attr_getstacksize(&defaults, &stackBytes);
-    pthread_attr_destroy(&defaults);
-    return static_cast<std::int64_t>(stackBytes / 2);
+    return static_cast<std::int64_t>(platform::defaultStackBytes() / 2);
 }
 
 DeviceInfo describeDevice(const cl::Platform& platform, int platformIndex, const cl::Device& device) {
@@ -117,19 +111,16 @@ void unlessBroken(const Query& query) {
 /// NVIDIA's loader cuts this list up in place, after which child processes would see only the first driver.
 class SavedDriverList {
 public:
-    SavedDriverList() {
-        if (const char* list = std::getenv(kName)) list_ = list;
-    }
+    SavedDriverList() = default;
     ~SavedDriverList() {
-        const char* now = std::getenv(kName);
-        if (now != nullptr && now != list_) setenv(kName, list_.c_str(), 1);
+        if (platform::variable(kName) != list_) platform::setVariable(kName, list_);
     }
     SavedDriverList(const SavedDriverList&) = delete;
     SavedDriverList& operator=(const SavedDriverList&) = delete;
 
 private:
     static constexpr const char* kName = "OCL_ICD_FILENAMES";
-    std::string list_;
+    std::optional<std::string> list_ = platform::variable(kName);
 };
 
 void discover(std::deque<Device>& found) {

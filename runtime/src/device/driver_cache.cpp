@@ -1,15 +1,17 @@
 #include "device/driver_cache.hpp"
 
-#include <sys/statvfs.h>
-#include <unistd.h>
-
+#include <array>
 #include <cstdlib>
 #include <filesystem>
+#include <system_error>
 
 #include "bytelift/runtime/errors.hpp"
 #include "bytelift/runtime/log.hpp"
+#include "platform/files.hpp"
+#include "platform/paths.hpp"
+#include "platform/process.hpp"
+#include "platform/system.hpp"
 
-// NOLINTBEGIN(concurrency-mt-unsafe): a JVM never changes its environment, and discovery runs once.
 namespace bytelift {
 namespace {
 
@@ -28,18 +30,19 @@ fs::path& folderInUse() {
 }
 
 fs::path usualFolder() {
-    if (const char* chosen = std::getenv(kSetting)) return chosen;
-    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache != nullptr && *cache != '\0')
-        return fs::path(cache) / "pocl/kcache";
-    const char* home = std::getenv("HOME");
-    return home == nullptr ? "/tmp/pocl/kcache" : std::string(home) + "/.cache/pocl/kcache";
+    using platform::pathOf;
+    using platform::variable;
+    if (const auto chosen = variable(kSetting)) return pathOf(*chosen);
+    if constexpr (platform::kSystem == platform::System::Windows)
+        return pathOf(variable("LOCALAPPDATA").value_or(variable("TEMP").value_or(""))) / "pocl";
+    if (const auto cache = variable("XDG_CACHE_HOME"); cache && !cache->empty()) return pathOf(*cache) / "pocl/kcache";
+    const auto home = variable("HOME");
+    return pathOf(home ? *home + "/.cache/pocl/kcache" : "/tmp/pocl/kcache");
 }
 
 /// True also where the system does not tell.
 bool hasRoom(const fs::path& folder, std::uintmax_t room) {
-    struct statvfs disk {};
-    if (statvfs(folder.c_str(), &disk) != 0 || disk.f_blocks == 0) return true;
-    return static_cast<std::uintmax_t>(geteuid() == 0 ? disk.f_bfree : disk.f_bavail) * disk.f_frsize >= room;
+    return platform::freeBytes(folder).value_or(room) >= room;
 }
 
 /// Whether files can be made in `folder`, which need not exist yet, and then be loaded as code.
@@ -47,35 +50,27 @@ bool isUsable(const fs::path& folder) {
     std::error_code ignored;
     fs::path existing = fs::absolute(folder, ignored);
     while (existing.has_relative_path() && !fs::exists(existing, ignored)) existing = existing.parent_path();
-    struct statvfs disk {};
-    if (folder.native().size() > kLongestPath || !fs::is_directory(existing, ignored) ||
-        access(existing.c_str(), W_OK | X_OK) != 0 || statvfs(existing.c_str(), &disk) != 0) {
-        return false;
-    }
-#ifdef ST_NOEXEC
-    if ((disk.f_flag & ST_NOEXEC) != 0) return false;
-#endif
-    return hasRoom(existing, kRoomToStart);
+    return folder.native().size() <= kLongestPath && platform::isWritableFolder(existing) &&
+           !platform::forbidsCode(existing) && hasRoom(existing, kRoomToStart);
 }
 
 /// A quota shows only when something is written.
 bool takesFiles(const fs::path& folder) {
-    std::error_code ignored;
-    if (!fs::is_directory(folder, ignored)) return true;
-    std::string probe = folder / "bytelift-XXXXXX";
-    const int file = mkstemp(probe.data());
-    if (file < 0) return false;
-    unlink(probe.c_str());
-    const std::string block(4096, '-');
-    const bool isWritten = write(file, block.data(), block.size()) == std::ssize(block);
-    return close(file) == 0 && isWritten;
+    try {
+        if (!fs::is_directory(folder)) return true;
+        platform::File probe = platform::File::createTemporary(platform::uniquePath(folder / "bytelift-"));
+        probe.write(0, std::array<std::byte, 4096>{});
+        probe.close();
+        return true;
+    } catch (const std::system_error&) {
+        return false;
+    }
 }
 
 std::optional<fs::path> makeTemporaryFolder() {
-    const char* chosen = std::getenv("TMPDIR");
-    for (const char* parent : {chosen == nullptr ? "/tmp" : chosen, "/tmp", "/var/tmp", "/dev/shm"}) {
-        std::string folder = fs::path(parent) / "bytelift-pocl-XXXXXX";
-        if (isUsable(parent) && mkdtemp(folder.data()) != nullptr) return folder;
+    for (const fs::path& parent : platform::temporaryFolders()) {
+        fs::path folder = platform::uniquePath(parent / "bytelift-pocl-");
+        if (isUsable(parent) && platform::createPrivateFolder(folder)) return folder;
     }
     return std::nullopt;
 }
@@ -92,27 +87,22 @@ UsableDriverCache::UsableDriverCache() {
     if (isUsable(folderInUse()) && takesFiles(folderInUse())) return;
     const std::optional<fs::path> temporary = makeTemporaryFolder();
     if (!temporary) return;
-    logInfo("PoCL cannot build in " + folderInUse().string() + ", and gets " + temporary->string());
+    logInfo("PoCL cannot build in " + platform::textOf(folderInUse()) + ", and gets " + platform::textOf(*temporary));
     folderInUse() = *temporary;
     static_cast<void>(std::atexit(removeFolderInUse));
-    if (const char* setting = std::getenv(kSetting)) setting_ = setting;
-    isRedirected_ = setenv(kSetting, temporary->c_str(), 1) == 0;
+    setting_ = platform::variable(kSetting);
+    platform::setVariable(kSetting, platform::textOf(*temporary));
+    isRedirected_ = true;
 }
 
 UsableDriverCache::~UsableDriverCache() {
-    if (!isRedirected_) return;
-    if (setting_) {
-        setenv(kSetting, setting_->c_str(), 1);
-    } else {
-        unsetenv(kSetting);
-    }
+    if (isRedirected_) platform::setVariable(kSetting, setting_);
 }
 
 void requireRoomToBuild(const std::string& platformName) {
     if (platformName != "Portable Computing Language" || hasRoom(folderInUse(), kRoomToBuild)) return;
-    throw Refusal("PoCL builds in " + folderInUse().string() +
+    throw Refusal("PoCL builds in " + platform::textOf(folderInUse()) +
                   ", which is full; make room there, or set POCL_CACHE_DIR");
 }
 
 }  // namespace bytelift
-// NOLINTEND(concurrency-mt-unsafe)

@@ -7,13 +7,14 @@
 #include <span>
 
 #include "device/opencl.hpp"
+#include "platform/pages.hpp"
 
 namespace bytelift {
 
 /// Locks whole pages. No command ever uses the result, so it takes no device memory and never writes to `pages`.
 cl::Buffer lockPages(const cl::Context& context, std::span<std::byte> pages);
 
-std::size_t pageSize();
+using platform::pageSize;
 
 /// Zeroed pages, locked for their whole life.
 class LockedMemory {

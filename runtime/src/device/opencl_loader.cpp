@@ -1,36 +1,51 @@
 #include "bytelift/runtime/opencl_loader.hpp"
 
-#include <dlfcn.h>
-
 #include "device/opencl.hpp"
+#include "platform/libraries.hpp"
+#include "platform/system.hpp"
 
 namespace bytelift {
 namespace {
 
+/// Where a system keeps its loader, and what to do when that is absent or old.
+struct LoaderHabits {
+    const char* name;
+    const char* ifMissing;
+    const char* ifOld;
+};
+
+constexpr LoaderHabits loaderHabits() {
+    switch (platform::kSystem) {
+    case platform::System::Windows:
+        return {"OpenCL.dll", "install the driver of your GPU from its maker, which includes it",
+                "update the driver of your GPU"};
+    case platform::System::MacOs:
+        return {"/System/Library/Frameworks/OpenCL.framework/OpenCL", "it is part of macOS", "update macOS"};
+    case platform::System::Linux: break;
+    }
+    return {"libOpenCL.so.1", "install ocl-icd-libopencl1 (on Fedora and RHEL, ocl-icd) and a driver",
+            "put ocl-icd's first on LD_LIBRARY_PATH"};
+}
+
 class OpenClLoader {
 public:
-    OpenClLoader() : library_(dlopen("libOpenCL.so.1", RTLD_LAZY | RTLD_LOCAL)) {
-        const std::string cause = library_ == nullptr ? dlerror() : "it has no clGetPlatformIDs";
+    OpenClLoader() {
         if (find("clGetPlatformIDs") == nullptr) {
-            problem_ =
-                "the OpenCL loader is missing or damaged; install ocl-icd-libopencl1 and a driver (" + cause + ")";
+            const std::string cause = library_.problem().empty() ? "it has no clGetPlatformIDs" : library_.problem();
+            problem_ = "the OpenCL loader is missing or damaged; " + (loaderHabits().ifMissing + (" (" + cause + ")"));
         } else if (find("clGetKernelArgInfo") == nullptr) {
-            problem_ =
-                "the OpenCL loader that was found is too old; put ocl-icd's first on LD_LIBRARY_PATH (it lacks "
-                "OpenCL 1.2)";
+            problem_ = std::string("the OpenCL loader that was found is too old; ") + loaderHabits().ifOld +
+                       " (it lacks OpenCL 1.2)";
         }
     }
 
-    /// A preloaded library comes first, as it would for the linker. That is how Oclgrind steps in.
-    [[nodiscard]] void* find(const char* name) const {
-        void* preloaded = dlsym(RTLD_DEFAULT, name);
-        return preloaded != nullptr || library_ == nullptr ? preloaded : dlsym(library_, name);
-    }
+    /// Oclgrind steps in as a preloaded library.
+    [[nodiscard]] void* find(const char* name) const { return library_.find(name); }
 
     [[nodiscard]] const std::string& problem() const { return problem_; }
 
 private:
-    void* library_;
+    platform::Library library_{loaderHabits().name};
     std::string problem_;
 };
 

@@ -2,14 +2,10 @@
 //
 // A JVM turns SIGSEGV and SIGFPE into exceptions. PoCL and LLVM install their own handlers when they start and again
 // at builds, after which 7 / 0 gives 7 and a null check can abort a build. Putting the handlers back afterwards leaves
-// a window, so on ELF systems those libraries' calls to sigaction are redirected to a stub that installs nothing.
+// a window, so on Linux those libraries' calls to sigaction are redirected to a stub that installs nothing.
 #pragma once
 
-#include <csignal>
-#include <set>
-#include <string>
-#include <utility>
-#include <vector>
+#include "platform/signals.hpp"
 
 namespace bytelift {
 
@@ -19,18 +15,10 @@ void preloadSignalThieves();
 /// Disarms the known libraries that are loaded by now.
 void disarmSignalThieves();
 
-/// For other drivers: puts back the handlers that a driver replaced during its life. A driver's libraries are those
-/// that were loaded during the life of one of these, so what the program itself installs meanwhile stays.
-class SavedSignalHandlers {
+/// For other drivers: puts back the handlers that a driver replaced during its life.
+class SavedSignalHandlers : platform::SavedHandlers {
 public:
-    SavedSignalHandlers();
-    ~SavedSignalHandlers();
-    SavedSignalHandlers(const SavedSignalHandlers&) = delete;
-    SavedSignalHandlers& operator=(const SavedSignalHandlers&) = delete;
-
-private:
-    std::set<std::string> libraries_;
-    std::vector<std::pair<int, struct sigaction>> saved_;
+    SavedSignalHandlers() : SavedHandlers("clGetExtensionFunctionAddress") {}
 };
 
 }  // namespace bytelift

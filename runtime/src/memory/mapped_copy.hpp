@@ -1,5 +1,4 @@
-// Copies to and from mapped files. Touching a page past the end of a shortened file raises SIGBUS, which a JVM survives
-// only in its own code. The operating system reports the same fault as an error when it does the copying.
+// Copies to and from mapped files, which may have been shortened since.
 #pragma once
 
 #include "memory/parallel_copy.hpp"

@@ -1,7 +1,5 @@
 #include "memory/parallel_copy.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -11,6 +9,8 @@
 #include <system_error>
 #include <thread>
 #include <vector>
+
+#include "platform/threads.hpp"
 
 namespace bytelift {
 namespace {
@@ -53,18 +53,10 @@ private:
     std::atomic<std::size_t> next_{0};
 };
 
-int usableCores() {
-#ifdef __linux__
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-#endif
-    return static_cast<int>(std::thread::hardware_concurrency());
-}
-
 class Helpers {
 public:
     Helpers() {
-        const int cores = usableCores();
+        const int cores = platform::usableCores();
         try {
             for (int i = 1; i < std::min(cores <= 4 ? cores : std::max(cores / 2, 4), kMostThreads); ++i) {
                 std::thread([this] { serve(); }).detach();

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "bytelift/runtime/arrays.hpp"
+#include "platform/files.hpp"
 
 namespace bytelift {
 
@@ -36,7 +38,7 @@ public:
 
 private:
     std::vector<std::byte> memory_;
-    int file_ = -1;  ///< It has no name, so it goes with the process.
+    std::optional<platform::File> file_;
 };
 
 }  // namespace bytelift

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <cstdlib>
 #include <deque>
 #include <mutex>
 #include <thread>
@@ -11,6 +10,7 @@
 #include "bytelift/runtime/large_stack.hpp"
 #include "bytelift/runtime/launch.hpp"
 #include "bytelift/runtime/log.hpp"
+#include "platform/process.hpp"
 
 namespace bytelift {
 namespace {
@@ -29,7 +29,7 @@ struct Background {
 
 Background& background() {
     static Background* const instance = [] {
-        static_cast<void>(std::atexit(prepareForExit));
+        platform::atExitWhileThreadsRun(prepareForExit);
         return new Background();  // Never destroyed, like the devices.
     }();
     return *instance;

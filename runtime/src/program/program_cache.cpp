@@ -1,17 +1,15 @@
 #include "program/program_cache.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <chrono>
-#include <cstdio>
-#include <memory>
 #include <string>
+#include <system_error>
 
 #include "bytelift/runtime/log.hpp"
+#include "platform/files.hpp"
+#include "platform/paths.hpp"
 
 namespace bytelift {
 namespace {
@@ -23,39 +21,37 @@ constexpr std::string_view kFormat = "bytelift program 1\n";
 constexpr std::string_view kExtension = ".bytelift-program";
 constexpr std::size_t kNumberLength = 16;
 
-struct CloseFile {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
 std::string keyPart(std::string_view key) {
     return fmt::format("{:016x}{}", key.size(), key);
 }
 
 /// A binary is code, so only a file that nobody else can have written is trusted.
 std::optional<std::string> readOwnFile(const fs::path& path, std::uintmax_t mostBytes) {
-    const int descriptor = open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) return std::nullopt;
-    const File file(fdopen(descriptor, "rb"));
-    struct stat status {};
-    if (!file || fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode) || status.st_uid != geteuid() ||
-        (status.st_mode & (S_IWGRP | S_IWOTH)) != 0 || static_cast<std::uintmax_t>(status.st_size) > mostBytes) {
+    try {
+        const std::optional<platform::File> file = platform::File::openOwn(path);
+        const std::uintmax_t size = file ? file->size() : 0;
+        if (!file || size > mostBytes) return std::nullopt;
+        std::string bytes(static_cast<std::size_t>(size), '\0');
+        file->read(0, std::as_writable_bytes(std::span(bytes)));
+        return bytes;
+    } catch (const std::system_error&) {
         return std::nullopt;
     }
-    std::string bytes(static_cast<std::size_t>(status.st_size), '\0');
-    if (std::fread(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return std::nullopt;
-    return bytes;
 }
 
 bool writeByRename(const fs::path& path, std::string_view bytes) {
-    std::string draft = path.string() + ".XXXXXX";
-    const int descriptor = mkstemp(draft.data());  // Readable by its owner alone.
-    if (descriptor < 0) return false;
-    const File file(fdopen(descriptor, "wb"));
-    const bool written = file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                         std::fflush(file.get()) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
-    if (!written) unlink(draft.c_str());
-    return written;
+    const fs::path draft = platform::uniquePath(fs::path(path) += ".");
+    try {
+        platform::File file = platform::File::createPrivate(draft);
+        file.write(0, std::as_bytes(std::span(bytes)));
+        file.close();
+        fs::rename(draft, path);
+        return true;
+    } catch (const std::system_error&) {
+        std::error_code ignored;
+        fs::remove(draft, ignored);
+        return false;
+    }
 }
 
 bool consume(std::string_view& text, std::string_view prefix) {
@@ -84,7 +80,7 @@ std::optional<std::vector<unsigned char>> ProgramCache::load(std::string_view ke
     std::string_view rest = *entry;
     if (!consume(rest, kFormat) || rest.size() < kNumberLength ||
         !consume(rest, checksum(rest.substr(kNumberLength))) || !consume(rest, keyPart(key)) || rest.empty()) {
-        logInfo("ignoring the damaged cache entry " + path.string());
+        logInfo("ignoring the damaged cache entry " + platform::textOf(path));
         return std::nullopt;
     }
     std::error_code ignored;
@@ -94,9 +90,10 @@ std::optional<std::vector<unsigned char>> ProgramCache::load(std::string_view ke
 
 bool ProgramCache::isWritable() const {
     std::error_code ignored;
-    if (fs::create_directories(folder_, ignored)) fs::permissions(folder_, fs::perms::owner_all, ignored);
-    if (fs::is_directory(folder_, ignored) && access(folder_.c_str(), W_OK | X_OK) == 0) return true;
-    logInfo("cannot write to the program cache " + folder_.string());
+    fs::create_directories((folder_ / "").parent_path().parent_path(), ignored);
+    platform::createPrivateFolder(folder_);
+    if (platform::isWritableFolder(folder_)) return true;
+    logInfo("cannot write to the program cache " + platform::textOf(folder_));
     return false;
 }
 
@@ -117,7 +114,7 @@ void ProgramCache::trim() const {
     std::uintmax_t total = 0;
     std::error_code error;
     for (fs::directory_iterator file(folder_, error), end; !error && file != end; file.increment(error)) {
-        if (file->path().filename().string().find(kExtension) != kNumberLength) continue;
+        if (platform::textOf(file->path().filename()).find(kExtension) != kNumberLength) continue;
         std::error_code gone;
         const std::uintmax_t bytes = file->file_size(gone);
         if (gone) continue;

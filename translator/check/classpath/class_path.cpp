@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bytelift/translator/translator.hpp"
+#include "platform/system.hpp"
 
 namespace bytelift::classpath {
 namespace {
@@ -23,7 +24,7 @@ std::string memberName(const std::string& className) {
 
 /// Names come from class files, and a damaged one must not lead outside the class path.
 bool isPlainName(const std::string& className) {
-    return !className.empty() && !className.starts_with('/') && className.find('.') == std::string::npos;
+    return !className.empty() && !pathOf(className).has_root_path() && className.find('.') == std::string::npos;
 }
 
 std::vector<fs::path> jarsIn(const fs::path& folder) {
@@ -35,7 +36,7 @@ std::vector<fs::path> jarsIn(const fs::path& folder) {
         }
     }
     if (error) {
-        throw InputError("cannot list " + folder.string() + ": " + error.message());
+        throw InputError("cannot list " + textOf(folder) + ": " + error.message());
     }
     std::ranges::sort(jars);
     return jars;
@@ -77,27 +78,28 @@ void ClassPath::add(std::unique_ptr<Container> container, Role role) {
 }
 
 void ClassPath::appendList(const std::string& list, Role role) {
-    std::istringstream entries(list + ":");
-    for (std::string entry; std::getline(entries, entry, ':');) append(entry.empty() ? "." : entry, role);
+    std::istringstream entries(list + platform::kListSeparator);
+    for (std::string entry; std::getline(entries, entry, platform::kListSeparator);)
+        append(entry.empty() ? "." : entry, role);
 }
 
 void ClassPath::append(const std::string& entry, Role role) {
-    if (entry == "*" || entry.ends_with("/*")) {
-        for (const fs::path& jar : jarsIn(entry.substr(0, entry.size() - 1) + "."))
-            appendJar(jar.lexically_normal(), role);
+    const fs::path place = pathOf(entry);
+    if (place.filename() == "*") {
+        for (const fs::path& jar : jarsIn(place.parent_path() / ".")) appendJar(jar.lexically_normal(), role);
         return;
     }
     std::error_code error;
-    const fs::file_status status = fs::status(entry, error);
+    const fs::file_status status = fs::status(place, error);
     if (error) {
         throw InputError("cannot read " + entry + ": " + error.message());
     }
     if (fs::is_directory(status)) {
-        appendFolder(entry, role);
+        appendFolder(place, role);
     } else if (isClassFileName(entry)) {
-        appendClassFile(entry, role);
+        appendClassFile(place, role);
     } else {
-        appendJar(entry, role);
+        appendJar(place, role);
     }
 }
 
@@ -146,7 +148,7 @@ void ClassPath::appendJar(const fs::path& file, Role role) {
 
 /// The JVM passes over what it cannot open, and takes only a name that ends with a slash for a folder.
 void ClassPath::appendNamed(const fs::path& named, const fs::path& namer, Role role) {
-    const std::string prefix = "the Class-Path of " + namer.string() + " names " + printable(named) + ", but ";
+    const std::string prefix = "the Class-Path of " + textOf(namer) + " names " + printable(textOf(named)) + ", but ";
     std::error_code ignored;
     try {
         if (!named.has_filename() && fs::is_directory(named, ignored)) {
@@ -175,11 +177,11 @@ void ClassPath::appendClassFile(const fs::path& file, Role role) {
     add(singleFile(file, member), role);
 
     const std::string package = member.substr(0, member.rfind('/') + 1);
-    const std::string folder = fs::absolute(file).lexically_normal().parent_path() / "";
+    const std::string folder = platform::genericTextOf(fs::absolute(file).lexically_normal().parent_path() / "");
     if (folder.ends_with("/" + package)) {
-        add(folderAt(folder.substr(0, folder.size() - package.size())), Role::Surroundings);
+        add(folderAt(pathOf(folder.substr(0, folder.size() - package.size())).make_preferred()), Role::Surroundings);
     } else {
-        add(folderAt(folder, package), Role::Surroundings);
+        add(folderAt(pathOf(folder).make_preferred(), package), Role::Surroundings);
     }
 }
 
@@ -237,7 +239,7 @@ std::string ClassPath::resolve(const std::string& userName) {
 }
 
 std::string classNameIn(const fs::path& file) {
-    return nameOf(readClassFile(file), file);
+    return nameOf(readClassFile(file), textOf(file));
 }
 
 std::string displayName(const std::string& internalName) {

@@ -25,7 +25,7 @@ public:
     /// `release` picks among the classes of multi-release jars.
     ClassPath(ZipOpener& zips, int release) : zips_(zips), release_(release) {}
 
-    /// Appends folders, jars and "folder/*", separated by colons.
+    /// Appends folders, jars and "folder/*", separated as on the system's PATH.
     void appendList(const std::string& list, Role role = Role::Library);
 
     /// Appends a folder, a jar, "folder/*", or a class file with the tree around it. A jar brings along the classes and

@@ -26,32 +26,34 @@ public:
 
     std::optional<Bytes> read(const std::string& member) override {
         std::error_code ignored;
-        if (!member.starts_with(package_) || !fs::is_regular_file(locate(member), ignored)) {
+        if (!member.starts_with(package_) || !fs::is_regular_file(fileOf(member), ignored)) {
             return std::nullopt;
         }
-        return readClassFile(locate(member));
+        return readClassFile(fileOf(member));
     }
 
     std::vector<std::string> members() override {
         std::vector<std::string> found;
         try {
             for (const fs::directory_entry& entry : fs::recursive_directory_iterator(root_)) {
-                if (isClassFileName(entry.path()) && entry.is_regular_file()) {
-                    found.push_back(package_ + entry.path().lexically_relative(root_).string());
+                if (isClassFileName(textOf(entry.path())) && entry.is_regular_file()) {
+                    found.push_back(package_ + platform::genericTextOf(entry.path().lexically_relative(root_)));
                 }
             }
         } catch (const fs::filesystem_error& error) {
-            throw InputError("cannot list " + root_.string() + ": " + error.code().message());
+            throw InputError("cannot list " + textOf(root_) + ": " + error.code().message());
         }
         std::ranges::sort(found);
         return found;
     }
 
-    [[nodiscard]] std::string locate(const std::string& member) const override {
-        return root_ / member.substr(package_.size());
-    }
+    [[nodiscard]] std::string locate(const std::string& member) const override { return textOf(fileOf(member)); }
 
 private:
+    [[nodiscard]] fs::path fileOf(const std::string& member) const {
+        return root_ / pathOf(member.substr(package_.size())).make_preferred();
+    }
+
     fs::path root_;
     std::string package_;
 };
@@ -106,7 +108,7 @@ public:
         return member == member_ ? std::optional(readClassFile(file_)) : std::nullopt;
     }
     std::vector<std::string> members() override { return {member_}; }
-    [[nodiscard]] std::string locate(const std::string& /*member*/) const override { return file_; }
+    [[nodiscard]] std::string locate(const std::string& /*member*/) const override { return textOf(file_); }
 
 private:
     fs::path file_;
@@ -124,7 +126,7 @@ std::unique_ptr<Zip> openAsJar(const std::string& location, Open open) {
 
 }  // namespace
 
-Archive::Archive(ZipOpener& opener, const fs::path& file) : location_(file) {
+Archive::Archive(ZipOpener& opener, const fs::path& file) : location_(textOf(file)) {
     std::error_code unknown;
     if (const std::uintmax_t size = fs::file_size(file, unknown); !unknown && size > kMaxJarBytes) {
         throw InputError("cannot read " + location_ + ": a jar may have at most 2 GiB");

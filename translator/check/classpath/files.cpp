@@ -7,7 +7,7 @@
 namespace bytelift::classpath {
 
 Bytes readClassFile(const std::filesystem::path& file) {
-    const std::string prefix = "cannot read " + file.string() + ": ";
+    const std::string prefix = "cannot read " + textOf(file) + ": ";
     std::error_code error;
     const std::uintmax_t size = std::filesystem::file_size(file, error);
     if (error) {

@@ -8,7 +8,12 @@
 #include <string>
 #include <vector>
 
+#include "platform/paths.hpp"
+
 namespace bytelift::classpath {
+
+using platform::pathOf;
+using platform::textOf;
 
 using Bytes = std::vector<std::uint8_t>;
 

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <cstring>
 #include <sstream>
+
+#include "platform/process.hpp"
+#include "platform/system.hpp"
 
 namespace bytelift::classpath {
 namespace {
@@ -44,19 +46,16 @@ std::string stringAt(const Bytes& strings, std::uint64_t at) {
     return {start, std::find(start, strings.end(), 0)};
 }
 
-std::string variable(const char* name) {
-    const char* value = std::getenv(name);
-    return value == nullptr ? "" : value;
-}
-
 }  // namespace
 
 std::filesystem::path findJavaHome() {
-    if (const std::string home = variable("JAVA_HOME"); releaseAt(home) != kNoRuntime) return home;
-    std::istringstream folders(variable("PATH"));
-    for (std::string folder; std::getline(folders, folder, ':');) {
+    constexpr const char* kJava = platform::kSystem == platform::System::Windows ? "java.exe" : "java";
+    if (auto home = pathOf(platform::variable("JAVA_HOME").value_or("")); releaseAt(home) != kNoRuntime) return home;
+    std::istringstream folders(platform::variable("PATH").value_or(""));
+    for (std::string folder; std::getline(folders, folder, platform::kListSeparator);) {
         std::error_code absent;
-        std::filesystem::path home = std::filesystem::canonical(folder + "/java", absent).parent_path().parent_path();
+        std::filesystem::path home =
+            std::filesystem::canonical(pathOf(folder + "/" + kJava), absent).parent_path().parent_path();
         if (releaseAt(home) != kNoRuntime) return home;
     }
     return {};

@@ -4,6 +4,8 @@
 #include <charconv>
 #include <sstream>
 
+#include "platform/system.hpp"
+
 namespace bytelift::classpath {
 namespace {
 
@@ -59,10 +61,13 @@ std::vector<std::filesystem::path> Manifest::classPath(const std::filesystem::pa
         if (lowerCase(url).starts_with("file:")) {
             url.erase(0, url.find(':') + 1);
             if (url.starts_with("//")) url.erase(0, url.find('/', 2));
+            // As in file:/C:/folder.
+            if (platform::kSystem == platform::System::Windows && url.starts_with('/') && url.find(':') == 2)
+                url.erase(0, 1);
         } else if (url.find(':') < url.find('/')) {
             continue;  // The JVM ignores other schemes too.
         }
-        const std::filesystem::path path = (folder / withoutUrlEscapes(url)).lexically_normal();
+        const std::filesystem::path path = (folder / pathOf(withoutUrlEscapes(url))).lexically_normal();
         paths.push_back(path.filename() == "." || path.filename() == ".." ? path / "" : path);
     }
     return paths;

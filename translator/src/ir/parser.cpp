@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <map>
 #include <tuple>
@@ -62,12 +65,24 @@ std::optional<Number> wholly(std::string_view text, Base... base) {
     return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
+/// libc++ has no from_chars for these.
+template <typename Real>
+std::optional<Real> whollyReal(const std::string& text) {
+    if (text.empty() || text.starts_with('+') || text.find_first_of("xX ") != std::string::npos) return std::nullopt;
+    char* end = nullptr;
+    errno = 0;
+    const auto value = static_cast<Real>(std::is_same_v<Real, float> ? std::strtof(text.c_str(), &end)
+                                                                     : std::strtod(text.c_str(), &end));
+    const bool isOutOfRange = errno == ERANGE && (value == 0 || std::isinf(value));
+    return !isOutOfRange && end == text.c_str() + text.size() ? std::optional(value) : std::nullopt;
+}
+
 template <typename Real, typename Bits>
 std::int64_t bitsIn(const Scanner& scan, std::string_view text, std::int64_t nan) {
     if (text == "nan") return nan;
     if (const auto bits = text.starts_with("0x") ? wholly<Bits>(text.substr(2), 16) : std::nullopt)
         return static_cast<std::make_signed_t<Bits>>(*bits);
-    const std::optional<Real> value = wholly<Real>(text);
+    const std::optional<Real> value = whollyReal<Real>(std::string(text));
     if (!value) scan.fail(fmt::format("'{}' is not a {}", text, sizeof(Real) == sizeof(float) ? "float" : "double"));
     return bitsOf(*value);
 }
