@@ -2,9 +2,7 @@ package dev.bytelift.internal;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.util.Locale;
 
 /** Unpacks the native library from the jar and loads it, once. */
@@ -63,7 +61,7 @@ public final class NativeLibrary {
             if (packed == null) {
                 return "bytelift.jar holds no native library for " + platform();
             }
-            loadCopy(packed, file);
+            LibraryCopy.load(packed, file);
             startLog(Log.class, Log.threshold().ordinal());
             return null;
         } catch (IOException | InvalidPathException e) {
@@ -77,19 +75,6 @@ public final class NativeLibrary {
         }
     }
 
-    /** Each copy gets a private folder, so that other users, JVMs and class loaders cannot interfere. */
-    private static void loadCopy(InputStream packed, String file) throws IOException {
-        Path folder = Files.createTempDirectory("bytelift");
-        Path copy = folder.resolve(file);
-        try {
-            Files.copy(packed, copy);
-            System.load(copy.toAbsolutePath().toString());
-        } finally {
-            Files.deleteIfExists(copy);
-            Files.deleteIfExists(folder);
-        }
-    }
-
     private static String explain(String linkError) {
         if (linkError.contains("failed to map segment")) {
             return "the temporary folder " + System.getProperty("java.io.tmpdir")
@@ -99,12 +84,17 @@ public final class NativeLibrary {
             return "bytelift.jar was built for a newer C library than this system has; build it here (" + linkError
                     + ")";
         }
+        if (OperatingSystem.CURRENT != OperatingSystem.LINUX) {
+            return "the native library did not load (" + linkError + "); if a policy forbids code in "
+                    + System.getProperty("java.io.tmpdir") + ", start Java with -Djava.io.tmpdir=FOLDER";
+        }
         return "the native library did not load: " + linkError;
     }
 
     /** Such as {@code linux-x86_64}. */
     public static String platform() {
-        String system = System.getProperty("os.name").toLowerCase(Locale.ROOT).split(" ")[0];
+        String system = OperatingSystem.CURRENT == OperatingSystem.MACOS ? "macos"
+                : System.getProperty("os.name").toLowerCase(Locale.ROOT).split(" ")[0];
         String processor = System.getProperty("os.arch");
         return system + "-" + (processor.equals("amd64") ? "x86_64" : processor);
     }

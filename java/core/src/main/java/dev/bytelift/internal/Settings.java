@@ -81,9 +81,7 @@ public final class Settings {
         if (folder != null) {
             return folder.equalsIgnoreCase("off") ? null : pathOf(CACHE, folder);
         }
-        String userCache = System.getenv("XDG_CACHE_HOME");
-        String root = userCache != null && new File(userCache).isAbsolute()
-                ? userCache : System.getProperty("user.home", "?") + File.separator + ".cache";
+        String root = OperatingSystem.CURRENT.cacheFolder();
         return new File(root).isAbsolute() ? pathOf(CACHE, root + File.separator + "bytelift") : null;
     }
 

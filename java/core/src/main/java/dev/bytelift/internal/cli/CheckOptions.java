@@ -1,5 +1,6 @@
 package dev.bytelift.internal.cli;
 
+import java.io.File;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,7 +13,7 @@ final class CheckOptions {
 
             Reports on every kernel in jars, folders or .class files (default: the class path).
 
-              -cp, --class-path PATH   Folders, jars and DIR/*, separated by ':'
+              -cp, --class-path PATH   Folders, jars and DIR/*, separated by '%s'
               --entry METHOD           The method of a Kernel to start from (default: run)
               -o, --output FILE        Write to this file
               --json                   Print the result or the diagnostics as JSON
@@ -22,7 +23,7 @@ final class CheckOptions {
               --require-kernels        Fail if there is no kernel at all
 
             Exit status: 0 on success, 1 for input that cannot be read or translated, 2 for wrong usage.
-            """;
+            """.formatted(File.pathSeparator);
 
     final List<String> targets = new ArrayList<>();
     final List<String> classPaths = new ArrayList<>();

@@ -2,7 +2,6 @@ package dev.bytelift.internal.cli;
 
 import dev.bytelift.Device;
 import dev.bytelift.internal.NativeLibrary;
-import dev.bytelift.internal.launch.DeviceFacts;
 import dev.bytelift.internal.launch.Devices;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,9 +9,11 @@ import java.util.List;
 /** The command {@code doctor}. It follows the way of a launch: the JVM, the loader, the drivers, the devices. */
 final class Doctor {
     private final Findings findings;
+    private final Machine machine;
 
     Doctor(Findings findings) {
         this.findings = findings;
+        this.machine = Machine.current(findings);
     }
 
     /** Returns whether any OpenCL device works. */
@@ -23,9 +24,9 @@ final class Doctor {
         checkLoader();
         findings.section("Drivers");
         List<Device> devices = Device.all();
-        DriverCheck.run(findings);
+        machine.checkDrivers();
         findings.section("Graphics hardware");
-        List<Vendor> unserved = new HardwareCheck(findings).run(devices.stream().map(DeviceFacts::of).toList());
+        List<Vendor> unserved = machine.checkHardware(Vendor.of(devices));
         findings.section("Devices");
         List<Device> working = new ArrayList<>();
         for (Device device : devices) {
@@ -34,11 +35,12 @@ final class Doctor {
             }
         }
         checkDefault(working);
-        if (working.isEmpty() || !unserved.isEmpty()) {
+        List<Vendor> advised = (working.isEmpty() ? List.of(Vendor.values()) : unserved).stream()
+                .filter(vendor -> !machine.whatToInstall(vendor).isEmpty()).toList();
+        if (!advised.isEmpty()) {
             findings.section("What to install");
-            (working.isEmpty() ? List.of(Vendor.values()) : unserved)
-                    .forEach(vendor -> findings.note(vendor.title + (unserved.contains(vendor) ? ", found here" : ""),
-                            vendor.whatToInstall));
+            advised.forEach(vendor -> findings.note(vendor.title + (unserved.contains(vendor) ? ", found here" : ""),
+                    machine.whatToInstall(vendor)));
         }
         findings.section(working.isEmpty() ? "No OpenCL device works. Kernels can run only on JVM threads."
                 : working.size() + " of " + devices.size() + " OpenCL devices work.");
@@ -48,7 +50,7 @@ final class Doctor {
     private void checkLoader() {
         if (NativeLibrary.isAvailable()) {
             findings.ok("the native library for " + NativeLibrary.platform() + " loads");
-            Libraries.loaded("libOpenCL.so").ifPresent(path -> findings.ok("the loader is " + path));
+            machine.nameLoader();
         } else {
             findings.problem(NativeLibrary.problem());
         }

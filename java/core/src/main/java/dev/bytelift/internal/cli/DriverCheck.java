@@ -23,7 +23,6 @@ final class DriverCheck {
         this.findings = findings;
     }
 
-    /** Call it after discovery, so that it loads no driver before Bytelift has guarded the JVM's signals. */
     static void run(Findings findings) {
         new DriverCheck(findings).checkAll();
     }

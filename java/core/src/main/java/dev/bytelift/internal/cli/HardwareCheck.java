@@ -1,14 +1,10 @@
 package dev.bytelift.internal.cli;
 
-import dev.bytelift.Device;
-import dev.bytelift.internal.launch.DeviceFacts;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 
 /** The GPUs that Linux knows of, and the device nodes through which drivers reach them. */
@@ -24,29 +20,15 @@ final class HardwareCheck {
         this.findings = findings;
     }
 
-    /** Returns the makers of GPUs that are present but not among {@code devices}. */
-    List<Vendor> run(List<DeviceFacts> devices) {
+    /** Returns the makers of GPUs that are present but not among {@code served}. */
+    List<Vendor> run(List<Vendor> served) {
         List<String> present = list(root.resolve("sys/bus/pci/devices"), ".*").stream()
                 .filter(card -> read(card.resolve("class")).matches(GPU_CLASSES))
                 .map(card -> read(card.resolve("vendor"))).toList();
-        List<Vendor> found = Stream.of(Vendor.values()).filter(vendor -> vendor != Vendor.CPU)
-                .filter(vendor -> present.contains(vendor.pciId)).toList();
-        List<Vendor> unserved = new ArrayList<>();
-        for (Vendor vendor : found) {
-            if (devices.stream().anyMatch(device -> device.type() == Device.Type.GPU
-                    && device.vendor().toLowerCase(Locale.ROOT).matches(".*(" + vendor.names + ").*"))) {
-                findings.ok(vendor.title);
-                continue;
-            }
-            unserved.add(vendor);
-            findings.problem("an " + vendor.title + " is present, but OpenCL does not see it");
-            vendor.nodes.stream().map(root.resolve("dev")::resolve).filter(node -> !Files.exists(node))
-                    .forEach(node -> findings.problem(node + " is missing",
-                            "The kernel module is not loaded, or this container was not given the device."));
-        }
-        if (found.isEmpty()) {
-            findings.note("no GPU from NVIDIA, AMD or Intel is on the PCI bus");
-        }
+        List<Vendor> unserved = Vendor.report(vendor -> present.contains("0x" + vendor.pciId), served, findings);
+        unserved.stream().flatMap(vendor -> vendor.nodes.stream()).map(root.resolve("dev")::resolve)
+                .filter(node -> !Files.exists(node)).forEach(node -> findings.problem(node + " is missing",
+                        "The kernel module is not loaded, or this container was not given the device."));
         list(root.resolve("dev"), "nvidia(\\d+|ctl|-uvm)|kfd").forEach(this::checkAccess);
         list(root.resolve("dev/dri"), "renderD\\d+").forEach(this::checkAccess);
         return unserved;

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds shared libraries as Linux does. Elsewhere it finds none. */
+/** Finds shared libraries as Linux does. */
 final class Libraries {
     private Libraries() {
     }

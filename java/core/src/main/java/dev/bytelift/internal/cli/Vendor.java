@@ -1,39 +1,58 @@
 package dev.bytelift.internal.cli;
 
+import dev.bytelift.Device;
+import dev.bytelift.internal.launch.DeviceFacts;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** The kinds of hardware, and what each needs. */
+/** The kinds of hardware. */
 enum Vendor {
-    NVIDIA("NVIDIA GPU", "0x10de", "nvidia|cuda", List.of("nvidiactl", "nvidia-uvm"), """
-            NVIDIA's own driver includes OpenCL; nouveau does not.
-            Debian: apt install nvidia-driver nvidia-opencl-icd    Ubuntu: ubuntu-drivers install
-            Docker: run with --gpus all and NVIDIA_DRIVER_CAPABILITIES=compute,utility"""),
-    AMD("AMD GPU", "0x1002", "amd|advanced micro", List.of("kfd"), """
-            ROCm's OpenCL runtime, and membership of the groups render and video.
-            From AMD's repository: apt install rocm-opencl-runtime    Fedora: dnf install rocm-opencl
-            Docker: run with --device /dev/kfd --device /dev/dri"""),
-    INTEL("Intel GPU", "0x8086", "intel", List.of(), """
-            Intel's compute runtime, and membership of the group render.
-            Debian, Ubuntu: apt install intel-opencl-icd    Fedora: dnf install intel-compute-runtime
-            Docker: run with --device /dev/dri"""),
-    CPU("CPU only", "", "", List.of(), """
-            PoCL, which runs kernels on all cores with vector instructions.
-            Debian, Ubuntu: apt install pocl-opencl-icd    Fedora: dnf install pocl""");
+    NVIDIA("NVIDIA GPU", "10de", "nvidia|cuda", List.of("nvidiactl", "nvidia-uvm")),
+    AMD("AMD GPU", "1002", "amd|advanced micro", List.of("kfd")),
+    INTEL("Intel GPU", "8086", "intel", List.of()),
+    CPU("CPU only", "", "", List.of());
 
     final String title;
-    /** As Linux prints it. */
     final String pciId;
-    /** A pattern for the vendor's name as its driver reports it, in lower case. */
-    final String names;
-    /** The files under /dev without which its driver finds nothing. */
+    /** The files under Linux's /dev without which its driver finds nothing. */
     final List<String> nodes;
-    final String whatToInstall;
+    /** A pattern for the vendor's name as its driver reports it, in lower case. */
+    private final String names;
 
-    Vendor(String title, String pciId, String names, List<String> nodes, String whatToInstall) {
+    Vendor(String title, String pciId, String names, List<String> nodes) {
         this.title = title;
         this.pciId = pciId;
         this.names = names;
         this.nodes = nodes;
-        this.whatToInstall = whatToInstall;
+    }
+
+    /** The makers of the GPUs among {@code devices}. */
+    static List<Vendor> of(List<Device> devices) {
+        List<String> makers = devices.stream().filter(device -> device.getType() == Device.Type.GPU)
+                .map(device -> DeviceFacts.of(device).vendor().toLowerCase(Locale.ROOT)).toList();
+        return ofGpus().filter(vendor -> makers.stream().anyMatch(name -> name.matches(".*(" + vendor.names + ").*")))
+                .toList();
+    }
+
+    /** Says which makers' GPUs are present, and returns those that OpenCL does not see. */
+    static List<Vendor> report(Predicate<Vendor> isPresent, List<Vendor> served, Findings findings) {
+        List<Vendor> found = ofGpus().filter(isPresent.or(served::contains)).toList();
+        if (found.isEmpty()) {
+            findings.note("no GPU from NVIDIA, AMD or Intel is on the PCI bus");
+        }
+        for (Vendor vendor : found) {
+            if (served.contains(vendor)) {
+                findings.ok(vendor.title);
+            } else {
+                findings.problem("an " + vendor.title + " is present, but OpenCL does not see it");
+            }
+        }
+        return found.stream().filter(vendor -> !served.contains(vendor)).toList();
+    }
+
+    private static Stream<Vendor> ofGpus() {
+        return Stream.of(values()).filter(vendor -> vendor != CPU);
     }
 }

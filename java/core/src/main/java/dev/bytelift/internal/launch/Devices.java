@@ -3,6 +3,7 @@ package dev.bytelift.internal.launch;
 import dev.bytelift.Device;
 import dev.bytelift.Transfers;
 import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.OperatingSystem;
 import dev.bytelift.internal.Settings;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -157,8 +158,8 @@ public final class Devices {
             return NativeLibrary.problem();
         }
         if (Device.all().isEmpty()) {
-            return "no OpenCL device was found; install a driver, such as pocl-opencl-icd for the CPU, and see"
-                    + " \"java -jar bytelift.jar doctor\"";
+            return "no OpenCL device was found; " + OperatingSystem.CURRENT.driverAdvice()
+                    + "; see \"java -jar bytelift.jar doctor\"";
         }
         StringJoiner devices = new StringJoiner(", ");
         for (Device device : Device.all()) {

@@ -3,12 +3,14 @@ package dev.bytelift.internal.launch;
 import dev.bytelift.Device;
 import dev.bytelift.internal.Log;
 import dev.bytelift.internal.Reclaimer;
+import dev.bytelift.internal.OperatingSystem;
 import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.host.Lambdas;
 import dev.bytelift.internal.host.Program;
 import java.io.IOException;
 import java.lang.ref.Reference;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
@@ -90,7 +92,8 @@ final class NativeKernel {
 
     static byte[] cacheFolder() {
         Path folder = Settings.cache();
-        Charset fileNames = Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
+        Charset fileNames = OperatingSystem.CURRENT == OperatingSystem.WINDOWS ? StandardCharsets.UTF_8
+                : Charset.forName(System.getProperty("sun.jnu.encoding", "UTF-8"));
         return folder == null ? new byte[0] : folder.toAbsolutePath().toString().getBytes(fileNames);
     }
 }

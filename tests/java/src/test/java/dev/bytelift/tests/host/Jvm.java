@@ -69,12 +69,17 @@ public record Jvm(int status, String out, String err) {
         Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
         try {
             assertTrue(process.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS), "the child JVM hangs");
-            return new Jvm(process.exitValue(), Files.readString(out).strip(), Files.readString(err));
+            return new Jvm(process.exitValue(), textOf(out).strip(), textOf(err));
         } finally {
             process.destroyForcibly();
-            Files.delete(out);
-            Files.delete(err);
+            // On Windows the child may have them open for a moment yet.
+            out.toFile().deleteOnExit();
+            err.toFile().deleteOnExit();
         }
+    }
+
+    private static String textOf(Path file) throws IOException {
+        return Files.readString(file).replace(System.lineSeparator(), "\n");
     }
 
     public static int release(Path home) throws IOException {

@@ -2,6 +2,7 @@ package dev.bytelift.tests.runtime;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.OS;
 
 /** Runs a class's main method in a fresh JVM, for what can only happen once in a process or would harm it. */
 public final class ChildJvm {
@@ -41,7 +43,8 @@ public final class ChildJvm {
     static List<Path> javaHomes() throws IOException {
         List<Path> homes = new ArrayList<>(List.of(Path.of(System.getProperty("java.home")).toRealPath()));
         Path installed = Path.of("/usr/lib/jvm");
-        try (Stream<Path> candidates = Files.isDirectory(installed) ? Files.list(installed) : Stream.empty()) {
+        boolean hasOthers = OS.LINUX.isCurrentOs() && Files.isDirectory(installed);
+        try (Stream<Path> candidates = hasOthers ? Files.list(installed) : Stream.empty()) {
             for (Path home : candidates.sorted().toList()) {
                 if (releaseOf(home) >= 17 && !homes.contains(home.toRealPath())) {
                     homes.add(home.toRealPath());
@@ -72,6 +75,7 @@ public final class ChildJvm {
 
     /** Puts the test layer over the driver, with the habits that its source file lists. */
     public ChildJvm layer(String habits) {
+        assumeTrue(OS.LINUX.isCurrentOs(), "the layer is built only for Linux");
         layered = true;
         Path library = Path.of(System.getProperty("bytelift.test.build"), "cmake/tests/runtime",
                 "libbytelift_test_layer.so");
@@ -108,7 +112,8 @@ public final class ChildJvm {
             return output;
         } finally {
             process.destroyForcibly();
-            Files.delete(log);
+            // On Windows the child may have it open for a moment yet.
+            log.toFile().deleteOnExit();
         }
     }
 

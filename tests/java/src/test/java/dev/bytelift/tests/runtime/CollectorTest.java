@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.bytelift.Device;
 import dev.bytelift.Kernel;
@@ -28,6 +29,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -42,10 +44,16 @@ class CollectorTest {
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseZGC"})
     void noPageLockOutlivesACollection(String collector) throws IOException {
+        assumeWorks(collector);
         for (Path home : javaHomes()) {
             new ChildJvm(MovingHeap.class).on(home).with(collector, "-Xms16m", "-Xmx1g", "-XX:MinHeapFreeRatio=1",
                     "-XX:MaxHeapFreeRatio=5", "-XX:ZUncommitDelay=1", "-Dbytelift.zeroCopy=false").run();
         }
+    }
+
+    private static void assumeWorks(String collector) {
+        assumeFalse(collector.contains("ZGC") && OS.WINDOWS.isCurrentOs() && System.getenv("WINEPREFIX") != null,
+                "ZGC cannot reserve its heap under Wine");
     }
 
     /** New arrays land on addresses that dead ones had locked, after the heap has given those pages back. */
@@ -84,6 +92,7 @@ class CollectorTest {
     @ParameterizedTest
     @ValueSource(strings = {"-XX:+UseG1GC", "-XX:+UseParallelGC", "-XX:+UseZGC", "-Xcheck:jni"})
     void launchesRaceWithABusyCollector(String option) {
+        assumeWorks(option);
         for (String zeroCopy : List.of("true", "false")) {
             String output = new ChildJvm(BusyHeap.class)
                     .with(option, "-Xms16m", "-Xmx512m", "-Dbytelift.zeroCopy=" + zeroCopy).run();

@@ -25,6 +25,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Which device runs a kernel, and what happens when there is none. */
@@ -103,6 +105,7 @@ class DeviceChoiceTest {
 
     @Test
     @Tag("once")
+    @EnabledOnOs(OS.LINUX)
     void withoutADriverThereIsOneWarning(@TempDir Path empty) {
         assertFallsBack(new ChildJvm(Anywhere.class).env("OCL_ICD_VENDORS", empty.toString())
                 .env("OCL_ICD_FILENAMES", ""), "no OpenCL device");
@@ -110,6 +113,7 @@ class DeviceChoiceTest {
 
     @Test
     @Tag("once")
+    @EnabledOnOs(OS.LINUX)
     void withoutALoaderThereIsOneWarning(@TempDir Path libraries) throws IOException {
         Files.createFile(libraries.resolve("libOpenCL.so.1"));
         assertFallsBack(new ChildJvm(Anywhere.class).env("LD_LIBRARY_PATH", libraries.toString()), "OpenCL loader");
@@ -117,6 +121,7 @@ class DeviceChoiceTest {
 
     @Test
     @Tag("once")
+    @EnabledOnOs(OS.LINUX)
     void discoveryLeavesTheListOfDriversToChildProcesses() {
         String drivers = System.getenv().getOrDefault("OCL_ICD_FILENAMES", "libabsent.so") + ":libother.so";
         assertContains(new ChildJvm(Parent.class).env("OCL_ICD_FILENAMES", drivers).run(), drivers);

@@ -15,10 +15,13 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The cache of built programs saves later processes the build, and can never do worse than cost one. */
 @Tag("once")
+@EnabledOnOs(OS.LINUX)
 class ProgramCacheTest {
     private static final String BUILT = "program from source";
     private static final String LOADED = "program from binary";

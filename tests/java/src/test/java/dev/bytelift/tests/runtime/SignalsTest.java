@@ -23,6 +23,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -51,6 +53,7 @@ class SignalsTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
     void withTwoDriversInstalled() throws IOException {
         Path vendors = Files.createDirectory(temporary.resolve("vendors"));
         String folder = System.getenv().getOrDefault("OCL_ICD_VENDORS", "/etc/OpenCL/vendors");
@@ -114,6 +117,7 @@ class SignalsTest {
     }
 
     @Test
+    @EnabledOnOs(OS.LINUX)
     void shutdownHooksStillRunOnTermination() throws IOException {
         assertContains(cold(Terminated.class).run(), "hook ran");
     }

@@ -21,9 +21,12 @@ import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 
 /** Sixteen threads launch on shared arrays under a busy collector and interrupts, and the JVM exits among them. */
 @Tag("once")
+@EnabledOnOs(OS.LINUX)
 class SoakTest {
     private static final int THREADS = 16;
     private static final int LAUNCHES = ChildJvm.LONG ? 1_000_000 : 12_000;
