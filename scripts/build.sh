@@ -36,8 +36,8 @@ java_inputs() {
     IFS=, read -ra modules <<<"$1"
     {
         default_jdk
-        find pom.xml .mvn java samples "${modules[@]}" -name spark -prune -o -name target -prune -print \
-            -o -type f -printf '%p %s %T@\n' | sort
+        find pom.xml .mvn THIRD-PARTY-NOTICES.txt java samples "${modules[@]}" -name spark -prune \
+            -o -name target -prune -print -o -type f -printf '%p %s %T@\n' | sort
     } | cksum
 }
 

@@ -22,6 +22,11 @@ packages_for() {
         ;;
     bench) echo libclblast1 libboost-dev ;;
     fuzz) echo clang++:clang time "$(first_available libclang-rt-dev '')" ;;
+    cross)
+        echo ccache:ccache dpkg-source:dpkg-dev
+        python3 -m pip --version >/dev/null 2>&1 || echo python3-pip
+        ;;
+    platforms) echo wine wine64 qemu-aarch64:qemu-user patchelf:patchelf ;;
     next-java) echo patchelf:patchelf ;;
     bundle) echo xz:xz-utils strip:binutils ;;
     esac
@@ -75,4 +80,29 @@ install_for() {
     mapfile -t missing < <(missing_packages "$@")
     say "Installing ${missing[*]}"
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# apt_origin TYPE PACKAGE: a line for sources.list that names where the system gets a package from.
+apt_origin() {
+    local line
+    [[ -n $(apt-cache madison "$2") ]] || as_root apt-get update -qq >&2 || true
+    line=$(apt-cache madison "$2" | awk '$NF == "Packages" { line = $5 " " $6 } END { print line }')
+    [[ -n $line ]] || fail "apt knows no source of $2. This needs Debian or Ubuntu."
+    echo "$1 ${line%/*} ${line##*/}"
+}
+
+# own_apt FOLDER ARGUMENT...: apt-get with lists of its own, as on a system that has nothing installed.
+own_apt() {
+    local folder
+    folder=$(realpath "$1")
+    apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=- \
+        -o "Dir::State::Lists=$folder/lists" -o Dir::State::Status=/dev/null -o "Dir::Cache=$folder/cache" \
+        -o Dir::Cache::Archives=archives -o Debug::NoLocking=true -o "APT::Sandbox::User=$(id -un)" "${@:2}"
+}
+
+# start_own_apt FOLDER [OPTION...]: takes the lines of sources.list on standard input.
+start_own_apt() {
+    mkdir -p "$1"/{lists,cache/archives}/partial
+    cat >"$1/sources.list"
+    own_apt "$@" update
 }

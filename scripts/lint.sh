@@ -53,8 +53,10 @@ lint_tidy() {
         >/dev/null || return
     cmake --build build/tidy --target bytelift_library >/dev/null || return
     export -f tidy tidy_folder
+    # The sources for Windows need its headers, so only the warnings of ./dev package check them.
     # shellcheck disable=SC2016 # The inner shell expands it.
-    source_files -name '*.cpp' | xargs dirname | sort | uniq -c | sort -rn | awk '{ print $2 }' |
+    source_files -name '*.cpp' ! -path '*/platform/windows/*' | xargs dirname | sort | uniq -c | sort -rn |
+        awk '{ print $2 }' |
         xargs -P "$JOBS" -n 1 bash -c 'tidy_folder "${0#./}"' 2>&1 | sed '/^[0-9]* warnings\? generated\.$/d'
 }
 

@@ -14,12 +14,47 @@ install_product() {
     fi
 }
 
+# make_packages FOLDER [LIBRARIES]: a Maven repository, the jars, and CPack's archives.
+# LIBRARIES has a folder for each platform. Without it, the jar is for this machine alone.
 make_packages() {
-    say "Packing build/package"
-    rm -rf build/package
-    maven deploy -Dmaven.install.skip "-DaltDeploymentRepository=package::file://$PWD/build/package/maven" \
-        "${ARTIFACTS[@]}"
-    cpack --config build/cmake/CPackConfig.cmake -B build/package >/dev/null
-    rm -rf build/package/_CPack_Packages
+    local folder=$1 jar=java/core/target/bytelift.jar
+    say "Packing $folder"
+    rm -rf "$folder" java/core/target/platforms
+    [[ -z ${2:-} ]] || jar=java/core/target/platforms/bytelift.jar
+    maven deploy -Dmaven.install.skip "-DaltDeploymentRepository=package::file://$folder/maven" "${ARTIFACTS[@]}" \
+        ${2:+"-Dbytelift.libraries=$2"}
+    cp $jar java/aparapi/target/bytelift-aparapi.jar "$folder"
+    BYTELIFT_JAR_FOLDER=$folder cpack --config build/cmake/CPackConfig.cmake -B "$folder" >/dev/null
+    rm -rf "$folder/_CPack_Packages"
+}
+
+# pack_command PLATFORM: the command with the jars, to unpack anywhere.
+pack_command() {
+    local version name
+    version=$(sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' build/cmake/CMakeCache.txt)
+    name=bytelift-command-$version-$1
+    (
+        cd build/package || exit
+        mkdir -p "$name/bin"
+        cp "$CROSS/$1/cmake/bin/bytelift$([[ $1 != windows-* ]] || echo .exe)" "$name/bin"
+        cp bytelift.jar bytelift-aparapi.jar ../../THIRD-PARTY-NOTICES.txt "$name"
+        if [[ $1 == windows-* ]]; then
+            cmake -E tar cf "$name.zip" --format=zip "$name"
+        else
+            tar --owner=0 --group=0 -czf "$name.tar.gz" "$name"
+        fi
+        rm -r "$name"
+    )
+}
+
+# package_product [PLATFORM...]: for the usual platforms, and for these too.
+package_product() {
+    local platforms platform
+    mapfile -t platforms < <(printf '%s\n' "${PACKAGED_PLATFORMS[@]}" "$@" | awk '!seen[$0]++')
+    build_cross "${platforms[@]}"
+    make_packages "$PWD/build/package" "$CROSS/libraries"
+    for platform in "${platforms[@]}"; do
+        pack_command "$platform"
+    done
     ls build/package
 }

@@ -77,6 +77,11 @@ test_next-java() {
     scripts/next-java
 }
 
+test_platforms() {
+    install_for cross platforms
+    ./dev package && scripts/platforms
+}
+
 test_coverage() {
     scripts/junit "-javaagent:$PWD/build/lib/jacoco.jar=output=none,excludes=org.*" language algorithms
 }

@@ -14,19 +14,28 @@
   <name>Bytelift</name>
 
   <properties>
-    <bytelift.platform>linux-x86_64</bytelift.platform>
+    <bytelift.system>linux</bytelift.system>
+    <bytelift.processor>x86_64</bytelift.processor>
+    <bytelift.libraries>${bytelift.build}/cmake/jni</bytelift.libraries>
+    <bytelift.libraries.place>dev/bytelift/native/${bytelift.system}-${bytelift.processor}</bytelift.libraries.place>
   </properties>
 
   <build>
     <resources>
       <resource>
-        <directory>src/main/resources</directory>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>THIRD-PARTY-NOTICES.txt</include>
+        </includes>
       </resource>
       <resource>
-        <directory>${bytelift.build}/cmake/jni</directory>
-        <targetPath>dev/bytelift/native/${bytelift.platform}</targetPath>
+        <directory>${bytelift.libraries}</directory>
+        <targetPath>${bytelift.libraries.place}</targetPath>
         <includes>
-          <include>libbytelift_jni.so</include>
+          <include>**/libbytelift_jni.so</include>
+          <include>**/libbytelift_jni.dylib</include>
+          <include>**/bytelift_jni.dll</include>
         </includes>
       </resource>
     </resources>
@@ -73,8 +82,45 @@
         </os>
       </activation>
       <properties>
-        <bytelift.platform>linux-aarch64</bytelift.platform>
+        <bytelift.processor>aarch64</bytelift.processor>
       </properties>
+    </profile>
+    <profile>
+      <id>macos</id>
+      <activation>
+        <os>
+          <family>mac</family>
+        </os>
+      </activation>
+      <properties>
+        <bytelift.system>macos</bytelift.system>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows</id>
+      <activation>
+        <os>
+          <family>windows</family>
+        </os>
+      </activation>
+      <properties>
+        <bytelift.system>windows</bytelift.system>
+      </properties>
+    </profile>
+    <profile>
+      <!-- -Dbytelift.libraries names a folder with a folder for each platform. That jar has its own target. -->
+      <id>platforms</id>
+      <activation>
+        <property>
+          <name>bytelift.libraries</name>
+        </property>
+      </activation>
+      <properties>
+        <bytelift.libraries.place>dev/bytelift/native</bytelift.libraries.place>
+      </properties>
+      <build>
+        <directory>${project.basedir}/target/platforms</directory>
+      </build>
     </profile>
   </profiles>
 </project>
