@@ -99,6 +99,11 @@ test_rusticl() {
     scripts/weak-devices rusticl tests && scripts/weak-devices rusticl random
 }
 
+test_platforms() {
+    install_for cross platforms
+    ./dev package && scripts/platforms
+}
+
 test_coverage() {
     scripts/junit "-javaagent:$PWD/build/lib/jacoco.jar=output=none,excludes=org.*" language algorithms
 }
