@@ -17,7 +17,8 @@ struct Configurator::Context {
     [[nodiscard]] Footprint footprint(const KernelInterface& kernel, Size3 localSize) const {
         Footprint found =
             evaluateFootprint(kernel, {request->shape.globalSize, localSize, request->shape.passes}, request->inputs);
-        if (found.reachedGap >= 0) throw Refusal(render(kernel.gaps[found.reachedGap].reason));
+        // The host has the diagnostic.
+        if (found.reachedGap >= 0) throw Refusal(fmt::format("gap {}", found.reachedGap));
         return found;
     }
 };

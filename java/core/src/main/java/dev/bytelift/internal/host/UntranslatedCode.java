@@ -13,7 +13,7 @@ public final class UntranslatedCode {
     UntranslatedCode(KernelInterface kernel) {
         this.kernel = kernel;
         for (String gap : kernel.gaps()) {
-            gaps.put(gap, new Untranslatable(gap));
+            gaps.put("gap " + gaps.size(), new Untranslatable(gap));
         }
     }
 
