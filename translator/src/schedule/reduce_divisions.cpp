@@ -56,7 +56,8 @@ private:
                 ? build().select(isRight, rest, excess)
                 : build().select(isRight, guess, build().binary(Op::Add, guess, build().constant(type, 1)));
         const Value sign = op == Op::Remainder ? dividend : build().binary(Op::Xor, dividend, divisor);
-        return build().select(build().binary(Op::Less, sign, zero), build().unary(Op::Negate, result), result);
+        const Value negated = build().unary(Op::Negate, result);
+        return build().select(build().binary(Op::Less, sign, zero), negated, result);
     }
 
     /// Works out the reciprocals of the divisors that come from outside.

@@ -35,15 +35,18 @@ public final class StringMethods {
     }
 
     public static int compareToIgnoreCase(String text, String other) {
-        for (int i = 0; i < Math.min(text.length(), other.length()); i++) {
-            if (text.charAt(i) != other.charAt(i)) {
+        for (int i = 0, j = 0; i < text.length() && j < other.length(); i++, j++) {
+            if (text.charAt(i) != other.charAt(j)) {
                 // The JDK leaves surrogates apart if it keeps either string in bytes.
                 boolean joins = !fitsInBytes(text) && !fitsInBytes(other);
                 int difference = foldedDifference(joins ? codePointAround(text, i) : text.charAt(i),
-                        joins ? codePointAround(other, i) : other.charAt(i));
+                        joins ? codePointAround(other, j) : other.charAt(j));
                 if (difference != 0) {
                     return difference;
                 }
+                // After a lone surrogate, one side may be at the start of a pair and the other at its end.
+                i += codePointFrom(text, i) > Character.MAX_VALUE ? 1 : 0;
+                j += codePointFrom(other, j) > Character.MAX_VALUE ? 1 : 0;
             }
         }
         return text.length() - other.length();

@@ -1,6 +1,7 @@
 package dev.bytelift.tests.language;
 
 import static dev.bytelift.tests.language.support.Edges.sample;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.bytelift.Unchecked;
 import dev.bytelift.tests.language.support.Faults;
@@ -103,8 +104,8 @@ class CatchTest {
             final RuntimeException[] ready = {new Rejected(7), new IllegalStateException()};
 
             int step(Tally tally, int at) {
-                try (Tally closing = tally) {
-                    closing.count++;
+                try {
+                    tally.count++;
                     if (at % 5 == 4) {
                         throw at % 2 == 0 ? new Fatal(at) : new Rejected(at);
                     } else if (at % 7 == 3) {
@@ -112,7 +113,7 @@ class CatchTest {
                     }
                     return values[at % 8];
                 } finally {
-                    tally.count *= 3;
+                    tally.count = tally.count * 3 + 1000;
                 }
             }
 
@@ -141,6 +142,30 @@ class CatchTest {
                         out(stage);
                     }
                     out(sum);
+                }
+                out(tally.count);
+            }
+        });
+    }
+
+    @Test
+    void aResourceIsClosedOnTheWayToAHandler() {
+        assumeFalse(System.getenv().getOrDefault("TEST_CLASSES", "").endsWith("ecj"), "ecj compares the exceptions");
+        Twins.agree(12, () -> new Probe() {
+            final int[] values = sample(6);
+
+            @Override
+            protected void item(int i) {
+                Tally tally = new Tally();
+                out(i);
+                try (Tally closing = tally) {
+                    closing.count++;
+                    if (i % 5 == 4) {
+                        throw new Rejected(i);
+                    }
+                    out(values[i]);
+                } catch (Rejected | IndexOutOfBoundsException e) {
+                    tally.count *= 3;
                 }
                 out(tally.count);
             }

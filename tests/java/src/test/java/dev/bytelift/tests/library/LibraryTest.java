@@ -58,7 +58,9 @@ class LibraryTest {
         MethodHandle theirs = MethodHandles.lookup().unreflect(counterpart(method, original));
         Class<?>[] types = method.getParameterTypes();
         boolean hasArrays = types[0].isArray();
-        for (int trial = 0; trial < (hasArrays ? TRIALS / 4 : TRIALS); trial++) {
+        // Two texts seldom agree up to a lone surrogate.
+        int trials = method.getName().endsWith("IgnoreCase") ? TRIALS * 50 : hasArrays ? TRIALS / 4 : TRIALS;
+        for (int trial = 0; trial < trials; trial++) {
             long seed = random.nextLong();
             assertEquals(outcome(theirs, arguments(types, seed)), outcome(ours, arguments(types, seed)),
                     () -> Arrays.deepToString(arguments(types, seed)));
