@@ -18,7 +18,7 @@ struct Example {
     explicit Example(std::array<HostArray, 2> given = {{{kArrayBytes}, {kArrayBytes}}}) : arrays(given) {
         config.localSize = {256, 1, 1};
         config.threads = gridsOfItems(request.shape.globalSize);
-        config.grid = gridOf(request.shape.globalSize, config.localSize);
+        config.ndRange = ndRangeOf(request.shape.globalSize, config.localSize);
         config.footprint = evaluateFootprint(*kernel, request.shape, inputs);
         for (std::size_t i = 0; i < arrays.size(); ++i)
             config.buffers.push_back(useOf(kernel->buffers[i], config.footprint.buffers[i]));
@@ -72,9 +72,9 @@ TEST_CASE("a plan in place pins only when it may, and never uses a mapped file")
 
 TEST_CASE("an overlapping plan moves each byte once, in its steps") {
     const Example example;
-    const Streams streams = streamsOf(example.operands, planCopies(example.operands, example.config));
-    CHECK(streams.traffic == 2 * kArrayBytes);
-    const LaunchPlan plan = planOverlap(example.operands, example.config, streams, 8).value();
+    const SlicedParts sliced = slicedPartsOf(example.operands, planCopies(example.operands, example.config));
+    CHECK(sliced.traffic == 2 * kArrayBytes);
+    const LaunchPlan plan = planOverlap(example.operands, example.config, sliced, 8).value();
     CHECK(plan.steps.size() == 8);
     CHECK(plan.placements[0].upload.empty());
     CHECK(plan.placements[1].download.empty());
@@ -92,18 +92,18 @@ TEST_CASE("a plan with windows keeps within its budget, or there is none") {
     CHECK(!planWindows(example.operands, example.config, {100, kArrayBytes, kArrayBytes}));
 }
 
-TEST_CASE("cuts cover the grid, and the first of them say what they have overwritten") {
+TEST_CASE("cuts cover the range, and the first of them say what they have overwritten") {
     const Example example;
     LaunchPlan plan = planCopies(example.operands, example.config);
     cutSteps(plan, example.operands, example.config, 16);
-    CHECK(joinGrids(plan.steps) == example.config.grid);
+    CHECK(joinRanges(plan.steps) == example.config.ndRange);
     const std::vector<ByteRanges> done =
         overwrittenBy(std::span(plan.steps).first(4), example.operands, example.config);
     CHECK(done[0].empty());
     CHECK(done[1].hull() == ByteRange{0, kArrayBytes / 4});
 
     cutSteps(plan, example.operands, example.config, 16, 4);
-    CHECK(joinGrids(plan.steps).offset[0] == kItems / 4);
+    CHECK(joinRanges(plan.steps).offset[0] == kItems / 4);
     distrustOverwrites(plan, example.config);
     CHECK(plan.placements[1].upload.size() == kArrayBytes);
 }

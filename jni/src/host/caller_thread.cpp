@@ -17,48 +17,48 @@ void CallerThread::runElsewhere(const std::function<void()>& work) {
             try {
                 work();
             } catch (...) {
-                handTo(Turn::Finished);
+                handTo(Running::Finished);
                 throw;
             }
-            handTo(Turn::Finished);
+            handTo(Running::Finished);
         },
         [this] { serve(); });
 }
 
 void CallerThread::call(const std::function<void()>& task) {
     task_ = &task;
-    handTo(Turn::Caller);
-    waitWhile(Turn::Caller);
+    handTo(Running::Caller);
+    waitWhile(Running::Caller);
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 void CallerThread::serve() {
-    for (waitWhile(Turn::Worker); turn_ == Turn::Caller; waitWhile(Turn::Worker)) {
+    for (waitWhile(Running::Worker); running_ == Running::Caller; waitWhile(Running::Worker)) {
         try {
             (*task_)();
         } catch (...) {
             failure_ = std::current_exception();
         }
-        handTo(Turn::Worker);
+        handTo(Running::Worker);
     }
 }
 
-void CallerThread::handTo(Turn turn) {
+void CallerThread::handTo(Running running) {
     {
         const std::lock_guard lock(mutex_);
-        turn_ = turn;
+        running_ = running;
     }
     changed_.notify_all();
 }
 
-void CallerThread::waitWhile(Turn turn) {
-    // Most turns are shorter than the time it takes to wake a sleeping thread.
+void CallerThread::waitWhile(Running running) {
+    // Most waits are shorter than the time it takes to wake a sleeping thread.
     const auto sleepAt = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
-    while (turn_ == turn && std::chrono::steady_clock::now() < sleepAt) std::this_thread::yield();
-    if (turn_ != turn) return;
+    while (running_ == running && std::chrono::steady_clock::now() < sleepAt) std::this_thread::yield();
+    if (running_ != running) return;
     // On Windows, libc++ waits for an atomic by sleeping for whole ticks of the clock.
     std::unique_lock lock(mutex_);
-    changed_.wait(lock, [&] { return turn_ != turn; });
+    changed_.wait(lock, [&] { return running_ != running; });
 }
 
 }  // namespace bytelift::jni

@@ -20,15 +20,15 @@ public:
     void call(const std::function<void()>& task);
 
 private:
-    enum class Turn : std::int32_t { Worker, Caller, Finished };
+    enum class Running : std::int32_t { Worker, Caller, Finished };
 
     void serve();
-    void handTo(Turn turn);
-    void waitWhile(Turn turn);
+    void handTo(Running running);
+    void waitWhile(Running running);
 
     std::mutex mutex_;
     std::condition_variable changed_;
-    std::atomic<Turn> turn_ = Turn::Worker;
+    std::atomic<Running> running_ = Running::Worker;
     const std::function<void()>* task_ = nullptr;
     std::exception_ptr failure_;
 };

@@ -12,7 +12,7 @@
 namespace bytelift::jni {
 namespace {
 
-struct Capture {
+struct WantedClass {
     jvmtiEnv* tools = nullptr;
     jclass wanted = nullptr;
     std::string name;
@@ -20,21 +20,21 @@ struct Capture {
 };
 
 /// The hook runs on the thread that asked for the retransformation.
-thread_local Capture* currentCapture = nullptr;
+thread_local WantedClass* currentRequest = nullptr;
 
 void JNICALL onClassFile(jvmtiEnv* tools, JNIEnv* env, jclass redefined, jobject /*loader*/, const char* name,
                          jobject /*domain*/, jint length, const unsigned char* data, jint* newLength,
                          unsigned char** newData) {
-    Capture* capture = currentCapture;
-    if (capture == nullptr || capture->tools != tools || redefined == nullptr ||
-        env->IsSameObject(redefined, capture->wanted) == JNI_FALSE)
+    WantedClass* request = currentRequest;
+    if (request == nullptr || request->tools != tools || redefined == nullptr ||
+        env->IsSameObject(redefined, request->wanted) == JNI_FALSE)
         return;
     // Classes that the JVM loads on the way can arrive as if they were the one being retransformed.
-    if (name == nullptr || capture->name != name) return;
+    if (name == nullptr || request->name != name) return;
     try {
-        capture->bytes.emplace(data, data + length);
+        request->bytes.emplace(data, data + length);
     } catch (const std::bad_alloc&) {
-        capture->bytes.reset();
+        request->bytes.reset();
     }
     // A file with no magic number makes the retransformation fail, so that the class and compiled code stay untouched.
     constexpr jint kStubLength = 8;
@@ -113,15 +113,15 @@ ClassBytes loadedClassFile(JNIEnv* env, jclass type) {
     if (!tools || tools->GetClassSignature(type, &descriptor, nullptr) != JVMTI_ERROR_NONE) return std::nullopt;
     const auto ownedDescriptor = owning(tools.get(), descriptor);
     const std::string_view name(descriptor + 1);
-    Capture capture{.tools = tools.get(),
-                    .wanted = static_cast<jclass>(env->NewGlobalRef(type)),
-                    .name = std::string(name.substr(0, name.size() - 1))};
-    Capture* outer = currentCapture;
-    currentCapture = &capture;
+    WantedClass request{.tools = tools.get(),
+                        .wanted = static_cast<jclass>(env->NewGlobalRef(type)),
+                        .name = std::string(name.substr(0, name.size() - 1))};
+    WantedClass* outer = currentRequest;
+    currentRequest = &request;
     tools->RetransformClasses(1, &type);
-    currentCapture = outer;
-    env->DeleteGlobalRef(capture.wanted);
-    return capture.bytes;
+    currentRequest = outer;
+    env->DeleteGlobalRef(request.wanted);
+    return request.bytes;
 }
 
 ClassBytes constantPool(JNIEnv* env, jclass type) {

@@ -17,9 +17,9 @@ namespace {
 /// Beyond this, the application's logger is stuck, and messages go to standard error.
 constexpr std::size_t kLongestLogQueue = 10'000;
 /// Most native methods return sooner, and their messages then carry the caller's thread and context.
-constexpr std::chrono::milliseconds kCourierDelay{50};
+constexpr std::chrono::milliseconds kDeliveryDelay{50};
 /// The thread that is delivering may wait, inside a handler, for a lock that ours holds.
-constexpr std::chrono::milliseconds kLongestWaitForTurn{200};
+constexpr std::chrono::milliseconds kLongestWaitToDeliver{200};
 
 struct LogMessage {
     LogLevel level;
@@ -33,9 +33,9 @@ struct JavaLog {
 
     std::mutex mutex;
     std::deque<LogMessage> queue;
-    bool hasCourier = false;
+    bool hasThread = false;
 
-    std::timed_mutex turn;  ///< Held while delivering, which keeps the order.
+    std::timed_mutex delivery;  ///< Held while delivering, which keeps the order.
 };
 
 std::atomic<int> undeliveredMessages = 0;
@@ -71,8 +71,8 @@ bool passToJava(JNIEnv* env, const LogMessage& message) {
 
 /// Without `env`, to standard error.
 void deliverLog(JNIEnv* env) {
-    const std::unique_lock turn(javaLog().turn, kLongestWaitForTurn);
-    if (!turn) return;
+    const std::unique_lock delivery(javaLog().delivery, kLongestWaitToDeliver);
+    if (!delivery) return;
     isDeliveringLog = true;
     while (const std::optional<LogMessage> message = takeMessage()) {
         if (env == nullptr || !passToJava(env, *message)) printLogMessage(message->level, message->text);
@@ -81,14 +81,14 @@ void deliverLog(JNIEnv* env) {
     isDeliveringLog = false;
 }
 
-bool isCourierNeeded() {
-    std::this_thread::sleep_for(kCourierDelay);
+bool isDeliveryNeeded() {
+    std::this_thread::sleep_for(kDeliveryDelay);
     const std::lock_guard lock(javaLog().mutex);
-    return javaLog().hasCourier = !javaLog().queue.empty();
+    return javaLog().hasThread = !javaLog().queue.empty();
 }
 
-void runCourier() {
-    while (isCourierNeeded()) {
+void deliverInBackground() {
+    while (isDeliveryNeeded()) {
         JNIEnv* env = nullptr;
         std::string name = "bytelift-log";
         JavaVMAttachArgs attachment{JNI_VERSION_1_8, name.data(), nullptr};
@@ -105,10 +105,10 @@ void queueMessage(LogLevel level, std::string_view text) {
     if (log.queue.size() >= kLongestLogQueue) return printLogMessage(level, text);
     log.queue.push_back({level, std::string(text)});
     ++undeliveredMessages;
-    if (log.hasCourier) return;
+    if (log.hasThread) return;
     try {
-        std::thread(runCourier).detach();
-        log.hasCourier = true;
+        std::thread(deliverInBackground).detach();
+        log.hasThread = true;
     } catch (const std::system_error&) {
         return;  // The next native method delivers it.
     }

@@ -13,11 +13,11 @@ constexpr std::int64_t kMostTemporaryBytes = std::int64_t{256} << 20;
 }  // namespace
 
 Backlog::Backlog(const cl::Context& context, const cl::Device& device, const DeviceInfo& info)
-    : device_(&info), lane_(context, device, info, {.isTimed = true, .failsAsAWhole = info.queuesFailAsAWhole}) {}
+    : device_(&info), stream_(context, device, info, {.isTimed = true, .failsAsAWhole = info.queuesFailAsAWhole}) {}
 
 void Backlog::Access::makeRoom() {
     Backlog& self = *backlog_;
-    Queue& queue = self.lane_.queue;
+    Queue& queue = self.stream_.queue;
     std::int64_t bytes = 0;
     for (const Lease& temporary : self.temporaries_) bytes += temporary.get()->bytes;
     try {
@@ -35,13 +35,13 @@ void Backlog::Access::makeRoom() {
     } catch (const cl::Error&) {
         queue.abandon();
     }
-    self.takeStock();
+    self.retireEnded();
 }
 
 void Backlog::Access::prepareTiming(bool isTimed) {
     int& untimed = backlog_->untimedLaunches_;
     untimed = isTimed ? 0 : std::min(untimed + 1, kUntimedBeforeSwitch);
-    if (backlog_->device_->type != DeviceType::Cpu) lane().queue.setTimed(untimed < kUntimedBeforeSwitch);
+    if (backlog_->device_->type != DeviceType::Cpu) stream().queue.setTimed(untimed < kUntimedBeforeSwitch);
 }
 
 Lease Backlog::Access::reuse(std::int64_t bytes) {
@@ -65,10 +65,10 @@ void Backlog::tryAccess(std::optional<Access>& access) {
 }
 
 /// A failure counts for every launch that was not known to have ended.
-void Backlog::takeStock() noexcept {
-    const cl::Error* failure = lane_.queue.failure();
-    if (failure != nullptr && !lane_.queue.isIdle()) lane_.queue.abandon();
-    if (!lane_.queue.isIdle() || ended_ == queued_) return;
+void Backlog::retireEnded() noexcept {
+    const cl::Error* failure = stream_.queue.failure();
+    if (failure != nullptr && !stream_.queue.isIdle()) stream_.queue.abandon();
+    if (!stream_.queue.isIdle() || ended_ == queued_) return;
     if (failure != nullptr) {
         const std::lock_guard lock(failuresMutex_);
         failures_.push_back({ended_ + 1, queued_, device_->name + ": " + describe(*failure)});
@@ -85,7 +85,7 @@ void Backlog::await(std::uint64_t launch) {
     if (hasEnded(launch)) return;
     mutex_.lock();
     const Access access(*this);
-    if (!hasEnded(launch)) lane_.queue.abandon();
+    if (!hasEnded(launch)) stream_.queue.abandon();
 }
 
 std::optional<std::string> Backlog::failureOf(std::uint64_t launch) const {
@@ -96,22 +96,22 @@ std::optional<std::string> Backlog::failureOf(std::uint64_t launch) const {
 }
 
 bool Backlog::isIdle() {
-    if (lane_.queue.isIdle()) return true;
+    if (stream_.queue.isIdle()) return true;
     if (!mutex_.try_lock()) return false;
     const Access access(*this);
     try {
-        lane_.queue.checkEnded();
+        stream_.queue.checkEnded();
     } catch (const cl::Error&) {
         return false;
     }
-    return lane_.queue.isIdle();
+    return stream_.queue.isIdle();
 }
 
 bool Backlog::tryDrain() {
     if (!mutex_.try_lock()) return false;
     const Access access(*this);
     if (ended_ == queued_) return false;
-    lane_.queue.abandon();
+    stream_.queue.abandon();
     return true;
 }
 

@@ -1,4 +1,4 @@
-// Launches that have been queued on one lane, and that nobody has waited for.
+// Launches that have been queued on one stream, and that nobody has waited for.
 //
 // They are numbered from 1, and end in order. An array remembers the number of the last launch that uses it. Whoever
 // needs the array next either queues behind that launch, or waits for it.
@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "device/buffer_store.hpp"
-#include "device/lane.hpp"
+#include "device/stream.hpp"
 
 namespace bytelift {
 
@@ -26,16 +26,16 @@ struct Fence {
 /// Any thread may use it. It is never destroyed.
 class Backlog {
 public:
-    /// The use of the lane, for one operation. It may leave commands running only after queued().
+    /// Holds the backlog's lock, and its stream, for one operation. It may leave commands running only after queued().
     class Access {
     public:
         /// Call with the backlog's lock held.
         explicit Access(Backlog& backlog) : backlog_(&backlog), lock_(backlog.mutex_, std::adopt_lock) {}
-        ~Access() { backlog_->takeStock(); }
+        ~Access() { backlog_->retireEnded(); }
         Access(const Access&) = delete;
         Access& operator=(const Access&) = delete;
 
-        [[nodiscard]] Lane& lane() const { return backlog_->lane_; }
+        [[nodiscard]] Stream& stream() const { return backlog_->stream_; }
 
         /// Waits until there is room for one more launch.
         void makeRoom();
@@ -43,7 +43,7 @@ public:
         /// Says whether the next launch will be timed. Throws cl::Error.
         void prepareTiming(bool isTimed);
 
-        /// A buffer of this size that earlier launches used for a while. The lane's order keeps them apart.
+        /// A temporary of this size from an earlier launch, or none. The stream's order keeps their uses apart.
         Lease reuse(std::int64_t bytes);
 
         /// Keeps a buffer until the next launch has ended.
@@ -72,7 +72,7 @@ public:
 
     /// Whether nothing is known to be running. It does not wait.
     bool isIdle();
-    /// Waits for all launches unless another thread has the lane. Returns whether that let go of any buffer.
+    /// Waits for all launches unless another thread has the stream. Returns whether that freed any buffer.
     bool tryDrain();
 
 private:
@@ -82,11 +82,11 @@ private:
         std::string message;
     };
 
-    void takeStock() noexcept;
+    void retireEnded() noexcept;
 
     const DeviceInfo* device_;
     std::recursive_mutex mutex_;
-    Lane lane_;
+    Stream stream_;
     std::uint64_t queued_ = 0;
     std::atomic<std::uint64_t> ended_{0};
     // The host runs at most two batches ahead of the device.

@@ -47,20 +47,20 @@ std::unique_lock<std::shared_mutex> Device::tryExcludeActivity() {
     return alone;
 }
 
-void Device::addLockedMemory(std::span<const std::byte> memory) {
+void Device::addPageLocked(std::span<const std::byte> memory) {
     const std::lock_guard lock(mutex_);
-    lockedMemory_[memory.data()] = memory.size();
+    pageLockedBlocks_[memory.data()] = memory.size();
 }
 
-void Device::removeLockedMemory(std::span<const std::byte> memory) {
+void Device::removePageLocked(std::span<const std::byte> memory) {
     const std::lock_guard lock(mutex_);
-    lockedMemory_.erase(memory.data());
+    pageLockedBlocks_.erase(memory.data());
 }
 
-bool Device::isLockedMemory(std::span<const std::byte> memory) {
+bool Device::isPageLocked(std::span<const std::byte> memory) {
     const std::lock_guard lock(mutex_);
-    auto region = lockedMemory_.upper_bound(memory.data());
-    if (region == lockedMemory_.begin()) return false;
+    auto region = pageLockedBlocks_.upper_bound(memory.data());
+    if (region == pageLockedBlocks_.begin()) return false;
     --region;
     return std::less_equal<>()(memory.data() + memory.size(), region->first + region->second);
 }
@@ -75,15 +75,15 @@ DeviceCounters deviceCounters(int device) {
 
 PageLockedMemory::PageLockedMemory(int device, std::size_t bytes) : device_(device) {
     try {
-        memory_ = std::make_unique<LockedMemory>(deviceAt(device).context(), deviceInfo(device), bytes);
+        memory_ = std::make_unique<PageLockedBlock>(deviceAt(device).context(), deviceInfo(device), bytes);
     } catch (const cl::Error&) {
         throw std::bad_alloc();
     }
-    deviceAt(device).addLockedMemory(memory_->bytes());
+    deviceAt(device).addPageLocked(memory_->bytes());
 }
 
 PageLockedMemory::~PageLockedMemory() {
-    deviceAt(device_).removeLockedMemory(memory_->bytes());
+    deviceAt(device_).removePageLocked(memory_->bytes());
 }
 
 std::span<std::byte> PageLockedMemory::bytes() const {

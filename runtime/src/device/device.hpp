@@ -13,30 +13,30 @@
 #include "bytelift/runtime/devices.hpp"
 #include "device/backlog.hpp"
 #include "device/buffer_store.hpp"
-#include "device/lane.hpp"
-#include "device/locked_memory.hpp"
 #include "device/opencl.hpp"
+#include "device/page_locked_block.hpp"
 #include "device/pool.hpp"
+#include "device/stream.hpp"
 
 namespace bytelift {
 
 /// Large transfers pass through these slots, so that the host fills one while the bus empties another.
-struct StagingRing {
+struct BounceRing {
     static constexpr std::size_t kSlots = 3;
     static constexpr std::size_t kSlotBytes = std::size_t{4} << 20;
 
-    StagingRing(const cl::Context& context, const DeviceInfo& info) : memory(context, info, kSlots * kSlotBytes) {}
+    BounceRing(const cl::Context& context, const DeviceInfo& info) : memory(context, info, kSlots * kSlotBytes) {}
 
-    LockedMemory memory;
+    PageLockedBlock memory;
 };
 
-/// What a sliced launch needs beside its lane, which uploads: a queue that computes, and a lane that downloads.
-struct SliceLanes {
-    SliceLanes(const cl::Context& context, const cl::Device& device, const DeviceInfo& info, QueueTraits traits)
+/// What a sliced launch needs beside its stream, which uploads: a queue that computes, and a stream that downloads.
+struct SliceStreams {
+    SliceStreams(const cl::Context& context, const cl::Device& device, const DeviceInfo& info, QueueTraits traits)
         : compute(context, device, {.isTimed = true}), down(context, device, info, traits) {}
 
     Queue compute;
-    Lane down;
+    Stream down;
 };
 
 Target targetOf(const DeviceInfo& device);
@@ -53,17 +53,19 @@ public:
     const cl::Context& context();
     BufferStore& store() { return store_; }
 
-    /// A borrowed lane is left drained.
-    Pool<Lane>::Loan borrowLane() { return lanes_.borrow(context(), handle_, info_, queueTraits()); }
-    /// For the holder of an array's lock, who must not wait for the other lanes: their holders may be waiting for it.
-    Pool<Lane>::Loan borrowCopyLane() { return copyLanes_.borrow(context(), handle_, info_, queueTraits()); }
-    /// Only for the holder of a lane, so there are always enough.
-    Pool<SliceLanes>::Loan borrowSliceLanes() { return sliceLanes_.borrow(context(), handle_, info_, queueTraits()); }
-    Pool<StagingRing>::Loan borrowRing() { return rings_.borrow(context(), info_); }
+    /// The borrower must leave it with no command running.
+    Pool<Stream>::Loan borrowStream() { return streams_.borrow(context(), handle_, info_, queueTraits()); }
+    /// For the holder of an array's lock, who must not wait for the other streams: their holders may be waiting for it.
+    Pool<Stream>::Loan borrowCopyStream() { return copyStreams_.borrow(context(), handle_, info_, queueTraits()); }
+    /// The caller holds a stream, and there are as many of these, so it never waits.
+    Pool<SliceStreams>::Loan borrowSliceStreams() {
+        return sliceStreams_.borrow(context(), handle_, info_, queueTraits());
+    }
+    Pool<BounceRing>::Loan borrowRing() { return rings_.borrow(context(), info_); }
 
     /// Where this thread queues launches that follow no others.
     Backlog& backlogOfThread();
-    /// Returns whether that let go of any buffer.
+    /// Waits for the queued launches. Returns whether that freed any buffer.
     bool drainBacklogs();
 
     /// Held while a kernel is queued, or awaited.
@@ -72,9 +74,9 @@ public:
     /// holds it, so that the wait cannot end up behind a long kernel.
     std::unique_lock<std::shared_mutex> tryExcludeActivity();
 
-    void addLockedMemory(std::span<const std::byte> memory);
-    void removeLockedMemory(std::span<const std::byte> memory);
-    bool isLockedMemory(std::span<const std::byte> memory);
+    void addPageLocked(std::span<const std::byte> memory);
+    void removePageLocked(std::span<const std::byte> memory);
+    bool isPageLocked(std::span<const std::byte> memory);
 
     void countUpload(std::int64_t bytes) { uploaded_ += bytes; }
     void countDownload(std::int64_t bytes) { downloaded_ += bytes; }
@@ -84,7 +86,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t kMostLanes = 64;
+    static constexpr std::size_t kMostStreams = 64;
     static constexpr std::size_t kMostRings = 4;
     static constexpr std::size_t kMostBacklogs = 32;
 
@@ -98,13 +100,13 @@ private:
     std::atomic<bool> hasContext_{false};
     cl::Context context_;
     BufferStore store_{info_};
-    Pool<Lane> lanes_{kMostLanes};
-    Pool<SliceLanes> sliceLanes_{kMostLanes};
-    Pool<Lane> copyLanes_{kMostLanes};
+    Pool<Stream> streams_{kMostStreams};
+    Pool<SliceStreams> sliceStreams_{kMostStreams};
+    Pool<Stream> copyStreams_{kMostStreams};
     std::array<std::atomic<Backlog*>, kMostBacklogs> backlogs_{};
-    Pool<StagingRing> rings_{kMostRings};
+    Pool<BounceRing> rings_{kMostRings};
     std::shared_mutex activity_;
-    std::map<const std::byte*, std::size_t> lockedMemory_;
+    std::map<const std::byte*, std::size_t> pageLockedBlocks_;
     std::atomic<std::int64_t> uploaded_{0};
     std::atomic<std::int64_t> downloaded_{0};
     std::atomic<std::int64_t> pageLocked_{0};

@@ -133,10 +133,10 @@ void discover(std::deque<Device>& found) {
     const SavedDriverList driverList;
     const UsableDriverCache driverCache;
     const SavedSignalHandlers handlers;
-    preloadSignalThieves();
+    preloadKnownDrivers();
     std::vector<cl::Platform> platforms;
     unlessBroken([&] { cl::Platform::get(&platforms); });
-    disarmSignalThieves();
+    forbidDriverHandlers();
     int platformIndex = 0;
     for (const cl::Platform& platform : platforms) {
         std::vector<cl::Device> handles;
@@ -152,7 +152,7 @@ void discover(std::deque<Device>& found) {
         }
         ++platformIndex;
     }
-    disarmSignalThieves();
+    forbidDriverHandlers();
 }
 
 std::deque<Device>& devices() {

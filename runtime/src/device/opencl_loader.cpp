@@ -8,13 +8,13 @@ namespace bytelift {
 namespace {
 
 /// Where a system keeps its loader, and what to do when that is absent or old.
-struct LoaderHabits {
+struct SystemLoader {
     const char* name;
     const char* ifMissing;
     const char* ifOld;
 };
 
-constexpr LoaderHabits loaderHabits() {
+constexpr SystemLoader systemLoader() {
     switch (platform::kSystem) {
     case platform::System::Windows:
         return {"OpenCL.dll", "install the driver of your GPU from its maker, which includes it",
@@ -32,9 +32,9 @@ public:
     OpenClLoader() {
         if (find("clGetPlatformIDs") == nullptr) {
             const std::string cause = library_.problem().empty() ? "it has no clGetPlatformIDs" : library_.problem();
-            problem_ = "the OpenCL loader is missing or damaged; " + (loaderHabits().ifMissing + (" (" + cause + ")"));
+            problem_ = "the OpenCL loader is missing or damaged; " + (systemLoader().ifMissing + (" (" + cause + ")"));
         } else if (find("clGetKernelArgInfo") == nullptr) {
-            problem_ = std::string("the OpenCL loader that was found is too old; ") + loaderHabits().ifOld +
+            problem_ = std::string("the OpenCL loader that was found is too old; ") + systemLoader().ifOld +
                        " (it lacks OpenCL 1.2)";
         }
     }
@@ -45,7 +45,7 @@ public:
     [[nodiscard]] const std::string& problem() const { return problem_; }
 
 private:
-    platform::Library library_{loaderHabits().name};
+    platform::Library library_{systemLoader().name};
     std::string problem_;
 };
 

@@ -31,7 +31,7 @@ public:
     /// microseconds longer for each copy on a queue that is timed.
     void setTimed(bool isTimed);
 
-    /// Makes sure that the commands start. NVIDIA's driver needs no telling.
+    /// Makes sure that the commands start. NVIDIA's driver starts them without a flush.
     void submit() const;
 
     /// What to pass for the event of the next command. Every command whose effect matters must be given this.

@@ -16,7 +16,7 @@
 namespace bytelift {
 namespace {
 
-bool isThief(std::string_view path) {
+bool installsHandlers(std::string_view path) {
     constexpr auto kNames = std::to_array<std::string_view>(
         {"libpocl", "libLLVM", "libclang", "liboclgrind", "libintelocl", "libcommon_clang", "libopencl-clang"});
     const std::string_view file = path.substr(path.rfind('/') + 1);
@@ -56,16 +56,16 @@ std::vector<std::string> installedDrivers() {
 
 }  // namespace
 
-void preloadSignalThieves() {
+void preloadKnownDrivers() {
     if constexpr (platform::kSystem != platform::System::Linux) return;
     for (const std::string& library : installedDrivers()) {
-        if (isThief(library)) static_cast<void>(platform::Library(library));
+        if (installsHandlers(library)) static_cast<void>(platform::Library(library));
     }
-    disarmSignalThieves();
+    forbidDriverHandlers();
 }
 
-void disarmSignalThieves() {
-    platform::forbidSignalHandlers(isThief);
+void forbidDriverHandlers() {
+    platform::forbidSignalHandlers(installsHandlers);
 }
 
 }  // namespace bytelift

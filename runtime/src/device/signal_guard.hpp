@@ -9,11 +9,12 @@
 
 namespace bytelift {
 
-/// Loads PoCL, if it is installed, and disarms it. Call before the first OpenCL call.
-void preloadSignalThieves();
+/// Loads the installed drivers that are known to install handlers, and forbids them to. Call before the first OpenCL
+/// call.
+void preloadKnownDrivers();
 
-/// Disarms the known libraries that are loaded by now.
-void disarmSignalThieves();
+/// Forbids the known libraries that are loaded by now to install handlers.
+void forbidDriverHandlers();
 
 /// For other drivers: puts back the handlers that a driver replaced during its life.
 class SavedSignalHandlers : platform::SavedHandlers {

@@ -52,7 +52,7 @@ KernelCode handWrittenCode(const std::string& name, const std::string& source, s
     kernel->functionName = name;
     kernel->compiler = std::make_shared<GivenSource>(source);
     kernel->tiling.obstacle = "it is written in OpenCL C";
-    kernel->usesGroup = true;  // It has no guard against a padded grid.
+    kernel->usesGroup = true;  // It has no guard against a padded NDRange.
     kernel->ranges.push_back({.bounds = {0, std::numeric_limits<int>::max()}});
     for (const ParameterUse& use : uses) {
         if (use.space == AddressSpace::Private) {

@@ -66,8 +66,8 @@ void Arguments::setPackedInputs(const Allocation* allocation) {
     set(Kind::PackedInputs, 0, valueOf(allocation));
 }
 
-void Arguments::setFailureRecord(const Lane& lane) {
-    set(Kind::Failure, 0, {ArgumentValue::Kind::Buffer, -1, lane.failure()});  // Lanes are never freed.
+void Arguments::setFailureRecord(const Stream& stream) {
+    set(Kind::Failure, 0, {ArgumentValue::Kind::Buffer, -1, stream.failure()});  // Streams are never freed.
 }
 
 void Arguments::setWindow(std::size_t buffer, std::int64_t firstByte) {

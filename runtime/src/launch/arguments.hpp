@@ -18,7 +18,7 @@ public:
     /// For a buffer that lives no longer than the launch.
     void setBuffer(std::size_t buffer, const cl::Buffer& memory);
     void setPackedInputs(const Allocation* allocation);
-    void setFailureRecord(const Lane& lane);
+    void setFailureRecord(const Stream& stream);
 
     /// For a windowed variant: the buffer holds its array from this byte on.
     void setWindow(std::size_t buffer, std::int64_t firstByte);

@@ -47,17 +47,18 @@ Attempts::Attempts(Kernel& kernel, const Operands& operands, LaunchReport& repor
     if (operands.request->countsByArray) report.transfers.uploadedByArray.resize(operands.host->arrays.size());
 }
 
-const Assignment& Attempts::configure() {
-    if (!answer_.config)
-        answer_ = program_->configure(*operands_->request, fitsConstantMemory(*operands_, *device_), 0, *report_);
-    return *answer_.config;
+const TunedConfiguration& Attempts::configure() {
+    if (!decision_.config)
+        decision_ = program_->configure(*operands_->request, fitsConstantMemory(*operands_, *device_), 0, *report_);
+    return *decision_.config;
 }
 
 void Attempts::run(const Observer& observer, Capture* capture) {
     const LaunchRequest& request = *operands_->request;
-    // Tuning has moved on since the launch was captured. The same bytes serve every way to run it.
-    if (answer_.config && !answer_.config->isFinal && !operands_->kernel->usesGroup && request.tuning == TuningMode::On)
-        answer_ = {};
+    // Tuning may have found a better configuration since the capture. All of them need the same inputs.
+    if (decision_.config && !decision_.config->isFinal && !operands_->kernel->usesGroup &&
+        request.tuning == TuningMode::On)
+        decision_ = {};
     try {
         runUntilDone(observer, capture);
     } catch (const cl::Error& error) {
@@ -69,8 +70,8 @@ void Attempts::run(const Observer& observer, Capture* capture) {
         throw;
     }
     // A tiling may have its own group of threads, which is not the user's group of work items.
-    report_->localSize = insistsOnGroup(request) ? request.shape.localSize : answer_.config->localSize;
-    report_->variant = answer_.config->variantIndex;
+    report_->localSize = insistsOnGroup(request) ? request.shape.localSize : decision_.config->localSize;
+    report_->variant = decision_.config->variantIndex;
 }
 
 void Attempts::runUntilDone(const Observer& observer, Capture* capture) {
@@ -80,7 +81,7 @@ void Attempts::runUntilDone(const Observer& observer, Capture* capture) {
         try {
             outcome = attempt(observer, capture);
         } catch (const NoRoom&) {
-            if (setbacks_.stepsDone > 0 && !std::exchange(setbacks_.mustPin, true)) continue;
+            if (retry_.stepsDone > 0 && !std::exchange(retry_.mustPin, true)) continue;
             if (hasStarted_ || capture != nullptr || !shrinkWindows()) throw;
             continue;
         }
@@ -88,37 +89,37 @@ void Attempts::runUntilDone(const Observer& observer, Capture* capture) {
         case Outcome::End::Done:
         case Outcome::End::Stopped: return;
         case Outcome::End::Busy:
-            if (!std::exchange(setbacks_.mayPin, false)) std::this_thread::sleep_for(kBriefLaunch);
+            if (!std::exchange(retry_.mayPin, false)) std::this_thread::sleep_for(kBriefLaunch);
             break;
-        case Outcome::End::TooSlow: setbacks_ = {.mayPin = false, .stepsDone = outcome.stepsDone}; break;
-        case Outcome::End::Refused:
-            const Assignment& config = *answer_.config;
-            if (hasStarted_ || !mayBeAboutGroupSize(outcome.status, config) || !program_->recordRefusal(config))
+        case Outcome::End::TooSlow: retry_ = {.mayPin = false, .stepsDone = outcome.stepsDone}; break;
+        case Outcome::End::Rejected:
+            const TunedConfiguration& config = *decision_.config;
+            if (hasStarted_ || !mayBeAboutGroupSize(outcome.status, config) || !program_->recordRejectedGroup(config))
                 throw cl::Error(outcome.status, "clEnqueueNDRangeKernel");
             logInfo(device_->info().name + " refused a group of " +
                     sizeText(config.localSize, operands_->request->dimensions));
-            answer_ = {};
+            decision_ = {};
         }
     }
 }
 
 Outcome Attempts::attempt(const Observer& observer, Capture* capture) {
     Strategy strategy = windowBudget_ > 0 ? Strategy{findWindows()}
-                                          : chooseStrategy(*device_, *program_, *operands_, configure(), setbacks_);
+                                          : chooseStrategy(*device_, *program_, *operands_, configure(), retry_);
     std::optional<Backlog::Access> backlog;
-    findLane(strategy, backlog);
+    findStream(strategy, backlog);
     strategy.isQueued = strategy.isQueued && backlog;
 
     const HostMemory& host = *operands_->host;
-    Mover mover = backlog ? Mover(*device_, backlog->lane(), host, report_->transfers)
+    Mover mover = backlog ? Mover(*device_, backlog->stream(), host, report_->transfers)
                           : Mover(*device_, host, report_->transfers);
     mover.continueOperation(strategy.operation);
     if (device_->isCpu() && !backlog && program_->lastTime() < kBriefLaunch) mover.pollInsteadOfSleeping();
-    // On a backlog's lane the host's clock would count the launches ahead too.
+    // On a backlog's stream the host's clock would count the launches ahead too.
     const auto timer = backlog && needsTimer(strategy) ? std::make_shared<KernelTimer>() : nullptr;
     if (backlog) backlog->prepareTiming(timer != nullptr);
 
-    Executor executor(*code_, *operands_, *answer_.config, strategy.plan, mover, backlog ? &*backlog : nullptr,
+    Executor executor(*code_, *operands_, *decision_.config, strategy.plan, mover, backlog ? &*backlog : nullptr,
                       timer.get(), *report_);
     Outcome outcome;
     try {
@@ -132,25 +133,25 @@ Outcome Attempts::attempt(const Observer& observer, Capture* capture) {
     if (outcome.end == Outcome::End::Done) recordTime(strategy, timer, !backlog);
     if (report_->isQueued && operands_->request->timeWanted != TimeWanted::No)
         report_->timer =
-            timer ? timer : std::make_shared<KernelTimer>(outcome.fence, answer_.config->briefTime->load());
+            timer ? timer : std::make_shared<KernelTimer>(outcome.fence, decision_.config->briefTime->load());
     return outcome;
 }
 
 bool Attempts::needsTimer(const Strategy& strategy) const {
     const TimeWanted wanted = operands_->request->timeWanted;
-    const bool isKnown = strategy.isQueued && answer_.config->isBrief();
-    return answer_.wantsTime || !strategy.workload.empty() || wanted == TimeWanted::Exactly ||
+    const bool isKnown = strategy.isQueued && decision_.config->isBrief();
+    return decision_.wantsTime || !strategy.workload.empty() || wanted == TimeWanted::Exactly ||
            (wanted == TimeWanted::Roughly && !isKnown);
 }
 
-/// Goes behind the queued launches that this one must follow, if it can, and waits for the others.
-void Attempts::findLane(const Strategy& strategy, std::optional<Backlog::Access>& backlog) {
+/// Joins the backlog of a queued launch that this one depends on, if it can, and waits for the other backlogs.
+void Attempts::findStream(const Strategy& strategy, std::optional<Backlog::Access>& backlog) {
     std::vector<Fence> fences;
     for (std::size_t i = 0; i < operands_->bundles.size(); ++i) {
         const Bundle& bundle = operands_->bundles[i];
         if (!bundle.isResident()) continue;
         const bool mayChange =
-            !answer_.config->buffers[i].written.empty() || strategy.plan.placements[i].place != Place::Resident;
+            !decision_.config->buffers[i].written.empty() || strategy.plan.placements[i].place != Place::Resident;
         if (bundle.isKept()) {
             Residency(bundle).addFences(mayChange, fences);
         } else {
@@ -177,23 +178,22 @@ void Attempts::findLane(const Strategy& strategy, std::optional<Backlog::Access>
 }
 
 void Attempts::recordTime(Strategy& strategy, const std::shared_ptr<KernelTimer>& timer, bool isAlone) {
-    Warmth& warmth = *answer_.config->warmth;
-    std::atomic<bool>& isWarm =
-        strategy.plan.steps.size() > 1 || setbacks_.stepsDone > 0 ? warmth.sliced : warmth.whole;
+    WarmUp& warmUp = *decision_.config->warmUp;
+    std::atomic<bool>& isWarm = strategy.plan.steps.size() > 1 || retry_.stepsDone > 0 ? warmUp.sliced : warmUp.whole;
     const bool isCold = !isWarm;
     if (isCold) isWarm = true;
     const LaunchShape& shape = operands_->request->shape;
     if (timer && !strategy.isQueued) report_->kernelTime = timer->await();
     if (report_->failure || report_->completedPasses != shape.passes) return;
     const Timing timing{report_->kernelTime, static_cast<double>(itemCount(shape.globalSize)) * shape.passes, isCold,
-                        isAlone ? 1 : answer_.launches};
+                        isAlone ? 1 : decision_.launches};
     if (isAlone) {
-        report_->isTuning = program_->recordTime(answer_, timing, shape.passes, std::move(strategy.workload));
+        report_->isTuning = program_->recordTime(decision_, timing, shape.passes, std::move(strategy.workload));
         return;
     }
     if (timer)
         report_->isTuning =
-            program_->expectTime({answer_.config, timer, timing, shape.passes, std::move(strategy.workload)});
+            program_->expectTime({decision_.config, timer, timing, shape.passes, std::move(strategy.workload)});
 }
 
 /// Asks for less memory than the last attempt did. Returns false if that cannot help.
@@ -211,8 +211,8 @@ bool Attempts::shrinkWindows() {
 LaunchPlan Attempts::findWindows() {
     LaunchRequest request = *operands_->request;
     for (int group = kUsualGroupSize; group >= 1;) {
-        answer_ = program_->configure(request, fitsConstantMemory(*operands_, *device_), group, *report_);
-        if (auto plan = planWindows(*operands_, *answer_.config, windowLimits(*device_, windowBudget_))) {
+        decision_ = program_->configure(request, fitsConstantMemory(*operands_, *device_), group, *report_);
+        if (auto plan = planWindows(*operands_, *decision_.config, windowLimits(*device_, windowBudget_))) {
             logDebug(fmt::format("{} runs in {} slices, since its arrays do not fit {}", code_->name,
                                  plan->steps.size(), device_->info().name));
             return std::move(*plan);

@@ -1,4 +1,4 @@
-// Plans and executes one launch, afresh after each setback: a refused group, a full device, a slow pin.
+// Plans and executes one launch, and plans again after a rejected group, a full device or a pin that lasts too long.
 #pragma once
 
 #include <memory>
@@ -13,8 +13,8 @@ class Attempts {
 public:
     Attempts(Kernel& kernel, const Operands& operands, LaunchReport& report);
 
-    /// The variant and the grid of the next attempt. Throws Refusal, BadGroupSize or cl::Error.
-    const Assignment& configure();
+    /// The variant and the NDRange of the next attempt. Throws Refusal, BadGroupSize or cl::Error.
+    const TunedConfiguration& configure();
 
     /// `capture` is null unless the inputs were taken earlier. Throws as launch() does.
     void run(const Observer& observer, Capture* capture);
@@ -27,7 +27,7 @@ private:
     LaunchPlan findWindows();
     bool shrinkWindows();
     [[noreturn]] void refuseAsTooLarge() const;
-    void findLane(const Strategy& strategy, std::optional<Backlog::Access>& backlog);
+    void findStream(const Strategy& strategy, std::optional<Backlog::Access>& backlog);
     [[nodiscard]] bool needsTimer(const Strategy& strategy) const;
     void recordTime(Strategy& strategy, const std::shared_ptr<KernelTimer>& timer, bool isAlone);
 
@@ -36,8 +36,8 @@ private:
     Device* device_;
     DeviceProgram* program_;
     LaunchReport* report_;
-    DeviceProgram::Answer answer_;
-    Setbacks setbacks_;
+    DeviceProgram::Decision decision_;
+    RetryState retry_;
     std::int64_t windowBudget_ = 0;  ///< Positive when the arrays do not fit.
     bool hasStarted_ = false;
 };

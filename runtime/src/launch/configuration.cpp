@@ -15,15 +15,15 @@ ByteRange bytesOf(Interval elements, int elementBytes) {
 
 }  // namespace
 
-Grid gridOf(Size3 threads, Size3 group, Size3 offset) {
-    Grid grid{};
+NdRange ndRangeOf(Size3 threads, Size3 group, Size3 offset) {
+    NdRange ndRange{};
     for (std::size_t dimension = 0; dimension < 3; ++dimension) {
         const auto side = static_cast<std::size_t>(group.at(dimension));
-        grid.local.at(dimension) = side;
-        grid.global.at(dimension) = (static_cast<std::size_t>(threads.at(dimension)) + side - 1) / side * side;
-        grid.offset.at(dimension) = static_cast<std::size_t>(offset.at(dimension));
+        ndRange.local.at(dimension) = side;
+        ndRange.global.at(dimension) = (static_cast<std::size_t>(threads.at(dimension)) + side - 1) / side * side;
+        ndRange.offset.at(dimension) = static_cast<std::size_t>(offset.at(dimension));
     }
-    return grid;
+    return ndRange;
 }
 
 BufferUse useOf(const Buffer& buffer, const BufferFootprint& footprint) {

@@ -1,4 +1,4 @@
-// A launch's variant and grid, and the bytes that it uses.
+// A launch's variant and NDRange, and the bytes that it uses.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +25,7 @@ struct Configuration {
     Size3 localSize{};                ///< In threads.
     bool chosen = false;              ///< The group size is ours, not the user's.
     std::vector<ThreadGrid> threads;  ///< As threadGridsOf gives them.
-    Grid grid{};
+    NdRange ndRange{};
     int variantIndex = 0;
     BuiltVariant* variant = nullptr;
     VariantSpec wanted;  ///< The best variant for the launch, for which `variant` may only be standing in.
@@ -36,6 +36,6 @@ struct Configuration {
 };
 
 /// Pads `threads` to whole groups.
-Grid gridOf(Size3 threads, Size3 group, Size3 offset = {});
+NdRange ndRangeOf(Size3 threads, Size3 group, Size3 offset = {});
 
 }  // namespace bytelift

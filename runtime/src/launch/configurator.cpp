@@ -17,7 +17,7 @@ struct Configurator::Context {
     [[nodiscard]] Footprint footprint(const KernelInterface& kernel, Size3 localSize) const {
         Footprint found =
             evaluateFootprint(kernel, {request->shape.globalSize, localSize, request->shape.passes}, request->inputs);
-        // The host has the diagnostic.
+        // Java looks the diagnostic up by this text.
         if (found.reachedGap >= 0) throw Refusal(fmt::format("gap {}", found.reachedGap));
         return found;
     }
@@ -49,8 +49,8 @@ Footprint Configurator::footprintOf(const LaunchRequest& request) const {
     return Context{&request, {}, nullptr}.footprint(*kernel_, {1, 1, 1});
 }
 
-/// The test keeps a CPU's driver from vectorising across items. Without it a variant serves fewer sizes, so small
-/// launches keep it.
+/// The test for padding items keeps a CPU's driver from vectorising. A variant without it serves fewer sizes, so only
+/// large launches get one.
 bool Configurator::staysUnpadded(const LaunchRequest& request) const {
     constexpr std::int64_t kFewestItems = 1 << 16;
     constexpr int kNarrowestGroup = 64;
@@ -68,7 +68,7 @@ std::vector<ThreadGrid> Configurator::threadsOf(const Context& context, const Sc
 /// Plans with the preferred schedule, or with the one that has to take its place. `chooseGroup(schedule)` gives the
 /// group.
 template <typename ChooseGroup>
-Configurator::Attempt Configurator::attemptSchedules(const Context& context, const ChooseGroup& chooseGroup) {
+Configurator::Candidate Configurator::attemptSchedules(const Context& context, const ChooseGroup& chooseGroup) {
     const auto usableFrom = [&](const Schedule& first) {
         const std::span<const Schedule> schedules = substitutesOf(context.preference);
         const auto found = std::find_if(std::ranges::find(schedules, first), schedules.end(),
@@ -78,7 +78,7 @@ Configurator::Attempt Configurator::attemptSchedules(const Context& context, con
     Schedule schedule = usableFrom(context.preference.schedule);
     while (true) {
         const std::optional<Size3> own = schedule.requiredGroup();
-        Attempt next = own ? Attempt{.broken = checkShape(*own)} : Attempt{};
+        Candidate next = own ? Candidate{.broken = checkShape(*own)} : Candidate{};
         if (!next.broken) next = attempt(context, own ? *own : chooseGroup(schedule), schedule);
         if (next.config.variant != nullptr && next.config.variant->variant().schedule != schedule) {
             schedule = next.config.variant->variant().schedule;
@@ -114,7 +114,7 @@ Configuration Configurator::configure(const LaunchRequest& request, const Prefer
         broken = {"does not divide the global size " + sizeText(request.shape.globalSize, request.dimensions), 0};
     }
     if (!broken) {
-        Attempt given = attemptGiven(context, asked);
+        Candidate given = attemptGiven(context, asked);
         if (!given.broken) return std::move(given.config);
         broken = std::move(given.broken);
     }
@@ -135,7 +135,7 @@ Configuration Configurator::configureOpen(const Context& context, int mostItems,
         mostItems = static_cast<int>(std::clamp<std::int64_t>(device_->privateBytesPerGroup / bytes, 1, mostItems));
     }
     while (true) {
-        Attempt next = attemptSchedules(context, [&](const Schedule& schedule) {
+        Candidate next = attemptSchedules(context, [&](const Schedule& schedule) {
             const auto choose = [&](bool flat) {
                 const GroupBounds within{mostItems, flat, context.preference.group.width};
                 if (mustDivide) return groupWithinArrays(context, within);
@@ -174,10 +174,10 @@ Size3 Configurator::groupWithinArrays(const Context& context, GroupBounds bounds
     return proofsOf(context.footprint(*kernel_, fitted)) > proofsOf(withLargest) ? fitted : largest;
 }
 
-/// A group of work items says nothing of how to group threads that run blocks of them. Scheduled code may allow smaller
-/// groups than the user's, and then gives way.
-Configurator::Attempt Configurator::attemptGiven(const Context& context, Size3 localSize) {
-    Attempt best = attemptSchedules(context, [&](const Schedule& schedule) {
+/// The user's group counts work items, so a schedule whose threads run several items chooses its own. If the scheduled
+/// code cannot take a group as large as the user's, the kernel runs as written.
+Configurator::Candidate Configurator::attemptGiven(const Context& context, Size3 localSize) {
+    Candidate best = attemptSchedules(context, [&](const Schedule& schedule) {
         if (schedule.isAsWritten) return localSize;
         return choosePaddedGroup(*device_, threadsOf(context, schedule)[0].threads,
                                  {std::min({kUsualGroupSize, mostItems(), mostShapedItems_})});
@@ -188,8 +188,8 @@ Configurator::Attempt Configurator::attemptGiven(const Context& context, Size3 l
     return attempt({context.request, asWritten, context.report}, localSize, {});
 }
 
-Configurator::Attempt Configurator::attempt(const Context& context, Size3 localSize, const Schedule& schedule) {
-    Attempt result{
+Configurator::Candidate Configurator::attempt(const Context& context, Size3 localSize, const Schedule& schedule) {
+    Candidate result{
         {.localSize = localSize,
          .footprint = kernel_->usesGroup ? context.footprint(*kernel_, localSize) : *context.preference.footprint}};
     Configuration& config = result.config;
@@ -219,9 +219,9 @@ Configurator::Attempt Configurator::attempt(const Context& context, Size3 localS
     if (config.variantIndex < 0) config.variantIndex = variants_->select(config.wanted, *context.report);
     config.variant = &variants_->at(config.variantIndex);
     config.threads = threadsOf(context, config.variant->variant().schedule);
-    config.grid = gridOf(config.threads[0].threads, localSize);
-    // No other kernel can ask how many dimensions it has.
-    if (kernel_->usesGroup) config.grid.dimensions = static_cast<cl_uint>(context.request->dimensions);
+    config.ndRange = ndRangeOf(config.threads[0].threads, localSize);
+    // Only a kernel that uses its group can observe the number of dimensions.
+    if (kernel_->usesGroup) config.ndRange.dimensions = static_cast<cl_uint>(context.request->dimensions);
     const KernelLimits& limits = config.variant->limits();
     if (fitsLocalMemory(localBytesOf(config) + limits.localBytes) && items > limits.maxGroupSize) {
         result.broken = {
@@ -266,8 +266,8 @@ int Configurator::mostItems() const {
     return std::min(mostItemsForPrivateMemory(), mostFlatItems_);
 }
 
-/// A refused shape is tried flat at the same size first: its size may not be what the driver minds.
-bool Configurator::recordRefusal(Size3 localSize) {
+/// The driver may object to the shape and not the size, so a flat group of the same size is tried next.
+bool Configurator::recordRejectedGroup(Size3 localSize) {
     const auto items = static_cast<int>(itemCount(localSize));
     if (items == 1) return false;
     int& most = isFlat(localSize) ? mostFlatItems_ : mostShapedItems_;
@@ -275,7 +275,7 @@ bool Configurator::recordRefusal(Size3 localSize) {
     return true;
 }
 
-void Configurator::forgetRefusals() {
+void Configurator::forgetRejectedGroups() {
     mostFlatItems_ = mostShapedItems_ = std::numeric_limits<int>::max();
 }
 

@@ -48,11 +48,11 @@ public:
     /// Whether `built` can run the request's own group size, if it has one.
     [[nodiscard]] bool allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const;
 
-    /// Remembers that the driver refused a group that its limits allow. Returns false if there is no smaller one.
-    bool recordRefusal(Size3 localSize);
+    /// Remembers that the driver rejected a group that its limits allow. Returns false if there is no smaller one.
+    bool recordRejectedGroup(Size3 localSize);
 
-    /// After a refusal of every size, which says nothing about sizes.
-    void forgetRefusals();
+    /// For when even a group of one was rejected, so that the size was not the cause.
+    void forgetRejectedGroups();
 
     [[nodiscard]] int mostItems() const;
 
@@ -62,16 +62,16 @@ private:
         std::string text;
         int mostItems;  ///< A bound for the next try.
     };
-    struct Attempt {
+    struct Candidate {
         Configuration config;
         std::optional<BrokenLimit> broken;
     };
 
-    Attempt attempt(const Context& context, Size3 localSize, const Schedule& schedule);
-    Attempt attemptGiven(const Context& context, Size3 localSize);
+    Candidate attempt(const Context& context, Size3 localSize, const Schedule& schedule);
+    Candidate attemptGiven(const Context& context, Size3 localSize);
     [[nodiscard]] static std::vector<ThreadGrid> threadsOf(const Context& context, const Schedule& schedule);
     template <typename ChooseGroup>
-    Attempt attemptSchedules(const Context& context, const ChooseGroup& chooseGroup);
+    Candidate attemptSchedules(const Context& context, const ChooseGroup& chooseGroup);
     Configuration configureOpen(const Context& context, int mostItems, bool mustDivide);
     [[nodiscard]] Size3 groupWithinArrays(const Context& context, GroupBounds bounds) const;
     [[nodiscard]] std::optional<BrokenLimit> checkShape(Size3 localSize) const;
@@ -80,7 +80,7 @@ private:
     const DeviceInfo* device_;
     const KernelInterface* kernel_;
     Variants* variants_;
-    /// What the driver has refused: flat groups above one size, and other shapes above another.
+    /// What the driver has rejected: flat groups above one size, and other shapes above another.
     int mostFlatItems_ = std::numeric_limits<int>::max();
     int mostShapedItems_ = std::numeric_limits<int>::max();
 };

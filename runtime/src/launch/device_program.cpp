@@ -13,27 +13,28 @@
 namespace bytelift {
 namespace {
 
-bool takesTurns(TuningMode mode) {
+bool cyclesThroughChoices(TuningMode mode) {
     return mode == TuningMode::Each || mode == TuningMode::Sample;
 }
 
 /// After one launch this long, a better variant is built. Shorter launches must recur.
 constexpr Seconds kLongLaunch{0.02};
-/// PoCL compiles once for grids that are narrower than this, and once for the others.
-constexpr std::size_t kWideGrid = 65535;
-constexpr std::size_t kMostQuestions = 4096;
+/// PoCL compiles once for ranges that are narrower than this, and once for the others.
+constexpr std::size_t kWideRange = 65535;
+constexpr std::size_t kMostCacheEntries = 4096;
 /// Trials wait for the times of the launches ahead, so the host must not run far ahead while it tunes.
 constexpr std::size_t kMostPendingTimes = 32;
 /// Timing slows a queued launch down, so of brief ones only one in this many is timed, except during a trial.
 constexpr int kBriefSampling = 64;
 constexpr Seconds kBriefKernel{100e-6};
-/// A build holds up other launches for about this long, so a variant that may gain little must first have been missed
-/// for as long.
+/// A build holds up other launches for about this long, so a variant that may gain little is built only once its
+/// stand-ins have run for as long.
 constexpr Seconds kBuildStall{0.1};
 /// What the host's clock adds to the device's, so that one contest can compare both.
 constexpr Seconds kWaitLatency{10e-6};
-/// A shorter time says little about the cost model, and a longer one is not a compiler's.
-constexpr Seconds kShortestTellingTime{1e-3};
+/// A shorter time says little about the cost model's accuracy.
+constexpr Seconds kShortestUsefulTime{1e-3};
+/// A first launch that takes longer than this was not just compiling.
 constexpr Seconds kLongestCompile{2};
 /// Beyond this, a launch was held up by other work.
 constexpr double kMostSlowdown = 200;
@@ -43,17 +44,17 @@ int dimensionsOf(Size3 size) {
     return size[1] == 1 ? 1 : 2;
 }
 
-std::string groupOf(const Configuration& config) {
+std::string describeGroup(const Configuration& config) {
     return fmt::format("Groups of {} threads.", sizeText(config.localSize, dimensionsOf(config.localSize)));
 }
 
-std::string wayOf(const Configuration& config) {
-    return fmt::format("{} {}", groupOf(config), describe(config.variant->variant().schedule));
+std::string describeChoice(const Configuration& config) {
+    return fmt::format("{} {}", describeGroup(config), describe(config.variant->variant().schedule));
 }
 
 }  // namespace
 
-bool Assignment::isClearlyWorse() const {
+bool TunedConfiguration::isClearlyWorse() const {
     constexpr Seconds kClearLoss{2e-6};
     return variant->variant().proved != wanted.proved || loss > kClearLoss;
 }
@@ -91,87 +92,87 @@ void DeviceProgram::makeKey(const LaunchRequest& request, bool constantMemory, i
     for (const int input : chooser_.inputs()) key_.push_back(request.inputs[input]);
 }
 
-DeviceProgram::Question& DeviceProgram::find(const LaunchRequest& request, bool constantMemory, int windowGroup) {
+DeviceProgram::CacheEntry& DeviceProgram::find(const LaunchRequest& request, bool constantMemory, int windowGroup) {
     makeKey(request, constantMemory, windowGroup);
-    if (const auto known = questions_.find(key_); known != questions_.end()) return known->second;
-    if (questions_.size() == kMostQuestions) questions_.clear();
-    Question question = ask(request, constantMemory, windowGroup);
-    // Asking may have shown that more inputs matter. Earlier keys are then too short ever to match again.
+    if (const auto known = cache_.find(key_); known != cache_.end()) return known->second;
+    if (cache_.size() == kMostCacheEntries) cache_.clear();
+    CacheEntry entry = makeEntry(request, constantMemory, windowGroup);
+    // Choosing schedules may have shown that more inputs matter. Earlier keys are then too short ever to match again.
     makeKey(request, constantMemory, windowGroup);
-    return questions_[key_] = std::move(question);
+    return cache_[key_] = std::move(entry);
 }
 
-DeviceProgram::Question DeviceProgram::ask(const LaunchRequest& request, bool constantMemory, int windowGroup) {
+DeviceProgram::CacheEntry DeviceProgram::makeEntry(const LaunchRequest& request, bool constantMemory, int windowGroup) {
     const Size3 global = request.shape.globalSize;
     const Footprint footprint = kernel_->usesGroup ? Footprint{} : configurator_.footprintOf(request);
-    Question question{global,
-                      request.tuning,
-                      constantMemory,
-                      windowGroup,
-                      footprint,
-                      chooser_.choose(request, footprint),
-                      groupRules(device_->info(), global)};
+    CacheEntry entry{global,
+                     request.tuning,
+                     constantMemory,
+                     windowGroup,
+                     footprint,
+                     chooser_.choose(request, footprint),
+                     groupRules(device_->info(), global)};
     // The results of a kernel that sees its group may depend on the group's size.
-    if (kernel_->usesGroup || request.groupSize != GroupSize::Open) question.groups = question.groups.first(1);
+    if (kernel_->usesGroup || request.groupSize != GroupSize::Open) entry.groups = entry.groups.first(1);
 
-    const std::vector<Schedule>& contenders = question.choices.ranking->contenders;
-    if (request.tuning == TuningMode::On && windowGroup == 0 && (contenders.size() > 1 || question.groups.size() > 1)) {
+    const std::vector<Schedule>& contenders = entry.choices.ranking->contenders;
+    if (request.tuning == TuningMode::On && windowGroup == 0 && (contenders.size() > 1 || entry.groups.size() > 1)) {
         LaunchKind kind{
-            .proved = footprint.proved, .schedules = contenders, .groups = static_cast<int>(question.groups.size())};
+            .proved = footprint.proved, .schedules = contenders, .groups = static_cast<int>(entry.groups.size())};
         std::ranges::transform(global, kind.magnitudes.begin(),
                                [](int size) { return static_cast<int>(std::lround(std::log2(size))); });
         if (request.groupSize != GroupSize::Open) kind.givenGroup = request.shape.localSize;
-        question.tuning = tuner_.find(kind);
+        entry.tuning = tuner_.find(kind);
     }
-    return question;
+    return entry;
 }
 
-DeviceProgram::Answer DeviceProgram::configure(const LaunchRequest& request, bool constantMemory, int windowGroup,
-                                               LaunchReport& report) {
+DeviceProgram::Decision DeviceProgram::configure(const LaunchRequest& request, bool constantMemory, int windowGroup,
+                                                 LaunchReport& report) {
     const std::lock_guard lock(mutex_);
     lastMode_ = request.tuning;
     collectTimes();
-    Question& question = find(request, constantMemory, windowGroup);
-    if (question.answeredAt == changes_ && question.answer->isFinal) return {question.answer};
+    CacheEntry& entry = find(request, constantMemory, windowGroup);
+    if (entry.configuredAt == changes_ && entry.config->isFinal) return {entry.config};
 
-    Tuning* const tuning = question.tuning.get();
+    Tuning* const tuning = entry.tuning.get();
     if (const std::chrono::nanoseconds buildTime = variants_.collect(); buildTime.count() != 0) {
         if (tuning != nullptr) tuning->contest.chargeBuild(buildTime);
         ++changes_;
     }
     Choice choice = tuning == nullptr ? Choice{} : tuning->contest.standing().champion;
-    if (takesTurns(request.tuning)) {
-        const std::size_t schedules = question.choices.ranking->contenders.size();
-        choice = {static_cast<int>(turns_ % schedules), static_cast<int>(turns_ / schedules % question.groups.size())};
-        ++turns_;
+    if (cyclesThroughChoices(request.tuning)) {
+        const std::size_t schedules = entry.choices.ranking->contenders.size();
+        choice = {static_cast<int>(cycle_ % schedules), static_cast<int>(cycle_ / schedules % entry.groups.size())};
+        ++cycle_;
     }
-    if (question.answeredAt != changes_ || question.answer->choice != choice) {
-        question.answer = assign(question, request, choice, report);
-        question.answeredAt = changes_;
+    if (entry.configuredAt != changes_ || entry.config->choice != choice) {
+        entry.config = configureChoice(entry, request, choice, report);
+        entry.configuredAt = changes_;
     }
-    std::shared_ptr<const Assignment> config = question.answer;
+    std::shared_ptr<const TunedConfiguration> config = entry.config;
     if (tuning != nullptr && config->isFinal && std::exchange(tuning->isUnreported, false))
-        logChoice(question, *config, "the fastest of the ways that were timed");
+        logChoice(entry, *config, "the fastest of the ways that were timed");
     if (config->tuning && config->isExact()) {
-        if (auto challenger = findChallenger(question, request, report)) config = std::move(challenger);
+        if (auto challenger = findChallenger(entry, request, report)) config = std::move(challenger);
     }
     if (variants_.claimFirstUse(config->variantIndex)) {
         report.built = true;
         if (config->choice == choice) {
-            logChoice(question, *config,
+            logChoice(entry, *config,
                       tuning != nullptr && tuning->isRemembered ? "the way that an earlier process found fastest"
                                                                 : "the cost model's way");
         }
     }
-    Answer answer{config, wantsTime(*config, question.untimedLaunches + 1 >= kBriefSampling)};
-    answer.learnsFromTime =
-        answer.wantsTime || !config->isExact() || (config->tuning && config->tuning->contest.isActive());
-    answer.launches = answer.wantsTime ? std::exchange(question.untimedLaunches, 0) + 1 : 1;
-    if (!answer.wantsTime) question.untimedLaunches = std::min(question.untimedLaunches + 1, kBriefSampling);
-    return answer;
+    Decision decision{config, wantsTime(*config, entry.untimedLaunches + 1 >= kBriefSampling)};
+    decision.learnsFromTime =
+        decision.wantsTime || !config->isExact() || (config->tuning && config->tuning->contest.isActive());
+    decision.launches = decision.wantsTime ? std::exchange(entry.untimedLaunches, 0) + 1 : 1;
+    if (!decision.wantsTime) entry.untimedLaunches = std::min(entry.untimedLaunches + 1, kBriefSampling);
+    return decision;
 }
 
-bool DeviceProgram::wantsTime(const Assignment& config, bool isSampled) const {
+bool DeviceProgram::wantsTime(const TunedConfiguration& config, bool isSampled) const {
     if (!config.isExact()) return isSampled || config.isClearlyWorse() || !config.isBrief();
     if (!config.tuning) return false;
     const Contest& contest = config.tuning->contest;
@@ -179,37 +180,39 @@ bool DeviceProgram::wantsTime(const Assignment& config, bool isSampled) const {
     return isSampled || contest.awaits(config.choice) || !config.isBrief();
 }
 
-std::shared_ptr<const Assignment> DeviceProgram::assign(const Question& question, const LaunchRequest& request,
-                                                        Choice choice, LaunchReport& report) {
+std::shared_ptr<const TunedConfiguration> DeviceProgram::configureChoice(const CacheEntry& entry,
+                                                                         const LaunchRequest& request, Choice choice,
+                                                                         LaunchReport& report) {
     const Preference preference{
-        .constantMemory = question.constantMemory,
-        .windowed = question.windowGroup > 0,
-        .footprint = &question.footprint,
-        .schedule = question.choices.ranking->contenders.at(choice.schedule),
-        .group = question.windowGroup > 0 ? GroupBounds{question.windowGroup} : question.groups[choice.group],
-        .choices = &question.choices,
-        .waitsForBuild = question.mode != TuningMode::On};
-    Assignment config{configurator_.configure(request, preference, report), choice};
-    if (question.mode == TuningMode::Sample && !variants_.scheduleError().empty())
+        .constantMemory = entry.constantMemory,
+        .windowed = entry.windowGroup > 0,
+        .footprint = &entry.footprint,
+        .schedule = entry.choices.ranking->contenders.at(choice.schedule),
+        .group = entry.windowGroup > 0 ? GroupBounds{entry.windowGroup} : entry.groups[choice.group],
+        .choices = &entry.choices,
+        .waitsForBuild = entry.mode != TuningMode::On};
+    TunedConfiguration config{configurator_.configure(request, preference, report), choice};
+    if (entry.mode == TuningMode::Sample && !variants_.scheduleError().empty())
         throw Refusal(variants_.scheduleError());
-    if (question.tuning && !question.tuning->contest.isSettled()) config.tuning = question.tuning;
-    config.warmth =
-        &warmth_[{config.variantIndex, config.localSize, std::ranges::max(config.grid.global) >= kWideGrid}];
-    const Ranking& ranking = *question.choices.ranking;
+    if (entry.tuning && !entry.tuning->contest.isSettled()) config.tuning = entry.tuning;
+    config.warmUp =
+        &warmUps_[{config.variantIndex, config.localSize, std::ranges::max(config.ndRange.global) >= kWideRange}];
+    const Ranking& ranking = *entry.choices.ranking;
     if (!kernel_->hasOpenLoops) {
         config.estimate = Seconds(ranking.seconds);
         config.estimateOnHost = Seconds(ranking.secondsOnHost);
     }
     const auto used = std::ranges::find(ranking.substitutes, config.variant->variant().schedule);
     if (used != ranking.substitutes.end()) config.loss = Seconds(ranking.losses[used - ranking.substitutes.begin()]);
-    config.isFinal = config.isExact() && !config.tuning && !takesTurns(question.mode);
-    return std::make_shared<const Assignment>(std::move(config));
+    config.isFinal = config.isExact() && !config.tuning && !cyclesThroughChoices(entry.mode);
+    return std::make_shared<const TunedConfiguration>(std::move(config));
 }
 
 /// Null if the champion should run: no trial is due, or the challenger's variant is still being built.
-std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const Question& question, const LaunchRequest& request,
-                                                                LaunchReport& report) {
-    const std::shared_ptr<const Assignment> champion = question.answer;
+std::shared_ptr<const TunedConfiguration> DeviceProgram::findChallenger(const CacheEntry& entry,
+                                                                        const LaunchRequest& request,
+                                                                        LaunchReport& report) {
+    const std::shared_ptr<const TunedConfiguration> champion = entry.config;
     Contest& contest = champion->tuning->contest;
     // A challenger may be slow, so it gets no further launch until the time of its last is known.
     const auto isTrial = [&](const PendingTime& each) {
@@ -218,17 +221,17 @@ std::shared_ptr<const Assignment> DeviceProgram::findChallenger(const Question& 
     if (std::ranges::any_of(pending_, isTrial)) return nullptr;
     while (const std::optional<Choice> choice = contest.challenger()) {
         VariantSpec wanted = champion->wanted;
-        wanted.schedule = question.choices.ranking->contenders.at(choice->schedule);
+        wanted.schedule = entry.choices.ranking->contenders.at(choice->schedule);
         wanted.isUnpadded = wanted.schedule.isAsWritten && configurator_.staysUnpadded(request);
         const Variants::State state = variants_.prepare(wanted, true);
         if (state == Variants::State::Building) return nullptr;
         if (state == Variants::State::Ready && configurator_.allowsGivenGroup(request, wanted)) {
-            std::shared_ptr<const Assignment> config = assign(question, request, *choice, report);
-            const bool differs = config->variant != champion->variant || config->grid != champion->grid;
+            std::shared_ptr<const TunedConfiguration> config = configureChoice(entry, request, *choice, report);
+            const bool differs = config->variant != champion->variant || config->ndRange != champion->ndRange;
             if (differs && config->variant->variant() == wanted) return config;
         }
         contest.skip();
-        if (contest.isSettled()) keepStanding(*champion->tuning);
+        if (contest.isSettled()) saveTuning(*champion->tuning);
     }
     return nullptr;
 }
@@ -240,24 +243,24 @@ void DeviceProgram::requireWorthwhile(int hostThreads) const {
                   "use float, and write literals as 1.0f");
 }
 
-bool DeviceProgram::recordRefusal(const Configuration& config) {
+bool DeviceProgram::recordRejectedGroup(const Configuration& config) {
     const std::lock_guard lock(mutex_);
     ++changes_;
-    if (configurator_.recordRefusal(config.localSize)) return true;
-    configurator_.forgetRefusals();
+    if (configurator_.recordRejectedGroup(config.localSize)) return true;
+    configurator_.forgetRejectedGroups();
     return false;
 }
 
-bool DeviceProgram::recordTime(const Answer& answer, const Timing& timing, int passes, Workload workload) {
-    noteTime(*answer.config, timing, passes);
-    if (!answer.learnsFromTime && workload.empty()) return false;
+bool DeviceProgram::recordTime(const Decision& decision, const Timing& timing, int passes, Workload workload) {
+    noteTime(*decision.config, timing, passes);
+    if (!decision.learnsFromTime && workload.empty()) return false;
     const std::lock_guard lock(mutex_);
-    return learn(*answer.config, timing, std::move(workload));
+    return learn(*decision.config, timing, std::move(workload));
 }
 
 bool DeviceProgram::expectTime(PendingTime pending) {
     std::unique_lock lock(mutex_);
-    const Assignment& config = *pending_.emplace_back(std::move(pending)).config;
+    const TunedConfiguration& config = *pending_.emplace_back(std::move(pending)).config;
     const bool isTuning = !config.isExact() || (config.tuning && config.tuning->contest.isActive());
     if (pending_.size() <= kMostPendingTimes) return isTuning;
     const std::shared_ptr<const KernelTimer> oldest = pending_.front().timer;
@@ -265,7 +268,7 @@ bool DeviceProgram::expectTime(PendingTime pending) {
     try {
         static_cast<void>(oldest->await());
     } catch (const cl::Error&) {
-        // Whoever uses its results hears of that.
+        // The next use of its results reports the failure.
     }
     return isTuning;
 }
@@ -289,17 +292,17 @@ void DeviceProgram::collectTimes() {
 }
 
 /// The part that needs no lock.
-void DeviceProgram::noteTime(const Assignment& config, const Timing& timing, int passes) {
+void DeviceProgram::noteTime(const TunedConfiguration& config, const Timing& timing, int passes) {
     if (timing.isCold && timing.time < kLongestCompile) return;
     lastSeconds_.store(timing.time.count(), std::memory_order_relaxed);
     const Seconds pass = timing.time / passes;
     if (config.estimateOnHost > Seconds{}) hostRace_.record(timing.time, config.estimateOnHost * passes);
-    if (config.estimate > Seconds{} && std::max(pass, config.estimate) > kShortestTellingTime)
+    if (config.estimate > Seconds{} && std::max(pass, config.estimate) > kShortestUsefulTime)
         slowdown_.store(std::min(pass / config.estimate, kMostSlowdown), std::memory_order_relaxed);
 }
 
-bool DeviceProgram::learn(const Assignment& config, const Timing& timing, Workload workload) {
-    // What a cold launch took beyond the last one was probably the compiler's.
+bool DeviceProgram::learn(const TunedConfiguration& config, const Timing& timing, Workload workload) {
+    // A first launch may include the driver's compiling, so it never replaces an earlier time.
     if (!workload.empty() && (!timing.isCold || lastWorkload_.empty())) {
         lastWorkload_ = std::move(workload);
         lastWorkloadTime_ = timing.time;
@@ -320,7 +323,7 @@ bool DeviceProgram::learn(const Assignment& config, const Timing& timing, Worklo
     return config.tuning->contest.isActive();
 }
 
-bool DeviceProgram::paysForBuild(const Assignment& config, const Timing& timing) {
+bool DeviceProgram::paysForBuild(const TunedConfiguration& config, const Timing& timing) {
     const bool recurs = std::exchange(hasRunInexact_, true);
     if (timing.time >= kLongLaunch && !timing.isCold) return true;
     if (config.isClearlyWorse()) return recurs;
@@ -330,33 +333,34 @@ bool DeviceProgram::paysForBuild(const Assignment& config, const Timing& timing)
     return missed->second >= kBuildStall;
 }
 
-void DeviceProgram::recordTrial(const Assignment& config, const Timing& timing) {
+void DeviceProgram::recordTrial(const TunedConfiguration& config, const Timing& timing) {
     Tuning& tuning = *config.tuning;
     if (config.choice != tuning.contest.standing().champion) {
         tuning.challengerVariant = config.variantIndex;
-        if (logsInfo()) tuning.challengerText = wayOf(config);
+        if (logsInfo()) tuning.challengerText = describeChoice(config);
     }
     const std::optional<Contest::Verdict> verdict = tuning.contest.record(config.choice, timing);
     if (!verdict) return;
     logInfo(fmt::format("{} on {}: a trial took {:.2f} times as long as the best way so far, and {}. {}", code_->name,
                         device_->info().name, verdict->ratio, verdict->won ? "wins" : "loses", tuning.challengerText));
     if (verdict->won) variants_.save(tuning.challengerVariant);
-    keepStanding(tuning);
+    saveTuning(tuning);
 }
 
-void DeviceProgram::keepStanding(Tuning& tuning) {
+void DeviceProgram::saveTuning(Tuning& tuning) {
     tuning.isUnreported = true;
     tuner_.remember(tuning);
     if (tuning.contest.isSettled()) ++changes_;
 }
 
-void DeviceProgram::logChoice(const Question& question, const Assignment& config, std::string_view reason) const {
+void DeviceProgram::logChoice(const CacheEntry& entry, const TunedConfiguration& config,
+                              std::string_view reason) const {
     if (!logsInfo()) return;
-    const Size3 global = question.globalSize;
+    const Size3 global = entry.globalSize;
     std::string text = fmt::format("{} on {}: {} items run in {}. {}", code_->name, device_->info().name,
-                                   sizeText(global, dimensionsOf(global)), reason, groupOf(config));
+                                   sizeText(global, dimensionsOf(global)), reason, describeGroup(config));
     const VariantSpec& variant = config.variant->variant();
-    if (const std::string& why = question.choices.ranking->whyAsWritten; variant.schedule.isAsWritten && !why.empty())
+    if (const std::string& why = entry.choices.ranking->whyAsWritten; variant.schedule.isAsWritten && !why.empty())
         text.append("\n").append(why);
     runOnLargeStack([&] { text.append("\n").append(kernel_->compiler->explain(variant)); });
     while (text.ends_with('\n')) text.pop_back();

@@ -5,7 +5,7 @@
 
 #include "bytelift/runtime/errors.hpp"
 #include "launch/in_place.hpp"
-#include "launch/pipeline.hpp"
+#include "launch/slice_pipeline.hpp"
 #include "memory/eviction.hpp"
 
 namespace bytelift {
@@ -13,7 +13,7 @@ namespace {
 
 using End = Outcome::End;
 
-/// What the pipeline took beyond its kernels is the copies' doing.
+/// Counts the pipeline's time beyond its kernels as copies, split by the bytes that went each way.
 void shareOutCopyTime(LaunchReport& report, std::chrono::nanoseconds whole) {
     report.kernelTime = std::min(report.kernelTime, whole);
     const std::chrono::nanoseconds copying = whole - report.kernelTime;
@@ -64,23 +64,23 @@ Outcome Executor::run(const Observer& observer, Capture* capture) {
         const Outcome ran = plan_->isPipelined ? runPipeline(observer)
                             : plan_->pacing    ? runPaced(observer)
                                                : runWhole(observer);
-        if (ran.end == End::Refused) return ran;
+        if (ran.end == End::Rejected) return ran;
         partial = partialResults(ran);
         queueSmallDownloads(partial);
         mover_->drain();
         return ran;
     });
-    if (outcome.end == End::Refused) return outcome;
+    if (outcome.end == End::Rejected) return outcome;
     const auto kernelEnd = Clock::now();
     alone = {};
     shared = {};
     recordWrites(partial);
-    const FailureRecord& failure = failureCopy(mover_->lane(), 0);
+    const FailureRecord& failure = failureCopy(mover_->stream(), 0);
     if (config_->footprint.mayFail && failure.sitePlusOne != 0) {
         report_->failure = failure;
         report_->completedPasses = std::max(failure.passPlusOne - 1, 0);
     } else {
-        mover_->lane().failureIsZero = true;
+        mover_->stream().failureIsZero = true;
     }
     report_->uploadTime += kernelStart - start;
     if (!plan_->isPipelined) report_->kernelTime += kernelEnd - kernelStart;
@@ -102,14 +102,14 @@ Outcome Executor::enqueue() {
         PassQueue queue(*mover_, *config_, values, timer_, hasStarted_);
         for (int pass = 0; pass < operands_->request->shape.passes; ++pass) {
             for (const Step& step : plan_->steps) {
-                if (const cl_int status = queue.enqueue(pass, step.grid); status != CL_SUCCESS)
-                    return {End::Refused, status};
+                if (const cl_int status = queue.enqueue(pass, step.ndRange); status != CL_SUCCESS)
+                    return {End::Rejected, status};
             }
         }
-        mover_->lane().queue.submit();
+        mover_->stream().queue.submit();
         return {};
     });
-    if (outcome.end == End::Refused) return outcome;
+    if (outcome.end == End::Rejected) return outcome;
     mover_->detach();
     const Fence fence = backlog_->queued();
     for (std::size_t i = 0; i < memory_.size(); ++i) {
@@ -127,16 +127,16 @@ Outcome Executor::enqueue() {
     return {.fence = fence};
 }
 
-/// If the work fails, nothing runs any longer, and what the kernels may have written is void.
+/// If the work fails, waits for what still runs, and marks what the kernels may have written as lost.
 template <typename Work>
 Outcome Executor::guarded(const Work& work) {
     try {
         const Outcome outcome = work();
-        if (outcome.end == End::Refused) mover_->abandon();
+        if (outcome.end == End::Rejected) mover_->abandon();
         return outcome;
     } catch (...) {
         mover_->abandon();
-        const cl::Error* failure = mover_->lane().queue.failure();
+        const cl::Error* failure = mover_->stream().queue.failure();
         for (std::size_t i = 0; i < memory_.size() && hasStarted_; ++i) {
             if (plan_->placements[i].place != Place::Resident) continue;
             Residency(operands_->bundles[i])
@@ -163,7 +163,7 @@ void Executor::placeResidents(Capture* capture) {
         if (capture == nullptr || capture->leases[i].get() == nullptr) locked.expireFirstUses();
         if (capture == nullptr) locked.expireImplicit(placement.upload);
         memory_[i].buffer = locked.place(*mover_);
-        if (capture != nullptr) locked.apply(*mover_, std::exchange(capture->snapshots[i], {}));
+        if (capture != nullptr) locked.apply(*mover_, std::exchange(capture->inputs[i], {}));
         locked.supply(*mover_, placement.upload);
     }
 }
@@ -190,16 +190,16 @@ void Executor::placeTemporaries() {
     if (!inputs.empty() &&
         std::ranges::count(operands_->kernel->arguments, Argument::Kind::PackedInputs, &Argument::kind) != 0) {
         packedInputs_ = allocate(std::ssize(inputs));
-        const std::span<std::byte> copy = mover_->scratch(inputs.size());
+        const std::span<std::byte> copy = mover_->bounceMemory(inputs.size());
         std::ranges::copy(inputs, copy.begin());
         mover_->enqueue(Direction::Up, packedInputs_.get()->buffer, 0, copy);
     }
-    Lane& lane = mover_->lane();
-    if (!lane.failureIsZero) {
+    Stream& stream = mover_->stream();
+    if (!stream.failureIsZero) {
         static constexpr FailureRecord kZero{};
-        mover_->queue().enqueueWriteBuffer(lane.failure, CL_FALSE, 0, sizeof kZero, &kZero, nullptr, mover_->track());
+        mover_->queue().enqueueWriteBuffer(stream.failure, CL_FALSE, 0, sizeof kZero, &kZero, nullptr, mover_->track());
     }
-    lane.failureIsZero = !config_->footprint.mayFail;
+    stream.failureIsZero = !config_->footprint.mayFail;
     if (anyLarge) mover_->drain();
 }
 
@@ -211,7 +211,7 @@ Arguments Executor::arguments() const {
     if (packedInputs_.get() != nullptr) values.setPackedInputs(packedInputs_.get());
     // Each buffer adds to a GPU's launch time, and a first pass that cannot fail never touches this one.
     if (config_->footprint.mayFail || operands_->request->shape.passes > 1 || mover_->device().isCpu())
-        values.setFailureRecord(mover_->lane());
+        values.setFailureRecord(mover_->stream());
     return values;
 }
 
@@ -219,9 +219,9 @@ Outcome Executor::runWhole(const Observer& observer) {
     Arguments values = arguments();
     InPlaceArrays inPlace(*mover_, *operands_, *plan_, values);
     PassQueue queue(*mover_, *config_, values, timer_, hasStarted_);
-    if (const cl_int status = queue.enqueue(0, config_->grid); status != CL_SUCCESS) return {End::Refused, status};
+    if (const cl_int status = queue.enqueue(0, config_->ndRange); status != CL_SUCCESS) return {End::Rejected, status};
     const int passes = operands_->request->shape.passes;
-    if (passes == 2) queue.enqueue(1, config_->grid);
+    if (passes == 2) queue.enqueue(1, config_->ndRange);
     // The observer is the host's code, which cannot run while the host's arrays are pinned.
     report_->completedPasses = passes <= 2 ? passes : queue.proceed(passes, plan_->pins ? Observer{} : observer);
     inPlace.finish(*config_);
@@ -232,7 +232,7 @@ Outcome Executor::runPaced(const Observer& observer) {
     const std::span steps(plan_->steps);
     Arguments values = arguments();
     PassQueue queue(*mover_, *config_, values, nullptr, hasStarted_);
-    FailureRecord& failure = failureCopy(mover_->lane(), 1);
+    FailureRecord& failure = failureCopy(mover_->stream(), 1);
     std::size_t size = plan_->pacing->firstSteps;
     for (int pass = 0; pass < operands_->request->shape.passes; ++pass) {
         if (pass > 0 && observer.onPasses && !observer.onPasses(pass)) break;
@@ -242,8 +242,8 @@ Outcome Executor::runPaced(const Observer& observer) {
             const auto began = Clock::now();
             {
                 InPlaceArrays inPlace(*mover_, *operands_, *plan_, values);
-                if (const cl_int status = queue.enqueue(pass, joinGrids(cut)); status != CL_SUCCESS)
-                    return {End::Refused, status};
+                if (const cl_int status = queue.enqueue(pass, joinRanges(cut)); status != CL_SUCCESS)
+                    return {End::Rejected, status};
                 queue.readFailure(failure);
                 inPlace.finish(*config_);
             }
@@ -261,24 +261,24 @@ Outcome Executor::runPaced(const Observer& observer) {
 }
 
 Outcome Executor::runPipeline(const Observer& observer) {
-    std::vector<Stream> streams;
+    std::vector<SlicedBuffer> sliced;
     for (std::size_t i = 0; i < memory_.size(); ++i) {
         const Placement& placement = plan_->placements[i];
-        if (placement.streamed.empty()) continue;
-        Stream& stream = streams.emplace_back(Stream{i,
-                                                     operands_->bundles[i],
-                                                     {memory_[i].buffer.get()},
-                                                     placement.isLocked ? placement.streamed : ByteRange{}});
-        if (memory_[i].secondWindow.get() != nullptr) stream.memory.push_back(memory_[i].secondWindow.get());
+        if (placement.slicedPart.empty()) continue;
+        SlicedBuffer& part = sliced.emplace_back(SlicedBuffer{i,
+                                                              operands_->bundles[i],
+                                                              {memory_[i].buffer.get()},
+                                                              placement.isLocked ? placement.slicedPart : ByteRange{}});
+        if (memory_[i].secondWindow.get() != nullptr) part.memory.push_back(memory_[i].secondWindow.get());
     }
     mover_->drain();
     Arguments values = arguments();
-    Pipeline pipeline(*mover_, *config_, *plan_, std::move(streams), values);
+    SlicePipeline pipeline(*mover_, *config_, *plan_, std::move(sliced), values);
     Outcome outcome;
     try {
         for (int pass = 0; pass < operands_->request->shape.passes && !pipeline.hasFailed(); ++pass) {
             if (pass > 0 && observer.onPasses && !observer.onPasses(pass)) break;
-            if (!pipeline.run(pass, observer.mustStop)) return {End::Refused, pipeline.refusal()};
+            if (!pipeline.run(pass, observer.mustStop)) return {End::Rejected, pipeline.rejection()};
             if (!pipeline.hasFailed() && pipeline.stepsDone() < plan_->steps.size()) {
                 outcome = {End::Stopped, CL_SUCCESS, pipeline.stepsDone()};
                 break;
@@ -300,14 +300,14 @@ std::vector<ByteRanges> Executor::partialResults(const Outcome& outcome) const {
     return overwrittenBy(std::span(plan_->steps).first(outcome.stepsDone), *operands_, *config_);
 }
 
-/// After part of a first pass, other bytes that did not go up may hold anything.
+/// If the first pass stopped early, only bytes that were uploaded or surely written may come down.
 std::vector<Piece> Executor::downloadsOf(std::size_t buffer, const std::vector<ByteRanges>& partial) const {
     const Placement& placement = plan_->placements[buffer];
     if (placement.download.empty()) return {};
     if (partial.empty()) return operands_->bundles[buffer].pieces(placement.download);
-    ByteRanges sound = placement.upload;
-    sound.add(partial[buffer]);
-    return operands_->bundles[buffer].pieces(placement.download.within(sound));
+    ByteRanges valid = placement.upload;
+    valid.add(partial[buffer]);
+    return operands_->bundles[buffer].pieces(placement.download.within(valid));
 }
 
 void Executor::recordWrites(const std::vector<ByteRanges>& partial) {
@@ -332,9 +332,9 @@ void Executor::queueSmallDownloads(const std::vector<ByteRanges>& partial) {
         if (!memory_[i].hasLargeResults) mover_->move(Direction::Down, memory_[i].buffer.get()->buffer, pieces);
     }
     if (!config_->footprint.mayFail) return;
-    FailureRecord& failure = failureCopy(mover_->lane(), 0);
+    FailureRecord& failure = failureCopy(mover_->stream(), 0);
     const cl::CommandQueue& queue = mover_->queue();
-    queue.enqueueReadBuffer(mover_->lane().failure, CL_FALSE, 0, sizeof failure, &failure, nullptr, mover_->track());
+    queue.enqueueReadBuffer(mover_->stream().failure, CL_FALSE, 0, sizeof failure, &failure, nullptr, mover_->track());
 }
 
 void Executor::finishDownloads(const std::vector<ByteRanges>& partial) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "launch/passes.hpp"
+#include "launch/pass_queue.hpp"
 #include "launch/plan.hpp"
 #include "memory/residency.hpp"
 
@@ -12,17 +12,17 @@ namespace bytelift {
 
 /// The inputs that a captured launch has set aside, by buffer.
 struct Capture {
-    std::vector<Snapshot> snapshots;
+    std::vector<CapturedInputs> inputs;
     std::vector<Lease> leases;  ///< For inputs that went straight into their buffers.
 };
 
 struct Outcome {
     enum class End : std::uint8_t {
-        Done,     ///< Also with a failure, or with passes dropped.
-        Refused,  ///< The driver refused the first kernel with `status`, and nothing has run.
-        Busy,     ///< The plan pins arrays, and other kernels are running. Nothing has run.
-        Stopped,  ///< The observer stopped it after `stepsDone` of a pass.
-        TooSlow,  ///< The same, because it would have pinned arrays for too long.
+        Done,      ///< Also with a failure, or with passes dropped.
+        Rejected,  ///< The driver rejected the first kernel with `status`, and nothing has run.
+        Busy,      ///< The plan pins arrays, and other kernels are running. Nothing has run.
+        Stopped,   ///< The observer stopped it after `stepsDone` of a pass.
+        TooSlow,   ///< The same, because it would have pinned arrays for too long.
     };
     End end = End::Done;
     cl_int status = CL_SUCCESS;
@@ -30,10 +30,11 @@ struct Outcome {
     Fence fence;  ///< Of a launch that was only queued.
 };
 
-/// What it is given must outlive it. Queued launches that conflict with it must have ended, or be on the mover's lane.
+/// What it is given must outlive it. Queued launches that conflict with it must have ended, or be on the mover's
+/// stream.
 class Executor {
 public:
-    /// `backlog` is null unless the mover's lane is its. `timer` may be null.
+    /// `backlog` is null unless the mover uses a backlog's stream. `timer` may be null.
     Executor(const KernelCode& code, const Operands& operands, const Configuration& config, const LaunchPlan& plan,
              Mover& mover, Backlog::Access* backlog, KernelTimer* timer, LaunchReport& report);
 

@@ -24,7 +24,7 @@ struct GroupBounds {
 /// The bounds that tuning tries for a padded group, the usual ones first.
 std::span<const GroupBounds> groupRules(const DeviceInfo& device, Size3 global);
 
-/// For a grid that may be padded to a multiple of the result.
+/// For an NDRange that may be padded to a multiple of the result.
 Size3 choosePaddedGroup(const DeviceInfo& device, Size3 global, GroupBounds bounds);
 
 /// For a kernel that sees its group: the result divides `global`.

@@ -24,7 +24,7 @@ struct CapturedLaunch::State {
           host{arrays, memory.pinner, memory.zeroCopy},
           operands(*kernel.code().interface, request, host),
           attempts(kernel, operands, report),
-          capture{std::vector<Snapshot>(arrayCounts.size()), std::vector<Lease>(arrayCounts.size())} {}
+          capture{std::vector<CapturedInputs>(arrayCounts.size()), std::vector<Lease>(arrayCounts.size())} {}
 
     [[nodiscard]] LaunchRequest withOwnValues(LaunchRequest asked) const {
         asked.inputs = inputs;
@@ -33,7 +33,7 @@ struct CapturedLaunch::State {
         return asked;
     }
 
-    /// Into their buffers if the launch is next, else into snapshots.
+    /// Into their buffers if the launch is next, else into inputs.
     void takeInputs(Device& device, bool isNext) {
         const Configuration& config = attempts.configure();
         for (const BufferUse& use : config.buffers) written.push_back(use.written);
@@ -50,7 +50,7 @@ struct CapturedLaunch::State {
             std::vector<Fence> queued;
             locked.addFences(true, queued);
             if (!isNext || !queued.empty()) {
-                capture.snapshots[i] = locked.capture(mover, needed);
+                capture.inputs[i] = locked.capture(mover, needed);
                 continue;
             }
             locked.expireFirstUses();

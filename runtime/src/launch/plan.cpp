@@ -7,7 +7,7 @@ namespace {
 
 /// Below this, a copy costs no more than wrapping the host's memory does.
 constexpr std::int64_t kSmallestInPlaceBytes = std::int64_t{64} << 10;
-constexpr std::int64_t kSmallestStreamBytes = std::int64_t{1} << 20;
+constexpr std::int64_t kSmallestSlicedBytes = std::int64_t{1} << 20;
 
 bool canLieInPlace(const Operands& operands, std::size_t buffer) {
     const Bundle& bundle = operands.bundles[buffer];
@@ -22,10 +22,10 @@ bool isMovable(const Bundle& bundle) {
     return bundle.arrays.front().address == nullptr;
 }
 
-void handToSteps(Placement& placement, ByteRange streamed) {
-    placement.streamed = streamed;
-    placement.upload.remove(streamed);
-    placement.download.remove(streamed);
+void handToSteps(Placement& placement, ByteRange slicedPart) {
+    placement.slicedPart = slicedPart;
+    placement.upload.remove(slicedPart);
+    placement.download.remove(slicedPart);
 }
 
 }  // namespace
@@ -35,7 +35,7 @@ bool LaunchPlan::isPlain() const {
 }
 
 LaunchPlan planCopies(const Operands& operands, const Configuration& config) {
-    LaunchPlan plan{std::vector<Placement>(operands.bundles.size()), {{config.grid}}};
+    LaunchPlan plan{std::vector<Placement>(operands.bundles.size()), {{config.ndRange}}};
     for (std::size_t i = 0; i < plan.placements.size(); ++i) {
         const Bundle& bundle = operands.bundles[i];
         if (bundle.bytes == 0) continue;
@@ -70,28 +70,28 @@ LaunchPlan planInPlace(const Operands& operands, const Configuration& config, bo
     return plan;
 }
 
-Streams streamsOf(const Operands& operands, const LaunchPlan& copies) {
-    Streams streams{std::vector<ByteRange>(operands.bundles.size())};
-    for (std::size_t i = 0; i < streams.ranges.size(); ++i) {
+SlicedParts slicedPartsOf(const Operands& operands, const LaunchPlan& copies) {
+    SlicedParts sliced{std::vector<ByteRange>(operands.bundles.size())};
+    for (std::size_t i = 0; i < sliced.ranges.size(); ++i) {
         const Placement& placement = copies.placements[i];
         ByteRanges touched = placement.upload;
         touched.add(placement.download);
-        if (placement.place != Place::Temporary || touched.size() < kSmallestStreamBytes) continue;
-        streams.ranges[i] = touched.hull();
-        streams.traffic += placement.upload.size() + placement.download.size();
+        if (placement.place != Place::Temporary || touched.size() < kSmallestSlicedBytes) continue;
+        sliced.ranges[i] = touched.hull();
+        sliced.traffic += placement.upload.size() + placement.download.size();
     }
-    return streams;
+    return sliced;
 }
 
-std::optional<LaunchPlan> planOverlap(const Operands& operands, const Configuration& config, const Streams& streams,
+std::optional<LaunchPlan> planOverlap(const Operands& operands, const Configuration& config, const SlicedParts& sliced,
                                       int mostSteps) {
     std::optional<SlicePlan> slices =
-        Slicer(*operands.kernel, *operands.request, config, {}).overlap(streams.ranges, mostSteps);
+        Slicer(*operands.kernel, *operands.request, config, {}).overlap(sliced.ranges, mostSteps);
     if (!slices) return std::nullopt;
     LaunchPlan plan{planCopies(operands, config).placements, std::move(slices->steps), true, slices->overlaps};
     for (std::size_t i = 0; i < plan.placements.size(); ++i) {
-        handToSteps(plan.placements[i], streams.ranges[i]);
-        plan.placements[i].isLocked = streams.areLocked;
+        handToSteps(plan.placements[i], sliced.ranges[i]);
+        plan.placements[i].isLocked = sliced.areLocked;
     }
     return plan;
 }
@@ -111,7 +111,8 @@ std::optional<LaunchPlan> planWindows(const Operands& operands, const Configurat
         LaunchPlan plan{planCopies(operands, config).placements, std::move(slices->steps), true, slices->overlaps};
         for (std::size_t i = 0; i < bytes.size(); ++i) {
             if (slices->windowBytes[i] == 0) continue;
-            plan.placements[i] = {.place = Place::Windows, .bytes = slices->windowBytes[i], .streamed = {0, bytes[i]}};
+            plan.placements[i] = {
+                .place = Place::Windows, .bytes = slices->windowBytes[i], .slicedPart = {0, bytes[i]}};
         }
         return plan;
     }
@@ -133,12 +134,12 @@ void distrustOverwrites(LaunchPlan& plan, const Configuration& config) {
     }
 }
 
-Grid joinGrids(std::span<const Step> steps) {
-    Grid grid = steps.front().grid;
-    const Grid& last = steps.back().grid;
-    for (std::size_t axis = 0; axis < grid.global.size(); ++axis)
-        grid.global.at(axis) = last.offset.at(axis) + last.global.at(axis) - grid.offset.at(axis);
-    return grid;
+NdRange joinRanges(std::span<const Step> steps) {
+    NdRange ndRange = steps.front().ndRange;
+    const NdRange& last = steps.back().ndRange;
+    for (std::size_t axis = 0; axis < ndRange.global.size(); ++axis)
+        ndRange.global.at(axis) = last.offset.at(axis) + last.global.at(axis) - ndRange.offset.at(axis);
+    return ndRange;
 }
 
 std::vector<ByteRanges> overwrittenBy(std::span<const Step> steps, const Operands& operands,

@@ -1,7 +1,7 @@
 // Where each array of a launch lies, and what moves and runs in which order. All of it is pure.
 //
 // The placements' uploads come first, then the steps, then the placements' downloads. Each step is a slice of the
-// grid: its uploads, then its kernel, then its downloads. Kernels run in order, and every pass repeats all steps.
+// NDRange: its uploads, then its kernel, then its downloads. Kernels run in order, and every pass repeats all steps.
 #pragma once
 
 #include <optional>
@@ -26,7 +26,7 @@ struct Placement {
     std::int64_t bytes = 0;
     ByteRanges upload;
     ByteRanges download;
-    ByteRange streamed;     ///< The part that the steps move instead.
+    ByteRange slicedPart;   ///< The part that the steps move instead.
     bool isLocked = false;  ///< That part has a page lock.
 };
 
@@ -60,15 +60,15 @@ std::int64_t pinnableBytes(const Operands& operands);
 LaunchPlan planInPlace(const Operands& operands, const Configuration& config, bool pins);
 
 /// By buffer, the part that is large enough to move while the kernel runs.
-struct Streams {
+struct SlicedParts {
     std::vector<ByteRange> ranges;
     std::int64_t traffic = 0;
     bool areLocked = false;
 };
-Streams streamsOf(const Operands& operands, const LaunchPlan& copies);
+SlicedParts slicedPartsOf(const Operands& operands, const LaunchPlan& copies);
 
-/// Overlaps the streams with the kernel, in at most `mostSteps`. Empty if too little would overlap.
-std::optional<LaunchPlan> planOverlap(const Operands& operands, const Configuration& config, const Streams& streams,
+/// Overlaps the copies of the sliced parts with the kernel, in at most `mostSteps`. Empty if too little would overlap.
+std::optional<LaunchPlan> planOverlap(const Operands& operands, const Configuration& config, const SlicedParts& sliced,
                                       int mostSteps);
 
 /// For arrays that do not fit. Empty if no windows fit the limits either.
@@ -82,8 +82,8 @@ void cutSteps(LaunchPlan& plan, const Operands& operands, const Configuration& c
 /// Uploads also what the kernel overwrites, so that the results of any part of it can come down.
 void distrustOverwrites(LaunchPlan& plan, const Configuration& config);
 
-/// One grid for neighbouring steps.
-Grid joinGrids(std::span<const Step> steps);
+/// One NDRange for neighbouring steps.
+NdRange joinRanges(std::span<const Step> steps);
 
 /// By buffer: what these first steps of a first pass have surely written.
 std::vector<ByteRanges> overwrittenBy(std::span<const Step> steps, const Operands& operands,

@@ -36,7 +36,7 @@ std::vector<ThreadSlice> Slicer::cut(const ThreadGrid& threads, int most) const 
 }
 
 Step Slicer::stepOf(const ThreadSlice& slice) const {
-    return {gridOf(slice.count, config_->localSize, slice.offset), slice.items};
+    return {ndRangeOf(slice.count, config_->localSize, slice.offset), slice.items};
 }
 
 std::vector<BufferUse> Slicer::buffersOf(Slice items, bool trustsOverwrites) const {
@@ -52,26 +52,26 @@ std::vector<BufferUse> Slicer::buffersOf(Slice items, bool trustsOverwrites) con
     return buffers;
 }
 
-SlicePlan Slicer::overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> streamed, int most) const {
+SlicePlan Slicer::overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> slicedPart, int most) const {
     // What the whole launch overwrites need not go up, even if one slice leaves gaps in it. Anything else must, since
     // a failure may stop the slice that would have overwritten it.
     std::vector<ByteRanges> needed;
     std::vector<ByteRanges> written;
-    for (std::size_t i = 0; i < streamed.size(); ++i) {
-        needed.push_back(config_->buffers[i].needed.within(ByteRanges(streamed[i])));
-        written.emplace_back(bytelift::overlap(config_->buffers[i].written, streamed[i]));
+    for (std::size_t i = 0; i < slicedPart.size(); ++i) {
+        needed.push_back(config_->buffers[i].needed.within(ByteRanges(slicedPart[i])));
+        written.emplace_back(bytelift::overlap(config_->buffers[i].written, slicedPart[i]));
     }
-    SlicePlan slices{.windowBytes = std::vector<std::int64_t>(streamed.size())};
+    SlicePlan slices{.windowBytes = std::vector<std::int64_t>(slicedPart.size())};
     for (const ThreadSlice& slice : cut(threads, most)) {
         Step& step = slices.steps.emplace_back(stepOf(slice));
         const std::vector<BufferUse> touched = buffersOf(slice.items, false);
-        for (std::size_t i = 0; i < streamed.size(); ++i) {
+        for (std::size_t i = 0; i < slicedPart.size(); ++i) {
             step.buffers.push_back({needed[i].within(touched[i].needed), ByteRanges(touched[i].written)});
             needed[i].remove(touched[i].needed);
         }
     }
     for (auto step = slices.steps.rbegin(); step != slices.steps.rend(); ++step) {
-        for (std::size_t i = 0; i < streamed.size(); ++i) {
+        for (std::size_t i = 0; i < slicedPart.size(); ++i) {
             ByteRanges& down = step->buffers[i].down;
             down = down.within(written[i]);
             written[i].remove(down);
@@ -80,11 +80,11 @@ SlicePlan Slicer::overlapAlong(const ThreadGrid& threads, std::span<const ByteRa
     return slices;
 }
 
-std::optional<SlicePlan> Slicer::overlap(std::span<const ByteRange> streamed, int most) const {
+std::optional<SlicePlan> Slicer::overlap(std::span<const ByteRange> slicedPart, int most) const {
     for (const ThreadGrid& threads : config_->threads) {
         // Two slices tell whether more are worth working out.
-        const SlicePlan halves = overlapAlong(threads, streamed, 2);
-        if (exposedBytes(halves) * 10 < movedBytes(halves) * 9) return overlapAlong(threads, streamed, most);
+        const SlicePlan halves = overlapAlong(threads, slicedPart, 2);
+        if (exposedBytes(halves) * 10 < movedBytes(halves) * 9) return overlapAlong(threads, slicedPart, most);
     }
     return std::nullopt;
 }
@@ -147,7 +147,7 @@ std::optional<SlicePlan> Slicer::window(const std::vector<bool>& mustBeWhole, co
 std::vector<Step> Slicer::cuts(int most) const {
     std::vector<ThreadSlice> best;
     for (const ThreadGrid& threads : config_->threads) {
-        // A slower id is worth half the slices, since its slices lie together in memory.
+        // Outer dimensions come first, since their slices are contiguous. A later one must give twice as many.
         if (std::vector<ThreadSlice> slices = cut(threads, most); slices.size() > 2 * best.size())
             best = std::move(slices);
     }

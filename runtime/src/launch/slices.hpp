@@ -18,7 +18,7 @@ struct Traffic {
 };
 
 struct Step {
-    Grid grid;
+    NdRange ndRange;
     Slice items;
     std::vector<Traffic> buffers;  ///< Empty if nothing moves.
 };
@@ -51,10 +51,10 @@ public:
     /// Hand-written code is not told of the whole range, and a kernel that sees its group needs a windowed variant.
     [[nodiscard]] static bool canSlice(const KernelInterface& kernel, bool windowed);
 
-    /// For one pass over whole buffers, in at most `most` slices. By buffer, `streamed` is the part that the schedule
-    /// moves: each byte goes up before the first slice that needs it, and comes down after the last that may write it.
+    /// For one pass over whole buffers, in at most `most` slices. By buffer, `slicedPart` is the part that the slices
+    /// move: each byte goes up before the first slice that needs it, and comes down after the last that may write it.
     /// Empty if too little would overlap.
-    [[nodiscard]] std::optional<SlicePlan> overlap(std::span<const ByteRange> streamed, int most) const;
+    [[nodiscard]] std::optional<SlicePlan> overlap(std::span<const ByteRange> slicedPart, int most) const;
 
     /// For arrays that do not fit. Each slice gets all that it needs from the host, and returns all that it may have
     /// written. The buffers marked in `mustBeWhole` get no window. Empty if no slices fit the limits.
@@ -69,7 +69,7 @@ public:
 private:
     [[nodiscard]] std::vector<ThreadSlice> cut(const ThreadGrid& threads, int most) const;
     [[nodiscard]] Step stepOf(const ThreadSlice& slice) const;
-    [[nodiscard]] SlicePlan overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> streamed,
+    [[nodiscard]] SlicePlan overlapAlong(const ThreadGrid& threads, std::span<const ByteRange> slicedPart,
                                          int most) const;
     [[nodiscard]] SlicePlan windowAlong(const ThreadGrid& threads, const std::vector<bool>& mustBeWhole,
                                         int most) const;

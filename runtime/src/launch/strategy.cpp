@@ -5,7 +5,7 @@
 
 #include "launch/executor.hpp"
 #include "memory/heap_locks.hpp"
-#include "memory/locked_arrays.hpp"
+#include "memory/page_locked_arrays.hpp"
 
 namespace bytelift {
 namespace {
@@ -15,9 +15,9 @@ constexpr double kPinSecondsPerByte = 10 / 8e9;
 /// A launch whose length is in doubt first runs this share of its items.
 constexpr int kProbeSteps = 32;
 
-/// The least traffic of a slice. The staging ring fills and drains for each, so it needs more.
+/// The least traffic of a slice. The bounce ring fills and drains for each, so it needs more.
 constexpr std::int64_t kLockedSliceBytes = std::int64_t{4} << 20;
-constexpr std::int64_t kStagedSliceBytes = std::int64_t{64} << 20;
+constexpr std::int64_t kBouncedSliceBytes = std::int64_t{64} << 20;
 constexpr std::int64_t kMostSlices = 32;
 /// A compute unit idles at the end of each slice. That matters unless the copies take much longer than the kernel.
 constexpr std::int64_t kThreadsPerUnit = 4096;
@@ -30,23 +30,23 @@ constexpr std::int64_t kCpuWindowBytes = std::int64_t{32} << 20;
 constexpr Seconds kLongestUncut{0.25};
 constexpr std::int64_t kMostCuts = 1024;
 constexpr std::size_t kCutGrowth = 8;
-/// PoCL compiles once more for a cut, which is too much for a small launch that is only not known to be short.
+/// PoCL compiles once more for a sliced launch. For fewer items than this, an unknown length does not justify that.
 constexpr std::int64_t kFewestDoubtfulItemsOnCpu = 1 << 14;
 
-class Chooser {
+class StrategyChooser {
 public:
-    Chooser(Device& device, DeviceProgram& program, const Operands& operands, const Assignment& config)
+    StrategyChooser(Device& device, DeviceProgram& program, const Operands& operands, const TunedConfiguration& config)
         : device_(device), program_(program), operands_(operands), config_(config) {}
 
-    Strategy choose(const Setbacks& setbacks) && {
+    Strategy choose(const RetryState& retry) && {
         const bool usesHostMemory = device_.isCpu() && operands_.host->zeroCopy;
-        const bool isProbed = usesHostMemory && setbacks.stepsDone == 0 && pinsWouldPay() && wantsProbe();
-        const bool pins = setbacks.mustPin || (usesHostMemory && setbacks.mayPin && pinsWouldPay() && isWarm(isProbed));
+        const bool isProbed = usesHostMemory && retry.stepsDone == 0 && pinsWouldPay() && wantsProbe();
+        const bool pins = retry.mustPin || (usesHostMemory && retry.mayPin && pinsWouldPay() && isWarm(isProbed));
         LaunchPlan& plan = strategy_.plan;
         plan = usesHostMemory ? planInPlace(operands_, config_, pins) : planCopies(operands_, config_);
-        strategy_.isQueued = setbacks.stepsDone == 0 && !isProbed && plan.isPlain() && isUnobservable();
-        if (isProbed || setbacks.stepsDone > 0) {
-            probe(setbacks.stepsDone);
+        strategy_.isQueued = retry.stepsDone == 0 && !isProbed && plan.isPlain() && isUnobservable();
+        if (isProbed || retry.stepsDone > 0) {
+            probe(retry.stepsDone);
         } else if (!plan.pins) {
             cutOrOverlap();
         }
@@ -57,7 +57,7 @@ private:
     [[nodiscard]] int passes() const { return operands_.request->shape.passes; }
     [[nodiscard]] bool canSlice() const { return Slicer::canSlice(*operands_.kernel, false); }
     [[nodiscard]] std::int64_t threads() const { return itemCount(config_.threads[0].threads); }
-    [[nodiscard]] bool isWarm(bool isCut) const { return isCut ? config_.warmth->sliced : config_.warmth->whole; }
+    [[nodiscard]] bool isWarm(bool isCut) const { return isCut ? config_.warmUp->sliced : config_.warmUp->whole; }
 
     const Workload& workload() {
         if (strategy_.workload.empty())
@@ -85,7 +85,7 @@ private:
         return *pinsWouldPay_;
     }
 
-    /// The data, or a float, can make such loops longer than any workload shows.
+    /// A loop whose length depends on array contents or on a float may run longer than the Workload predicts.
     [[nodiscard]] bool wantsProbe() const {
         return operands_.kernel->hasOpenLoops && passes() == 1 && canSlice() &&
                Slicer(*operands_.kernel, *operands_.request, config_, {}).cuts(2).size() > 1;
@@ -140,11 +140,11 @@ private:
             ((device_.isCpu() || device_.info().sharesHostMemory) && operands_.host->zeroCopy) || !canSlice()) {
             return false;
         }
-        Streams streams = streamsOf(operands_, strategy_.plan);
-        std::int64_t most = mostSlicesFor(streams.traffic);
-        if (most > 1 && !lock(streams)) most = std::min(most, streams.traffic / kStagedSliceBytes);
+        SlicedParts sliced = slicedPartsOf(operands_, strategy_.plan);
+        std::int64_t most = mostSlicesFor(sliced.traffic);
+        if (most > 1 && !lock(sliced)) most = std::min(most, sliced.traffic / kBouncedSliceBytes);
         std::optional<LaunchPlan> plan =
-            most > 1 ? planOverlap(operands_, config_, streams, static_cast<int>(most)) : std::nullopt;
+            most > 1 ? planOverlap(operands_, config_, sliced, static_cast<int>(most)) : std::nullopt;
         if (!plan) return false;
         strategy_.plan = std::move(*plan);
         strategy_.isQueued = false;
@@ -160,43 +160,43 @@ private:
         return std::min({traffic / kLockedSliceBytes, threads() / fewestThreads, kMostSlices});
     }
 
-    /// If every stream has a page lock, narrows each to its locked part and returns true.
-    bool lock(Streams& streams) {
+    /// If every sliced part has a page lock, narrows each to its locked part and returns true.
+    bool lock(SlicedParts& sliced) {
         std::vector<ArrayPart> parts;
-        for (std::size_t i = 0; i < streams.ranges.size(); ++i) {
-            if (streams.ranges[i].empty()) continue;
+        for (std::size_t i = 0; i < sliced.ranges.size(); ++i) {
+            if (sliced.ranges[i].empty()) continue;
             if (operands_.bundles[i].arrays.size() != 1) return false;
-            parts.push_back({operands_.bundles[i].first, streams.ranges[i]});
+            parts.push_back({operands_.bundles[i].first, sliced.ranges[i]});
         }
         // A CPU device would make a copy wait for a kernel, with the arrays pinned.
         if (device_.isCpu() || !operands_.host->pinner->collections()) return false;
         const std::unique_lock quiet = device_.tryExcludeActivity();
         strategy_.operation = newOperation();
-        const LockedArrays arrays(device_, *operands_.host, parts, strategy_.operation, quiet.owns_lock());
+        const PageLockedArrays arrays(device_, *operands_.host, parts, strategy_.operation, quiet.owns_lock());
         for (std::size_t i = 0; i < parts.size(); ++i) {
             if (arrays.locked(i).empty()) return false;
         }
         std::size_t position = 0;
-        for (ByteRange& range : streams.ranges) {
+        for (ByteRange& range : sliced.ranges) {
             if (!range.empty()) range = arrays.locked(position++);
         }
-        streams.areLocked = true;
+        sliced.areLocked = true;
         return true;
     }
 
     Device& device_;
     DeviceProgram& program_;
     const Operands& operands_;
-    const Assignment& config_;
+    const TunedConfiguration& config_;
     Strategy strategy_;
     std::optional<bool> pinsWouldPay_;
 };
 
 }  // namespace
 
-Strategy chooseStrategy(Device& device, DeviceProgram& program, const Operands& operands, const Assignment& config,
-                        const Setbacks& setbacks) {
-    return Chooser(device, program, operands, config).choose(setbacks);
+Strategy chooseStrategy(Device& device, DeviceProgram& program, const Operands& operands,
+                        const TunedConfiguration& config, const RetryState& retry) {
+    return StrategyChooser(device, program, operands, config).choose(retry);
 }
 
 WindowLimits windowLimits(const Device& device, std::int64_t budget) {

@@ -14,15 +14,15 @@ struct Strategy {
 };
 
 /// What earlier attempts at the same launch have shown.
-struct Setbacks {
+struct RetryState {
     bool mayPin = true;
     bool mustPin = false;       ///< There is no room for copies, and a stalled collector is better than half a launch.
     std::size_t stepsDone = 0;  ///< Of a pinned plan that turned out too slow.
 };
 
 /// For arrays that fit the device.
-Strategy chooseStrategy(Device& device, DeviceProgram& program, const Operands& operands, const Assignment& config,
-                        const Setbacks& setbacks);
+Strategy chooseStrategy(Device& device, DeviceProgram& program, const Operands& operands,
+                        const TunedConfiguration& config, const RetryState& retry);
 
 WindowLimits windowLimits(const Device& device, std::int64_t budget);
 

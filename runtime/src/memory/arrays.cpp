@@ -50,8 +50,9 @@ void splitRows(Resident& whole, std::span<Resident* const> rows, std::span<const
         row.unfetched = inRow(whole.unfetched, place);
         row.lost = inRow(whole.lost, place);
         row.lossCause = whole.lossCause;
-        for (const Home& home : whole.homes)
-            row.homes.push_back({home.device, home.allocation, home.offset + place.begin, inRow(home.valid, place)});
+        for (const Replica& replica : whole.replicas)
+            row.replicas.push_back(
+                {replica.device, replica.allocation, replica.offset + place.begin, inRow(replica.valid, place)});
         row.saved = inRow(whole.saved, place);
         if (!row.saved.empty()) row.savedBytes = std::make_unique<SavedBytes>(row.bytes);
         for (const ByteRange range : row.saved) {
@@ -63,13 +64,13 @@ void splitRows(Resident& whole, std::span<Resident* const> rows, std::span<const
     }
     std::vector<std::uint64_t> ids;
     for (const Resident* row : rows) ids.push_back(row->id);
-    for (const Home& home : whole.homes) {
-        auto& layout = home.allocation->layout;
+    for (const Replica& replica : whole.replicas) {
+        auto& layout = replica.allocation->layout;
         const auto at = std::ranges::find(layout, whole.id);
         if (at != layout.end()) layout.insert(layout.erase(at), ids.begin(), ids.end());
     }
     whole.discard({0, whole.bytes});
-    whole.homes.clear();
+    whole.replicas.clear();
 }
 
 bool hasUnfetchedResults(const Resident& resident) {

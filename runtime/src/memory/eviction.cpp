@@ -13,7 +13,7 @@
 namespace bytelift {
 namespace {
 
-/// Its holder only ever tries for a resident's lock.
+/// While `mutex` is held, a resident's lock is only tried, never waited for.
 struct Registry {
     std::mutex mutex;
     std::unordered_set<Resident*> residents;
@@ -34,11 +34,11 @@ struct Victim {
     std::vector<std::unique_lock<std::recursive_mutex>> locks;
 };
 
-/// The unfetched results that would be lost with `home`.
-ByteRanges onlyIn(const Resident& resident, const Home& home) {
-    ByteRanges results = resident.unfetched.within(home.valid);
-    for (const Home& other : resident.homes) {
-        if (&other != &home) results.remove(other.valid);
+/// The unfetched results that would be lost with `replica`.
+ByteRanges onlyIn(const Resident& resident, const Replica& replica) {
+    ByteRanges results = resident.unfetched.within(replica.valid);
+    for (const Replica& other : resident.replicas) {
+        if (&other != &replica) results.remove(other.valid);
     }
     return results;
 }
@@ -51,12 +51,12 @@ Victim chooseVictim(const Device& device) {
         std::unique_lock lock(resident->mutex, std::try_to_lock);
         if (!lock) continue;
         resident->retireFences();
-        const Home* home = resident->homeOn(device);
-        if (home == nullptr || home->allocation->leases != 0) continue;
-        Victim& candidate = candidates[home->allocation.get()];
-        candidate.holdsResults = candidate.holdsResults || !onlyIn(*resident, *home).empty();
-        candidate.lastUse = home->allocation->lastUse;
-        candidate.bytes = home->allocation->bytes;
+        const Replica* replica = resident->replicaOn(device);
+        if (replica == nullptr || replica->allocation->leases != 0) continue;
+        Victim& candidate = candidates[replica->allocation.get()];
+        candidate.holdsResults = candidate.holdsResults || !onlyIn(*resident, *replica).empty();
+        candidate.lastUse = replica->allocation->lastUse;
+        candidate.bytes = replica->allocation->bytes;
         candidate.residents.push_back(resident);
         candidate.locks.push_back(std::move(lock));
     }
@@ -68,16 +68,16 @@ Victim chooseVictim(const Device& device) {
 
 void evict(Mover& mover, Resident& resident) {
     resident.retireFences();
-    const Home& home = *resident.homeOn(mover.device());
-    for (const ByteRange range : onlyIn(resident, home)) {
+    const Replica& replica = *resident.replicaOn(mover.device());
+    for (const ByteRange range : onlyIn(resident, replica)) {
         if (!resident.savedBytes) resident.savedBytes = std::make_unique<SavedBytes>(resident.bytes);
         inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
-            mover.read(home.allocation->buffer, home.offset + at, bytes);
+            mover.read(replica.allocation->buffer, replica.offset + at, bytes);
             resident.savedBytes->write(at, bytes);
         });
         resident.saved.add(range);
     }
-    std::erase_if(resident.homes, [&](const Home& each) { return each.device == &mover.device(); });
+    std::erase_if(resident.replicas, [&](const Replica& each) { return each.device == &mover.device(); });
 }
 
 bool evictOne(Mover& mover) {

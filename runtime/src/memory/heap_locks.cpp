@@ -10,8 +10,8 @@ namespace bytelift {
 namespace {
 
 constexpr std::size_t kMostEntries = 1024;
-constexpr int kLeastPatience = 2;
-constexpr int kMostPatience = 8;
+constexpr int kFewestBeforeLock = 2;
+constexpr int kMostBeforeLock = 8;
 /// Locking and releasing cost about as much as this many transfers save.
 constexpr int kUsesToPayOff = 3;
 
@@ -52,7 +52,7 @@ public:
             entry->lock = nullptr;
             entry->pages = {begin, end};
         }
-        if (!entry->lock && request.mayChangeLocks && entry->operations >= patience_) lock(device, *entry);
+        if (!entry->lock && request.mayChangeLocks && entry->operations >= operationsBeforeLock_) lock(device, *entry);
         return entry->lock;
     }
 
@@ -75,7 +75,8 @@ private:
             return true;
         });
         if (mostUses > 0)
-            patience_ = mostUses >= kUsesToPayOff ? kLeastPatience : std::min(patience_ + 1, kMostPatience);
+            operationsBeforeLock_ =
+                mostUses >= kUsesToPayOff ? kFewestBeforeLock : std::min(operationsBeforeLock_ + 1, kMostBeforeLock);
     }
 
     Entry* entryFor(const Device& device, const HeapLockRequest& request) {
@@ -91,13 +92,13 @@ private:
             entry.lock = std::make_shared<const cl::Buffer>(lockPages(device.context(), entry.pages));
             entry.operations = 1;
         } catch (const cl::Error&) {
-            entry.operations = 0;  // Staging still works.
+            entry.operations = 0;  // The bounce buffers still work.
         }
     }
 
     std::mutex mutex_;
     std::vector<Entry> entries_;
-    int patience_ = kLeastPatience;  ///< The operations that an array must see before it is locked.
+    int operationsBeforeLock_ = kFewestBeforeLock;  ///< The operations that an array must see before it is locked.
 };
 
 HeapLocks& heapLocks() {

@@ -4,7 +4,7 @@
 // driver then copies the old ones without any error. Three rules keep that from happening:
 //  - A lock serves a transfer only while the array is pinned, and only if no collection has begun since it was made.
 //  - Locks from before the last collection are released before any lock is made or used.
-//  - No heap address reaches a transfer command except under such a lock. Everything else goes through staging.
+//  - No heap address reaches a transfer command except under such a lock. Everything else goes through a bounce buffer.
 #pragma once
 
 #include <cstddef>
@@ -27,7 +27,7 @@ struct HeapLockRequest {
 /// A number for HeapLockRequest::operation.
 std::uint64_t newOperation();
 
-/// Null if the transfer must go through staging. Drop the result before unpinning the array.
+/// Null if the transfer must go through a bounce buffer. Drop the result before unpinning the array.
 std::shared_ptr<const cl::Buffer> useHeapLock(Device& device, const HeapLockRequest& request);
 
 void releaseStaleHeapLocks(std::uint64_t collections);

@@ -6,14 +6,14 @@
 
 #include "device/polling.hpp"
 #include "memory/heap_locks.hpp"
-#include "memory/locked_arrays.hpp"
+#include "memory/page_locked_arrays.hpp"
 
 namespace bytelift {
 namespace {
 
 constexpr std::int64_t kLargestSmallBytes = std::int64_t{256} << 10;
 constexpr std::int64_t kSmallestLockedBytes = std::int64_t{1} << 20;
-constexpr std::size_t kScratchAlignment = 64;
+constexpr std::size_t kBounceAlignment = 64;
 
 std::int64_t totalBytes(std::span<const Piece> pieces) {
     std::int64_t total = 0;
@@ -58,24 +58,24 @@ std::vector<HostCopy> layOut(std::span<const Piece> pieces, std::byte* memory) {
 }  // namespace
 
 Mover::Mover(Device& device, const HostMemory& host, TransferCounts& counts)
-    : device_(&device), loan_(device.borrowLane()), lane_(loan_.get()), host_(&host), counts_(&counts) {
-    renewLane();
+    : device_(&device), loan_(device.borrowStream()), stream_(loan_.get()), host_(&host), counts_(&counts) {
+    renewStream();
 }
 
-Mover::Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts& counts)
-    : device_(&device), lane_(&lane), host_(&host), counts_(&counts) {
-    renewLane();
+Mover::Mover(Device& device, Stream& stream, const HostMemory& host, TransferCounts& counts)
+    : device_(&device), stream_(&stream), host_(&host), counts_(&counts) {
+    renewStream();
 }
 
-void Mover::renewLane() {
-    if (lane_->queue.renewIfFailed()) lane_->failureIsZero = false;
-    busy_ = !lane_->queue.isIdle();
-    if (!busy_) lane_->scratchUsed = 0;
+void Mover::renewStream() {
+    if (stream_->queue.renewIfFailed()) stream_->failureIsZero = false;
+    busy_ = !stream_->queue.isIdle();
+    if (!busy_) stream_->bounceUsed = 0;
 }
 
 const cl::CommandQueue& Mover::queue() {
     busy_ = true;
-    return lane_->queue.handle();
+    return stream_->queue.handle();
 }
 
 void Mover::pollInsteadOfSleeping() {
@@ -90,7 +90,7 @@ void Mover::move(Direction direction, const cl::Buffer& buffer, std::span<const 
     if (pieces.empty()) return;
     count(direction, pieces);
     if (isSmall(pieces)) {
-        moveThroughScratch(direction, buffer, pieces);
+        moveThroughBounce(direction, buffer, pieces);
         return;
     }
     if (host_->zeroCopy && device_->info().sharesHostMemory) {
@@ -105,12 +105,12 @@ void Mover::move(Direction direction, const cl::Buffer& buffer, std::span<const 
     if (!isSmall(rest)) {
         moveThroughRing(direction, buffer, rest);
     } else if (!rest.empty()) {
-        moveThroughScratch(direction, buffer, rest);
+        moveThroughBounce(direction, buffer, rest);
     }
 }
 
-void Mover::moveThroughScratch(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
-    std::byte* const memory = scratch(static_cast<std::size_t>(totalBytes(pieces))).data();
+void Mover::moveThroughBounce(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
+    std::byte* const memory = bounceMemory(static_cast<std::size_t>(totalBytes(pieces))).data();
     const std::vector<HostCopy> copies = layOut(pieces, memory);
     if (direction == Direction::Up) copyHostArrays(*host_, copies, direction);
     enqueueRuns(direction, buffer, pieces, memory);
@@ -138,26 +138,26 @@ void Mover::moveThroughMap(Direction direction, const cl::Buffer& buffer, std::s
 }
 
 void Mover::moveThroughRing(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces) {
-    const auto loads = loadsOf(pieces, StagingRing::kSlotBytes);
+    const auto loads = loadsOf(pieces, BounceRing::kSlotBytes);
     const auto ring = device_->borrowRing();
     const DrainOnError drainOnError(*this);
-    std::array<Queue::Mark, StagingRing::kSlots> done{};
+    std::array<Queue::Mark, BounceRing::kSlots> done{};
     const auto slotOf = [&](std::size_t load) {
-        return ring->memory.bytes().data() + load % StagingRing::kSlots * StagingRing::kSlotBytes;
+        return ring->memory.bytes().data() + load % BounceRing::kSlots * BounceRing::kSlotBytes;
     };
     // Each step first retires the load that last used its slot.
-    for (std::size_t load = 0; load < loads.size() + StagingRing::kSlots; ++load) {
-        Queue::Mark& copies = done.at(load % StagingRing::kSlots);
-        if (load >= StagingRing::kSlots) {
-            lane_->queue.await(copies);
+    for (std::size_t load = 0; load < loads.size() + BounceRing::kSlots; ++load) {
+        Queue::Mark& copies = done.at(load % BounceRing::kSlots);
+        if (load >= BounceRing::kSlots) {
+            stream_->queue.await(copies);
             if (direction == Direction::Down) {
-                copyHostArrays(*host_, layOut(loads[load - StagingRing::kSlots], slotOf(load)), direction);
+                copyHostArrays(*host_, layOut(loads[load - BounceRing::kSlots], slotOf(load)), direction);
             }
         }
         if (load >= loads.size()) continue;
         if (direction == Direction::Up) copyHostArrays(*host_, layOut(loads[load], slotOf(load)), direction);
         enqueueRuns(direction, buffer, loads[load], slotOf(load));
-        copies = lane_->queue.mark();
+        copies = stream_->queue.mark();
         queue().flush();
     }
 }
@@ -168,23 +168,23 @@ bool Mover::moveLocked(Direction direction, const cl::Buffer& buffer, const Piec
     if (address == nullptr)
         return piece.range.size() >= kSmallestLockedBytes && moveUnderHeapLock(direction, buffer, piece);
     const std::span memory(address + piece.range.begin, static_cast<std::size_t>(piece.range.size()));
-    if (!device_->isLockedMemory(memory)) return false;
+    if (!device_->isPageLocked(memory)) return false;
     enqueue(direction, buffer, piece.deviceOffset, memory);
     device_->countPageLocked(piece.range.size());
     return true;
 }
 
-/// The partial pages at both ends pass through scratch memory, within the same wait.
+/// The partial pages at both ends pass through the bounce buffer, within the same wait.
 bool Mover::moveUnderHeapLock(Direction direction, const cl::Buffer& buffer, const Piece& piece) {
     if (!usesHeapLocks_ || !device_->info().pageLocksPay) return false;
     if (isInRows(host_->arrays[piece.array]) || !host_->pinner->collections()) return false;
-    const std::span<std::byte> spare = scratch(2 * pageSize());
+    const std::span<std::byte> spare = bounceMemory(2 * pageSize());
     drain();
     std::unique_lock quiet = device_->tryExcludeActivity();
     // A GPU copies while it computes, but a CPU device would make the copy wait.
     if (!quiet && device_->isCpu()) return false;
-    const LockedArrays array(*device_, *host_, std::array{ArrayPart{piece.array, piece.range}}, operation(),
-                             quiet.owns_lock());
+    const PageLockedArrays array(*device_, *host_, std::array{ArrayPart{piece.array, piece.range}}, operation(),
+                                 quiet.owns_lock());
     const ByteRange inner = array.locked(0);
     if (inner.empty()) return false;
     if (quiet && !device_->isCpu()) quiet.unlock();
@@ -263,27 +263,27 @@ void Mover::count(Direction direction, std::int64_t bytes) {
     }
 }
 
-std::span<std::byte> Mover::scratch(std::size_t bytes) {
-    if (lane_->scratchUsed + bytes > Lane::kScratchBytes) finish();
-    const std::span<std::byte> memory = lane_->scratch.bytes().subspan(lane_->scratchUsed, bytes);
-    lane_->scratchUsed += (bytes + kScratchAlignment - 1) / kScratchAlignment * kScratchAlignment;
+std::span<std::byte> Mover::bounceMemory(std::size_t bytes) {
+    if (stream_->bounceUsed + bytes > Stream::kBounceBytes) finish();
+    const std::span<std::byte> memory = stream_->bounce.bytes().subspan(stream_->bounceUsed, bytes);
+    stream_->bounceUsed += (bytes + kBounceAlignment - 1) / kBounceAlignment * kBounceAlignment;
     return memory;
 }
 
 void Mover::drain() {
     if (!busy_) return;
-    lane_->queue.finish(polls_);
+    stream_->queue.finish(polls_);
     busy_ = false;
 }
 
 void Mover::finish() {
     drain();
-    lane_->scratchUsed = 0;
+    stream_->bounceUsed = 0;
     if (!pendingDownloads_.empty()) copyHostArrays(*host_, std::exchange(pendingDownloads_, {}), Direction::Down);
 }
 
 void Mover::abandon() noexcept {
-    if (busy_) lane_->queue.abandon();
+    if (busy_) stream_->queue.abandon();
     busy_ = false;
     pendingDownloads_.clear();
 }

@@ -19,13 +19,13 @@ struct Piece {
     std::int64_t deviceOffset;
 };
 
-/// One operation's use of a lane. Transfers are complete only after finish().
+/// One operation's use of a stream. Transfers are complete only after finish().
 class Mover {
 public:
     Mover(Device& device, const HostMemory& host, TransferCounts& counts);
 
-    /// Borrows no lane, but uses `lane`, which must belong to `device`. Waiting covers its earlier commands too.
-    Mover(Device& device, Lane& lane, const HostMemory& host, TransferCounts& counts);
+    /// Borrows no stream, but uses `stream`, which must belong to `device`. Waiting covers its earlier commands too.
+    Mover(Device& device, Stream& stream, const HostMemory& host, TransferCounts& counts);
 
     ~Mover() { abandon(); }
     Mover(const Mover&) = delete;
@@ -34,19 +34,19 @@ public:
     [[nodiscard]] Device& device() const { return *device_; }
     [[nodiscard]] const HostMemory& host() const { return *host_; }
     [[nodiscard]] TransferCounts& counts() const { return *counts_; }
-    [[nodiscard]] Lane& lane() const { return *lane_; }
+    [[nodiscard]] Stream& stream() const { return *stream_; }
 
     /// For commands of the caller's own, which finish() then waits for. Each must be given track() for its event.
     const cl::CommandQueue& queue();
-    cl::Event* track() { return lane_->queue.track(); }
+    cl::Event* track() { return stream_->queue.track(); }
 
-    /// For brief work on a CPU device.
+    /// Makes waits poll, which pays for brief work on a CPU device.
     void pollInsteadOfSleeping();
 
-    /// For a caller that holds the device's activity, or whose arrays are too large to lock.
+    /// Turned off by a caller that holds Device::shareActivity(), or whose arrays are too large to lock.
     void setUsesHeapLocks(bool uses) { usesHeapLocks_ = uses; }
 
-    /// Tells this mover's requests for heap locks from those of others.
+    /// This mover's HeapLockRequest::operation.
     std::uint64_t operation();
     void continueOperation(std::uint64_t operation) { operation_ = operation; }
 
@@ -66,7 +66,7 @@ public:
     void read(const cl::Buffer& buffer, std::int64_t offset, std::span<std::byte> bytes);
 
     /// Page-locked memory that is the caller's until finish().
-    std::span<std::byte> scratch(std::size_t bytes);
+    std::span<std::byte> bounceMemory(std::size_t bytes);
 
     /// Waits for the device, with nothing pinned, and then completes small downloads.
     void finish();
@@ -81,8 +81,8 @@ public:
     void abandon() noexcept;
 
 private:
-    void renewLane();
-    void moveThroughScratch(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
+    void renewStream();
+    void moveThroughBounce(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     void moveThroughMap(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     void moveThroughRing(Direction direction, const cl::Buffer& buffer, std::span<const Piece> pieces);
     bool moveLocked(Direction direction, const cl::Buffer& buffer, const Piece& piece);
@@ -91,8 +91,8 @@ private:
     void count(Direction direction, std::int64_t bytes);
 
     Device* device_;
-    Pool<Lane>::Loan loan_;
-    Lane* lane_;
+    Pool<Stream>::Loan loan_;
+    Stream* stream_;
     const HostMemory* host_;
     TransferCounts* counts_;
     std::uint64_t operation_ = 0;
@@ -102,7 +102,7 @@ private:
     std::vector<HostCopy> pendingDownloads_;
 };
 
-/// Waits for the lane if an exception passes, before the memory that its commands use goes away.
+/// Waits for the stream if an exception passes, before the memory that its commands use goes away.
 class DrainOnError {
 public:
     explicit DrainOnError(Mover& mover) : mover_(&mover) {}

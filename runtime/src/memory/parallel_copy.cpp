@@ -68,8 +68,8 @@ public:
 
     /// The helpers serve one job at a time. A second caller does its own.
     void run(Job& job) {
-        const std::unique_lock turn(turn_, std::try_to_lock);
-        if (!turn) {
+        const std::unique_lock exclusive(jobMutex_, std::try_to_lock);
+        if (!exclusive) {
             job.work();
             return;
         }
@@ -87,8 +87,8 @@ public:
 private:
     [[noreturn]] void serve() {
         for (unsigned seen = 0;;) {
-            const auto bedtime = std::chrono::steady_clock::now() + kSpinTime;
-            while (generation_ == seen && std::chrono::steady_clock::now() < bedtime) std::this_thread::yield();
+            const auto sleepAt = std::chrono::steady_clock::now() + kSpinTime;
+            while (generation_ == seen && std::chrono::steady_clock::now() < sleepAt) std::this_thread::yield();
             if (generation_ == seen) {
                 std::unique_lock lock(mutex_);
                 posted_.wait(lock, [&] { return generation_ != seen; });
@@ -100,7 +100,7 @@ private:
         }
     }
 
-    std::mutex turn_;
+    std::mutex jobMutex_;
     std::mutex mutex_;
     std::condition_variable posted_;
     std::atomic<unsigned> generation_{0};

@@ -10,7 +10,7 @@ namespace bytelift {
 namespace {
 
 /// Copies within one device, with neighbours joined into one command.
-class DeviceCopies {
+class BufferCopies {
 public:
     void add(const Allocation& from, std::int64_t fromOffset, const Allocation& to, std::int64_t toOffset,
              std::int64_t bytes) {
@@ -53,24 +53,25 @@ bool isLaidOutFor(const Allocation& allocation, const Bundle& bundle) {
 std::shared_ptr<Allocation> findBuffer(const Device& device, const Bundle& bundle) {
     const Allocation* tried = nullptr;
     for (const HostArray& array : bundle.arrays) {
-        const Home* home = array.resident->homeOn(device);
-        if (home == nullptr || home->allocation.get() == tried) continue;
-        if (isLaidOutFor(*home->allocation, bundle)) return home->allocation;
-        tried = home->allocation.get();
+        const Replica* replica = array.resident->replicaOn(device);
+        if (replica == nullptr || replica->allocation.get() == tried) continue;
+        if (isLaidOutFor(*replica->allocation, bundle)) return replica->allocation;
+        tried = replica->allocation.get();
     }
     return nullptr;
 }
 
 void gather(Mover& mover, const Bundle& bundle, const std::shared_ptr<Allocation>& target) {
-    DeviceCopies copies;
+    BufferCopies copies;
     bool anyMoves = false;
     std::int64_t offset = 0;
     for (const HostArray& array : bundle.arrays) {
-        const Home* home = array.resident->homeOn(mover.device());
-        anyMoves = anyMoves || home == nullptr || home->allocation != target;
-        if (home != nullptr && home->allocation != target) {
-            for (const ByteRange range : home->valid) {
-                copies.add(*home->allocation, home->offset + range.begin, *target, offset + range.begin, range.size());
+        const Replica* replica = array.resident->replicaOn(mover.device());
+        anyMoves = anyMoves || replica == nullptr || replica->allocation != target;
+        if (replica != nullptr && replica->allocation != target) {
+            for (const ByteRange range : replica->valid) {
+                copies.add(*replica->allocation, replica->offset + range.begin, *target, offset + range.begin,
+                           range.size());
             }
         }
         offset += array.bytes;
@@ -80,20 +81,20 @@ void gather(Mover& mover, const Bundle& bundle, const std::shared_ptr<Allocation
     offset = 0;
     for (const HostArray& array : bundle.arrays) {
         array.resident->bytes = array.bytes;
-        if (Home* home = array.resident->homeOn(mover.device())) {
-            home->allocation = target;
-            home->offset = offset;
+        if (Replica* replica = array.resident->replicaOn(mover.device())) {
+            replica->allocation = target;
+            replica->offset = offset;
         } else {
-            array.resident->homes.push_back({&mover.device(), target, offset, {}});
+            array.resident->replicas.push_back({&mover.device(), target, offset, {}});
         }
         offset += array.bytes;
     }
 }
 
 /// Devices share no context, so bytes go from one to another through the host, though not through its array.
-void relay(const Home& from, Mover& mover, const Home& to, ByteRange range) {
-    const auto lane = from.device->borrowCopyLane();
-    Mover source(*from.device, *lane, mover.host(), mover.counts());
+void relay(const Replica& from, Mover& mover, const Replica& to, ByteRange range) {
+    const auto stream = from.device->borrowCopyStream();
+    Mover source(*from.device, *stream, mover.host(), mover.counts());
     inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
         source.read(from.allocation->buffer, from.offset + at, bytes);
         mover.write(to.allocation->buffer, to.offset + at, bytes);
@@ -101,51 +102,51 @@ void relay(const Home& from, Mover& mover, const Home& to, ByteRange range) {
 }
 
 /// Fills what it can of `missing` from other devices and from saved results, and removes that from `missing`.
-void supplyFromCopies(Mover& mover, Resident& resident, Home& home, ByteRanges& missing) {
-    for (const Home& other : resident.homes) {
-        if (&other == &home) continue;
+void supplyFromCopies(Mover& mover, Resident& resident, Replica& replica, ByteRanges& missing) {
+    for (const Replica& other : resident.replicas) {
+        if (&other == &replica) continue;
         for (const ByteRange range : missing.within(other.valid)) {
-            relay(other, mover, home, range);
-            home.valid.add(range);
+            relay(other, mover, replica, range);
+            replica.valid.add(range);
             missing.remove(range);
         }
     }
     for (const ByteRange range : missing.within(resident.saved)) {
         inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
             resident.savedBytes->read(at, bytes);
-            mover.write(home.allocation->buffer, home.offset + at, bytes);
+            mover.write(replica.allocation->buffer, replica.offset + at, bytes);
         });
-        home.valid.add(range);
+        replica.valid.add(range);
         missing.remove(range);
         resident.dropSaved(range);
     }
 }
 
 /// Pieces, by the buffer that they belong to.
-class Shipments {
+class TransfersByBuffer {
 public:
-    void add(const Home& home, int array, ByteRange range) {
-        Shipment& shipment = shipments_[home.allocation.get()];
-        shipment.device = home.device;
-        shipment.pieces.push_back({array, range, home.offset + range.begin});
+    void add(const Replica& replica, int array, ByteRange range) {
+        Transfer& transfer = transfers_[replica.allocation.get()];
+        transfer.device = replica.device;
+        transfer.pieces.push_back({array, range, replica.offset + range.begin});
     }
 
     void move(Direction direction, const HostMemory& host, TransferCounts& counts) {
-        for (auto& [allocation, shipment] : shipments_) {
-            std::ranges::sort(shipment.pieces, {}, &Piece::deviceOffset);
-            const auto lane = shipment.device->borrowCopyLane();
-            Mover mover(*shipment.device, *lane, host, counts);
-            mover.move(direction, allocation->buffer, shipment.pieces);
+        for (auto& [allocation, transfer] : transfers_) {
+            std::ranges::sort(transfer.pieces, {}, &Piece::deviceOffset);
+            const auto stream = transfer.device->borrowCopyStream();
+            Mover mover(*transfer.device, *stream, host, counts);
+            mover.move(direction, allocation->buffer, transfer.pieces);
             mover.finish();
         }
     }
 
 private:
-    struct Shipment {
+    struct Transfer {
         Device* device = nullptr;
         std::vector<Piece> pieces;
     };
-    std::unordered_map<const Allocation*, Shipment> shipments_;
+    std::unordered_map<const Allocation*, Transfer> transfers_;
 };
 
 }  // namespace
@@ -207,16 +208,16 @@ Lease Residency::place(Mover& mover) {
 
 Lease Residency::findReady(const Device& device, const ByteRanges& needed) const {
     const HostArray& array = bundle_.arrays.front();
-    const Home* home = array.resident->homeOn(device);
-    if (bundle_.arrays.size() != 1 || array.sync != Sync::Explicit || home == nullptr ||
-        home->allocation->layout.size() != 1) {
+    const Replica* replica = array.resident->replicaOn(device);
+    if (bundle_.arrays.size() != 1 || array.sync != Sync::Explicit || replica == nullptr ||
+        replica->allocation->layout.size() != 1) {
         return {};
     }
     for (const ByteRange range : needed) {
-        if (!home->valid.contains(overlap(range, {0, array.bytes}))) return {};
+        if (!replica->valid.contains(overlap(range, {0, array.bytes}))) return {};
     }
-    touch(*home->allocation);
-    return Lease(home->allocation);
+    touch(*replica->allocation);
+    return Lease(replica->allocation);
 }
 
 void Residency::expireFirstUses() {
@@ -235,29 +236,29 @@ void Residency::expireImplicit(const ByteRanges& needed) {
 void Residency::supply(Mover& mover, const ByteRanges& needed) {
     std::vector<Piece> uploads;
     bundle_.forEachPiece(needed, [&](const HostArray& array, const Piece& piece) {
-        Home& home = *array.resident->homeOn(mover.device());
-        if (home.valid.contains(piece.range)) return;
+        Replica& replica = *array.resident->replicaOn(mover.device());
+        if (replica.valid.contains(piece.range)) return;
         requireNotLost(*array.resident, piece.range);
         ByteRanges missing(piece.range);
-        missing.remove(home.valid);
-        supplyFromCopies(mover, *array.resident, home, missing);
-        for (const ByteRange range : missing) uploads.push_back({piece.array, range, home.offset + range.begin});
+        missing.remove(replica.valid);
+        supplyFromCopies(mover, *array.resident, replica, missing);
+        for (const ByteRange range : missing) uploads.push_back({piece.array, range, replica.offset + range.begin});
     });
     if (uploads.empty()) return;
-    const auto homeOf = [&](const Piece& piece) {
-        return mover.host().arrays[piece.array].resident->homeOn(mover.device());
+    const auto replicaOf = [&](const Piece& piece) {
+        return mover.host().arrays[piece.array].resident->replicaOn(mover.device());
     };
-    mover.move(Direction::Up, homeOf(uploads.front())->allocation->buffer, uploads);
+    mover.move(Direction::Up, replicaOf(uploads.front())->allocation->buffer, uploads);
     mover.finish();
-    for (const Piece& piece : uploads) homeOf(piece)->valid.add(piece.range);
+    for (const Piece& piece : uploads) replicaOf(piece)->valid.add(piece.range);
 }
 
 void Residency::recordWrite(const Device& device, Resident& resident, ByteRange range) {
-    for (Home& home : resident.homes) {
-        if (home.device == &device) {
-            home.valid.add(range);
+    for (Replica& replica : resident.replicas) {
+        if (replica.device == &device) {
+            replica.valid.add(range);
         } else {
-            home.valid.remove(range);
+            replica.valid.remove(range);
         }
     }
     resident.unfetched.add(range);
@@ -273,7 +274,7 @@ void Residency::recordWrite(const Device& device, ByteRange written) {
 
 void Residency::recordPartialWrite(const Device& device, ByteRange written, const ByteRanges& overwritten) {
     bundle_.forEachPiece(std::array{written}, [&](const HostArray& array, const Piece& piece) {
-        for (const ByteRange range : array.resident->homeOn(device)->valid.within(ByteRanges(piece.range)))
+        for (const ByteRange range : array.resident->replicaOn(device)->valid.within(ByteRanges(piece.range)))
             recordWrite(device, *array.resident, range);
     });
     for (const ByteRange range : overwritten) recordWrite(device, range);
@@ -296,8 +297,8 @@ void Residency::recordLoss(ByteRange written, const std::string& cause) {
                          [&](const HostArray& array, const Piece& piece) { array.resident->lose(piece.range, cause); });
 }
 
-Snapshot Residency::capture(Mover& mover, const ByteRanges& needed) {
-    Snapshot snapshot;
+CapturedInputs Residency::capture(Mover& mover, const ByteRanges& needed) {
+    CapturedInputs captured;
     std::int64_t bytes = 0;
     bundle_.forEachPiece(needed, [&](const HostArray& array, const Piece& piece) {
         if (array.sync != Sync::Implicit) return;
@@ -305,56 +306,56 @@ Snapshot Residency::capture(Mover& mover, const ByteRanges& needed) {
         fromHost.remove(array.resident->unfetched);
         for (const auto& announced : array.resident->announcedWrites) fromHost.remove(announced.first);
         for (const ByteRange range : fromHost) {
-            snapshot.pieces.push_back({piece.array, range, bytes});
+            captured.pieces.push_back({piece.array, range, bytes});
             bytes += range.size();
         }
     });
-    if (bytes == 0) return snapshot;
+    if (bytes == 0) return captured;
     // The launches ahead need memory too.
     Device& device = mover.device();
     if (bytes <= device.info().maxAllocationBytes &&
         device.store().allocatedBytes() + bytes <= device.info().globalBytes / 4) {
-        snapshot.allocation = device.store().tryAllocate(device.context(), mover.queue(), bytes);
+        captured.allocation = device.store().tryAllocate(device.context(), mover.queue(), bytes);
     }
-    if (!snapshot.allocation) throw Refusal("there is no room to set the inputs aside");
-    mover.move(Direction::Up, snapshot.allocation->buffer, snapshot.pieces);
+    if (!captured.allocation) throw Refusal("there is no room to set the inputs aside");
+    mover.move(Direction::Up, captured.allocation->buffer, captured.pieces);
     mover.finish();
-    return snapshot;
+    return captured;
 }
 
-void Residency::apply(Mover& mover, const Snapshot& snapshot) {
-    if (snapshot.pieces.empty()) return;
-    DeviceCopies copies;
-    std::vector<std::pair<Home*, ByteRange>> filled;
-    for (const Piece& piece : snapshot.pieces) {
+void Residency::apply(Mover& mover, const CapturedInputs& captured) {
+    if (captured.pieces.empty()) return;
+    BufferCopies copies;
+    std::vector<std::pair<Replica*, ByteRange>> filled;
+    for (const Piece& piece : captured.pieces) {
         Resident& resident = *mover.host().arrays[piece.array].resident;
-        Home* home = resident.homeOn(mover.device());
+        Replica* replica = resident.replicaOn(mover.device());
         resident.discardClean(piece.range);
         ByteRanges clean(piece.range);
         clean.remove(resident.unfetched);
         for (const ByteRange range : clean) {
-            copies.add(*snapshot.allocation, piece.deviceOffset + range.begin - piece.range.begin, *home->allocation,
-                       home->offset + range.begin, range.size());
-            filled.emplace_back(home, range);
+            copies.add(*captured.allocation, piece.deviceOffset + range.begin - piece.range.begin, *replica->allocation,
+                       replica->offset + range.begin, range.size());
+            filled.emplace_back(replica, range);
         }
     }
     copies.run(mover);
-    for (const auto& [home, range] : filled) home->valid.add(range);
+    for (const auto& [replica, range] : filled) replica->valid.add(range);
 }
 
 void Residency::put(Mover& mover, std::span<const ByteRange> ranges) {
-    const auto homeOf = [&](const HostArray& array) { return array.resident->homeOn(mover.device()); };
-    if (!std::ranges::all_of(bundle_.arrays, homeOf)) place(mover);
-    Shipments shipments;
+    const auto replicaOf = [&](const HostArray& array) { return array.resident->replicaOn(mover.device()); };
+    if (!std::ranges::all_of(bundle_.arrays, replicaOf)) place(mover);
+    TransfersByBuffer transfers;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         if (!ranges[i].empty())
-            shipments.add(*homeOf(bundle_.arrays[i]), bundle_.first + static_cast<int>(i), ranges[i]);
+            transfers.add(*replicaOf(bundle_.arrays[i]), bundle_.first + static_cast<int>(i), ranges[i]);
     }
     mover.finish();
-    shipments.move(Direction::Up, mover.host(), mover.counts());
+    transfers.move(Direction::Up, mover.host(), mover.counts());
     for (std::size_t i = 0; i < ranges.size(); ++i) {
-        homeOf(bundle_.arrays[i])->valid.add(ranges[i]);
-        touch(*homeOf(bundle_.arrays[i])->allocation);
+        replicaOf(bundle_.arrays[i])->valid.add(ranges[i]);
+        touch(*replicaOf(bundle_.arrays[i])->allocation);
     }
 }
 
@@ -363,16 +364,16 @@ void Residency::discard(std::span<const ByteRange> ranges) {
 }
 
 void Residency::fetch(const HostMemory& host, std::span<const ByteRange> ranges, TransferCounts& counts) {
-    Shipments shipments;
+    TransfersByBuffer transfers;
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         if (ranges[i].empty()) continue;
         const Resident& resident = *bundle_.arrays[i].resident;
         const int position = bundle_.first + static_cast<int>(i);
         requireNotLost(resident, ranges[i]);
         ByteRanges wanted = resident.unfetched.within(ByteRanges(ranges[i]));
-        for (const Home& home : resident.homes) {
-            for (const ByteRange range : wanted.within(home.valid)) shipments.add(home, position, range);
-            wanted.remove(home.valid);
+        for (const Replica& replica : resident.replicas) {
+            for (const ByteRange range : wanted.within(replica.valid)) transfers.add(replica, position, range);
+            wanted.remove(replica.valid);
         }
         for (const ByteRange range : wanted.within(resident.saved)) {
             inParts(range, [&](std::int64_t at, std::span<std::byte> bytes) {
@@ -382,7 +383,7 @@ void Residency::fetch(const HostMemory& host, std::span<const ByteRange> ranges,
             });
         }
     }
-    shipments.move(Direction::Down, host, counts);
+    transfers.move(Direction::Down, host, counts);
     for (std::size_t i = 0; i < ranges.size(); ++i) {
         if (ranges[i].empty()) continue;
         bundle_.arrays[i].resident->unfetched.remove(ranges[i]);

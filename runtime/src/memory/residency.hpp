@@ -11,14 +11,14 @@
 namespace bytelift {
 
 /// The host's values of parts of a bundle, set aside on the device until a captured launch has its turn.
-struct Snapshot {
+struct CapturedInputs {
     std::shared_ptr<Allocation> allocation;
     std::vector<Piece> pieces;
 };
 
 /// Holds the locks of one bundle's residents, so only operations on the same arrays ever wait for a copy. It is never
 /// taken with an array pinned, nor beside another. Each method leaves the state that it records complete on the device,
-/// or queued on the mover's lane.
+/// or queued on the mover's stream.
 class Residency {
 public:
     explicit Residency(const Bundle& bundle);
@@ -52,8 +52,8 @@ public:
     void recordLoss(ByteRange written, const std::string& cause);
 
     /// Sets aside the implicit inputs that no earlier launch will provide. Throws Refusal rather than evict.
-    Snapshot capture(Mover& mover, const ByteRanges& needed);
-    void apply(Mover& mover, const Snapshot& snapshot);
+    CapturedInputs capture(Mover& mover, const ByteRanges& needed);
+    void apply(Mover& mover, const CapturedInputs& captured);
 
     // `ranges` has one entry for each array of the bundle.
     void put(Mover& mover, std::span<const ByteRange> ranges);

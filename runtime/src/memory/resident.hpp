@@ -16,27 +16,27 @@
 namespace bytelift {
 
 /// Where an array lies on one device. Ranges count from the start of the array.
-struct Home {
+struct Replica {
     Device* device;
     std::shared_ptr<Allocation> allocation;
     std::int64_t offset;
     ByteRanges valid;
 };
 
-/// Valid bytes are the same in every home. Each unfetched byte is valid in some home, or else saved or lost.
+/// Valid bytes are the same in every replica. Each unfetched byte is valid in some replica, or else saved or lost.
 struct Resident {
     std::uint64_t id = 0;
     std::vector<std::int64_t> rowEnds;  ///< Empty unless the host holds it in rows.
     mutable std::recursive_mutex mutex;
 
-    std::vector<Home> homes;
+    std::vector<Replica> replicas;
     ByteRanges unfetched;
 
-    /// Unfetched results of evicted homes. They stay out of the host's array, which may be about to be put.
+    /// Unfetched results of evicted replicas. They stay out of the host's array, which may be about to be put.
     std::unique_ptr<SavedBytes> savedBytes;
     ByteRanges saved;
     ByteRanges lost;         ///< Unfetched results that a driver failed while changing. Any use of them is an error.
-    std::int64_t bytes = 0;  ///< Known once the array has had a home.
+    std::int64_t bytes = 0;  ///< Known once the array has had a replica.
 
     std::string lossCause;
 
@@ -47,9 +47,9 @@ struct Resident {
     ByteRanges queuedResults;
     std::vector<Fence> readers;  ///< At most one for each backlog.
 
-    Home* homeOn(const Device& device) {
-        const auto home = std::ranges::find(homes, &device, &Home::device);
-        return home == homes.end() ? nullptr : &*home;
+    Replica* replicaOn(const Device& device) {
+        const auto replica = std::ranges::find(replicas, &device, &Replica::device);
+        return replica == replicas.end() ? nullptr : &*replica;
     }
 
     void dropSaved(ByteRange range) {
@@ -59,7 +59,7 @@ struct Resident {
 
     /// The host's values win.
     void discard(ByteRange range) {
-        for (Home& home : homes) home.valid.remove(range);
+        for (Replica& replica : replicas) replica.valid.remove(range);
         unfetched.remove(range);
         lost.remove(range);
         dropSaved(range);
@@ -69,7 +69,7 @@ struct Resident {
     void discardClean(ByteRange range) {
         ByteRanges clean(range);
         clean.remove(unfetched);
-        for (Home& home : homes) home.valid.remove(clean);
+        for (Replica& replica : replicas) replica.valid.remove(clean);
     }
 
     /// The host's values win again, except over unfetched results, which are lost.

@@ -127,8 +127,8 @@ BuiltVariant::BuiltVariant(Device& device, const KernelCode& code, VariantSpec v
     };
 }
 
-cl_int BuiltVariant::enqueue(const cl::CommandQueue& queue, std::span<const ArgumentValue> arguments, const Grid& grid,
-                             cl::Event* done, const cl::Event* after) {
+cl_int BuiltVariant::enqueue(const cl::CommandQueue& queue, std::span<const ArgumentValue> arguments,
+                             const NdRange& ndRange, cl::Event* done, const cl::Event* after) {
     const std::lock_guard lock(mutex_);
     current_.resize(arguments.size());
     for (cl_uint index = 0; index < arguments.size(); ++index) {
@@ -141,7 +141,7 @@ cl_int BuiltVariant::enqueue(const cl::CommandQueue& queue, std::span<const Argu
     }
     cl_event event = nullptr;
     const cl_int status = clEnqueueNDRangeKernel(
-        queue(), kernel_(), grid.dimensions, grid.offset.data(), grid.global.data(), grid.local.data(),
+        queue(), kernel_(), ndRange.dimensions, ndRange.offset.data(), ndRange.global.data(), ndRange.local.data(),
         after == nullptr ? 0 : 1, after == nullptr ? nullptr : &(*after)(), done == nullptr ? nullptr : &event);
     if (done != nullptr && status == CL_SUCCESS) *done = event;
     return status;

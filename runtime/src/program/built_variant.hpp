@@ -29,13 +29,13 @@ inline ArgumentValue scalar(std::int64_t bits, int bytes = sizeof(cl_int)) {
     return {ArgumentValue::Kind::Scalar, bits, nullptr, bytes};
 }
 
-struct Grid {
+struct NdRange {
     std::array<std::size_t, 3> global;
     std::array<std::size_t, 3> local;
     std::array<std::size_t, 3> offset;
     cl_uint dimensions = 3;
 
-    bool operator==(const Grid&) const = default;
+    bool operator==(const NdRange&) const = default;
 };
 
 class BuiltVariant {
@@ -47,7 +47,7 @@ public:
     [[nodiscard]] const KernelLimits& limits() const { return limits_; }
 
     /// Any thread may call this. Returns the driver's status.
-    cl_int enqueue(const cl::CommandQueue& queue, std::span<const ArgumentValue> arguments, const Grid& grid,
+    cl_int enqueue(const cl::CommandQueue& queue, std::span<const ArgumentValue> arguments, const NdRange& ndRange,
                    cl::Event* done, const cl::Event* after = nullptr);
 
     /// Puts a compiled program in the cache. PoCL compiles it once more for that. Needs a large stack.

@@ -110,7 +110,7 @@ int Variants::selectAsWritten(const VariantSpec& wanted, LaunchReport& report) {
     if (best >= 0 && (at(best).variant() == wanted || !isWorthBuilding(wanted))) return best;
     if (mayBuildExact()) return build(wanted, report);
 
-    // Each such build proves strictly less than all before it, so their number is bounded.
+    // Each such build assumes strictly less than all before it, so their number is bounded.
     VariantSpec common = wanted;
     common.groupSize = {};
     common.isUnpadded = false;

@@ -56,7 +56,7 @@ struct HostArray {
     bool isMapped = false;  ///< Its pages are a file's, and may vanish. It is only ever copied, and MemoryFault thrown.
 };
 
-/// Reaches the arrays that the host may move. Holding them pinned stalls its collector.
+/// Reaches the arrays that the host's collector may move. Holding them pinned stalls its collector.
 class Pinner {
 public:
     virtual ~Pinner() = default;

@@ -67,7 +67,7 @@ DeviceCounters deviceCounters(int device);
 /// Frees buffers that have lain idle, and page locks made before the host's collector reached `collections`.
 void trimMemory(std::uint64_t collections);
 
-class LockedMemory;
+class PageLockedBlock;
 
 /// Zeroed host memory that a device copies directly. Its pages are locked if DeviceInfo::pageLocksPay.
 class PageLockedMemory {
@@ -82,7 +82,7 @@ public:
 
 private:
     int device_;
-    std::unique_ptr<LockedMemory> memory_;
+    std::unique_ptr<PageLockedBlock> memory_;
 };
 
 }  // namespace bytelift

@@ -63,7 +63,7 @@ enum class GroupSize : std::uint8_t {
     Open,       ///< The runtime chooses.
     Given,      ///< The shape's local size, or BadGroupSize.
     Preferred,  ///< The shape's local size if the kernel allows it, else as Open.
-    Required,   ///< As Given, for a caller that has other code to turn to, and no use for a size that would work.
+    Required,   ///< As Given, but the error suggests no other size, which could cost a build.
 };
 
 /// Whether a kernel may run otherwise than as written.
@@ -77,7 +77,7 @@ enum class TilingMode : std::uint8_t {
 enum class TuningMode : std::uint8_t {
     On,    ///< By timing launches. Variants are built in the background while another can serve.
     Off,   ///< By the cost model alone. A launch waits for its variant.
-    Each,  ///< For tests: launches take turns with all candidates, and wait for their variants.
+    Each,  ///< For tests: launches cycle through all candidates, and wait for their variants.
     /// The same with schedules that are drawn at random. One that cannot be built is an error.
     Sample,
 };
@@ -100,7 +100,7 @@ struct LaunchRequest {
     /// Lets it return before it has run, if it cannot fail and writes only Explicit and Scratch arrays.
     bool mayQueue = false;
     TimeWanted timeWanted = TimeWanted::No;
-    int hostThreads = 0;  ///< That would run it if it were refused. With none, it is never refused for being slow.
+    int hostThreads = 0;  ///< The JVM threads that could run it instead. With 0, it is never refused for being slow.
     std::span<const std::int64_t> inputs;
     /// By buffer: how many of the host's arrays, taken in order, lie back to back in it. Either each of them has a
     /// Resident or none has.

@@ -32,7 +32,7 @@ std::set<std::string> loadedLibraries() {
     return paths;
 }
 
-/// Other code in the process may have loaded a guest before we did.
+/// Other code in the process may have loaded a driver before we did.
 bool exports(const char* path, const char* symbol) {
     void* library = dlopen(path, RTLD_LAZY | RTLD_LOCAL | RTLD_NOLOAD);
     if (library == nullptr) return false;
@@ -41,37 +41,38 @@ bool exports(const char* path, const char* symbol) {
     return isFound;
 }
 
-/// Adds the libraries that are not among `earlier` to the guests, and returns all of those.
-std::set<std::string> guestLibraries(const std::set<std::string>& earlier) {
-    static auto* const guests = new std::set<std::string>();  // Never destroyed: builds may outlast the exit.
+/// Adds the libraries that are not among `earlier` to the drivers, and returns all of those.
+std::set<std::string> driverLibraries(const std::set<std::string>& earlier) {
+    static auto* const drivers = new std::set<std::string>();  // Never destroyed: builds may outlast the exit.
     static auto* const mutex = new std::mutex();
     const std::set<std::string> now = loadedLibraries();
     const std::lock_guard lock(*mutex);
     for (const std::string& path : now) {
-        if (!earlier.contains(path)) guests->insert(path);
+        if (!earlier.contains(path)) drivers->insert(path);
     }
-    return *guests;
+    return *drivers;
 }
 
-bool isGuests(int signal, const struct sigaction& action, const std::set<std::string>& guests, const char* symbol) {
+bool isSetByDriver(int signal, const struct sigaction& action, const std::set<std::string>& drivers,
+                   const char* symbol) {
     Dl_info place{};
     if (dladdr(reinterpret_cast<void*>(action.sa_handler), &place) == 0 || place.dli_fname == nullptr) {
         // A program may ignore a signal or give it its default action, unless the JVM cannot live without it.
         return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL;
     }
-    return guests.contains(place.dli_fname) || exports(place.dli_fname, symbol);
+    return drivers.contains(place.dli_fname) || exports(place.dli_fname, symbol);
 }
 
 }  // namespace
 
 struct SavedHandlers::State {
-    const char* guestSymbol = nullptr;
+    const char* driverSymbol = nullptr;
     std::set<std::string> libraries = loadedLibraries();
     std::vector<std::pair<int, struct sigaction>> actions;
 };
 
-SavedHandlers::SavedHandlers(const char* guestSymbol) : state_(std::make_unique<State>()) {
-    state_->guestSymbol = guestSymbol;
+SavedHandlers::SavedHandlers(const char* driverSymbol) : state_(std::make_unique<State>()) {
+    state_->driverSymbol = driverSymbol;
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPIPE, SIGQUIT, SIGTERM, SIGINT,
                              SIGHUP, SIGUSR1, SIGUSR2, SIGXFSZ}) {
         struct sigaction action {};
@@ -80,11 +81,11 @@ SavedHandlers::SavedHandlers(const char* guestSymbol) : state_(std::make_unique<
 }
 
 SavedHandlers::~SavedHandlers() {
-    const std::set<std::string> guests = guestLibraries(state_->libraries);
+    const std::set<std::string> drivers = driverLibraries(state_->libraries);
     for (const auto& [signal, action] : state_->actions) {
         struct sigaction now {};
         if (sigaction(signal, nullptr, &now) == 0 && now.sa_handler != action.sa_handler &&
-            isGuests(signal, now, guests, state_->guestSymbol)) {
+            isSetByDriver(signal, now, drivers, state_->driverSymbol)) {
             sigaction(signal, &action, nullptr);
         }
     }

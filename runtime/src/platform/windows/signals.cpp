@@ -6,7 +6,7 @@ void forbidSignalHandlers(bool (* /*isForbidden*/)(std::string_view path)) {}
 
 struct SavedHandlers::State {};
 
-SavedHandlers::SavedHandlers(const char* /*guestSymbol*/) {}
+SavedHandlers::SavedHandlers(const char* /*driverSymbol*/) {}
 
 SavedHandlers::~SavedHandlers() = default;
 

@@ -18,9 +18,9 @@ cl::Buffer lockPages(const cl::Context& context, std::span<std::byte> pages);
 using platform::pageSize;
 
 /// Zeroed pages that never move. They are locked for their whole life, on a device where that pays.
-class LockedMemory {
+class PageLockedBlock {
 public:
-    LockedMemory(const cl::Context& context, const DeviceInfo& device, std::size_t bytes);
+    PageLockedBlock(const cl::Context& context, const DeviceInfo& device, std::size_t bytes);
 
     [[nodiscard]] std::span<std::byte> bytes() const { return {pages_.get(), bytes_}; }
 

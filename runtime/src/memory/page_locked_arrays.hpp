@@ -17,11 +17,11 @@ struct ArrayPart {
 
 /// Pins distinct arrays, and holds the page locks that they have or have earned. Transfers from them must be over
 /// before it goes. The host must count its collections.
-class LockedArrays {
+class PageLockedArrays {
 public:
     /// See HeapLockRequest for `operation` and `mayChangeLocks`.
-    LockedArrays(Device& device, const HostMemory& host, std::span<const ArrayPart> parts, std::uint64_t operation,
-                 bool mayChangeLocks);
+    PageLockedArrays(Device& device, const HostMemory& host, std::span<const ArrayPart> parts, std::uint64_t operation,
+                     bool mayChangeLocks);
 
     /// What is locked of the part at `position`: its whole pages, or nothing.
     [[nodiscard]] ByteRange locked(std::size_t position) const { return locked_[position]; }

@@ -1,4 +1,4 @@
-// Queues the kernels of a launch on one lane.
+// Queues the kernels of a launch on one stream.
 #pragma once
 
 #include "launch/arguments.hpp"
@@ -12,8 +12,8 @@ public:
     /// `timer` may be null. Sets `hasStarted` when the driver has accepted a kernel.
     PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer, bool& hasStarted);
 
-    /// Queues one pass over `grid`. Returns the driver's status for the first kernel, and throws for any other.
-    cl_int enqueue(int pass, const Grid& grid);
+    /// Queues one pass over `ndRange`. Returns the driver's status for the first kernel, and throws for any other.
+    cl_int enqueue(int pass, const NdRange& ndRange);
 
     /// Queues the passes after the first in batches, and keeps the device one batch ahead of the host, so that it never
     /// idles while progress, cancelling and failures are noticed within a few milliseconds. The last batch may still be
@@ -31,7 +31,7 @@ private:
     bool* hasStarted_;
 };
 
-/// One of the lane's two page-locked places for a copy of its failure record.
-FailureRecord& failureCopy(const Lane& lane, int which);
+/// One of the stream's two page-locked places for a copy of its failure record.
+FailureRecord& failureCopy(const Stream& stream, int which);
 
 }  // namespace bytelift

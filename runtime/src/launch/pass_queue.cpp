@@ -1,4 +1,4 @@
-#include "launch/passes.hpp"
+#include "launch/pass_queue.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -12,19 +12,19 @@ constexpr std::chrono::milliseconds kLongBatch{20};
 
 }  // namespace
 
-FailureRecord& failureCopy(const Lane& lane, int which) {
-    return reinterpret_cast<FailureRecord*>(lane.failureCopies.bytes().data())[which];
+FailureRecord& failureCopy(const Stream& stream, int which) {
+    return reinterpret_cast<FailureRecord*>(stream.failureCopies.bytes().data())[which];
 }
 
 PassQueue::PassQueue(Mover& mover, const Configuration& config, Arguments& arguments, KernelTimer* timer,
                      bool& hasStarted)
     : mover_(&mover), config_(&config), arguments_(&arguments), timer_(timer), hasStarted_(&hasStarted) {}
 
-cl_int PassQueue::enqueue(int pass, const Grid& grid) {
+cl_int PassQueue::enqueue(int pass, const NdRange& ndRange) {
     const cl::CommandQueue& queue = mover_->queue();
     arguments_->setPass(pass);
-    cl::Event* const done = timer_ == nullptr ? mover_->track() : mover_->lane().queue.trackWithEvent();
-    const cl_int status = config_->variant->enqueue(queue, arguments_->values(), grid, done);
+    cl::Event* const done = timer_ == nullptr ? mover_->track() : mover_->stream().queue.trackWithEvent();
+    const cl_int status = config_->variant->enqueue(queue, arguments_->values(), ndRange, done);
     if (status != CL_SUCCESS && *hasStarted_) throw cl::Error(status, "clEnqueueNDRangeKernel");
     *hasStarted_ = status == CL_SUCCESS;
     if (*hasStarted_ && timer_ != nullptr) timer_->add(*done);
@@ -34,7 +34,7 @@ cl_int PassQueue::enqueue(int pass, const Grid& grid) {
 void PassQueue::readFailure(FailureRecord& copy) {
     copy.sitePlusOne = 0;
     if (!config_->footprint.mayFail) return;
-    mover_->queue().enqueueReadBuffer(mover_->lane().failure, CL_FALSE, 0, sizeof copy.sitePlusOne, &copy.sitePlusOne,
+    mover_->queue().enqueueReadBuffer(mover_->stream().failure, CL_FALSE, 0, sizeof copy.sitePlusOne, &copy.sitePlusOne,
                                       nullptr, mover_->track());
 }
 
@@ -45,13 +45,13 @@ int PassQueue::proceed(int passes, const Observer& observer) {
     auto lastWake = std::chrono::steady_clock::now();
     for (int batch = 0, size = 1; queued < passes; ++batch) {
         for (const int end = queued + std::min(size, passes - queued); queued < end; ++queued)
-            enqueue(queued, config_->grid);
-        readFailure(failureCopy(mover_->lane(), batch % 2));
-        const Queue::Mark done = mover_->lane().queue.mark();
+            enqueue(queued, config_->ndRange);
+        readFailure(failureCopy(mover_->stream(), batch % 2));
+        const Queue::Mark done = mover_->stream().queue.mark();
         mover_->queue().flush();
         if (batch > 0) {
-            mover_->lane().queue.await(earlierDone);
-            if (failureCopy(mover_->lane(), 1 - batch % 2).sitePlusOne != 0) break;
+            mover_->stream().queue.await(earlierDone);
+            if (failureCopy(mover_->stream(), 1 - batch % 2).sitePlusOne != 0) break;
         }
         if (observer.onPasses && !observer.onPasses(earlierEnd)) break;
         const auto now = std::chrono::steady_clock::now();

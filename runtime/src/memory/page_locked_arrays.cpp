@@ -1,4 +1,4 @@
-#include "memory/locked_arrays.hpp"
+#include "memory/page_locked_arrays.hpp"
 
 #include "memory/heap_locks.hpp"
 
@@ -20,12 +20,12 @@ ByteRange wholePages(const std::byte* array, ByteRange range) {
 
 }  // namespace
 
-LockedArrays::LockedArrays(Device& device, const HostMemory& host, std::span<const ArrayPart> parts,
-                           std::uint64_t operation, bool mayChangeLocks)
+PageLockedArrays::PageLockedArrays(Device& device, const HostMemory& host, std::span<const ArrayPart> parts,
+                                   std::uint64_t operation, bool mayChangeLocks)
     : pins_(host, arraysOf(parts), true) {
     for (std::size_t i = 0; i < parts.size(); ++i) {
         if (host.arrays[parts[i].array].address != nullptr) {
-            locked_.push_back(device.isLockedMemory(bytes(i, parts[i].range)) ? parts[i].range : ByteRange{});
+            locked_.push_back(device.isPageLocked(bytes(i, parts[i].range)) ? parts[i].range : ByteRange{});
             continue;
         }
         const ByteRange inner = wholePages(pins_[i], parts[i].range);
