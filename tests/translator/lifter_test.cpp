@@ -129,6 +129,20 @@ TEST_CASE("a recursion gets a stack, and a caught exception leaves no failure") 
     CHECK(catches.interface().failureSites.size() == 1);
 }
 
+TEST_CASE("a request's names give annotations their meaning") {
+    const KernelInterface plain = translated("Marked.run").interface();
+    CHECK(plain.buffers.size() == 3);
+    CHECK(std::ranges::count(plain.buffers, Buffer::Space::Local, &Buffer::space) == 0);
+
+    TranslationRequest request = requestFor("Marked.run");
+    request.knownNames = {{KnownName::Role::LocalArray, "fixtures/Marked$Shared"},
+                          {KnownName::Role::SkippedMethod, "fixtures/Marked$HostOnly"}};
+    Fixtures classes;
+    const KernelInterface marked = translate(request, classes).interface();
+    CHECK(marked.buffers.size() == 2);
+    CHECK(std::ranges::count(marked.buffers, Buffer::Space::Local, &Buffer::space) == 1);
+}
+
 TEST_CASE("what has no bound is refused") {
     CHECK(count(refusalOf("Code.chains").reason, "no bound") == 1);
     CHECK(count(refusalOf("Code.unbounded").reason, "no bound") == 1);

@@ -7,7 +7,10 @@ namespace bytelift::check {
 namespace {
 
 bool isKernelBase(const std::string& name) {
-    return name == "dev/bytelift/Kernel" || name == "com/aparapi/Kernel";
+    static const std::vector<KnownName> kNames = defaultKnownNames();
+    return name == "dev/bytelift/Kernel" || std::ranges::any_of(kNames, [&](const KnownName& each) {
+               return each.role == KnownName::Role::KernelClass && each.className == name;
+           });
 }
 
 bool isPlatformClass(const std::string& name) {

@@ -28,7 +28,7 @@ int allocationHere(Machine& machine, Allocation allocation) {
         allocation.context = machine.frame().context;
         allocation.instruction = machine.frame().instruction;
     }
-    return machine.knowledge.allocations.intern(allocation);
+    return machine.numberings.allocations.intern(allocation);
 }
 
 [[noreturn]] void refuseUnbounded() {
@@ -74,9 +74,9 @@ Interval boundsOf(Machine& machine, Value length, bool exactly) {
 
 Operand newCell(Machine& machine, int allocation, const std::vector<Operand>& contents) {
     ir::Builder& build = machine.build();
-    Interner<std::pair<int, int>>& cells = machine.knowledge.cells;
+    Interner<std::pair<int, int>>& cells = machine.numberings.cells;
     std::vector<Operand> rivals;
-    machine.forEachLiveReference([&](const Operand& operand) {
+    machine.active.forEachLiveReference([&](const Operand& operand) {
         const auto isOurs = [&](const Referent& each) {
             return each.kind == Kind::Cell && cells[each.id].first == allocation;
         };
@@ -114,7 +114,7 @@ Operand newCell(Machine& machine, int allocation, const std::vector<Operand>& co
 Value freeSlot(Machine& machine, int allocation, std::int64_t& slotCount) {
     ir::Builder& build = machine.build();
     std::set<Value> taken;
-    machine.forEachLiveReference([&](const Operand& operand) {
+    machine.active.forEachLiveReference([&](const Operand& operand) {
         for (const Referent& each : operand.referents) {
             if (each.kind == Kind::Scratch && each.id == allocation)
                 taken.insert(build.select(machine.denotes(operand, each), each.part(0), build.integer(-1)));
@@ -158,7 +158,7 @@ private:
     bool keepsObjectsInMemory(Value length) {
         constexpr int kLongestCheapCell = 32;
         if (machine_.active.frames.empty() ||
-            machine_.knowledge.cellArrays.contains({machine_.frame().context, machine_.frame().instruction}))
+            machine_.guesses.cellArrays.contains({machine_.frame().context, machine_.frame().instruction}))
             return false;
         const Interval bounds = boundsOf(machine_, length, true);
         return bounds.low != bounds.high || bounds.high > kLongestCheapCell;
@@ -215,11 +215,9 @@ private:
         slot_ = freeSlot(machine_, allocation_, slotCount);
         nextRow_ = build_.binary(Op::Multiply, slot_, build_.integer(capacity));
         length_ = length;
-        std::int64_t& allSlots = machine_.scratchLengths[allocation_];
-        allSlots = std::max(allSlots, slotCount * capacity);
+        machine_.memories.reserve(allocation_, slotCount * capacity);
         if (!classfile::primitiveOf(rowClass.substr(1))) return clearObjects(machine_, allocation_, nextRow_, length);
-        const int memory = scratchMemory(machine_, allocation_);
-        machine_.module.memories[memory].length = allSlots;
+        const int memory = machine_.memories.ofScratch(allocation_);
         build_.append({.op = Op::Clear,
                        .args = {nextRow_, rows == 1 ? length : build_.integer(stride_ * rows)},
                        .memory = memory});
@@ -257,7 +255,7 @@ private:
 /// A number that no other object of this work item has. It is only kept up if the kernel compares such objects.
 Value freshIdentity(Machine& machine) {
     ir::Builder& build = machine.build();
-    if (!machine.knowledge.comparesIdentity) return build.constant(Type::Long, 0);
+    if (!machine.guesses.comparesIdentity) return build.constant(Type::Long, 0);
     Operand& count = machine.contentsOf(kWorkItemCell)[0];
     count.value = build.binary(Op::Add, count.value, build.constant(Type::Long, 1));
     return count.value;
@@ -267,7 +265,7 @@ Operand immutable(Machine& machine, const std::string& className, Value identity
     constexpr int kMostValues = 4096;
     fields.insert(fields.begin(), machine.primitive(identity));
     Operand object = Machine::reference(
-        {.kind = Kind::Immutable, .id = machine.knowledge.strings.intern(className), .parts = std::move(fields)});
+        {.kind = Kind::Immutable, .id = machine.numberings.strings.intern(className), .parts = std::move(fields)});
     int size = 0;
     forEachOperand(object, [&](const Operand&) { ++size; });
     if (size > kMostValues) refuseUnbounded();
@@ -288,18 +286,6 @@ Operand allocateArray(Machine& machine, const std::string& className, const std:
     return ArrayAllocator(machine, ordinal).allocate(className, lengths);
 }
 
-int scratchMemory(Machine& machine, int allocation) {
-    const auto [entry, isNew] = machine.scratchMemories.try_emplace(allocation, machine.module.memories.size());
-    if (isNew) {
-        const Primitive element =
-            classfile::innermostPrimitive(machine.knowledge.allocations[allocation].className).value_or(Primitive::Int);
-        machine.module.memories.push_back({.kind = ir::Memory::Kind::Private,
-                                           .buffer = {.element = element},
-                                           .length = machine.knowledge.allocations[allocation].slotSize()});
-    }
-    return entry->second;
-}
-
 Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
     if (constructor.owner == kStringBuilder) return deferCall(machine, constructor, std::move(arguments));
     if (machine.classes.isThrowable(constructor.owner))
@@ -315,28 +301,27 @@ Operand constructOnDevice(Machine& machine, const MemberRef& constructor, std::v
     Operand object;
     {
         // The arguments may be earlier results of this allocation.
-        const Held pending(machine, arguments);
+        const Held pending(machine.active, arguments);
         object = newCell(machine, allocationHere(machine, {.className = className}), fields);
     }
     {
-        const Held underConstruction(machine, object);
+        const Held underConstruction(machine.active, object);
         arguments.insert(arguments.begin(), object);
         noteInitialized(machine, className);
         invokeExact(machine, constructor, std::move(arguments));
     }
     const Referent* cell = object.sole(Kind::Cell);
-    if (machine.knowledge.mutableClasses.contains(className) || cell == nullptr) return object;
+    if (machine.guesses.mutableClasses.contains(className) || cell == nullptr) return object;
 
     int references = 0;
     {
-        const Held self(machine, object);
-        machine.forEachLiveReference([&](const Operand& operand) {
+        const Held self(machine.active, object);
+        machine.active.forEachLiveReference([&](const Operand& operand) {
             references += static_cast<int>(std::ranges::count(operand.referents, cell->key(), &Referent::key));
         });
     }
     if (references > 1) {  // The constructor let `this` escape, so the object must keep its cell.
-        machine.knowledge.mutableClasses.insert(className);
-        machine.knowledge.relearnShapes();
+        machine.guesses.mutableClasses.add(className);
         return object;
     }
     fields = std::move(machine.contentsOf(cell->id));
@@ -356,10 +341,10 @@ Operand cloneObject(Machine& machine, const Operand& original) {
         std::vector<Operand> fields;
         for (const MemberRef& field : layoutOf(machine, className))
             fields.push_back(getField(machine, Machine::reference(object), field));
-        if (!machine.knowledge.mutableClasses.contains(className))
+        if (!machine.guesses.mutableClasses.contains(className))
             return immutable(machine, className, freshIdentity(machine), std::move(fields));
         // The original may be an earlier result of this allocation.
-        const Held source(machine, original);
+        const Held source(machine.active, original);
         return newCell(machine, allocationHere(machine, {.className = className}), fields);
     };
     return machine.forEachReferent(original, [&](const Referent& object) {
@@ -379,7 +364,7 @@ Operand snapshotOf(Machine& machine, const std::string& className, std::vector<O
 Operand box(Machine& machine, Primitive type, Value value) {
     ir::Builder& build = machine.build();
     Value identity = freshIdentity(machine);
-    if (machine.knowledge.comparesIdentity && ir::isInteger(build[value].type)) {
+    if (machine.guesses.comparesIdentity && ir::isInteger(build[value].type)) {
         // Small values share their boxes (Java Language Specification, 5.1.7), which get negative identities here.
         const Value shifted =
             build.binary(Op::Subtract, build.convert(value, Type::Long), build.constant(Type::Long, 128));

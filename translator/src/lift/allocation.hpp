@@ -10,7 +10,6 @@ namespace bytelift::lift {
 /// `lengths` are for the outermost dimensions. `ordinal` tells apart several calls for one instruction.
 Operand allocateArray(Machine& machine, const std::string& className, const std::vector<Value>& lengths,
                       int ordinal = 0);
-int scratchMemory(Machine& machine, int allocation);
 
 /// Makes an object and runs its constructor.
 Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments);

@@ -57,12 +57,12 @@ Value lengthOf(Machine& machine, const Referent& array) {
     }
     case Kind::Scratch: {
         // The bound is spelled out, since it would get lost where the array passes round a loop.
-        const Allocation& allocation = machine.knowledge.allocations[array.id];
+        const Allocation& allocation = machine.numberings.allocations[array.id];
         const Value longest = machine.build().integer(allocation.length);
         return allocation.isFull ? longest : machine.build().binary(Op::Min, array.part(2), longest);
     }
     case Kind::Cell:
-        return machine.build().integer(machine.knowledge.allocations[machine.knowledge.cells[array.id].first].length);
+        return machine.build().integer(machine.numberings.allocations[machine.numberings.cells[array.id].first].length);
     default: illTyped();
     }
 }
@@ -82,7 +82,7 @@ Value rowOffset(Machine& machine, const Referent& row) {
 }
 
 Storage storageOf(Machine& machine, const Referent& array, Primitive element) {
-    if (array.kind == Kind::Scratch) return {scratchMemory(machine, array.id), array.part(1)};
+    if (array.kind == Kind::Scratch) return {machine.memories.ofScratch(array.id), array.part(1)};
     if (array.kind == Kind::Heap)
         return {machine.host.storage(Buffer::Kind::Rows, array.origins, element), startOf(machine, array)};
     if (array.kind != Kind::Fixed && array.kind != Kind::GridRow) illTyped();
@@ -174,8 +174,7 @@ Referent assignable(Machine& machine, const Referent& array) {
     if (array.kind == Kind::Fixed && isLocal(machine, array.id))
         unsupported("the elements of a local array cannot be replaced", "Copy their values.");
     if (array.kind != Kind::GridRow) return inHeap(machine, array);
-    machine.knowledge.pooledPaths.insert(array.id);
-    machine.knowledge.relearnShapes();
+    machine.guesses.pooledPaths.add(array.id);
     throw SpoiledRound{};
 }
 
@@ -297,22 +296,20 @@ int localMemory(Machine& machine, PathId path) {
         unsupported("the local array " + machine.host.text(path) + " is not a rectangular array of primitives",
                     "Allocate it in one piece, as in new float[16][16].");
     }
-    if (machine.knowledge.localArrays.insert(path).second) machine.knowledge.learn();
+    machine.guesses.localArrays.add(path);
     return machine.host.storage(isGrid ? Buffer::Kind::Grid : Buffer::Kind::Array, {path}, *element);
 }
 
 void clearLocalArrays(Machine& machine) {
     ir::Builder& build = machine.build();
-    const std::set<PathId> paths = machine.knowledge.localArrays;
+    const std::set<PathId> paths = machine.guesses.localArrays.all();
     for (const PathId path : paths) {
         Value length = build.integer(1);
         for (int dimension = 0; dimension < classfile::arrayRank(machine.host[path].descriptor); ++dimension) {
             length = build.binary(Op::Multiply, length, hostLength(machine, path, dimension));
         }
         // Clearing nothing at the array's end still says how long it is.
-        const bool isUncleared =
-            std::ranges::count(machine.knowledge.fieldOfPath.at(path)->annotations,
-                               "Ldev/bytelift/internal/algorithms/Uncleared;", &classfile::Annotation::descriptor) != 0;
+        const bool isUncleared = !machine.host.placementOf(path).isCleared;
         const Value start = isUncleared ? length : build.integer(0);
         const Value count = isUncleared ? build.integer(0) : length;
         build.append({.op = Op::Clear, .args = {start, count}, .memory = localMemory(machine, path)});
@@ -329,10 +326,10 @@ Operand copyOf(Machine& machine, const Operand& array, Value length, int ordinal
     if (classes.size() != 1 || !classfile::isArray(*classes.begin()))
         unsupported("the class of the array that is copied here varies", "Copy the elements in a loop.");
     const std::string& arrayClass = *classes.begin();
-    const Held source(machine, array);
+    const Held source(machine.active, array);
     Operand copy = allocateArray(machine, arrayClass, {length}, ordinal);
     if (suits(arrayClass, 'A')) {
-        const Held target(machine, copy);
+        const Held target(machine.active, copy);
         if (copy.sole(Kind::Scratch) != nullptr) {
             const Operand start = machine.primitive(build.integer(0));
             tryIntrinsic(machine, {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"},

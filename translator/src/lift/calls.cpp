@@ -38,9 +38,8 @@ Operand run(Machine& machine, const Resolved& target, const MemberRef& named, st
     if (arguments.size() !=
         classfile::parseSignature(method.descriptor).parameters.size() + (method.is(classfile::kStatic) ? 0 : 1))
         illTyped();
-    // Aparapi's programs mark their debugging output so.
     if (method.descriptor.ends_with(")V") &&
-        std::ranges::count(method.annotations, "Lcom/aparapi/Kernel$NoCL;", &classfile::Annotation::descriptor) > 0)
+        machine.options.names.annotationOf(method, NameTable::Role::SkippedMethod) != nullptr)
         return {};
     for (const Operand& argument : arguments) refuseStringBuilder(machine, argument);
     if (method.is(classfile::kStatic)) noteInitialized(machine, target.owner);
@@ -78,7 +77,7 @@ Operand dispatch(Machine& machine, const MemberRef& method, const Referent& rece
              [&] {
                  std::vector<Operand> narrowed = arguments;
                  if (receiver.kind == Kind::Heap && target.second.size() == 1)
-                     narrowed[0].referents[0].exactClass = machine.knowledge.strings.intern(target.second[0]);
+                     narrowed[0].referents[0].exactClass = machine.numberings.strings.intern(target.second[0]);
                  return run(machine, target.first, method, std::move(narrowed));
              }});
     }

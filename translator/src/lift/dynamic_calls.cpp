@@ -78,7 +78,7 @@ private:
                               body.kind,
                               body.member};
         return Machine::reference(
-            {.kind = Referent::Kind::Lambda, .id = machine_.knowledge.lambdas.intern(site), .parts = arguments_});
+            {.kind = Referent::Kind::Lambda, .id = machine_.numberings.lambdas.intern(site), .parts = arguments_});
     }
 
     Operand concatenation(bool hasPattern) {
@@ -199,7 +199,7 @@ private:
     }
 
     Operand recordEquals() {
-        const Held both(machine_, arguments_);
+        const Held both(machine_.active, arguments_);
         return ifHolds(isInstance(machine_, arguments_[1], owner_.name), [&] {
             const Operand other = requireNonNull(machine_, checkCast(machine_, arguments_[1], owner_.name));
             Operand result = machine_.primitive(build_.integer(1));
@@ -216,7 +216,7 @@ private:
 
     Operand recordHashCode() {
         constexpr int kMultiplier = 31;
-        const Held record(machine_, arguments_);
+        const Held record(machine_.active, arguments_);
         Value hash = build_.integer(0);
         for (const MemberRef& field : components()) {
             const auto type = classfile::primitiveOf(field.descriptor);

@@ -7,6 +7,7 @@
 #include "lift/allocation.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
+#include "lift/shared_state.hpp"
 #include "support/reversed.hpp"
 #include "support/text.hpp"
 
@@ -40,7 +41,7 @@ bool catches(Machine& machine, const std::string& caught, const std::string& thr
 
 std::set<std::string> caughtByCallers(const Machine& machine) {
     if (machine.active.escape == nullptr) return {};
-    return std::get<std::set<std::string>>(machine.knowledge.subroutines[machine.active.subroutine]);
+    return std::get<std::set<std::string>>(machine.numberings.subroutines[machine.active.subroutine]);
 }
 
 std::optional<Catcher> catcherOf(Machine& machine, const std::string& className) {
@@ -86,20 +87,10 @@ std::string classRaisedBy(const Recipe& recipe) {
     return readsBuffer ? "java/lang/IndexOutOfBoundsException" : "";
 }
 
-std::string textOf(const Recipe& recipe) {
-    std::string text =
-        fmt::format("{} {} {} {} {} {}:{}(", static_cast<int>(recipe.kind), static_cast<int>(recipe.type), recipe.index,
-                    recipe.owner, recipe.descriptor, recipe.text.size(), recipe.text);
-    for (const Recipe& part : recipe.parts) text += textOf(part);
-    spend(text.size());
-    return text + ")";
-}
-
 Operand exceptionOf(Machine& machine, const Recipe& recipe, const std::vector<Value>& operands) {
     const DeferredCall call{.resultClass = classRaisedBy(recipe),
-                            .position = machine.position(),
-                            .recipe = machine.knowledge.recipeTexts.intern(textOf(recipe))};
-    machine.knowledge.recipes.try_emplace(call.recipe, recipe);
+                            .position = machine.positions.current(),
+                            .recipe = machine.numberings.internRecipe(recipe)};
     std::vector<Operand> parts;
     parts.reserve(operands.size());
     for (const Value operand : operands) parts.push_back(machine.primitive(operand));
@@ -120,7 +111,7 @@ void requireLastingParts(Machine& machine, const Referent& referent, bool isInsi
                     "Build it from primitives and strings.");
     }
     const bool isMadeInTry =
-        referent.kind == Kind::Deferred && machine.knowledge.deferredCalls[referent.id].isMadeInTry;
+        referent.kind == Kind::Deferred && machine.numberings.deferredCalls[referent.id].isMadeInTry;
     for (const Operand& part : referent.parts) {
         for (const Referent& each : part.referents)
             requireLastingParts(machine, each, isInsideMadeInTry || isMadeInTry);
@@ -135,7 +126,7 @@ void requireLastingParts(Machine& machine, const Referent& referent, bool isInsi
     requireLastingParts(machine, thrown, false);
     std::vector<Value> operands;
     Recipe recipe = recipeOf(machine, Machine::reference(thrown), "", operands);
-    if (thrown.kind == Kind::Deferred) machine.blame(machine.knowledge.deferredCalls[thrown.id].position);
+    if (thrown.kind == Kind::Deferred) machine.positions.blame(machine.numberings.deferredCalls[thrown.id].position);
     machine.check(machine.build().boolean(false), std::move(recipe), std::move(operands));
     throw DeadEnd{};
 }
@@ -210,7 +201,7 @@ bool requireOrCatch(Machine& machine, Value condition, const Recipe& recipe, con
 void throwObject(Machine& machine, const Operand& exception) {
     machine.forEachReferent(exception, [&](const Referent& thrown) -> Operand {
         if (thrown.kind == Kind::Deferred)
-            throwAs(machine, thrown, machine.knowledge.deferredCalls[thrown.id].resultClass);
+            throwAs(machine, thrown, machine.numberings.deferredCalls[thrown.id].resultClass);
         if (!isInTry(machine)) throwAs(machine, thrown, "");
         std::vector<Case> cases;
         for (const std::string& name : classesOf(machine, thrown))
@@ -228,7 +219,7 @@ Operand constructException(Machine& machine, const MemberRef& constructor, std::
     call.hasFields = call.isMadeInTry && !constructor.owner.starts_with("java/");
     if (!call.hasFields) return defer(machine, call, std::move(arguments));
     Operand exception = defer(machine, call, arguments);
-    const Held held(machine, exception);
+    const Held held(machine.active, exception);
     const int firstNode = machine.build().function().size();
     exception.referents[0].parts.push_back(constructOnDevice(machine, constructor, std::move(arguments)));
     if (hasEffectsSince(machine, firstNode)) {
@@ -250,9 +241,9 @@ std::optional<Operand> tryExceptionMethod(Machine& machine, const MemberRef& met
     // The host's call would be virtual, and this one may come from an override.
     if (!machine.classes.selectMethod(classesOf(machine, *exception)[0], method).owner.starts_with("java/"))
         return std::nullopt;
-    if (const DeferredCall& made = machine.knowledge.deferredCalls[exception->id];
-        made.recipe >= 0 && machine.knowledge.recipes.at(made.recipe).kind == Recipe::Kind::Call &&
-        machine.knowledge.recipes.at(made.recipe).text != "<init>")
+    if (const DeferredCall& made = machine.numberings.deferredCalls[exception->id];
+        made.recipe >= 0 && machine.numberings.recipe(made.recipe).kind == Recipe::Kind::Call &&
+        machine.numberings.recipe(made.recipe).text != "<init>")
         unsupported("the device cannot keep the text of this exception", "Throw the exception itself.");
     DeferredCall call = describeCall(machine, method, 1);
     call.mayBeNull = true;

@@ -6,6 +6,7 @@
 #include "lift/allocation.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/references.hpp"
+#include "lift/shared_state.hpp"
 #include "support/text.hpp"
 
 namespace bytelift::lift {
@@ -25,12 +26,12 @@ HostPath staticPath(const MemberRef& field) {
 
 /// The place of a receiver's field in the work item's cell. Null if the kernel never assigns it.
 Operand* privateSlot(Machine& machine, const MemberRef& field) {
-    const std::vector<const Member*>& fields = machine.knowledge.privateFields;
+    const std::vector<const Member*>& fields = machine.guesses.privateFields.inOrderFound();
     const auto found = std::ranges::find(fields, field, [](const Member* member) { return referenceTo(*member); });
     if (found == fields.end()) return nullptr;
     std::vector<Operand>& contents = machine.contentsOf(kWorkItemCell);
     // A field that was found in this very round has no slot yet.
-    return machine.knowledge.hasStaleShapes() ? nullptr : &contents.at(1 + (found - fields.begin()));
+    return machine.guesses.hasStaleShapes() ? nullptr : &contents.at(1 + (found - fields.begin()));
 }
 
 /// Empty if the object has no such field, which a dispatch or cast before this has ruled out at run time.
@@ -41,7 +42,7 @@ std::optional<std::size_t> slotOf(Machine& machine, const Referent& object, cons
 }
 
 Operand readColumn(Machine& machine, const Referent& object, const MemberRef& field) {
-    const bool isPrivate = std::ranges::any_of(machine.knowledge.privateFields,
+    const bool isPrivate = std::ranges::any_of(machine.guesses.privateFields.all(),
                                                [&](const Member* each) { return referenceTo(*each) == field; });
     if (isPrivate && object.kind == Kind::Heap) {
         unsupported("the kernel's own field " + field.name +
@@ -51,7 +52,7 @@ Operand readColumn(Machine& machine, const Referent& object, const MemberRef& fi
     const int column = machine.host.column(field);
     const Value handle = inHeap(machine, object).part(0);
     const auto type = classfile::primitiveOf(field.descriptor);
-    if (type && machine.knowledge.writtenFields.contains(field))
+    if (type && machine.guesses.writtenFields.contains(field))
         return machine.primitive(machine.build().load(column, ir::computationalType(*type), handle));
     Operand value = machine.primitive(lookUp(machine, column, handle));
     if (type) return value;
@@ -61,7 +62,7 @@ Operand readColumn(Machine& machine, const Referent& object, const MemberRef& fi
 }
 
 Operand readField(Machine& machine, const Referent& object, const MemberRef& field) {
-    if (object.kind == Kind::Deferred && machine.knowledge.deferredCalls[object.id].hasFields &&
+    if (object.kind == Kind::Deferred && machine.numberings.deferredCalls[object.id].hasFields &&
         !field.owner.starts_with("java/"))
         return getField(machine, object.parts.back(), field);
     if (field.owner == kThrowable && !object.isOnHost())
@@ -70,7 +71,7 @@ Operand readField(Machine& machine, const Referent& object, const MemberRef& fie
     switch (object.kind) {
     case Kind::Fixed:
         if (const Operand* slot = object.id == kReceiverPath ? privateSlot(machine, field) : nullptr) return *slot;
-        if (machine.knowledge.writtenFields.contains(field)) return readColumn(machine, object, field);
+        if (machine.guesses.writtenFields.contains(field)) return readColumn(machine, object, field);
         return readPath(machine, {HostPath::Kind::Field, object.id, field.owner, field.name, field.descriptor},
                         declarationOf(machine, field));
     case Kind::Heap: return readColumn(machine, object, field);
@@ -88,7 +89,7 @@ Operand readField(Machine& machine, const Referent& object, const MemberRef& fie
 
 Operand readStatic(Machine& machine, const Member& declared) {
     const MemberRef field = referenceTo(declared);
-    if (!machine.knowledge.writtenFields.contains(field)) return readPath(machine, staticPath(field), &declared);
+    if (!machine.guesses.writtenFields.contains(field)) return readPath(machine, staticPath(field), &declared);
     const Primitive type = classfile::primitiveOf(field.descriptor).value_or(Primitive::Int);
     const int memory = machine.host.staticField(machine.host.intern(staticPath(field)), type);
     return machine.primitive(machine.build().load(memory, ir::computationalType(type), machine.build().integer(0)));
@@ -102,20 +103,19 @@ Operand readStatic(Machine& machine, const Member& declared) {
 
 void noteWritten(Machine& machine, const MemberRef& field) {
     if (!classfile::primitiveOf(field.descriptor)) refuseReferenceStore(field);
-    if (machine.knowledge.writtenFields.insert(field).second) machine.knowledge.learn();
+    machine.guesses.writtenFields.add(field);
 }
 
 void writeField(Machine& machine, const Referent& object, const MemberRef& field, const Operand& value) {
-    Knowledge& knowledge = machine.knowledge;
+    Guesses& guesses = machine.guesses;
     // A volatile field is meant to be shared.
     if (object.kind == Kind::Fixed && object.id == kReceiverPath &&
         !machine.classes.resolveField(field).is(classfile::kVolatile)) {
         const Member* declared = &machine.classes.resolveField(field);
         if (Operand* slot = privateSlot(machine, field)) {
             *slot = value;
-        } else if (std::ranges::find(knowledge.privateFields, declared) == knowledge.privateFields.end()) {
-            knowledge.privateFields.push_back(declared);
-            knowledge.relearnShapes();
+        } else {
+            guesses.privateFields.add(declared);
         }
     } else if (object.kind == Kind::Fixed || object.kind == Kind::Heap) {
         // Such as clearing a cache that is empty.
@@ -123,11 +123,10 @@ void writeField(Machine& machine, const Referent& object, const MemberRef& field
             return;
         machine.build().store(writableColumn(machine, field), inHeap(machine, object).part(0), value.value);
     } else if (object.kind == Kind::Immutable) {
-        if (!knowledge.mutableClasses.insert(knowledge.strings[object.id]).second && !knowledge.hasStaleShapes()) {
+        if (!guesses.mutableClasses.add(machine.numberings.strings[object.id]) && !guesses.hasStaleShapes()) {
             unsupported("this changes an object that the kernel has already put in one of the host's arrays",
                         "Set its fields first, and store it last.");
         }
-        knowledge.relearnShapes();
     } else if (object.kind == Kind::Cell) {
         const auto slot = slotOf(machine, object, field);
         if (!slot) machine.unreachable();
@@ -142,7 +141,7 @@ void writeField(Machine& machine, const Referent& object, const MemberRef& field
 
 Operand readPath(Machine& machine, const HostPath& path, const Member* field) {
     const PathId id = machine.host.intern(path);
-    if (field != nullptr) machine.knowledge.fieldOfPath[id] = field;
+    if (field != nullptr) machine.numberings.setFieldOf(id, *field);
     const auto type = classfile::primitiveOf(path.descriptor);
     return type ? machine.primitive(machine.host.read(machine.build(), {Input::Kind::Value, id, 0, *type}))
                 : hostReference(machine, id);

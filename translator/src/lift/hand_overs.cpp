@@ -121,7 +121,7 @@ private:
     Node leaveAt(std::int64_t site) {
         std::vector<Diagnostic>& points = machine_.module.interface.handOverPoints;
         const auto [entry, isNew] = pointOfSite_.try_emplace(site, points.size());
-        if (isNew) points.push_back(machine_.untranslated.at(static_cast<int>(site)).reason);
+        if (isNew) points.push_back(machine_.sites.untranslated().at(static_cast<int>(site)).reason);
         return {.op = Op::Break, .args = {integer(entry->second)}, .owner = block_};
     }
 
@@ -188,11 +188,11 @@ private:
 
 HandOverPlan planHandOvers(Machine& machine) {
     HandOverPlan plan;
-    if (machine.untranslated.empty()) return plan;
+    if (machine.sites.untranslated().empty()) return plan;
     const Effects effects(machine);
     // The last is the likeliest to lie on every path.
     const Untranslated* blamed = nullptr;
-    for (const auto& [site, code] : machine.untranslated) {
+    for (const auto& [site, code] : machine.sites.untranslated()) {
         const auto reached = effects.comeBefore().find(site);
         if (reached == effects.comeBefore().end()) continue;
         if (!code.isOverflow && !code.concernsLaunch &&

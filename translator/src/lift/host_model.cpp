@@ -13,19 +13,9 @@ namespace {
 
 using Assumed = Assumption::Kind;
 
-bool isMarked(const Member& field, std::string_view annotation, std::string_view suffix) {
-    const std::string ours = "Ldev/bytelift/" + std::string(annotation) + ";";
-    const std::string aparapis = "Lcom/aparapi/Kernel$" + std::string(annotation) + ";";
-    return field.name.ends_with(suffix) ||
-           std::ranges::any_of(field.annotations, [&](const classfile::Annotation& mark) {
-               return mark.descriptor == ours || mark.descriptor == aparapis;
-           });
-}
-
-std::optional<int> privateLengthOf(const Member& field) {
-    for (const classfile::Annotation& mark : field.annotations) {
-        if (mark.descriptor == "Lcom/aparapi/Kernel$PrivateMemorySpace;") return mark.intValue;
-    }
+std::optional<int> privateLengthOf(const Member& field, const NameTable& names) {
+    if (const classfile::Annotation* mark = names.annotationOf(field, NameTable::Role::PrivateArray))
+        return mark->intValue;
     constexpr std::string_view kSuffix = "_$private$";
     const std::size_t at = field.name.rfind(kSuffix);
     if (at == std::string::npos) return std::nullopt;
@@ -50,18 +40,14 @@ std::string_view tableName(Buffer::Kind kind) {
 
 }  // namespace
 
-Primitive integerOfSize(int bytes) {
-    constexpr std::array kTypes{Primitive::Byte, Primitive::Short, Primitive::Int, Primitive::Long};
-    return kTypes.at(std::countr_zero(static_cast<unsigned>(bytes)));
-}
-
-HostModel::HostModel(Knowledge& knowledge, HostFacts* facts, ir::Module& module)
-    : knowledge_(knowledge), facts_(facts), module_(module) {
-    module_.interface.paths.assign(knowledge_.paths.begin(), knowledge_.paths.end());
+HostModel::HostModel(Numberings& numberings, Guesses& guesses, const NameTable& names, HostFacts* facts,
+                     ir::Module& module)
+    : numberings_(numberings), guesses_(guesses), names_(names), facts_(facts), module_(module) {
+    module_.interface.paths.assign(numberings_.paths.begin(), numberings_.paths.end());
 }
 
 PathId HostModel::intern(const HostPath& path) {
-    const PathId id = knowledge_.paths.intern(path);
+    const PathId id = numberings_.paths.intern(path);
     if (id == std::ssize(module_.interface.paths)) {
         // The host answers several questions about each.
         constexpr int kStepsPerPath = 3000;
@@ -81,22 +67,24 @@ std::string HostModel::text(PathId path) const {
 }
 
 Placement HostModel::placementOf(PathId path) const {
-    const auto found = knowledge_.fieldOfPath.find(path);
-    if (found == knowledge_.fieldOfPath.end() || !classfile::isArray(found->second->descriptor)) return {};
-    const Member& field = *found->second;
-    if (isMarked(field, "Local", "_$local$")) return {Buffer::Space::Local, std::nullopt};
-    if (isMarked(field, "Constant", "_$constant$")) return {Buffer::Space::Constant, std::nullopt};
-    return {Buffer::Space::Global, privateLengthOf(field)};
+    using enum NameTable::Role;
+    const Member* field = numberings_.fieldOf(path);
+    if (field == nullptr || !classfile::isArray(field->descriptor)) return {};
+    const auto has = [&](NameTable::Role role) { return names_.annotationOf(*field, role) != nullptr; };
+    if (has(LocalArray) || field->name.ends_with("_$local$"))
+        return {.space = Buffer::Space::Local, .isCleared = !has(UnclearedArray)};
+    if (has(ConstantArray) || field->name.ends_with("_$constant$")) return {.space = Buffer::Space::Constant};
+    return {.privateLength = privateLengthOf(*field, names_)};
 }
 
 const ObjectFacts& HostModel::objectsAt(PathId path) {
-    const auto known = knowledge_.objects.find(path);
-    if (known != knowledge_.objects.end()) return known->second;
+    const auto known = guesses_.objects().find(path);
+    if (known != guesses_.objects().end()) return known->second;
     ObjectFacts objects = facts_ != nullptr
                               ? facts_->objects(path)
                               : ObjectFacts{{classfile::classOfDescriptor((*this)[path].descriptor)}, true, false};
     std::ranges::sort(objects.classes);
-    return knowledge_.objects.emplace(path, std::move(objects)).first->second;
+    return guesses_.setObjects(path, std::move(objects));
 }
 
 bool HostModel::isNull(PathId fixed) {
@@ -118,7 +106,7 @@ bool HostModel::mayHoldNull(PathId heap) {
 }
 
 bool HostModel::isGrid(PathId fixed) {
-    if (knowledge_.pooledPaths.contains(fixed)) return false;
+    if (guesses_.pooledPaths.contains(fixed)) return false;
     const Assumption assumption{.kind = Assumed::Grid, .path = fixed};
     if (!assumptions_.contains(assumption) && facts_ != nullptr && !facts_->isGrid(fixed)) return false;
     assume(assumption);
@@ -135,22 +123,20 @@ std::vector<std::string> HostModel::classesAt(PathId path) {
 }
 
 void HostModel::trustCast(PathId path, const std::string& className) {
-    knowledge_.objects[path] = {{className}, true, false};
-    knowledge_.learn();
+    guesses_.setObjects(path, {{className}, true, false});
 }
 
 Value HostModel::read(ir::Builder& builder, const Input& input) {
     const Type type = ir::computationalType(input.type);
     if (facts_ != nullptr) {
-        const auto field = knowledge_.fieldOfPath.find(input.path);
-        const bool isFinal = field != knowledge_.fieldOfPath.end() && field->second->is(classfile::kStatic) &&
-                             field->second->is(classfile::kFinal);
+        const Member* field = numberings_.fieldOf(input.path);
+        const bool isFinal = field != nullptr && field->is(classfile::kStatic) && field->is(classfile::kFinal);
         // A known flag spares us the code that it turns off, which may have no translation.
         // So does the shared empty array that a collection starts with.
         const bool isWanted = input.kind == Input::Kind::Value ? isFinal || input.type == Primitive::Boolean
                                                                : input.kind == Input::Kind::Length && isFinal &&
                                                                      input.dimension == 0 && facts_->value(input) == 0;
-        if (knowledge_.demandedInputs.contains(input) || (isWanted && facts_->isStable(input))) {
+        if (guesses_.demandedInputs.contains(input) || (isWanted && facts_->isStable(input))) {
             const std::int64_t bits = facts_->value(input);
             assume({.kind = Assumed::Equals, .input = input, .value = bits});
             return builder.constant(type, bits);
@@ -163,7 +149,7 @@ Interval HostModel::bound(const Input& input, bool exactly) {
     if (facts_ == nullptr) return {};
     const std::int64_t value = facts_->value(input);
     if (exactly || value < 0 || facts_->isStable(input)) {
-        if (knowledge_.demandedInputs.insert(input).second) knowledge_.learn();
+        guesses_.demandedInputs.add(input);
         return {value, value};
     }
     return roundedBound(input);
@@ -192,28 +178,11 @@ int HostModel::memory(Buffer buffer, PathId key) {
     return entry->second;
 }
 
-PathId HostModel::storageRoot(PathId path) const {
-    for (auto next = knowledge_.sharesStorageWith.find(path); next != knowledge_.sharesStorageWith.end();
-         next = knowledge_.sharesStorageWith.find(path)) {
-        path = next->second;
-    }
-    return path;
-}
-
-void HostModel::shareStorage(const std::vector<PathId>& paths) {
-    for (const PathId path : paths) {
-        const auto [first, second] = std::minmax({storageRoot(paths[0]), storageRoot(path)});
-        if (first == second) continue;
-        knowledge_.sharesStorageWith[second] = first;
-        knowledge_.learn();
-    }
-}
-
 int HostModel::storage(Buffer::Kind kind, const std::vector<PathId>& paths, Primitive element) {
-    shareStorage(paths);
+    guesses_.storage.join(paths);
     const int index =
         memory({.kind = kind, .space = placementOf(paths[0]).space, .element = element, .name = text(paths[0])},
-               storageRoot(paths[0]));
+               guesses_.storage.rootOf(paths[0]));
     std::vector<PathId>& held = module_.memories[index].buffer.paths;
     for (const PathId path : paths) {
         if (std::ranges::find(held, path) == held.end()) held.push_back(path);
@@ -224,37 +193,21 @@ int HostModel::storage(Buffer::Kind kind, const std::vector<PathId>& paths, Prim
 }
 
 int HostModel::viewStorage(const std::vector<PathId>& paths, Primitive wanted) {
-    shareStorage(paths);
-    const PathId root = storageRoot(paths[0]);
-    for (const auto& [array, element] : knowledge_.viewedArrays) {
-        if (storageRoot(array) != root) continue;
+    guesses_.storage.join(paths);
+    const PathId root = guesses_.storage.rootOf(paths[0]);
+    for (const auto& [array, element] : guesses_.storage.viewedArrays()) {
+        if (guesses_.storage.rootOf(array) != root) continue;
         // The array comes first, because the memory's length is the first path's.
         storage(Buffer::Kind::Array, {array}, element);
         const int index = storage(Buffer::Kind::Array, paths, element);
-        if (!knowledge_.viewedArrays.contains(paths[0])) storedPaths_[paths[0]] = Buffer::Kind::Direct;
+        if (!guesses_.storage.viewedArrays().contains(paths[0])) storedPaths_[paths[0]] = Buffer::Kind::Direct;
         return index;
     }
-    const auto common = [](Primitive one, Primitive other) {
-        return one == other ? one : integerOfSize(std::min(byteSize(one), byteSize(other)));
-    };
-    std::optional<Primitive> before;
-    for (const auto& [path, element] : knowledge_.viewElements) {
-        if (storageRoot(path) == root) before = common(before.value_or(element), element);
-    }
-    const Primitive element = knowledge_.viewElements[paths[0]] = common(before.value_or(wanted), wanted);
-    if (before && before != element) knowledge_.learn();
-    return storage(Buffer::Kind::Direct, paths, element);
+    return storage(Buffer::Kind::Direct, paths, guesses_.storage.elementOfView(paths[0], wanted));
 }
 
 bool HostModel::hasMemoryToItself(const std::vector<PathId>& paths) const {
-    const PathId path = paths[0];
-    return !(*this)[path].inHeap() && std::ranges::none_of(knowledge_.sharesStorageWith, [&](const auto& link) {
-        return link.first == path || link.second == path;
-    });
-}
-
-void HostModel::noteViewedArray(PathId array, Primitive element) {
-    if (knowledge_.viewedArrays.emplace(array, element).second) knowledge_.learn();
+    return !(*this)[paths[0]].inHeap() && guesses_.storage.isAlone(paths[0]);
 }
 
 int HostModel::viewColumn(const Input& question) {
@@ -302,9 +255,9 @@ void HostModel::joinViews(const std::vector<PathId>& overlapping) {
             unsupported(text(path) + " shares memory with a buffer or segment, and one of them is chosen at run time",
                         "Reach that memory either as arrays or as buffers.");
         }
-        noteViewedArray(path, storedElements_[path]);
+        guesses_.storage.addViewedArray(path, storedElements_[path]);
     }
-    shareStorage(overlapping);
+    guesses_.storage.join(overlapping);
 }
 
 void HostModel::separateOrJoin(const std::vector<PathId>& overlapping) {
@@ -319,11 +272,11 @@ void HostModel::separateOrJoin(const std::vector<PathId>& overlapping) {
     }
     if (plain == std::ssize(overlapping) ||
         count([&](PathId path) { return (*this)[path].inHeap(); }) == std::ssize(overlapping)) {
-        shareStorage(overlapping);
+        guesses_.storage.join(overlapping);
         return;
     }
     for (const PathId path : overlapping) {
-        if (!(*this)[path].inHeap() && knowledge_.pooledPaths.insert(path).second) knowledge_.relearnShapes();
+        if (!(*this)[path].inHeap()) guesses_.pooledPaths.add(path);
     }
 }
 
@@ -341,16 +294,15 @@ void HostModel::checkOverlap() {
 
 void HostModel::finish() {
     if (facts_ != nullptr) {
-        for (auto& [path, known] : knowledge_.objects) {
+        for (const auto& [path, known] : guesses_.objects()) {
             if (!(*this)[path].inHeap()) continue;
             ObjectFacts now = facts_->objects(path);
             std::ranges::sort(now.classes);
-            if (now.classes == known.classes && now.mayBeNull == known.mayBeNull) continue;
-            known = std::move(now);
-            knowledge_.learn();
+            if (now.classes != known.classes || now.mayBeNull != known.mayBeNull)
+                guesses_.setObjects(path, std::move(now));
         }
         for (const auto& [input, value] : roundedInputs_) {
-            if (facts_->value(input) != value) knowledge_.learn();
+            if (facts_->value(input) != value) guesses_.noteStaleAnswer();
         }
         checkOverlap();
     }

@@ -7,7 +7,8 @@
 
 #include "ir/builder.hpp"
 #include "ir/view_questions.hpp"
-#include "lift/knowledge.hpp"
+#include "lift/guesses.hpp"
+#include "lift/name_table.hpp"
 
 namespace bytelift::lift {
 
@@ -17,17 +18,16 @@ inline constexpr PathId kReceiverPath = 0;
 struct Placement {
     Buffer::Space space = Buffer::Space::Global;
     std::optional<int> privateLength;
+    bool isCleared = true;  ///< Whether a local array starts as zeroes.
 };
-
-Primitive integerOfSize(int bytes);
 
 class HostModel {
 public:
-    HostModel(Knowledge& knowledge, HostFacts* facts, ir::Module& module);
+    HostModel(Numberings& numberings, Guesses& guesses, const NameTable& names, HostFacts* facts, ir::Module& module);
 
     PathId intern(const HostPath& path);
     PathId pooled(PathId fixed);
-    [[nodiscard]] const HostPath& operator[](PathId path) const { return knowledge_.paths[path]; }
+    [[nodiscard]] const HostPath& operator[](PathId path) const { return numberings_.paths[path]; }
     [[nodiscard]] std::string text(PathId path) const;
     [[nodiscard]] bool hasFacts() const { return facts_ != nullptr; }
     [[nodiscard]] Placement placementOf(PathId path) const;
@@ -58,7 +58,6 @@ public:
     int viewStorage(const std::vector<PathId>& paths, Primitive wanted);
     /// Whether that memory holds one view and nothing else.
     [[nodiscard]] bool hasMemoryToItself(const std::vector<PathId>& paths) const;
-    void noteViewedArray(PathId array, Primitive element);
     /// By handle: the answer to `question` for each view in the heap.
     int viewColumn(const Input& question);
     int column(const MemberRef& field);
@@ -76,13 +75,13 @@ private:
     const ObjectFacts& objectsAt(PathId path);
     void assume(Assumption assumption) { assumptions_.insert(std::move(assumption)); }
     int memory(Buffer buffer, PathId key);
-    [[nodiscard]] PathId storageRoot(PathId path) const;
-    void shareStorage(const std::vector<PathId>& paths);
     void checkOverlap();
     void joinViews(const std::vector<PathId>& overlapping);
     void separateOrJoin(const std::vector<PathId>& overlapping);
 
-    Knowledge& knowledge_;
+    Numberings& numberings_;
+    Guesses& guesses_;
+    const NameTable& names_;
     HostFacts* facts_;
     ir::Module& module_;
     Interner<Input> inputs_;

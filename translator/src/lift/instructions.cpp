@@ -11,6 +11,7 @@
 #include "lift/fields.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
+#include "lift/shared_state.hpp"
 #include "lift/stack.hpp"
 
 namespace bytelift::lift {

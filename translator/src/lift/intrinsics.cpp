@@ -85,16 +85,15 @@ std::optional<Operand> liftClassMethod(const IntrinsicCall& call) {
     if (type == nullptr || !call.is("getSuperclass", "()Ljava/lang/Class;")) return std::nullopt;
     Machine& machine = call.machine;
     std::vector<Case> cases;
-    for (const std::string& name : machine.knowledge.classObjects) {
+    for (const std::string& name : std::set(machine.guesses.classObjects())) {
         cases.push_back(
-            {machine.build().equals(type->part(0), machine.knowledge.strings.intern(name)), [&machine, name] {
+            {machine.build().equals(type->part(0), machine.numberings.strings.intern(name)), [&machine, name] {
                  if (classfile::isArray(name) || name.starts_with(';')) return classObject(machine, classfile::kObject);
                  const classfile::ClassFile& file = machine.classes.require(name);
                  const bool hasNone = file.superName.empty() || file.is(classfile::kInterface);
                  return hasNone ? Machine::reference({}) : classObject(machine, file.superName);
              }});
     }
-    machine.listsClassObjects = true;
     return machine.branch(cases);
 }
 
@@ -102,7 +101,6 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
     static const std::vector<Family> kBox{liftNumeric, liftBoxing, liftFormatting, liftFromLibrary};
     static const std::map<std::string, std::vector<Family>, std::less<>> kTable{
         {"[", {liftArrayClone}},
-        {"com/aparapi/Kernel", {liftWorkItem}},
         {"dev/bytelift/Atomics", {liftArrayAtomic}},
         {"dev/bytelift/Kernel", {liftWorkItem}},
         {"dev/bytelift/internal/AtomicCells", {liftObjectAtomic}},
@@ -164,6 +162,7 @@ std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, c
     if (std::optional<Operand> result = tryExceptionMethod(machine, method, arguments, isExact)) return result;
     std::string_view owner = method.owner;
     if (classfile::isArray(method.owner)) owner = "[";
+    if (machine.options.names.isKernelClass(method.owner)) owner = "dev/bytelift/Kernel";
     if (owner.starts_with(kValueLayoutPrefix)) owner = kValueLayoutPrefix;
     const auto families = familiesByClass().find(owner);
     if (families == familiesByClass().end()) return std::nullopt;

@@ -175,7 +175,7 @@ private:
 void requireUnshared(const IntrinsicCall& call) {
     const Referent* buffer = call.arguments[0].sole(Referent::Kind::View);
     bool isShared = buffer == nullptr;
-    call.machine.forEachLiveReference([&](const Operand& live) {
+    call.machine.active.forEachLiveReference([&](const Operand& live) {
         for (const Referent& each : live.referents) isShared = isShared || each.key() == buffer->key();
     });
     if (isShared) {
@@ -194,7 +194,7 @@ std::optional<Operand> liftBuffer(const IntrinsicCall& call) {
         return viewOfArray(call, false);
     }
     if (call.method.name == "order" && call.arguments.size() == 2) requireUnshared(call);
-    const Held held(call.machine, call.arguments[0]);
+    const Held held(call.machine.active, call.arguments[0]);
     Operand result = View::forEach(call.machine, call.arguments[0], false,
                                    [&](View& view) { return BufferCall(call, view).lift(); });
     return call.method.name.starts_with("put") ? call.arguments[0] : result;

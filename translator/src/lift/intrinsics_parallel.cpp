@@ -4,6 +4,7 @@
 #include "lift/intrinsics.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
+#include "lift/shared_state.hpp"
 
 namespace bytelift::lift {
 namespace {

@@ -35,7 +35,7 @@ std::optional<Primitive> carrierOf(const std::string& layoutClass) {
 std::int64_t askLayout(Machine& machine, const Referent& layout, ViewQuestion question) {
     std::set<std::int64_t> answers;
     if (layout.kind == Referent::Kind::Deferred) {
-        const std::string& method = machine.knowledge.deferredCalls[layout.id].method.name;
+        const std::string& method = machine.numberings.deferredCalls[layout.id].method.name;
         if (method == "withByteAlignment" && question == ViewQuestion::Alignment) {
             const auto alignment = machine.build().constantOf(layout.part(1));
             if (!alignment) refuseVaryingLayout();

@@ -34,20 +34,13 @@ Operand charactersOf(Machine& machine, const Referent& string) {
 
 Value lengthOfString(Machine& machine, const Referent& string) {
     if (string.kind == Kind::Text)
-        return machine.build().integer(std::ssize(toUtf16(machine.knowledge.strings[string.id])));
+        return machine.build().integer(std::ssize(toUtf16(machine.numberings.strings[string.id])));
     return arrayLength(machine, charactersOf(machine, string));
 }
 
 Operand characterAt(Machine& machine, const Referent& string, Value index) {
     if (string.kind != Kind::Text) return loadElement(machine, charactersOf(machine, string), 'C', index);
-    const auto [entry, isNew] = machine.literalMemories.try_emplace(string.id, machine.module.memories.size());
-    if (isNew) {
-        const std::u16string units = toUtf16(machine.knowledge.strings[string.id]);
-        machine.module.memories.push_back({.kind = ir::Memory::Kind::Table,
-                                           .buffer = {.element = Primitive::Char, .name = "text"},
-                                           .table = {units.begin(), units.end()}});
-    }
-    return machine.primitive(lookUp(machine, entry->second, index));
+    return machine.primitive(lookUp(machine, machine.memories.ofLiteral(string.id), index));
 }
 
 }  // namespace

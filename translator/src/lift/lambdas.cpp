@@ -36,7 +36,7 @@ Operand adapt(Machine& machine, Operand value, const std::string& from, const st
 }  // namespace
 
 bool implementsMethod(Machine& machine, const Referent& lambda, const MemberRef& method) {
-    const LambdaSite& site = machine.knowledge.lambdas[lambda.id];
+    const LambdaSite& site = machine.numberings.lambdas[lambda.id];
     if (method.name != site.methodName) return false;
     const Member* selected = machine.classes.selectMethod(site.className, method).member;
     return selected == nullptr || selected->is(classfile::kAbstract);
@@ -44,7 +44,7 @@ bool implementsMethod(Machine& machine, const Referent& lambda, const MemberRef&
 
 Operand invokeLambda(Machine& machine, const MemberRef& method, std::vector<Operand> arguments) {
     const Referent lambda = arguments[0].referents[0];
-    const LambdaSite& site = machine.knowledge.lambdas[lambda.id];
+    const LambdaSite& site = machine.numberings.lambdas[lambda.id];
     const classfile::Signature called = classfile::parseSignature(method.descriptor);
     const classfile::Signature instantiated = classfile::parseSignature(site.instantiatedDescriptor);
     classfile::Signature body = classfile::parseSignature(site.body.descriptor);

@@ -41,18 +41,18 @@ ir::Module liftLibraryFunction(std::span<const std::string_view> classes, const 
     NoOtherClasses source;
     classfile::Repository repository(source);
     Knowledge knowledge;
-    knowledge.startRound();
-    Machine machine(repository, knowledge, nullptr, {});
+    const LiftOptions options{.names = NameTable()};
+    Machine machine(repository, knowledge, nullptr, options);
     const Member* wanted = nullptr;
     for (const std::string_view simpleName : classes) {
         for (const Member& method : repository.require("dev/bytelift/library/" + std::string(simpleName)).methods) {
             if (!method.is(classfile::kPublic)) continue;
-            // The lifter calls a method that already has a function.
-            machine.functions[{&method, -1}] = static_cast<int>(machine.module.functions.size());
-            ir::Function& declared = machine.module.functions.emplace_back();
+            ir::Function declared;
             declared.name = std::string(simpleName) + "." + method.name;
             declared.resultType = typeOfPrimitive(classfile::parseSignature(method.descriptor).result);
             if (declared.name == name) wanted = &method;
+            // The lifter calls a method that already has a function.
+            machine.callees.addFunction({&method, -1}, std::move(declared));
         }
     }
     if (wanted == nullptr) internalError("the library has no method " + name);

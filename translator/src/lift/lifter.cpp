@@ -12,6 +12,7 @@
 #include "lift/linker.hpp"
 #include "lift/method.hpp"
 #include "lift/multiples.hpp"
+#include "lift/shared_state.hpp"
 #include "lift/stored_objects.hpp"
 #include "lift/untranslated.hpp"
 #include "support/limits.hpp"
@@ -21,7 +22,7 @@
 namespace bytelift::lift {
 namespace {
 
-const Member& findEntry(classfile::Repository& classes, const TranslationRequest& request) {
+const Member& findEntry(classfile::Repository& classes, const TranslationRequest& request, const NameTable& names) {
     classes.require(request.className);
     const std::size_t split = std::min(request.entry.find('('), request.entry.size());
     const std::string name = request.entry.substr(0, split);
@@ -42,7 +43,7 @@ const Member& findEntry(classfile::Repository& classes, const TranslationRequest
     const MemberRef entry{request.className, name, *descriptors.begin()};
     const classfile::Resolved found = classes.resolveMethod(entry);
     if (found.member != nullptr) return *found.member;
-    if (found.owner != classfile::kObject && !found.owner.ends_with("/Kernel")) classfile::missingClass(found.owner);
+    if (found.owner != classfile::kObject && !names.isKernelClass(found.owner)) classfile::missingClass(found.owner);
     badInput(fmt::format("class {} has no method {}", dotted(request.className), request.entry),
              "Name another entry method.");
 }
@@ -59,8 +60,8 @@ bool isAnnotated(classfile::Repository& classes, const std::string& className, c
 }
 
 void startWorkItem(Machine& machine) {
-    const std::vector<const Member*> fields = machine.knowledge.privateFields;
-    const std::vector<PathId> arrays = machine.knowledge.privateArrays;
+    const std::vector<const Member*> fields = machine.guesses.privateFields.inOrderFound();
+    const std::vector<PathId> arrays = machine.guesses.privateArrays.inOrderFound();
     std::vector<Operand>& contents = machine.active.cells[kWorkItemCell];
     contents.resize(1 + fields.size() + arrays.size());
     contents[0] = machine.primitive(machine.build().constant(Type::Long, 0));
@@ -126,7 +127,7 @@ void liftOnce(Machine& machine, const std::string& className, const Member& entr
 ir::Module finish(Machine& machine) {
     // What the passes will spend on the nodes.
     constexpr std::uint64_t kStepsPerNode = 450;
-    spend(kStepsPerNode * machine.nodesLifted);
+    spend(kStepsPerNode * machine.nodesLifted());
     const HandOverPlan plan = planHandOvers(machine);
     linkSubroutines(machine, plan.overflowFails);
     addHandOvers(machine, plan);
@@ -146,13 +147,14 @@ TranslationError withStack(const TranslationError& error, const Machine& machine
 ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, HostFacts* facts) {
     const WorkLimit limit;
     classfile::Repository classes(source);
-    const Member& entry = findEntry(classes, request);
+    const NameTable names(request.knownNames);
+    const Member& entry = findEntry(classes, request, names);
     const LiftOptions options{request.fastMath || isAnnotated(classes, request.className, entry, "FastMath"),
                               request.unchecked || isAnnotated(classes, request.className, entry, "Unchecked"),
-                              request.allowsHandOvers};
+                              request.allowsHandOvers, names};
     Knowledge knowledge;
     for (int round = 1;; ++round) {
-        knowledge.startRound();
+        knowledge.guesses.startRound();
         Machine machine(classes, knowledge, facts, options);
         const auto mayTryAgain = [&] { return round < limits::kLiftRounds && !WorkLimit::isReached(); };
         try {
@@ -161,12 +163,12 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
             machine.host.finish();
             finishSharedState(machine);
             finishStoredObjects(machine);
-            if (!knowledge.hasLearned()) return finish(machine);
+            if (!machine.guesses.isSpoiled()) return finish(machine);
         } catch (const SpoiledRound&) {
-            knowledge.learn();
+            // The next round starts from what this one has found.
         } catch (const TranslationError& error) {
             // What a spoiled round refuses may only follow from its wrong guess.
-            if (!knowledge.hasLearned() || !mayTryAgain()) throw withStack(error, machine, entry);
+            if (!machine.guesses.isSpoiled() || !mayTryAgain()) throw withStack(error, machine, entry);
         }
         if (!mayTryAgain()) {
             throw withStack(TranslationError({Diagnostic::Kind::Limit,

@@ -310,11 +310,8 @@ void linkSubroutines(Machine& machine, bool overflowFails) {
     // Between two calls that count towards the depth, no subroutine is entered twice.
     const int depth =
         std::max((overflowFails ? kDeepStackWords : kStackWords) / std::max(recursiveWords, 1), kLeastDepth);
-    const int registers = registerMemory(machine, Type::Int);
-    const auto stack = static_cast<int>(machine.module.memories.size());
-    machine.module.memories.push_back({.kind = ir::Memory::Kind::Private,
-                                       .buffer = {.element = Primitive::Int, .name = "stack"},
-                                       .length = allWords + std::int64_t{depth} * recursiveWords});
+    const int registers = machine.memories.ofRegisters(Type::Int, kDepthRegister + 1);
+    const int stack = machine.memories.addStack(allWords + std::int64_t{depth} * recursiveWords);
     ir::Function& kernel = machine.module.kernel;
     replaceCalls(kernel, kernel.body, layouts, stack);
     const auto integer = [&](int number) {

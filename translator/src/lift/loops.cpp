@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "lift/shared_state.hpp"
 #include "support/limits.hpp"
 
 namespace bytelift::lift {
@@ -33,8 +34,7 @@ void poolWalkedPaths(Machine& machine, const Operand& operand) {
     for (const PathId path : held) {
         for (PathId above = machine.host[path].parent; above != kNoPath; above = machine.host[above].parent) {
             if (!held.contains(above)) continue;
-            if (machine.knowledge.pooledPaths.insert(above == kReceiverPath ? path : above).second)
-                machine.knowledge.relearnShapes();
+            machine.guesses.pooledPaths.add(above == kReceiverPath ? path : above);
         }
     }
 }
@@ -54,8 +54,8 @@ Operand widen(Machine& machine, const std::vector<const Operand*>& operands) {
 OpenLoop::OpenLoop(Machine& machine, int headerBlock)
     : machine_(machine),
       region_(machine.build().open(Op::Loop)),
-      shapes_(machine.knowledge.loopShapes[{machine.frame().context, headerBlock}]),
-      header_(headerBlock) {
+      key_(machine.frame().context, headerBlock),
+      shapes_(machine.guesses.shapes.ofLoop(key_)) {
     Frame& frame = machine.frame();
     const BasicBlock& header = frame.flow->blocks[headerBlock];
     shapes_.locals.resize(frame.locals.size());
@@ -109,22 +109,20 @@ bool OpenLoop::walksOwnObjects() const {
 }
 
 void OpenLoop::repeat() {
-    if (walksOwnObjects() && machine_.knowledge.peeledLoops.emplace(machine_.frame().context, header_).second) {
-        machine_.knowledge.relearnShapes();
-        throw SpoiledRound{};
-    }
-    machine_.dropDeadCells();
+    if (walksOwnObjects() && machine_.guesses.peeledLoops.add(key_)) throw SpoiledRound{};
+    machine_.active.dropDeadCells();
     const Frame& frame = machine_.frame();
     const Cells& cells = machine_.active.cells;
     if (frame.stack.size() != atStart_.stack.size()) illTyped();
     std::vector<Value> args;
+    bool hasGrown = false;
     const auto pass = [&](std::vector<Operand>& shapes, const std::vector<Operand>* carried,
                           const std::vector<Operand>* atStart, const std::vector<Operand>* now) {
         const std::size_t size = atStart != nullptr ? atStart->size() : now->size();
         shapes.resize(std::max(shapes.size(), size));
         for (std::size_t index = 0; index < size; ++index) {
-            passBack(shapes[index], operandIn(carried, index) != nullptr, operandIn(atStart, index),
-                     operandIn(now, index), args);
+            hasGrown |= passBack(shapes[index], operandIn(carried, index) != nullptr, operandIn(atStart, index),
+                                 operandIn(now, index), args);
         }
     };
     pass(shapes_.locals, &carriedShapes_.locals, &atStart_.locals, &frame.locals);
@@ -137,23 +135,24 @@ void OpenLoop::repeat() {
         pass(shapes, contentsIn(carriedShapes_.cells, cell), contentsIn(atStart_.cells, cell), contentsIn(cells, cell));
         if (std::ranges::none_of(shapes, &Operand::isDefined)) shapes_.cells.erase(cell);
     }
+    if (hasGrown) machine_.guesses.shapes.widenLoop(key_, shapes_);
     for (const Value arg : args) noteDecisive(machine_, arg);
     machine_.build().jump(Op::Continue, region_, std::move(args));
 }
 
-void OpenLoop::passBack(Operand& shape, bool isCarried, const Operand* atStart, const Operand* now,
+bool OpenLoop::passBack(Operand& shape, bool isCarried, const Operand* atStart, const Operand* now,
                         std::vector<Value>& args) {
     if (isCarried) {
         const Operand merged = machine_.mergeAll({atStart, now}, [&](Type, const std::vector<Value>& values) {
             args.push_back(values[1] ? values[1] : values[0]);
             return args.back();
         });
-        if (haveSameShape(merged, *atStart)) return;
+        if (haveSameShape(merged, *atStart)) return false;
     } else if (now == nullptr || (atStart != nullptr && areIdentical(*atStart, *now))) {
-        return;
+        return false;
     }
     shape = widen(machine_, {&shape, atStart, now});
-    machine_.knowledge.learn();
+    return true;
 }
 
 }  // namespace bytelift::lift

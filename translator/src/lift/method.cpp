@@ -8,6 +8,7 @@
 #include "lift/instructions.hpp"
 #include "lift/loops.hpp"
 #include "lift/references.hpp"
+#include "lift/shared_state.hpp"
 #include "lift/sharing.hpp"
 #include "lift/stack.hpp"
 #include "lift/untranslated.hpp"
@@ -110,7 +111,7 @@ private:
         frame_.instruction = instruction;
         machine_.updatePosition();
         machine_.countInstruction();
-        if (machine_.instructionsLifted > limits::kInstructions) {
+        if (machine_.instructionsLifted() > limits::kInstructions) {
             overLimit("the kernel is too large once its calls are expanded",
                       "Split it into several kernels, or use loops in place of repeated calls.");
         }
@@ -141,7 +142,7 @@ private:
         frame_.joins.erase(follower);
         if (!state) return kNoBlock;
         restore(std::move(*state));
-        if (flow_.blocks[follower].isHandler) machine_.dropDeadCells();
+        if (flow_.blocks[follower].isHandler) machine_.active.dropDeadCells();
         nameLocals(follower);
         return follower;
     }
@@ -162,7 +163,7 @@ private:
 
     int liftLoop(int header) {
         constexpr int kMostPeeled = 12;
-        const int peeled = machine_.knowledge.peeledLoops.contains({frame_.context, header}) ? kMostPeeled : 0;
+        const int peeled = machine_.guesses.peeledLoops.contains({frame_.context, header}) ? kMostPeeled : 0;
         for (int iteration = 0; iteration < peeled; ++iteration) {
             if (!peel(header)) return kNoBlock;
         }
@@ -310,9 +311,7 @@ const Flow& flowOf(Machine& machine, const Member& method) {
             name + " is abstract, and the class of its receiver is not known",
             "Run the kernel from Java, where the object is at hand, or declare the field with a concrete class.");
     }
-    const auto known = machine.knowledge.flows.find(&method);
-    if (known != machine.knowledge.flows.end()) return known->second;
-    return machine.knowledge.flows.emplace(&method, buildFlow(method)).first->second;
+    return machine.numberings.flowOf(method);
 }
 
 }  // namespace
@@ -338,10 +337,10 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
     }
     frames.push_back({.method = &method,
                       .flow = &flow,
-                      .context = machine.knowledge.contexts.intern(context),
-                      .callerPosition = frames.empty() ? -1 : machine.position(),
-                      .pathsAtStart = machine.knowledge.paths.size(),
-                      .instructionsAtStart = machine.instructionsLifted,
+                      .context = machine.numberings.contexts.intern(context),
+                      .callerPosition = frames.empty() ? -1 : machine.positions.current(),
+                      .pathsAtStart = machine.numberings.paths.size(),
+                      .instructionsAtStart = machine.instructionsLifted(),
                       .library = library});
     std::optional<State> after = MethodLifter(machine).lift(std::move(arguments));
     frames.pop_back();
@@ -349,8 +348,8 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
     if (!after) throw DeadEnd{};
 
     machine.active.cells = std::move(after->cells);
-    const Held result(machine, after->stack[0]);
-    machine.dropDeadCells();
+    const Held result(machine.active, after->stack[0]);
+    machine.active.dropDeadCells();
     return std::move(after->stack[0]);
 }
 

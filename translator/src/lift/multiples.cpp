@@ -76,7 +76,7 @@ private:
     }
 
     std::int64_t suppose(Value carried, std::int64_t most) {
-        if (machine_.knowledge.loopsBreakFactors) return 1;
+        if (machine_.guesses.loopsBreakFactors) return 1;
         const ir::Node& node = function_[carried];
         const std::int64_t factor = of(function_[node.owner].args.at(node.immediate), most);
         auto& supposed = machine_.active.supposedFactors;
@@ -98,11 +98,10 @@ std::int64_t knownFactor(Machine& machine, Value value, std::int64_t most) {
 
 void checkSupposedFactors(Machine& machine) {
     // Each check may suppose more.
-    for (std::size_t at = 0; at < machine.active.supposedFactors.size() && !machine.knowledge.hasLearned(); ++at) {
+    for (std::size_t at = 0; at < machine.active.supposedFactors.size() && !machine.guesses.isSpoiled(); ++at) {
         const auto [carried, factor] = machine.active.supposedFactors[at];
         if (Factors(machine).passedTo(machine.build()[carried], Op::Continue, factor) == factor) continue;
-        machine.knowledge.loopsBreakFactors = true;
-        machine.knowledge.learn();
+        machine.guesses.loopsBreakFactors.set();
     }
 }
 

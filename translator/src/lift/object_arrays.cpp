@@ -9,10 +9,6 @@ namespace {
 
 using Kind = Referent::Kind;
 
-const Operand& shapeOf(Machine& machine, int allocation) {
-    return machine.knowledge.elementShapes.try_emplace(allocation, Machine::reference({})).first->second;
-}
-
 /// Calls `access(memory, type, value)` for each value in the shape. The first is the tag, which is kept as its
 /// difference from that of null, so that zeroed memory is null.
 Operand forEachValue(Machine& machine, int allocation, const Operand* element,
@@ -20,18 +16,13 @@ Operand forEachValue(Machine& machine, int allocation, const Operand* element,
     ir::Builder& build = machine.build();
     const Value nullTag = build.integer(machine.tagOf({}));
     int place = 0;
-    return machine.mergeAll({&shapeOf(machine, allocation), element}, [&](Type type, const std::vector<Value>& values) {
-        const auto [entry, isNew] =
-            machine.elementMemories.try_emplace({allocation, place, type}, machine.module.memories.size());
-        if (isNew)
-            machine.module.memories.push_back(
-                {.kind = ir::Memory::Kind::Private, .buffer = {.element = ir::primitiveOf(type)}});
-        machine.module.memories[entry->second].length = std::max<std::int64_t>(
-            machine.scratchLengths[allocation], machine.knowledge.allocations[allocation].slotSize());
-        const Value value = values[1] ? values[1] : build.constant(type, 0);
-        if (place++ > 0) return access(entry->second, type, value);
-        return build.binary(Op::Add, access(entry->second, type, build.binary(Op::Subtract, value, nullTag)), nullTag);
-    });
+    return machine.mergeAll(
+        {&machine.guesses.shapes.ofElements(allocation), element}, [&](Type type, const std::vector<Value>& values) {
+            const int memory = machine.memories.ofElementValue(allocation, place, type);
+            const Value value = values[1] ? values[1] : build.constant(type, 0);
+            if (place++ > 0) return access(memory, type, value);
+            return build.binary(Op::Add, access(memory, type, build.binary(Op::Subtract, value, nullTag)), nullTag);
+        });
 }
 
 bool fitsInMemory(const Operand& element) {
@@ -61,18 +52,14 @@ Operand loadObject(Machine& machine, const Referent& array, Value index) {
 }
 
 void storeObject(Machine& machine, const Referent& array, Value index, const Operand& element) {
-    Knowledge& knowledge = machine.knowledge;
     if (!fitsInMemory(element)) {
-        knowledge.cellArrays.emplace(knowledge.allocations[array.id].context,
-                                     knowledge.allocations[array.id].instruction);
-        knowledge.relearnShapes();
+        const Allocation& allocation = machine.numberings.allocations[array.id];
+        machine.guesses.cellArrays.add({allocation.context, allocation.instruction});
         throw SpoiledRound{};
     }
-    Operand wider = widen(machine, {&shapeOf(machine, array.id), &element});
-    if (!haveSameShape(wider, shapeOf(machine, array.id))) {
-        knowledge.elementShapes[array.id] = std::move(wider);
-        knowledge.learn();
-    }
+    const Operand& shape = machine.guesses.shapes.ofElements(array.id);
+    Operand wider = widen(machine, {&shape, &element});
+    if (!haveSameShape(wider, shape)) machine.guesses.shapes.widenElements(array.id, std::move(wider));
     const Value at = machine.build().binary(Op::Add, array.part(1), index);
     forEachValue(machine, array.id, &element, [&](int memory, Type, Value value) {
         machine.build().store(memory, at, value);

@@ -67,6 +67,13 @@ struct Operand {
 /// The fields or elements of each cell.
 using Cells = std::map<int, std::vector<Operand>>;
 
+/// The variables of a method, or the part of them that some point needs.
+struct State {
+    std::vector<Operand> locals;
+    std::vector<Operand> stack;
+    Cells cells;
+};
+
 /// The same referents and types, whatever the values.
 bool haveSameShape(const Operand& a, const Operand& b);
 bool areIdentical(const Operand& a, const Operand& b);

@@ -11,8 +11,6 @@
 namespace bytelift::lift {
 namespace {
 
-constexpr int kInProgress = -1;
-
 bool isPureFunction(const ir::Function& function) {
     bool isPure = true;
     ir::forEachNode(function, function.body, [&](Value value) {
@@ -31,8 +29,7 @@ bool isPureFunction(const ir::Function& function) {
 std::optional<ir::Function> liftAlone(Machine& machine, const Member& method, std::vector<Operand> arguments) {
     ir::Function function;
     function.name = method.name;
-    Activation caller =
-        std::exchange(machine.active, Activation{ir::Builder(function, machine.options.fastMath), {}, {}, {}});
+    Activation caller = std::exchange(machine.active, Activation(function, machine.options.fastMath));
     machine.active.mustBePure = true;
     bool isLifted = false;
     try {
@@ -41,7 +38,7 @@ std::optional<ir::Function> liftAlone(Machine& machine, const Member& method, st
             arguments[at].value = machine.build().append(
                 {.op = Op::Parameter,
                  .type = arguments[at].type,
-                 .name = machine.knowledge.flows.at(&method).code.variableName(static_cast<int>(slot), 0)});
+                 .name = machine.numberings.flowOf(method).code.variableName(static_cast<int>(slot), 0)});
             function.parameters.push_back(arguments[at].value);
         }
         const Operand result = expand(machine, method, std::move(arguments));
@@ -74,23 +71,16 @@ bool isCandidate(Machine& machine, const Member& method, const std::vector<Opera
 
 Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
     if (!isCandidate(machine, method, arguments)) return shareOrExpand(machine, method, std::move(arguments));
-    const std::pair key{&method, method.is(classfile::kStatic) ? -1 : machine.tagOf(arguments[0].referents[0])};
-    const auto verdict = machine.knowledge.isOutlined.find(key);
-    const bool isDecided = verdict != machine.knowledge.isOutlined.end();
-
-    if (!machine.functions.contains(key) && (isDecided ? verdict->second : machine.outlineCandidates.contains(key))) {
-        machine.functions[key] = kInProgress;
+    const Callee key{&method, method.is(classfile::kStatic) ? -1 : machine.tagOf(arguments[0].referents[0])};
+    const bool wasTried = machine.guesses.isOutlined(key).has_value();
+    if (machine.guesses.isOutlined(key).value_or(machine.callees.isCandidate(key)) &&
+        machine.callees.startOutlining(key)) {
         std::optional<ir::Function> function = liftAlone(machine, method, arguments);
-        machine.knowledge.isOutlined[key] = function.has_value();
-        if (function) {
-            machine.functions[key] = static_cast<int>(machine.module.functions.size());
-            machine.module.functions.push_back(std::move(*function));
-            if (!isDecided) machine.knowledge.learn();  // So that the first call uses it too.
-        }
+        machine.guesses.setOutlined(key, function.has_value());
+        if (function) machine.callees.addFunction(key, std::move(*function));
     }
-    if (const auto lifted = machine.functions.find(key);
-        lifted != machine.functions.end() && lifted->second != kInProgress) {
-        ir::Expression call{Op::Call, machine.module.functions[lifted->second].resultType, {}, lifted->second};
+    if (const std::optional<int> function = machine.callees.functionOf(key)) {
+        ir::Expression call{Op::Call, machine.module.functions[*function].resultType, {}, *function};
         for (const Operand& argument : arguments) {
             if (!argument.isReference()) call.args.push_back(argument.value);
         }
@@ -98,14 +88,15 @@ Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand
     }
 
     // In a large kernel, finding that out by expanding it could take very long.
-    if (machine.active.mustBePure && machine.knowledge.sharesCalls && isDecided && !verdict->second)
+    if (machine.active.mustBePure && machine.guesses.sharesCalls && wasTried &&
+        machine.guesses.isOutlined(key) == false)
         unsupported("a pure function calls one that is not", "");
     const int sizeBefore = machine.build().function().size();
     Operand result = shareOrExpand(machine, method, std::move(arguments));
     // Library code is left open so that its bounds can be seen.
     if (machine.build().function().size() - sizeBefore >= kSmallestFunction &&
         !method.owner->name.starts_with("dev/bytelift/library/")) {
-        machine.outlineCandidates.insert(key);
+        machine.callees.noteCandidate(key);
     }
     return result;
 }

@@ -25,17 +25,17 @@ Recipe withOperandsFrom(Recipe recipe, int first) {
 Recipe recipeOfReferent(Machine& machine, const Referent& referent, std::vector<Value>& operands) {
     switch (referent.kind) {
     case Kind::Null: return {};
-    case Kind::Text: return textRecipe(machine.knowledge.strings[referent.id]);
+    case Kind::Text: return textRecipe(machine.numberings.strings[referent.id]);
     case Kind::Fixed: return {.kind = Recipe::Kind::Host, .index = referent.id};
     case Kind::Heap:
         return {.kind = Recipe::Kind::HeapObject, .parts = {record(referent.part(0), Primitive::Int, operands)}};
     case Kind::View: return recipeOf(machine, referent.parts.at(1), "", operands);
     case Kind::Deferred: {
-        const DeferredCall& call = machine.knowledge.deferredCalls[referent.id];
+        const DeferredCall& call = machine.numberings.deferredCalls[referent.id];
         if (call.recipe >= 0) {
             const auto first = static_cast<int>(operands.size());
             for (const Operand& part : referent.parts) operands.push_back(part.value);
-            return withOperandsFrom(machine.knowledge.recipes.at(call.recipe), first);
+            return withOperandsFrom(machine.numberings.recipe(call.recipe), first);
         }
         Recipe recipe{.kind = call.kind,
                       .owner = call.method.owner,
@@ -64,7 +64,7 @@ Operand frozen(Machine& machine, Operand operand) {
     const DeferredCall array{
         Recipe::Kind::Array, {className, "", ""}, std::vector(elements.size(), className.substr(1)), className};
     return Machine::reference(
-        {.kind = Kind::Deferred, .id = machine.knowledge.deferredCalls.intern(array), .parts = elements});
+        {.kind = Kind::Deferred, .id = machine.numberings.deferredCalls.intern(array), .parts = elements});
 }
 
 }  // namespace
@@ -86,6 +86,10 @@ Recipe exceptionRecipe(const std::string& className, std::vector<Recipe> message
     return exception;
 }
 
+Recipe unreachableRecipe() {
+    return exceptionRecipe("java/lang/InternalError", {textRecipe("the kernel's objects changed during the launch")});
+}
+
 Recipe recipeOf(Machine& machine, const Operand& operand, const std::string& descriptor, std::vector<Value>& operands) {
     if (!operand.isReference())
         return record(operand.value, classfile::primitiveOf(descriptor).value_or(Primitive::Int), operands);
@@ -101,7 +105,7 @@ Recipe recipeOf(Machine& machine, const Operand& operand, const std::string& des
 }
 
 Operand literal(Machine& machine, const std::string& text) {
-    return Machine::reference({.kind = Kind::Text, .id = machine.knowledge.strings.intern(text)});
+    return Machine::reference({.kind = Kind::Text, .id = machine.numberings.strings.intern(text)});
 }
 
 Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> arguments) {
@@ -112,7 +116,7 @@ Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> a
     }
     if (size > kLargestRecipe) overLimit("this text is built from too many pieces", "Shorten it.");
     return Machine::reference(
-        {.kind = Kind::Deferred, .id = machine.knowledge.deferredCalls.intern(call), .parts = std::move(arguments)});
+        {.kind = Kind::Deferred, .id = machine.numberings.deferredCalls.intern(call), .parts = std::move(arguments)});
 }
 
 DeferredCall describeCall(Machine& machine, const MemberRef& method, std::size_t argumentCount) {
@@ -121,7 +125,7 @@ DeferredCall describeCall(Machine& machine, const MemberRef& method, std::size_t
         signature.parameters.insert(signature.parameters.begin(), classfile::descriptorOfClass(method.owner));
     const std::string resultClass =
         method.name == "<init>" ? method.owner : classfile::classOfDescriptor(signature.result);
-    const int position = method.name == "<init>" && resultClass != kStringBuilder ? machine.position() : -1;
+    const int position = method.name == "<init>" && resultClass != kStringBuilder ? machine.positions.current() : -1;
     return {Recipe::Kind::Call, method, std::move(signature.parameters), resultClass, position};
 }
 
@@ -140,7 +144,7 @@ void print(Machine& machine, const Operand& call) {
     std::vector<Value> operands;
     Recipe recipe = recipeOf(machine, call, "", operands);
     std::vector<Site>& sites = machine.module.interface.printSites;
-    sites.push_back({std::move(recipe), static_cast<int>(operands.size()), machine.javaStack()});
+    sites.push_back({std::move(recipe), static_cast<int>(operands.size()), machine.positions.javaStack()});
     machine.build().append({.op = Op::Print,
                             .args = std::move(operands),
                             .immediate = std::ssize(sites) - 1,
@@ -150,7 +154,7 @@ void print(Machine& machine, const Operand& call) {
 void refuseStringBuilder(Machine& machine, const Operand& operand) {
     for (const Referent& referent : operand.referents) {
         if (referent.kind == Kind::Deferred &&
-            machine.knowledge.deferredCalls[referent.id].resultClass == kStringBuilder) {
+            machine.numberings.deferredCalls[referent.id].resultClass == kStringBuilder) {
             unsupported("a StringBuilder cannot be kept in a variable on the device",
                         "Build the message in one expression with +.");
         }

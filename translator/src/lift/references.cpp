@@ -33,13 +33,12 @@ Value isNull(Machine& machine, const Referent& referent, bool isTestedByProgram)
             std::ranges::any_of(referent.origins, [&](PathId origin) { return machine.host.mayHoldNull(origin); });
         return mayBeNull && referent.exactClass < 0 ? build.equals(referent.part(0), 0) : build.boolean(false);
     }
-    if (referent.kind == Kind::Deferred && isTestedByProgram && machine.knowledge.deferredCalls[referent.id].mayBeNull)
+    if (referent.kind == Kind::Deferred && isTestedByProgram && machine.numberings.deferredCalls[referent.id].mayBeNull)
         unsupported("the device does not know whether this text is null", "Only throw it or print it.");
     if (referent.kind != Kind::Fixed || referent.id == kReceiverPath || machine.host.hasFacts())
         return build.boolean(referent.kind == Kind::Null);
-    if (isTestedByProgram && machine.knowledge.nullTestedPaths.insert(referent.id).second) machine.knowledge.learn();
-    if (!machine.knowledge.nullTestedPaths.contains(referent.id))
-        return build.boolean(machine.host.isNull(referent.id));
+    if (isTestedByProgram) machine.guesses.nullTestedPaths.add(referent.id);
+    if (!machine.guesses.nullTestedPaths.contains(referent.id)) return build.boolean(machine.host.isNull(referent.id));
     return build.unary(
         Op::Not, build.equals(machine.host.read(build, {Input::Kind::IsNull, referent.id, 0, Primitive::Boolean}), 0));
 }
@@ -72,7 +71,7 @@ Value areSameOnHost(Machine& machine, const Referent& a, const Referent& b) {
         return build.binary(Op::Equal, inHeap(machine, a).part(0), inHeap(machine, b).part(0));
     // The rows of a grid have no handles, so the next round treats it as jagged.
     const PathId grid = a.kind == Kind::GridRow ? a.id : b.id;
-    if (machine.knowledge.pooledPaths.insert(grid).second) machine.knowledge.relearnShapes();
+    machine.guesses.pooledPaths.add(grid);
     return build.boolean(false);
 }
 
@@ -88,7 +87,7 @@ Value isCachedBox(Machine& machine, const Referent& box, Primitive type, const R
                                              "cache", "[L" + name + ";"});
     const Value index = build.binary(Op::Add, build.convert(box.part(1), Type::Long),
                                      build.constant(Type::Long, type == Primitive::Char ? 0 : 128));
-    if (!std::exchange(machine.knowledge.comparesIdentity, true)) machine.knowledge.learn();
+    machine.guesses.comparesIdentity.set();
     const Value isShared = build.binary(Op::Less, box.part(0), build.constant(Type::Long, 0));
     const Value isCached = build.both(isShared, build.isWithin(index, arrayLength(machine, cache)));
     const Operand cached =
@@ -98,10 +97,9 @@ Value isCachedBox(Machine& machine, const Referent& box, Primitive type, const R
 
 Value isHostClass(Machine& machine, const Referent& classObject, const Referent& other) {
     ir::Builder& build = machine.build();
-    machine.listsClassObjects = true;
     Value isSame = build.boolean(false);
-    for (const std::string& name : machine.knowledge.classObjects) {
-        const Value isNamed = build.equals(classObject.part(0), machine.knowledge.strings.intern(name));
+    for (const std::string& name : machine.guesses.classObjects()) {
+        const Value isNamed = build.equals(classObject.part(0), machine.numberings.strings.intern(name));
         if (build.truthOf(isNamed) == false) continue;
         if (name.starts_with(';'))
             unsupported("the class of a lambda cannot be compared with one from the host", "Use instanceof.");
@@ -125,19 +123,19 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
         if (one->kind == Kind::Deferred) refuseIdentity("texts or exceptions");
         if (one->kind == Kind::Text && other->isOnHost() && !goesOnToEquals(machine)) {
             const HostPath interned{HostPath::Kind::Static, kNoPath, classfile::kString,
-                                    '"' + machine.knowledge.strings[one->id], "Ljava/lang/String;"};
+                                    '"' + machine.numberings.strings[one->id], "Ljava/lang/String;"};
             return areSameObject(machine, readPath(machine, interned), Machine::reference(*other));
         }
         if (one->kind == Kind::Lambda && (other->kind == Kind::Lambda || other->isOnHost())) refuseIdentity("lambdas");
-        const auto boxed =
-            one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.knowledge.strings[one->id]) : std::nullopt;
+        const auto boxed = one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.numberings.strings[one->id])
+                                                        : std::nullopt;
         if (boxed && other->isOnHost() && !goesOnToEquals(machine)) return isCachedBox(machine, *one, *boxed, *other);
     }
     if (a.key() != b.key()) return build.boolean(false);
     if (a.kind == Kind::ClassObject) return build.binary(Op::Equal, a.part(0), b.part(0));
     if (a.kind == Kind::Scratch) return build.binary(Op::Equal, a.part(1), b.part(1));
     if (a.kind != Kind::Immutable) return build.boolean(true);
-    if (!std::exchange(machine.knowledge.comparesIdentity, true)) machine.knowledge.learn();
+    machine.guesses.comparesIdentity.set();
     return build.binary(Op::Equal, a.part(0), b.part(0));
 }
 
@@ -184,7 +182,7 @@ Recipe classNameRecipe(Machine& machine, const Operand& operand, std::vector<Val
 }  // namespace
 
 Operand hostReference(Machine& machine, PathId fixed) {
-    Knowledge& knowledge = machine.knowledge;
+    Guesses& guesses = machine.guesses;
     if (machine.host.hasFacts()) {
         if (machine.host.isNull(fixed)) return Machine::reference({});
         const std::string receiverClass = machine.host.classesAt(kReceiverPath)[0];
@@ -194,18 +192,15 @@ Operand hostReference(Machine& machine, PathId fixed) {
         }
     }
     if (machine.host.placementOf(fixed).privateLength) {
-        const auto copied = std::ranges::find(knowledge.privateArrays, fixed);
-        const std::size_t slot = 1 + knowledge.privateFields.size() + (copied - knowledge.privateArrays.begin());
         const std::vector<Operand>& contents = machine.contentsOf(kWorkItemCell);
-        if (copied == knowledge.privateArrays.end()) {
-            knowledge.privateArrays.push_back(fixed);
-            knowledge.relearnShapes();
-        } else if (slot < contents.size() && contents[slot].isDefined()) {
-            return contents[slot];
-        }
+        const bool isNew = guesses.privateArrays.add(fixed);
+        const std::vector<PathId>& copied = guesses.privateArrays.inOrderFound();
+        const std::size_t slot =
+            1 + guesses.privateFields.all().size() + (std::ranges::find(copied, fixed) - copied.begin());
+        if (!isNew && slot < contents.size() && contents[slot].isDefined()) return contents[slot];
     }
     const Referent referent{.kind = Kind::Fixed, .id = fixed};
-    return Machine::reference(knowledge.pooledPaths.contains(fixed) ? inHeap(machine, referent) : referent);
+    return Machine::reference(guesses.pooledPaths.contains(fixed) ? inHeap(machine, referent) : referent);
 }
 
 Referent inHeap(Machine& machine, const Referent& referent) {
@@ -241,7 +236,7 @@ void lock(Machine& machine, const Operand& object) {
     machine.forEachReferent(object, [&](const Referent& referent) {
         // A box may come from the JDK's cache.
         const bool isOwnValue =
-            referent.kind == Kind::Immutable && !classfile::boxedPrimitive(machine.knowledge.strings[referent.id]);
+            referent.kind == Kind::Immutable && !classfile::boxedPrimitive(machine.numberings.strings[referent.id]);
         if (referent.kind != Kind::Cell && referent.kind != Kind::Scratch && !isOwnValue) {
             unsupported("this is synchronized on an object that work items share, and they cannot take locks",
                         "Use the methods of Atomics.");
@@ -257,27 +252,27 @@ Value areSameObject(Machine& machine, const Operand& a, const Operand& b) {
 }
 
 std::vector<std::string> classesOf(Machine& machine, const Referent& referent) {
-    Knowledge& knowledge = machine.knowledge;
+    const Numberings& numberings = machine.numberings;
     switch (referent.kind) {
     case Kind::Null: return {};
     case Kind::Fixed: return machine.host.classesAt(referent.id);
     case Kind::GridRow: return {machine.host.classesAt(referent.id).at(0).substr(referent.level)};
     case Kind::LocalAtomic: return {classfile::classOfDescriptor(machine.host[referent.id].descriptor.substr(1))};
-    case Kind::Scratch: return {knowledge.allocations[referent.id].className};
-    case Kind::Cell: return {knowledge.allocations[knowledge.cells[referent.id].first].className};
+    case Kind::Scratch: return {numberings.allocations[referent.id].className};
+    case Kind::Cell: return {numberings.allocations[numberings.cells[referent.id].first].className};
     case Kind::View:
-    case Kind::Immutable: return {knowledge.strings[referent.id]};
-    case Kind::Lambda: return {knowledge.lambdas[referent.id].className};
+    case Kind::Immutable: return {numberings.strings[referent.id]};
+    case Kind::Lambda: return {numberings.lambdas[referent.id].className};
     case Kind::Text: return {classfile::kString};
     case Kind::ClassObject: return {"java/lang/Class"};
     case Kind::Deferred:
-        if (knowledge.deferredCalls[referent.id].resultClass.empty())
+        if (numberings.deferredCalls[referent.id].resultClass.empty())
             unsupported("the device does not know the class of this exception", "Only throw it.");
-        return {knowledge.deferredCalls[referent.id].resultClass};
+        return {numberings.deferredCalls[referent.id].resultClass};
     case Kind::Unbuilt: illTyped();
     case Kind::Heap: break;
     }
-    if (referent.exactClass >= 0) return {knowledge.strings[referent.exactClass]};
+    if (referent.exactClass >= 0) return {numberings.strings[referent.exactClass]};
     std::set<std::string> classes;
     for (const PathId origin : referent.origins) {
         for (std::string& name : machine.host.classesAt(origin)) classes.insert(std::move(name));
@@ -297,9 +292,8 @@ Value hasClassAmong(Machine& machine, const Referent& referent, const std::vecto
 }
 
 Operand classObject(Machine& machine, const std::string& className) {
-    // A loop may carry it back to a comparison.
-    if (machine.knowledge.classObjects.insert(className).second && machine.listsClassObjects) machine.knowledge.learn();
-    const Value number = machine.build().integer(machine.knowledge.strings.intern(className));
+    machine.guesses.addClassObject(className);
+    const Value number = machine.build().integer(machine.numberings.strings.intern(className));
     return Machine::reference({.kind = Kind::ClassObject, .parts = {machine.primitive(number)}});
 }
 

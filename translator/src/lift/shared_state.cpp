@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "lift/machine.hpp"
 #include "support/text.hpp"
 #include "support/work.hpp"
 
@@ -13,7 +12,7 @@ using classfile::Opcode;
 using ir::AtomicKind;
 
 void noteWait(Machine& machine, const Poll& poll) {
-    machine.shared.waits.emplace_back(poll, machine.javaStack());
+    machine.shared.waits.emplace_back(poll, machine.positions.javaStack());
 }
 
 /// The poll that gave the object at `path`, or an object on the way to it.

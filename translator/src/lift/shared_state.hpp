@@ -4,40 +4,9 @@
 // a change. So a loop is refused when it branches on such a read and on nothing that the loop itself varies.
 #pragma once
 
-#include <map>
-#include <set>
-#include <string>
-#include <vector>
-
-#include "bytelift/translator/diagnostic.hpp"
-#include "classfile/class_file.hpp"
-#include "lift/operand.hpp"
+#include "lift/machine.hpp"
 
 namespace bytelift::lift {
-
-class Machine;
-
-/// A read that a loop repeats.
-struct Poll {
-    std::string name;
-    /// Set if the kernel's own atomic updates of these would also end the wait.
-    std::vector<PathId> atomics;
-};
-
-/// A loop that is being lifted, and what it polls.
-struct PollingLoop {
-    Value region;
-    std::map<Value, Poll> values;
-    std::map<PathId, Poll> objects;
-};
-
-/// What one round has found.
-struct SharedState {
-    std::vector<std::pair<Poll, std::vector<JavaFrame>>> waits;
-    std::set<AtomicUse> atomicUses;
-    std::set<PathId> updatedAtomics;
-    int reads = 0;  ///< Of volatile fields and atomics, in loops or not.
-};
 
 void enterLoop(Machine& machine, Value region);
 void leaveLoop(Machine& machine);

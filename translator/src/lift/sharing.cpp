@@ -39,7 +39,7 @@ bool demandSteeringInputs(Machine& machine) {
         const bool isInRecursion = position >= 0 && machine.module.positions[position].caller >= 0;
         if (!machine.host.hasFacts() || !isInRecursion || !collectLaunchInputs(machine, condition, seen, inputs))
             continue;
-        for (const Input& input : inputs) anyIsNew |= machine.knowledge.demandedInputs.insert(input).second;
+        for (const Input& input : inputs) anyIsNew |= machine.guesses.demandedInputs.add(input);
     }
     return anyIsNew;
 }
@@ -51,12 +51,12 @@ bool isOurs(const Member& method) {
 /// The outermost call of a recursion is expanded, so that one which rarely recurses costs little.
 bool continuesRecursion(const Machine& machine, const Member& method) {
     const std::deque<Frame>& frames = machine.active.frames;
-    const std::set<const Member*>& recursive = machine.knowledge.recursiveMethods;
+    const std::set<const Member*>& recursive = machine.guesses.recursiveMethods.all();
     if (recursive.contains(&method)) {
         return machine.active.subroutine >= 0 ||
                std::ranges::any_of(frames, [&](const Frame& frame) { return recursive.contains(frame.method); });
     }
-    return machine.knowledge.sharesCalls && std::ranges::count(frames, &method, &Frame::method) > 0;
+    return machine.guesses.sharesCalls && std::ranges::count(frames, &method, &Frame::method) > 0;
 }
 
 /// Otherwise the other methods on the way round would be expanded at each of their calls.
@@ -67,7 +67,7 @@ void markCycleOf(Machine& machine, const Member& method) {
     for (auto frame = outermost; frame != frames.end(); ++frame) {
         // Those of a library only pass the call on.
         if (frame->library == outermost->library && !isOurs(*frame->method) && frame->method->name != "<init>")
-            anyIsNew |= machine.knowledge.recursiveMethods.insert(frame->method).second;
+            anyIsNew |= machine.guesses.recursiveMethods.add(frame->method);
     }
     if (anyIsNew) throw SpoiledRound{};
 }
@@ -77,20 +77,20 @@ void markCycleOf(Machine& machine, const Member& method) {
 Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
     if (!machine.active.mustBePure && !isOurs(method)) {
         const bool isUnbounded = continuesRecursion(machine, method);
-        const bool isRepeated = machine.knowledge.sharesCalls && machine.nodesLifted > kNodesBeforeSharing &&
-                                machine.largeMethods.contains(&method);
+        const bool isRepeated = machine.guesses.sharesCalls && machine.nodesLifted() > kNodesBeforeSharing &&
+                                machine.callees.isLarge(method);
         if (isUnbounded || isRepeated) {
-            const bool mayExpand = !machine.knowledge.recursiveMethods.contains(&method);
+            const bool mayExpand = !machine.guesses.recursiveMethods.contains(&method);
             if (!mayExpand) markCycleOf(machine, method);
             if (std::optional<Operand> result = callSubroutine(machine, method, arguments, mayExpand))
                 return std::move(*result);
         }
     }
-    const int nodesBefore = machine.nodesLifted;
-    const std::size_t untranslatedBefore = machine.untranslated.size();
+    const int nodesBefore = machine.nodesLifted();
+    const std::size_t untranslatedBefore = machine.sites.untranslated().size();
     const auto noteOutcome = [&] {
-        if (machine.untranslated.size() > untranslatedBefore) machine.refusedMethods.insert(&method);
-        if (machine.nodesLifted - nodesBefore >= kSmallestFunction) machine.largeMethods.insert(&method);
+        machine.callees.noteExpansion(method, machine.nodesLifted() - nodesBefore >= kSmallestFunction,
+                                      machine.sites.untranslated().size() > untranslatedBefore);
     };
     try {
         Operand result = expand(machine, method, std::move(arguments));
@@ -108,19 +108,18 @@ void watchRecursion(Machine& machine, const Member& method) {
     if (outermost == frames.end()) return;
     const bool isDeep = std::ranges::count(frames, &method, &Frame::method) >= limits::kRecursionDepth ||
                         frames.size() >= limits::kCallDepth;
-    const bool isWide = machine.knowledge.paths.size() - outermost->pathsAtStart > kMostPathsInRecursion ||
-                        machine.instructionsLifted - outermost->instructionsAtStart > kMostInstructionsInRecursion;
+    const bool isWide = machine.numberings.paths.size() - outermost->pathsAtStart > kMostPathsInRecursion ||
+                        machine.instructionsLifted() - outermost->instructionsAtStart > kMostInstructionsInRecursion;
     if (!isDeep && !isWide) return;
     if (machine.active.mustBePure) unsupported("a pure function cannot be recursive", "");
     // The depth may only follow from a wrong guess.
-    if (isDeep && (machine.knowledge.hasLearned() || demandSteeringInputs(machine))) throw SpoiledRound{};
-    machine.knowledge.recursiveMethods.insert(&method);
+    if (isDeep && (machine.guesses.isSpoiled() || demandSteeringInputs(machine))) throw SpoiledRound{};
+    machine.guesses.recursiveMethods.add(&method);
     throw SpoiledRound{};
 }
 
 void shareCallsIfLarge(Machine& machine) {
-    if (machine.nodesLifted > kMostExpandedNodes && !std::exchange(machine.knowledge.sharesCalls, true))
-        throw SpoiledRound{};
+    if (machine.nodesLifted() > kMostExpandedNodes && machine.guesses.sharesCalls.set()) throw SpoiledRound{};
 }
 
 }  // namespace bytelift::lift

@@ -67,15 +67,11 @@ void nameAfterLocal(Machine& machine, int slot, int pc) {
                                                                               const std::string& as) {
         if (operand.value) machine.build()[operand.value].suggestName(as);
         for (const Referent& referent : operand.referents) {
-            const auto scratch = machine.scratchMemories.find(referent.id);
-            if (referent.kind == Referent::Kind::Scratch && scratch != machine.scratchMemories.end()) {
-                std::string& memoryName = machine.module.memories[scratch->second].buffer.name;
-                if (memoryName.empty()) memoryName = as;
-            }
+            if (referent.kind == Referent::Kind::Scratch) machine.memories.nameScratch(referent.id, as);
             if (referent.kind == Referent::Kind::Heap) apply(referent.parts[0], as);
             if (referent.kind != Referent::Kind::Immutable) continue;
             const std::vector<const Member*> fields =
-                machine.classes.instanceFields(machine.knowledge.strings[referent.id]);
+                machine.classes.instanceFields(machine.numberings.strings[referent.id]);
             for (std::size_t at = 0; at < fields.size() && at + 1 < referent.parts.size(); ++at)
                 apply(referent.parts[at + 1], as + "." + fields[at]->name);
         }

@@ -33,7 +33,7 @@ Value ownerId(ir::Builder& build) {
 Operand forEachOperandStored(Machine& machine, const Operand* element,
                              const std::function<Value(int, Type, Value)>& access) {
     int operand = kOwner;
-    return machine.mergeAll({&machine.knowledge.stored.shape, element},
+    return machine.mergeAll({&machine.guesses.shapes.ofStored(), element},
                             [&](Type type, const std::vector<Value>& values) {
                                 return access(machine.host.storedObjects(++operand, ir::primitiveOf(type)), type,
                                               values[1] ? values[1] : machine.build().constant(type, 0));
@@ -49,8 +49,7 @@ public:
         if (const Referent* cell = operand.sole(Kind::Cell)) return ofCell(*cell);
         for (Referent& referent : operand.referents) {
             if (referent.kind == Kind::GridRow) {
-                machine_.knowledge.pooledPaths.insert(referent.id);
-                machine_.knowledge.relearnShapes();
+                machine_.guesses.pooledPaths.add(referent.id);
                 throw SpoiledRound{};
             }
             if (referent.kind != Kind::Null && referent.kind != Kind::Fixed && referent.kind != Kind::Heap &&
@@ -73,7 +72,7 @@ public:
             }
         }
         bool isUsedLater = false;
-        machine_.forEachLiveReference([&](const Operand& operand) {
+        machine_.active.forEachLiveReference([&](const Operand& operand) {
             for (const Referent& referent : operand.referents)
                 isUsedLater = isUsedLater || (referent.kind == Kind::Cell && taken_.contains(referent.id));
         });
@@ -115,7 +114,7 @@ Recipe recipeOfReferent(Machine& machine, const Referent& referent, int& operand
     if (referent.kind == Kind::Fixed) return {.kind = Recipe::Kind::Host, .index = referent.id};
     if (referent.kind == Kind::Heap)
         return {.kind = Recipe::Kind::HeapObject, .parts = {operandRecipe(++operand, Primitive::Int)}};
-    const std::string& name = machine.knowledge.strings[referent.id];
+    const std::string& name = machine.numberings.strings[referent.id];
     if (referent.kind == Kind::Text) {
         return {.kind = Recipe::Kind::Call,
                 .owner = classfile::kString,
@@ -145,10 +144,6 @@ Recipe recipeOfShape(Machine& machine, const Operand& shape, const std::string& 
     return choice;
 }
 
-void learnThat(Machine& machine, bool& fact) {
-    if (!std::exchange(fact, true)) machine.knowledge.learn();
-}
-
 void checkStore(Machine& machine, const Referent& array, const Operand& element) {
     std::vector<Case> cases;
     for (const std::string& name : classesOf(machine, array)) {
@@ -165,7 +160,7 @@ void checkStore(Machine& machine, const Referent& array, const Operand& element)
 }  // namespace
 
 bool isStoredTo(Machine& machine, const Referent& array) {
-    const std::set<std::string>& stored = machine.knowledge.stored.arrayClasses;
+    const std::set<std::string>& stored = machine.guesses.storedArrayClasses.all();
     return !stored.empty() && std::ranges::any_of(classesOf(machine, array),
                                                   [&](const std::string& name) { return stored.contains(name); });
 }
@@ -174,18 +169,16 @@ void noteStoreTo(Machine& machine, const Referent& array) {
     if (!machine.options.allowsHandOvers || !machine.host.hasFacts())
         unsupported("storing a reference in one of the host's arrays would change the host's heap", kUsePrimitives);
     bool isNews = false;
-    for (const std::string& name : classesOf(machine, array))
-        isNews |= machine.knowledge.stored.arrayClasses.insert(name).second;
+    for (const std::string& name : classesOf(machine, array)) isNews |= machine.guesses.storedArrayClasses.add(name);
     if (!isNews) return;
-    machine.knowledge.comparesIdentity = true;
-    machine.knowledge.relearnShapes();
+    machine.guesses.comparesIdentity.set();
     throw SpoiledRound{};
 }
 
 Operand loadStored(Machine& machine, const Referent& array, Value place, const Operand& original) {
     ir::Builder& build = machine.build();
-    learnThat(machine, machine.knowledge.stored.areRead);
-    if (!machine.knowledge.stored.shape.isDefined()) return original;
+    machine.guesses.readsStoredObjects.set();
+    if (!machine.guesses.shapes.ofStored().isDefined()) return original;
     const Value owner = build.load(machine.host.storedObjects(kOwner, Primitive::Int), Type::Int, place);
     const auto loadOwn = [&] {
         Operand element = forEachOperandStored(
@@ -209,7 +202,6 @@ Operand loadStored(Machine& machine, const Referent& array, Value place, const O
 
 void storeInHostArray(Machine& machine, const Referent& array, Value index, Value place, const Operand& element) {
     ir::Builder& build = machine.build();
-    StoredObjects& stored = machine.knowledge.stored;
     if (element.referents.size() > 1 && std::ranges::count(element.referents, Kind::Cell, &Referent::kind) > 0) {
         machine.forEachReferent(element, [&](const Referent& each) {
             storeInHostArray(machine, array, index, place, Machine::reference(each));
@@ -221,13 +213,12 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
     Snapshots snapshots(machine);
     const Operand value = snapshots.of(element);
     snapshots.requireOriginalsDead();
-    if (Operand wider = widen(machine, {&stored.shape, &value}); !haveSameShape(wider, stored.shape)) {
-        stored.shape = std::move(wider);
-        machine.knowledge.learn();
-    }
+    const Operand& shape = machine.guesses.shapes.ofStored();
+    if (Operand wider = widen(machine, {&shape, &value}); !haveSameShape(wider, shape))
+        machine.guesses.shapes.widenStored(std::move(wider));
     const bool isOneArray = array.origins.size() == 1 && machine.host[array.origins[0]].kind == HostPath::Kind::Pooled;
-    if (!isOneArray || index != build.launchValue(Op::GlobalId, 0)) learnThat(machine, stored.mayCollide);
-    if (machine.firstObjectStore.empty()) machine.firstObjectStore = callersOf(machine);
+    if (!isOneArray || index != build.launchValue(Op::GlobalId, 0)) machine.guesses.storesMayCollide.set();
+    if (machine.shared.firstObjectStore.empty()) machine.shared.firstObjectStore = callersOf(machine);
 
     const int owners = machine.host.storedObjects(kOwner, Primitive::Int);
     const Value self = ownerId(build);
@@ -239,7 +230,7 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
         build.store(owners, place, self);
         return Operand{};
     };
-    if (!stored.mayCollide) return static_cast<void>(write());
+    if (!machine.guesses.storesMayCollide) return static_cast<void>(write());
     const Value earlier = build.append({.op = Op::Atomic,
                                         .type = Type::Int,
                                         .args = {place, build.integer(0), self},
@@ -247,7 +238,7 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
                                         .memory = owners});
     // The owner's store counts as the later one. But this item could not read its own back.
     const auto lose = [&] {
-        if (stored.areRead) {
+        if (machine.guesses.readsStoredObjects) {
             unsupported("several work items may assign this element, and the kernel also reads such arrays",
                         "Let each item assign only the element at its own id.");
         }
@@ -258,22 +249,22 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
 }
 
 void requireLaunchFitsStores(Machine& machine) {
-    if (!machine.knowledge.stored.shape.isDefined()) return;
+    if (!machine.guesses.shapes.ofStored().isDefined()) return;
     ir::Builder& build = machine.build();
     const auto require = [&](Value condition, std::string reason) {
-        machine.untranslated[static_cast<int>(machine.module.interface.failureSites.size())] = {
-            .reason = {Diagnostic::Kind::Limit, "a kernel that stores references in the host's arrays " + reason,
-                       kUsePrimitives},
-            .concernsLaunch = true};
-        machine.check(condition, exceptionRecipe("java/lang/InternalError", {}), {});
+        machine.checkTranslated(
+            condition,
+            {.reason = {Diagnostic::Kind::Limit, "a kernel that stores references in the host's arrays " + reason,
+                        kUsePrimitives},
+             .concernsLaunch = true},
+            exceptionRecipe("java/lang/InternalError", {}));
     };
     require(build.binary(Op::Less, build.pure({Op::Pass, Type::Int, {}}), build.integer(1)), "can run only one pass");
     const auto size = [&](int dimension) {
         return build.convert(build.launchValue(Op::GlobalSize, dimension), Type::Long);
     };
     const Value rows = build.binary(Op::Multiply, size(1), size(2));
-    const Value most =
-        build.constant(Type::Long, machine.knowledge.stored.mayCollide ? ir::valuesOf(Type::Int).high : 2);
+    const Value most = build.constant(Type::Long, machine.guesses.storesMayCollide ? ir::valuesOf(Type::Int).high : 2);
     require(build.binary(Op::Less, rows, most), "needs an element for each item");
     require(build.binary(Op::Less, build.binary(Op::Multiply, rows, size(0)),
                          build.constant(Type::Long, ir::valuesOf(Type::Int).high)),
@@ -281,11 +272,8 @@ void requireLaunchFitsStores(Machine& machine) {
 }
 
 void finishStoredObjects(Machine& machine) {
-    const StoredObjects& stored = machine.knowledge.stored;
-    if (!stored.shape.isDefined()) return;
-    for (auto& [site, code] : machine.untranslated) {
-        if (code.concernsLaunch) code.reason.stack = machine.firstObjectStore;
-    }
+    if (!machine.guesses.shapes.ofStored().isDefined()) return;
+    machine.sites.blameLaunchOn(machine.shared.firstObjectStore);
     const auto hasBarrier = [](const ir::Function& function) {
         return ir::anyNode(function, function.body, [](const ir::Node& node) { return node.op == Op::Barrier; });
     };
@@ -294,13 +282,13 @@ void finishStoredObjects(Machine& machine) {
         std::ranges::count(machine.shared.atomicUses, AtomicUse::Kind::Observe, &AtomicUse::kind) > 0;
     if (hasBarrier(machine.module.kernel) ||
         std::ranges::any_of(machine.subroutines, hasBarrier, &Subroutine::function) ||
-        (stored.areRead && observesOthers)) {
+        (machine.guesses.readsStoredObjects && observesOthers)) {
         throw TranslationError({Diagnostic::Kind::Unsupported,
                                 "other work items would not see a reference that is stored in one of the host's arrays",
-                                kUsePrimitives, machine.firstObjectStore});
+                                kUsePrimitives, machine.shared.firstObjectStore});
     }
     int operand = kOwner;
-    machine.module.interface.storedObject = recipeOfShape(machine, stored.shape, "", operand);
+    machine.module.interface.storedObject = recipeOfShape(machine, machine.guesses.shapes.ofStored(), "", operand);
 }
 
 }  // namespace bytelift::lift

@@ -63,16 +63,15 @@ private:
     }
 
     std::pair<int, Value> next(Type type) {
-        const int memory = registerMemory(machine_, type == Type::Bool ? Type::Int : type);
-        const int index = used_[memory] = std::max(used_[memory], kDepthRegister) + 1;
-        std::int64_t& length = machine_.module.memories[memory].length;
-        length = std::max<std::int64_t>(length, index + 1);
+        const Type kept = type == Type::Bool ? Type::Int : type;
+        const int index = used_[kept] = std::max(used_[kept], kDepthRegister) + 1;
+        const int memory = machine_.memories.ofRegisters(kept, index + 1);
         return {memory, build_.integer(index)};
     }
 
     Machine& machine_;
     ir::Builder& build_;
-    std::map<int, int> used_;
+    std::map<Type, int> used_;
 };
 
 void forEachReferentIn(const std::vector<Operand>& operands, const std::function<void(const Referent&)>& visit) {
@@ -101,34 +100,16 @@ State reachedFrom(Machine& machine, const std::vector<Operand>& arguments) {
 
 /// The allocation of a mutable object or an array that the item has made, or -1.
 int allocationOf(const Machine& machine, const Referent& referent) {
-    if (referent.kind == Kind::Cell) return machine.knowledge.cells[referent.id].first;
+    if (referent.kind == Kind::Cell) return machine.numberings.cells[referent.id].first;
     return referent.kind == Kind::Scratch ? referent.id : -1;
 }
 
 /// The subroutine that an allocation lies in, or -1.
 int subroutineOf(const Machine& machine, int allocation) {
-    int context = allocation < 0 ? -1 : machine.knowledge.allocations[allocation].context;
+    int context = allocation < 0 ? -1 : machine.numberings.allocations[allocation].context;
     if (context < 0) return -1;
-    while (machine.knowledge.contexts[context].caller >= 0) context = machine.knowledge.contexts[context].caller;
-    return machine.knowledge.contexts[context].instruction;
-}
-
-/// Widens `shapes` to cover `operands`. Returns whether they had to grow.
-bool cover(Machine& machine, std::vector<Operand>& shapes, const std::vector<Operand>& operands) {
-    bool hasGrown = shapes.size() < operands.size();
-    shapes.resize(operands.size());
-    for (std::size_t at = 0; at < shapes.size(); ++at) {
-        Operand wider = widen(machine, {&shapes[at], &operands[at]});
-        hasGrown = hasGrown || !haveSameShape(wider, shapes[at]);
-        shapes[at] = std::move(wider);
-    }
-    return hasGrown;
-}
-
-bool cover(Machine& machine, Cells& shapes, const Cells& cells) {
-    bool hasGrown = false;
-    for (const auto& [cell, contents] : cells) hasGrown |= cover(machine, shapes[cell], contents);
-    return hasGrown;
+    while (machine.numberings.contexts[context].caller >= 0) context = machine.numberings.contexts[context].caller;
+    return machine.numberings.contexts[context].instruction;
 }
 
 class Call {
@@ -139,18 +120,17 @@ public:
           passed_(reachedFrom(machine, arguments)),
           caught_(caughtClasses(machine)),
           key_(chooseKey()),
-          shapes_(machine.knowledge.subroutineShapes[key_]) {}
+          shapes_(machine.guesses.shapes) {}
 
     std::optional<Operand> lift(bool mayExpand) {
-        if ((shapes_.refusal || shapes_.isBetterExpanded) && mayExpand) return std::nullopt;
-        if (shapes_.refusal) throw TranslationError(*shapes_.refusal);
+        const std::optional<Diagnostic>& refusal = shapes_.refusalOf(key_);
+        if ((refusal || shapes_.isBetterExpanded(key_)) && mayExpand) return std::nullopt;
+        if (refusal) throw TranslationError(*refusal);
         const auto found = std::ranges::find(machine_.subroutines, key_, &Subroutine::key);
         const auto index = static_cast<int>(found - machine_.subroutines.begin());
         const bool isNew = found == machine_.subroutines.end();
         if (!isNew) closeCycle(index, mayExpand);
-        const bool argumentsGrew = cover(machine_, shapes_.passed.locals, passed_.locals);
-        if ((cover(machine_, shapes_.passed.cells, passed_.cells) || argumentsGrew) && !isNew)
-            machine_.knowledge.learn();
+        shapes_.coverArguments(key_, passed_.locals, passed_.cells, widen_);
         if (isNew) {
             liftBody(mayExpand);
             closeCycle(index, mayExpand);
@@ -160,9 +140,9 @@ public:
 
 private:
     [[nodiscard]] int chooseKey() const {
-        Knowledge& knowledge = machine_.knowledge;
+        Numberings& numberings = machine_.numberings;
         for (const Subroutine& each : machine_.subroutines) {
-            const auto& [method, caught, referents] = knowledge.subroutines[each.key];
+            const auto& [method, caught, referents] = numberings.subroutines[each.key];
             if (each.isOpen && method == &method_ && caught == caught_) return each.key;
         }
         std::vector<int> referents;
@@ -174,7 +154,7 @@ private:
             referents.push_back(-2);
         }
         for (const auto& [cell, contents] : passed_.cells) referents.push_back(cell);
-        return knowledge.subroutines.intern({&method_, caught_, std::move(referents)});
+        return numberings.subroutines.intern({&method_, caught_, std::move(referents)});
     }
 
     /// If the call may come back to an open subroutine, marks all on the way as recursive.
@@ -191,8 +171,7 @@ private:
     }
 
     [[noreturn]] void refuseFromNowOn(int key, std::string reason, std::string advice) const {
-        machine_.knowledge.subroutineShapes[key].refusal = {Diagnostic::Kind::Unsupported, std::move(reason),
-                                                            std::move(advice)};
+        shapes_.refuse(key, {Diagnostic::Kind::Unsupported, std::move(reason), std::move(advice)});
         throw SpoiledRound{};
     }
 
@@ -209,7 +188,7 @@ private:
             unsupported(reason, advice);
         };
         forEachReferentIn(passed_, require);
-        machine_.forEachLiveReference([&](const Operand& operand) {
+        machine_.active.forEachLiveReference([&](const Operand& operand) {
             for (const Referent& referent : operand.referents) {
                 if (referent.kind == Kind::Scratch) require(referent);
             }
@@ -223,18 +202,17 @@ private:
         subroutine.function.name = method_.name;
         const std::string result = classfile::parseSignature(method_.descriptor).result;
         // Knowing these beforehand saves most recursions a round.
-        if (shapes_.results.empty() && (result == "V" || classfile::primitiveOf(result)))
-            cover(machine_, shapes_.results,
-                  {result == "V" ? Operand{} : machine_.defaultValue(result), Machine::reference({})});
+        if (result == "V" || classfile::primitiveOf(result))
+            shapes_.coverResults(
+                key_, {result == "V" ? Operand{} : machine_.defaultValue(result), Machine::reference({})}, widen_);
         const int sharedReads = machine_.shared.reads;
-        const std::size_t untranslated = machine_.untranslated.size();
+        const std::size_t untranslated = machine_.sites.untranslated().size();
 
-        Activation caller = std::exchange(
-            machine_.active, Activation{ir::Builder(subroutine.function, machine_.options.fastMath), {}, {}, {}});
+        Activation caller = std::exchange(machine_.active, Activation(subroutine.function, machine_.options.fastMath));
         machine_.active.subroutine = key_;
         machine_.active.caller = &caller.frames.back();
         try {
-            if (const std::optional<State> exit = liftToExit()) giveBack(*exit, subroutine);
+            if (const std::optional<State> exit = liftToExit()) giveBack(*exit);
         } catch (const TranslationError& error) {
             if (!mayExpand || WorkLimit::isReached()) throw;
             refuseFromNowOn(key_, error.diagnostic().reason, error.diagnostic().advice);
@@ -246,10 +224,9 @@ private:
 
         // Expanded, it may have constants that it needs, and a caller's loop can be seen to wait.
         const bool isRefusedOnlyHere =
-            machine_.untranslated.size() > untranslated && !machine_.refusedMethods.contains(&method_);
-        if (mayExpand && !machine_.knowledge.hasLearned() &&
-            (isRefusedOnlyHere || machine_.shared.reads > sharedReads)) {
-            shapes_.isBetterExpanded = true;
+            machine_.sites.untranslated().size() > untranslated && !machine_.callees.isPartlyRefused(method_);
+        if (mayExpand && !machine_.guesses.isSpoiled() && (isRefusedOnlyHere || machine_.shared.reads > sharedReads)) {
+            shapes_.preferExpanding(key_);
             throw SpoiledRound{};
         }
     }
@@ -257,12 +234,14 @@ private:
     std::optional<State> liftToExit() {
         ir::Builder& build = machine_.build();
         Registers registers(machine_);
-        std::vector<Operand> arguments = registers.load(shapes_.passed.locals);
-        machine_.active.cells = registers.load(shapes_.passed.cells);
+        std::vector<Operand> arguments = registers.load(shapes_.ofArguments(key_).locals);
+        machine_.active.cells = registers.load(shapes_.ofArguments(key_).cells);
+        // The caller still refers to these.
+        std::vector<Operand> passedCells;
         for (const auto& [cell, contents] : machine_.active.cells) {
-            if (cell != kWorkItemCell)
-                machine_.active.held.push_back(Machine::reference({.kind = Kind::Cell, .id = cell}));
+            if (cell != kWorkItemCell) passedCells.push_back(Machine::reference({.kind = Kind::Cell, .id = cell}));
         }
+        const Held held(machine_.active, passedCells);
         Join exit{build.open(Op::Block), {}, {}};
         machine_.active.escape = caught_.empty() ? nullptr : &exit;
         build.enter(exit.region);
@@ -277,37 +256,37 @@ private:
         return machine_.merge(exit);
     }
 
-    void giveBack(State exit, const Subroutine& subroutine) {
-        std::erase_if(exit.cells, [&](const auto& cell) { return !shapes_.passed.cells.contains(cell.first); });
+    void giveBack(State exit) {
+        std::erase_if(exit.cells,
+                      [&](const auto& cell) { return !shapes_.ofArguments(key_).cells.contains(cell.first); });
         forEachReferentIn(exit, [&](const Referent& referent) {
             if (subroutineOf(machine_, allocationOf(machine_, referent)) != key_) return;
             refuseFromNowOn(
                 key_, method_.name + "() is recursive, and gives back an array or a changing object that it has made",
                 "Return a record, or fill an object that the caller passes down.");
         });
-        bool resultsGrew = cover(machine_, shapes_.results, exit.stack);
-        resultsGrew |= cover(machine_, shapes_.results, {{}, Machine::reference({})});
-        if (cover(machine_, shapes_.passed.cells, exit.cells) || (resultsGrew && subroutine.isRecursive()))
-            machine_.knowledge.learn();
+        shapes_.coverResults(key_, exit.stack, widen_);
+        shapes_.coverResults(key_, {{}, Machine::reference({})}, widen_);
+        shapes_.coverArguments(key_, {}, exit.cells, widen_);
         Registers registers(machine_);
-        registers.store(shapes_.results, &exit.stack);
-        registers.store(shapes_.passed.cells, exit.cells);
+        registers.store(shapes_.ofResults(key_), &exit.stack);
+        registers.store(shapes_.ofArguments(key_).cells, exit.cells);
         machine_.build().append({.op = Op::Return});
     }
 
     void changeDepthLeft(int change) {
         ir::Builder& build = machine_.build();
-        const int memory = registerMemory(machine_, Type::Int);
+        const int memory = machine_.memories.ofRegisters(Type::Int, kDepthRegister + 1);
         const Value left = build.load(memory, Type::Int, build.integer(kDepthRegister));
         if (change < 0) {
-            machine_.untranslated[static_cast<int>(machine_.module.interface.failureSites.size())] = {
+            Untranslated overflow{
                 .reason = {Diagnostic::Kind::Limit,
                            method_.name + "() recurses more deeply than the device's stack allows",
                            "Use a loop, with a part of one of the host's arrays as its stack.", callersOf(machine_)},
                 .isOverflow = true};
-            machine_.check(build.binary(Op::Less, build.integer(0), left),
-                           exceptionRecipe("java/lang/StackOverflowError", {textRecipe("the device's stack is full")}),
-                           {});
+            machine_.checkTranslated(
+                build.binary(Op::Less, build.integer(0), left), std::move(overflow),
+                exceptionRecipe("java/lang/StackOverflowError", {textRecipe("the device's stack is full")}));
         }
         build.store(memory, build.integer(kDepthRegister), build.binary(Op::Add, left, build.integer(change)));
     }
@@ -315,14 +294,14 @@ private:
     Operand invoke(std::int64_t index, bool closesCycle) {
         if (closesCycle) changeDepthLeft(-1);
         Registers arguments(machine_);
-        arguments.store(shapes_.passed.locals, &passed_.locals);
-        arguments.store(shapes_.passed.cells, passed_.cells);
+        arguments.store(shapes_.ofArguments(key_).locals, &passed_.locals);
+        arguments.store(shapes_.ofArguments(key_).cells, passed_.cells);
         machine_.build().append({.op = Op::Invoke, .immediate = index});
-        if (shapes_.results.empty()) machine_.unreachable();
+        if (shapes_.ofResults(key_).empty()) machine_.unreachable();
 
         Registers registers(machine_);
-        std::vector<Operand> results = registers.load(shapes_.results);
-        for (auto& [cell, contents] : registers.load(shapes_.passed.cells)) {
+        std::vector<Operand> results = registers.load(shapes_.ofResults(key_));
+        for (auto& [cell, contents] : registers.load(shapes_.ofArguments(key_).cells)) {
             if (passed_.cells.contains(cell)) machine_.active.cells[cell] = std::move(contents);
         }
         if (closesCycle) changeDepthLeft(1);
@@ -336,7 +315,10 @@ private:
     const State passed_;
     const std::set<std::string> caught_;
     const int key_;
-    SubroutineShapes& shapes_;
+    Shapes& shapes_;
+    const Shapes::Widen widen_ = [this](const Operand& shape, const Operand& operand) {
+        return widen(machine_, {&shape, &operand});
+    };
 };
 
 }  // namespace
@@ -345,17 +327,6 @@ std::optional<Operand> callSubroutine(Machine& machine, const Member& method, co
                                       bool mayExpand) {
     spend(10 * machine.subroutines.size());
     return Call(machine, method, arguments).lift(mayExpand);
-}
-
-int registerMemory(Machine& machine, Type type) {
-    const auto [entry, isNew] = machine.registerMemories.try_emplace(type, machine.module.memories.size());
-    if (isNew) {
-        machine.module.memories.push_back(
-            {.kind = ir::Memory::Kind::Private,
-             .buffer = {.element = ir::primitiveOf(type), .name = std::string(ir::nameOf(type)) + "_registers"},
-             .length = kDepthRegister + 1});
-    }
-    return entry->second;
 }
 
 }  // namespace bytelift::lift

@@ -17,6 +17,4 @@ inline constexpr int kDepthRegister = 0;
 std::optional<Operand> callSubroutine(Machine& machine, const Member& method, const std::vector<Operand>& arguments,
                                       bool mayExpand);
 
-int registerMemory(Machine& machine, Type type);
-
 }  // namespace bytelift::lift

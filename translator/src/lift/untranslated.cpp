@@ -33,8 +33,7 @@ void leaveMessageToHost(Machine& machine) {
     for (const Frame& frame : machine.active.frames) {
         // The host would never make the call if a handler took the exception.
         if (!frame.currentBlock().handlers.empty()) return;
-        if (onlyPreparesThrow(machine, frame) &&
-            machine.knowledge.callsLeftToHost.emplace(frame.method, frame.instruction).second)
+        if (onlyPreparesThrow(machine, frame) && machine.guesses.callsLeftToHost.add({frame.method, frame.instruction}))
             throw SpoiledRound{};
     }
 }
@@ -49,7 +48,7 @@ bool meansTheSameOnHost(Machine& machine, const Operand& argument) {
 
 bool endsTheTranslation(Machine& machine, const Diagnostic& refusal) {
     return (refusal.kind != Diagnostic::Kind::Unsupported && refusal.kind != Diagnostic::Kind::Limit) ||
-           WorkLimit::isReached() || machine.instructionsLifted > limits::kInstructions ||
+           WorkLimit::isReached() || machine.instructionsLifted() > limits::kInstructions ||
            machine.build().depth() > limits::kLiftedNesting || machine.active.mustBePure;
 }
 
@@ -68,8 +67,8 @@ void stopAtRefusal(Machine& machine, const Diagnostic& refusal) {
         library->firstRefusal = refusal.reason;
     code.reason.stack = callersOf(machine);
     adviseCaller(code.reason);
-    machine.untranslated[static_cast<int>(machine.module.interface.failureSites.size())] = std::move(code);
-    machine.unreachable();
+    machine.checkTranslated(machine.build().boolean(false), std::move(code), unreachableRecipe());
+    throw DeadEnd{};
 }
 
 LibraryCost* enterLibrary(Machine& machine, const Member& method) {
@@ -78,12 +77,11 @@ LibraryCost* enterLibrary(Machine& machine, const Member& method) {
     if (owner.starts_with("dev/bytelift/library/") || isPlumbing({owner}))
         return caller == nullptr ? nullptr : caller->library;
     const std::string_view organisation = organisationOf(owner);
-    if (!machine.usersOrganisation && organisation != kJdk) machine.usersOrganisation = organisation;
-    if (caller == nullptr || organisation == machine.usersOrganisation) return nullptr;
+    if (machine.libraryCosts.isUsers(organisation) || caller == nullptr) return nullptr;
     if (caller->library != nullptr && organisation == organisationOf(caller->method->owner->name))
         return caller->library;
-    LibraryCost& library = machine.knowledge.libraryCosts[owner];
-    if (library.isGivenUp) {
+    LibraryCost& library = machine.libraryCosts.of(owner);
+    if (machine.guesses.refusedLibraries.contains(owner)) {
         unsupported(fmt::format("{}.{}() leads to much code, and some has no translation: {}", simpleName(owner),
                                 method.name, library.firstRefusal),
                     adviceForCallerOf(owner));
@@ -95,15 +93,14 @@ void chargeLibrary(Machine& machine) {
     constexpr int kMostInstructions = 30'000;
     LibraryCost* library = machine.frame().library;
     if (library == nullptr || ++library->instructions < kMostInstructions || library->firstRefusal.empty()) return;
-    library->isGivenUp = true;
-    machine.knowledge.relearnShapes();
+    machine.guesses.refusedLibraries.add(library->entryClass);
     throw SpoiledRound{};
 }
 
 std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method,
                                       const std::vector<Operand>& arguments) {
     const Frame& frame = machine.frame();
-    if (!machine.knowledge.callsLeftToHost.contains({frame.method, frame.instruction}) || isInTry(machine) ||
+    if (!machine.guesses.callsLeftToHost.contains({frame.method, frame.instruction}) || isInTry(machine) ||
         frame.current().opcode == Opcode::InvokeSpecial ||
         !std::ranges::all_of(arguments, [&](const Operand& each) { return meansTheSameOnHost(machine, each); }))
         return std::nullopt;
@@ -114,7 +111,7 @@ std::optional<Operand> tryLeaveToHost(Machine& machine, const MemberRef& method,
 }
 
 std::vector<JavaFrame> callersOf(const Machine& machine) {
-    std::vector<JavaFrame> stack = machine.javaStack();
+    std::vector<JavaFrame> stack = machine.positions.javaStack();
     const auto inside = std::ranges::find(machine.subroutines, machine.active.subroutine, &Subroutine::key);
     if (inside != machine.subroutines.end())
         stack.insert(stack.end(), inside->firstCallers.begin(), inside->firstCallers.end());

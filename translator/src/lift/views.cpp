@@ -77,8 +77,7 @@ std::optional<HostIndex> hostIndexOf(Machine& machine, Value index) {
 View::View(Machine& machine, Referent host, bool isSegment, std::optional<Own> own)
     : machine_(machine), build_(machine.build()), host_(std::move(host)), isSegment_(isSegment), own_(std::move(own)) {
     if (host_.kind != Kind::Fixed && host_.kind != Kind::Heap) illTyped();
-    if (host_.kind == Kind::Heap && machine.host.hasFacts() && !std::exchange(machine.knowledge.picksElements, true))
-        machine.knowledge.relearnShapes();
+    if (host_.kind == Kind::Heap && machine.host.hasFacts()) machine.guesses.picksElements.set();
 }
 
 Operand View::forEach(Machine& machine, const Operand& operand, bool isSegment,
@@ -106,7 +105,7 @@ View::Own View::own() {
 Operand View::derive(const std::string& className, const Own& own) {
     return Machine::reference(
         {.kind = Kind::View,
-         .id = machine_.knowledge.strings.intern(className),
+         .id = machine_.numberings.strings.intern(className),
          .level = 2 * static_cast<int>(own.order) + (own.isReadOnly ? 1 : 0),
          .parts = {host(), own.recipe, machine_.primitive(own.offset), machine_.primitive(own.limit),
                    machine_.primitive(own.capacity), machine_.primitive(own.position)}});
@@ -241,7 +240,7 @@ Operand viewOfArray(const IntrinsicCall& call, bool isSegment) {
             unsupported("a kernel can only wrap one of the host's arrays, held in a field or a captured variable",
                         "Index the array itself, or wrap it on the host.");
         }
-        machine.host.noteViewedArray(array.id, element);
+        machine.guesses.storage.addViewedArray(array.id, element);
         Value size = arrayLength(machine, Machine::reference(array));
         if (isSegment)
             size = build.binary(Op::Multiply, build.convert(size, Type::Long),
@@ -254,8 +253,7 @@ Operand viewOfArray(const IntrinsicCall& call, bool isSegment) {
 }
 
 std::optional<Operand> pickElement(Machine& machine, const Referent& array, Value index) {
-    const std::optional<HostIndex> picked =
-        machine.knowledge.picksElements ? hostIndexOf(machine, index) : std::nullopt;
+    const std::optional<HostIndex> picked = machine.guesses.picksElements ? hostIndexOf(machine, index) : std::nullopt;
     if (!picked) return std::nullopt;
     const std::string declared = machine.host[array.id].descriptor;
     return readPath(machine,

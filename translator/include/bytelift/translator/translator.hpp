@@ -8,10 +8,12 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "bytelift/interface/kernel_interface.hpp"
 #include "bytelift/translator/diagnostic.hpp"
 #include "bytelift/translator/host_facts.hpp"
+#include "bytelift/translator/known_names.hpp"
 
 namespace bytelift {
 
@@ -28,6 +30,7 @@ struct TranslationRequest {
     /// The caller heeds the interface's hand-over points and gaps, so code that only some items reach may lack a
     /// translation.
     bool allowsHandOvers = false;
+    std::vector<KnownName> knownNames = defaultKnownNames();
 };
 
 /// An optimised kernel. Immutable, so any thread may use it.
