@@ -145,6 +145,7 @@
               <directory>bench</directory>
               <directory>tests</directory>
               <directory>translator</directory>
+              <directory>jni</directory>
             </sourceDirectories>
             <excludes>**/target/**,**/module-info.java</excludes>
           </configuration>

@@ -9,9 +9,27 @@ else()
 endif()
 find_path(BYTELIFT_JNI_INCLUDE jni.h HINTS ${jdk}/include NO_CMAKE_FIND_ROOT_PATH REQUIRED)
 
+# The Java sources are the schema of all that crosses JNI.
+find_package(Java 17 REQUIRED COMPONENTS Development)
+set(java_folder ${PROJECT_SOURCE_DIR}/java/core/src/main/java)
+file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS ${java_folder}/*.java)
+add_custom_command(
+  OUTPUT schema.stamp
+  BYPRODUCTS schema.inc native_methods.inc
+  COMMAND ${Java_JAVA_EXECUTABLE} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC
+          ${CMAKE_CURRENT_SOURCE_DIR}/GenerateSchema.java ${java_folder} ${CMAKE_CURRENT_BINARY_DIR}
+  COMMAND ${CMAKE_COMMAND} -E touch schema.stamp
+  DEPENDS GenerateSchema.java ${java_sources}
+  COMMENT "Generating the JNI schema"
+  VERBATIM)
+add_custom_target(bytelift_jni_schema DEPENDS schema.stamp)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
 add_library(bytelift_jni SHARED ${sources})
-target_include_directories(bytelift_jni PRIVATE src)
+add_dependencies(bytelift_jni bytelift_jni_schema)
+target_include_directories(bytelift_jni PRIVATE src ${CMAKE_CURRENT_BINARY_DIR})
+# This finds a native method that Java no longer declares.
+target_compile_options(bytelift_jni PRIVATE $<IF:$<CXX_COMPILER_ID:GNU>,-Wmissing-declarations,-Wmissing-prototypes>)
 target_include_directories(bytelift_jni SYSTEM PRIVATE ${BYTELIFT_JNI_INCLUDE})
 target_link_libraries(bytelift_jni PRIVATE bytelift_runtime bytelift_check bytelift_translator bytelift_fmt)
 bytelift_join_sources(bytelift_jni)

@@ -51,7 +51,7 @@ lint_tidy() {
     # The usual build lists only joined files, and clang-tidy needs the flags of each source.
     JAVA_HOME=$(default_jdk) cmake -S . -B build/tidy -G Ninja --log-level=WARNING -DBYTELIFT_JOIN_SOURCES=OFF \
         >/dev/null || return
-    cmake --build build/tidy --target bytelift_library >/dev/null || return
+    cmake --build build/tidy --target bytelift_library bytelift_jni_schema >/dev/null || return
     export -f tidy tidy_folder
     # The sources for Windows need its headers, so only the warnings of ./dev package check them.
     # shellcheck disable=SC2016 # The inner shell expands it.

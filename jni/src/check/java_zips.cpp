@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "host/byte_arrays.hpp"
 #include "platform/paths.hpp"
 #include "support/jni_support.hpp"
 
@@ -11,20 +10,12 @@ namespace {
 
 using Arguments = std::array<jvalue, 2>;
 
-classpath::Bytes bytesOf(JNIEnv* env, jobject array) {
-    classpath::Bytes bytes(env->GetArrayLength(static_cast<jarray>(array)));
-    env->GetByteArrayRegion(static_cast<jbyteArray>(array), 0, static_cast<jsize>(bytes.size()),
-                            reinterpret_cast<jbyte*>(bytes.data()));
-    return bytes;
-}
-
 /// An IOException becomes an InputError. Any other stays pending.
 void rethrowAsInputError(JNIEnv* env) {
     jthrowable thrown = env->ExceptionOccurred();
     if (thrown == nullptr) return;
     env->ExceptionClear();
-    jclass type = env->FindClass("java/io/IOException");
-    check(env);
+    jclass type = findClass(env, "java/io/IOException");
     if (env->IsInstanceOf(thrown, type) == JNI_FALSE) env->Throw(thrown);
     check(env);
     jobject message = env->CallObjectMethod(thrown, env->GetMethodID(type, "getMessage", "()Ljava/lang/String;"));
@@ -39,12 +30,12 @@ void JavaZips::call(const char* name, const char* descriptor, Argument argument,
     caller_.call([&] {
         constexpr int kLocalReferences = 8;
         const LocalFrame frame(env_, kLocalReferences);
-        jmethodID method = env_->GetMethodID(env_->GetObjectClass(jars_), name, descriptor);
-        check(env_);
+        jmethodID method = findMethod(env_, env_->GetObjectClass(jars_), name, descriptor);
         const Arguments arguments = argument();
         jobject result = env_->CallObjectMethodA(jars_, method, arguments.data());
         rethrowAsInputError(env_);
-        take(bytesOf(env_, result));
+        const std::string bytes = bytesOf(env_, static_cast<jbyteArray>(result));
+        take(classpath::Bytes(bytes.begin(), bytes.end()));
     });
 }
 

@@ -9,6 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "support/jvm_state.hpp"
+
 namespace bytelift::jni {
 namespace {
 
@@ -42,17 +44,6 @@ void JNICALL onClassFile(jvmtiEnv* tools, JNIEnv* env, jclass redefined, jobject
         std::fill_n(*newData, kStubLength, 0);
         *newLength = kStubLength;
     }
-}
-
-jvmtiEnv* openTools(JNIEnv* env, const jvmtiCapabilities& capabilities) {
-    JavaVM* vm = nullptr;
-    jvmtiEnv* tools = nullptr;
-    if (env->GetJavaVM(&vm) != JNI_OK || vm->GetEnv(reinterpret_cast<void**>(&tools), JVMTI_VERSION_1_2) != JNI_OK) {
-        return nullptr;
-    }
-    if (tools->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE) return tools;
-    tools->DisposeEnvironment();
-    return nullptr;
 }
 
 jvmtiEnv* readingTools(JNIEnv* env) {

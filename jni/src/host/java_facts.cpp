@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "host/byte_arrays.hpp"
 #include "support/jni_support.hpp"
 
 namespace bytelift::jni {
@@ -22,9 +21,8 @@ std::optional<std::vector<std::uint8_t>> JavaFacts::find(const std::string& name
             env_->CallObjectMethod(facts_, method("find", "(Ljava/lang/String;)[B"), newString(env_, name)));
         check(env_);
         if (bytes == nullptr) return;
-        const jsize length = env_->GetArrayLength(bytes);
-        classFile.emplace(length);
-        env_->GetByteArrayRegion(bytes, 0, length, reinterpret_cast<jbyte*>(classFile->data()));
+        const std::string copy = bytesOf(env_, bytes);
+        classFile.emplace(copy.begin(), copy.end());
     });
     return classFile;
 }
@@ -77,14 +75,11 @@ bool JavaFacts::isGrid(PathId path) {
 std::vector<int> JavaFacts::storageGroups(const std::vector<PathId>& paths) {
     std::vector<int> groups(paths.size());
     ask([&] {
-        const auto count = static_cast<jsize>(paths.size());
-        jintArray question = env_->NewIntArray(count);
-        check(env_);
-        env_->SetIntArrayRegion(question, 0, count, paths.data());
+        jintArray question = newIntArray(env_, paths);
         auto* answer =
             static_cast<jintArray>(env_->CallObjectMethod(facts_, method("storageGroups", "([I)[I"), question));
         check(env_);
-        env_->GetIntArrayRegion(answer, 0, count, groups.data());
+        env_->GetIntArrayRegion(answer, 0, static_cast<jsize>(groups.size()), groups.data());
     });
     return groups;
 }
@@ -116,9 +111,7 @@ void JavaFacts::sendDeclarations() {
 }
 
 jmethodID JavaFacts::method(const char* name, const char* descriptor) {
-    jmethodID id = env_->GetMethodID(factsClass_, name, descriptor);
-    check(env_);
-    return id;
+    return findMethod(env_, factsClass_, name, descriptor);
 }
 
 }  // namespace bytelift::jni

@@ -3,10 +3,9 @@
 
 #include <bit>
 
-#include "host/byte_arrays.hpp"
 #include "host/class_bytes.hpp"
-#include "runtime/jvm_state.hpp"
 #include "support/jni_support.hpp"
+#include "support/jvm_state.hpp"
 
 namespace jni = bytelift::jni;
 

@@ -4,10 +4,9 @@
 #include <memory>
 
 #include "bytelift/translator/translator.hpp"
-#include "host/byte_arrays.hpp"
 #include "host/caller_thread.hpp"
-#include "host/interface_writer.hpp"
 #include "host/java_facts.hpp"
+#include "schema/to_java.hpp"
 #include "support/jni_support.hpp"
 #include "support/reclaimer.hpp"
 
@@ -40,11 +39,9 @@ JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_host_NativeHost_translate(JNI
     });
 }
 
-JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_encodedInterface(JNIEnv* env, jclass /*owner*/,
-                                                                                         jlong translation) {
-    return jni::guarded(env, [&] {
-        return jni::toByteArray(env, jni::encode(jni::fromHandle<Translation>(translation)->interface()));
-    });
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_host_NativeHost_kernelInterface(JNIEnv* env, jclass /*owner*/,
+                                                                                     jlong translation) {
+    return jni::guarded(env, [&] { return jni::toJava(env, jni::fromHandle<Translation>(translation)->interface()); });
 }
 
 JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_ir(JNIEnv* env, jclass /*owner*/,

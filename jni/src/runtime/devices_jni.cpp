@@ -1,13 +1,13 @@
 // Devices and page-locked memory.
-#include <array>
 
 #include "bytelift/runtime/devices.hpp"
+#include "schema/to_java.hpp"
 #include "support/jni_support.hpp"
 
 using bytelift::PageLockedMemory;
 using bytelift::jni::fromHandle;
 using bytelift::jni::guarded;
-using bytelift::jni::newLongArray;
+using bytelift::jni::toJava;
 
 extern "C" {
 
@@ -15,40 +15,16 @@ JNIEXPORT jint JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_deviceCou
     return guarded(env, [&]() -> jint { return bytelift::deviceCount(); });
 }
 
-JNIEXPORT jobjectArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_deviceTexts(JNIEnv* env,
-                                                                                           jclass /*unused*/,
-                                                                                           jint device) {
-    return guarded(env, [&]() -> jobjectArray {
-        const bytelift::DeviceInfo& info = bytelift::deviceInfo(device);
-        return bytelift::jni::newStringArray(
-            env, std::array{info.name, info.vendor, info.driverVersion, info.platformName, info.platformVendor,
-                            info.platformVersion, info.busId, info.uuid});
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_deviceFacts(JNIEnv* env, jclass /*unused*/,
+                                                                                      jint device) {
+    return guarded(env, [&] {
+        return toJava(env, bytelift::jni::NumberedDevice{bytelift::deviceInfo(device), device});
     });
 }
 
-JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_deviceNumbers(JNIEnv* env,
-                                                                                           jclass /*unused*/,
-                                                                                           jint device) {
-    return guarded(env, [&]() -> jlongArray {
-        const bytelift::DeviceInfo& info = bytelift::deviceInfo(device);
-        return newLongArray(
-            env, std::to_array<std::int64_t>(
-                     {static_cast<int>(info.type), info.platformIndex, info.computeUnits, info.clockMegahertz,
-                      info.maxGroupSize, info.maxItemSizes[0], info.maxItemSizes[1], info.maxItemSizes[2],
-                      info.localBytes, info.constantBytes, info.globalBytes, info.maxAllocationBytes,
-                      info.sharesHostMemory ? 1 : 0, info.floatDenormals ? 1 : 0, info.exactFloatDivide ? 1 : 0,
-                      info.doubles ? 1 : 0, info.longAtomics ? 1 : 0}));
-    });
-}
-
-JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_deviceCounters(JNIEnv* env,
-                                                                                            jclass /*unused*/,
-                                                                                            jint device) {
-    return guarded(env, [&]() -> jlongArray {
-        const bytelift::DeviceCounters counters = bytelift::deviceCounters(device);
-        return newLongArray(env, std::array{counters.uploadedBytes, counters.downloadedBytes, counters.allocatedBytes,
-                                            counters.pageLockedTransferBytes});
-    });
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_deviceCounters(JNIEnv* env, jclass /*unused*/,
+                                                                                         jint device) {
+    return guarded(env, [&] { return toJava(env, bytelift::deviceCounters(device)); });
 }
 
 JNIEXPORT jlong JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_allocatePageLocked(JNIEnv* env,

@@ -1,20 +1,13 @@
 #include "runtime/java_arrays.hpp"
 
-#include <jvmti.h>
-
-#include <atomic>
 #include <new>
 
+#include "schema/schema.hpp"
 #include "support/jni_support.hpp"
+#include "support/jvm_state.hpp"
 
 namespace bytelift::jni {
 namespace {
-
-std::atomic<std::uint64_t> collectorEvents{0};
-
-void JNICALL countEvent(jvmtiEnv* /*unused*/) {
-    ++collectorEvents;
-}
 
 bool pinsAreCopies(JNIEnv* env) {
     const LocalFrame frame(env, 1);
@@ -29,30 +22,7 @@ bool pinsAreCopies(JNIEnv* env) {
     return first != second;
 }
 
-bool watchCollector(JNIEnv* env) {
-    JavaVM* vm = nullptr;
-    jvmtiEnv* jvmti = nullptr;
-    if (env->GetJavaVM(&vm) != JNI_OK || vm->GetEnv(reinterpret_cast<void**>(&jvmti), JVMTI_VERSION_1_2) != JNI_OK) {
-        return false;
-    }
-    jvmtiCapabilities capabilities{};
-    capabilities.can_generate_garbage_collection_events = 1;
-    jvmtiEventCallbacks callbacks{};
-    callbacks.GarbageCollectionStart = countEvent;
-    callbacks.GarbageCollectionFinish = countEvent;
-    const auto enable = [&](jvmtiEvent event) {
-        return jvmti->SetEventNotificationMode(JVMTI_ENABLE, event, nullptr) == JVMTI_ERROR_NONE;
-    };
-    return jvmti->AddCapabilities(&capabilities) == JVMTI_ERROR_NONE &&
-           jvmti->SetEventCallbacks(&callbacks, sizeof callbacks) == JVMTI_ERROR_NONE &&
-           enable(JVMTI_EVENT_GARBAGE_COLLECTION_START) && enable(JVMTI_EVENT_GARBAGE_COLLECTION_FINISH);
-}
-
 }  // namespace
-
-std::uint64_t collectorEventCount() {
-    return collectorEvents;
-}
 
 std::optional<std::uint64_t> JavaPinner::collections() const {
     static const bool isCounted = !pinsAreCopies(env_) && watchCollector(env_);
@@ -104,16 +74,15 @@ void JavaPinner::unpin(bool written) noexcept {
 
 JavaArrays::JavaArrays(JNIEnv* env, jobjectArray arrays, std::span<const std::int64_t> table, bool zeroCopy)
     : pinner_(env, arrays) {
-    enum Column : std::uint8_t { kBytes, kAddress, kIsMapped, kResident, kSync, kIsOverwritten, kStride };
-    arrays_.resize(table.size() / kStride);
+    arrays_.resize(table.size() / ArraySlot::kStride);
     for (std::size_t i = 0; i < arrays_.size(); ++i) {
-        const auto row = table.subspan(i * kStride);
-        arrays_[i] = {.bytes = row[kBytes],
-                      .address = fromHandle<std::byte>(row[kAddress]),
-                      .resident = fromHandle<Resident>(row[kResident]),
-                      .sync = static_cast<Sync>(row[kSync]),
-                      .isOverwritten = row[kIsOverwritten] != 0,
-                      .isMapped = row[kIsMapped] != 0};
+        const auto row = table.subspan(i * ArraySlot::kStride);
+        arrays_[i] = {.bytes = row[ArraySlot::kBytes],
+                      .address = fromHandle<std::byte>(row[ArraySlot::kAddress]),
+                      .resident = fromHandle<Resident>(row[ArraySlot::kResident]),
+                      .sync = static_cast<Sync>(row[ArraySlot::kSync]),
+                      .isOverwritten = row[ArraySlot::kIsOverwritten] != 0,
+                      .isMapped = row[ArraySlot::kIsMapped] != 0};
     }
     memory_ = {arrays_, &pinner_, zeroCopy};
 }

@@ -12,9 +12,6 @@
 
 namespace bytelift::jni {
 
-/// The starts and ends of the collector's pauses since a JavaPinner was first asked for them.
-std::uint64_t collectorEventCount();
-
 /// Valid during one native call.
 class JavaPinner final : public Pinner {
 public:

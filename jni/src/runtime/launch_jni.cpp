@@ -1,4 +1,4 @@
-// Kernels and launches. The layouts of the long arrays are those of Request.java.
+// Kernels and launches.
 #include <mutex>
 
 #include "bytelift/runtime/large_stack.hpp"
@@ -6,8 +6,9 @@
 #include "bytelift/translator/translator.hpp"
 #include "platform/paths.hpp"
 #include "runtime/java_arrays.hpp"
-#include "runtime/jvm_state.hpp"
+#include "schema/to_java.hpp"
 #include "support/jni_support.hpp"
+#include "support/jvm_state.hpp"
 #include "support/reclaimer.hpp"
 
 using bytelift::CapturedLaunch;
@@ -47,88 +48,76 @@ public:
     }
 
     [[nodiscard]] std::span<const std::int64_t> arrayTable() const {
-        return std::span(values_).subspan(kHeader + at(kInputCount) + at(kBufferCount));
+        return std::span(values_).subspan(RequestSlot::kLength + at(RequestSlot::kInputCount) +
+                                          at(RequestSlot::kBufferCount));
     }
 
-    [[nodiscard]] bool zeroCopy() const { return at(kZeroCopy) != 0; }
+    [[nodiscard]] bool zeroCopy() const { return at(RequestSlot::kZeroCopy) != 0; }
 
     /// Null if the launch's time is not wanted later.
-    [[nodiscard]] LastTimer* lastTimer() const { return fromHandle<LastTimer>(values_[kLastTimer]); }
+    [[nodiscard]] LastTimer* lastTimer() const { return fromHandle<LastTimer>(values_[RequestSlot::kTimer]); }
 
     /// Points into this object.
     [[nodiscard]] LaunchRequest decoded() const {
-        const auto rest = std::span(values_).subspan(kHeader);
-        return {.device = at(kDevice),
-                .dimensions = at(kDimensions),
-                .shape = {sizes(kGlobalSize), sizes(kLocalSize), at(kPasses)},
-                .groupSize = static_cast<GroupSize>(at(kGroupSize)),
-                .tiling = static_cast<TilingMode>(at(kTiling)),
-                .tuning = static_cast<TuningMode>(at(kTuning)),
-                .countsByArray = at(kCountsByArray) != 0,
-                .mayQueue = at(kMayQueue) != 0,
-                .timeWanted = static_cast<TimeWanted>(at(kTimeWanted)),
-                .hostThreads = at(kHostThreads),
-                .inputs = rest.first(at(kInputCount)),
-                .arrayCounts = rest.subspan(at(kInputCount), at(kBufferCount))};
+        const auto rest = std::span(values_).subspan(RequestSlot::kLength);
+        return {.device = at(RequestSlot::kDevice),
+                .dimensions = at(RequestSlot::kDimensions),
+                .shape = {sizes(RequestSlot::kGlobalSize), sizes(RequestSlot::kLocalSize), at(RequestSlot::kPasses)},
+                .groupSize = static_cast<GroupSize>(at(RequestSlot::kGroupSize)),
+                .tiling = static_cast<TilingMode>(at(RequestSlot::kTiling)),
+                .tuning = static_cast<TuningMode>(at(RequestSlot::kTuning)),
+                .countsByArray = at(RequestSlot::kCountsByArray) != 0,
+                .mayQueue = at(RequestSlot::kMayQueue) != 0,
+                .timeWanted = static_cast<TimeWanted>(at(RequestSlot::kTimeWanted)),
+                .hostThreads = at(RequestSlot::kHostThreads),
+                .inputs = rest.first(at(RequestSlot::kInputCount)),
+                .arrayCounts = rest.subspan(at(RequestSlot::kInputCount), at(RequestSlot::kBufferCount))};
     }
 
 private:
-    enum Position : std::uint8_t {
-        kDevice,
-        kDimensions,
-        kGlobalSize,
-        kLocalSize = kGlobalSize + 3,
-        kPasses = kLocalSize + 3,
-        kGroupSize,
-        kTiling,
-        kZeroCopy,
-        kTuning,
-        kCountsByArray,
-        kMayQueue,
-        kTimeWanted,
-        kLastTimer,
-        kInputCount,
-        kBufferCount,
-        kHostThreads,
-        kHeader
-    };
-
     [[nodiscard]] int at(int position) const { return static_cast<int>(values_[position]); }
     [[nodiscard]] std::array<int, 3> sizes(int first) const { return {at(first), at(first + 1), at(first + 2)}; }
 
     std::vector<std::int64_t> values_;
 };
 
+jlongArray encodeFailure(JNIEnv* env, const FailureRecord& record) {
+    std::array<std::int64_t, FailureSlot::kOperands + FailureRecord::kMaxOperands> failure{};
+    failure[FailureSlot::kSite] = record.sitePlusOne - 1;
+    failure[FailureSlot::kPass] = record.passPlusOne - 1;
+    std::ranges::copy(record.globalId, &failure[FailureSlot::kGlobalId]);
+    std::ranges::copy(record.operands, &failure[FailureSlot::kOperands]);
+    return newLongArray(env, failure);
+}
+
 /// Returns the failure, or null.
 jlongArray writeResult(JNIEnv* env, const LaunchReport& report, jlongArray result) {
-    const auto outcome = std::to_array<jlong>(
-        {report.localSize[0], report.localSize[1], report.localSize[2], report.variant, report.completedPasses,
-         report.built ? 1 : 0, report.buildTime.count(), report.uploadTime.count(), report.kernelTime.count(),
-         report.downloadTime.count(), report.transfers.uploadedBytes, report.transfers.downloadedBytes,
-         report.isTuning ? 1 : 0, report.isQueued ? 1 : 0});
+    std::array<jlong, ResultSlot::kLength> outcome{};
+    std::ranges::copy(report.localSize, &outcome[ResultSlot::kLocalSize]);
+    outcome[ResultSlot::kVariant] = report.variant;
+    outcome[ResultSlot::kCompletedPasses] = report.completedPasses;
+    outcome[ResultSlot::kBuilt] = report.built ? 1 : 0;
+    outcome[ResultSlot::kBuildNanos] = report.buildTime.count();
+    outcome[ResultSlot::kUploadNanos] = report.uploadTime.count();
+    outcome[ResultSlot::kKernelNanos] = report.kernelTime.count();
+    outcome[ResultSlot::kDownloadNanos] = report.downloadTime.count();
+    outcome[ResultSlot::kUploadedBytes] = report.transfers.uploadedBytes;
+    outcome[ResultSlot::kDownloadedBytes] = report.transfers.downloadedBytes;
+    outcome[ResultSlot::kIsTuning] = report.isTuning ? 1 : 0;
+    outcome[ResultSlot::kIsQueued] = report.isQueued ? 1 : 0;
     env->SetLongArrayRegion(result, 0, outcome.size(), outcome.data());
     if (const std::vector<std::int64_t>& uploads = report.transfers.uploadedByArray; !uploads.empty()) {
         check(env);
         env->SetLongArrayRegion(result, outcome.size(), static_cast<jsize>(uploads.size()),
                                 reinterpret_cast<const jlong*>(uploads.data()));
     }
-    if (!report.failure) return nullptr;
-    const FailureRecord& record = *report.failure;
-    std::vector<std::int64_t> failure{record.sitePlusOne - 1, record.passPlusOne - 1};
-    failure.insert(failure.end(), record.globalId.begin(), record.globalId.end());
-    failure.insert(failure.end(), record.operands.begin(), record.operands.end());
-    return newLongArray(env, failure);
+    return report.failure ? encodeFailure(env, *report.failure) : nullptr;
 }
 
 Observer observerOf(JNIEnv* env, jobject progress) {
-    const auto find = [&](const char* name, const char* descriptor) {
-        jmethodID method = env->GetMethodID(env->GetObjectClass(progress), name, descriptor);
-        check(env);
-        return method;
-    };
     // The class is final, and lives as long as this library does.
-    static auto* const passesDone = find("passesDone", "(I)Z");
-    static auto* const mustStop = find("mustStop", "()Z");
+    static auto* const passesDone = findMethod(env, env->GetObjectClass(progress), "passesDone", "(I)Z");
+    static auto* const mustStop = findMethod(env, env->GetObjectClass(progress), "mustStop", "()Z");
     const auto ask = [env, progress](jmethodID method, auto... arguments) {
         const bool answer = env->CallBooleanMethod(progress, method, arguments...) == JNI_TRUE;
         check(env);
@@ -138,13 +127,10 @@ Observer observerOf(JNIEnv* env, jobject progress) {
 }
 
 KernelCode codeOf(JNIEnv* env, const Translation& original, jstring name, jbyteArray cacheFolder) {
-    std::string folder(static_cast<std::size_t>(env->GetArrayLength(cacheFolder)), '\0');
-    env->GetByteArrayRegion(cacheFolder, 0, static_cast<jsize>(folder.size()), reinterpret_cast<jbyte*>(folder.data()));
-    check(env);
     const auto translation = std::make_shared<const Translation>(original);
     return {.name = toString(env, name),
             .interface = {translation, &translation->interface()},
-            .cacheFolder = platform::pathOf(folder)};
+            .cacheFolder = platform::pathOf(bytesOf(env, cacheFolder))};
 }
 
 }  // namespace
@@ -181,14 +167,11 @@ JNIEXPORT jstring JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_source
     });
 }
 
-JNIEXPORT jlongArray JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_limits(JNIEnv* env, jclass /*unused*/,
-                                                                                    jlong kernel, jint device,
-                                                                                    jlongArray inputs) {
-    return guarded(env, [&]() -> jlongArray {
-        const bytelift::KernelLimits limits = fromHandle<Kernel>(kernel)->limits(device, toVector(env, inputs));
-        return bytelift::jni::newLongArray(
-            env, std::to_array<std::int64_t>(
-                     {limits.maxGroupSize, limits.preferredGroupMultiple, limits.localBytes, limits.privateBytes}));
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_limits(JNIEnv* env, jclass /*unused*/,
+                                                                                 jlong kernel, jint device,
+                                                                                 jlongArray inputs) {
+    return guarded(env, [&] {
+        return bytelift::jni::toJava(env, fromHandle<Kernel>(kernel)->limits(device, toVector(env, inputs)));
     });
 }
 

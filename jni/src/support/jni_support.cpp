@@ -1,44 +1,36 @@
 #include "support/jni_support.hpp"
 
-#include <bit>
+#include <limits>
 #include <new>
+#include <stdexcept>
 #include <string_view>
+#include <utility>
 
+#include "bytelift/internal/utf16.hpp"
 #include "bytelift/runtime/errors.hpp"
 
 namespace bytelift::jni {
-namespace {
-
-constexpr char32_t kReplacement = 0xFFFD;
-
-char32_t takeCodePoint(std::string_view& text) {
-    const auto first = static_cast<unsigned char>(text.front());
-    text.remove_prefix(1);
-    const int length = std::countl_one(first);
-    if (length == 0) return first;
-    if (length == 1 || length > 4) return kReplacement;
-    char32_t point = first & (0x7FU >> length);
-    for (int i = 1; i < length; ++i) {
-        if (text.empty() || (text.front() & 0xC0) != 0x80) return kReplacement;
-        point = point << 6 | (text.front() & 0x3F);
-        text.remove_prefix(1);
-    }
-    return point <= 0x10FFFF ? point : kReplacement;
-}
-
-}  // namespace
-
 void check(JNIEnv* env) {
     if (env->ExceptionCheck() == JNI_TRUE) throw JavaExceptionPending{};
+}
+
+jclass findClass(JNIEnv* env, const char* name) {
+    jclass type = env->FindClass(name);
+    check(env);
+    return type;
+}
+
+jmethodID findMethod(JNIEnv* env, jclass type, const char* name, const char* descriptor) {
+    jmethodID method = env->GetMethodID(type, name, descriptor);
+    check(env);
+    return method;
 }
 
 void raise(JNIEnv* env, const char* className, const std::string& message) noexcept {
     try {
         check(env);
-        jclass type = env->FindClass(className);
-        check(env);
-        jmethodID constructor = env->GetMethodID(type, "<init>", "(Ljava/lang/String;)V");
-        check(env);
+        jclass type = findClass(env, className);
+        jmethodID constructor = findMethod(env, type, "<init>", "(Ljava/lang/String;)V");
         jobject error = env->NewObject(type, constructor, newString(env, message));
         check(env);
         env->Throw(static_cast<jthrowable>(error));
@@ -77,33 +69,35 @@ std::string toString(JNIEnv* env, jstring text) {
 }
 
 jstring newString(JNIEnv* env, const std::string& text) {
-    std::vector<jchar> units;
-    units.reserve(text.size() + 1);
-    for (std::string_view rest = text; !rest.empty();) {
-        const char32_t point = takeCodePoint(rest);
-        if (point > 0xFFFF) {
-            units.push_back(static_cast<jchar>(0xD800 + ((point - 0x10000) >> 10)));
-            units.push_back(static_cast<jchar>(0xDC00 + (point & 0x3FF)));
-        } else {
-            units.push_back(static_cast<jchar>(point));
-        }
-    }
-    jstring result = env->NewString(units.data(), static_cast<jsize>(units.size()));
+    const std::u16string units = toUtf16(text);
+    jstring result = env->NewString(reinterpret_cast<const jchar*>(units.data()), static_cast<jsize>(units.size()));
     check(env);
     return result;
 }
 
-jobjectArray newStringArray(JNIEnv* env, std::span<const std::string> texts) {
-    jclass type = env->FindClass("java/lang/String");
+std::string bytesOf(JNIEnv* env, jbyteArray array) {
+    std::string bytes(static_cast<std::size_t>(env->GetArrayLength(array)), '\0');
+    env->GetByteArrayRegion(array, 0, static_cast<jsize>(bytes.size()), reinterpret_cast<jbyte*>(bytes.data()));
     check(env);
-    jobjectArray result = env->NewObjectArray(static_cast<jsize>(texts.size()), type, nullptr);
-    check(env);
-    jsize index = 0;
-    for (const std::string& text : texts) {
-        const LocalFrame frame(env, 1);
-        env->SetObjectArrayElement(result, index++, newString(env, text));
-        check(env);
+    return bytes;
+}
+
+jbyteArray newByteArray(JNIEnv* env, std::span<const std::byte> bytes) {
+    if (bytes.size() > static_cast<std::size_t>(std::numeric_limits<jsize>::max())) {
+        throw std::length_error("too many bytes for a Java array");
     }
+    const auto length = static_cast<jsize>(bytes.size());
+    jbyteArray array = env->NewByteArray(length);
+    check(env);
+    env->SetByteArrayRegion(array, 0, length, reinterpret_cast<const jbyte*>(bytes.data()));
+    return array;
+}
+
+jintArray newIntArray(JNIEnv* env, std::span<const int> values) {
+    const auto length = static_cast<jsize>(values.size());
+    jintArray result = env->NewIntArray(length);
+    check(env);
+    env->SetIntArrayRegion(result, 0, length, values.data());
     return result;
 }
 
@@ -122,6 +116,34 @@ std::vector<std::int64_t> toVector(JNIEnv* env, jlongArray values) {
     env->GetLongArrayRegion(values, 0, length, reinterpret_cast<jlong*>(result.data()));
     check(env);
     return result;
+}
+
+jobject newList(JNIEnv* env, std::size_t size, const std::function<jobject(std::size_t index)>& elementAt) {
+    LocalFrame frame(env, 4);
+    jobjectArray elements = env->NewObjectArray(static_cast<jsize>(size), findClass(env, "java/lang/Object"), nullptr);
+    check(env);
+    for (std::size_t index = 0; index < size; ++index) {
+        jobject element = elementAt(index);
+        env->SetObjectArrayElement(elements, static_cast<jsize>(index), element);
+        env->DeleteLocalRef(element);
+    }
+    jclass arrays = findClass(env, "java/util/Arrays");
+    static auto* const asList = env->GetStaticMethodID(arrays, "asList", "([Ljava/lang/Object;)Ljava/util/List;");
+    check(env);
+    return frame.close(env->CallStaticObjectMethod(arrays, asList, elements));
+}
+
+jobject enumConstant(JNIEnv* env, const char* className, const char* name) {
+    LocalFrame frame(env, 2);
+    jclass type = findClass(env, className);
+    jfieldID field = env->GetStaticFieldID(type, name, (std::string("L") + className + ";").c_str());
+    check(env);
+    return frame.close(env->GetStaticObjectField(type, field));
+}
+
+jobject LocalFrame::close(jobject result) {
+    check(env_);
+    return std::exchange(env_, nullptr)->PopLocalFrame(result);
 }
 
 LocalFrame::LocalFrame(JNIEnv* env, int capacity) : env_(env) {

@@ -4,12 +4,17 @@
 #include <jni.h>
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 #include "support/java_log.hpp"
+
+extern "C" {
+#include "native_methods.inc"
+}
 
 namespace bytelift::jni {
 
@@ -18,6 +23,9 @@ struct JavaExceptionPending {};
 
 /// Throws JavaExceptionPending if the last JNI call raised an exception.
 void check(JNIEnv* env);
+
+jclass findClass(JNIEnv* env, const char* name);
+jmethodID findMethod(JNIEnv* env, jclass type, const char* name, const char* descriptor);
 
 /// Raises `className(String)`, unless an exception is already pending.
 void raise(JNIEnv* env, const char* className, const std::string& message) noexcept;
@@ -43,7 +51,17 @@ std::string toString(JNIEnv* env, jstring text);
 /// Takes standard or modified UTF-8. Bytes that are neither become U+FFFD.
 jstring newString(JNIEnv* env, const std::string& text);
 
-jobjectArray newStringArray(JNIEnv* env, std::span<const std::string> texts);
+std::string bytesOf(JNIEnv* env, jbyteArray array);
+jbyteArray newByteArray(JNIEnv* env, std::span<const std::byte> bytes);
+
+template <typename Bytes>
+jbyteArray toByteArray(JNIEnv* env, const Bytes& bytes) {
+    return newByteArray(env, std::as_bytes(std::span(bytes)));
+}
+
+jobject newList(JNIEnv* env, std::size_t size, const std::function<jobject(std::size_t index)>& elementAt);
+jobject enumConstant(JNIEnv* env, const char* className, const char* name);
+jintArray newIntArray(JNIEnv* env, std::span<const int> values);
 jlongArray newLongArray(JNIEnv* env, std::span<const std::int64_t> values);
 std::vector<std::int64_t> toVector(JNIEnv* env, jlongArray values);
 
@@ -61,9 +79,14 @@ T* fromHandle(jlong handle) {
 class LocalFrame {
 public:
     LocalFrame(JNIEnv* env, int capacity);
-    ~LocalFrame() { env_->PopLocalFrame(nullptr); }
+    ~LocalFrame() {
+        if (env_ != nullptr) env_->PopLocalFrame(nullptr);
+    }
     LocalFrame(const LocalFrame&) = delete;
     LocalFrame& operator=(const LocalFrame&) = delete;
+
+    /// Ends it early, and returns a reference to `result` in the frame outside. Throws if an exception is pending.
+    jobject close(jobject result);
 
 private:
     JNIEnv* env_;

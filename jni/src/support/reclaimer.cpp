@@ -9,8 +9,8 @@
 
 #include "bytelift/runtime/devices.hpp"
 #include "bytelift/runtime/log.hpp"
-#include "runtime/java_arrays.hpp"
 #include "support/jni_support.hpp"
+#include "support/jvm_state.hpp"
 
 namespace bytelift::jni {
 namespace {
@@ -43,11 +43,7 @@ Objects takeAll() {
 }
 
 jmethodID methodOf(JNIEnv* env, const char* className, const char* name, const char* descriptor) {
-    jclass type = env->FindClass(className);
-    check(env);
-    jmethodID method = env->GetMethodID(type, name, descriptor);
-    check(env);
-    return method;
+    return findMethod(env, findClass(env, className), name, descriptor);
 }
 
 /// Returns a global reference to a Java reference that reaches `queue` after the next collection.

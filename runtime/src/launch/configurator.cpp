@@ -17,8 +17,7 @@ struct Configurator::Context {
     [[nodiscard]] Footprint footprint(const KernelInterface& kernel, Size3 localSize) const {
         Footprint found =
             evaluateFootprint(kernel, {request->shape.globalSize, localSize, request->shape.passes}, request->inputs);
-        // Java looks the diagnostic up by this text.
-        if (found.reachedGap >= 0) throw Refusal(fmt::format("gap {}", found.reachedGap));
+        if (found.reachedGap >= 0) throw Refusal(fmt::format("{}{}", kGapPrefix, found.reachedGap));
         return found;
     }
 };

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "ir/view_questions.hpp"
+#include "opencl/failure_record.hpp"
 #include "opencl/statements.hpp"
 
 namespace bytelift::opencl {
@@ -183,7 +184,7 @@ private:
         const auto test = [&](std::string_view record, int passPlusOne) {
             tests.push_back(fmt::format("(pass_id > 0 && (uint)({}[{}] - 1) < (uint)pass_id)", record, passPlusOne));
         };
-        if (mayFail_) test("failure_record", 1);
+        if (mayFail_) test("failure_record", kFailedPassSlot);
         for (std::size_t index = 0; index < bufferNames_.size(); ++index) {
             if (interface_.buffers[index].kind == Buffer::Kind::HandOverRecord)
                 test(bufferNames_[index], HandOvers::kPassPlusOne);

@@ -4,6 +4,8 @@
 
 #include <map>
 
+#include "opencl/failure_record.hpp"
+
 namespace bytelift::opencl {
 namespace {
 
@@ -104,16 +106,16 @@ const std::map<std::string_view, std::string_view> kHelpers{
 
 constexpr std::string_view kFailure =
     R"(// The first failure of a launch fills in the record. Returns whether this is the first.
-bool record_failure(volatile global int* record, int site, int pass, int x, int y, int z, long first, long second) {
+bool record_failure(volatile global int* record, int site, int pass, int x, int y, int z, long first, long second) {{
     if (atomic_cmpxchg(record, 0, site + 1) != 0) return false;
-    atomic_xchg(record + 1, pass + 1);
-    record[2] = x;
-    record[3] = y;
-    record[4] = z;
-    ((volatile global long*)record)[3] = first;
-    ((volatile global long*)record)[4] = second;
+    atomic_xchg(record + {pass}, pass + 1);
+    record[{x}] = x;
+    record[{y}] = y;
+    record[{z}] = z;
+    ((volatile global long*)record)[{first}] = first;
+    ((volatile global long*)record)[{second}] = second;
     return true;
-})";
+}})";
 
 constexpr std::string_view kApart = R"(// LLVM 19's vectoriser mixes up values that trade places in a loop.
 {0} $N({0} a) {{
@@ -199,7 +201,11 @@ std::string Helpers::use(std::string_view operation, Type type, int lanes) {
 }
 
 std::string Helpers::useFailure() {
-    return define("record_failure", std::string(kFailure), Type::Int);
+    const std::string text =
+        fmt::format(kFailure, fmt::arg("pass", kFailedPassSlot), fmt::arg("x", kFailedIdSlot),
+                    fmt::arg("y", kFailedIdSlot + 1), fmt::arg("z", kFailedIdSlot + 2),
+                    fmt::arg("first", kFirstOperandSlot), fmt::arg("second", kFirstOperandSlot + 1));
+    return define("record_failure", text, Type::Int);
 }
 
 std::string Helpers::useApart(const std::string& typeName) {

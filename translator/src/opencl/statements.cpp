@@ -8,6 +8,7 @@
 
 #include "analysis/barriers.hpp"
 #include "ir/fall_through.hpp"
+#include "opencl/failure_record.hpp"
 
 namespace bytelift::opencl {
 namespace {
@@ -18,8 +19,7 @@ using ir::Node;
 using ir::Op;
 using ir::Value;
 
-// Where FailureRecord::operands start, counted in longs, and how many of them record_failure takes.
-constexpr std::size_t kFirstOperandSlot = offsetof(FailureRecord, operands) / sizeof(std::int64_t);
+/// How many operands record_failure takes.
 constexpr std::size_t kDirectOperands = 2;
 constexpr std::size_t kIds = 3;
 

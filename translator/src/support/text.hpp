@@ -3,10 +3,9 @@
 #include <string>
 #include <string_view>
 
-namespace bytelift {
+#include "bytelift/internal/utf16.hpp"
 
-/// Decodes modified UTF-8. Each malformed byte becomes U+FFFD.
-std::u16string toUtf16(std::string_view modifiedUtf8);
+namespace bytelift {
 
 /// "a/b/C" as "a.b.C".
 std::string dotted(std::string_view internalName);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string_view>
 
 namespace bytelift {
 
@@ -9,6 +10,9 @@ namespace bytelift {
 struct Refusal : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
+
+/// Followed by an index into KernelInterface::gaps, it is the text of a refusal because of that gap.
+inline constexpr std::string_view kGapPrefix = "gap ";
 
 /// A refusal for want of device memory.
 struct NoRoom : Refusal {

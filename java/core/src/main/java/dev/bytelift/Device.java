@@ -1,5 +1,6 @@
 package dev.bytelift;
 
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.launch.DeviceFacts;
 import dev.bytelift.internal.launch.Devices;
 import java.nio.ByteBuffer;
@@ -9,6 +10,7 @@ import java.util.List;
 /** Somewhere to run kernels: an OpenCL device, or the JVM's own threads. Each has one instance. */
 public final class Device {
     /** The kinds of device, the most preferred first. */
+    @Mirrors(value = "DeviceType", except = "JVM")
     public enum Type {
         /** A graphics processor. */
         GPU,

@@ -7,7 +7,7 @@ import java.util.Locale;
  * they go. Logging is not touched until there is a message, since starting it would delay the first result.
  */
 public final class Log {
-    /** In the order of the native library's LogLevel. */
+    @Mirrors("LogLevel")
     public enum Level { TRACE, DEBUG, INFO, WARNING, ERROR, CRITICAL, OFF }
 
     private static final Level THRESHOLD = parse(Settings.log());

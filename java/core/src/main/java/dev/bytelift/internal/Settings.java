@@ -7,10 +7,12 @@ import java.util.Locale;
 
 /** The system properties, each with its twin in the environment. Properties win, and are read at each use. */
 public final class Settings {
-    /** Whether one device thread may run several work items. In the order of the runtime's own TilingMode. */
+    /** Whether one device thread may run several work items. */
+    @Mirrors("TilingMode")
     public enum Tiling { ON, OFF, AS_ON_GPU }
 
-    /** How the way to run a launch is chosen. In the order of the runtime's own TuningMode. */
+    /** How the way to run a launch is chosen. */
+    @Mirrors("TuningMode")
     public enum Tuning { ON, OFF, EACH, SAMPLE }
 
     private static final Setting DEVICE = new Setting("bytelift.device");

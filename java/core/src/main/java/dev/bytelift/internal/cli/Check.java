@@ -1,5 +1,6 @@
 package dev.bytelift.internal.cli;
 
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.NativeLibrary;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -9,13 +10,16 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.CodeSource;
-import java.util.Arrays;
 import java.util.List;
 
 /** The command {@code check}, which the Maven plugin runs too. The native library does the work. */
 public final class Check {
-    /** The first byte of the native method's result. A check that stopped has no report. */
+    @Mirrors("CheckStatus")
     private enum Status { PASSED, FAILED, STOPPED }
+
+    @Mirrors("CheckOutcome")
+    private record Outcome(Status status, String text) {
+    }
 
     private Check() {
     }
@@ -38,11 +42,11 @@ public final class Check {
             return 1;
         }
         try (Jars jars = new Jars()) {
-            byte[] result = check(utf8(options.targets), utf8(options.classPaths),
-                    utf8(List.of(options.entry, System.getProperty("java.home"), ownJar())), options.release,
+            Outcome outcome = check(utf8(options.targets), utf8(options.classPaths), utf8(options.entry),
+                    utf8(System.getProperty("java.home")), utf8(ownJar()), options.release,
                     options.fastMath, options.unchecked, options.requiresKernels, options.json, jars);
-            Status status = Status.values()[result[0]];
-            byte[] text = Arrays.copyOfRange(result, 1, result.length);
+            Status status = outcome.status();
+            byte[] text = utf8(outcome.text());
             if (status != Status.STOPPED && options.outputFile != null) {
                 Files.write(Path.of(options.outputFile), text);
             } else {
@@ -69,9 +73,14 @@ public final class Check {
     }
 
     private static byte[][] utf8(List<String> texts) {
-        return texts.stream().map(text -> text.getBytes(StandardCharsets.UTF_8)).toArray(byte[][]::new);
+        return texts.stream().map(Check::utf8).toArray(byte[][]::new);
     }
 
-    private static native byte[] check(byte[][] targets, byte[][] classPaths, byte[][] texts, int release,
-            boolean fastMath, boolean unchecked, boolean requiresKernels, boolean json, Jars jars);
+    private static byte[] utf8(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static native Outcome check(byte[][] targets, byte[][] classPaths, byte[] entry, byte[] javaHome,
+            byte[] ownJar, int release, boolean fastMath, boolean unchecked, boolean requiresKernels, boolean json,
+            Jars jars);
 }

@@ -13,7 +13,7 @@ final class NativeHost {
     static native long translate(String className, String entry, boolean fastMath, boolean unchecked,
             boolean allowsHandOvers, Facts facts) throws Untranslatable;
 
-    static native byte[] encodedInterface(long translation);
+    static native KernelInterface kernelInterface(long translation);
 
     static native byte[] ir(long translation);
 

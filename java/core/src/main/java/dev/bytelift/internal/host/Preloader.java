@@ -23,7 +23,7 @@ public final class Preloader implements Runnable {
         List<Class<?>> hosts = List.of(Entry.class, Translations.class, Experience.class, Facts.class, ClassNames.class,
                 Questions.class, Snapshot.class, Access.class, NativeHost.class, LambdaClass.class, Members.class,
                 KernelInterface.class, Primitive.class, StorageGroups.class, IdentityIndex.class, Grids.class,
-                Program.class, InterfaceReader.class, Assumptions.class, Storage.class, Table.class, Binding.class,
+                Program.class, Assumptions.class, Storage.class, Table.class, Binding.class,
                 Tied.class, AtomicUpdates.class, Lambdas.class, LambdaSite.class);
         try {
             for (Class<?> host : hosts) {

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.Mirrors;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 
@@ -7,7 +8,8 @@ import java.lang.reflect.Field;
  * A primitive type, and its values as the 64 bits that the translator deals in: integers extended as Java extends them,
  * booleans as 0 or 1, floating-point numbers as their raw bits.
  */
-enum Primitive {
+@Mirrors("Primitive")
+public enum Primitive {
     BOOLEAN(boolean.class, 1),
     BYTE(byte.class, Byte.BYTES),
     CHAR(char.class, Character.BYTES),
@@ -26,7 +28,7 @@ enum Primitive {
     }
 
     /** Returns null for a reference type. */
-    static Primitive of(Class<?> type) {
+    public static Primitive of(Class<?> type) {
         for (Primitive primitive : values()) {
             if (primitive.type == type) {
                 return primitive;

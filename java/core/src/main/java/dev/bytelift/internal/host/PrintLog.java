@@ -1,11 +1,13 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.Log;
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.host.KernelInterface.Site;
 import java.util.Arrays;
 
 /** The buffer that a kernel appends its print calls to. {@code kernel_interface.hpp} gives the layout. */
 final class PrintLog {
+    @Mirrors("PrintLog::kLength")
     private static final int LENGTH = 1 << 18;
     private static final int UNUSED = -1;
 

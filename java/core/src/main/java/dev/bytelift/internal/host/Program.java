@@ -43,7 +43,7 @@ public final class Program {
         this.handle = handle;
         this.names = names;
         versions = names.versionsRead();
-        kernel = InterfaceReader.read(NativeHost.encodedInterface(handle));
+        kernel = NativeHost.kernelInterface(handle);
         for (Class<?> type : names.requireAll(kernel.initializedClasses())) {
             Initialisers.run(type);
         }

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
 import dev.bytelift.internal.host.KernelInterface.Input;
 import java.util.HashMap;
@@ -7,13 +8,16 @@ import java.util.Map;
 
 /** A program's hand-over points and gaps, which {@code kernel_interface.hpp} explains. */
 public final class UntranslatedCode {
+    @Mirrors("kGapPrefix")
+    private static final String GAP_PREFIX = "gap ";
+
     private final KernelInterface kernel;
     private final Map<String, Untranslatable> gaps = new HashMap<>();
 
     UntranslatedCode(KernelInterface kernel) {
         this.kernel = kernel;
         for (String gap : kernel.gaps()) {
-            gaps.put("gap " + gaps.size(), new Untranslatable(gap));
+            gaps.put(GAP_PREFIX + gaps.size(), new Untranslatable(gap));
         }
     }
 

@@ -1,18 +1,22 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.memory.Segments;
 import dev.bytelift.internal.memory.Views;
 import java.nio.Buffer;
 import java.nio.ByteOrder;
 
-/** What the translator asks about buffers, segments and layouts. It mirrors {@code ir/view_questions.hpp}. */
+/** What the translator asks about buffers, segments and layouts. */
+@Mirrors("ir::ViewQuestion")
 enum ViewQuestion {
     LIMIT, CAPACITY, POSITION, START, END, ADDRESS, IS_OFF_HEAP, IS_READ_ONLY, IS_SWAPPED, HAS_POSITION, HAS_OFFSET,
     IS_HUGE, IS_OFF_GRAIN, IS_MISALIGNED, EXCEEDS_ALIGNMENT, ALIGNMENT, IS_MULTIPLE;
 
+    @Mirrors("ir::kMixedAnswers")
     static final long MIXED = -1;
 
+    @Mirrors("ir::kExponentBits")
     private static final int EXPONENT_BITS = 6;
     private static final ViewQuestion[] ALL = values();
 

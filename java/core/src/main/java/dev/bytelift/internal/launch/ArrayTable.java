@@ -1,5 +1,7 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.Layout;
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.memory.Session;
 import dev.bytelift.internal.memory.Views;
@@ -11,18 +13,22 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** The arrays of one operation, as the native library takes them: six longs for each. */
+/** The arrays of one operation, as the native library takes them. */
 final class ArrayTable {
-    /** In the order of the runtime's own Sync. */
+    @Mirrors("Sync")
     enum Sync { IMPLICIT, FIRST_USE, EXPLICIT, SCRATCH }
 
-    private static final int BYTES = 0;
-    private static final int ADDRESS = 1;
-    private static final int IS_MAPPED = 2;
-    private static final int RESIDENT = 3;
-    private static final int SYNC = 4;
-    private static final int IS_OVERWRITTEN = 5;
-    private static final int STRIDE = 6;
+    /** The longs of one array. */
+    @Layout("ArraySlot")
+    private static final class Slot {
+        static final int BYTES = 0;
+        static final int ADDRESS = 1;
+        static final int IS_MAPPED = 2;
+        static final int RESIDENT = 3;
+        static final int SYNC = 4;
+        static final int IS_OVERWRITTEN = 5;
+        static final int STRIDE = 6;
+    }
 
     final Object[] arrays;
     final long[] table;
@@ -34,16 +40,16 @@ final class ArrayTable {
     ArrayTable(int arrayCount, int bufferCount) {
         arrays = new Object[arrayCount];
         ends = new int[bufferCount];
-        table = new long[arrayCount * STRIDE];
+        table = new long[arrayCount * Slot.STRIDE];
     }
 
     /** Enters an implicit array that is not resident, or an {@code Object[]} for the joined rows of a resident. */
     void add(Object array) {
         arrays[count] = array;
-        table[count * STRIDE + BYTES] = array instanceof Object[] ? 0 : HostArrays.bytes(array);
+        table[count * Slot.STRIDE + Slot.BYTES] = array instanceof Object[] ? 0 : HostArrays.bytes(array);
         if (array instanceof Extent extent) {
-            table[count * STRIDE + ADDRESS] = extent.start();
-            table[count * STRIDE + IS_MAPPED] = extent.isMapped() ? 1 : 0;
+            table[count * Slot.STRIDE + Slot.ADDRESS] = extent.start();
+            table[count * Slot.STRIDE + Slot.IS_MAPPED] = extent.isMapped() ? 1 : 0;
         }
         count++;
     }
@@ -85,33 +91,33 @@ final class ArrayTable {
     }
 
     void set(int index, Resident resident, Sync sync) {
-        table[index * STRIDE + RESIDENT] = resident.handle;
-        table[index * STRIDE + SYNC] = sync.ordinal();
+        table[index * Slot.STRIDE + Slot.RESIDENT] = resident.handle;
+        table[index * Slot.STRIDE + Slot.SYNC] = sync.ordinal();
         if (resident.rows != null) {
-            table[index * STRIDE + BYTES] = resident.endOfRow(resident.rows.size() - 1);
+            table[index * Slot.STRIDE + Slot.BYTES] = resident.endOfRow(resident.rows.size() - 1);
         }
     }
 
     /** The device provides {@code length} elements in the array's place, and nothing is copied. */
     void setScratch(int index, int length) {
-        table[index * STRIDE + BYTES] = (long) length * Views.elementBytes(arrays[index]);
-        table[index * STRIDE + SYNC] = Sync.SCRATCH.ordinal();
+        table[index * Slot.STRIDE + Slot.BYTES] = (long) length * Views.elementBytes(arrays[index]);
+        table[index * Slot.STRIDE + Slot.SYNC] = Sync.SCRATCH.ordinal();
     }
 
     boolean isImplicit(int index) {
-        return table[index * STRIDE + SYNC] == Sync.IMPLICIT.ordinal();
+        return table[index * Slot.STRIDE + Slot.SYNC] == Sync.IMPLICIT.ordinal();
     }
 
     void setOverwritten(int index) {
-        table[index * STRIDE + IS_OVERWRITTEN] = 1;
+        table[index * Slot.STRIDE + Slot.IS_OVERWRITTEN] = 1;
     }
 
     boolean hasUnfetchedResults(int index) {
-        return NativeRuntime.hasUnfetchedResults(table[index * STRIDE + RESIDENT]);
+        return NativeRuntime.hasUnfetchedResults(table[index * Slot.STRIDE + Slot.RESIDENT]);
     }
 
     boolean isScratch(int index) {
-        return table[index * STRIDE + SYNC] == Sync.SCRATCH.ordinal();
+        return table[index * Slot.STRIDE + Slot.SYNC] == Sync.SCRATCH.ordinal();
     }
 
     /** Like {@link #set}, and keeps the resident until {@link #release}. The caller holds the residents' lock. */

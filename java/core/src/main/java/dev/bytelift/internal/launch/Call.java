@@ -60,11 +60,11 @@ interface Call {
     }
 
     /** Called once results are down, failed or not. */
-    default void finish(Device device, Request.Result result) {
+    default void finish(Device device, Result result) {
     }
 
     /** The kernel's exception, or null. */
-    default Throwable failure(Request.Result result) {
+    default Throwable failure(Result result) {
         return null;
     }
 }

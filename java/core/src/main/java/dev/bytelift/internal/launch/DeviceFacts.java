@@ -1,6 +1,7 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.host.Preloader;
 import dev.bytelift.internal.threads.JvmLauncher;
@@ -13,6 +14,7 @@ import java.util.List;
  * @param busId as in {@code 0000:3b:00.0}, in lower case; empty if unknown
  * @param uuid in lower case; empty if unknown
  */
+@Mirrors("NumberedDevice")
 public record DeviceFacts(int index, Device.Type type, String name, String vendor, String driverVersion,
         int platformIndex, String platformName, String platformVendor, String platformVersion, int computeUnits,
         int clockMegahertz, int maxGroupSize, int[] maxItemSizes, long localBytes, long constantBytes, long globalBytes,
@@ -20,7 +22,7 @@ public record DeviceFacts(int index, Device.Type type, String name, String vendo
         boolean doubles, boolean longAtomics, String busId, String uuid) {
 
     public static DeviceFacts of(Device device) {
-        return device.getIndex() < 0 ? ofJvm() : describe(device.getIndex());
+        return device.getIndex() < 0 ? ofJvm() : NativeRuntime.deviceFacts(device.getIndex());
     }
 
     /** Of each OpenCL device, by index. */
@@ -51,18 +53,8 @@ public record DeviceFacts(int index, Device.Type type, String name, String vendo
             count = NativeLibrary.isAvailable() ? NativeRuntime.deviceCount() : 0;
         }
         for (int index = 0; index < count; index++) {
-            found.add(describe(index));
+            found.add(NativeRuntime.deviceFacts(index));
         }
         return found;
-    }
-
-    private static DeviceFacts describe(int index) {
-        String[] texts = NativeRuntime.deviceTexts(index);
-        long[] numbers = NativeRuntime.deviceNumbers(index);
-        return new DeviceFacts(index, Device.Type.values()[(int) numbers[0]], texts[0], texts[1], texts[2],
-                (int) numbers[1], texts[3], texts[4], texts[5], (int) numbers[2], (int) numbers[3], (int) numbers[4],
-                new int[] {(int) numbers[5], (int) numbers[6], (int) numbers[7]}, numbers[8], numbers[9], numbers[10],
-                numbers[11], numbers[12] != 0, numbers[13] != 0, numbers[14] != 0, numbers[15] != 0, numbers[16] != 0,
-                texts[6], texts[7]);
     }
 }

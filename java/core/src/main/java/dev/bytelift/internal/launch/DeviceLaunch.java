@@ -13,7 +13,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     private final Engine engine;
     private final Request request;
     private final Workspace workspace = Workspace.take();
-    private final Request.Result result = workspace.result;
+    private final Result result = workspace.result;
     /** Null unless profiling is on. */
     private final LaunchWatch watch;
     private Call call;

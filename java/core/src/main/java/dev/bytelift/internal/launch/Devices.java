@@ -82,17 +82,17 @@ public final class Devices {
         if (device.getIndex() < 0) {
             return new Transfers(0, 0);
         }
-        long[] counters = NativeRuntime.deviceCounters(device.getIndex());
-        return new Transfers(counters[0], counters[1]);
+        DeviceCounters counters = NativeRuntime.deviceCounters(device.getIndex());
+        return new Transfers(counters.uploadedBytes(), counters.downloadedBytes());
     }
 
     public static long allocatedBytes(Device device) {
-        return device.getIndex() < 0 ? 0 : NativeRuntime.deviceCounters(device.getIndex())[2];
+        return device.getIndex() < 0 ? 0 : NativeRuntime.deviceCounters(device.getIndex()).allocatedBytes();
     }
 
     /** The bytes that were copied straight to or from page-locked arrays and buffers. */
     public static long pageLockedTransferBytes(Device device) {
-        return device.getIndex() < 0 ? 0 : NativeRuntime.deviceCounters(device.getIndex())[3];
+        return device.getIndex() < 0 ? 0 : NativeRuntime.deviceCounters(device.getIndex()).pageLockedTransferBytes();
     }
 
     public static ByteBuffer allocatePageLocked(Device device, int bytes) {

@@ -52,7 +52,7 @@ public final class Engine {
     private volatile boolean wasProfileRead;
     private volatile long timer;
     private LaunchReport lastReport;
-    private Request.Result lastResult;
+    private Result lastResult;
     private Device lastDevice;
     private long lastTranslateNanos;
     private Source lastSource;
@@ -251,14 +251,14 @@ public final class Engine {
     }
 
     /** {@code kernel} is null for code that was not translated. The report is only made if somebody asks for it. */
-    void record(Device ranOn, Request.Result result, long translateNanos, NativeKernel kernel) {
+    void record(Device ranOn, Result result, long translateNanos, NativeKernel kernel) {
         if (owner != Owner.CALL) {
             keep(ranOn, result, translateNanos, kernel);
         }
     }
 
-    private synchronized void keep(Device ranOn, Request.Result result, long translateNanos, NativeKernel kernel) {
-        lastResult = lastResult == null ? new Request.Result() : lastResult;
+    private synchronized void keep(Device ranOn, Result result, long translateNanos, NativeKernel kernel) {
+        lastResult = lastResult == null ? new Result() : lastResult;
         lastResult.copyFrom(result);
         lastDevice = ranOn;
         lastTranslateNanos = translateNanos;

@@ -1,13 +1,16 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Range;
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.host.Program;
 import java.lang.ref.WeakReference;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Where a device notes the items of one launch that it leaves to the JVM. */
 final class HandOverLog {
+    @Mirrors("HandOvers::kPassPlusOne")
     private static final int PASS_PLUS_ONE = 0;
+    @Mirrors("HandOvers::kPoint")
     private static final int POINT = 1;
     private static final long MOST_ITEMS = 1L << 35;
     /** Marks that are still all zero. They stay on the device, so a launch that hands nothing over copies none. */

@@ -13,10 +13,10 @@ final class LaunchWatch {
 
     private final Watch watch = new Watch();
     private final Request request;
-    private final Request.Result result;
+    private final Result result;
     private final List<Followed> buffers = new ArrayList<>();
 
-    LaunchWatch(Request request, Request.Result result) {
+    LaunchWatch(Request request, Result result) {
         this.request = request;
         this.result = result;
     }

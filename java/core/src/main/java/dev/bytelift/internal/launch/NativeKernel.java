@@ -66,8 +66,7 @@ final class NativeKernel {
 
     KernelLimits limits(Device device, long[] inputs) throws Refusal {
         try {
-            long[] limits = Runners.blocking(() -> NativeRuntime.limits(handle, device.getIndex(), inputs));
-            return new KernelLimits((int) limits[0], (int) limits[1], limits[2], limits[3]);
+            return Runners.blocking(() -> NativeRuntime.limits(handle, device.getIndex(), inputs));
         } catch (Refusal reason) {
             throw refusal(device, reason);
         } finally {

@@ -2,22 +2,16 @@ package dev.bytelift.internal.launch;
 
 import java.nio.ByteBuffer;
 
-/**
- * The native half of the launch path. The layouts of its long arrays are in {@link ArrayTable}, {@link Request} and
- * {@link DeviceFacts}.
- */
+/** The native half of the launch path. {@link ArrayTable} and {@link Request} lay out its long arrays. */
 final class NativeRuntime {
     private NativeRuntime() {
     }
 
     static native int deviceCount();
 
-    static native String[] deviceTexts(int device);
+    static native DeviceFacts deviceFacts(int device);
 
-    static native long[] deviceNumbers(int device);
-
-    /** Bytes uploaded, downloaded, allocated, and moved under a page lock. */
-    static native long[] deviceCounters(int device);
+    static native DeviceCounters deviceCounters(int device);
 
     static native long allocatePageLocked(int device, int bytes);
 
@@ -49,7 +43,7 @@ final class NativeRuntime {
     /** With a negative variant, the source that has every check. */
     static native String source(long kernel, int device, int variant);
 
-    static native long[] limits(long kernel, int device, long[] inputs) throws Refusal;
+    static native KernelLimits limits(long kernel, int device, long[] inputs) throws Refusal;
 
     /** Fills in {@code result} and returns the kernel's failure, or null. Passing the length saves a JNI call. */
     static native long[] launch(long kernel, long[] request, int length, Object[] arrays, Progress progress,

@@ -1,17 +1,17 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
+import dev.bytelift.internal.Layout;
+import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.Reclaimer;
+import dev.bytelift.internal.host.Primitive;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 
 /** The runtime's side of a hand-written kernel, for one way of passing its parameters. */
 public final class SourceKernel {
-    /** In the order of the runtime's own AddressSpace. */
+    @Mirrors("AddressSpace")
     public enum Space { PRIVATE, GLOBAL, CONSTANT, LOCAL }
 
     /**
@@ -20,11 +20,13 @@ public final class SourceKernel {
      * @param type as written, without the star
      * @param builtIn the scalar or vector type that it is or stands for; empty if there is none
      */
+    @Mirrors("DeclaredParameter")
     public record Parameter(String name, Space space, boolean isConst, String type, String builtIn) {
     }
 
     /** A kernel, as the driver reports it. The required group is zeros if any group will do. */
-    public record Declaration(String name, List<Integer> requiredGroup, List<Parameter> parameters) {
+    @Mirrors("DeclaredKernel")
+    public record Declaration(String name, int[] requiredGroup, List<Parameter> parameters) {
     }
 
     /**
@@ -37,9 +39,16 @@ public final class SourceKernel {
     public record Use(Space space, Class<?> type, int input, int buffer, boolean mayWrite) {
     }
 
-    /** In the order of the runtime's own Primitive. */
-    private static final List<Class<?>> PRIMITIVES = List.of(boolean.class, byte.class, char.class, short.class,
-            int.class, long.class, float.class, double.class);
+    /** The longs of one {@link Use}. */
+    @Layout("UseSlot")
+    private static final class Slot {
+        static final int SPACE = 0;
+        static final int TYPE = 1;
+        static final int INPUT = 2;
+        static final int BUFFER = 3;
+        static final int MAY_WRITE = 4;
+        static final int STRIDE = 5;
+    }
 
     private final long handle;
     private final String name;
@@ -49,25 +58,16 @@ public final class SourceKernel {
         this.name = name;
         writtenBuffers = new boolean[uses.size()];
         uses.forEach(use -> writtenBuffers[use.buffer()] |= use.mayWrite());
-        long[] encoded = uses.stream().flatMapToLong(use -> LongStream.of(use.space().ordinal(),
-                PRIMITIVES.indexOf(use.type()), use.input(), use.buffer(), use.mayWrite() ? 1 : 0)).toArray();
         // The cache is keyed by the text, and would not notice a change in another file.
         byte[] cacheFolder = source.contains("include") ? new byte[0] : NativeKernel.cacheFolder();
-        long created = create(utf8(name), utf8(source), encoded, cacheFolder);
+        long created = create(utf8(name), utf8(source), encode(uses), cacheFolder);
         Reclaimer.freeWith(this, created);
         handle = created;
     }
 
     /** Builds the source. Throws a {@link DeviceException} with the driver's log if that fails. */
     public static List<Declaration> declaredIn(String source, Device device) {
-        List<Declaration> kernels = new ArrayList<>();
-        // A line for the kernel and one for each parameter, with tabs between the fields.
-        for (String text : declarations(device.getIndex(), utf8(source))) {
-            List<String[]> lines = text.lines().map(line -> line.split("\t", -1)).toList();
-            kernels.add(new Declaration(lines.get(0)[0], Stream.of(lines.get(0)).skip(1).map(Integer::valueOf).toList(),
-                    lines.stream().skip(1).map(SourceKernel::parameterOf).toList()));
-        }
-        return kernels;
+        return declarations(device.getIndex(), utf8(source));
     }
 
     /** Returns a receiver for an {@link Engine}. */
@@ -77,16 +77,25 @@ public final class SourceKernel {
         return new Invocation(this, inputs, memory);
     }
 
-    private static Parameter parameterOf(String[] fields) {
-        return new Parameter(fields[0], Space.values()[Integer.parseInt(fields[1])], Boolean.parseBoolean(fields[2]),
-                fields[3], fields[4]);
+    private static long[] encode(List<Use> uses) {
+        long[] encoded = new long[uses.size() * Slot.STRIDE];
+        int at = 0;
+        for (Use use : uses) {
+            encoded[at + Slot.SPACE] = use.space().ordinal();
+            encoded[at + Slot.TYPE] = Primitive.of(use.type()).ordinal();
+            encoded[at + Slot.INPUT] = use.input();
+            encoded[at + Slot.BUFFER] = use.buffer();
+            encoded[at + Slot.MAY_WRITE] = use.mayWrite() ? 1 : 0;
+            at += Slot.STRIDE;
+        }
+        return encoded;
     }
 
     private static byte[] utf8(String text) {
         return text.getBytes(StandardCharsets.UTF_8);
     }
 
-    private static native String[] declarations(int device, byte[] source);
+    private static native List<Declaration> declarations(int device, byte[] source);
 
     private static native long create(byte[] name, byte[] source, long[] uses, byte[] cacheFolder);
 

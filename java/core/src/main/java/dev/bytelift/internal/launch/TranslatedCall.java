@@ -85,7 +85,7 @@ record TranslatedCall(Binding binding, NativeKernel translation) implements Call
     }
 
     @Override
-    public void finish(Device device, Request.Result result) {
+    public void finish(Device device, Result result) {
         binding.finish();
         if (result.built()) {
             translation.dump(device, result.variant());
@@ -93,7 +93,7 @@ record TranslatedCall(Binding binding, NativeKernel translation) implements Call
     }
 
     @Override
-    public Throwable failure(Request.Result result) {
+    public Throwable failure(Result result) {
         return result.failure != null ? result.failure(binding) : binding.conflict();
     }
 }

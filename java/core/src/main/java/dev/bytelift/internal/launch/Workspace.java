@@ -10,7 +10,7 @@ final class Workspace {
     private static final int MOST_KEPT = 16;
     private static final AtomicReference<Workspace> SPARE = new AtomicReference<>();
 
-    final Request.Result result = new Request.Result();
+    final Result result = new Result();
     /** By the number of arrays. */
     private final ArrayTable[] tables = new ArrayTable[MOST_KEPT];
 

@@ -90,14 +90,14 @@ public final class BoundKernel {
     }
 
     private boolean requiresGroup() {
-        return declaration.requiredGroup().get(0) != 0;
+        return declaration.requiredGroup()[0] != 0;
     }
 
     private Range grouped(Range range, boolean groupIsWish) {
         if (!requiresGroup()) {
             return range;
         }
-        List<Integer> required = declaration.requiredGroup();
+        List<Integer> required = Arrays.stream(declaration.requiredGroup()).boxed().toList();
         List<Integer> given = List.of(range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2));
         if (!groupIsWish && given.get(0) != 0 && !given.equals(required)) {
             throw new IllegalArgumentException(
