@@ -33,6 +33,7 @@ final class Heap {
     /** What has been worked out from the above, which never changes. */
     private final Map<Object, ObjectSet> sets = new ConcurrentHashMap<>();
     private final Map<Integer, Integer> runStarts = new ConcurrentHashMap<>();
+    private final Map<Integer, Object> structures = new ConcurrentHashMap<>();
 
     /** What may be taken to be unchanged since the walk. */
     enum Trust { NOTHING, FINAL_FIELDS, ALL_BELOW_ROOTS }
@@ -99,7 +100,7 @@ final class Heap {
      * Returns whether a walk from {@code fixed} would give this heap again. Comparing references in order is many
      * times cheaper than hashing them.
      */
-    boolean isCurrent(Object[] fixed, Trust trust) throws ReflectiveOperationException {
+    boolean isCurrent(Object[] fixed, Trust trust) {
         for (Reach reach : reaches) {
             if (reach != null && reach.path.kind() == HostPath.Kind.POOLED
                     && fixed[reach.path.parent().id()] != object(Math.max(0, reach.members.nextSetBit(0)))) {
@@ -135,6 +136,11 @@ final class Heap {
 
     int handleOf(Object object) {
         return handles.numberOf(object);
+    }
+
+    /** By buffer: the tables that have been made from this heap alone. */
+    Map<Integer, Object> structures() {
+        return structures;
     }
 
     Reach reach(int path) {
@@ -215,22 +221,32 @@ final class Heap {
     }
 
     private boolean holdsElements(Object[] array, int start) {
-        for (int i = 0; i < array.length; i++) {
-            if (array[i] != object(elements[start + i])) {
-                return false;
+        return Chunks.all(0, array.length, new Chunks.Work() {
+            @Override
+            public boolean run(int from, int to) {
+                for (int i = from; i < to; i++) {
+                    if (array[i] != object(elements[start + i])) {
+                        return false;
+                    }
+                }
+                return true;
             }
-        }
-        return true;
+        });
     }
 
-    private boolean holdsColumn(Reach reach) throws ReflectiveOperationException {
-        for (int holder = 1; holder < size(); holder++) {
-            Object object = object(holder);
-            if (reach.path.appliesTo(object) && reach.path.object(object) != object(reach.column[holder])) {
-                return false;
+    private boolean holdsColumn(Reach reach) {
+        return Chunks.all(1, size(), new Chunks.Work() {
+            @Override
+            public boolean run(int from, int to) throws ReflectiveOperationException {
+                for (int holder = from; holder < to; holder++) {
+                    Object object = object(holder);
+                    if (reach.path.appliesTo(object) && reach.path.object(object) != object(reach.column[holder])) {
+                        return false;
+                    }
+                }
+                return true;
             }
-        }
-        return true;
+        });
     }
 
     private int visit(Object object, Reach reach) {

@@ -1,6 +1,9 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.Mirrors;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 
@@ -56,6 +59,27 @@ public enum Primitive {
 
     private static long bits(float value) {
         return Integer.toUnsignedLong(Float.floatToRawIntBits(value));
+    }
+
+    /** From a value of this type to its bits. */
+    MethodHandle toBits() throws ReflectiveOperationException {
+        MethodType conversion = MethodType.methodType(long.class, type);
+        return switch (this) {
+            case FLOAT -> MethodHandles.lookup().findStatic(Primitive.class, "bits", conversion);
+            case DOUBLE -> MethodHandles.lookup().findStatic(Double.class, "doubleToRawLongBits", conversion);
+            default -> MethodHandles.explicitCastArguments(MethodHandles.identity(long.class), conversion);
+        };
+    }
+
+    MethodHandle fromBits() throws ReflectiveOperationException {
+        MethodHandle conversion = switch (this) {
+            case FLOAT -> MethodHandles.lookup().findStatic(Float.class, "intBitsToFloat",
+                    MethodType.methodType(type, int.class));
+            case DOUBLE -> MethodHandles.lookup().findStatic(Double.class, "longBitsToDouble",
+                    MethodType.methodType(type, long.class));
+            default -> MethodHandles.identity(type);
+        };
+        return MethodHandles.explicitCastArguments(conversion, MethodType.methodType(type, long.class));
     }
 
     int bytes() {

@@ -9,6 +9,7 @@ import dev.bytelift.internal.host.KernelInterface.HostPath;
 import dev.bytelift.internal.scheduler.Uses;
 import java.lang.ref.WeakReference;
 import java.util.List;
+import java.util.Map;
 
 /** One translation, resolved against the JVM's classes. */
 public final class Program {
@@ -207,7 +208,8 @@ public final class Program {
                     isReused[index] = true;
                     continue;
                 }
-                contents[index] = tables[index].pack(snapshot, buffers, contents);
+                contents[index] = scope == null && tables[index].isStructure()
+                        ? structure(index, snapshot, contents) : tables[index].pack(snapshot, buffers, contents);
                 if (scope != null) {
                     scope.remember(this, index, contents[index], snapshot.heap());
                 }
@@ -232,6 +234,14 @@ public final class Program {
             lastHeap = new WeakReference<>(snapshot.heapIfWalked());
         }
         return new Binding(this, snapshot, inputs, contents, rows, isReused, sent, translationNanos);
+    }
+
+    private Object structure(int buffer, Snapshot snapshot, Object[] contents) throws ReflectiveOperationException {
+        Map<Integer, Object> known = snapshot.heap().structures();
+        if (!known.containsKey(buffer)) {
+            known.put(buffer, tables[buffer].pack(snapshot, buffers, contents));
+        }
+        return known.get(buffer);
     }
 
     /** Adds the host's fields and atomic arrays that the kernel writes, and with {@code reads} the other fields too. */

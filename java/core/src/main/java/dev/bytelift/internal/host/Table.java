@@ -16,6 +16,8 @@ final class Table {
     private final Field field;
     /** The field's type; null for a reference, which travels as a handle and is never written. */
     private final Primitive fieldType;
+    /** Set for a column of a primitive field. */
+    private final Column column;
     /** For a column of answers about views, the code of the question. Else -1. */
     private final int question;
 
@@ -32,6 +34,7 @@ final class Table {
             field = null;
         }
         fieldType = field == null ? null : Primitive.of(field.getType());
+        column = fieldType != null && buffer.kind() == Buffer.Kind.COLUMN ? new Column(field, buffer.element()) : null;
     }
 
     static boolean isTable(Buffer buffer) {
@@ -48,7 +51,7 @@ final class Table {
         return switch (buffer.kind()) {
             case STATIC_FIELD -> staticField();
             case COLUMN -> question >= 0 ? answers(snapshot)
-                    : fieldType == null ? references(snapshot.heap()) : column(snapshot.heap());
+                    : fieldType == null ? references(snapshot.heap()) : column.gather(snapshot.heap());
             case CLASS_IDS -> classIds(snapshot.heap());
             case STARTS -> starts(snapshot.heap(), buffers, storage);
             case LENGTHS -> lengths(snapshot.heap());
@@ -64,27 +67,12 @@ final class Table {
         if (buffer.kind() == Buffer.Kind.STATIC_FIELD || buffer.mayWrite()) {
             return false;
         }
-        if (fieldType == null || Modifier.isFinal(field.getModifiers())) {
-            return true;
-        }
-        Heap heap = snapshot.heap();
-        Class<?> owner = field.getDeclaringClass();
-        for (int handle = 1; handle < heap.size(); handle++) {
-            Object holder = heap.object(handle);
-            if ((holder.getClass() == owner || owner.isInstance(holder)) && !holds(packed, handle, holder)) {
-                return false;
-            }
-        }
-        return true;
+        return column == null || Modifier.isFinal(field.getModifiers()) || column.holds(snapshot.heap(), packed);
     }
 
-    private boolean holds(Object values, int handle, Object holder) throws IllegalAccessException {
-        if (values instanceof float[] floats) {
-            return Float.floatToRawIntBits(floats[handle]) == Float.floatToRawIntBits(field.getFloat(holder));
-        } else if (values instanceof double[] doubles) {
-            return Double.doubleToRawLongBits(doubles[handle]) == Double.doubleToRawLongBits(field.getDouble(holder));
-        }
-        return buffer.element().load(values, handle) == fieldType.read(field, holder);
+    /** Whether it describes only how the heap's objects are linked, and so lasts as long as the heap's numbering. */
+    boolean isStructure() {
+        return fieldType == null && question < 0 && !buffer.mayWrite();
     }
 
     void addTo(Uses uses, Snapshot snapshot, boolean reads) {
@@ -98,22 +86,21 @@ final class Table {
     void writeBack(Snapshot snapshot, Object sent, Object received, AtomicUpdates atomics)
             throws ReflectiveOperationException {
         Primitive element = buffer.element();
-        Heap heap = buffer.kind() == Buffer.Kind.COLUMN ? snapshot.heap() : null;
-        for (int index = Array.getLength(sent) - 1; index >= 0; index--) {
-            long value = element.load(received, index);
-            if (value == element.load(sent, index)) {
-                continue;
+        if (column == null) {
+            if (element.load(received, 0) != element.load(sent, 0)) {
+                fieldType.write(field, null, element.load(received, 0));
             }
-            Object holder = heap == null ? null : heap.object(index);
-            // An unchecked kernel may write through a null reference.
-            if (heap != null && !field.getDeclaringClass().isInstance(holder)) {
-                continue;
+        } else if (AtomicUpdates.isAtomicValue(field)) {
+            Heap heap = snapshot.heap();
+            for (int handle = heap.size() - 1; handle > 0; handle--) {
+                long before = element.load(sent, handle);
+                long after = element.load(received, handle);
+                if (after != before && field.getDeclaringClass().isInstance(heap.object(handle))) {
+                    atomics.apply(heap.object(handle), 0, before, after);
+                }
             }
-            if (AtomicUpdates.isAtomicValue(field)) {
-                atomics.apply(holder, 0, element.load(sent, index), value);
-            } else {
-                fieldType.write(field, holder, value);
-            }
+        } else {
+            column.scatter(snapshot.heap(), sent, received);
         }
     }
 
@@ -121,28 +108,6 @@ final class Table {
         Object cell = buffer.element().newArray(1);
         buffer.element().store(cell, 0, fieldType.read(field, null));
         return cell;
-    }
-
-    /** The common types get a branch of their own, which the JIT compiler lifts out of the loop. */
-    private Object column(Heap heap) throws IllegalAccessException {
-        Class<?> owner = field.getDeclaringClass();
-        Object values = buffer.element().newArray(heap.size());
-        for (int handle = 1; handle < heap.size(); handle++) {
-            Object holder = heap.object(handle);
-            if (holder.getClass() != owner && !owner.isInstance(holder)) {
-                continue;
-            }
-            if (values instanceof float[] floats) {
-                floats[handle] = field.getFloat(holder);
-            } else if (values instanceof double[] doubles) {
-                doubles[handle] = field.getDouble(holder);
-            } else if (fieldType == Primitive.INT && values instanceof int[] ints) {
-                ints[handle] = field.getInt(holder);
-            } else {
-                buffer.element().store(values, handle, fieldType.read(field, holder));
-            }
-        }
-        return values;
     }
 
     private Object answers(Snapshot snapshot) throws ReflectiveOperationException {

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.bytelift.DeviceScope;
 import dev.bytelift.Kernel;
 import dev.bytelift.Parallel;
 import dev.bytelift.internal.host.Binding;
@@ -52,6 +53,39 @@ class HostDataTest {
 
         List<Object> values() {
             return List.of(flag, small, letter, medium, count, big, ratio, precise);
+        }
+    }
+
+    /** So many are read in chunks on several threads, and after some launches by loops compiled for each field. */
+    @Test
+    void fieldsOfManyObjectsFollowBothSidesOverManyLaunches() {
+        int count = 100_001;
+        Cell[] actual = Stream.generate(Cell::new).limit(count).toArray(Cell[]::new);
+        Cell[] expected = Stream.generate(Cell::new).limit(count).toArray(Cell[]::new);
+        for (int launch = 0; launch < 6; launch++) {
+            for (Cell[] cells : List.of(actual, expected)) {
+                cells[count - 1 - launch].ratio = launch;
+                cells[count - 1].next = launch == 4 ? cells[0] : null;
+                cells[launch == 2 ? count - 1 : 0] = launch == 2 ? new Cell() : cells[0];
+            }
+            Parallel.forEach(count, i -> actual[i].advance(i % 7 + 1));
+            IntStream.range(0, count).forEach(i -> expected[i].advance(i % 7 + 1));
+        }
+        assertEquals(Stream.of(expected).map(Cell::values).toList(), Stream.of(actual).map(Cell::values).toList());
+    }
+
+    @Test
+    void aScopeSeesAChangeAmongManyObjects() {
+        Cell[] cells = Stream.generate(Cell::new).limit(100_001).toArray(Cell[]::new);
+        float[] ratios = new float[cells.length];
+        try (DeviceScope scope = DeviceScope.keepAll((Object) cells)) {
+            for (int launch = 0; launch < 12; launch++) {
+                int changed = cells.length - 1 - launch * 9000;
+                cells[changed].ratio = launch % 3 == 0 ? -0f : -0.5f;
+                Parallel.forEach(cells.length, i -> ratios[i] = cells[i].ratio);
+                scope.await();
+                assertEquals(cells[changed].ratio, ratios[changed]);
+            }
         }
     }
 

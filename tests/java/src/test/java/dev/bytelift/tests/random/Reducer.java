@@ -1,5 +1,6 @@
 package dev.bytelift.tests.random;
 
+import dev.bytelift.DeviceException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +59,7 @@ final class Reducer {
         try {
             judge.tryProgram(Program.of(seed, fewer));
             return false;
-        } catch (Judge.Rejected e) {
+        } catch (Judge.Rejected | DeviceException noLongerRuns) {
             return false;
         } catch (Mismatch e) {
             lines = e.kind == kind ? fewer : lines;
