@@ -60,8 +60,8 @@ test_memory() {
 
 # No later part would load these programs, and PoCL compiles each a second time to save it.
 test_tiling() {
-    BYTELIFT_CACHE=off scripts/junit -Dbytelift.tiling=gpu tiling RandomProgramsTest#sheetsAgreeWithTheJvm \
-        RandomProgramsTest#schedulesAgreeWithTheJvm
+    BYTELIFT_CACHE=off scripts/junit -Dbytelift.tiling=gpu tiling \
+        RandomProgramsTest#{sheetsAgreeWithTheJvm,schedulesAgreeWithTheJvm,conditionsOutliveABarrier}
 }
 
 test_compilers() {

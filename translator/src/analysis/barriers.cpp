@@ -1,6 +1,7 @@
 #include "analysis/barriers.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "analysis/variance.hpp"
@@ -41,6 +42,31 @@ bool holdsBarrier(const ir::Function& function, Value value) {
     bool holds = false;
     ir::forEachNode(function, {value}, [&](Value inner) { holds = holds || function[inner].op == Op::Barrier; });
     return holds;
+}
+
+std::set<Value> liveAcrossBarriers(const ir::Function& function, const std::function<bool(Value)>& isInline) {
+    std::set<Value> live;
+    std::map<Value, int> barriersBefore;
+    int barriers = 0;
+    const std::function<void(Value)> read = [&](Value value) {
+        const auto set = barriersBefore.find(value);
+        if (set == barriersBefore.end()) return;
+        if (isInline(value)) {
+            std::ranges::for_each(function[value].args, read);
+        } else if (set->second < barriers) {
+            live.insert(value);
+        }
+    };
+    ir::forEachNode(function, function.body, [&](Value value) {
+        const ir::Node& node = function[value];
+        if (!isInline(value)) std::ranges::for_each(node.args, read);
+        barriersBefore[value] = barriers;
+        for (const Value result : node.results) barriersBefore[result] = barriers;
+        for (const Value carried : node.carried) barriersBefore[carried] = barriers;
+        // A loop's start comes after its barriers too.
+        if (node.op == Op::Barrier || (node.op == Op::Loop && holdsBarrier(function, value))) ++barriers;
+    });
+    return live;
 }
 
 bool hasSimpleBarriers(const ir::Function& kernel) {

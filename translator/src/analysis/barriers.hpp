@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <set>
+
 #include "ir/ir.hpp"
 
 namespace bytelift::analysis {
@@ -12,5 +15,9 @@ bool holdsBarrier(const ir::Function& function, ir::Value value);
 /// Whether no barrier can be branched round: each stands on the kernel's one main path, or on that of loops with a
 /// single exit. PoCL's compiler can crash on the others, however uniform they are.
 bool hasSimpleBarriers(const ir::Function& kernel);
+
+/// The values whose variables are set before some barrier and read after it. One for which `isInline` holds has no
+/// variable: its operands are read where it is used.
+std::set<ir::Value> liveAcrossBarriers(const ir::Function& function, const std::function<bool(ir::Value)>& isInline);
 
 }  // namespace bytelift::analysis

@@ -45,7 +45,8 @@ public:
           barriers_(lines_, style, symbols.target.branchesBeforeBarriers),
           isPlain_(style == BarrierStyle::Plain),
           skips_(style == BarrierStyle::Unskipped),
-          startsAtZero_(symbols.target.zeroesVariables) {}
+          startsAtZero_(symbols.target.zeroesVariables),
+ flagsInMemory_(findFlagsInMemory()) {}
 
     std::string write() {
         for (Value value{0}; value.id < function_.size(); ++value.id) {
@@ -80,7 +81,18 @@ private:
     }
 
     void declare(Value like, const std::string& name, const std::string& initial) {
-        declare(expressions_.typeName(like), name, initial);
+        declare(fmt::format("{}{}", flagsInMemory_.contains(like) ? "volatile " : "", expressions_.typeName(like)), name,
+                initial);
+    }
+
+    /// The driver may pack two or more into a vector of bits, which it misreads after a barrier.
+    [[nodiscard]] std::set<Value> findFlagsInMemory() const {
+        if (!symbols_.target.holdsFlagsInMemory) return {};
+        std::set<Value> flags =
+            analysis::liveAcrossBarriers(function_, [&](Value value) { return expressions_.isInline(value); });
+        std::erase_if(flags,
+                      [&](Value value) { return function_[value].type != ir::Type::Bool || function_[value].lanes > 1; });
+        return flags.size() > 1 ? flags : std::set<Value>{};
     }
 
     void body(const Body& nodes, const Surroundings& around, std::size_t first = 0) {
@@ -372,6 +384,7 @@ private:
     const bool isPlain_;
     const bool skips_;
     const bool startsAtZero_;
+    const std::set<Value> flagsInMemory_;
     int labels_ = 0;
     int lastPosition_ = -1;
     std::string declarations_;

@@ -19,7 +19,7 @@ struct Target {
         hidesWidening = zeroesVariables = driver.kind == Driver::Kind::Other;
         hidesNegation = forbidsVectorizing = hasVolatileResumePoint = driver.kind == Driver::Kind::IntelCpu;
         hidesZeros = roundsNatively = driver.kind == Driver::Kind::Llvmpipe;
-        barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = isPocl;
+        barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = holdsFlagsInMemory = isPocl;
         branchesBeforeBarriers = isPocl && (driver.version == 4 || driver.version == 5);
         hasVolatileMemory = touchesPrivateArrays = isPocl && driver.version >= 7;
     }
@@ -40,6 +40,7 @@ struct Target {
     bool barriersMustNotBeSkipped;
     bool loopsNeedWayOut;
     bool hidesSwaps;
+    bool holdsFlagsInMemory;
     bool branchesBeforeBarriers;
     bool hasVolatileMemory;
     bool touchesPrivateArrays;

@@ -7,6 +7,8 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -35,6 +37,17 @@ class RandomProgramsTest {
     @TestFactory
     Stream<DynamicTest> schedulesAgreeWithTheJvm() {
         return each(LongStream.range(0, 24).filter(seed -> Family.of(seed).isForSchedules()));
+    }
+
+    /** With a GPU's tiles, PoCL 3 packs this program's conditions into bits and misreads them after a barrier. */
+    @Test
+    void conditionsOutliveABarrier() throws IOException {
+        try (InputStream source = RandomProgramsTest.class.getResourceAsStream("1186.program")) {
+            Tally tally = new Tally();
+            Program program = new Program(1186, new String(source.readAllBytes(), StandardCharsets.UTF_8));
+            tally.add(program, judge.tryProgram(program));
+            assertTrue(tally.count("scheduled") > 0);
+        }
     }
 
     @Test
