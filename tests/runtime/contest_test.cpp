@@ -40,7 +40,7 @@ TEST_CASE("a contest finds the best schedule and group within few launches") {
             return 0.1 * (choice.schedule == 2 ? 0.7 : 1 + 0.1 * choice.schedule) * (choice.group == 1 ? 0.9 : 1);
         });
         CHECK(outcome.champion == Choice{2, 1});
-        CHECK(outcome.launches <= (isCpu ? 60 : 30));
+        CHECK(outcome.launches <= (isCpu ? 60 : 35));
     }
 }
 
@@ -82,7 +82,16 @@ TEST_CASE("other work on the machine seldom decides a trial") {
         return wins;
     };
     CHECK(winsOf(1.2) <= 4);
-    CHECK(winsOf(0.5) >= 140);
+    CHECK(winsOf(0.5) >= 194);
+}
+
+TEST_CASE("a busy spell does not cost a faster challenger its win") {
+    for (int start = 150; start < 260; start += 3) {
+        const Outcome outcome = play({2, 1, true}, [&](Choice choice, int launch) {
+            return (launch >= start && launch < start + 12 ? 0.008 : 0.002) * (choice.schedule == 0 ? 1 : 0.5);
+        });
+        CHECK_MESSAGE(outcome.champion.schedule == 1, "from launch ", start);
+    }
 }
 
 TEST_CASE("a remembered standing is taken up, unless it does not fit") {

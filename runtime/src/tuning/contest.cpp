@@ -1,17 +1,18 @@
 #include "tuning/contest.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace bytelift {
 namespace {
 
 constexpr int kLaunchesBeforeTrials = 4;
 constexpr std::size_t kChampionSamples = 12;
-/// Where the champion's times differ by more than this ratio, a trial takes more launches.
+/// Where either side's times differ by more than this ratio, a trial takes more launches.
 constexpr double kSteadyRatio = 1.15;
 constexpr std::size_t kSteadySamples = 2;
-constexpr std::size_t kNoisySamples = 6;
-/// A challenger wins below this share of the champion's time, and gets no second launch above the other.
+constexpr std::size_t kNoisySamples = 8;
+/// A challenger wins below this share of the champion's time, and may be dropped early above the other.
 constexpr double kWinningRatio = 0.97;
 constexpr double kHopelessRatio = 1.15;
 /// The share of the kernel's time that trials may cost.
@@ -21,11 +22,12 @@ struct TrialCosts {
     Seconds shortestLaunch;  ///< Below this, the time is mostly the driver's.
     Seconds trial;           ///< What one is expected to cost, beyond one launch.
     Seconds longestColdStart;
+    Seconds patience;   ///< What a hopeless challenger may lose, in case other work only held it up.
     double buildShare;  ///< How much of a background build's time is taken from the program.
 };
 // NVIDIA's driver holds up all launches during part of each build.
-constexpr TrialCosts kGpuCosts{Seconds(25e-6), Seconds(0.05), Seconds(0.5), 0.2};
-constexpr TrialCosts kCpuCosts{Seconds(100e-6), Seconds(0.1), Seconds(2), 0.5};
+constexpr TrialCosts kGpuCosts{Seconds(25e-6), Seconds(0.05), Seconds(0.5), Seconds(0), 0.2};
+constexpr TrialCosts kCpuCosts{Seconds(100e-6), Seconds(0.1), Seconds(2), Seconds(0.04), 0.5};
 
 const TrialCosts& trialCostsOf(const ContestRules& rules) {
     return rules.isCpu ? kCpuCosts : kGpuCosts;
@@ -34,6 +36,10 @@ const TrialCosts& trialCostsOf(const ContestRules& rules) {
 double median(std::vector<double> values) {
     std::ranges::sort(values);
     return values[values.size() / 2];
+}
+
+bool isSteady(const std::vector<double>& paces) {
+    return std::ranges::max(paces) <= kSteadyRatio * std::ranges::min(paces);
 }
 
 }  // namespace
@@ -68,14 +74,13 @@ bool Contest::mayBeginTrial() const {
 }
 
 std::optional<Choice> Contest::challenger() const {
-    if (!isOnTrial_ || awaitsConfirmation_) return std::nullopt;
+    if (!isOnTrial_ || trial_.isChampionsTurn) return std::nullopt;
     return nextChallenger();
 }
 
 void Contest::skip() {
     ++standing_.trials;
-    challengerPaces_.clear();
-    awaitsConfirmation_ = false;
+    trial_ = {};
     isOnTrial_ = mayBeginTrial();
 }
 
@@ -97,9 +102,11 @@ std::optional<Contest::Verdict> Contest::recordChampion(const Timing& timing) {
     const double pace = timing.time.count() / timing.items;
     championPaces_.push_back(pace);
     championTime_ = Seconds(median(championPaces_) * timing.items);
-    if (awaitsConfirmation_) {
-        // The work itself may have become lighter meanwhile.
-        return decide(challengerLeads(), median(challengerPaces_));
+    if (std::exchange(trial_.isChampionsTurn, false)) {
+        trial_.champion.push_back(pace);
+        const bool isCalm = isSteady(championPaces_) && isSteady(trial_.challenger);
+        if (trial_.challenger.size() < (isCalm ? kSteadySamples : kNoisySamples)) return std::nullopt;
+        return decide(challengerLeads(), std::ranges::min(trial_.challenger) / std::ranges::min(trial_.champion));
     }
     isOnTrial_ = isOnTrial_ || mayBeginTrial();
     return std::nullopt;
@@ -109,32 +116,35 @@ std::optional<Contest::Verdict> Contest::recordChallenger(const Timing& timing) 
     const Seconds usual(median(championPaces_) * timing.items);
     total_ += usual;
     spent_ += std::max(timing.time - usual, Seconds{});
+    const TrialCosts& costs = trialCostsOf(rules_);
+    const Seconds time = timing.time - (timing.isCold ? costs.longestColdStart : Seconds{});
+    trial_.loss += std::max(time - usual, Seconds{});
     const double pace = timing.time.count() / timing.items;
-    const Seconds allowance = timing.isCold ? trialCostsOf(rules_).longestColdStart : Seconds{};
-    const bool isSteady = std::ranges::max(championPaces_) <= kSteadyRatio * std::ranges::min(championPaces_);
-    const Seconds slowest(std::ranges::max(championPaces_) * timing.items);
-    if (timing.time - allowance > kHopelessRatio * slowest && challengerPaces_.empty()) return decide(false, pace);
+    const double hopeless = kHopelessRatio * std::ranges::max(championPaces_);
+    if (time.count() / timing.items > hopeless && trial_.loss >= costs.patience &&
+        std::ranges::all_of(trial_.challenger, [&](double earlier) { return earlier > hopeless; }))
+        return decide(false, pace / median(championPaces_));
     if (timing.isCold && timing.time >= kWinningRatio * usual) return std::nullopt;
-    challengerPaces_.push_back(pace);
-    const std::size_t samples = challengerPaces_.size();
-    if (samples < kSteadySamples) return std::nullopt;
-    if (!isSteady && samples < kNoisySamples && std::ranges::min(challengerPaces_) < median(championPaces_))
-        return std::nullopt;
-    awaitsConfirmation_ = challengerLeads();
-    return awaitsConfirmation_ ? std::nullopt : std::optional(decide(false, median(challengerPaces_)));
+    if (trial_.champion.empty()) trial_.champion.push_back(championPaces_.back());
+    trial_.challenger.push_back(pace);
+    trial_.isChampionsTurn = true;
+    return std::nullopt;
 }
 
-/// Other work only ever adds to a time, so the best times say most.
-bool Contest::challengerLeads() const {
-    return median(challengerPaces_) < kWinningRatio * median(championPaces_) &&
-           std::ranges::min(challengerPaces_) < kWinningRatio * std::ranges::min(championPaces_);
+/// Other work only ever adds to a time, so the best times say most. Two must agree, as the work itself may vary.
+bool Contest::challengerLeads() {
+    std::ranges::sort(trial_.challenger);
+    std::ranges::sort(trial_.champion);
+    return trial_.challenger[0] < kWinningRatio * trial_.champion[0] &&
+           trial_.challenger[1] < kWinningRatio * trial_.champion[1];
 }
 
-Contest::Verdict Contest::decide(bool won, double pace) {
-    const Verdict verdict{nextChallenger(), pace / median(championPaces_), won};
+Contest::Verdict Contest::decide(bool won, double ratio) {
+    const Verdict verdict{nextChallenger(), ratio, won};
     if (won) {
         standing_.champion = verdict.challenger;
-        championPaces_ = challengerPaces_;
+        championPaces_ = trial_.challenger;
+        std::ranges::reverse(championPaces_);
         championTime_ *= verdict.ratio;
     }
     skip();

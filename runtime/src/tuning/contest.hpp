@@ -1,8 +1,8 @@
 // Finds the fastest way to run one kind of launch, from the times of the launches that the program makes anyway.
 //
 // A champion runs until the time that it has taken pays for a trial. Then a challenger, which differs from it in its
-// schedule or in its group, gets a few launches. One that is clearly faster, also than one more launch of the
-// champion, takes its place. Each challenger is tried once, so a contest ends.
+// schedule or in its group, alternates with it for a few launches, so that both meet the same load on the
+// machine. One that is clearly faster takes its place. Each challenger is tried once, so a contest ends.
 #pragma once
 
 #include <chrono>
@@ -60,7 +60,7 @@ public:
     [[nodiscard]] bool isActive() const;
 
     /// Whether the trial under way waits for the time of a launch in this way.
-    [[nodiscard]] bool awaits(Choice choice) const { return awaitsConfirmation_ || choice != standing_.champion; }
+    [[nodiscard]] bool awaits(Choice choice) const { return trial_.isChampionsTurn || choice != standing_.champion; }
 
     /// The way that the next launch should try, if not the champion's.
     [[nodiscard]] std::optional<Choice> challenger() const;
@@ -74,13 +74,21 @@ public:
     std::optional<Verdict> record(Choice choice, const Timing& timing);
 
 private:
+    /// Paces are seconds per item.
+    struct Trial {
+        std::vector<double> challenger;
+        std::vector<double> champion;  ///< Of its launches before and after each of the challenger's.
+        Seconds loss{};
+        bool isChampionsTurn = false;
+    };
+
     [[nodiscard]] int trialCount() const { return rules_.schedules + rules_.groups - 2; }
     [[nodiscard]] Choice nextChallenger() const;
     [[nodiscard]] bool mayBeginTrial() const;
-    [[nodiscard]] bool challengerLeads() const;
+    [[nodiscard]] bool challengerLeads();
     std::optional<Verdict> recordChampion(const Timing& timing);
     std::optional<Verdict> recordChallenger(const Timing& timing);
-    Verdict decide(bool won, double pace);
+    Verdict decide(bool won, double ratio);
 
     ContestRules rules_;
     Standing standing_;
@@ -89,10 +97,8 @@ private:
     Seconds spent_{};  ///< On builds, and on challengers beyond what the champion would have taken.
     Seconds championTime_{};
     bool isOnTrial_ = false;
-    bool awaitsConfirmation_ = false;  ///< The challenger leads, and the champion gets one more launch.
-    // Seconds per item, the latest last.
-    std::vector<double> championPaces_;
-    std::vector<double> challengerPaces_;
+    Trial trial_;
+    std::vector<double> championPaces_;  ///< The latest last.
 };
 
 }  // namespace bytelift
