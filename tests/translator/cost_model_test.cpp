@@ -89,5 +89,14 @@ TEST_CASE("a loop whose iterations meet is never shared out") {
     CHECK_FALSE(isEverSpread(1));
 }
 
+TEST_CASE("nor is one whose indices meet by wrapping round") {
+    const auto isEverSpread = [](int stride) {
+        const MeasuredLaunch launch("Shapes.stridedRow", {{64, 1, 1}, 512, stride});
+        return std::ranges::any_of(launch.ranked(kTypicalGpu), isSpread, &Estimate::schedule);
+    };
+    CHECK(isEverSpread(1 << 20));
+    CHECK_FALSE(isEverSpread(1 << 24));
+}
+
 }  // namespace
 }  // namespace bytelift::test

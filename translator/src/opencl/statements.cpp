@@ -46,7 +46,7 @@ public:
           isPlain_(style == BarrierStyle::Plain),
           skips_(style == BarrierStyle::Unskipped),
           startsAtZero_(symbols.target.zeroesVariables),
- flagsInMemory_(findFlagsInMemory()) {}
+          flagsInMemory_(findFlagsInMemory()) {}
 
     std::string write() {
         for (Value value{0}; value.id < function_.size(); ++value.id) {
@@ -81,8 +81,8 @@ private:
     }
 
     void declare(Value like, const std::string& name, const std::string& initial) {
-        declare(fmt::format("{}{}", flagsInMemory_.contains(like) ? "volatile " : "", expressions_.typeName(like)), name,
-                initial);
+        declare(fmt::format("{}{}", flagsInMemory_.contains(like) ? "volatile " : "", expressions_.typeName(like)),
+                name, initial);
     }
 
     /// The driver may pack two or more into a vector of bits, which it misreads after a barrier.
@@ -90,8 +90,8 @@ private:
         if (!symbols_.target.holdsFlagsInMemory) return {};
         std::set<Value> flags =
             analysis::liveAcrossBarriers(function_, [&](Value value) { return expressions_.isInline(value); });
-        std::erase_if(flags,
-                      [&](Value value) { return function_[value].type != ir::Type::Bool || function_[value].lanes > 1; });
+        std::erase_if(
+            flags, [&](Value value) { return function_[value].type != ir::Type::Bool || function_[value].lanes > 1; });
         return flags.size() > 1 ? flags : std::set<Value>{};
     }
 
