@@ -6,7 +6,8 @@
 //
 // Float operations are held back and gathered into a batch, while the loads between them go ahead. One branch tests the
 // batch's operands, from which `magnitudes.hpp` shows that nothing inside it is denormal. So a tile tests each value
-// that it loads once, however often it uses it.
+// that it loads once, however often it uses it. A batch with more loads than there are registers to wait in runs before
+// its branch, and the slow arm loads them again.
 //
 // What is known of a result holds unless its *doubt*, a condition, is true. Regions pass a doubt on beside the sums
 // that they carry, which therefore need no test of their own.
@@ -33,14 +34,16 @@ using ir::Values;
 constexpr int kTinyExponent = -40;
 constexpr int kHugeExponent = 40;
 /// Each operand that waits for its batch takes a register.
-constexpr std::size_t kMostTestsInBatch = 32;
+constexpr std::size_t kMostWaiting = 32;
+constexpr std::size_t kMostTestsInBatch = 256;
 /// The slow arms of a longer loop make unrolling it cost more than it gains.
 constexpr int kLongestUnrolledLoop = 48;
 
 class DenormalKeeper : public ir::Copier {
 public:
-    DenormalKeeper(const ir::Function& function, LibraryCalls& library)
+    DenormalKeeper(const ir::Function& function, const std::vector<ir::Memory>& memories, LibraryCalls& library)
         : Copier(function, false),
+          memories_(memories),
           library_(library),
           jumps_(function),
           facts_(function),
@@ -120,25 +123,33 @@ private:
         return build().both(isSmall, build().binary(Op::Less, build().constant(Type::Double, 0), size));
     }
 
-    Value isAnyTiny(const Values& reals) {
-        Value any = build().boolean(false);
-        std::map<int, Value> leastByLanes;
-        for (const Value real : reals) {
-            if (build()[real].type == Type::Double) {
-                any = build().either(any, anyLane(isTinyDouble(real)));
-                continue;
-            }
-            Value& least = leastByLanes[build()[real].lanes];
-            const Value key = keyOf(real);
-            least = least ? build().binary(Op::Min, least, key) : key;
+    /// What is known of the values that have been tested so far.
+    struct Tests {
+        Value anyTinyDouble;
+        std::map<int, Value> leastKeyByLanes;
+    };
+
+    void addTest(Tests& tests, Value real) {
+        if (build()[real].type == Type::Double) {
+            const Value isTiny = anyLane(isTinyDouble(real));
+            tests.anyTinyDouble = tests.anyTinyDouble ? build().either(tests.anyTinyDouble, isTiny) : isTiny;
+            return;
         }
-        for (const auto& [lanes, least] : leastByLanes)
+        Value& least = tests.leastKeyByLanes[build()[real].lanes];
+        const Value key = keyOf(real);
+        least = least ? build().binary(Op::Min, least, key) : key;
+    }
+
+    Value isAnyTiny(const Values& reals, Tests tests = {}) {
+        for (const Value real : reals) addTest(tests, real);
+        Value any = tests.anyTinyDouble ? tests.anyTinyDouble : build().boolean(false);
+        for (const auto& [lanes, least] : tests.leastKeyByLanes)
             any = build().either(any, anyLane(build().binary(Op::Less, least, keyOf(powerOfTwo(kTinyExponent)))));
         return any;
     }
 
-    Value fails(const Guard& guard) {
-        Value any = isAnyTiny(lookUp(Values(guard.notTiny.begin(), guard.notTiny.end())));
+    Value fails(const Guard& guard, const Tests& earlier = {}) {
+        Value any = isAnyTiny(lookUp(Values(guard.notTiny.begin(), guard.notTiny.end())), earlier);
         for (const Value real : guard.notHuge) {
             const Value limit = sizeOf(powerOfTwo(kHugeExponent));
             any = build().either(any, anyLane(build().binary(Op::Less, limit, sizeOf(lookUp(real)))));
@@ -155,6 +166,13 @@ private:
 
     [[nodiscard]] bool canBeTested(Value value) const {
         return !isHeld_[value] && ir::isFloating(old()[value].type) && old()[value].op != Op::Constant;
+    }
+
+    [[nodiscard]] bool canReload(Value value) const {
+        const Node& node = old()[value];
+        if (node.op == Op::Extract) return canReload(node.args[0]);
+        return node.op == Op::Load && old()[node.args[0]].lanes == 1 &&
+               memories_[node.memory].kind == ir::Memory::Kind::Buffer && !memories_[node.memory].buffer.mayWrite;
     }
 
     /// The result of `node` under `guard`, to which it adds the doubts that it then relies on.
@@ -209,8 +227,12 @@ private:
         }
         Guard wider = guard_;
         const std::optional<Magnitude> result = cover(wider, node);
-        if (!result || wider.notTiny.size() > kMostTestsInBatch) return false;
+        const std::size_t mostTests = waiting_.size() > kMostWaiting ? kMostWaiting : kMostTestsInBatch;
+        if (!result || wider.notTiny.size() > mostTests) return false;
         guard_ = std::move(wider);
+        for (const Value arg : node.args) {
+            if (canBeTested(arg) && !canReload(arg)) waiting_.insert(arg);
+        }
         facts_[value] = {*result};
         isHeld_[value] = true;
         batch_.push_back(value);
@@ -245,18 +267,55 @@ private:
         return results;
     }
 
+    /// Runs the batch, testing each operand beside its first use. Returns whether the guard fails.
+    Value speculate() {
+        Guard untested = guard_;
+        Tests tests;
+        for (const Value value : batch_) {
+            for (const Value arg : old()[value].args) {
+                if (untested.notTiny.erase(arg) > 0) addTest(tests, lookUp(arg));
+            }
+            build().setPosition(old()[value].position);
+            copyNode(value);
+        }
+        return fails(untested, tests);
+    }
+
+    /// Adds a zero that the driver cannot see, or it would keep the first load's value. `first` gets what it replaces.
+    void reload(Value value, Value zero, std::map<Value, Value>& first) {
+        if (!first.try_emplace(value, lookUp(value)).second) return;
+        const Node& node = old()[value];
+        if (node.op == Op::Extract) reload(node.args[0], zero, first);
+        Values args = lookUp(node.args);
+        if (node.op == Op::Load)
+            args[0] = build().binary(Op::Add, args[0], build().convert(zero, build()[args[0]].type));
+        define(value, node.op == Op::Load ? build().appendLike(node, args) : build().pureLike(node, args));
+    }
+
+    void copyBatch(bool isSlow, bool reloads) {
+        const Value zero = reloads ? build().opaque(build().integer(0), ir::Opacity::InMemory) : Value{};
+        std::map<Value, Value> first;
+        for (const Value value : batch_) {
+            build().setPosition(old()[value].position);
+            for (const Value arg : old()[value].args) {
+                if (reloads && !isHeld_[arg] && canReload(arg)) reload(arg, zero, first);
+            }
+            isSlow ? copySlowly(value) : static_cast<void>(copyNode(value));
+        }
+        for (const auto& [value, copy] : first) define(value, copy);
+    }
+
     void release() {
         if (batch_.empty()) return;
         const Values results = resultsOfBatch();
-        const Value isUnsafe = fails(guard_);
+        const bool speculates = guard_.notTiny.size() > kMostWaiting;
+        const Value isUnsafe = speculates ? speculate() : fails(guard_);
+        const Values speculated = speculates ? lookUp(results) : Values{};
         const Value fork = build().open(Op::If, {isUnsafe});
         for (const bool isSlow : {true, false}) {
             build().enter(fork);
-            for (const Value value : batch_) {
-                build().setPosition(old()[value].position);
-                isSlow ? copySlowly(value) : static_cast<void>(copyNode(value));
-            }
-            Values values = lookUp(results);
+            if (isSlow || !speculates) copyBatch(isSlow, speculates);
+            Values values = isSlow || !speculates ? lookUp(results) : speculated;
             Values unsure;
             std::ranges::copy_if(values, std::back_inserter(unsure),
                                  [&](Value each) { return isSlow && build()[each].type == Type::Float; });
@@ -274,6 +333,7 @@ private:
         }
         for (const Value tested : guard_.notTiny) tests_[tested] = isUnsafe;
         batch_.clear();
+        waiting_.clear();
         guard_ = {};
     }
 
@@ -359,6 +419,7 @@ private:
         return true;
     }
 
+    const std::vector<ir::Memory>& memories_;
     LibraryCalls& library_;
     const ir::Jumps jumps_;
     ir::PerValue<Fact> facts_;
@@ -366,6 +427,7 @@ private:
     ir::PerValue<bool> isSum_;
     ir::PerValue<bool> isHeld_;
     Values batch_;
+    std::set<Value> waiting_;  ///< The batch's operands that cannot be loaded again.
     Guard guard_;
     std::map<Value, Value> tests_;  ///< The guards that have covered values since the last region or exit.
     Value firstDoubt_;              ///< For the loop that is being opened.
@@ -376,7 +438,7 @@ private:
 void keepDenormals(ir::Module& module) {
     LibraryCalls::rewriteAll(module, [&](const ir::Function& function, LibraryCalls& library) {
         const ir::Function expanded = expandAtomics(function, Type::Float);
-        ir::Function kept = DenormalKeeper(expanded, library).run();
+        ir::Function kept = DenormalKeeper(expanded, module.memories, library).run();
         passes::removeDeadCode(kept, module.memories);
         return kept;
     });

@@ -16,9 +16,11 @@ import dev.bytelift.Device;
 import dev.bytelift.DeviceException;
 import dev.bytelift.Kernel;
 import dev.bytelift.Parallel;
+import dev.bytelift.Range;
 import dev.bytelift.tests.language.support.Edges;
 import dev.bytelift.tests.language.support.Probe;
 import dev.bytelift.tests.language.support.Twins;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -85,6 +87,7 @@ class WeakDevicesTest {
 
         public static void main(String[] arguments) {
             products();
+            window();
             atomics();
             functions();
         }
@@ -104,6 +107,35 @@ class WeakDevicesTest {
             Parallel.forEach(SIDE, SIDE, (x, y) -> actual[y * SIDE + x] = product(a, b, x, y));
             inOrder(a.length, i -> expected[i] = product(a, b, i % SIDE, i / SIDE));
             assertArrayEquals(expected, actual);
+        }
+
+        /** Too many loads to wait for one test, so the slow arm repeats them. */
+        private static void window() {
+            Random random = new Random(2);
+            float[] image = new float[SIDE * SIDE];
+            for (int i = 0; i < image.length; i++) {
+                image[i] = Math.scalb((float) random.nextInt(-2, 3), i / SIDE < 20 ? -140 : 0);
+            }
+            float[] sums = new float[(SIDE - 6) * SIDE];
+            Kernel kernel = new Kernel() {
+                @Override
+                public void run() {
+                    int at = getGlobalId(1) * SIDE + getGlobalId(0);
+                    sums[at] = row(at) + row(at + SIDE) + row(at + 2 * SIDE) + row(at + 3 * SIDE) + row(at + 4 * SIDE)
+                            + row(at + 5 * SIDE);
+                }
+
+                private float row(int at) {
+                    return image[at] + image[at + 1] + image[at + 2] + image[at + 3] + image[at + 4] + image[at + 5];
+                }
+            };
+            Range range = Range.create2D(SIDE - 6, SIDE - 6);
+            kernel.execute(range.on(Device.jvm()));
+            float[] expected = sums.clone();
+            Arrays.fill(sums, 0);
+            kernel.execute(range);
+            assertArrayEquals(expected, sums);
+            assertContains(kernel.getOpenCLSource(), "int_hidden(0)");
         }
 
         private static float product(float[] a, float[] b, int x, int y) {
