@@ -2,7 +2,7 @@
 #pragma once
 
 #include "classpath/zip.hpp"
-#include "report.hpp"
+#include "report/report.hpp"
 
 namespace bytelift::check {
 

@@ -1,6 +1,6 @@
 #include "json.hpp"
 
-#include "json_values.hpp"
+#include "report/json_values.hpp"
 
 namespace bytelift::cli {
 namespace {

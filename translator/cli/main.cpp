@@ -5,7 +5,7 @@
 #include "commands.hpp"
 #include "platform/process.hpp"
 #include "platform/threads.hpp"
-#include "report.hpp"
+#include "report/report.hpp"
 
 namespace bytelift::cli {
 namespace {

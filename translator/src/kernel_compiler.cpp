@@ -4,10 +4,11 @@
 
 #include "ir/verifier.hpp"
 #include "lower/lower.hpp"
+#include "lower_pipeline.hpp"
 #include "opencl/emitter.hpp"
 #include "schedule/describe_nest.hpp"
 #include "schedule/explanation.hpp"
-#include "schedule/pipeline.hpp"
+#include "schedule_pipeline.hpp"
 
 namespace bytelift {
 namespace {

@@ -1,4 +1,4 @@
-// The methods of dev.bytelift.internal.host.NativeHost that look into classes and objects.
+// The methods of NativeHost and Members that look into classes and objects.
 #include <jni.h>
 
 #include <bit>
@@ -19,7 +19,7 @@ jbyteArray orNull(JNIEnv* env, const jni::ClassBytes& bytes) {
 
 extern "C" {
 
-JNIEXPORT void JNICALL Java_dev_bytelift_internal_host_NativeHost_open(JNIEnv* env, jclass /*owner*/, jobject member) {
+JNIEXPORT void JNICALL Java_dev_bytelift_internal_Members_forceAccess(JNIEnv* env, jclass /*owner*/, jobject member) {
     jni::guarded(env, [&] {
         // This is the flag that setAccessible sets once its module check has passed.
         jfieldID flag = env->GetFieldID(env->GetObjectClass(member), "override", "Z");

@@ -10,6 +10,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "bytelift/translator/diagnostic.hpp"
 #include "schema/schema.hpp"
 #include "support/jni_support.hpp"
 

@@ -3,7 +3,7 @@
 
 #include "bytelift/translator/translator.hpp"
 #include "kernels/supposed_facts.hpp"
-#include "report.hpp"
+#include "report/report.hpp"
 
 namespace bytelift::check {
 

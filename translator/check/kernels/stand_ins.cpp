@@ -33,7 +33,7 @@ std::string StandIns::launchOf(const MemberRef& method) {
     const classfile::Signature signature = classfile::parseSignature(method.descriptor);
     for (std::size_t at = 0; at < signature.parameters.size(); ++at) {
         if (classfile::primitiveOf(signature.parameters[at])) {
-            writer.invokeStatic({"dev/bytelift/internal/WorkItem", "getGlobalId", "()I"});
+            writer.invokeStatic({"dev/bytelift/internal/threads/WorkItem", "getGlobalId", "()I"});
             writer.convertIntTo(signature.parameters[at]);
         } else {
             readField("argument" + std::to_string(at), signature.parameters[at]);

@@ -105,7 +105,7 @@ const std::map<std::string, std::vector<Family>, std::less<>>& familiesByClass()
         {"dev/bytelift/Kernel", {liftWorkItem}},
         {"dev/bytelift/internal/AtomicCells", {liftObjectAtomic}},
         {"dev/bytelift/internal/FloatMath", {liftNumeric}},
-        {"dev/bytelift/internal/WorkItem", {liftWorkItem}},
+        {"dev/bytelift/internal/threads/WorkItem", {liftWorkItem}},
         {"java/io/PrintStream", {liftPrinting}},
         {"java/lang/Boolean", kBox},
         {"java/lang/Byte", kBox},

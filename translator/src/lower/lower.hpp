@@ -1,7 +1,6 @@
 // Passes that fit a finished variant to one driver. They come last, since folding would undo them.
 #pragma once
 
-#include "bytelift/internal/compiler.hpp"
 #include "ir/ir.hpp"
 #include "opencl/barriers.hpp"
 
@@ -41,8 +40,5 @@ bool needsWholeLongAtomics(const ir::Module& module);
 /// `while (c) ...` becomes `for (long turns = 1; c && turns != 0; turns++) ...`, unless the loop is counted or is the
 /// barrier style's to write. No loop is left for the driver to unroll.
 void giveLoopsAWayOut(ir::Function& function, bool fastMath, opencl::BarrierStyle style);
-
-/// Runs the passes that the target needs, and says how the barriers are to be written.
-opencl::BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver& onStage);
 
 }  // namespace bytelift::lower

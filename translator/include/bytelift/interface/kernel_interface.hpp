@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "bytelift/interface/diagnostic.hpp"
 #include "bytelift/interface/host.hpp"
 #include "bytelift/interface/ranges.hpp"
-#include "bytelift/translator/diagnostic.hpp"
 
 namespace bytelift {
 

@@ -1,7 +1,7 @@
 package dev.bytelift;
 
-import dev.bytelift.internal.WorkItem;
 import dev.bytelift.internal.launch.Engine;
+import dev.bytelift.internal.threads.WorkItem;
 import java.util.concurrent.CompletableFuture;
 
 /**

@@ -1,6 +1,5 @@
 package dev.bytelift;
 
-import dev.bytelift.internal.ForEach;
 import dev.bytelift.internal.algorithms.Condition;
 import dev.bytelift.internal.algorithms.Filter;
 import dev.bytelift.internal.algorithms.Histogram;
@@ -11,6 +10,7 @@ import dev.bytelift.internal.algorithms.Sort;
 import dev.bytelift.internal.algorithms.Source;
 import dev.bytelift.internal.algorithms.Summaries;
 import dev.bytelift.internal.launch.Engine;
+import dev.bytelift.internal.threads.ForEach;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.DoubleBinaryOperator;

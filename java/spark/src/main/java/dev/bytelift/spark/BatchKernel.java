@@ -1,7 +1,7 @@
 package dev.bytelift.spark;
 
-import dev.bytelift.internal.WorkItem;
 import dev.bytelift.internal.host.Delegating;
+import dev.bytelift.internal.threads.WorkItem;
 
 /**
  * Computes the result for each row of a batch. Every number is held as the bits of a long or a double.

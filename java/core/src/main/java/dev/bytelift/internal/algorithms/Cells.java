@@ -1,6 +1,6 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getLocalId;
+import static dev.bytelift.internal.threads.WorkItem.getLocalId;
 
 import dev.bytelift.Local;
 

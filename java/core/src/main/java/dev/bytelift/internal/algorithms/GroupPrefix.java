@@ -1,8 +1,8 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGroupId;
-import static dev.bytelift.internal.WorkItem.getLocalId;
-import static dev.bytelift.internal.WorkItem.localBarrier;
+import static dev.bytelift.internal.threads.WorkItem.getGroupId;
+import static dev.bytelift.internal.threads.WorkItem.getLocalId;
+import static dev.bytelift.internal.threads.WorkItem.localBarrier;
 
 /** A {@link Prefix} in which a group takes each chunk, a tile at a time, and an item each run. */
 record GroupPrefix(Column array, int span, Operator operator, Column totals, Group group, Cells cells)

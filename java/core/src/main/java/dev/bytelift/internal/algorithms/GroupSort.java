@@ -1,10 +1,10 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGroupId;
-import static dev.bytelift.internal.WorkItem.getLocalId;
-import static dev.bytelift.internal.WorkItem.getNumGroups;
-import static dev.bytelift.internal.WorkItem.getPassId;
-import static dev.bytelift.internal.WorkItem.localBarrier;
+import static dev.bytelift.internal.threads.WorkItem.getGroupId;
+import static dev.bytelift.internal.threads.WorkItem.getLocalId;
+import static dev.bytelift.internal.threads.WorkItem.getNumGroups;
+import static dev.bytelift.internal.threads.WorkItem.getPassId;
+import static dev.bytelift.internal.threads.WorkItem.localBarrier;
 
 import dev.bytelift.Atomics;
 import dev.bytelift.Local;

@@ -1,7 +1,7 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getLocalId;
-import static dev.bytelift.internal.WorkItem.localBarrier;
+import static dev.bytelift.internal.threads.WorkItem.getLocalId;
+import static dev.bytelift.internal.threads.WorkItem.localBarrier;
 
 import dev.bytelift.Local;
 

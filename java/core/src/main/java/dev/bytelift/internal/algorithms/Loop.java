@@ -1,6 +1,6 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGlobalId;
+import static dev.bytelift.internal.threads.WorkItem.getGlobalId;
 
 import dev.bytelift.Device;
 import dev.bytelift.Half;

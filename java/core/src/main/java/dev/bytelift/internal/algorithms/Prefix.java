@@ -1,7 +1,7 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getNumGroups;
-import static dev.bytelift.internal.WorkItem.getPassId;
+import static dev.bytelift.internal.threads.WorkItem.getNumGroups;
+import static dev.bytelift.internal.threads.WorkItem.getPassId;
 
 import dev.bytelift.Device;
 

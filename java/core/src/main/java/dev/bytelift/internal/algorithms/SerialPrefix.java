@@ -1,6 +1,6 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGroupId;
+import static dev.bytelift.internal.threads.WorkItem.getGroupId;
 
 /** A {@link Prefix} in which one item walks each chunk. */
 record SerialPrefix(Column array, int span, Operator operator, Column totals) implements LibraryKernel {

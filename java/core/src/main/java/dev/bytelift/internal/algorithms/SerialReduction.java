@@ -1,8 +1,8 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGroupId;
-import static dev.bytelift.internal.WorkItem.getNumGroups;
-import static dev.bytelift.internal.WorkItem.getPassId;
+import static dev.bytelift.internal.threads.WorkItem.getGroupId;
+import static dev.bytelift.internal.threads.WorkItem.getNumGroups;
+import static dev.bytelift.internal.threads.WorkItem.getPassId;
 
 /** A {@link Reduction} in which one item walks each span. It keeps one finished subtree of each height. */
 record SerialReduction(int size, int span, long identity, Source source, Operator operator, Column partials,

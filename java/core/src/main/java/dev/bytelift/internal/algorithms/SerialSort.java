@@ -1,8 +1,8 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGroupId;
-import static dev.bytelift.internal.WorkItem.getNumGroups;
-import static dev.bytelift.internal.WorkItem.getPassId;
+import static dev.bytelift.internal.threads.WorkItem.getGroupId;
+import static dev.bytelift.internal.threads.WorkItem.getNumGroups;
+import static dev.bytelift.internal.threads.WorkItem.getPassId;
 
 import dev.bytelift.Unchecked;
 

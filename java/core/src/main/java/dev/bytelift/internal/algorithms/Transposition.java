@@ -1,7 +1,7 @@
 package dev.bytelift.internal.algorithms;
 
-import static dev.bytelift.internal.WorkItem.getGlobalId;
-import static dev.bytelift.internal.WorkItem.getGroupId;
+import static dev.bytelift.internal.threads.WorkItem.getGlobalId;
+import static dev.bytelift.internal.threads.WorkItem.getGroupId;
 
 import dev.bytelift.Device;
 import dev.bytelift.Range;

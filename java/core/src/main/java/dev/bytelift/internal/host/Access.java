@@ -1,6 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.Loaders;
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import dev.bytelift.internal.host.KernelInterface.Input;
 import java.lang.reflect.Field;

@@ -2,8 +2,8 @@ package dev.bytelift.internal.host;
 
 import dev.bytelift.DeviceException;
 import dev.bytelift.FailedWorkItem;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.Throwables;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Uses;
 
 /** A program with the values of one launch. */

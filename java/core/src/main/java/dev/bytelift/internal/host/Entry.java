@@ -2,6 +2,7 @@ package dev.bytelift.internal.host;
 
 import dev.bytelift.FastMath;
 import dev.bytelift.Unchecked;
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.Settings;
 import java.lang.invoke.MethodType;

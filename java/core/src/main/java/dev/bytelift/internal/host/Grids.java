@@ -1,6 +1,6 @@
 package dev.bytelift.internal.host;
 
-import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.memory.ObjectSet;
 import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;

@@ -1,8 +1,8 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.IdentityIndex;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
+import dev.bytelift.internal.memory.ObjectSet;
 import java.lang.reflect.Array;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

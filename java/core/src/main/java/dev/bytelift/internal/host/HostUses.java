@@ -1,7 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.NativeLibrary;
-import dev.bytelift.internal.ObjectSet;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.memory.Views;
 import dev.bytelift.internal.scheduler.Uses;
 import java.lang.reflect.Field;

@@ -1,6 +1,5 @@
 package dev.bytelift.internal.host;
 
-import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 
@@ -16,9 +15,6 @@ final class NativeHost {
     static native KernelInterface kernelInterface(long translation);
 
     static native byte[] ir(long translation);
-
-    /** Turns off the access checks of {@code member}, whatever module it belongs to. */
-    static native void open(AccessibleObject member);
 
     /** Returns an instance on which no constructor has run. */
     static native Object allocate(Class<?> type);

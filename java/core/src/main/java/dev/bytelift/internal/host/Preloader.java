@@ -2,6 +2,7 @@ package dev.bytelift.internal.host;
 
 import dev.bytelift.Kernel;
 import dev.bytelift.internal.IdentityIndex;
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.NativeLibrary;
 import java.lang.invoke.MethodHandles;
 import java.util.List;

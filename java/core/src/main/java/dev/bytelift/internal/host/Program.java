@@ -1,11 +1,11 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.DeviceException;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.Reclaimer;
 import dev.bytelift.internal.Settings;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Uses;
 import java.lang.ref.WeakReference;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.host.KernelInterface.Frame;
 import dev.bytelift.internal.host.KernelInterface.Recipe;
 import dev.bytelift.internal.host.KernelInterface.Site;

@@ -1,5 +1,6 @@
 package dev.bytelift.internal.host;
 
+import dev.bytelift.internal.Members;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 

@@ -1,9 +1,9 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.IdentityIndex;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.KernelInterface.HostPath;
 import dev.bytelift.internal.host.KernelInterface.Input;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.memory.Views;
 import java.nio.Buffer;
 import java.util.ArrayList;

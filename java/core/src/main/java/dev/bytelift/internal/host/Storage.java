@@ -1,8 +1,8 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.IdentityIndex;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.KernelInterface.Buffer;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.memory.Views;
 import java.util.List;
 

@@ -1,9 +1,10 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.Loaders;
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.Opaque;
 import dev.bytelift.internal.PerClass;
-import dev.bytelift.internal.launch.Engine;
 import dev.bytelift.internal.memory.Views;
 import java.io.PrintStream;
 import java.lang.ref.Reference;
@@ -40,7 +41,7 @@ public final class Surroundings {
 
     /** Nothing of the program's is reached through these, or only by reflection. */
     private static final List<Class<?>> OPAQUE = List.of(String.class, Class.class, ClassLoader.class, Module.class,
-            Thread.class, PrintStream.class, Number.class, Throwable.class, Enum.class, Engine.class);
+            Thread.class, PrintStream.class, Number.class, Throwable.class, Enum.class, Opaque.class);
     /** The instance fields that can hold a reference worth following. They are opened when they are first read. */
     private static final PerClass<Field[]> FIELDS = new PerClass<>() {
         @Override

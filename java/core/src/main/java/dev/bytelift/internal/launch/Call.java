@@ -1,8 +1,8 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.UntranslatedCode;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Uses;
 
 /** A native kernel with the values of one launch. The defaults are those of code that knows no Java objects. */

@@ -5,6 +5,7 @@ import dev.bytelift.DeviceException;
 import dev.bytelift.Range;
 import dev.bytelift.Transfers;
 import dev.bytelift.internal.NativeLibrary;
+import dev.bytelift.internal.Opaque;
 import dev.bytelift.internal.Reclaimer;
 import dev.bytelift.internal.profile.Profiling;
 import dev.bytelift.internal.profile.Watch;
@@ -13,7 +14,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 
 /** The launch state of one kernel instance, and its way to devices and JVM threads. It is thread-safe. */
-public final class Engine {
+public final class Engine extends Opaque {
     /** For loops and algorithms. Nothing can be asked about their launches, so it has no state. */
     public static final Engine CALLS = new Engine(Owner.CALL);
 

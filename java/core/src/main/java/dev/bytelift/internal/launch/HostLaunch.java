@@ -1,8 +1,8 @@
 package dev.bytelift.internal.launch;
 
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.HostUses;
 import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
 import dev.bytelift.internal.scheduler.Uses;

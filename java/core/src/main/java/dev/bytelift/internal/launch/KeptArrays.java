@@ -2,11 +2,11 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
 import dev.bytelift.internal.NativeLibrary;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.Grids;
 import dev.bytelift.internal.host.KeptObjects;
 import dev.bytelift.internal.host.Surroundings;
 import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
 import dev.bytelift.internal.scheduler.Uses;

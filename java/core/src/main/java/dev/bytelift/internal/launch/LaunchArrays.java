@@ -1,8 +1,8 @@
 package dev.bytelift.internal.launch;
 
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.launch.ArrayTable.Sync;
 import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Uses;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.NativeLibrary;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.Grids;
 import dev.bytelift.internal.host.Surroundings;
 import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.memory.Views;
 import java.lang.reflect.Array;
 import java.util.Arrays;

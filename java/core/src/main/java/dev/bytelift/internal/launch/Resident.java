@@ -1,7 +1,7 @@
 package dev.bytelift.internal.launch;
 
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.ObjectSet;
 import java.lang.ref.WeakReference;
 import java.util.Collections;
 import java.util.Set;

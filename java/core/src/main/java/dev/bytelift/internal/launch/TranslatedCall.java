@@ -1,11 +1,11 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.Device;
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.host.Binding;
 import dev.bytelift.internal.host.Entry;
 import dev.bytelift.internal.host.Untranslatable;
 import dev.bytelift.internal.host.UntranslatedCode;
+import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Uses;
 
 /** A call of a kernel that was written in Java. */

@@ -1,7 +1,7 @@
 package dev.bytelift.internal.memory;
 
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.Throwables;
-import dev.bytelift.internal.host.Members;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -1,7 +1,7 @@
 package dev.bytelift.internal.memory;
 
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.PerClass;
-import dev.bytelift.internal.host.Members;
 import java.io.FileDescriptor;
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;

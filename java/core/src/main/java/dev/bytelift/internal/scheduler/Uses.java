@@ -1,7 +1,7 @@
 package dev.bytelift.internal.scheduler;
 
-import dev.bytelift.internal.ObjectSet;
 import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.memory.ObjectSet;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.bytelift.internal.threads;
 
-import dev.bytelift.internal.ForEach;
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.PerClass;
 import dev.bytelift.internal.host.ClassFiles;
-import dev.bytelift.internal.host.Members;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

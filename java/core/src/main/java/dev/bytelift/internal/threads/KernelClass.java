@@ -1,8 +1,8 @@
 package dev.bytelift.internal.threads;
 
+import dev.bytelift.internal.Members;
 import dev.bytelift.internal.host.ClassFiles;
 import dev.bytelift.internal.host.Kernels;
-import dev.bytelift.internal.host.Members;
 import dev.bytelift.internal.host.Surroundings;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

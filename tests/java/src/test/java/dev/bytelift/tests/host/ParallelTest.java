@@ -6,9 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.Parallel;
-import dev.bytelift.internal.ForEach;
 import dev.bytelift.internal.host.Entry;
 import dev.bytelift.internal.host.Untranslatable;
+import dev.bytelift.internal.threads.ForEach;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Set;

@@ -8,9 +8,9 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.DeviceScope;
 import dev.bytelift.Parallel;
-import dev.bytelift.internal.ForEach;
 import dev.bytelift.internal.host.Entry;
 import dev.bytelift.internal.host.Untranslatable;
+import dev.bytelift.internal.threads.ForEach;
 import dev.bytelift.tests.runtime.Kernels.Increment;
 import java.util.ArrayList;
 import java.util.Arrays;

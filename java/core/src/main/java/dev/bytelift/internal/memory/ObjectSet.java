@@ -1,6 +1,6 @@
-package dev.bytelift.internal;
+package dev.bytelift.internal.memory;
 
-import dev.bytelift.internal.memory.Extent;
+import dev.bytelift.internal.IdentityIndex;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 

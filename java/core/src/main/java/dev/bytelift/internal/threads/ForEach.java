@@ -1,4 +1,4 @@
-package dev.bytelift.internal;
+package dev.bytelift.internal.threads;
 
 import dev.bytelift.Parallel;
 import dev.bytelift.internal.host.Delegating;

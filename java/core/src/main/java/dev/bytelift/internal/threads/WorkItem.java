@@ -1,6 +1,4 @@
-package dev.bytelift.internal;
-
-import dev.bytelift.internal.threads.Position;
+package dev.bytelift.internal.threads;
 
 /** The work item that the current thread is running. On a device, the translator replaces these methods. */
 public final class WorkItem {

@@ -1,4 +1,4 @@
-#include "lower/lower.hpp"
+#include "lower_pipeline.hpp"
 
 #include <algorithm>
 

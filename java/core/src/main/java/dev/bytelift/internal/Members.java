@@ -1,6 +1,5 @@
-package dev.bytelift.internal.host;
+package dev.bytelift.internal;
 
-import dev.bytelift.internal.NativeLibrary;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -20,7 +19,7 @@ public final class Members {
             return member;
         }
         if (NativeLibrary.isAvailable()) {
-            NativeHost.open(member);
+            forceAccess(member);
         } else {
             member.setAccessible(true);
         }
@@ -55,4 +54,7 @@ public final class Members {
         }
         return null;
     }
+
+    /** Turns off the access checks of {@code member}, whatever module it belongs to. */
+    private static native void forceAccess(AccessibleObject member);
 }

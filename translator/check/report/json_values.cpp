@@ -1,4 +1,4 @@
-#include "json_values.hpp"
+#include "report/json_values.hpp"
 
 #include <initializer_list>
 

@@ -1,11 +1,11 @@
-#include "report.hpp"
+#include "report/report.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "classpath/class_path.hpp"
-#include "json_values.hpp"
+#include "report/json_values.hpp"
 
 namespace bytelift::check {
 namespace {

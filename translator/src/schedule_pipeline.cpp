@@ -1,4 +1,4 @@
-#include "schedule/pipeline.hpp"
+#include "schedule_pipeline.hpp"
 
 #include <algorithm>
 
