@@ -48,7 +48,7 @@ class DocsTest {
 
     private static List<Path> pages() throws IOException {
         try (Stream<Path> files = Files.list(ROOT.resolve("docs"))) {
-            return Stream.concat(Stream.of(ROOT.resolve("README.md")),
+            return Stream.concat(Stream.of(ROOT.resolve("README.md"), ROOT.resolve("CONTRIBUTING.md")),
                     files.filter(file -> file.toString().endsWith(".md")).sorted()).toList();
         }
     }
@@ -139,7 +139,7 @@ class DocsTest {
     @Test
     void theReadmeListsEveryPage() throws IOException {
         String readme = Files.readString(ROOT.resolve("README.md"));
-        assertEquals(List.of(), pages().stream().skip(1).map(page -> "(docs/" + page.getFileName() + ")")
+        assertEquals(List.of(), pages().stream().skip(1).map(page -> "(" + ROOT.relativize(page) + ")")
                 .filter(link -> !readme.contains(link)).toList());
     }
 
