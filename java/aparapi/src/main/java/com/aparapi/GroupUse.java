@@ -1,20 +1,22 @@
 package com.aparapi;
 
 import dev.bytelift.internal.host.ClassFiles;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 
 /**
- * Tells whether a kernel class could notice the size of its groups. The methods that reveal it are protected, so a
- * class that uses them names them in its own class file or a superclass's.
+ * Tells whether a kernel class could notice the size of its groups on JVM threads, where there is no translation to
+ * ask. The methods that reveal it are protected, so a class that uses them names them in its own constant pool or a
+ * superclass's.
  */
 final class GroupUse {
-    private static final List<String> SIGNS = List.of("getLocal", "getGroupId", "getNumGroups", "Barrier",
-            "getKernelState", "$Local;", "/Local;", Kernel.LOCAL_SUFFIX);
+    private static final Set<String> NAMES = Set.of("getLocalId", "getLocalSize", "getGroupId", "getNumGroups",
+            "localBarrier", "globalBarrier", "localGlobalBarrier", "getKernelState",
+            Kernel.Local.class.descriptorString(), dev.bytelift.Local.class.descriptorString());
     private static final ClassValue<Boolean> USES = new ClassValue<>() {
         @Override
         protected Boolean computeValue(Class<?> type) {
-            return type != Kernel.class && (hasSign(type) || get(type.getSuperclass()));
+            return type != Kernel.class && (namesItsGroup(type) || get(type.getSuperclass()));
         }
     };
 
@@ -25,14 +27,13 @@ final class GroupUse {
         return USES.get(kernel.getClass());
     }
 
-    private static boolean hasSign(Class<?> type) {
-        byte[] classFile = ClassFiles.forAnalysis(type);
-        if (classFile == null || type.getPackageName().equals(Kernel.class.getPackageName())) {
+    private static boolean namesItsGroup(Class<?> type) {
+        List<String> texts = ClassFiles.constantTexts(type);
+        if (texts == null || type.getPackageName().equals(Kernel.class.getPackageName())) {
             return true;
         }
-        String text = new String(classFile, StandardCharsets.ISO_8859_1);
-        for (String sign : SIGNS) {
-            if (text.contains(sign)) {
+        for (String text : texts) {
+            if (NAMES.contains(text) || text.contains(Kernel.LOCAL_SUFFIX)) {
                 return true;
             }
         }

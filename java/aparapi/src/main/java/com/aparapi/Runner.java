@@ -15,6 +15,7 @@ import dev.bytelift.internal.launch.Devices;
 import dev.bytelift.internal.launch.Engine;
 import dev.bytelift.internal.launch.Fallback;
 import dev.bytelift.internal.launch.KernelLimits;
+import dev.bytelift.internal.launch.LaunchOptions;
 import dev.bytelift.internal.launch.Refusal;
 import dev.bytelift.internal.threads.JvmLauncher;
 import java.util.Arrays;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /**
  * Launches one kernel instance on Bytelift's engine, one launch at a time. It does not lock the kernel, whose work
@@ -47,6 +49,22 @@ final class Runner {
     private volatile int passCount;
     private volatile boolean cancelled;
     private volatile List<ProfileInfo> profileInfo;
+
+    /** The range in the groups that it reports. The engine asks only for a kernel that can notice them. */
+    private static final class ReportedGroups implements Supplier<dev.bytelift.Range> {
+        private final Range range;
+        private boolean wasUsed;
+
+        ReportedGroups(Range range) {
+            this.range = range;
+        }
+
+        @Override
+        public dev.bytelift.Range get() {
+            wasUsed = true;
+            return engineRange(range.globalSizes(), range.localSizes(true));
+        }
+    }
 
     Runner(Kernel kernel, Modes modes) {
         this.kernel = kernel;
@@ -210,14 +228,13 @@ final class Runner {
 
     private void runOnDevice(Device device, String entry, Range range, int passes) throws Refusal {
         dev.bytelift.Device target = engineDevice(device);
-        boolean noticesGroups = GroupUse.mayNotice(kernel);
-        int[] local = range.localSizes(noticesGroups || isRestricted(device, target));
-        dev.bytelift.Range items = engineRange(range.globalSizes(), local);
+        dev.bytelift.Range items = engineRange(range.globalSizes(), range.localSizes(isRestricted(device, target)));
+        ReportedGroups reported = new ReportedGroups(range);
         pass = PASS_ON_DEVICE;
         engine.executeOn(target, kernel, entry, items, passes,
-                local != null && range.isLocalIsDerived() ? Engine.BadGroup.REPLACE : Engine.BadGroup.THROW);
+                range.isLocalIsDerived() ? LaunchOptions.preferring(reported) : LaunchOptions.ofUserCode(false));
         if (passes > 0 && items.getGlobalSize(0) > 0 && items.getGlobalSize(1) > 0 && items.getGlobalSize(2) > 0) {
-            if (noticesGroups && range.isLocalIsDerived()) {
+            if (reported.wasUsed) {
                 settleGroups(range, engine.lastReport());
             }
             showSource(entry);

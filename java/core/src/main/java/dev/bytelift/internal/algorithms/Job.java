@@ -77,7 +77,7 @@ public abstract class Job<R> {
     private CompletableFuture<Void> launchOn(Device device, boolean isAsync) throws Refusal {
         if (device == Device.jvm()) {
             Launch launch = serially(device);
-            launchOn(device, new Launch(KernelCopies.of(launch.kernel()), launch.range(), launch.passes()), false);
+            launchOn(device, launch.withKernel(KernelCopies.of(launch.kernel())), false);
             return CompletableFuture.completedFuture(null);
         }
         boolean wantsGroups = device.getType() != Device.Type.CPU || Settings.tiling() == Settings.Tiling.AS_ON_GPU;
@@ -95,10 +95,9 @@ public abstract class Job<R> {
     private static CompletableFuture<Void> launchOn(Device device, Launch launch, boolean isAsync) throws Refusal {
         if (isAsync) {
             return Engine.CALLS.executeAsyncOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
-                    Engine.BadGroup.REFUSE);
+                    launch.options());
         }
-        Engine.CALLS.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
-                Engine.BadGroup.REFUSE);
+        Engine.CALLS.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(), launch.options());
         return null;
     }
 }

@@ -2,21 +2,35 @@ package dev.bytelift.internal.algorithms;
 
 import dev.bytelift.Range;
 import dev.bytelift.internal.host.Delegating;
+import dev.bytelift.internal.launch.LaunchOptions;
 
 /** A kernel of this package, with its range and passes. The kernel is a record with a method {@code run}. */
-record Launch(Delegating kernel, Range range, int passes) {
+record Launch(Delegating kernel, Range range, int passes, LaunchOptions options) {
     static final String ENTRY = "run";
 
-    static Launch ofGroups(Delegating kernel, Group group, int groups, int passes) {
+    Launch(LibraryKernel kernel, Range range, int passes) {
+        this(kernel, range, passes, LaunchOptions.ofBuiltIn(kernel));
+    }
+
+    /** For a plain loop that should be specialised on its sizes, as the user's own would be. */
+    static Launch likeUserCode(Delegating kernel, Range range) {
+        return new Launch(kernel, range, 1, LaunchOptions.ofUserCode(true));
+    }
+
+    Launch withKernel(Delegating copy) {
+        return new Launch(copy, range, passes, options);
+    }
+
+    static Launch ofGroups(LibraryKernel kernel, Group group, int groups, int passes) {
         return new Launch(kernel, Range.create(groups * group.items(), group.items()), passes);
     }
 
     /** Each chunk is a group of one item, which a core takes whole and which is never put into a vector. */
-    static Launch ofChunks(Delegating kernel, int chunks, int passes) {
+    static Launch ofChunks(LibraryKernel kernel, int chunks, int passes) {
         return new Launch(kernel, Range.create(chunks, 1), passes);
     }
 
-    static Launch ofItems(Delegating kernel, int items) {
+    static Launch ofItems(LibraryKernel kernel, int items) {
         return new Launch(kernel, Range.create(items), 1);
     }
 }

@@ -1,8 +1,7 @@
 package dev.bytelift.internal.algorithms;
 
 import dev.bytelift.internal.host.Delegating;
-import dev.bytelift.internal.host.SizeAgnostic;
-import dev.bytelift.internal.launch.UsesScratch;
+import dev.bytelift.internal.launch.ArrayRoles;
 
 /**
  * A kernel of this package.
@@ -10,7 +9,7 @@ import dev.bytelift.internal.launch.UsesScratch;
  * <p>Those with barriers keep them out of branches, and choose a phase by the length of a loop. Their indices are
  * written so that intervals prove them. Both let the translator keep the barriers as they are written.
  */
-interface LibraryKernel extends Delegating, SizeAgnostic, UsesScratch {
+interface LibraryKernel extends Delegating, ArrayRoles {
     @Override
     default int scratchLength(Object array) {
         return -1;

@@ -18,13 +18,13 @@ public final class MatrixProduct extends Job<Void> {
 
     public MatrixProduct(float[] a, float[] b, float[] c, int m, int n, int k) {
         validate(a, b, c, m, n, k);
-        byElements = new Launch(new FloatElement(a, b, c, n, k), Range.create2D(n, m), 1);
+        byElements = Launch.likeUserCode(new FloatElement(a, b, c, n, k), Range.create2D(n, m));
         byStrips = new Launch(new FloatStrip(a, b, c, n, k), Range.create2D(Sizes.parts(n, STRIP), m), 1);
     }
 
     public MatrixProduct(double[] a, double[] b, double[] c, int m, int n, int k) {
         validate(a, b, c, m, n, k);
-        byElements = new Launch(new DoubleElement(a, b, c, n, k), Range.create2D(n, m), 1);
+        byElements = Launch.likeUserCode(new DoubleElement(a, b, c, n, k), Range.create2D(n, m));
         byStrips = new Launch(new DoubleStrip(a, b, c, n, k), Range.create2D(Sizes.parts(n, STRIP), m), 1);
     }
 

@@ -4,6 +4,9 @@ import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.PerClass;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -47,6 +50,22 @@ public final class ClassFiles {
      * For code that the JVM itself will run. Where there is a file, it spares a program that uses no device the native
      * library. The result must not be changed, and is null if it cannot be had.
      */
+    /** The names, descriptors and literals in the class's constant pool, or null if its file cannot be had. */
+    public static List<String> constantTexts(Class<?> type) {
+        byte[] file = forAnalysis(type);
+        if (file == null) {
+            return null;
+        }
+        ConstantPool pool = new ConstantPool(ByteBuffer.wrap(file).position(Long.BYTES));
+        List<String> texts = new ArrayList<>();
+        for (int index = 1; index < pool.count(); index++) {
+            if (pool.tag(index) == ConstantPool.UTF8) {
+                texts.add(pool.text(index));
+            }
+        }
+        return texts;
+    }
+
     public static byte[] forAnalysis(Class<?> type) {
         byte[] file = NativeLibrary.isLoaded() ? null : RESOURCES.get(type).orElse(null);
         return file == null && NativeLibrary.isAvailable() ? of(type).bytes() : file;

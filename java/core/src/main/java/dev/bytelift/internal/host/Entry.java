@@ -23,11 +23,13 @@ public final class Entry {
         }
     };
 
+    private final boolean isBuiltIn;
     private final Translations[] translations;
     /** Set for a {@link Delegating} class. */
     private final PerClass<Translations[]> byDelegate;
 
-    private Entry(Class<?> receiverClass, String method) {
+    private Entry(Class<?> receiverClass, String method, boolean isBuiltIn) {
+        this.isBuiltIn = isBuiltIn;
         String signature = signature(receiverClass, method);
         translations = forEachMode(receiverClass, signature, 0);
         byDelegate = !Delegating.class.isAssignableFrom(receiverClass) ? null : new PerClass<>() {
@@ -45,12 +47,17 @@ public final class Entry {
      * @throws IllegalArgumentException if the class has no such instance method without parameters
      */
     public static Entry of(Class<?> receiverClass, String method) {
+        return of(receiverClass, method, false);
+    }
+
+    /** A built-in algorithm meets many sizes, so it is not specialised on its own. A class is always one, or never. */
+    public static Entry of(Class<?> receiverClass, String method, boolean isBuiltIn) {
         Map<String, Entry> entries = ENTRIES.get(receiverClass);
         Entry known = entries.get(method);
         if (known != null) {
             return known;
         }
-        entries.putIfAbsent(method, new Entry(receiverClass, method));
+        entries.putIfAbsent(method, new Entry(receiverClass, method, isBuiltIn));
         return entries.get(method);
     }
 
@@ -72,11 +79,12 @@ public final class Entry {
     }
 
     /** The settings can change between launches, and a program made for one is wrong for another. */
-    private static Translations[] forEachMode(Class<?> home, String signature, int annotated) {
+    private Translations[] forEachMode(Class<?> home, String signature, int annotated) {
         Translations[] modes = new Translations[(FAST_MATH | UNCHECKED | FLUSH) + 1];
         for (int mode = 0; mode < modes.length; mode++) {
             int all = mode | annotated;
-            modes[mode] = new Translations(home, signature, (all & FAST_MATH) != 0, (all & UNCHECKED) != 0);
+            modes[mode] = new Translations(home, signature, (all & FAST_MATH) != 0, (all & UNCHECKED) != 0,
+                    isBuiltIn);
         }
         return modes;
     }

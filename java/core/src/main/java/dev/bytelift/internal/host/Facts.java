@@ -16,14 +16,16 @@ import java.util.Set;
  */
 final class Facts {
     private final Object receiver;
+    private final boolean isBuiltIn;
     private final Experience experience;
     private final ClassNames names = new ClassNames();
     private final Questions questions = new Questions();
     private final Snapshot snapshot;
     private boolean usedExperience;
 
-    Facts(Object receiver, Experience experience) throws ReflectiveOperationException {
+    Facts(Object receiver, boolean isBuiltIn, Experience experience) throws ReflectiveOperationException {
         this.receiver = receiver;
+        this.isBuiltIn = isBuiltIn;
         this.experience = experience;
         snapshot = new Snapshot(new Access[0], receiver);
     }
@@ -31,7 +33,7 @@ final class Facts {
     Program translate(String entry, boolean fastMath, boolean unchecked) throws Untranslatable {
         // The JVM could not take over an item of an algorithm, whose working space exists only on the device.
         long handle = NativeHost.translate(names.nameOf(receiver.getClass()), entry, fastMath, unchecked,
-                !(receiver instanceof SizeAgnostic), this);
+                !isBuiltIn, this);
         Program program = new Program(handle, names);
         names.checkUnambiguous();
         return program;
@@ -127,7 +129,7 @@ final class Facts {
     }
 
     boolean isStable(int kind, int path, int dimension) {
-        if (receiver instanceof SizeAgnostic && isOwnSize(snapshot.paths()[path])) {
+        if (isBuiltIn && isOwnSize(snapshot.paths()[path])) {
             return false;
         }
         boolean stable = experience.isStable(snapshot.paths()[path],

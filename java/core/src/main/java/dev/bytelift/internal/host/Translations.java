@@ -33,6 +33,7 @@ final class Translations {
     private final String entry;
     private final boolean fastMath;
     private final boolean unchecked;
+    private final boolean isBuiltIn;
     private final Experience experience;
     private final AtomicInteger count = new AtomicInteger();
     /** By message, so that the same complaint is warned about once. */
@@ -44,12 +45,13 @@ final class Translations {
     private volatile List<Tied<Refusal>> refusals = List.of();
 
     /** {@code home} is the class that this object hangs off. */
-    Translations(Class<?> home, String entry, boolean fastMath, boolean unchecked) {
+    Translations(Class<?> home, String entry, boolean fastMath, boolean unchecked, boolean isBuiltIn) {
         this.home = home;
         experience = new Experience(home);
         this.entry = entry;
         this.fastMath = fastMath;
         this.unchecked = unchecked;
+        this.isBuiltIn = isBuiltIn;
     }
 
     int count() {
@@ -130,14 +132,14 @@ final class Translations {
 
     /** What other receivers held, or a value that is no longer specialised on, must not cause a refusal. */
     private Program translate(Object receiver) throws Untranslatable, ReflectiveOperationException {
-        Facts general = new Facts(receiver, experience);
+        Facts general = new Facts(receiver, isBuiltIn, experience);
         try {
             return translateWith(general);
         } catch (Untranslatable first) {
             if (!general.usedExperience()) {
                 throw remember(general, first);
             }
-            Facts exact = new Facts(receiver, new Experience(home));
+            Facts exact = new Facts(receiver, isBuiltIn, new Experience(home));
             try {
                 return translateWith(exact);
             } catch (Untranslatable second) {

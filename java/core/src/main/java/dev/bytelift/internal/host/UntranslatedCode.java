@@ -26,11 +26,6 @@ public final class UntranslatedCode {
         return indexOf(Buffer.Kind.HAND_OVER_MARKS) >= 0;
     }
 
-    /** Whether the JVM must keep to the device's groups. */
-    public boolean usesGroup() {
-        return kernel.usesGroup();
-    }
-
     public String describe(int point) {
         return kernel.handOverPoints().get(point);
     }

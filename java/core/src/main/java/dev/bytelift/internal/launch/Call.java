@@ -36,6 +36,11 @@ interface Call {
         return false;
     }
 
+    /** Whether the code can tell the size of its groups. */
+    default boolean usesGroup() {
+        return true;
+    }
+
     default boolean writesFields() {
         return false;
     }

@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 /** One launch on an OpenCL device, from reading the host's values to handing back the results. */
 final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplier<Uses> {
     private final Engine engine;
-    private final Request request;
+    private Request request;
     private final Workspace workspace = Workspace.take();
     private final Result result = workspace.result;
     /** Null unless profiling is on. */
@@ -60,6 +60,11 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
         }
     }
 
+    /** After {@link #run}: what was run, with the range that was chosen for the code. */
+    Request request() {
+        return request;
+    }
+
     /** After {@link #run}: the items that are left to the JVM, or null. */
     HandOverLog handedOver() {
         return log;
@@ -73,7 +78,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     /** For a launch that is not captured and has no fields to order. Any thread may ask. */
     @Override
     public Uses get() {
-        return LaunchArrays.usesOf(call, request.receiver(), false);
+        return LaunchArrays.usesOf(call, request.options(), false);
     }
 
     /** The native part of {@link #run}. */
@@ -174,7 +179,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
             synchronized (LaunchArrays.hasExtents(call) ? Residents.LOCK : this) {
                 split = LaunchArrays.findInTheWay(call);
                 if (split == null && (!isStale && !isCapture || uses.isSameAs(usesOfCall(isCapture, readsFields)))) {
-                    arrays = new LaunchArrays(call, request.receiver(), engine.usage(), workspace);
+                    arrays = new LaunchArrays(call, request.options(), engine.usage(), workspace);
                     guardBuffers();
                     arrays.findResidents(engine.isExplicit(), isCapture, isNext);
                 }
@@ -207,8 +212,10 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     }
 
     private Call bind() throws Refusal {
-        Call bound = request.receiver() instanceof HandWritten code
-                ? code : TranslatedCall.of(request.receiver(), request.entry());
+        LaunchOptions options = request.options();
+        Call bound = options.handWritten != null
+                ? options.handWritten : TranslatedCall.of(request.receiver(), request.entry(), options.builtIn != null);
+        request = request.forCode(bound);
         translateNanos += bound.translateNanos();
         if (bound.untranslated() != null && progress == null) {
             throw new Refusal("JVM threads cannot capture the inputs of the items that they may have to run");
@@ -223,7 +230,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     }
 
     private Uses usesOfCall(boolean isCapture, boolean readsFields) {
-        Uses uses = LaunchArrays.usesOf(call, request.receiver(), isCapture);
+        Uses uses = LaunchArrays.usesOf(call, request.options(), isCapture);
         if (readsFields || call.writesFields()) {
             call.addFields(uses, readsFields);
         }
@@ -267,7 +274,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     private Refusal refusal(Exception reason) {
         if (reason instanceof Refusal refusal) {
             return call.refusal(request.device(), refusal);
-        } else if (request.badGroup() == Engine.BadGroup.REFUSE) {
+        } else if (request.options().badGroup == LaunchOptions.BadGroup.REFUSE) {
             return call.refusal(request.device(), new Refusal(reason.getMessage())).aboutGroupSize();
         }
         throw Throwables.rethrow(reason);

@@ -34,9 +34,6 @@ public final class Engine extends Opaque {
         FOREIGN
     }
 
-    /** What becomes of a launch whose group size the kernel does not allow. */
-    public enum BadGroup { THROW, REPLACE, REFUSE }
-
     private record Source(NativeKernel kernel, Device device, int variant) {
         boolean is(NativeKernel otherKernel, Device otherDevice, int otherVariant) {
             return kernel == otherKernel && device == otherDevice && variant == otherVariant;
@@ -82,20 +79,27 @@ public final class Engine extends Opaque {
     }
 
     /** Runs on {@code target}, which may be the JVM's threads, and never falls back. */
-    public void executeOn(Device target, Object receiver, String entry, Range range, int passes, BadGroup badGroup)
-            throws Refusal {
-        run(request(target, receiver, entry, range, passes, badGroup));
+    public void executeOn(Device target, Object receiver, String entry, Range range, int passes,
+            LaunchOptions options) throws Refusal {
+        run(request(target, receiver, entry, range, passes, options));
     }
 
     /** Like {@link #executeAsync}, but never falls back, and throws what keeps the launch from starting. */
     public CompletableFuture<Void> executeAsyncOn(Device target, Object receiver, String entry, Range range, int passes,
-            BadGroup badGroup) throws Refusal {
-        return start(request(target, receiver, entry, range, passes, badGroup));
+            LaunchOptions options) throws Refusal {
+        return start(request(target, receiver, entry, range, passes, options));
     }
 
     /** Runs {@code work}, which calls the receiver's method {@code entry} on JVM threads, in its turn. */
     public void runOnHost(Object receiver, String entry, Runnable work) {
-        HostLaunch launch = new HostLaunch(receiver, entry);
+        runOnHost(new HostLaunch(receiver, entry, false), work);
+    }
+
+    void runOnHost(Request request, Runnable work) {
+        runOnHost(new HostLaunch(request.receiver(), request.entry(), request.options().builtIn != null), work);
+    }
+
+    private void runOnHost(HostLaunch launch, Runnable work) {
         try {
             launch.run(work);
         } finally {
@@ -108,7 +112,7 @@ public final class Engine extends Opaque {
         if (target == Device.jvm()) {
             return new KernelLimits(JvmLauncher.MAX_GROUP_SIZE, 1, 0, 0);
         }
-        TranslatedCall call = TranslatedCall.of(receiver, entry);
+        TranslatedCall call = TranslatedCall.of(receiver, entry, false);
         return call.translation().limits(target, call.inputs());
     }
 
@@ -125,7 +129,7 @@ public final class Engine extends Opaque {
             throw new DeviceException(NativeLibrary.problem());
         }
         try {
-            return TranslatedCall.of(receiver, entry).translation().source(Device.jvm(), -1);
+            return TranslatedCall.of(receiver, entry, false).translation().source(Device.jvm(), -1);
         } catch (Refusal refusal) {
             throw new DeviceException(refusal.getMessage());
         }
@@ -301,11 +305,11 @@ public final class Engine extends Opaque {
     }
 
     private static Request request(Device target, Object receiver, String entry, Range range, int passes,
-            BadGroup badGroup) {
+            LaunchOptions options) {
         if (passes < 0) {
             throw new IllegalArgumentException("the number of passes must be 0 or more, not " + passes);
         }
-        return new Request(receiver, entry, range, passes, target, badGroup);
+        return new Request(receiver, entry, range, passes, target, options);
     }
 
     private Device deviceFor(Range range) {
@@ -350,7 +354,7 @@ public final class Engine extends Opaque {
             DeviceLaunch launch = new DeviceLaunch(this, request);
             launch.run(progress);
             if (launch.handedOver() != null) {
-                new HandOver(this, request, progress).finish(launch);
+                new HandOver(this, launch.request(), progress).finish(launch);
             }
         }
     }
@@ -367,7 +371,7 @@ public final class Engine extends Opaque {
         Watch watch = Profiling.isOn() ? new Watch() : null;
         long start = System.nanoTime();
         try {
-            runOnHost(request.receiver(), request.entry(), () -> JvmLauncher.run(request.receiver(), request.entry(),
+            runOnHost(request, () -> JvmLauncher.run(request.receiver(), request.entry(),
                     global, request.hasGroupSize() ? local : null, request.passes(), progress));
             progress.throwIfInterrupted();
             setCompletedPasses(progress.begunPasses());
@@ -404,8 +408,7 @@ public final class Engine extends Opaque {
 
         @Override
         protected CompletableFuture<Void> runOn(Device target, boolean isSubstitute) throws Refusal {
-            Request request =
-                    request(target, receiver, entry, range, passes, isSubstitute ? BadGroup.REFUSE : BadGroup.THROW);
+            Request request = request(target, receiver, entry, range, passes, LaunchOptions.ofUserCode(isSubstitute));
             if (isAsync && target != Device.jvm()) {
                 return start(request);
             }

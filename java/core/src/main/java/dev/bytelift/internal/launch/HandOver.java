@@ -61,8 +61,8 @@ final class HandOver implements PassControl {
         local = groupOf(launch);
         progress.startAt(0);
         progress.passesDone(log.pass());
-        engine.runOnHost(request.receiver(), request.entry(), () -> JvmLauncher.runMarked(request.receiver(),
-                request.entry(), global, local, log.pass(), log.marks(), this));
+        engine.runOnHost(request, () -> JvmLauncher.runMarked(request.receiver(), request.entry(), global, local,
+                log.pass(), log.marks(), this));
         progress.throwIfInterrupted();
         if (!Settings.fallback()) {
             throw new DeviceException(log.reason());
@@ -79,7 +79,7 @@ final class HandOver implements PassControl {
     /** Null if the sizes are left open. */
     private int[] groupOf(DeviceLaunch launch) {
         Range range = request.range();
-        boolean usesGroup = launch.handedOver().program().untranslated().usesGroup();
+        boolean usesGroup = launch.handedOver().program().usesGroup();
         int[] sizes = new int[global.length];
         for (int dimension = 0; dimension < sizes.length; dimension++) {
             sizes[dimension] = usesGroup ? launch.localSize(dimension) : range.getLocalSize(dimension);
@@ -100,7 +100,7 @@ final class HandOver implements PassControl {
         }
         progress.startAt(pass);
         DeviceLaunch launch = new DeviceLaunch(engine, new Request(request.receiver(), request.entry(), request.range(),
-                request.passes() - pass, request.device(), request.badGroup()));
+                request.passes() - pass, request.device(), request.options()));
         try {
             launch.run(progress);
             return launch;
@@ -110,8 +110,8 @@ final class HandOver implements PassControl {
                 Log.warn(refusal.getMessage() + "\nRunning the remaining passes on JVM threads.");
             }
             progress.startAt(0);
-            engine.runOnHost(request.receiver(), request.entry(), () -> JvmLauncher.runFrom(request.receiver(),
-                    request.entry(), global, local, pass, request.passes(), progress));
+            engine.runOnHost(request, () -> JvmLauncher.runFrom(request.receiver(), request.entry(), global, local,
+                    pass, request.passes(), progress));
             progress.throwIfInterrupted();
             engine.setCompletedPasses(progress.begunPasses());
             return null;

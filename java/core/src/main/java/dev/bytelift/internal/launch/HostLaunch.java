@@ -17,6 +17,7 @@ import java.util.function.Supplier;
 final class HostLaunch implements Supplier<Uses> {
     private final Object receiver;
     private final String entry;
+    private final boolean isBuiltIn;
     private HostUses found;
     private boolean hasBegun;
     private long downloadedBytes;
@@ -24,9 +25,10 @@ final class HostLaunch implements Supplier<Uses> {
     private final List<Object> reached = new ArrayList<>();
     private final List<Object> doubtful = new ArrayList<>();
 
-    HostLaunch(Object receiver, String entry) {
+    HostLaunch(Object receiver, String entry, boolean isBuiltIn) {
         this.receiver = receiver;
         this.entry = entry;
+        this.isBuiltIn = isBuiltIn;
     }
 
     long downloadedBytes() {
@@ -36,7 +38,7 @@ final class HostLaunch implements Supplier<Uses> {
     /** Any thread may ask, at any time before the launch ends. */
     @Override
     public synchronized Uses get() {
-        found = found == null ? new HostUses(receiver, entry, receiver instanceof UsesScratch) : found;
+        found = found == null ? new HostUses(receiver, entry, isBuiltIn) : found;
         return hasBegun && found.mayAwaitLaunches() ? new Uses() : found.uses();
     }
 

@@ -10,16 +10,18 @@ import java.util.List;
 /** The arrays of one launch on a device, and how each of them travels. It is made in the launch's turn. */
 final class LaunchArrays {
     private final Call call;
-    private final UsesScratch builtIn;
+    private final ArrayRoles builtIn;
+    private final boolean isHandWritten;
     private final Usage usage;
     private final ArrayTable table;
     private List<Resident> firstUses;
     private boolean usesScope;
 
-    LaunchArrays(Call call, Object receiver, Usage usage, Workspace workspace) {
+    LaunchArrays(Call call, LaunchOptions options, Usage usage, Workspace workspace) {
         this.call = call;
         this.usage = usage;
-        builtIn = receiver instanceof UsesScratch user ? user : null;
+        builtIn = options.builtIn;
+        isHandWritten = options.handWritten != null;
         Object[] buffers = call.buffers();
         Object[][] members = null;
         int count = 0;
@@ -54,12 +56,12 @@ final class LaunchArrays {
     }
 
     /** A capture replaces what the device holds of an array, and so counts as a write, unless a scope keeps it. */
-    static Uses usesOf(Call call, Object receiver, boolean isCapture) {
+    static Uses usesOf(Call call, LaunchOptions options, boolean isCapture) {
         Uses uses = new Uses();
         Object[] buffers = call.buffers();
         for (int buffer = 0; buffer < buffers.length; buffer++) {
             if (buffers[buffer] != null && !call.isTransient(buffer)
-                    && !(receiver instanceof UsesScratch user && user.scratchLength(buffers[buffer]) >= 0)) {
+                    && (options.builtIn == null || options.builtIn.scratchLength(buffers[buffer]) < 0)) {
                 Object target = targetOf(call, buffer);
                 uses.array(target, call.mayWrite(buffer) || isCapture && !isKept(target));
             }
@@ -164,7 +166,7 @@ final class LaunchArrays {
 
     /** Translated kernels give views that overlap one buffer. Hand-written ones may not, and a piece has one place. */
     private void requireApart() {
-        for (int buffer = 0; call instanceof HandWritten && buffer < call.buffers().length; buffer++) {
+        for (int buffer = 0; isHandWritten && buffer < call.buffers().length; buffer++) {
             for (Object other : call.mayWrite(buffer) ? call.buffers() : new Object[0]) {
                 if (call.buffers()[buffer] instanceof Extent written && other instanceof Extent extent
                         && written.overlaps(extent) && !written.equals(extent)) {

@@ -5,9 +5,10 @@ import dev.bytelift.Range;
 import dev.bytelift.internal.Layout;
 import dev.bytelift.internal.Mirrors;
 import dev.bytelift.internal.Settings;
+import dev.bytelift.internal.launch.LaunchOptions.BadGroup;
 
 /** What a caller asks to run, and its encoding for the native library. */
-record Request(Object receiver, String entry, Range range, int passes, Device device, Engine.BadGroup badGroup) {
+record Request(Object receiver, String entry, Range range, int passes, Device device, LaunchOptions options) {
     /** After these come the inputs, the number of arrays in each buffer, and the {@link ArrayTable}. */
     @Layout("RequestSlot")
     private static final class Slot {
@@ -50,6 +51,12 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         return range.getLocalSize(0) != 0;
     }
 
+    /** What to run now that the code is known. The JVM's part of a kernel may use the group too. */
+    Request forCode(Call call) {
+        boolean wantsGroup = options.groupedRange != null && (call.usesGroup() || call.untranslated() != null);
+        return wantsGroup ? new Request(receiver, entry, options.groupedRange.get(), passes, device, options) : this;
+    }
+
     static int encodedLength(Call call, ArrayTable arrays) {
         return Slot.LENGTH + call.inputs().length + call.buffers().length + arrays.table.length;
     }
@@ -72,12 +79,12 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             encoded[Slot.LOCAL_SIZE + dimension] = Math.max(range.getLocalSize(dimension), 1);
         }
         encoded[Slot.PASSES] = passes;
-        GroupSize given = badGroup == Engine.BadGroup.THROW ? GroupSize.GIVEN
-                : badGroup == Engine.BadGroup.REPLACE ? GroupSize.PREFERRED : GroupSize.REQUIRED;
+        GroupSize given = options.badGroup == BadGroup.THROW ? GroupSize.GIVEN
+                : options.badGroup == BadGroup.REPLACE ? GroupSize.PREFERRED : GroupSize.REQUIRED;
         encoded[Slot.GROUP_SIZE] = (hasGroupSize() ? given : GroupSize.OPEN).ordinal();
         encoded[Slot.TILING] = Settings.tiling().ordinal();
         // Hand-written code may use vector pointers, which need more alignment than a Java array has.
-        encoded[Slot.ZERO_COPY] = Devices.zeroCopy(device) && !(receiver instanceof HandWritten) ? 1 : 0;
+        encoded[Slot.ZERO_COPY] = Devices.zeroCopy(device) && options.handWritten == null ? 1 : 0;
         encoded[Slot.TUNING] = Settings.tuning().ordinal();
         encoded[Slot.COUNTS_BY_ARRAY] = result.countsByArray() ? 1 : 0;
         encoded[Slot.MAY_QUEUE] = mayQueue ? 1 : 0;

@@ -70,11 +70,11 @@ public final class SourceKernel {
         return declarations(device.getIndex(), utf8(source));
     }
 
-    /** Returns a receiver for an {@link Engine}. */
-    public HandWritten with(long[] inputs, Object[] buffers) {
+    /** The options that make an {@link Engine} run this kernel with these values. */
+    public LaunchOptions with(long[] inputs, Object[] buffers, LaunchOptions.BadGroup badGroup) {
         Object[] memory = new Object[buffers.length];
         Arrays.setAll(memory, buffer -> HostArrays.memoryOf(buffers[buffer]));
-        return new Invocation(this, inputs, memory);
+        return LaunchOptions.ofHandWritten(new Invocation(this, inputs, memory), badGroup);
     }
 
     private static long[] encode(List<Use> uses) {
@@ -99,7 +99,7 @@ public final class SourceKernel {
 
     private static native long create(byte[] name, byte[] source, long[] uses, byte[] cacheFolder);
 
-    private record Invocation(SourceKernel kernel, long[] inputs, Object[] buffers) implements HandWritten {
+    private record Invocation(SourceKernel kernel, long[] inputs, Object[] buffers) implements Call {
         @Override
         public long handle() {
             return kernel.handle;

@@ -10,9 +10,9 @@ import dev.bytelift.internal.scheduler.Uses;
 
 /** A call of a kernel that was written in Java. */
 record TranslatedCall(Binding binding, NativeKernel translation) implements Call {
-    static TranslatedCall of(Object receiver, String entry) throws Refusal {
+    static TranslatedCall of(Object receiver, String entry, boolean isBuiltIn) throws Refusal {
         try {
-            Binding binding = Entry.of(receiver.getClass(), entry).bind(receiver);
+            Binding binding = Entry.of(receiver.getClass(), entry, isBuiltIn).bind(receiver);
             return new TranslatedCall(binding, NativeKernel.of(binding.program(), receiver));
         } catch (Untranslatable e) {
             throw new Refusal(e);
@@ -57,6 +57,11 @@ record TranslatedCall(Binding binding, NativeKernel translation) implements Call
     @Override
     public boolean isHidden(int buffer) {
         return binding.isHidden(buffer);
+    }
+
+    @Override
+    public boolean usesGroup() {
+        return binding.program().usesGroup();
     }
 
     @Override

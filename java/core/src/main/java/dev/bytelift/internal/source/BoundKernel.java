@@ -4,7 +4,8 @@ import dev.bytelift.Device;
 import dev.bytelift.Range;
 import dev.bytelift.internal.Throwables;
 import dev.bytelift.internal.launch.Engine;
-import dev.bytelift.internal.launch.HandWritten;
+import dev.bytelift.internal.launch.LaunchOptions;
+import dev.bytelift.internal.launch.LaunchOptions.BadGroup;
 import dev.bytelift.internal.launch.Refusal;
 import dev.bytelift.internal.launch.SourceKernel;
 import dev.bytelift.internal.launch.SourceKernel.Declaration;
@@ -64,16 +65,13 @@ public final class BoundKernel {
     /**
      * Runs the kernel and waits for it. The first of the method's arguments is not looked at.
      *
-     * @param groupIsWish whether the range's group size may be replaced
+     * @param isGroupDefault whether the range's group size may be replaced
      */
-    public void run(Engine engine, Range range, boolean groupIsWish, Object[] arguments) {
+    public void run(Engine engine, Range range, boolean isGroupDefault, Object[] arguments) {
         try {
-            if (groupIsWish && !requiresGroup()) {
-                engine.executeOn(device, call(arguments), declaration.name(), range, 1, Engine.BadGroup.REPLACE);
-            } else {
-                engine.executeOn(device, call(arguments), declaration.name(), grouped(range, groupIsWish), 1,
-                        Engine.BadGroup.THROW);
-            }
+            BadGroup badGroup = isGroupDefault && !requiresGroup() ? BadGroup.REPLACE : BadGroup.THROW;
+            LaunchOptions call = call(arguments, badGroup);
+            engine.executeOn(device, this, declaration.name(), grouped(range, isGroupDefault), 1, call);
         } catch (Refusal refusal) {
             throw Throwables.rethrow(refusal.asFailure());
         }
@@ -82,8 +80,9 @@ public final class BoundKernel {
     /** Like {@link #run}. Bad arguments are thrown at once. */
     public CompletableFuture<Void> start(Range range, Object[] arguments) {
         try {
-            return new Engine(Engine.Owner.FOREIGN).executeAsyncOn(device, call(arguments), declaration.name(),
-                    grouped(range, false), 1, Engine.BadGroup.THROW);
+            LaunchOptions call = call(arguments, BadGroup.THROW);
+            return new Engine(Engine.Owner.FOREIGN).executeAsyncOn(device, this, declaration.name(),
+                    grouped(range, false), 1, call);
         } catch (Refusal refusal) {
             return CompletableFuture.failedFuture(refusal.asFailure());
         }
@@ -93,13 +92,13 @@ public final class BoundKernel {
         return declaration.requiredGroup()[0] != 0;
     }
 
-    private Range grouped(Range range, boolean groupIsWish) {
+    private Range grouped(Range range, boolean isGroupDefault) {
         if (!requiresGroup()) {
             return range;
         }
         List<Integer> required = Arrays.stream(declaration.requiredGroup()).boxed().toList();
         List<Integer> given = List.of(range.getLocalSize(0), range.getLocalSize(1), range.getLocalSize(2));
-        if (!groupIsWish && given.get(0) != 0 && !given.equals(required)) {
+        if (!isGroupDefault && given.get(0) != 0 && !given.equals(required)) {
             throw new IllegalArgumentException(
                     "the kernel " + declaration.name() + " requires groups of " + required + ", not " + given);
         }
@@ -107,7 +106,7 @@ public final class BoundKernel {
                 required.get(1), required.get(2));
     }
 
-    private HandWritten call(Object[] arguments) {
+    private LaunchOptions call(Object[] arguments, BadGroup badGroup) {
         long[] inputs = new long[types.size()];
         int inputCount = 0;
         List<Object> buffers = new ArrayList<>();
@@ -131,7 +130,7 @@ public final class BoundKernel {
             }
         }
         return kernels.computeIfAbsent(uses, key -> new SourceKernel(declaration.name(), source, key))
-                .with(Arrays.copyOf(inputs, inputCount), buffers.toArray());
+                .with(Arrays.copyOf(inputs, inputCount), buffers.toArray(), badGroup);
     }
 
     /** By identity, because buffers are equal when their contents are. */

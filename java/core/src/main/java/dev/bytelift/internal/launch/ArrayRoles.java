@@ -1,7 +1,7 @@
 package dev.bytelift.internal.launch;
 
-/** A receiver with arrays that are only working space: a device gets memory for them, and no byte is copied. */
-public interface UsesScratch {
+/** What a built-in algorithm knows of its arrays. Scratch arrays get memory on the device, and no byte is copied. */
+public interface ArrayRoles {
     /**
      * Returns how many elements the device must provide for {@code array}, or -1 if it is an ordinary array. The
      * elements start with any values and last for one launch. Their number may exceed the array's length if the kernel
