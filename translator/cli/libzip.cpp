@@ -71,7 +71,8 @@ public:
         const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> stream(zip_fopen_index(archive_.get(), index, 0),
                                                                         zip_fclose);
         if (!stream) throw InputError(zip_strerror(archive_.get()));
-        // In pieces, since the size may be a lie. Reading past the end is what makes libzip compare the checksum.
+        // In pieces, since the declared size may be false. Reading past the end is what makes libzip compare the
+        // checksum.
         const std::uint64_t size = statusOf(index).size;
         Bytes bytes;
         for (zip_int64_t count = 1; count > 0;) {

@@ -36,7 +36,7 @@ std::string openClText(const TranslationRequest& request, ClassPath& classes, co
     const Translation translation = translate(request, classes);
     const KernelInterface& kernel = translation.interface();
     VariantSpec variant{.proved = std::vector<bool>(kernel.proofs.size(), options.assumeProved)};
-    // The kernel's own tests of its id are part of what it means.
+    // Guards such as `if (id < n)` stay, since the kernel would be wrong without them.
     for (const int guard : kernel.tiling.guardProofs) variant.proved[guard] = false;
     if (!options.device.empty()) variant = scheduledVariant(kernel, options);
     const std::string source = kernel.compiler->openCl(variant, targetFor(options));

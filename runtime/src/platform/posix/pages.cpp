@@ -16,7 +16,7 @@ bool copyReportingFaults(std::byte* to, const std::byte* from, std::size_t bytes
     while (bytes > 0) {
         const iovec target{to, bytes};
         const iovec source{const_cast<std::byte*>(from), bytes};  // NOLINT(*-const-cast): it is only read.
-        // The file is the remote side, because a driver's memory may be of a kind that cannot be.
+        // The file is passed as the remote memory, because the kernel rejects some of a driver's mappings in that role.
         const ssize_t done = readsFile ? process_vm_readv(getpid(), &target, 1, &source, 1, 0)
                                        : process_vm_writev(getpid(), &source, 1, &target, 1, 0);
         if (done < 0 && errno == EFAULT) return false;

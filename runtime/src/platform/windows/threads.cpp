@@ -25,7 +25,7 @@ void runOnStackOf(std::size_t bytes, const std::function<void()>& work, const st
 }
 
 std::size_t defaultStackBytes() {
-    // The program's header says it.
+    // It is in the program's PE header.
     const auto* image = reinterpret_cast<const std::byte*>(GetModuleHandleW(nullptr));
     const LONG headers = reinterpret_cast<const IMAGE_DOS_HEADER*>(image)->e_lfanew;
     return reinterpret_cast<const IMAGE_NT_HEADERS*>(image + headers)->OptionalHeader.SizeOfStackReserve;

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** Tells the user, once for each kernel class and cause, that a launch is not running as asked. */
 final class Fallbacks {
-    private static final ClassValue<Set<String>> SAID = new ClassValue<>() {
+    private static final ClassValue<Set<String>> REPORTED = new ClassValue<>() {
         @Override
         protected Set<String> computeValue(Class<?> type) {
             return ConcurrentHashMap.newKeySet();
@@ -39,6 +39,6 @@ final class Fallbacks {
 
     /** Returns whether this is the first time that {@code text} is said about the kernel's class. */
     static boolean isNew(Kernel kernel, String text) {
-        return SAID.get(kernel.getClass()).add(text);
+        return REPORTED.get(kernel.getClass()).add(text);
     }
 }

@@ -2,7 +2,7 @@ package dev.bytelift.internal;
 
 import java.io.File;
 
-/** The systems whose habits Bytelift knows. Any other is treated as Linux is. */
+/** The systems that Bytelift tells apart. Any other is treated as Linux is. */
 public enum OperatingSystem {
     LINUX, MACOS, WINDOWS;
 

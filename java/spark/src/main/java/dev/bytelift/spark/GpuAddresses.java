@@ -1,7 +1,7 @@
 package dev.bytelift.spark;
 
 import dev.bytelift.Device;
-import dev.bytelift.internal.launch.Cards;
+import dev.bytelift.internal.launch.DeviceRanking;
 import dev.bytelift.internal.launch.DeviceFacts;
 import java.util.Comparator;
 import java.util.List;
@@ -28,7 +28,7 @@ final class GpuAddresses {
         this.devices = devices;
         this.nvidiaSmi = nvidiaSmi;
         gpus = devices.stream().filter(device -> device.type() != Device.Type.CPU)
-                .filter(device -> !Cards.hasBetterDriver(device, devices))
+                .filter(device -> !DeviceRanking.hasBetterDriver(device, devices))
                 .sorted(Comparator.comparing(DeviceFacts::busId)).toList();
     }
 
@@ -73,6 +73,6 @@ final class GpuAddresses {
     /** The driver that knows the name need not be the card's best. */
     private Optional<DeviceFacts> cardOf(Predicate<DeviceFacts> isNamed) {
         return devices.stream().filter(isNamed)
-                .flatMap(named -> gpus.stream().filter(gpu -> Cards.areOneCard(gpu, named))).findFirst();
+                .flatMap(named -> gpus.stream().filter(gpu -> DeviceRanking.areOneCard(gpu, named))).findFirst();
     }
 }

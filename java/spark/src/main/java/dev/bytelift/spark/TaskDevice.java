@@ -28,7 +28,7 @@ final class TaskDevice {
         return BY_ADDRESS.computeIfAbsent(address, TaskDevice::find).orElseGet(() -> {
             // Any other GPU may be another job's.
             Device substitute = Devices.bestOf(Device.Type.CPU);
-            Fallback.settleFor(substitute, "Spark assigned GPU " + address + ", which is not among the OpenCL devices "
+            Fallback.fallBackTo(substitute, "Spark assigned GPU " + address + ", which is not among the OpenCL devices "
                     + Device.all() + "; run \"java -jar bytelift.jar doctor\" where the executor runs");
             return substitute;
         });

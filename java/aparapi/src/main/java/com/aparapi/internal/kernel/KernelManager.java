@@ -6,7 +6,7 @@ import com.aparapi.device.Device;
 import com.aparapi.device.JavaDevice;
 import com.aparapi.device.OpenCLDevice;
 import dev.bytelift.internal.Settings;
-import dev.bytelift.internal.launch.Cards;
+import dev.bytelift.internal.launch.DeviceRanking;
 import dev.bytelift.internal.launch.DeviceFacts;
 import dev.bytelift.internal.launch.Devices;
 import java.lang.reflect.Constructor;
@@ -223,7 +223,7 @@ public class KernelManager {
             // The sort is stable, so this only moves a card's lesser drivers to the end.
             List<DeviceFacts> all = DeviceFacts.all();
             devices.sort(Comparator.comparing(
-                    device -> Cards.hasBetterDriver(all.get((int) device.getDeviceId() - 1), all)));
+                    device -> DeviceRanking.hasBetterDriver(all.get((int) device.getDeviceId() - 1), all)));
         }
         return devices;
     }

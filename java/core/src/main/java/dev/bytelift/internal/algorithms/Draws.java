@@ -15,7 +15,7 @@ public final class Draws {
         return (bits >>> 11) * 0x1p-53;
     }
 
-    /** By Box and Muller's method, which has no loop for work items to part ways in. */
+    /** By Box and Muller's method, which has no loop for work items to diverge in. */
     public static float gaussian(int radiusBits, int angleBits) {
         float nonZero = ((radiusBits >>> 1) + 0.5f) * 0x1p-31f;
         float radius = (float) Math.sqrt(-2 * FloatMath.log(nonZero));

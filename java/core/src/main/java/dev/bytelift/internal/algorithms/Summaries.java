@@ -82,7 +82,7 @@ public final class Summaries {
         Column column = Column.of(array, "array");
         int size = column.length();
         boolean isFloating = array instanceof float[] || array instanceof double[];
-        Contest contest = new Contest(column, isGreatest ? -1 : 0, isFloating && !isGreatest ? 1 : 0);
+        Comparison contest = new Comparison(column, isGreatest ? -1 : 0, isFloating && !isGreatest ? 1 : 0);
         return column.isWide() ? Reduction.ofIndices(size, -1, new Index(), new Better(contest, size - 1), false)
                 : Reduction.ofIndices(size, -1, new ScoreAndIndex(contest), new Least(), true);
     }
@@ -91,7 +91,7 @@ public final class Summaries {
      * The score of an element: the lowest, unsigned, wins. A NaN has the highest rank, and wins either because the
      * ranks are flipped or because adding one takes it round to 0.
      */
-    record Contest(Column column, long flip, long shift) implements Source {
+    record Comparison(Column column, long flip, long shift) implements Source {
         @Override
         public long get(int index) {
             return (column.rank(column.get(index)) ^ flip) + shift;

@@ -13,7 +13,7 @@ final class HardwareCheck {
     private static final String GPU_CLASSES = "0x(03|12).*";
 
     private final Findings findings;
-    /** Tests put a machine of their own making here. */
+    /** Tests point this at a fake file system. */
     private final Path root = Path.of(System.getProperty("bytelift.doctor.root", "/"));
 
     HardwareCheck(Findings findings) {

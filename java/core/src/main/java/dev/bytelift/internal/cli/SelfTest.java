@@ -17,7 +17,7 @@ import java.util.stream.IntStream;
 
 /** Runs a few kernels on one device, in a JVM of its own, since a broken driver may crash or hang. */
 public final class SelfTest {
-    private static final int PATIENCE_SECONDS = 120;
+    private static final int TIMEOUT_SECONDS = 120;
     private static final int SIZE = 1024;
     private static final int MOST_LINES = 12;
 
@@ -35,16 +35,16 @@ public final class SelfTest {
             log.toFile().deleteOnExit();
             Process child = new ProcessBuilder(command(device)).redirectErrorStream(true).redirectOutput(log.toFile())
                     .start();
-            boolean ended = child.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            boolean ended = child.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS);
             int status = child.destroyForcibly().waitFor();
-            String[] said = new String(Files.readAllBytes(log)).lines().filter(line -> !line.startsWith("Picked up "))
+            String[] output = new String(Files.readAllBytes(log)).lines().filter(line -> !line.startsWith("Picked up "))
                     .limit(MOST_LINES).toArray(String[]::new);
             if (status == 0) {
                 findings.ok(name + " passes the self-test");
-                Arrays.stream(said).forEach(findings::note);
+                Arrays.stream(output).forEach(findings::note);
             } else {
                 findings.problem(name + (!ended ? " hangs in" : status == 1 ? " fails" : " crashes in")
-                        + " the self-test", said);
+                        + " the self-test", output);
             }
             return status == 0;
         } catch (IOException | URISyntaxException e) {

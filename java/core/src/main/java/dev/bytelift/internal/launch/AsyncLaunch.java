@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicReference;
 /** A launch that runs on a background thread, and its future. */
 final class AsyncLaunch extends CompletableFuture<Void> {
     /** A program that starts launches faster than they end waits here, instead of filling memory. */
-    private static final Semaphore PLACES = new Semaphore(1024);
+    private static final Semaphore IN_FLIGHT = new Semaphore(1024);
 
     private enum State { WAITING, BEGUN, DROPPED }
 
@@ -27,13 +27,13 @@ final class AsyncLaunch extends CompletableFuture<Void> {
         AsyncLaunch future = new AsyncLaunch(engine);
         DeviceLaunch launch = new DeviceLaunch(engine, request);
         boolean isCaptured = false;
-        PLACES.acquireUninterruptibly();
+        IN_FLIGHT.acquireUninterruptibly();
         try {
-            launch.capture(() -> Runners.execute(() -> future.run(launch)));
+            launch.capture(() -> LaunchThreads.execute(() -> future.run(launch)));
             isCaptured = true;
         } finally {
             if (!isCaptured) {
-                PLACES.release();
+                IN_FLIGHT.release();
             }
         }
         return future;
@@ -80,13 +80,13 @@ final class AsyncLaunch extends CompletableFuture<Void> {
         try {
             launch.end();
         } finally {
-            PLACES.release();
+            IN_FLIGHT.release();
             completeLater(failure);
         }
     }
 
     private void completeLater(Throwable failure) {
-        Runners.executeCallback(() -> {
+        LaunchThreads.executeCallback(() -> {
             if (cancelling) {
                 super.cancel(false);
             } else if (failure != null) {

@@ -14,66 +14,66 @@ import java.util.function.ToLongBiFunction;
 import java.util.function.ToLongFunction;
 
 /**
- * Moves arrays outside launches, and returns the bytes. What takes a {@link Part} first waits for the launches that use
- * it. What takes {@link Spans} must be called in their turn.
+ * Moves arrays outside launches, and returns the bytes. A method that takes an {@link ArrayPart} first waits for the
+ * launches that use it. One that takes {@link ResidentRanges} must be called in a turn on them.
  */
 final class Copies {
     private Copies() {
     }
 
     /**
-     * With {@code usage}, this is an explicit kernel's first use of the arrays, if it has not used them yet. Without,
+     * With {@code explicit}, this is an explicit kernel's first use of the arrays, if it has not used them yet. Without,
      * an array that is not resident is left alone, since it goes up with each launch anyway.
      */
-    static long put(Part part, Device device, Usage usage) {
-        return inTurn(part, usage, spans -> {
+    static long put(ArrayPart part, Device device, ExplicitArrays explicit) {
+        return inTurn(part, explicit, resident -> {
             long bytes = 0;
             try {
-                for (Spans each : spans.forPuts()) {
+                for (ResidentRanges each : resident.forPuts()) {
                     bytes += held(each, (table, ranges) -> upload(device, table, ranges));
                 }
             } catch (InternalError shortenedFile) {
                 // The parts that were not reached must not keep results that the put replaces.
-                discard(spans);
+                discard(resident);
                 throw shortenedFile;
             }
             return bytes;
         });
     }
 
-    static long get(Part part) {
-        return inTurn(part, null, spans -> get(spans, true));
+    static long get(ArrayPart part) {
+        return inTurn(part, null, resident -> get(resident, true));
     }
 
     /**
      * With {@code isStrict}, if a buffer with results is closed or another thread's, throws as reading it would, after
      * fetching the rest. Host code gets the JVM's exception anyway if it uses such a buffer.
      */
-    static long get(Spans spans, boolean isStrict) {
-        return held(spans, (table, ranges) -> download(table, ranges, isStrict));
+    static long get(ResidentRanges resident, boolean isStrict) {
+        return held(resident, (table, ranges) -> download(table, ranges, isStrict));
     }
 
-    static void discard(Part part) {
-        inTurn(part, null, spans -> discard(spans));
+    static void discard(ArrayPart part) {
+        inTurn(part, null, resident -> discard(resident));
     }
 
-    private static long discard(Spans spans) {
-        return held(spans, (table, ranges) -> Runners.blocking(() -> {
+    private static long discard(ResidentRanges resident) {
+        return held(resident, (table, ranges) -> LaunchThreads.blocking(() -> {
             NativeRuntime.discard(table.arrays, table.table, ranges);
             return 0;
         }));
     }
 
-    static void discardClean(Spans spans) {
-        held(spans, (table, ranges) -> Runners.blocking(() -> {
+    static void discardClean(ResidentRanges resident) {
+        held(resident, (table, ranges) -> LaunchThreads.blocking(() -> {
             NativeRuntime.discardClean(table.arrays, table.table);
             return 0;
         }));
     }
 
     /** Waits for queued launches. */
-    static void await(Spans spans) {
-        held(spans, (table, ranges) -> Runners.blocking(() -> {
+    static void await(ResidentRanges resident) {
+        held(resident, (table, ranges) -> LaunchThreads.blocking(() -> {
             NativeRuntime.await(table.arrays, table.table);
             return 0;
         }));
@@ -87,8 +87,8 @@ final class Copies {
             }
         }
         Watch watch = Profiling.isOn() ? new Watch() : null;
-        long bytes = Runners.blocking(() -> NativeRuntime.put(device.getIndex(), table.arrays, table.table, ranges,
-                Devices.zeroCopy(device)));
+        long bytes = LaunchThreads.blocking(() -> NativeRuntime.put(device.getIndex(), table.arrays, table.table,
+                ranges, Devices.zeroCopy(device)));
         if (watch != null) {
             watch.put(table.hostArrays(0, table.arrays.length), bytes);
         }
@@ -105,7 +105,8 @@ final class Copies {
             }
         }
         Watch watch = Profiling.isOn() ? new Watch() : null;
-        long bytes = Runners.blocking(() -> NativeRuntime.get(table.arrays, table.table, ranges, Settings.zeroCopy()));
+        long bytes = LaunchThreads.blocking(
+                () -> NativeRuntime.get(table.arrays, table.table, ranges, Settings.zeroCopy()));
         if (watch != null) {
             watch.got(table.hostArrays(0, table.arrays.length), bytes);
         }
@@ -115,33 +116,33 @@ final class Copies {
         return bytes;
     }
 
-    private static long held(Spans spans, ToLongBiFunction<ArrayTable, long[]> operation) {
-        if (spans.isEmpty()) {
+    private static long held(ResidentRanges resident, ToLongBiFunction<ArrayTable, long[]> operation) {
+        if (resident.isEmpty()) {
             return 0;
         }
         ArrayTable table;
         synchronized (Residents.LOCK) {
-            table = spans.hold();
+            table = resident.hold();
         }
         try {
-            return operation.applyAsLong(table, spans.ranges());
+            return operation.applyAsLong(table, resident.ranges());
         } finally {
             table.release();
         }
     }
 
-    private static long inTurn(Part part, Usage usage, ToLongFunction<Spans> operation) {
+    private static long inTurn(ArrayPart part, ExplicitArrays explicit, ToLongFunction<ResidentRanges> operation) {
         while (true) {
             Runnable split;
             Turn turn = Scheduler.join(new Uses().array(part.arrays(), true)).await();
             try {
-                Spans spans;
+                ResidentRanges resident;
                 synchronized (Residents.LOCK) {
-                    split = usage == null ? null : use(part, usage);
-                    spans = new Spans(part);
+                    split = explicit == null ? null : use(part, explicit);
+                    resident = new ResidentRanges(part);
                 }
                 if (split == null) {
-                    return operation.applyAsLong(spans);
+                    return operation.applyAsLong(resident);
                 }
             } finally {
                 turn.end();
@@ -151,20 +152,20 @@ final class Copies {
     }
 
     /** Returns null, or else what must first split a piece of off-heap memory. */
-    private static Runnable use(Part part, Usage usage) {
+    private static Runnable use(ArrayPart part, ExplicitArrays explicit) {
         for (Object member : part.arrays().members()) {
             Object memory = HostArrays.memoryOf(member);
             if (memory instanceof Extent extent) {
-                Runnable split = Regions.findInTheWay(extent);
+                Runnable split = Regions.findSplit(extent);
                 if (split != null) {
                     return split;
                 } else if (Session.isClosed(extent.owner())) {
                     // This throws what reading the memory would.
                     Session.acquire(extent.owner());
                 }
-                Regions.cover(extent).forEach(usage::add);
+                Regions.cover(extent).forEach(explicit::add);
             } else if (Residents.findJoined(memory) == null) {
-                usage.add(Residents.findOrCreate(memory));
+                explicit.add(Residents.findOrCreate(memory));
             }
         }
         return null;

@@ -9,7 +9,7 @@ import java.lang.ref.Reference;
 import java.util.function.Supplier;
 
 /** One launch on an OpenCL device, from reading the host's values to handing back the results. */
-final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplier<Uses> {
+final class DeviceLaunch implements LaunchThreads.NativeCall<long[], Refusal>, Supplier<Uses> {
     private final Engine engine;
     private Request request;
     private final Workspace workspace = Workspace.take();
@@ -40,7 +40,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
         try {
             takeTurn(false);
             try {
-                result.failure = Runners.blocking(this);
+                result.failure = LaunchThreads.blocking(this);
             } catch (Refusal | IllegalArgumentException reason) {
                 throw refusal(reason);
             }
@@ -177,9 +177,9 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
             Runnable split;
             // Other readers of the same addresses may cut them into other pieces.
             synchronized (LaunchArrays.hasExtents(call) ? Residents.LOCK : this) {
-                split = LaunchArrays.findInTheWay(call);
+                split = LaunchArrays.findSplit(call);
                 if (split == null && (!isStale && !isCapture || uses.isSameAs(usesOfCall(isCapture, readsFields)))) {
-                    arrays = new LaunchArrays(call, request.options(), engine.usage(), workspace);
+                    arrays = new LaunchArrays(call, request.options(), engine.explicitArrays(), workspace);
                     guardBuffers();
                     arrays.findResidents(engine.isExplicit(), isCapture, isNext);
                 }
@@ -262,7 +262,7 @@ final class DeviceLaunch implements Runners.NativeCall<long[], Refusal>, Supplie
     private void captureInputs(boolean isNext) throws Refusal {
         ArrayTable table = arrays.table();
         try {
-            captured = Runners.blocking(() -> NativeRuntime.capture(call.handle(),
+            captured = LaunchThreads.blocking(() -> NativeRuntime.capture(call.handle(),
                     request.encode(call, table, result, false, timeWanted(), 0),
                     Request.encodedLength(call, table), table.arrays, isNext));
         } catch (Refusal | IllegalArgumentException reason) {

@@ -56,8 +56,8 @@ public final class Devices {
     /** The other devices, the best first, and then JVM threads. */
     static List<Device> substitutesFor(Device refusing) {
         List<Device> devices = new ArrayList<>();
-        for (DeviceFacts facts : Ranking.DEVICES) {
-            if (facts.index() != refusing.getIndex() && !Cards.isSimulator(facts)) {
+        for (DeviceFacts facts : Ranked.DEVICES) {
+            if (facts.index() != refusing.getIndex() && !DeviceRanking.isSimulator(facts)) {
                 devices.add(Device.all().get(facts.index()));
             }
         }
@@ -129,7 +129,7 @@ public final class Devices {
 
     /** The best device of a type, or of any for null; JVM threads if there is none. */
     public static Device bestOf(Device.Type type) {
-        for (DeviceFacts facts : Ranking.DEVICES) {
+        for (DeviceFacts facts : Ranked.DEVICES) {
             if (type == null || facts.type() == type) {
                 return Device.all().get(facts.index());
             }
@@ -153,7 +153,7 @@ public final class Devices {
     }
 
     /** Keeps OpenCL unloaded until one of its devices is asked for. */
-    private static final class Ranking {
-        static final List<DeviceFacts> DEVICES = Cards.ranked(DeviceFacts.all());
+    private static final class Ranked {
+        static final List<DeviceFacts> DEVICES = DeviceRanking.ranked(DeviceFacts.all());
     }
 }

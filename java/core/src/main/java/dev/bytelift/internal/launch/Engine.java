@@ -19,12 +19,12 @@ public final class Engine extends Opaque {
     public static final Engine CALLS = new Engine(Owner.CALL);
 
     private static final Transfers NO_TRANSFERS = new Transfers(0, 0);
-    /** More could not be stopped by an interrupt, nor take the place of one launch in a bounded queue. */
+    /** Queued passes cannot be interrupted, and they count as one launch towards the queue's bound. */
     private static final int MOST_QUEUED_PASSES = 64;
-    /** A kernel's caller may watch and cancel any further ones. */
+    /** With more passes, a kernel's caller may want to watch or cancel them, so the launch waits. */
     private static final int MOST_UNWATCHED_PASSES = 2;
 
-    /** Whose launches these are, which says what can be seen of them. */
+    /** Whose launches these are. That decides what callers can observe of them. */
     public enum Owner {
         /** A {@link dev.bytelift.Kernel}, which shows its passes and its last profile. */
         KERNEL,
@@ -42,7 +42,7 @@ public final class Engine extends Opaque {
 
     private final Owner owner;
     /** Null for a call, which is never explicit. */
-    private final Usage usage;
+    private final ExplicitArrays explicitArrays;
     private volatile boolean explicit;
     private volatile Device device;
     private volatile int completedPasses;
@@ -60,7 +60,7 @@ public final class Engine extends Opaque {
     /** Creates the state of a kernel in implicit mode, for the default device. */
     public Engine(Owner owner) {
         this.owner = owner;
-        usage = owner == Owner.CALL ? null : new Usage();
+        explicitArrays = owner == Owner.CALL ? null : new ExplicitArrays();
     }
 
     /** Runs on the range's device, else this engine's, else the default one, and falls back if that refuses. */
@@ -148,7 +148,7 @@ public final class Engine extends Opaque {
             handle = lastResult.isQueued() ? timer : 0;
         }
         return handle == 0 ? report
-                : report.withKernelNanos(Runners.blocking(() -> NativeRuntime.awaitKernelNanos(handle)));
+                : report.withKernelNanos(LaunchThreads.blocking(() -> NativeRuntime.awaitKernelNanos(handle)));
     }
 
     /** Null before the first launch. */
@@ -183,33 +183,33 @@ public final class Engine extends Opaque {
     }
 
     public void put(Object array) {
-        put(Part.of(array, true));
+        put(ArrayPart.of(array, true));
     }
 
     public void put(Object array, int offset, int length) {
-        put(Part.of(array, offset, length));
+        put(ArrayPart.of(array, offset, length));
     }
 
     /** A put that copies nothing yet: the array goes up when a launch needs it. */
     public void markChanged(Object array) {
-        Copies.discard(Part.of(array, true));
+        Copies.discard(ArrayPart.of(array, true));
     }
 
     public void get(Object array) {
-        count(0, Copies.get(Part.of(array, true)));
+        count(0, Copies.get(ArrayPart.of(array, true)));
     }
 
     public void get(Object array, int offset, int length) {
-        count(0, Copies.get(Part.of(array, offset, length)));
+        count(0, Copies.get(ArrayPart.of(array, offset, length)));
     }
 
     /** Frees the device copies that only this kernel has used, unless they hold unfetched results. */
     public void release() {
-        usage.release();
+        explicitArrays.release();
     }
 
-    Usage usage() {
-        return usage;
+    ExplicitArrays explicitArrays() {
+        return explicitArrays;
     }
 
     int cancellations() {
@@ -293,14 +293,14 @@ public final class Engine extends Opaque {
         downloadedBytes += downloaded;
     }
 
-    private void put(Part part) {
+    private void put(ArrayPart part) {
         Device target = device;
         target = target == null ? lastDevice() : target;
         target = target == null ? Device.getDefault() : target;
         if (target == Device.jvm()) {
             Copies.discard(part);
         } else {
-            count(Copies.put(part, target, explicit ? usage : null), 0);
+            count(Copies.put(part, target, explicit ? explicitArrays : null), 0);
         }
     }
 

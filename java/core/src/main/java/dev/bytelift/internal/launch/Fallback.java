@@ -31,7 +31,7 @@ public abstract class Fallback<D, R> {
     /** Tells the user why the launch moves on, or throws if it may not. */
     protected abstract void announce(Refusal refusal, D next);
 
-    /** Hears of a device that has refused, or was passed over because it would. */
+    /** Called for a device that has refused, or was passed over because it would. */
     protected void failed(D device) {
     }
 
@@ -68,13 +68,13 @@ public abstract class Fallback<D, R> {
         Devices.Selection selection = Devices.selection();
         String problem = selection.problem();
         if (problem != null) {
-            settleFor(Device.jvm(), problem);
+            fallBackTo(Device.jvm(), problem);
         }
         return selection.device();
     }
 
     /** For a device that is missing. Warns once for each problem, or throws if {@code bytelift.fallback} is off. */
-    public static void settleFor(Device substitute, String problem) {
+    public static void fallBackTo(Device substitute, String problem) {
         allow(new Refusal(problem, () -> REPORTED_PROBLEMS.add(problem)), substitute);
     }
 

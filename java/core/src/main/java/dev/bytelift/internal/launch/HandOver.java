@@ -35,7 +35,7 @@ final class HandOver implements PassControl {
     void finish(DeviceLaunch first) {
         try {
             for (DeviceLaunch launch = first; launch != null && launch.handedOver() != null;) {
-                launch = goOnFrom(runItems(launch) + 1);
+                launch = resumeAt(runItems(launch) + 1);
             }
         } finally {
             engine.recordHandedOver(handedOver);
@@ -91,7 +91,7 @@ final class HandOver implements PassControl {
     }
 
     /** Returns null if no device has run anything. */
-    private DeviceLaunch goOnFrom(int pass) {
+    private DeviceLaunch resumeAt(int pass) {
         if (!progress.passesDone(pass) || pass == request.passes()) {
             if (pass < request.passes()) {
                 progress.throwIfInterrupted();

@@ -55,7 +55,7 @@ final class HandOverLog {
             SPARE.set(new WeakReference<>(marks));
             return false;
         }
-        Copies.get(Part.of(marks, true));
+        Copies.get(ArrayPart.of(marks, true));
         synchronized (Residents.LOCK) {
             Resident resident = Residents.find(marks);
             resident.scopes--;

@@ -23,7 +23,7 @@ final class HostLaunch implements Supplier<Uses> {
     private long downloadedBytes;
     /** Resident arrays that the code is seen to reach, and others that it may. The turn covers only the first. */
     private final List<Object> reached = new ArrayList<>();
-    private final List<Object> doubtful = new ArrayList<>();
+    private final List<Object> maybeReached = new ArrayList<>();
 
     HostLaunch(Object receiver, String entry, boolean isBuiltIn) {
         this.receiver = receiver;
@@ -46,9 +46,9 @@ final class HostLaunch implements Supplier<Uses> {
         Turn turn = Scheduler.joinOnHost(this).await();
         try {
             findResidents();
-            if (!doubtful.isEmpty()) {
+            if (!maybeReached.isEmpty()) {
                 turn.end();
-                expireInOwnTurn(doubtful, true);
+                expireInOwnTurn(maybeReached, true);
                 turn = Scheduler.joinOnHost(this).await();
                 findResidents();
             }
@@ -62,12 +62,12 @@ final class HostLaunch implements Supplier<Uses> {
             } finally {
                 Scheduler.setEnclosing(outer);
                 if (turn.hasEnded()) {
-                    doubtful.addAll(reached);
+                    maybeReached.addAll(reached);
                 } else {
                     expire(reached, false);
                 }
                 turn.end();
-                expireInOwnTurn(doubtful, false);
+                expireInOwnTurn(maybeReached, false);
             }
         } finally {
             turn.end();
@@ -82,7 +82,7 @@ final class HostLaunch implements Supplier<Uses> {
 
     private void findResidents() {
         reached.clear();
-        doubtful.clear();
+        maybeReached.clear();
         if (Residents.isEmpty()) {
             return;
         }
@@ -101,7 +101,7 @@ final class HostLaunch implements Supplier<Uses> {
                     ? List.<Resident>of() : Residents.all()) {
                 Object array = resident.array();
                 if (array != null && !seen.contains(resident)) {
-                    doubtful.add(array);
+                    maybeReached.add(array);
                 }
             }
         }
@@ -118,11 +118,11 @@ final class HostLaunch implements Supplier<Uses> {
         ObjectSet set = new ObjectSet(all.toArray());
         Turn turn = Scheduler.join(new Uses().array(set, true)).await();
         try {
-            Spans spans;
+            ResidentRanges ranges;
             synchronized (Residents.LOCK) {
-                spans = new Spans(Part.all(set));
+                ranges = new ResidentRanges(ArrayPart.all(set));
             }
-            expire(spans, fetches);
+            expire(ranges, fetches);
         } finally {
             turn.end();
         }
@@ -132,19 +132,19 @@ final class HostLaunch implements Supplier<Uses> {
         if (arrays.isEmpty()) {
             return;
         }
-        Spans spans = new Spans();
+        ResidentRanges ranges = new ResidentRanges();
         synchronized (Residents.LOCK) {
             for (Object array : arrays) {
                 for (Resident resident : array == null ? List.<Resident>of() : Residents.findAll(array)) {
-                    spans.add(resident);
+                    ranges.add(resident);
                 }
             }
         }
-        expire(spans, fetches);
+        expire(ranges, fetches);
     }
 
-    private void expire(Spans spans, boolean fetches) {
-        downloadedBytes += fetches ? Copies.get(spans, false) : 0;
-        Copies.discardClean(spans);
+    private void expire(ResidentRanges ranges, boolean fetches) {
+        downloadedBytes += fetches ? Copies.get(ranges, false) : 0;
+        Copies.discardClean(ranges);
     }
 }

@@ -64,25 +64,25 @@ public final class KeptArrays implements KeptObjects.Tables {
     }
 
     public void get(Object value) {
-        Copies.get(whileOpen(Part.of(value, false)));
+        Copies.get(whileOpen(ArrayPart.of(value, false)));
     }
 
     public void get(Object array, int offset, int length) {
-        Copies.get(whileOpen(Part.of(array, offset, length)));
+        Copies.get(whileOpen(ArrayPart.of(array, offset, length)));
     }
 
     public void put(Object value) {
-        put(Part.of(value, false));
+        put(ArrayPart.of(value, false));
     }
 
     public void put(Object array, int offset, int length) {
-        put(Part.of(array, offset, length));
+        put(ArrayPart.of(array, offset, length));
     }
 
     public void await() {
         Turn turn = Scheduler.join(whileOpen(uses)).await();
         try {
-            Copies.await(spans(0));
+            Copies.await(ranges(0));
         } finally {
             turn.end();
         }
@@ -95,7 +95,7 @@ public final class KeptArrays implements KeptObjects.Tables {
         objects.close();
         Turn turn = Scheduler.join(uses).await();
         try {
-            Copies.get(spans(-1), true);
+            Copies.get(ranges(-1), true);
         } finally {
             turn.end();
         }
@@ -118,7 +118,7 @@ public final class KeptArrays implements KeptObjects.Tables {
         }
     }
 
-    private void put(Part part) {
+    private void put(ArrayPart part) {
         Device device = Device.getDefault();
         if (device == Device.jvm()) {
             Copies.discard(whileOpen(part));
@@ -157,14 +157,14 @@ public final class KeptArrays implements KeptObjects.Tables {
         }
     }
 
-    /** Returns null, or else a split that must come first. Only targets that have not yet entered do. */
+    /** Adds this scope to the targets that lack it so far. Returns null, or else a split that must come first. */
     private Runnable tryEnter() {
-        Spans entering = new Spans();
+        ResidentRanges entering = new ResidentRanges();
         Turn turn = Scheduler.join(uses).await();
         try {
-            Runnable inTheWay = null;
+            Runnable split = null;
             synchronized (Residents.LOCK) {
-                while (entered < targets.size() && (inTheWay = Residents.findInTheWay(targets.get(entered))) == null) {
+                while (entered < targets.size() && (split = Residents.findSplit(targets.get(entered))) == null) {
                     for (Resident resident : residentsOf(targets.get(entered++))) {
                         if (resident.scopes++ == 0) {
                             entering.add(resident);
@@ -174,30 +174,30 @@ public final class KeptArrays implements KeptObjects.Tables {
             }
             // The program may have changed an array since an earlier kernel left a copy of it.
             Copies.discardClean(entering);
-            return inTheWay;
+            return split;
         } finally {
             turn.end();
         }
     }
 
     /** All that is kept, after a change to the number of its scopes. */
-    private Spans spans(int change) {
-        Spans spans = new Spans();
+    private ResidentRanges ranges(int change) {
+        ResidentRanges ranges = new ResidentRanges();
         Set<Resident> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         synchronized (Residents.LOCK) {
             for (Object target : targets) {
                 for (Resident resident : residentsOf(target)) {
                     resident.scopes += change;
                     if (seen.add(resident)) {
-                        spans.add(resident);
+                        ranges.add(resident);
                     }
                 }
             }
         }
-        return spans;
+        return ranges;
     }
 
-    /** Makes those that are missing. No joined rows may be in the way. */
+    /** Makes those that are missing. The target must need no split. */
     private static List<Resident> residentsOf(Object target) {
         if (target instanceof Extent extent) {
             return Regions.cover(extent);

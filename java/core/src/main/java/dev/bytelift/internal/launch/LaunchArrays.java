@@ -12,14 +12,14 @@ final class LaunchArrays {
     private final Call call;
     private final ArrayRoles builtIn;
     private final boolean isHandWritten;
-    private final Usage usage;
+    private final ExplicitArrays explicitArrays;
     private final ArrayTable table;
     private List<Resident> firstUses;
     private boolean usesScope;
 
-    LaunchArrays(Call call, LaunchOptions options, Usage usage, Workspace workspace) {
+    LaunchArrays(Call call, LaunchOptions options, ExplicitArrays explicitArrays, Workspace workspace) {
         this.call = call;
-        this.usage = usage;
+        this.explicitArrays = explicitArrays;
         builtIn = options.builtIn;
         isHandWritten = options.handWritten != null;
         Object[] buffers = call.buffers();
@@ -80,16 +80,16 @@ final class LaunchArrays {
     }
 
     /** What splits a resident of which the call takes only a part, or null. */
-    static Runnable findInTheWay(Call call) {
+    static Runnable findSplit(Call call) {
         if (!Residents.hasJoined() && Regions.isEmpty()) {
             return null;
         }
         synchronized (Residents.LOCK) {
-            Runnable inTheWay = null;
-            for (int buffer = 0; inTheWay == null && buffer < call.buffers().length; buffer++) {
-                inTheWay = call.buffers()[buffer] == null ? null : Residents.findInTheWay(targetOf(call, buffer));
+            Runnable split = null;
+            for (int buffer = 0; split == null && buffer < call.buffers().length; buffer++) {
+                split = call.buffers()[buffer] == null ? null : Residents.findSplit(targetOf(call, buffer));
             }
-            return inTheWay;
+            return split;
         }
     }
 
@@ -130,7 +130,7 @@ final class LaunchArrays {
                 }
             }
             if (explicit && firstUses == null && areAllOwn) {
-                usage.setRecent(found);
+                explicitArrays.setRecent(found);
             }
         }
     }
@@ -142,7 +142,7 @@ final class LaunchArrays {
     /** A launch that did not run has not used its arrays, so the next one must still upload them. */
     void release() {
         if (firstUses != null) {
-            usage.undo(firstUses);
+            explicitArrays.undo(firstUses);
         }
         table.release();
     }
@@ -194,7 +194,7 @@ final class LaunchArrays {
     }
 
     private boolean attachRecent() {
-        Resident[] recent = usage.recent();
+        Resident[] recent = explicitArrays.recent();
         if (recent.length != table.arrays.length) {
             return false;
         }
@@ -224,7 +224,7 @@ final class LaunchArrays {
     private Resident attach(int buffer, int index, boolean isOwn, boolean isCapture, boolean isNext) {
         Resident resident = Residents.findOrCreate(table.arrays[index]);
         Sync sync = isOwn ? Sync.EXPLICIT : Sync.IMPLICIT;
-        if (isOwn && usage.add(resident)) {
+        if (isOwn && explicitArrays.add(resident)) {
             firstUses = firstUses == null ? new ArrayList<>() : firstUses;
             firstUses.add(resident);
             sync = Sync.FIRST_USE;
@@ -237,7 +237,7 @@ final class LaunchArrays {
             // A built-in algorithm that only reads an explicit kernel's results leaves them on the device.
             sync = Sync.FIRST_USE;
         }
-        // In its turn, an explicit kernel's use is enough to keep a resident, and so is a scope's, unless of a table.
+        // An explicit kernel or a scope keeps the resident for this turn. A scope may drop a table at any time.
         if (!isCapture && (isOwn || resident.scopes > 0 && !call.isHidden(buffer))) {
             table.set(index, resident, sync);
         } else {

@@ -66,7 +66,7 @@ final class NativeKernel {
 
     KernelLimits limits(Device device, long[] inputs) throws Refusal {
         try {
-            return Runners.blocking(() -> NativeRuntime.limits(handle, device.getIndex(), inputs));
+            return LaunchThreads.blocking(() -> NativeRuntime.limits(handle, device.getIndex(), inputs));
         } catch (Refusal reason) {
             throw refusal(device, reason);
         } finally {

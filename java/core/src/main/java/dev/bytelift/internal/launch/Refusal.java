@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 public final class Refusal extends Exception {
     private static final long serialVersionUID = 1L;
 
-    private final transient BooleanSupplier isNews;
+    private final transient BooleanSupplier isFirstReport;
     private boolean isAboutGroupSize;
 
     /** Native code calls this. */
@@ -16,14 +16,14 @@ public final class Refusal extends Exception {
         this(reason, () -> true);
     }
 
-    Refusal(String reason, BooleanSupplier isNews) {
-        this(reason, isNews, null);
+    Refusal(String reason, BooleanSupplier isFirstReport) {
+        this(reason, isFirstReport, null);
     }
 
     /** For something that plain Java throws {@code failure} for. */
-    Refusal(String reason, BooleanSupplier isNews, Throwable failure) {
+    Refusal(String reason, BooleanSupplier isFirstReport, Throwable failure) {
         super(reason, failure, false, false);
-        this.isNews = isNews;
+        this.isFirstReport = isFirstReport;
     }
 
     Refusal(Untranslatable cause) {
@@ -58,6 +58,6 @@ public final class Refusal extends Exception {
 
     /** Returns true once for each kernel and kind of reason, so that a loop of launches gives one warning. */
     public boolean claimWarning() {
-        return isNews.getAsBoolean();
+        return isFirstReport.getAsBoolean();
     }
 }

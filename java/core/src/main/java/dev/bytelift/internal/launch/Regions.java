@@ -60,7 +60,7 @@ final class Regions {
         return found;
     }
 
-    /** Cuts the extent where pieces begin and end. No piece may be in the way. */
+    /** Cuts the extent where pieces begin and end. No piece may lie partly outside it. */
     static List<Extent> cut(Extent extent) {
         List<Extent> parts = new ArrayList<>();
         long at = extent.start();
@@ -106,7 +106,7 @@ final class Regions {
     }
 
     /** What splits a piece that lies partly outside the extent, or null if there is none. See {@link Residents}. */
-    static Runnable findInTheWay(Extent extent) {
+    static Runnable findSplit(Extent extent) {
         for (Resident piece : overlapping(extent)) {
             if ((piece.start < extent.start() || piece.end > extent.end()) && piece.array() instanceof Extent whole) {
                 return () -> split(piece, whole, extent);
@@ -144,11 +144,11 @@ final class Regions {
                             whole.start() + ends[i]));
                     part.scopes = piece.scopes;
                     part.holds++;
-                    piece.usages.forEach(usage -> usage.inherit(piece, part));
+                    piece.explicitUsers.forEach(explicitArrays -> explicitArrays.inherit(piece, part));
                     parts.add(part);
                 }
             }
-            Runners.blocking(() -> {
+            LaunchThreads.blocking(() -> {
                 NativeRuntime.splitRows(piece.handle, parts.stream().mapToLong(part -> part.handle).toArray(), ends);
                 return null;
             });

@@ -20,7 +20,7 @@ final class Resident extends WeakReference<Object> {
     /** For a piece: its addresses, and the explicit kernels among its users, which its parts inherit. Else null. */
     final long start;
     final long end;
-    final Set<Usage> usages;
+    final Set<ExplicitArrays> explicitUsers;
     private final boolean isMapped;
     Runnable release;
     /** The next resident in its bucket. */
@@ -29,7 +29,7 @@ final class Resident extends WeakReference<Object> {
     /** Explicit kernels that have used the array and are not closed. */
     int users;
     int scopes;
-    /** Operations under way that are neither of the above. */
+    /** Operations under way that keep it without being a user or a scope. */
     int holds;
 
     /** {@code rows} is null for an ordinary array. */
@@ -44,7 +44,7 @@ final class Resident extends WeakReference<Object> {
         handle = NativeRuntime.createResident(rowEnds);
         start = 0;
         end = 0;
-        usages = null;
+        explicitUsers = null;
         isMapped = false;
     }
 
@@ -56,12 +56,12 @@ final class Resident extends WeakReference<Object> {
         handle = NativeRuntime.createResident(null);
         start = piece.start();
         end = piece.end();
-        usages = Collections.newSetFromMap(new WeakHashMap<>());
+        explicitUsers = Collections.newSetFromMap(new WeakHashMap<>());
         isMapped = piece.isMapped();
     }
 
     boolean isPiece() {
-        return usages != null;
+        return explicitUsers != null;
     }
 
     /** The array or the extent, unless it is gone. */

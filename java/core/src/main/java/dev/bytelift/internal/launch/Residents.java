@@ -76,15 +76,15 @@ final class Residents {
     }
 
     /**
-     * What splits a resident so that {@code target} can be used as it is, or null if none is in the way. The caller
+     * What splits a resident so that {@code target} can be used as it is, or null if none needs it. The caller
      * runs it with neither the lock nor a turn.
      */
-    static Runnable findInTheWay(Object target) {
+    static Runnable findSplit(Object target) {
         if (target instanceof Extent extent) {
-            return Regions.findInTheWay(extent);
+            return Regions.findSplit(extent);
         }
         for (int i = 0; target instanceof ObjectSet set && set.hasExtents() && i < set.size(); i++) {
-            Runnable split = set.members()[i] instanceof Extent extent ? Regions.findInTheWay(extent) : null;
+            Runnable split = set.members()[i] instanceof Extent extent ? Regions.findSplit(extent) : null;
             if (split != null) {
                 return split;
             }
@@ -126,7 +126,7 @@ final class Residents {
                 }
                 forgetJoined(joined);
             }
-            Runners.blocking(() -> {
+            LaunchThreads.blocking(() -> {
                 NativeRuntime.splitRows(joined.handle, handles, joined.rowEnds);
                 return null;
             });

@@ -27,7 +27,7 @@ public final class Views {
     }
 
     /** Loaded for the first view. The JDK has no public way to any of this. */
-    private static final class Insides {
+    private static final class JdkInternals {
         static final Field ADDRESS = Reflection.field(Buffer.class, "address");
         static final Method BASE = Reflection.method(Buffer.class, "base");
         /** A mapping's file, the buffer that a view was made from, and the one that a segment was made from. */
@@ -112,14 +112,14 @@ public final class Views {
     }
 
     private static Extent extentOfBuffer(Buffer buffer) {
-        long address = (Long) Reflection.read(Insides.ADDRESS, buffer);
+        long address = (Long) Reflection.read(JdkInternals.ADDRESS, buffer);
         long bytes = (long) buffer.capacity() * elementBytes(buffer);
         if (buffer.isDirect()) {
             return offHeap(buffer, address, bytes);
         }
-        Object array = Reflection.call(Insides.BASE, buffer);
+        Object array = Reflection.call(JdkInternals.BASE, buffer);
         if (array != null) {
-            return new Extent(buffer, array, address - Insides.FIRST_ELEMENTS.get(array.getClass()), bytes, false);
+            return new Extent(buffer, array, address - JdkInternals.FIRST_ELEMENTS.get(array.getClass()), bytes, false);
         }
         // It wraps a CharSequence, and is read-only.
         char[] copy = new char[buffer.capacity()];
@@ -136,7 +136,7 @@ public final class Views {
             boolean isSegment = Segments.isSegment(owner.getClass());
             isMapped |= isSegment && Segments.isMapped(owner);
             next = isSegment ? Segments.sessionOf(owner) : null;
-            for (Field link : Insides.LINKS.get(owner.getClass())) {
+            for (Field link : JdkInternals.LINKS.get(owner.getClass())) {
                 Object target = Reflection.read(link, owner);
                 isMapped |= target instanceof FileDescriptor;
                 next = next == null && isView(target) ? target : next;

@@ -42,7 +42,7 @@ final class FlightEvents {
 
     @Name("dev.bytelift.UnchangedUpload")
     @Label("Unchanged Upload")
-    @Description("An array went to a device with the contents that it had when it last crossed the bus")
+    @Description("An array went to a device with the contents that it had when it last transferred the bus")
     @Category("Bytelift")
     @Enabled(false)
     static final class RepeatEvent extends Event {

@@ -18,7 +18,7 @@ public final class Recording {
 
     private final Deque<Span> spans = new ArrayDeque<>();
     private final Summary summary = new Summary();
-    private final Map<Crossings, Repeat> repeats = new HashMap<>();
+    private final Map<TransferHistory, Repeat> repeats = new HashMap<>();
 
     private Recording() {
     }

@@ -3,11 +3,11 @@ package dev.bytelift.internal.profile;
 import java.util.Locale;
 
 /**
- * Uploads of an array that Java had not changed since it last crossed the bus.
+ * Uploads of an array that Java had not changed since its last transfer.
  *
  * @param caller where the latest was asked for
  */
-record Repeat(Crossings array, String description, int times, long bytes, String caller) {
+record Repeat(TransferHistory array, String description, int times, long bytes, String caller) {
     private static final int WORTH_A_HINT = 2;
 
     Repeat plus(Repeat later) {

@@ -54,10 +54,10 @@ public final class Watch {
         if (contents == null || bytes == 0) {
             return;
         }
-        Crossings crossings = Crossings.of(contents);
-        long repeated = crossings.add(contents, bytes);
+        TransferHistory history = TransferHistory.of(contents);
+        long repeated = history.add(contents, bytes);
         if (repeated > 0) {
-            Repeat repeat = new Repeat(crossings, contents.describe(), 1, repeated, origin.caller());
+            Repeat repeat = new Repeat(history, contents.describe(), 1, repeated, origin.caller());
             if (flight != null) {
                 flight.commit(repeat);
             }
@@ -69,14 +69,14 @@ public final class Watch {
     public void downloaded(Object[] arrays, long bytes) {
         Contents contents = watchesArrays ? Contents.of(arrays, "") : null;
         if (contents != null) {
-            Crossings.of(contents).add(contents, Math.min(bytes, contents.bytes()));
+            TransferHistory.of(contents).add(contents, Math.min(bytes, contents.bytes()));
         }
     }
 
     /** The device holds results that the arrays do not, so sending them again has an effect. */
     public void changedOnDevice(Object[] arrays) {
         if (watchesArrays && arrays.length > 0) {
-            Crossings.forgetContents(arrays[0]);
+            TransferHistory.forgetContents(arrays[0]);
         }
     }
 

@@ -14,7 +14,7 @@ import java.util.Map;
  */
 final class Hazards {
     /** The turns on one resource, or on one set. */
-    static final class Line {
+    static final class Resource {
         private static final int FEW_READERS = 16;
 
         private final Space space;
@@ -22,9 +22,9 @@ final class Hazards {
         private final List<Turn> readers = new ArrayList<>();
         private Turn writer;
         private int turns;
-        private int tidyAt = FEW_READERS;
+        private int pruneAt = FEW_READERS;
 
-        private Line(Space space, Object target) {
+        private Resource(Space space, Object target) {
             this.space = space;
             this.target = target;
         }
@@ -43,9 +43,9 @@ final class Hazards {
                 readers.clear();
                 return;
             }
-            if (readers.size() >= tidyAt) {
+            if (readers.size() >= pruneAt) {
                 readers.removeIf(Turn::hasEnded);
-                tidyAt = Math.max(FEW_READERS, 2 * readers.size());
+                pruneAt = Math.max(FEW_READERS, 2 * readers.size());
             }
             readers.add(turn);
         }
@@ -54,8 +54,8 @@ final class Hazards {
     /** The elements of arrays, or one field. */
     private static final class Space {
         final String field;
-        final Map<Object, Line> singles = new IdentityHashMap<>();
-        final List<Line> sets = new ArrayList<>();
+        final Map<Object, Resource> singles = new IdentityHashMap<>();
+        final List<Resource> sets = new ArrayList<>();
 
         Space(String field) {
             this.field = field;
@@ -63,45 +63,45 @@ final class Hazards {
     }
 
     private final Space arrays = new Space(null);
-    /** The lines of off-heap memory, which may overlap. */
-    private final List<Line> extents = new ArrayList<>();
+    /** The resources of off-heap memory, which may overlap. */
+    private final List<Resource> extents = new ArrayList<>();
     private final Map<String, Space> fields = new HashMap<>();
 
-    /** Makes the turn follow those that it conflicts with, and returns the line that it must leave in the end. */
-    Line enter(Turn turn, Uses.Use use) {
+    /** Makes the turn follow those that it conflicts with, and returns the resource for {@link #leave}. */
+    Resource enter(Turn turn, Uses.Use use) {
         Space space = use.field() == null ? arrays : fields.get(use.field());
         if (space == null) {
             space = new Space(use.field());
             fields.put(use.field(), space);
         }
-        Line line = use.target() instanceof Extent extent ? enterExtent(extent, turn, use.writes())
+        Resource resource = use.target() instanceof Extent extent ? enterExtent(extent, turn, use.writes())
                 : use.target() instanceof ObjectSet set
                 ? enterSet(space, set, turn, use.writes()) : enterSingle(space, use.target(), turn, use.writes());
-        line.precede(turn, use.writes());
-        line.add(turn, use.writes());
-        return line;
+        resource.precede(turn, use.writes());
+        resource.add(turn, use.writes());
+        return resource;
     }
 
-    void leave(Line line) {
-        if (--line.turns > 0) {
+    void leave(Resource resource) {
+        if (--resource.turns > 0) {
             return;
         }
-        Space space = line.space;
-        if (line.target instanceof Extent) {
-            extents.remove(line);
-        } else if (line.target instanceof ObjectSet) {
-            space.sets.remove(line);
+        Space space = resource.space;
+        if (resource.target instanceof Extent) {
+            extents.remove(resource);
+        } else if (resource.target instanceof ObjectSet) {
+            space.sets.remove(resource);
         } else {
-            space.singles.remove(line.target);
+            space.singles.remove(resource.target);
         }
         if (space != arrays && space.singles.isEmpty() && space.sets.isEmpty()) {
             fields.remove(space.field);
         }
     }
 
-    private Line enterExtent(Extent extent, Turn turn, boolean writes) {
-        Line own = null;
-        for (Line other : extents) {
+    private Resource enterExtent(Extent extent, Turn turn, boolean writes) {
+        Resource own = null;
+        for (Resource other : extents) {
             if (extent.equals(other.target)) {
                 own = other;
             } else if (extent.overlaps((Extent) other.target)) {
@@ -109,34 +109,34 @@ final class Hazards {
             }
         }
         if (own == null) {
-            own = new Line(arrays, extent);
+            own = new Resource(arrays, extent);
             extents.add(own);
         }
         return own;
     }
 
-    private static Line enterSingle(Space space, Object target, Turn turn, boolean writes) {
+    private static Resource enterSingle(Space space, Object target, Turn turn, boolean writes) {
         for (int i = 0; i < space.sets.size(); i++) {
             if (((ObjectSet) space.sets.get(i).target).contains(target)) {
                 space.sets.get(i).precede(turn, writes);
             }
         }
-        Line line = space.singles.get(target);
-        if (line == null) {
-            line = new Line(space, target);
-            space.singles.put(target, line);
+        Resource resource = space.singles.get(target);
+        if (resource == null) {
+            resource = new Resource(space, target);
+            space.singles.put(target, resource);
         }
-        return line;
+        return resource;
     }
 
-    private static Line enterSet(Space space, ObjectSet set, Turn turn, boolean writes) {
-        for (Line single : space.singles.values()) {
+    private static Resource enterSet(Space space, ObjectSet set, Turn turn, boolean writes) {
+        for (Resource single : space.singles.values()) {
             if (set.contains(single.target)) {
                 single.precede(turn, writes);
             }
         }
-        Line own = null;
-        for (Line other : space.sets) {
+        Resource own = null;
+        for (Resource other : space.sets) {
             if (set.isSameAs((ObjectSet) other.target)) {
                 own = other;
             } else if (set.overlaps((ObjectSet) other.target)) {
@@ -144,7 +144,7 @@ final class Hazards {
             }
         }
         if (own == null) {
-            own = new Line(space, set);
+            own = new Resource(space, set);
             space.sets.add(own);
         }
         return own;

@@ -26,13 +26,13 @@ public final class Scheduler {
     private Scheduler() {
     }
 
-    /** Takes a place without waiting. */
+    /** Returns a new turn without waiting for it. */
     public static Turn join(Uses uses) {
         return join(new Turn(), uses, null);
     }
 
     /**
-     * Finding the uses is left undone for as long as the turn runs alone, and then falls to the thread that comes next.
+     * A turn that runs alone needs no list of uses. The next thread to join calls {@code uses}, if any does.
      * They must copy no fields.
      */
     public static Turn joinLazily(Supplier<Uses> uses) {
@@ -115,9 +115,9 @@ public final class Scheduler {
     }
 
     private static void enter(Turn turn, Uses uses) {
-        turn.lines = new ArrayList<>(uses.all().size());
+        turn.resources = new ArrayList<>(uses.all().size());
         for (Uses.Use use : uses.all()) {
-            turn.lines.add(HAZARDS.enter(turn, use));
+            turn.resources.add(HAZARDS.enter(turn, use));
         }
         if (uses.copiesFields()) {
             turn.copiesFields = true;
@@ -128,10 +128,10 @@ public final class Scheduler {
     /** The caller holds the lock. */
     static void leave(Turn turn) {
         turns--;
-        for (int i = 0; i < turn.lines.size(); i++) {
-            HAZARDS.leave(turn.lines.get(i));
+        for (int i = 0; i < turn.resources.size(); i++) {
+            HAZARDS.leave(turn.resources.get(i));
         }
-        turn.lines = List.of();
+        turn.resources = List.of();
         if (undeclared == turn) {
             undeclared = null;
             undeclaredUses = null;

@@ -9,7 +9,7 @@ import java.util.concurrent.locks.LockSupport;
  * since those behind it count on its place. What is not volatile is guarded by the scheduler.
  */
 public final class Turn {
-    List<Hazards.Line> lines = List.of();
+    List<Hazards.Resource> resources = List.of();
     boolean copiesFields;
     boolean isOnHost;
 

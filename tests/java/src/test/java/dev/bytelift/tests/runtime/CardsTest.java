@@ -10,7 +10,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.aparapi.device.OpenCLDevice;
 import dev.bytelift.Device;
 import dev.bytelift.Parallel;
-import dev.bytelift.internal.launch.Cards;
+import dev.bytelift.internal.launch.DeviceRanking;
 import dev.bytelift.internal.launch.DeviceFacts;
 import dev.bytelift.tests.runtime.Kernels.Increment;
 import java.nio.IntBuffer;
@@ -47,7 +47,7 @@ class CardsTest {
         List<DeviceFacts> devices = IntStream.range(0, bestFirst.length)
                 .mapToObj(index -> bestFirst[bestFirst.length - 1 - index].at(index)).toList();
         assertEquals(List.of(bestFirst).stream().map(Shown::name).toList(),
-                Cards.ranked(devices).stream().map(DeviceFacts::name).toList());
+                DeviceRanking.ranked(devices).stream().map(DeviceFacts::name).toList());
     }
 
     private static ChildJvm onPocl(Class<?> main, String habits) {

@@ -13,8 +13,8 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** The threads that wait in the driver for asynchronous launches and for virtual threads. */
-final class Runners {
-    /** As many as a device has lanes. */
+final class LaunchThreads {
+    /** As many as a device has streams. */
     private static final int MOST = 64;
     /** Short, because a thread keeps the library's class loader alive. */
     private static final int IDLE_SECONDS = 1;
@@ -29,13 +29,13 @@ final class Runners {
         T call() throws E;
     }
 
-    private Runners() {
+    private LaunchThreads() {
     }
 
-    /** A program without either never loads this. */
+    /** Loaded only for the first asynchronous launch or virtual thread. */
     private static final class Pool {
         static final Executor THREADS = new ThreadPoolExecutor(0, Integer.MAX_VALUE, IDLE_SECONDS, TimeUnit.SECONDS,
-                new SynchronousQueue<>(), Runners::daemon);
+                new SynchronousQueue<>(), LaunchThreads::daemon);
         static final Semaphore PERMITS = new Semaphore(MOST);
         static final Queue<Runnable> TASKS = new ConcurrentLinkedQueue<>();
 
@@ -68,10 +68,10 @@ final class Runners {
     /** Calls native code that may wait. A virtual thread would keep its carrier meanwhile, so it parks instead. */
     static <T, E extends Exception> T blocking(NativeCall<T, E> call) throws E {
         return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread")
-                ? onRunner(call) : call.call();
+                ? onLaunchThread(call) : call.call();
     }
 
-    private static <T> T onRunner(NativeCall<T, ?> call) {
+    private static <T> T onLaunchThread(NativeCall<T, ?> call) {
         CompletableFuture<T> result = new CompletableFuture<>();
         Throwable[] failure = {null};
         execute(() -> {
@@ -95,7 +95,7 @@ final class Runners {
         Thread thread = AccessController.doPrivileged(
                 (PrivilegedAction<Thread>) () -> new Thread(null, task, "bytelift-launch", 0, false));
         thread.setDaemon(true);
-        thread.setContextClassLoader(Runners.class.getClassLoader());
+        thread.setContextClassLoader(LaunchThreads.class.getClassLoader());
         return thread;
     }
 }

@@ -18,16 +18,16 @@ import java.util.Objects;
  * @param begin the first selected byte of each
  * @param end the end of the selected bytes, which may lie past the end of an array
  */
-record Part(ObjectSet arrays, ObjectSet selected, long begin, long end) {
-    static Part all(ObjectSet arrays) {
-        return new Part(arrays, null, 0, Long.MAX_VALUE);
+record ArrayPart(ObjectSet arrays, ObjectSet selected, long begin, long end) {
+    static ArrayPart all(ObjectSet arrays) {
+        return new ArrayPart(arrays, null, 0, Long.MAX_VALUE);
     }
 
     /**
      * For an object that holds arrays, such as a matrix with a private one, those. With {@code needsAll}, it is an
      * error if some may not have been found.
      */
-    static Part of(Object value, boolean needsAll) {
+    static ArrayPart of(Object value, boolean needsAll) {
         if (!Surroundings.isHolder(value) && (needsAll || HostArrays.isArray(Objects.requireNonNull(value, "array"))
                 || Grids.isNested(value))) {
             return all(HostArrays.leaves(value));
@@ -42,7 +42,7 @@ record Part(ObjectSet arrays, ObjectSet selected, long begin, long end) {
         return all(HostArrays.leaves(arrays.length == 0 && !Surroundings.isHolder(value) ? value : arrays));
     }
 
-    static Part of(Object value, int offset, int length) {
+    static ArrayPart of(Object value, int offset, int length) {
         ObjectSet arrays = HostArrays.leaves(value);
         if (Views.isView(value)) {
             return ofView(value, offset, length);
@@ -52,14 +52,14 @@ record Part(ObjectSet arrays, ObjectSet selected, long begin, long end) {
             return all(HostArrays.leaves(Arrays.copyOfRange(views, offset, offset + length)));
         }
         if (value instanceof Object[] rows) {
-            return new Part(arrays, HostArrays.leaves(Arrays.copyOfRange(rows, offset, offset + length)), 0,
+            return new ArrayPart(arrays, HostArrays.leaves(Arrays.copyOfRange(rows, offset, offset + length)), 0,
                     Long.MAX_VALUE);
         }
         long elementBytes = Views.elementBytes(value);
-        return new Part(arrays, null, offset * elementBytes, (offset + length) * elementBytes);
+        return new ArrayPart(arrays, null, offset * elementBytes, (offset + length) * elementBytes);
     }
 
-    private static Part ofView(Object view, int offset, int length) {
+    private static ArrayPart ofView(Object view, int offset, int length) {
         if (!NativeLibrary.isAvailable()) {
             return all(new ObjectSet(new Object[0]));
         }

@@ -6,16 +6,16 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Byte ranges of residents, as the native library takes them. Joined rows may have several. */
-final class Spans {
+final class ResidentRanges {
     private final List<Resident> residents = new ArrayList<>();
     private final List<Object> arrays = new ArrayList<>();
     private long[] ranges = new long[2];
 
-    Spans() {
+    ResidentRanges() {
     }
 
     /** What is resident of the part. The caller holds the residents' lock. */
-    Spans(Part part) {
+    ResidentRanges(ArrayPart part) {
         Resident joined = Residents.hasJoined() ? Residents.findJoined(part.arrays()) : null;
         if (joined != null && part.selected() == null && part.arrays().isSameAs(joined.rows)) {
             add(joined, joined.rows.members(), 0, joined.endOfRow(joined.rows.size() - 1));
@@ -51,12 +51,12 @@ final class Spans {
     }
 
     /** The runtime lays the arrays of one put back to back, so joined rows and pieces need puts of their own. */
-    List<Spans> forPuts() {
-        List<Spans> puts = new ArrayList<>(List.of(new Spans()));
+    List<ResidentRanges> forPuts() {
+        List<ResidentRanges> puts = new ArrayList<>(List.of(new ResidentRanges()));
         for (int i = 0; i < residents.size(); i++) {
             boolean isApart = residents.get(i).rows != null || residents.get(i).isPiece();
             if (isApart) {
-                puts.add(new Spans());
+                puts.add(new ResidentRanges());
             }
             puts.get(isApart ? puts.size() - 1 : 0)
                     .add(residents.get(i), arrays.get(i), ranges[2 * i], ranges[2 * i + 1]);

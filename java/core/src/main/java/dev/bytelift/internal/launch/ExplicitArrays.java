@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 
 /** The arrays that one explicit kernel has used. They stay resident until it is closed. */
-final class Usage {
+final class ExplicitArrays {
     private static final Resident[] NONE = {};
 
     /** True once the first use has happened. Guarded by the lock of the residents. */
@@ -27,7 +27,7 @@ final class Usage {
         if (before == null) {
             resident.users++;
             if (resident.isPiece()) {
-                resident.usages.add(this);
+                resident.explicitUsers.add(this);
             }
         }
         return before == null || !before;

@@ -10,22 +10,22 @@ import java.util.List;
  *
  * <p>It has no lambdas, because linking the first would delay a program's first launch.
  */
-public final class Cards {
-    private Cards() {
+public final class DeviceRanking {
+    private DeviceRanking() {
     }
 
     /** All of them, the best first. Equals keep their order. */
     public static List<DeviceFacts> ranked(List<DeviceFacts> devices) {
         List<DeviceFacts> ranked = new ArrayList<>();
-        List<int[]> merits = new ArrayList<>();
+        List<int[]> scores = new ArrayList<>();
         for (DeviceFacts device : devices) {
-            int[] merit = merit(device, devices);
+            int[] score = score(device, devices);
             int place = 0;
-            while (place < merits.size() && Arrays.compare(merits.get(place), merit) >= 0) {
+            while (place < scores.size() && Arrays.compare(scores.get(place), score) >= 0) {
                 place++;
             }
             ranked.add(place, device);
-            merits.add(place, merit);
+            scores.add(place, score);
         }
         return ranked;
     }
@@ -33,7 +33,7 @@ public final class Cards {
     /** Whether another of the devices is the same card under a better driver. */
     public static boolean hasBetterDriver(DeviceFacts device, List<DeviceFacts> devices) {
         for (DeviceFacts other : devices) {
-            if (areOneCard(device, other) && Arrays.compare(driverMerit(other), driverMerit(device)) > 0) {
+            if (areOneCard(device, other) && Arrays.compare(driverScore(other), driverScore(device)) > 0) {
                 return true;
             }
         }
@@ -52,8 +52,8 @@ public final class Cards {
         return device.name().contains("Oclgrind");
     }
 
-    /** The weightiest first. Compute units come last, because makers count unlike things. */
-    private static int[] merit(DeviceFacts device, List<DeviceFacts> devices) {
+    /** The most important criterion comes first. Compute units come last, because makers count unlike things. */
+    private static int[] score(DeviceFacts device, List<DeviceFacts> devices) {
         // ROCm counts the units of an RDNA card in pairs.
         int units = 0;
         for (DeviceFacts other : devices) {
@@ -65,7 +65,7 @@ public final class Cards {
     }
 
     /** Of two drivers that can do as much, the maker's own is better. */
-    private static int[] driverMerit(DeviceFacts device) {
+    private static int[] driverScore(DeviceFacts device) {
         return new int[] {arithmetic(device), device.vendor().equals(device.platformVendor()) ? 1 : 0, -device.index()};
     }
 
