@@ -1,4 +1,4 @@
-// Devices and page-locked memory.
+// Drivers, devices and page-locked memory.
 
 #include "bytelift/runtime/devices.hpp"
 #include "schema/to_java.hpp"
@@ -10,6 +10,10 @@ using bytelift::jni::guarded;
 using bytelift::jni::toJava;
 
 extern "C" {
+
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_cli_DriverCheck_readRegistry(JNIEnv* env, jclass /*unused*/) {
+    return guarded(env, [&] { return toJava(env, bytelift::readDriverRegistry()); });
+}
 
 JNIEXPORT jint JNICALL Java_dev_bytelift_internal_launch_NativeRuntime_deviceCount(JNIEnv* env, jclass /*unused*/) {
     return guarded(env, [&]() -> jint { return bytelift::deviceCount(); });

@@ -8,6 +8,7 @@
 #include "bytelift/interface/kernel_interface.hpp"
 #include "bytelift/internal/view_question.hpp"
 #include "bytelift/runtime/devices.hpp"
+#include "bytelift/runtime/driver_registry.hpp"
 #include "bytelift/runtime/errors.hpp"
 #include "bytelift/runtime/hand_written.hpp"
 #include "bytelift/runtime/launch.hpp"
