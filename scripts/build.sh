@@ -64,7 +64,7 @@ build_java() {
         mv "$stamp.part" "$stamp"
     fi
     mkdir -p build/dist/bin
-    cp java/core/target/bytelift.jar java/aparapi/target/bytelift-aparapi.jar build/dist/
+    cp java/core/target/bytelift.jar java/aparapi/target/bytelift-aparapi.jar THIRD-PARTY-NOTICES.txt build/dist/
     if [[ -f build/cmake/bin/bytelift ]]; then
         install build/cmake/bin/bytelift build/dist/bin/
     fi
