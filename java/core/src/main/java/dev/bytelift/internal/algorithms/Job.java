@@ -97,7 +97,8 @@ public abstract class Job<R> {
             return Engine.CALLS.executeAsyncOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
                     launch.options());
         }
-        Engine.CALLS.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(), launch.options());
+        Engine.CALLS.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
+                launch.options());
         return null;
     }
 }

@@ -22,8 +22,8 @@ final class Copies {
     }
 
     /**
-     * With {@code explicit}, this is an explicit kernel's first use of the arrays, if it has not used them yet. Without,
-     * an array that is not resident is left alone, since it goes up with each launch anyway.
+     * With {@code explicit}, this is an explicit kernel's first use of the arrays, if it has not used them yet.
+     * Without, an array that is not resident is left alone, since it goes up with each launch anyway.
      */
     static long put(ArrayPart part, Device device, ExplicitArrays explicit) {
         return inTurn(part, explicit, resident -> {
