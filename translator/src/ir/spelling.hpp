@@ -41,7 +41,7 @@ inline constexpr std::array<InputAffixes, 8> kInputAffixes{{{"", ""},
 /// Whether its `immediate` stands in brackets, as in `check[3]`.
 constexpr bool isNumbered(Op op) {
     return mayFail(op) || op == Op::Report || op == Op::Print || op == Op::Barrier || op == Op::Compare ||
-           op == Op::Extract;
+           op == Op::Extract || op == Op::Invoke;
 }
 
 /// No name holds one of these.

@@ -18,6 +18,8 @@ struct Subroutine {
     std::vector<JavaFrame> firstCallers;
     bool isOpen = true;   ///< It is still being lifted.
     int cycleStart = -1;  ///< The earliest subroutine that it lies on a cycle with, which may be itself.
+    /// The cells' slots that it leaves as they are, once it is no longer open.
+    std::set<std::pair<int, std::size_t>> unchanged;
 
     [[nodiscard]] bool isRecursive() const { return cycleStart >= 0; }
 };

@@ -21,6 +21,8 @@ struct Catcher {
     Join* join = nullptr;
     const Frame* frame = nullptr;
     const BasicBlock* block = nullptr;
+
+    bool operator==(const Catcher&) const = default;
 };
 
 bool isWholeHierarchyKnown(Machine& machine, const std::string& className) {
@@ -131,6 +133,33 @@ void requireLastingParts(Machine& machine, const Referent& referent, bool isInsi
     throw DeadEnd{};
 }
 
+[[noreturn]] void throwEachApart(Machine& machine, const Operand& exception) {
+    machine.forEachReferent(exception, [&](const Referent& thrown) -> Operand {
+        if (thrown.kind == Kind::Deferred)
+            throwAs(machine, thrown, machine.numberings.deferredCalls[thrown.id].resultClass);
+        if (!isInTry(machine)) throwAs(machine, thrown, "");
+        std::vector<Case> cases;
+        for (const std::string& name : classesOf(machine, thrown))
+            cases.push_back(
+                {hasClassAmong(machine, thrown, {name}), [&, name]() -> Operand { throwAs(machine, thrown, name); }});
+        return machine.branch(cases);
+    });
+    internalError("a throw was passed over");
+}
+
+/// Some of the referents of a thrown operand, and where they go.
+struct Route {
+    std::optional<Catcher> catcher;
+    Operand thrown;
+};
+
+/// Empty if no handler takes it, or if that depends on a class that is not known yet.
+std::optional<Catcher> knownCatcherOf(Machine& machine, const Referent& thrown) {
+    if (thrown.kind != Kind::Deferred) return std::nullopt;
+    const std::string& className = machine.numberings.deferredCalls[thrown.id].resultClass;
+    return className.empty() ? std::nullopt : catcherOf(machine, className);
+}
+
 bool hasEffectsSince(Machine& machine, int firstNode) {
     for (Value value{firstNode}; value.id < machine.build().function().size(); ++value.id) {
         const ir::Node& node = machine.build()[value];
@@ -155,6 +184,7 @@ std::set<std::string> caughtClasses(const Machine& machine) {
     for (const Frame& frame : machine.active.frames) {
         for (const Handler& handler : frame.currentBlock().handlers) classes.insert(handler.caught);
     }
+    if (classes.contains("") || classes.contains(kThrowable)) return {""};
     return classes;
 }
 
@@ -165,14 +195,7 @@ void throwUnlessNull(Machine& machine, const Operand& exception) {
         exception.referents.size())
         return;
     if (thrown.referents.size() == 1) thrown.value = {};
-    const bool isGuarded = std::ranges::any_of(
-        machine.active.frames, [](const Frame& frame) { return !frame.currentBlock().handlers.empty(); });
-    const auto pass = [&]() -> Operand {
-        if (isGuarded) throwObject(machine, thrown);
-        // One jump for all kinds keeps the code small.
-        jumpTo(machine, {machine.active.escape}, thrown);
-        throw DeadEnd{};
-    };
+    const auto pass = [&]() -> Operand { throwObject(machine, thrown); };
     machine.branch({{build.unary(Op::Not, build.equals(exception.value, machine.tagOf({}))), pass},
                     {build.boolean(true), [] { return Operand{}; }}});
 }
@@ -199,16 +222,33 @@ bool requireOrCatch(Machine& machine, Value condition, const Recipe& recipe, con
 }
 
 void throwObject(Machine& machine, const Operand& exception) {
-    machine.forEachReferent(exception, [&](const Referent& thrown) -> Operand {
-        if (thrown.kind == Kind::Deferred)
-            throwAs(machine, thrown, machine.numberings.deferredCalls[thrown.id].resultClass);
-        if (!isInTry(machine)) throwAs(machine, thrown, "");
-        std::vector<Case> cases;
-        for (const std::string& name : classesOf(machine, thrown))
-            cases.push_back(
-                {hasClassAmong(machine, thrown, {name}), [&, name]() -> Operand { throwAs(machine, thrown, name); }});
-        return machine.branch(cases);
-    });
+    // One jump for all the exceptions that a handler takes keeps the code small.
+    std::vector<Route> routes;
+    for (const Referent& referent : exception.referents) {
+        const std::optional<Catcher> catcher = knownCatcherOf(machine, referent);
+        const auto isSame = [&](const Route& route) { return route.catcher == catcher; };
+        auto route = std::ranges::find_if(routes, isSame);
+        if (route == routes.end())
+            route = routes.insert(route, {catcher, {.type = Type::Int, .value = exception.value}});
+        route->thrown.referents.push_back(referent);
+    }
+    // The last needs no test.
+    std::ranges::stable_sort(routes, {}, [](const Route& route) { return route.thrown.referents.size(); });
+    std::vector<Case> cases;
+    for (Route& route : routes) {
+        Value isTaken = machine.build().boolean(&route == &routes.back());
+        for (const Referent& referent : route.thrown.referents) {
+            if (&route != &routes.back())
+                isTaken = machine.build().either(isTaken, machine.denotes(exception, referent));
+        }
+        if (route.thrown.referents.size() == 1) route.thrown.value = {};
+        cases.push_back({isTaken, [&]() -> Operand {
+                             if (!route.catcher) throwEachApart(machine, route.thrown);
+                             jumpTo(machine, *route.catcher, route.thrown);
+                             throw DeadEnd{};
+                         }});
+    }
+    machine.branch(cases);
     internalError("a throw was passed over");
 }
 

@@ -234,6 +234,7 @@ public:
     void setOutlined(const Callee& callee, bool isOutlined);
     GuessedSet<const Member*> recursiveMethods{round_, Spoils::Code};  ///< No constant or field bounds their depth.
     GuessedFlag sharesCalls{round_, Spoils::Code};                     ///< Expanding every call gives too much code.
+    GuessedSet<const Member*> sharedMethods{round_, Spoils::Code};     ///< Large ones that are then called repeatedly.
     /// By the class through which the kernel enters: libraries whose calls are refused as a whole.
     GuessedSet<std::string> refusedLibraries{round_, Spoils::Shapes};
     /// By method and instruction: calls that only make the text or the exception of a throw. The host makes them.

@@ -1,4 +1,5 @@
 #include "lift/hand_overs.hpp"
+#include "ir/subroutines.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -97,7 +98,7 @@ public:
         block_ = kernel_.add({.op = Op::Block});
         const Value point = kernel_.add({.op = Op::Result, .type = Type::Int, .owner = block_, .name = "point"});
         kernel_[block_].results = {point};
-        leaveAtPoints(kernel_.body);
+        leaveAtPoints();
         kernel_[block_].bodies = {std::exchange(kernel_.body, {})};
         const Value pass = countPassesFromFirst();
         kernel_.body.push_back(block_);
@@ -118,28 +119,59 @@ private:
         return append({.op = op, .type = type, .args = std::move(args)});
     }
 
-    Node leaveAt(std::int64_t site) {
+    [[nodiscard]] bool isPoint(const Node& node) const {
+        return ir::mayFail(node.op) && plan_.sites.contains(static_cast<int>(node.immediate));
+    }
+
+    Value numberOf(std::int64_t site) {
         std::vector<Diagnostic>& points = machine_.module.interface.handOverPoints;
         const auto [entry, isNew] = pointOfSite_.try_emplace(site, points.size());
         if (isNew) points.push_back(machine_.sites.untranslated().at(static_cast<int>(site)).reason);
-        return {.op = Op::Break, .args = {integer(entry->second)}, .owner = block_};
+        return integer(entry->second);
     }
 
-    void leaveAtPoints(const Body& body) {
-        for (const Value value : body) {
+    Value storePoint(Value point) {
+        return kernel_.add({.op = Op::Store, .args = {integer(0), point}, .memory = pointMemory_});
+    }
+
+    /// A subroutine leaves the point in a variable and returns, and each of its callers looks there.
+    Body leaveAt(Value point, bool isInSubroutine) {
+        if (!isInSubroutine) return {kernel_.add({.op = Op::Break, .args = {point}, .owner = block_})};
+        return {storePoint(point), kernel_.add({.op = Op::Return})};
+    }
+
+    Value unless(Value condition, Body exit, int position) {
+        const Value test = kernel_.add({.op = Op::If, .args = {condition}, .position = position});
+        kernel_[test].bodies = {{kernel_.add({.op = Op::Break, .owner = test})}, std::move(exit)};
+        return test;
+    }
+
+    void leaveAtPoints() {
+        const ir::Subroutines subroutines(kernel_);
+        subroutineChoice_ = subroutines.choice();
+        mayLeave_ = subroutines.reaching([&](const Node& node) { return isPoint(node); });
+        if (subroutineChoice_) pointMemory_ = machine_.memories.addArray("hand_over_point", 1);
+        leaveAtPoints(kernel_.body, false);
+        if (subroutineChoice_) kernel_.body.insert(kernel_.body.begin(), storePoint(integer(-1)));
+    }
+
+    void leaveAtPoints(Body& body, bool isInSubroutine) {
+        for (const Value value : std::exchange(body, {})) {
             Node& node = kernel_[value];
-            for (const Body& nested : node.bodies) leaveAtPoints(nested);
-            if (!ir::mayFail(node.op) || !plan_.sites.contains(static_cast<int>(node.immediate))) continue;
-            Node leave = leaveAt(node.immediate);
-            if (node.op == Op::Fail) {
-                node = std::move(leave);
-            } else {
-                const Value passes = kernel_.add({.op = Op::Break, .owner = value});
-                node = {.op = Op::If,
-                        .args = {node.args[0]},
-                        .position = node.position,
-                        .bodies = {{passes}, {kernel_.add(std::move(leave))}}};
+            for (Body& nested : node.bodies) leaveAtPoints(nested, isInSubroutine || value == subroutineChoice_);
+            if (isPoint(node)) {
+                Body exit = leaveAt(numberOf(node.immediate), isInSubroutine);
+                if (node.op != Op::Fail) exit = {unless(node.args[0], exit, node.position)};
+                body.insert(body.end(), exit.begin(), exit.end());
+                continue;
             }
+            body.push_back(value);
+            if (node.op != Op::Invoke || !mayLeave_.contains(static_cast<int>(node.immediate))) continue;
+            const Value point = body.emplace_back(
+                kernel_.add({.op = Op::Load, .type = Type::Int, .args = {integer(0)}, .memory = pointMemory_}));
+            const Value goesOn =
+                body.emplace_back(kernel_.add({.op = Op::Less, .type = Type::Bool, .args = {point, integer(0)}}));
+            body.push_back(unless(goesOn, leaveAt(point, isInSubroutine), node.position));
         }
     }
 
@@ -181,6 +213,9 @@ private:
     ir::Function& kernel_;
     const HandOverPlan& plan_;
     Value block_;
+    Value subroutineChoice_;
+    std::set<int> mayLeave_;  ///< The subroutines that can reach a point.
+    int pointMemory_ = -1;
     std::map<std::int64_t, std::int64_t> pointOfSite_;
 };
 

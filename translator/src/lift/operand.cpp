@@ -1,6 +1,7 @@
 #include "lift/operand.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "support/errors.hpp"
 #include "support/work.hpp"
@@ -22,7 +23,11 @@ bool match(const Operand& a, const Operand& b, bool compareValues) {
 /// `sources` has an entry for each merged operand: null where that one lacks the referent.
 Referent mergeReferents(const std::vector<const Referent*>& sources, const Combine& combine, const MakeTag& makeTag) {
     const Referent& first = **std::ranges::find_if(sources, [](const Referent* source) { return source != nullptr; });
-    Referent merged{.kind = first.kind, .id = first.id, .level = first.level, .exactClass = first.exactClass};
+    Referent merged{.kind = first.kind,
+                    .id = first.id,
+                    .level = first.level,
+                    .exactClass = first.exactClass,
+                    .isException = first.isException};
     for (const Referent* source : sources) {
         if (source == nullptr) continue;
         merged.origins.insert(merged.origins.end(), source->origins.begin(), source->origins.end());
@@ -38,6 +43,62 @@ Referent mergeReferents(const std::vector<const Referent*>& sources, const Combi
     }
     return merged;
 }
+
+using Sources = std::vector<const Referent*>;
+
+/// The places that the exceptions of a merged operand share: one for their first int, one for their second, and so on.
+/// An exception with a choice of referents among its parts keeps its own, since its list of values may yet grow.
+class SharedPlaces {
+public:
+    explicit SharedPlaces(const MakeTag& makeTag) : makeTag_(makeTag) {}
+
+    /// Returns whether the exception takes part.
+    bool add(const Sources& sources) {
+        std::vector<std::pair<Type, std::vector<Value>>> places;
+        bool hasChoice = false;
+        const Referent merged = mergeReferents(
+            sources,
+            [&](Type type, const std::vector<Value>& values) {
+                places.emplace_back(type, values);
+                return Value{};
+            },
+            makeTag_);
+        for (const Operand& part : merged.parts)
+            forEachOperand(part, [&](const Operand& each) { hasChoice = hasChoice || each.referents.size() > 1; });
+        if (hasChoice) return false;
+        std::map<Type, int> used;
+        for (const auto& [type, values] : places) {
+            std::vector<Value>& shared = sources_.try_emplace({type, used[type]++}, values.size()).first->second;
+            for (std::size_t at = 0; at < values.size(); ++at) {
+                if (shared[at] && values[at] && shared[at] != values[at])
+                    internalError("exceptions do not share a value");
+                shared[at] = std::max(shared[at], values[at]);
+            }
+        }
+        return true;
+    }
+
+    void combineAll(const Combine& combine) {
+        for (const auto& [place, values] : sources_) merged_[place] = combine(place.first, values);
+    }
+
+    [[nodiscard]] Referent merged(const Sources& sources) const {
+        std::map<Type, int> used;
+        return mergeReferents(
+            sources,
+            [&](Type type, const std::vector<Value>&) {
+                return merged_.at({type, used[type]++});
+            },
+            makeTag_);
+    }
+
+private:
+    using Place = std::pair<Type, int>;
+
+    const MakeTag& makeTag_;
+    std::map<Place, std::vector<Value>> sources_;
+    std::map<Place, Value> merged_;
+};
 
 }  // namespace
 
@@ -93,7 +154,17 @@ Operand mergeOperands(const std::vector<const Operand*>& operands, const Combine
             values[index] = makeTag(operands[index]->referents[0]);
     }
     if (referents.size() != 1) merged.value = combine(merged.type, values);
-    for (const auto& [key, sources] : referents) merged.referents.push_back(mergeReferents(sources, combine, makeTag));
+    SharedPlaces shared(makeTag);
+    std::set<const Sources*> sharing;
+    for (const auto& [key, sources] : referents) {
+        const auto isException = [](const Referent* source) { return source != nullptr && source->isException; };
+        if (referents.size() > 1 && std::ranges::any_of(sources, isException) && shared.add(sources))
+            sharing.insert(&sources);
+    }
+    shared.combineAll(combine);
+    for (const auto& [key, sources] : referents)
+        merged.referents.push_back(sharing.contains(&sources) ? shared.merged(sources)
+                                                              : mergeReferents(sources, combine, makeTag));
     return merged;
 }
 

@@ -42,7 +42,8 @@ struct Referent {
     int level = 0;
     std::vector<Operand> parts;
     std::vector<PathId> origins;
-    int exactClass = -1;  ///< Of a heap object, once a dispatch has found it.
+    int exactClass = -1;       ///< Of a heap object, once a dispatch has found it.
+    bool isException = false;  ///< Of a deferred call.
     [[no_unique_address]] CostOfCopy cost;
 
     [[nodiscard]] std::tuple<Kind, int, int> key() const { return {kind, id, level}; }
@@ -87,6 +88,7 @@ using Combine = std::function<Value(Type, const std::vector<Value>&)>;
 using MakeTag = std::function<Value(const Referent&)>;
 
 /// An operand that can stand for each of `operands`. Null or undefined entries impose nothing.
+/// Its exceptions share their places, as the members of a union do, since each check in a `try` makes another one.
 Operand mergeOperands(const std::vector<const Operand*>& operands, const Combine& combine, const MakeTag& makeTag);
 
 }  // namespace bytelift::lift

@@ -41,16 +41,33 @@ int PrivateMemories::ofElementValue(int allocation, int place, Type type) {
     return fitted(entry->second, allocation);
 }
 
-int PrivateMemories::ofRegisters(Type type, std::int64_t count) {
-    const auto [entry, isNew] = registers_.try_emplace(type);
+std::pair<int, int> PrivateMemories::registerOf(int bank, Type type, int ordinal) {
+    const auto [entry, isNew] = registerMemories_.try_emplace(type);
     if (isNew) entry->second = addPrivate(ir::primitiveOf(type), std::string(ir::nameOf(type)) + "_registers");
-    memories_[entry->second].length = std::max(memories_[entry->second].length, count);
-    return entry->second;
+    return {entry->second, registers_.intern({bank, type, ordinal})};
 }
 
-int PrivateMemories::addStack(std::int64_t words) {
-    const int memory = addPrivate(Primitive::Int, "stack");
-    memories_[memory].length = words;
+void PrivateMemories::packRegisters(ir::Function& kernel) {
+    std::map<std::pair<int, Type>, Interner<int>> usedOrdinals;
+    ir::forEachNode(kernel, kernel.body, [&](Value value) {
+        ir::Node& node = kernel[value];
+        const auto holdsRegisters = [&](const auto& each) { return each.second == node.memory; };
+        if (!ir::isAccess(node.op) || std::ranges::none_of(registerMemories_, holdsRegisters)) return;
+        const auto [bank, type, ordinal] = registers_[static_cast<int>(kernel[node.args[0]].immediate)];
+        const int index = usedOrdinals[{bank, type}].intern(ordinal);
+        node.args[0] = kernel.add({.op = Op::Constant, .type = Type::Int, .immediate = index});
+        memories_[node.memory].length = std::max<std::int64_t>(memories_[node.memory].length, index + 1);
+    });
+}
+
+int PrivateMemories::ofDepthLeft() {
+    if (!depthLeft_) depthLeft_ = addArray("depth_left", 1);
+    return *depthLeft_;
+}
+
+int PrivateMemories::addArray(std::string name, std::int64_t length) {
+    const int memory = addPrivate(Primitive::Int, std::move(name));
+    memories_[memory].length = length;
     return memory;
 }
 

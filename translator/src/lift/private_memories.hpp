@@ -22,9 +22,14 @@ public:
     void nameScratch(int allocation, const std::string& name);
     /// For one of the values in the elements of an array of objects.
     int ofElementValue(int allocation, int place, Type type);
-    /// For the arguments and results of subroutines. It has at least `count` elements.
-    int ofRegisters(Type type, std::int64_t count);
-    int addStack(std::int64_t words);
+    /// The memory and index for one of the values that a subroutine takes or gives. `bank` stands for that list.
+    std::pair<int, int> registerOf(int bank, Type type, int ordinal);
+    /// Lets all banks share the same few registers. That is sound since each is loaded right after it is stored.
+    void packRegisters(ir::Function& kernel);
+    /// One int that counts how much deeper a recursion may go.
+    int ofDepthLeft();
+    /// Of ints.
+    int addArray(std::string name, std::int64_t length);
     /// The characters of a string literal.
     int ofLiteral(int string);
 
@@ -37,7 +42,9 @@ private:
     std::map<int, std::int64_t> reserved_;
     std::map<int, int> scratch_;
     std::map<std::tuple<int, int, Type>, int> elementValues_;
-    std::map<Type, int> registers_;
+    std::map<Type, int> registerMemories_;
+    Interner<std::tuple<int, Type, int>> registers_;  ///< A bank, a type and an ordinal.
+    std::optional<int> depthLeft_;
     std::map<int, int> literals_;
 };
 

@@ -115,8 +115,10 @@ Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> a
         forEachOperand(argument, [&](const Operand&) { ++size; });
     }
     if (size > kLargestRecipe) overLimit("this text is built from too many pieces", "Shorten it.");
-    return Machine::reference(
-        {.kind = Kind::Deferred, .id = machine.numberings.deferredCalls.intern(call), .parts = std::move(arguments)});
+    return Machine::reference({.kind = Kind::Deferred,
+                               .id = machine.numberings.deferredCalls.intern(call),
+                               .parts = std::move(arguments),
+                               .isException = call.recipe >= 0 || call.position >= 0});
 }
 
 DeferredCall describeCall(Machine& machine, const MemberRef& method, std::size_t argumentCount) {

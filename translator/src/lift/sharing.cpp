@@ -78,7 +78,9 @@ Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operan
     if (!machine.active.mustBePure && !isOurs(method)) {
         const bool isUnbounded = continuesRecursion(machine, method);
         const bool isRepeated = machine.guesses.sharesCalls && machine.nodesLifted() > kNodesBeforeSharing &&
-                                machine.callees.isLarge(method);
+                                (machine.callees.isLarge(method) || machine.guesses.sharedMethods.contains(&method));
+        // So that its first call is shared too.
+        if (isRepeated) machine.guesses.sharedMethods.add(&method);
         if (isUnbounded || isRepeated) {
             const bool mayExpand = !machine.guesses.recursiveMethods.contains(&method);
             if (!mayExpand) markCycleOf(machine, method);

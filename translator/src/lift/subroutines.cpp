@@ -20,7 +20,8 @@ using Kind = Referent::Kind;
 /// Hands out registers in the order in which shapes list their values.
 class Registers {
 public:
-    explicit Registers(Machine& machine) : machine_(machine), build_(machine.build()) {}
+    static Registers forArguments(Machine& machine, int key) { return {machine, 2 * key}; }
+    static Registers forResults(Machine& machine, int key) { return {machine, 2 * key + 1}; }
 
     void store(const std::vector<Operand>& shapes, const std::vector<Operand>* operands) {
         for (std::size_t at = 0; at < shapes.size(); ++at) {
@@ -58,19 +59,21 @@ public:
     }
 
 private:
+    Registers(Machine& machine, int bank) : machine_(machine), build_(machine.build()), bank_(bank) {}
+
     Value toRegister(Value value) {
         return build_[value].type == Type::Bool ? build_.select(value, build_.integer(1), build_.integer(0)) : value;
     }
 
     std::pair<int, Value> next(Type type) {
         const Type kept = type == Type::Bool ? Type::Int : type;
-        const int index = used_[kept] = std::max(used_[kept], kDepthRegister) + 1;
-        const int memory = machine_.memories.ofRegisters(kept, index + 1);
+        const auto [memory, index] = machine_.memories.registerOf(bank_, kept, used_[kept]++);
         return {memory, build_.integer(index)};
     }
 
     Machine& machine_;
     ir::Builder& build_;
+    int bank_;
     std::map<Type, int> used_;
 };
 
@@ -212,7 +215,7 @@ private:
         machine_.active.subroutine = key_;
         machine_.active.caller = &caller.frames.back();
         try {
-            if (const std::optional<State> exit = liftToExit()) giveBack(*exit);
+            if (const std::optional<State> exit = liftToExit()) giveBack(*exit, subroutine);
         } catch (const TranslationError& error) {
             if (!mayExpand || WorkLimit::isReached()) throw;
             refuseFromNowOn(key_, error.diagnostic().reason, error.diagnostic().advice);
@@ -233,9 +236,10 @@ private:
 
     std::optional<State> liftToExit() {
         ir::Builder& build = machine_.build();
-        Registers registers(machine_);
+        Registers registers = Registers::forArguments(machine_, key_);
         std::vector<Operand> arguments = registers.load(shapes_.ofArguments(key_).locals);
         machine_.active.cells = registers.load(shapes_.ofArguments(key_).cells);
+        cellsAtStart_ = machine_.active.cells;
         // The caller still refers to these.
         std::vector<Operand> passedCells;
         for (const auto& [cell, contents] : machine_.active.cells) {
@@ -256,7 +260,7 @@ private:
         return machine_.merge(exit);
     }
 
-    void giveBack(State exit) {
+    void giveBack(State exit, Subroutine& subroutine) {
         std::erase_if(exit.cells,
                       [&](const auto& cell) { return !shapes_.ofArguments(key_).cells.contains(cell.first); });
         forEachReferentIn(exit, [&](const Referent& referent) {
@@ -265,10 +269,16 @@ private:
                 key_, method_.name + "() is recursive, and gives back an array or a changing object that it has made",
                 "Return a record, or fill an object that the caller passes down.");
         });
+        for (const auto& [cell, contents] : exit.cells) {
+            const auto before = cellsAtStart_.find(cell);
+            for (std::size_t at = 0; before != cellsAtStart_.end() && at < contents.size(); ++at) {
+                if (areIdentical(contents[at], before->second.at(at))) subroutine.unchanged.emplace(cell, at);
+            }
+        }
         shapes_.coverResults(key_, exit.stack, widen_);
         shapes_.coverResults(key_, {{}, Machine::reference({})}, widen_);
         shapes_.coverArguments(key_, {}, exit.cells, widen_);
-        Registers registers(machine_);
+        Registers registers = Registers::forResults(machine_, key_);
         registers.store(shapes_.ofResults(key_), &exit.stack);
         registers.store(shapes_.ofArguments(key_).cells, exit.cells);
         machine_.build().append({.op = Op::Return});
@@ -276,8 +286,8 @@ private:
 
     void changeDepthLeft(int change) {
         ir::Builder& build = machine_.build();
-        const int memory = machine_.memories.ofRegisters(Type::Int, kDepthRegister + 1);
-        const Value left = build.load(memory, Type::Int, build.integer(kDepthRegister));
+        const int memory = machine_.memories.ofDepthLeft();
+        const Value left = build.load(memory, Type::Int, build.integer(0));
         if (change < 0) {
             Untranslated overflow{
                 .reason = {Diagnostic::Kind::Limit,
@@ -288,21 +298,25 @@ private:
                 build.binary(Op::Less, build.integer(0), left), std::move(overflow),
                 exceptionRecipe("java/lang/StackOverflowError", {textRecipe("the device's stack is full")}));
         }
-        build.store(memory, build.integer(kDepthRegister), build.binary(Op::Add, left, build.integer(change)));
+        build.store(memory, build.integer(0), build.binary(Op::Add, left, build.integer(change)));
     }
 
     Operand invoke(std::int64_t index, bool closesCycle) {
         if (closesCycle) changeDepthLeft(-1);
-        Registers arguments(machine_);
+        Registers arguments = Registers::forArguments(machine_, key_);
         arguments.store(shapes_.ofArguments(key_).locals, &passed_.locals);
         arguments.store(shapes_.ofArguments(key_).cells, passed_.cells);
         machine_.build().append({.op = Op::Invoke, .immediate = index});
         if (shapes_.ofResults(key_).empty()) machine_.unreachable();
 
-        Registers registers(machine_);
+        Registers registers = Registers::forResults(machine_, key_);
         std::vector<Operand> results = registers.load(shapes_.ofResults(key_));
         for (auto& [cell, contents] : registers.load(shapes_.ofArguments(key_).cells)) {
-            if (passed_.cells.contains(cell)) machine_.active.cells[cell] = std::move(contents);
+            if (!passed_.cells.contains(cell)) continue;
+            for (std::size_t at = 0; at < contents.size(); ++at) {
+                if (!machine_.subroutines[index].unchanged.contains({cell, at}))
+                    machine_.active.cells.at(cell).at(at) = std::move(contents[at]);
+            }
         }
         if (closesCycle) changeDepthLeft(1);
         throwUnlessNull(machine_, results[1]);
@@ -316,6 +330,7 @@ private:
     const std::set<std::string> caught_;
     const int key_;
     Shapes& shapes_;
+    Cells cellsAtStart_;
     const Shapes::Widen widen_ = [this](const Operand& shape, const Operand& operand) {
         return widen(machine_, {&shape, &operand});
     };

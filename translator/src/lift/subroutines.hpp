@@ -10,9 +10,6 @@
 
 namespace bytelift::lift {
 
-/// The int register that counts how much deeper a recursion may go.
-inline constexpr int kDepthRegister = 0;
-
 /// If the method cannot be a subroutine, gives nothing with `mayExpand`, and otherwise refuses the call.
 std::optional<Operand> callSubroutine(Machine& machine, const Member& method, const std::vector<Operand>& arguments,
                                       bool mayExpand);

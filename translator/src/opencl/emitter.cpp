@@ -66,6 +66,9 @@ public:
             if (memory.kind == ir::Memory::Kind::Buffer && !hasJavaName(memory.buffer.kind))
                 std::ranges::replace(name, '_', '.');
             symbols_.memories.push_back(symbols_.names.fresh(name));
+            symbols_.pointerTypes.push_back(memory.kind == ir::Memory::Kind::Buffer
+                                                ? pointerType(interface_.buffers[bufferNames_.size()])
+                                                : fmt::format("private {}*", storageType(memory.buffer.element)));
             if (memory.kind == ir::Memory::Kind::Buffer) bufferNames_.push_back(symbols_.memories.back());
         }
         for (std::size_t index = 0; variant.windowed && index < bufferNames_.size(); ++index) {
@@ -81,17 +84,22 @@ public:
         ir::forEachNode(kernel_, kernel_.body, [&](Value value) {
             const ir::Node& node = kernel_[value];
             const bool ordersBuffers = interface_.hasBarriers || (node.immediate & ir::kGlobalFence) != 0;
-            mayFail_ = mayFail_ || ir::mayFail(node.op) || node.op == Op::Report;
+            failures_ += ir::mayFail(node.op) || node.op == Op::Report ? 1 : 0;
             const bool isUsersAtomic =
                 node.op == Op::Atomic && module.memories[node.memory].buffer.kind != Buffer::Kind::HandOverMarks;
             sharesWrites_ =
                 sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || isUsersAtomic || node.op == Op::Print;
         });
+        // Expanded at each of many checks, it would double the time of the build.
+        constexpr int kManyFailures = 100;
+        if (failures_ > kManyFailures) symbols_.helpers.useFailure(true);
     }
 
     std::string emit() {
         // The helpers are known only once the code has been written.
-        const std::string code = functions() + kernelFunction();
+        std::string code = functions();
+        const std::string kernel = kernelFunction();
+        code += symbols_.subroutines + kernel;
         const std::string& helpers = symbols_.helpers.definitions();
         return header() + "\n" + helpers + (helpers.empty() ? "" : "\n") + code;
     }
@@ -149,16 +157,19 @@ private:
         return symbols_.target.hasVolatileMemory && interface_.hasBarriers ? "volatile " : "";
     }
 
-    [[nodiscard]] std::string bufferParameter(int index) const {
-        const Buffer& buffer = interface_.buffers[index];
+    [[nodiscard]] std::string pointerType(const Buffer& buffer) const {
         const bool isConstant = buffer.space == Buffer::Space::Constant && symbols_.constantMemory;
         const char* space = buffer.space == Buffer::Space::Local ? "local"
                             : isConstant                         ? "constant"
                             : buffer.mayWrite                    ? "global"
                                                                  : "global const";
+        return fmt::format("{}{} {}*", buffer.mayWrite ? changingQualifier() : "", space, storageType(buffer.element));
+    }
+
+    [[nodiscard]] std::string bufferParameter(int index) const {
+        const Buffer& buffer = interface_.buffers[index];
         // With restrict, a compiler may move an access across the barrier or atomic that orders it for other items.
-        return fmt::format("{}{} {}*{} {}", buffer.mayWrite ? changingQualifier() : "", space,
-                           storageType(buffer.element), buffer.mayWrite && sharesWrites_ ? "" : " restrict",
+        return fmt::format("{}{} {}", pointerType(buffer), buffer.mayWrite && sharesWrites_ ? "" : " restrict",
                            bufferNames_[index]);
     }
 
@@ -184,7 +195,7 @@ private:
         const auto test = [&](std::string_view record, int passPlusOne) {
             tests.push_back(fmt::format("(pass_id > 0 && (uint)({}[{}] - 1) < (uint)pass_id)", record, passPlusOne));
         };
-        if (mayFail_) test("failure_record", kFailedPassSlot);
+        if (failures_ > 0) test("failure_record", kFailedPassSlot);
         for (std::size_t index = 0; index < bufferNames_.size(); ++index) {
             if (interface_.buffers[index].kind == Buffer::Kind::HandOverRecord)
                 test(bufferNames_[index], HandOvers::kPassPlusOne);
@@ -281,7 +292,7 @@ private:
     Symbols symbols_;
     std::vector<std::string> bufferNames_;
     std::vector<std::pair<std::string, std::string>> windows_;  ///< Each buffer, and the first index that it holds.
-    bool mayFail_ = false;
+    int failures_ = 0;
     bool sharesWrites_ = false;
 };
 

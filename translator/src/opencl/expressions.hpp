@@ -17,8 +17,10 @@ struct Symbols {
     Helpers helpers;
     Names names;
     std::vector<std::string> memories;
+    std::vector<std::string> pointerTypes;  ///< By memory.
     std::vector<std::string> inputs;
     std::vector<std::string> functions;
+    std::string subroutines;  ///< Their text, once the kernel's body has been written.
     bool constantMemory = true;
     bool isWindowed = false;
 };

@@ -200,11 +200,11 @@ std::string Helpers::use(std::string_view operation, Type type, int lanes) {
                   std::string(kHelpers.at(operation)), type, lanes);
 }
 
-std::string Helpers::useFailure() {
-    const std::string text =
-        fmt::format(kFailure, fmt::arg("pass", kFailedPassSlot), fmt::arg("x", kFailedIdSlot),
-                    fmt::arg("y", kFailedIdSlot + 1), fmt::arg("z", kFailedIdSlot + 2),
-                    fmt::arg("first", kFirstOperandSlot), fmt::arg("second", kFirstOperandSlot + 1));
+std::string Helpers::useFailure(bool staysOutOfLine) {
+    std::string text = fmt::format(kFailure, fmt::arg("pass", kFailedPassSlot), fmt::arg("x", kFailedIdSlot),
+                                   fmt::arg("y", kFailedIdSlot + 1), fmt::arg("z", kFailedIdSlot + 2),
+                                   fmt::arg("first", kFirstOperandSlot), fmt::arg("second", kFirstOperandSlot + 1));
+    if (staysOutOfLine) text.insert(text.find("\nbool") + 1, "__attribute__((noinline)) ");
     return define("record_failure", text, Type::Int);
 }
 

@@ -29,7 +29,8 @@ public:
     std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space, bool inHalves);
     /// An identity function, for the value that is set aside when variables trade places.
     std::string useApart(const std::string& typeName);
-    std::string useFailure();
+    /// The first use decides whether the driver is asked not to expand it.
+    std::string useFailure(bool staysOutOfLine = false);
 
     [[nodiscard]] const std::string& definitions() const { return definitions_; }
 

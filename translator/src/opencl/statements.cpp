@@ -8,7 +8,9 @@
 
 #include "analysis/barriers.hpp"
 #include "ir/fall_through.hpp"
+#include "ir/subroutines.hpp"
 #include "opencl/failure_record.hpp"
+#include "opencl/item_state.hpp"
 
 namespace bytelift::opencl {
 namespace {
@@ -40,6 +42,8 @@ public:
           symbols_(symbols),
           expressions_(expressions),
           jumps_(function),
+          subroutines_(function),
+          item_(module, symbols, expressions),
           endLabels_(function),
           nextLabels_(function),
           barriers_(lines_, style, symbols.target.branchesBeforeBarriers),
@@ -100,8 +104,10 @@ private:
             const Node& node = function_[nodes[at]];
             if (around.isBetweenStops && mayHoldPlainLoop(nodes[at]))
                 line(fmt::format("if ({}) {}", kNeverInGroup, barriers_.escape()));
-            if (expressions_.isInline(nodes[at])) continue;
-            if (ir::isRegion(node.op)) {
+            if (expressions_.isInline(nodes[at]) || node.op == Op::Callee) continue;
+            if (nodes[at] == subroutines_.choice()) {
+                writeSubroutines();
+            } else if (ir::isRegion(node.op)) {
                 region(nodes[at], {around.natural.after(function_, nodes, at), around.byBreak, around.loop});
             } else if (ir::isJump(node.op) || node.op == Op::Return) {
                 exit(node, around);
@@ -118,6 +124,7 @@ private:
         case Op::Store: return line(expressions_.store(node));
         case Op::Clear: return clear(node);
         case Op::Print: return print(node);
+        case Op::Invoke: return invoke(node);
         case Op::Barrier: return barriers_.barrier(node.immediate);
         case Op::Fail: return fail(node, 0);
         case Op::Report:
@@ -139,6 +146,37 @@ private:
         const std::string definition = expressions_.definition(value);
         if (!expressions_.isUsed(value)) return line(definition + ";");
         declare(value, expressions_.variable(value), definition);
+    }
+
+    /// Each gives whether the item has failed. Drivers are asked not to expand them, which would undo the sharing.
+    void writeSubroutines() {
+        failingSubroutines_ = subroutines_.reaching([](const Node& node) { return ir::mayFail(node.op); });
+        Lines kernel = std::exchange(lines_, {.indent = 0});
+        isInSubroutine_ = true;
+        for (const int number : subroutines_.called()) {
+            const Body& nodes = subroutines_.bodyOf(number);
+            const std::string& name = subroutineNames_[number] = symbols_.names.fresh("java." + methodOf(nodes));
+            open(fmt::format("__attribute__((noinline)) bool {}({}) {{", name, ItemState::kParameter));
+            item_.unpack(nodes, lines_);
+            body(nodes, {.natural = FallThrough::none()});
+            close();
+            line("");
+        }
+        isInSubroutine_ = false;
+        symbols_.subroutines = item_.declarations() + std::exchange(lines_, std::move(kernel)).text;
+        item_.pack(lines_);
+    }
+
+    [[nodiscard]] std::string methodOf(const Body& subroutine) const {
+        int position = function_[subroutine.back()].position;
+        while (position >= 0 && module_.positions[position].caller >= 0) position = module_.positions[position].caller;
+        return position < 0 ? "method" : module_.positions[position].frame.method;
+    }
+
+    void invoke(const Node& node) {
+        const std::string call = fmt::format("{}({})", subroutineNames_.at(node.immediate), ItemState::kArgument);
+        if (!failingSubroutines_.contains(static_cast<int>(node.immediate))) return line(call + ";");
+        line(fmt::format("if ({}) return{};", call, isInSubroutine_ ? " true" : ""));
     }
 
     void clear(const Node& node) {
@@ -181,6 +219,7 @@ private:
 
     void fail(const Node& node, std::size_t firstOperand) {
         record(node, firstOperand, "get_global_id(0), get_global_id(1), get_global_id(2)");
+        if (isInSubroutine_) return line("return true;");
         barriers_.noteFailure();
         barriers_.leaveKernel();
     }
@@ -190,15 +229,16 @@ private:
         for (const Value arg : std::span(node.args).subspan(firstOperand)) operands.push_back(expressions_.bits(arg));
         operands.resize(std::max(operands.size(), kDirectOperands), "0");
         const std::string call =
-            fmt::format("{}(failure_record, {}, pass_id, {}, {}, {})", symbols_.helpers.useFailure(), node.immediate,
-                        ids, operands[0], operands[1]);
+            isInSubroutine_ ? item_.failure(node.immediate, operands[0], operands[1])
+                            : fmt::format("{}(failure_record, {}, pass_id, {}, {}, {})", symbols_.helpers.useFailure(),
+                                          node.immediate, ids, operands[0], operands[1]);
         if (operands.size() == kDirectOperands) {
             line(call + ";");
         } else {
             open(fmt::format("if ({}) {{", call));
             for (std::size_t at = kDirectOperands; at < operands.size(); ++at) {
-                line(fmt::format("((volatile global long*)failure_record)[{}] = {};", kFirstOperandSlot + at,
-                                 operands[at]));
+                line(fmt::format("((volatile global long*){}failure_record)[{}] = {};",
+                                 isInSubroutine_ ? "item_pointer->" : "", kFirstOperandSlot + at, operands[at]));
             }
             close();
         }
@@ -252,6 +292,7 @@ private:
         assign(movesOf(node));
         if (around.natural.includes(node)) return;
         if (node.op == Op::Return) {
+            if (isInSubroutine_) return line("return false;");
             if (node.args.empty()) return barriers_.leaveKernel();
             comment(function_[node.args[0]]);
             return line(fmt::format("return {};", expressions_.text(node.args[0])));
@@ -377,6 +418,11 @@ private:
     Symbols& symbols_;
     Expressions& expressions_;
     const ir::Jumps jumps_;
+    const ir::Subroutines subroutines_;
+    ItemState item_;
+    std::map<std::int64_t, std::string> subroutineNames_;
+    std::set<int> failingSubroutines_;
+    bool isInSubroutine_ = false;
     ir::PerValue<std::string> endLabels_;
     ir::PerValue<std::string> nextLabels_;
     Lines lines_;

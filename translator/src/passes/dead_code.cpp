@@ -1,5 +1,6 @@
 //     x = a[i] * 2;  scratch[0] = x;  c[i] = 1;   =>   c[i] = 1;   if nothing loads from scratch
 #include <algorithm>
+#include <map>
 
 #include "passes/passes.hpp"
 
@@ -20,7 +21,7 @@ public:
                 ir::touchesMemory(node.op) &&
                 (memories[node.memory].kind != ir::Memory::Kind::Buffer || memories[node.memory].isLocal());
             if ((node.op == Op::Store || node.op == Op::Clear) && staysOnDevice) {
-                storesTo_[node.memory].push_back(value);
+                storesTo_[node.memory][elementOf(node)].push_back(value);
             } else if (ir::has(node.op, ir::kEffect)) {
                 pending_.push_back(value);
             }
@@ -37,6 +38,9 @@ public:
     }
 
 private:
+    static constexpr std::int64_t kAnyElement = -1;
+    using Stores = std::map<std::int64_t, std::vector<Value>>;  ///< By element.
+
     void keep(Value value) {
         isLive_[value] = true;
         const Node& node = function_[value];
@@ -47,10 +51,24 @@ private:
         }
         if (node.op != Op::Loop && !ir::isJump(node.op))
             pending_.insert(pending_.end(), node.args.begin(), node.args.end());
-        if (node.op == Op::Load || node.op == Op::Atomic) {
-            pending_.insert(pending_.end(), storesTo_[node.memory].begin(), storesTo_[node.memory].end());
-            storesTo_[node.memory].clear();
-        }
+        if (node.op == Op::Load || node.op == Op::Atomic) keepStoresFor(node);
+    }
+
+    [[nodiscard]] std::int64_t elementOf(const Node& access) const {
+        if (!ir::isAccess(access.op) || access.lanes > 1) return kAnyElement;
+        return function_.constantOf(access.args[0]).value_or(kAnyElement);
+    }
+
+    void keepStoresFor(const Node& load) {
+        Stores& stores = storesTo_[load.memory];
+        const auto keepAll = [&](std::int64_t element) {
+            if (const auto found = stores.extract(element))
+                pending_.insert(pending_.end(), found.mapped().begin(), found.mapped().end());
+        };
+        const std::int64_t element = elementOf(load);
+        keepAll(element);
+        keepAll(kAnyElement);
+        while (element == kAnyElement && !stores.empty()) keepAll(stores.begin()->first);
     }
 
     /// Keeps the entries of `values` whose counterpart in `bound` is live.
@@ -79,7 +97,7 @@ private:
     ir::Function& function_;
     const ir::Jumps jumps_;
     ir::PerValue<bool> isLive_;
-    std::vector<std::vector<Value>> storesTo_;  ///< By memory: stores that matter only if it is read.
+    std::vector<Stores> storesTo_;  ///< By memory: stores that matter only if it is read.
     std::vector<Value> pending_;
 };
 

@@ -3,6 +3,8 @@ package dev.bytelift.tests.limits;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import dev.bytelift.tests.host.Jvm;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -52,6 +54,19 @@ class LimitsTest {
         Oversized.compile(folder, "Tree", Oversized.kernel("Tree", "f0(i);", methods));
         Command command = Command.run(folder, "emit", "Tree", "-o", "tree.cl");
         assertEquals(0, command.status(), command.output());
+    }
+
+    /** The time that a driver takes to build a kernel follows the length of its source. */
+    @ParameterizedTest
+    @EnumSource
+    void codeGrowsWithTheSource(LargeKernel kernel) throws IOException, InterruptedException {
+        int lines = 5000;
+        Command command = Command.run(kernel.compile(folder, lines), "emit", kernel.name(), "-cp",
+                "." + File.pathSeparator + Jvm.classPath());
+        assertEquals(0, command.status(), command.output());
+        // Without a launch's sizes no check is proved, and each takes four lines.
+        long emitted = command.output().lines().filter(line -> !line.strip().startsWith("//")).count();
+        assertTrue(emitted < 5 * lines, emitted + " lines");
     }
 
     private static void assertRefused(String reason, Command command) {

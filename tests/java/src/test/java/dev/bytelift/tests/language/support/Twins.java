@@ -62,6 +62,12 @@ public final class Twins<P extends Probe> {
         return this;
     }
 
+    /** Runs only the device's probe. */
+    public void launch(int items) {
+        prepare(items);
+        device.execute(items);
+    }
+
     /** Some items throw. The device throws what the JVM does for the item that it names. Returns that. */
     public Throwable failAlike(int items) {
         Snapshot before = prepare(items);
