@@ -99,6 +99,8 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"fix-group-size", Scope::Draft, [](Subject& on) { schedule::fixGroupSize(*on.draft, on.options.groupSize); }},
     {"reduce-divisions", Scope::Draft, onDraft<schedule::reduceDivisions>},
     {"cheapen-checks", Scope::Draft, onDraft<schedule::cheapenChecks>},
+    {"defer-hand-overs", Scope::Draft, [](Subject& on) { on.foundWork = schedule::deferHandOvers(*on.draft); }},
+    {"restart-hand-overs", Scope::Draft, [](Subject& on) { on.foundWork = schedule::restartHandOvers(*on.draft); }},
     {"tile", Scope::Draft, onDraft<schedule::tile>},
     {"combine-accesses", Scope::Draft, onDraft<schedule::combineAccesses>},
     {"privatize-atomics", Scope::Draft,

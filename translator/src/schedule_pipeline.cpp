@@ -93,6 +93,7 @@ void Pipeline::formNest() {
     run("map-ids");
     if (onStage_) onStage_("map-ids", ir::print(module()));
     step("inline-calls");
+    if (handsOver() && !module_.isUnchecked) step("defer-hand-overs");
     run("note-checks");
     step("normalize-counters");
     if (draft_.schedule.form.hoistsChecks) step("cheapen-checks");
@@ -131,6 +132,7 @@ void Pipeline::runSchedule() {
         step("promote-to-variables");
     }
     step("reduce-divisions");
+    if (handsOver() && schedule.lanes > 1 && !schedule.cooperates() && schedule.bins == 0) step("restart-hand-overs");
     step("tile");
     step("combine-accesses");
     if (schedule.bins > 0) step("privatize-atomics");

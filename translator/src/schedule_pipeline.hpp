@@ -27,6 +27,7 @@ public:
     void run();
 
 private:
+    [[nodiscard]] bool handsOver() const { return !module_.interface.handOverPoints.empty(); }
     bool run(std::string_view pass) { return runPass(pass, draft_, module_, options_); }
     /// Runs the pass, cleans up, and reports the stage.
     bool step(std::string_view pass);

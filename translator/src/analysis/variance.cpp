@@ -63,6 +63,7 @@ void Variance::walk(const ir::Body& body) {
         for (const Value arg : node.args) causes |= of(arg) | (ir::isFloating(function_[arg].type) ? kReal : 0);
         if (ir::touchesMemory(node.op)) causes |= kLoaded | (memories_[node.memory].buffer.mayWrite ? kWritten : 0);
         if (node.op == Op::Atomic || node.op == Op::Callee) causes |= kItem | together_;
+        if (node.op == Op::TileAny) causes &= ~together_;
         if (node.op == Op::TileMax) causes = (causes & ~(kAllAxes | kWritten | kItem)) | kGroup;
         if (node.type != ir::Type::Void) add(causes_[value], causes);
         for (std::size_t index = 0; index < node.carried.size(); ++index)

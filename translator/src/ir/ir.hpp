@@ -235,6 +235,7 @@ struct Module {
     std::vector<Position> positions;
     KernelInterface interface;           ///< Its buffers are in `memories` until the last pass.
     std::map<int, Diagnostic> gapSites;  ///< The failure sites that stand for gaps, until the footprint lists them.
+    bool isUnchecked = false;            ///< Some indices may have neither a check nor a proof.
 };
 
 inline float asFloat(std::int64_t bits) {

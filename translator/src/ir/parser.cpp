@@ -308,8 +308,8 @@ private:
             region(value, depth);
             return value;
         }
-        const bool givesValue =
-            !has(node.op, kEffect) || node.op == Op::Atomic || node.op == Op::TileMax || node.op == Op::Callee;
+        const bool givesValue = !has(node.op, kEffect) || node.op == Op::Atomic || node.op == Op::TileMax ||
+                                node.op == Op::TileAny || node.op == Op::Callee;
         if (defined.size() != (givesValue ? 1U : 0U))
             scan_.fail(fmt::format("'{}' gives {} value", nameOf(node.op), givesValue ? "one" : "no"));
         if (isJump(node.op)) node.owner = lookUp(label('^'));

@@ -112,6 +112,7 @@ void storeResult(Machine& machine, const std::string& descriptor, const Operand&
 void liftOnce(Machine& machine, const std::string& className, const Member& entry) {
     machine.module.kernel.name = simpleName(className) + "." + entry.name;
     machine.module.interface.fastMath = machine.options.fastMath;
+    machine.module.isUnchecked = machine.options.unchecked;
     machine.host.intern({.kind = HostPath::Kind::Receiver, .descriptor = classfile::descriptorOfClass(className)});
     try {
         startWorkItem(machine);

@@ -52,6 +52,14 @@ void reduceDivisions(Draft& draft);
 /// a branch. The loop as written remains, for the items that fail.
 void cheapenChecks(Draft& draft);
 
+/// Moves hand-over points out of loops that have no effects. Every index must be checked or proved. Returns whether
+/// there were any.
+bool deferHandOvers(Draft& draft);
+
+/// Adds a version of the kernel that a thread runs for as long as none of its items gets to a hand-over point. Returns
+/// whether there are such points.
+bool restartHandOvers(Draft& draft);
+
 /// Makes each thread run its items of a tile in step.
 void tile(Draft& draft);
 

@@ -56,7 +56,8 @@ public:
         // In a short kernel, vectors of masks would be much of the work, so tiles without overlap get their own
         // version.
         constexpr int kShortKernel = 80;
-        if (schedule_.lanes == 1 || old_.size() > kShortKernel || build_.constantOf(placement_.hasNoOverlap))
+        if (schedule_.lanes == 1 || old_.size() - draft_.rareNodes > kShortKernel ||
+            build_.constantOf(placement_.hasNoOverlap))
             return runBody(placement_.isOwn);
         const Value fork = build_.open(Op::If, {placement_.hasNoOverlap});
         for (const Copies& isOwn : {everybody(), placement_.isOwn}) {
@@ -172,6 +173,8 @@ private:
                 access(value, active);
             } else if (node.op == Op::Atomic) {
                 atomic(value, active);
+            } else if (node.op == Op::TileAny) {
+                define(value, Copies(copies_, anyOf(both(active.mask, lookUp(node.args[0])))));
             } else if (node.op == Op::TileMax) {
                 tileMax(value);
             } else if (node.op == Op::Barrier) {

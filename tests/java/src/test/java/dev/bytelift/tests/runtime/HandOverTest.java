@@ -26,6 +26,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Only the items that reach untranslated code run on the JVM, and no effect happens twice. */
 class HandOverTest {
     private static final String FALLBACK = "bytelift.fallback";
+    private static final String TUNING = "bytelift.tuning";
     private static final int SIZE = 1000;
 
     /** Each pass reads the neighbours from the pass before, and updates a count in place. */
@@ -139,6 +140,49 @@ class HandOverTest {
             scope.await();
         }
         assertEquals(2L * values.length, Arrays.stream(values).sum());
+    }
+
+    /** Tiles skip a point's test in a loop, and start again if one of their items has to leave. */
+    @Test
+    void underEverySchedule() {
+        int size = 1003;
+        float[] rows = new float[size * 40];
+        float[] sums = new float[size];
+        class Rows extends Kernel {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                float sum = sumOf(i);
+                sums[i] += sum;
+            }
+
+            float sumOf(int i) {
+                float sum = 0;
+                for (int k = 0; k < 40; k++) {
+                    float value = rows[i * 40 + k];
+                    sum += value < 0 ? digits(k) : value;
+                }
+                return i % 250 == 249 ? sum * digits(i) : sum;
+            }
+        }
+        Rows kernel = new Rows();
+        Random random = new Random(1);
+        String tuning = System.setProperty(TUNING, "sample");
+        try {
+            for (int launch = 0; launch < 5; launch++) {
+                for (int at = 0; at < rows.length; at++) {
+                    rows[at] = random.nextInt(2000) == 0 || at == rows.length - 1 ? -1 : random.nextFloat();
+                }
+                Arrays.fill(sums, 1);
+                kernel.execute(size);
+                assertEquals(IntStream.range(0, size).filter(i -> i % 250 == 249
+                        || IntStream.range(0, 40).anyMatch(k -> rows[i * 40 + k] < 0)).count(),
+                        kernel.getLastProfile().handedOverItems());
+                IntStream.range(0, size).forEach(i -> assertEquals(1 + kernel.sumOf(i), sums[i]));
+            }
+        } finally {
+            System.getProperties().compute(TUNING, (name, now) -> tuning);
+        }
     }
 
     @Test
