@@ -252,15 +252,6 @@ private:
     Value length_;
 };
 
-/// A number that no other object of this work item has. It is only kept up if the kernel compares such objects.
-Value freshIdentity(Machine& machine) {
-    ir::Builder& build = machine.build();
-    if (!machine.guesses.comparesIdentity) return build.constant(Type::Long, 0);
-    Operand& count = machine.contentsOf(kWorkItemCell)[0];
-    count.value = build.binary(Op::Add, count.value, build.constant(Type::Long, 1));
-    return count.value;
-}
-
 Operand immutable(Machine& machine, const std::string& className, Value identity, std::vector<Operand> fields) {
     constexpr int kMostValues = 4096;
     fields.insert(fields.begin(), machine.primitive(identity));
@@ -355,6 +346,14 @@ Operand cloneObject(Machine& machine, const Operand& original) {
         }
         return machine.branch(cases);
     });
+}
+
+Value freshIdentity(Machine& machine) {
+    ir::Builder& build = machine.build();
+    if (!machine.guesses.comparesIdentity) return build.constant(Type::Long, 0);
+    Operand& count = machine.contentsOf(kWorkItemCell)[0];
+    count.value = build.binary(Op::Add, count.value, build.constant(Type::Long, 1));
+    return count.value;
 }
 
 Operand snapshotOf(Machine& machine, const std::string& className, std::vector<Operand> fields) {

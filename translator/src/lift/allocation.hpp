@@ -18,6 +18,8 @@ Operand constructOnDevice(Machine& machine, const MemberRef& constructor, std::v
 /// Object.clone() of a non-null object.
 Operand cloneObject(Machine& machine, const Operand& original);
 Operand box(Machine& machine, Primitive type, Value value);
+/// A number that no other object of this work item has. It is only kept up if the kernel compares such objects.
+Value freshIdentity(Machine& machine);
 /// An object with an identity of its own, whose fields never change.
 Operand snapshotOf(Machine& machine, const std::string& className, std::vector<Operand> fields);
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "classfile/descriptor.hpp"
 #include "lift/allocation.hpp"
+#include "lift/exception_identity.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
 #include "lift/shared_state.hpp"
@@ -89,13 +91,21 @@ std::string classRaisedBy(const Recipe& recipe) {
     return readsBuffer ? "java/lang/IndexOutOfBoundsException" : "";
 }
 
+/// Gives the exception a number of its own, if the kernel may ask.
+void addIdentity(Machine& machine, DeferredCall& call, std::vector<Operand>& parts) {
+    if (!machine.guesses.comparesExceptions) return;
+    call.identityPart = static_cast<int>(parts.size());
+    parts.push_back(machine.primitive(freshIdentity(machine)));
+}
+
 Operand exceptionOf(Machine& machine, const Recipe& recipe, const std::vector<Value>& operands) {
-    const DeferredCall call{.resultClass = classRaisedBy(recipe),
-                            .position = machine.positions.current(),
-                            .recipe = machine.numberings.internRecipe(recipe)};
+    DeferredCall call{.resultClass = classRaisedBy(recipe),
+                      .position = machine.positions.current(),
+                      .recipe = machine.numberings.internRecipe(recipe)};
     std::vector<Operand> parts;
     parts.reserve(operands.size());
     for (const Value operand : operands) parts.push_back(machine.primitive(operand));
+    addIdentity(machine, call, parts);
     return defer(machine, call, std::move(parts));
 }
 
@@ -256,9 +266,11 @@ Operand constructException(Machine& machine, const MemberRef& constructor, std::
     DeferredCall call = describeCall(machine, constructor, arguments.size());
     // If it is caught, the host never runs the constructor, and the handler may read what that has set.
     call.isMadeInTry = isInTry(machine);
-    call.hasFields = call.isMadeInTry && !constructor.owner.starts_with("java/");
-    if (!call.hasFields) return defer(machine, call, std::move(arguments));
-    Operand exception = defer(machine, call, arguments);
+    std::vector<Operand> parts = arguments;
+    addIdentity(machine, call, parts);
+    if (!call.isMadeInTry || constructor.owner.starts_with("java/")) return defer(machine, call, std::move(parts));
+    call.fieldsPart = static_cast<int>(parts.size());
+    Operand exception = defer(machine, call, std::move(parts));
     const Held held(machine.active, exception);
     const int firstNode = machine.build().function().size();
     exception.referents[0].parts.push_back(constructOnDevice(machine, constructor, std::move(arguments)));
@@ -271,11 +283,15 @@ Operand constructException(Machine& machine, const MemberRef& constructor, std::
 
 std::optional<Operand> tryExceptionMethod(Machine& machine, const MemberRef& method,
                                           const std::vector<Operand>& arguments, bool isExact) {
-    if (!isExact || !method.owner.starts_with("java/") || arguments.empty() ||
+    // addSuppressed() is final.
+    if (!(isExact || method.name == "addSuppressed") || !method.owner.starts_with("java/") || arguments.empty() ||
         !machine.classes.isThrowable(method.owner))
         return std::nullopt;
     // The host's copy of the exception gets the message and the cause.
     if (method.name == "<init>") return Operand{};
+    if (method.name == "addSuppressed" && arguments.size() == 2 &&
+        tryAddSuppressed(machine, arguments[0], arguments[1]))
+        return Operand{};
     const Referent* exception = arguments[0].sole(Kind::Deferred);
     if (exception == nullptr || method.descriptor != "()Ljava/lang/String;") return std::nullopt;
     // The host's call would be virtual, and this one may come from an override.

@@ -62,9 +62,8 @@ Operand readColumn(Machine& machine, const Referent& object, const MemberRef& fi
 }
 
 Operand readField(Machine& machine, const Referent& object, const MemberRef& field) {
-    if (object.kind == Kind::Deferred && machine.numberings.deferredCalls[object.id].hasFields &&
-        !field.owner.starts_with("java/"))
-        return getField(machine, object.parts.back(), field);
+    const int fields = object.kind == Kind::Deferred ? machine.numberings.deferredCalls[object.id].fieldsPart : -1;
+    if (fields >= 0 && !field.owner.starts_with("java/")) return getField(machine, object.parts.at(fields), field);
     if (field.owner == kThrowable && !object.isOnHost())
         unsupported("the device keeps no " + field.name + " for an exception",
                     "Keep what the handler needs in a field of your own.");

@@ -198,6 +198,9 @@ public:
     Shapes shapes{round_};
     GuessedSet<std::string> mutableClasses{round_, Spoils::Shapes};
     GuessedFlag comparesIdentity{round_, Spoils::Code};
+    GuessedFlag comparesExceptions{round_, Spoils::Shapes};  ///< See exception_identity.hpp.
+    /// By origin: exceptions that the host must not build, since the device has not kept all that they suppress.
+    GuessedSet<int> lostSuppressions{round_, Spoils::Shapes};
     GuessedSet<Shapes::LoopKey> peeledLoops{round_, Spoils::Shapes};  ///< Those that walk such objects.
     /// By context and instruction: arrays of objects that must be cells, since their elements are.
     GuessedSet<std::pair<int, int>> cellArrays{round_, Spoils::Shapes};

@@ -16,6 +16,13 @@ std::string textOf(const Recipe& recipe) {
 
 }  // namespace
 
+int Numberings::originOf(int deferredCall) {
+    if (deferredCalls[deferredCall].suppressed == 0) return deferredCall;
+    DeferredCall origin = deferredCalls[deferredCall];
+    origin.suppressed = 0;
+    return deferredCalls.intern(origin);
+}
+
 int Numberings::internRecipe(const Recipe& recipe) {
     return recipes_.try_emplace(recipeTexts_.intern(textOf(recipe)), recipe).first->first;
 }

@@ -63,7 +63,12 @@ struct DeferredCall {
     int recipe = -1;          ///< For an exception that a check raised, the number of its recipe.
     bool mayBeNull = false;
     bool isMadeInTry = false;  ///< The item may go on before it throws this exception.
-    bool hasFields = false;    ///< For an exception: the last part is an object with the fields of its class.
+    // For an exception, the places of some of its parts. See exception_identity.hpp.
+    int identityPart = -1;
+    int fieldsPart = -1;  ///< An object with the fields of its class.
+    int suppressed = 0;   ///< How many of the last ones are suppressed exceptions.
+
+    [[nodiscard]] bool isException() const { return recipe >= 0 || position >= 0; }
 
     auto operator<=>(const DeferredCall&) const = default;
 };
@@ -83,6 +88,9 @@ public:
     Interner<DeferredCall> deferredCalls;
     /// A method, the exceptions that its callers catch, and what its arguments refer to.
     Interner<std::tuple<const Member*, std::set<std::string>, std::vector<int>>> subroutines;
+
+    /// The number that the deferred call of an exception had before it suppressed any.
+    int originOf(int deferredCall);
 
     int internRecipe(const Recipe& recipe);
     [[nodiscard]] const Recipe& recipe(int number) const { return recipes_.at(number); }

@@ -1,5 +1,8 @@
 #include "lift/recipes.hpp"
 
+#include <algorithm>
+#include <span>
+
 #include "classfile/descriptor.hpp"
 #include "lift/references.hpp"
 #include "support/text.hpp"
@@ -12,13 +15,38 @@ using Kind = Referent::Kind;
 constexpr int kLargestRecipe = 500;
 
 Recipe record(Value value, Primitive type, std::vector<Value>& operands) {
-    operands.push_back(value);
-    return operandRecipe(static_cast<int>(operands.size()) - 1, type);
+    // The alternatives of a choice often share values.
+    const auto known = std::ranges::find(operands, value);
+    const auto index = static_cast<int>(known - operands.begin());
+    if (known == operands.end()) operands.push_back(value);
+    return operandRecipe(index, type);
 }
 
-Recipe withOperandsFrom(Recipe recipe, int first) {
-    if (recipe.kind == Recipe::Kind::Operand) recipe.index += first;
-    for (Recipe& part : recipe.parts) part = withOperandsFrom(std::move(part), first);
+/// For a recipe whose operands are numbered among the parts of `referent`.
+Recipe withOperandsOf(Recipe recipe, const Referent& referent, std::vector<Value>& operands) {
+    if (recipe.kind == Recipe::Kind::Operand) return record(referent.part(recipe.index), recipe.type, operands);
+    for (Recipe& part : recipe.parts) part = withOperandsOf(std::move(part), referent, operands);
+    return recipe;
+}
+
+Recipe recipeOfDeferred(Machine& machine, const Referent& referent, std::vector<Value>& operands) {
+    const DeferredCall& call = machine.numberings.deferredCalls[referent.id];
+    if (machine.guesses.lostSuppressions.contains(machine.numberings.originOf(referent.id))) {
+        unsupported("the device does not keep all the exceptions that this one may suppress",
+                    "Catch it in the kernel, or close each resource in a finally block.");
+    }
+    Recipe recipe{
+        .kind = call.kind, .owner = call.method.owner, .text = call.method.name, .descriptor = call.method.descriptor};
+    if (call.recipe >= 0) recipe = withOperandsOf(machine.numberings.recipe(call.recipe), referent, operands);
+    for (std::size_t at = 0; at < call.argumentTypes.size(); ++at)
+        recipe.parts.push_back(recipeOf(machine, referent.parts[at], call.argumentTypes[at], operands));
+    for (const Operand& suppressed : std::span(referent.parts).last(call.suppressed)) {
+        recipe = {.kind = Recipe::Kind::Call,
+                  .owner = "java/lang/Throwable",
+                  .text = "addSuppressed",
+                  .descriptor = "(Ljava/lang/Throwable;)V",
+                  .parts = {std::move(recipe), recipeOf(machine, suppressed, "", operands)}};
+    }
     return recipe;
 }
 
@@ -30,21 +58,7 @@ Recipe recipeOfReferent(Machine& machine, const Referent& referent, std::vector<
     case Kind::Heap:
         return {.kind = Recipe::Kind::HeapObject, .parts = {record(referent.part(0), Primitive::Int, operands)}};
     case Kind::View: return recipeOf(machine, referent.parts.at(1), "", operands);
-    case Kind::Deferred: {
-        const DeferredCall& call = machine.numberings.deferredCalls[referent.id];
-        if (call.recipe >= 0) {
-            const auto first = static_cast<int>(operands.size());
-            for (const Operand& part : referent.parts) operands.push_back(part.value);
-            return withOperandsFrom(machine.numberings.recipe(call.recipe), first);
-        }
-        Recipe recipe{.kind = call.kind,
-                      .owner = call.method.owner,
-                      .text = call.method.name,
-                      .descriptor = call.method.descriptor};
-        for (std::size_t at = 0; at < call.argumentTypes.size(); ++at)
-            recipe.parts.push_back(recipeOf(machine, referent.parts[at], call.argumentTypes[at], operands));
-        return recipe;
-    }
+    case Kind::Deferred: return recipeOfDeferred(machine, referent, operands);
     default: break;
     }
     const std::string className = classesOf(machine, referent).at(0);
@@ -118,7 +132,7 @@ Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> a
     return Machine::reference({.kind = Kind::Deferred,
                                .id = machine.numberings.deferredCalls.intern(call),
                                .parts = std::move(arguments),
-                               .isException = call.recipe >= 0 || call.position >= 0});
+                               .isException = call.isException()});
 }
 
 DeferredCall describeCall(Machine& machine, const MemberRef& method, std::size_t argumentCount) {

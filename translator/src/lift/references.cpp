@@ -5,6 +5,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/arrays.hpp"
+#include "lift/exception_identity.hpp"
 #include "lift/fields.hpp"
 #include "lift/null_message.hpp"
 #include "lift/recipes.hpp"
@@ -120,7 +121,10 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
             (one->kind == Kind::Deferred && classesOf(machine, *one)[0].starts_with("java/lang/foreign/")))
             unsupported("the device does not keep the identity of a view or layout that the kernel has made",
                         "Compare offsets.");
-        if (one->kind == Kind::Deferred) refuseIdentity("texts or exceptions");
+        if (one->isException && other->isException)
+            return areSameObject(machine, Machine::reference(a), Machine::reference(b));
+        // A call that is left to the host may give back what it was passed.
+        if (one->kind == Kind::Deferred && !one->isException) refuseIdentity("texts");
         if (one->kind == Kind::Text && other->isOnHost() && !goesOnToEquals(machine)) {
             const HostPath interned{HostPath::Kind::Static, kNoPath, classfile::kString,
                                     '"' + machine.numberings.strings[one->id], "Ljava/lang/String;"};
@@ -246,6 +250,7 @@ void lock(Machine& machine, const Operand& object) {
 }
 
 Value areSameObject(Machine& machine, const Operand& a, const Operand& b) {
+    if (const std::optional<Value> same = areSameException(machine, a, b)) return *same;
     return holdsFor(machine, a, [&](const Referent& first) {
         return holdsFor(machine, b, [&](const Referent& second) { return areSame(machine, first, second); });
     });

@@ -119,7 +119,9 @@ struct Recipe {
         HeapObject,  ///< The object whose handle is parts[0].
         Concat,      ///< String.valueOf of each part, joined.
         Array,       ///< A new array of class `owner` that holds the parts.
-        Call,     ///< `owner.text` with `descriptor`. "<init>" constructs; an instance method's receiver is parts[0].
+        /// `owner.text` with `descriptor`. "<init>" constructs. An instance method's receiver is parts[0], which is
+        /// also the result if the method is void.
+        Call,
         Choice,   ///< parts[1 + parts[0]].
         BadCast,  ///< The ClassCastException for casting an instance of the class named by parts[0] to `owner`.
         /// An `owner` that an item has made, with no constructor run. parts[0] is its identity within that item. The

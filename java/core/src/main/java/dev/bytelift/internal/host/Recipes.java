@@ -130,7 +130,9 @@ final class Recipes {
         if (!isStatic && values[0] == null) {
             throw new InvocationTargetException(new NullPointerException());
         }
-        return ((Method) target).invoke(isStatic ? null : values[0], arguments);
+        Method method = (Method) target;
+        Object result = method.invoke(isStatic ? null : values[0], arguments);
+        return !isStatic && method.getReturnType() == void.class ? values[0] : result;
     }
 
     /** Bytecode passes booleans, bytes, chars and shorts as ints. */

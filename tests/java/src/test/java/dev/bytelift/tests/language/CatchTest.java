@@ -1,7 +1,6 @@
 package dev.bytelift.tests.language;
 
 import static dev.bytelift.tests.language.support.Edges.sample;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.bytelift.Unchecked;
 import dev.bytelift.tests.language.support.Faults;
@@ -150,7 +149,6 @@ class CatchTest {
 
     @Test
     void aResourceIsClosedOnTheWayToAHandler() {
-        assumeFalse(System.getenv().getOrDefault("TEST_CLASSES", "").endsWith("ecj"), "ecj compares the exceptions");
         Twins.agree(12, () -> new Probe() {
             final int[] values = sample(6);
 
@@ -168,6 +166,89 @@ class CatchTest {
                     tally.count *= 3;
                 }
                 out(tally.count);
+            }
+        });
+    }
+
+    /** Fails to close if its code is odd. */
+    private static final class Leaky implements AutoCloseable {
+        private final int code;
+
+        Leaky(int code) {
+            this.code = code;
+        }
+
+        @Override
+        public void close() {
+            if (code % 2 != 0) {
+                throw new IllegalStateException("leak " + code);
+            }
+        }
+    }
+
+    @Test
+    void resourcesFailToCloseOnTheWayToAHandler() {
+        Twins.agree(16, () -> new Probe() {
+            final int[] values = sample(8);
+
+            @Override
+            protected void item(int i) {
+                out(i);
+                try (Leaky outer = new Leaky(i); Leaky inner = new Leaky(i / 2)) {
+                    out(values[i] + outer.code + 10 / (inner.code - 2));
+                } catch (IllegalStateException e) {
+                    out(-1);
+                } catch (IndexOutOfBoundsException | ArithmeticException e) {
+                    out(-2);
+                }
+            }
+        });
+    }
+
+    @TestFactory
+    Stream<DynamicTest> theHostGetsWhatWasSuppressed() {
+        return Faults.each(4, () -> new Faults() {
+            final int[] values = sample(2);
+
+            @Override
+            protected void fault(int which, int i) {
+                try (Leaky resource = new Leaky(which == 1 || which == 2 ? 2 * i + 1 : 0)) {
+                    out(values[which == 0 || which == 1 ? resource.code + 2 : 0]);
+                }
+                if (which == 3) {
+                    Rejected first = new Rejected(i);
+                    Rejected alias = values[0] >= 0 ? first : new Rejected(0);
+                    first.addSuppressed(new Fatal(i));
+                    alias.addSuppressed(new Rejected(-i));
+                    throw first;
+                }
+            }
+        });
+    }
+
+    @Test
+    void exceptionsKeepTheirIdentity() {
+        Twins.agree(12, () -> new Probe() {
+            @Override
+            protected void item(int i) {
+                RuntimeException first = null;
+                RuntimeException last = null;
+                for (int turn = 0; turn < i % 4; turn++) {
+                    try {
+                        out(10 / (i / 4 * turn));
+                    } catch (ArithmeticException e) {
+                        first = first == null ? e : first;
+                        last = e;
+                    }
+                }
+                out(first == last);
+                try {
+                    first.addSuppressed(last);
+                } catch (IllegalArgumentException e) {
+                    out(-1);
+                } catch (NullPointerException e) {
+                    out(-2);
+                }
             }
         });
     }

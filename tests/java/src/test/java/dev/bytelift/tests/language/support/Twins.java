@@ -135,7 +135,9 @@ public final class Twins<P extends Probe> {
     }
 
     private static String describe(Throwable failure) {
-        return failure + (failure.getCause() == null ? "" : ", caused by " + failure.getCause());
+        return failure + (failure.getCause() == null ? "" : ", caused by " + failure.getCause())
+                + Arrays.stream(failure.getSuppressed()).filter(each -> !(each instanceof FailedWorkItem))
+                        .map(Twins::describe).toList();
     }
 
     /** The frames of the probe's own code, without the JDK's above them and the launcher's below. */
