@@ -10,6 +10,7 @@ import com.aparapi.Range;
 import com.aparapi.device.Device;
 import com.aparapi.device.JavaDevice;
 import com.aparapi.device.OpenCLDevice;
+import dev.bytelift.tests.host.Console;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
@@ -81,6 +82,21 @@ class RangesTest {
         kernel.setExecutionMode(EXECUTION_MODE.valueOf(device.getType().name()));
         kernel.execute(1024);
         assertEquals(256_001, kernel.seen[1023]);
+    }
+
+    @Test
+    void codeThatOnlyTheJvmRunsSeesTheReportedGroupToo() {
+        int[] seen = new int[1024];
+        Kernel kernel = new Kernel() {
+            @Override
+            public void run() {
+                int id = getGlobalId();
+                seen[id] = id == 300 && Thread.currentThread().isAlive() ? getLocalSize() : -1;
+            }
+        };
+        Console.withFallback(() -> OpenCl.execute(kernel, 1024));
+        assertEquals(256, seen[300]);
+        assertEquals(-1, seen[301]);
     }
 
     @Test
