@@ -51,7 +51,7 @@ interface Cells {
     }
 
     /** The reverse of {@link #load}. Each item reads the cells that it loads, so a load may follow at once. */
-    default void store(Group group, Column target, int size, int first, int count) {
+    default void store(Group group, Values target, int size, int first, int count) {
         int item = getLocalId();
         if (count == group.tile() && first <= size - group.tile()) {
             for (int step = 0; step < RUN; step++) {

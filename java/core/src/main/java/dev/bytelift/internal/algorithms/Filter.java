@@ -19,15 +19,15 @@ import java.util.function.IntFunction;
 public final class Filter<R> extends Job<R> {
     private static final int CHUNKS_PER_UNIT = 8;
 
-    private final Column array;
-    private final Column out;
+    private final Values array;
+    private final Values out;
     /** The output if its old elements do not matter, else null. */
     private final Object unset;
     private final Condition condition;
     private final IntFunction<R> resultOfCount;
     private final int[] kept = new int[1];
 
-    private Filter(Column array, Column out, Object unset, Condition condition, IntFunction<R> resultOfCount) {
+    private Filter(Values array, Values out, Object unset, Condition condition, IntFunction<R> resultOfCount) {
         this.array = array;
         this.out = out;
         this.unset = unset;
@@ -37,8 +37,8 @@ public final class Filter<R> extends Job<R> {
 
     /** The result is the number of elements kept. */
     public static Job<Integer> into(Object array, Object out, Condition condition) {
-        Column source = Column.of(array, "array");
-        Column target = Column.of(out, "out");
+        Values source = Values.of(array, "array");
+        Values target = Values.of(out, "out");
         Sizes.requireDistinct("array", source, "out", target);
         if (target.length() < source.length()) {
             throw new IllegalArgumentException("out has " + target.length()
@@ -49,8 +49,8 @@ public final class Filter<R> extends Job<R> {
 
     /** The result is an array of the elements kept, from {@code newArray}. */
     public static <A> Job<A> toArray(A array, Condition condition, IntFunction<A> newArray) {
-        Column source = Column.of(array, "array");
-        Column out = source.blank(source.length());
+        Values source = Values.of(array, "array");
+        Values out = source.blank(source.length());
         return new Filter<>(source, out, out.array(), condition, count -> {
             A exact = newArray.apply(count);
             System.arraycopy(out.array(), 0, exact, 0, count);
@@ -87,7 +87,7 @@ public final class Filter<R> extends Job<R> {
     }
 
     /** The first pass leaves a bit for each element, so the second has no branch to mispredict. */
-    record Serial(Column array, Column out, int span, Condition condition, int[] counts, long[] marks, int[] kept,
+    record Serial(Values array, Values out, int span, Condition condition, int[] counts, long[] marks, int[] kept,
             Object unset) implements LibraryKernel {
         void run() {
             int chunk = getGroupId();
@@ -142,9 +142,9 @@ public final class Filter<R> extends Job<R> {
     }
 
     /** The second pass tests the elements again. */
-    record InGroups(Column array, Column out, int span, Condition condition, int[] counts, int[] kept, Object unset,
+    record InGroups(Values array, Values out, int span, Condition condition, int[] counts, int[] kept, Object unset,
             Group group, Cells cells, @Local @Uncleared char[] chosen, GroupSums sums) implements LibraryKernel {
-        static int localBytes(Group group, Column array) {
+        static int localBytes(Group group, Values array) {
             return Cells.bytes(array.isWide(), Cells.spread(group.tile())) + group.tile() * Character.BYTES
                     + GroupSums.bytes(group);
         }

@@ -5,7 +5,7 @@ import static dev.bytelift.internal.threads.WorkItem.getLocalId;
 import static dev.bytelift.internal.threads.WorkItem.localBarrier;
 
 /** A {@link Prefix} in which a group takes each chunk, a tile at a time, and an item each run. */
-record GroupPrefix(Column array, int span, Operator operator, Column totals, Group group, Cells cells)
+record GroupPrefix(Values array, int span, Operator operator, Values totals, Group group, Cells cells)
         implements LibraryKernel {
     private static final int RUN = Cells.RUN;
 

@@ -10,7 +10,7 @@ import static dev.bytelift.internal.threads.WorkItem.localBarrier;
  * A {@link Reduction} in which a group takes each span. An item joins two neighbours as it reads them, which leaves
  * more of the local memory to the cache. Then one item joins each run of 16 elements, 16 of those, and so on.
  */
-record GroupReduction(int size, int span, long identity, Source source, Operator operator, Column partials,
+record GroupReduction(int size, int span, long identity, Source source, Operator operator, Values partials,
         long[] total, Cells cells) implements LibraryKernel {
     private static final int RUN = Cells.RUN;
     private static final int LEAF = 2;

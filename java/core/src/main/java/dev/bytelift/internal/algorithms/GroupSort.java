@@ -21,7 +21,7 @@ import dev.bytelift.Unchecked;
  * @param places by digit: the keys in all chunks, those in earlier chunks, and how far those of the tile move
  */
 @Unchecked
-record GroupSort(int size, int span, Column keys, Column spareKeys, Column values, Column spareValues, int[] counts,
+record GroupSort(int size, int span, Values keys, Values spareKeys, Values values, Values spareValues, int[] counts,
         Group group, Cells cells, @Local @Uncleared char[] origins, @Local @Uncleared int[] counters,
         @Local int[] places, GroupSums sums) implements Sort.Form {
     static final int BITS = 4;
@@ -32,7 +32,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
     private static final int EARLIER = DIGITS;
     private static final int MOVES = 2 * DIGITS;
 
-    static int runOf(Column keys) {
+    static int runOf(Values keys) {
         return keys.isWide() ? 7 : 15;
     }
 
@@ -41,7 +41,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
     }
 
     /** Without values, nothing uses the origins. */
-    static int localBytes(Group group, Column keys, Column values) {
+    static int localBytes(Group group, Values keys, Values values) {
         int tile = runOf(keys) * group.items();
         return Cells.bytes(keys.isWide(), tile) + (values == null ? 0 : tile * Character.BYTES)
                 + (countersOf(group) + PLACES) * Integer.BYTES + GroupSums.bytes(group);
@@ -102,7 +102,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
         return (int) (packed >> 4 * index) & 15;
     }
 
-    private void count(Column from, int first, int count, int shift) {
+    private void count(Values from, int first, int count, int shift) {
         int item = getLocalId();
         int tile = runOf(keys) * group.items();
         int[] own = new int[DIGITS];
@@ -137,7 +137,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
         Atomics.add(places, EARLIER + getLocalId() % DIGITS, earlier);
     }
 
-    private void load(Column from, int first, int count) {
+    private void load(Values from, int first, int count) {
         int item = getLocalId();
         if (count == runOf(keys) * group.items()) {
             for (int step = 0; step < runOf(keys); step++) {
@@ -154,7 +154,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
     private int sortTile(int count, int shift, int next) {
         int item = getLocalId();
         int run = runOf(keys);
-        Column own = keys.blank(run);
+        Values own = keys.blank(run);
         long packed = 0;
         long ranks = 0;
         for (int step = 0; step < run; step++) {
@@ -209,7 +209,7 @@ record GroupSort(int size, int span, Column keys, Column spareKeys, Column value
         return counters[counter(digit & WORDS - 1, item)] >> 2 * (digit & WORDS) & 0xffff;
     }
 
-    private void store(Column to, Column valuesFrom, Column valuesTo, int first, int count, int shift) {
+    private void store(Values to, Values valuesFrom, Values valuesTo, int first, int count, int shift) {
         for (int step = 0; step < runOf(keys); step++) {
             int offset = getLocalId() + step * group.items();
             long key = cells.get(offset);

@@ -44,10 +44,10 @@ public final class Histogram<R> extends Job<R> {
     }
 
     public static Job<int[]> of(int[] values, int bins) {
-        Column column = Column.of(values, "values");
+        Values elements = Values.of(values, "values");
         Sizes.requireCount("the number of bins", bins);
         int[] counts = new int[bins];
-        return new Histogram<>(values.length, column, counts, counts);
+        return new Histogram<>(values.length, elements, counts, counts);
     }
 
     @Override

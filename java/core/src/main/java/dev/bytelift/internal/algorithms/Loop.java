@@ -34,22 +34,22 @@ public final class Loop extends Job<Void> {
     }
 
     public static Job<Void> map(Object a, Object out, Operator unary) {
-        return map(Column.of(a, "a"), new Source.Same(0), out, unary);
+        return map(Values.of(a, "a"), new Source.Same(0), out, unary);
     }
 
     public static Job<Void> mapPairs(Object a, Object b, Object out, Operator operator) {
-        Column left = Column.of(a, "a");
-        Column right = Column.of(b, "b");
+        Values left = Values.of(a, "a");
+        Values right = Values.of(b, "b");
         Sizes.requireSameLength("a", left.length(), "b", right.length());
         return map(left, right, out, operator);
     }
 
     public static Job<Void> mapWith(float[] a, float b, float[] out, Operator operator) {
-        return map(Column.of(a, "a"), new Source.Same(Bits.of(b)), out, operator);
+        return map(Values.of(a, "a"), new Source.Same(Bits.of(b)), out, operator);
     }
 
     public static Job<Void> mapWith(double[] a, double b, double[] out, Operator operator) {
-        return map(Column.of(a, "a"), new Source.Same(Bits.of(b)), out, operator);
+        return map(Values.of(a, "a"), new Source.Same(Bits.of(b)), out, operator);
     }
 
     public static Job<Void> toHalves(float[] values, short[] halves) {
@@ -67,8 +67,8 @@ public final class Loop extends Job<Void> {
                 Objects.requireNonNull(halves, "halves").length);
     }
 
-    private static Job<Void> map(Column a, Source b, Object out, Operator operator) {
-        Column target = Column.of(out, "out");
+    private static Job<Void> map(Values a, Source b, Object out, Operator operator) {
+        Values target = Values.of(out, "out");
         Sizes.requireSameLength("a", a.length(), "out", target.length());
         return new Loop(new Mapping(a, b, target, operator), a.length());
     }
@@ -110,7 +110,7 @@ public final class Loop extends Job<Void> {
         }
     }
 
-    record Mapping(Column a, Source b, Column out, Operator operator) implements Step {
+    record Mapping(Values a, Source b, Values out, Operator operator) implements Step {
         @Override
         public void take(int index) {
             out.set(index, operator.apply(a.get(index), b.get(index)));

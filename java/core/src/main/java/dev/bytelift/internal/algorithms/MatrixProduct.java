@@ -29,9 +29,9 @@ public final class MatrixProduct extends Job<Void> {
     }
 
     private static void validate(Object a, Object b, Object c, int m, int n, int k) {
-        Column left = Column.of(a, "a");
-        Column right = Column.of(b, "b");
-        Column product = Column.of(c, "c");
+        Values left = Values.of(a, "a");
+        Values right = Values.of(b, "b");
+        Values product = Values.of(c, "c");
         Sizes.requireCount("m", m);
         Sizes.requireCount("n", n);
         Sizes.requireCount("k", k);

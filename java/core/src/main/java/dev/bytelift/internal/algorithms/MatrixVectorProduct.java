@@ -9,16 +9,16 @@ import dev.bytelift.Device;
 public final class MatrixVectorProduct extends Job<Void> {
     private static final int SERIAL_ROWS = 4;
 
-    private final Column a;
-    private final Column x;
-    private final Column y;
+    private final Values a;
+    private final Values x;
+    private final Values y;
     private final Operator times;
     private final Operator plus;
 
     public MatrixVectorProduct(Object a, Object x, Object y, int rows, int columns) {
-        this.a = Column.of(a, "a");
-        this.x = Column.of(x, "x");
-        this.y = Column.of(y, "y");
+        this.a = Values.of(a, "a");
+        this.x = Values.of(x, "x");
+        this.y = Values.of(y, "y");
         Sizes.requireCount("rows", rows);
         Sizes.requireCount("columns", columns);
         Sizes.requireShape("a", this.a, rows, columns);
@@ -42,7 +42,7 @@ public final class MatrixVectorProduct extends Job<Void> {
     }
 
     /** Four rows at a time, because each addition of a row waits for the one before. */
-    record Serial(Column a, Column x, Column y, Operator times, Operator plus) implements LibraryKernel {
+    record Serial(Values a, Values x, Values y, Operator times, Operator plus) implements LibraryKernel {
         void run() {
             int columns = x.length();
             int first = getGroupId() * SERIAL_ROWS;

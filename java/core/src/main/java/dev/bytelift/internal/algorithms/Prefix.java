@@ -20,13 +20,13 @@ public final class Prefix extends Job<Void> {
 
     private static final int MOST_CHUNKS = 4096;
 
-    private final Column array;
+    private final Values array;
     private final Operator operator;
     private final int span;
     private final int chunks;
 
     public Prefix(Object array, Operator operator) {
-        this.array = Column.of(array, "array");
+        this.array = Values.of(array, "array");
         this.operator = operator;
         span = Sizes.span(this.array.length(), MOST_CHUNKS, Cells.TILE);
         chunks = Sizes.parts(this.array.length(), span);

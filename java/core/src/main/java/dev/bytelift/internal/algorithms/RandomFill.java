@@ -11,18 +11,18 @@ public final class RandomFill extends Job<Void> {
 
     /** {@code position} counts words. */
     public RandomFill(Object array, boolean isGaussian, long seed, long stream, long position) {
-        Column column = Column.of(array, "array");
+        Values elements = Values.of(array, "array");
         Draw draw;
         if (array instanceof float[]) {
             draw = isGaussian ? new GaussianFloat() : new UniformFloat();
         } else if (array instanceof double[]) {
             draw = isGaussian ? new GaussianDouble() : new UniformDouble();
         } else {
-            draw = column.isWide() ? new AnyLong() : new AnyInt();
+            draw = elements.isWide() ? new AnyLong() : new AnyInt();
         }
-        words = (long) column.length() * draw.words();
-        loop = new Loop(new Filling(column, draw, seed, stream, position),
-                Sizes.parts(column.length(), BLOCK / draw.words()));
+        words = (long) elements.length() * draw.words();
+        loop = new Loop(new Filling(elements, draw, seed, stream, position),
+                Sizes.parts(elements.length(), BLOCK / draw.words()));
     }
 
     /** How far the fill advances the stream. */
@@ -35,7 +35,7 @@ public final class RandomFill extends Job<Void> {
         return loop.serially(device);
     }
 
-    record Filling(Column array, Draw draw, long seed, long stream, long position) implements Loop.Step {
+    record Filling(Values array, Draw draw, long seed, long stream, long position) implements Loop.Step {
         @Override
         public void take(int blocksBefore) {
             long start = position + (long) BLOCK * blocksBefore;

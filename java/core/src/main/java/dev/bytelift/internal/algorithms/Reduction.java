@@ -68,7 +68,7 @@ public final class Reduction<R> extends Job<R> {
                 isCheap() ? LEAST_CHEAP_SPAN : 1);
         int chunks = Sizes.parts(size, span);
         return Launch.ofChunks(new SerialReduction(size, span, identity, source, operator,
-                new Column.Longs(new long[chunks]), total), chunks, chunks > 1 ? 2 : 1);
+                new Values.Longs(new long[chunks]), total), chunks, chunks > 1 ? 2 : 1);
     }
 
     @Override
@@ -77,7 +77,7 @@ public final class Reduction<R> extends Job<R> {
                 Math.min(device.getMaxComputeUnits() * GROUPS_PER_UNIT, Cells.TILE),
                 isCheap() ? LEAST_CHEAP_SPAN : Cells.ITEMS));
         int groups = Sizes.parts(size, span);
-        Column partials = isWide ? new Column.Longs(new long[groups]) : new Column.Ints(new int[groups]);
+        Values partials = isWide ? new Values.Longs(new long[groups]) : new Values.Ints(new int[groups]);
         return Launch.ofGroups(new GroupReduction(size, span, identity, source, operator, partials, total,
                 GroupReduction.cellsFor(isWide)), Group.FULL, groups, groups > 1 ? 2 : 1);
     }
@@ -88,10 +88,10 @@ public final class Reduction<R> extends Job<R> {
     }
 
     private boolean isCheap() {
-        return source instanceof Column || Lambdas.isCheap(source.code());
+        return source instanceof Values || Lambdas.isCheap(source.code());
     }
 
     static Class<?> codeOf(Source source, Operator operator) {
-        return source instanceof Column ? operator.code() : source.code();
+        return source instanceof Values ? operator.code() : source.code();
     }
 }

@@ -3,7 +3,7 @@ package dev.bytelift.internal.algorithms;
 import static dev.bytelift.internal.threads.WorkItem.getGroupId;
 
 /** A {@link Prefix} in which one item walks each chunk. */
-record SerialPrefix(Column array, int span, Operator operator, Column totals) implements LibraryKernel {
+record SerialPrefix(Values array, int span, Operator operator, Values totals) implements LibraryKernel {
     void run() {
         int chunk = getGroupId();
         int first = chunk * span;
@@ -18,15 +18,16 @@ record SerialPrefix(Column array, int span, Operator operator, Column totals) im
     }
 
     /** Returns the start of what follows. */
-    private long sweep(Column column, int first, int count, boolean writes, boolean hasStart, long start) {
+    private long sweep(Values elements, int first, int count, boolean writes, boolean hasStart, long start) {
         for (int block = 0; block < count; block += Prefix.BLOCK) {
             int blockEnd = Math.min(block + Prefix.BLOCK, count);
             long runStart = start;
             long blockTotal = 0;
             for (int run = block; run < blockEnd; run += Cells.RUN) {
                 int at = Math.max(first + run, 0);
-                long total = at <= column.length() - Cells.RUN ? run(column, at, Cells.RUN, writes, hasStart, runStart)
-                        : run(column, at, blockEnd - run, writes, hasStart, runStart);
+                long total = at <= elements.length() - Cells.RUN
+                        ? run(elements, at, Cells.RUN, writes, hasStart, runStart)
+                        : run(elements, at, blockEnd - run, writes, hasStart, runStart);
                 if (writes) {
                     runStart = hasStart ? operator.apply(runStart, total) : total;
                 }
@@ -39,18 +40,18 @@ record SerialPrefix(Column array, int span, Operator operator, Column totals) im
     }
 
     /** Returns the run's total. */
-    private long run(Column column, int first, int count, boolean writes, boolean hasStart, long start) {
-        long total = column.get(first);
+    private long run(Values elements, int first, int count, boolean writes, boolean hasStart, long start) {
+        long total = elements.get(first);
         long running = writes && hasStart ? operator.apply(start, total) : total;
         if (writes) {
-            column.set(first, running);
+            elements.set(first, running);
         }
         for (int step = 1; step < count; step++) {
-            long next = column.get(first + step);
+            long next = elements.get(first + step);
             total = operator.apply(total, next);
             if (writes) {
                 running = operator.apply(running, next);
-                column.set(first + step, running);
+                elements.set(first + step, running);
             }
         }
         return total;

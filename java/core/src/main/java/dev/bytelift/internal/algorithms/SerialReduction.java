@@ -5,7 +5,7 @@ import static dev.bytelift.internal.threads.WorkItem.getNumGroups;
 import static dev.bytelift.internal.threads.WorkItem.getPassId;
 
 /** A {@link Reduction} in which one item walks each span. It keeps one finished subtree of each height. */
-record SerialReduction(int size, int span, long identity, Source source, Operator operator, Column partials,
+record SerialReduction(int size, int span, long identity, Source source, Operator operator, Values partials,
         long[] total) implements LibraryKernel {
     private static final int HEIGHTS = 32;
     private static final int LEAF_HEIGHT = 3;

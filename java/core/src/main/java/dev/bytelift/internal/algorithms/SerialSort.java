@@ -8,7 +8,7 @@ import dev.bytelift.Unchecked;
 
 /** A {@link Sort} in which one item walks each chunk. */
 @Unchecked
-record SerialSort(int size, int span, Column keys, Column spareKeys, Column values, Column spareValues, int[] counts)
+record SerialSort(int size, int span, Values keys, Values spareKeys, Values values, Values spareValues, int[] counts)
         implements Sort.Form {
     static final int BITS = 8;
     static final int DIGITS = 1 << BITS;
@@ -34,7 +34,7 @@ record SerialSort(int size, int span, Column keys, Column spareKeys, Column valu
         return (int) (keys.rank(key) >> shift) & DIGITS - 1;
     }
 
-    private int[] count(Column from, int first, int end, int shift) {
+    private int[] count(Values from, int first, int end, int shift) {
         int[] own = new int[DIGITS];
         for (int index = first; index < end; index++) {
             own[digit(from.get(index), shift)]++;
@@ -42,7 +42,7 @@ record SerialSort(int size, int span, Column keys, Column spareKeys, Column valu
         return own;
     }
 
-    private void move(Column from, Column to, Column valuesFrom, Column valuesTo, int first, int end, int shift) {
+    private void move(Values from, Values to, Values valuesFrom, Values valuesTo, int first, int end, int shift) {
         int[] next = places(getGroupId(), getNumGroups());
         for (int index = first; index < end; index++) {
             long key = from.get(index);

@@ -33,15 +33,15 @@ final class Sizes {
         }
     }
 
-    static void requireShape(String name, Column matrix, int rows, int columns) {
+    static void requireShape(String name, Values matrix, int rows, int columns) {
         if (matrix.length() != (long) rows * columns) {
             throw new IllegalArgumentException(name + " has " + matrix.length() + " elements, but " + rows + " x "
                     + columns + " needs " + (long) rows * columns);
         }
     }
 
-    static void requireDistinct(String name, Column column, String otherName, Column other) {
-        if (column.array() == other.array() && column.length() > 0) {
+    static void requireDistinct(String name, Values elements, String otherName, Values other) {
+        if (elements.array() == other.array() && elements.length() > 0) {
             throw new IllegalArgumentException(name + " and " + otherName + " must be different arrays");
         }
     }

@@ -11,22 +11,22 @@ public final class Sort extends Job<Void> {
     private static final int LEAST_SERIAL_SPAN = 1 << 14;
     private static final int GROUPS_PER_UNIT = 8;
 
-    private final Column keys;
+    private final Values keys;
     /** Null when there are only keys. */
-    private final Column values;
+    private final Values values;
 
-    private Sort(Column keys, Column values) {
+    private Sort(Values keys, Values values) {
         this.keys = keys;
         this.values = values;
     }
 
     public static Job<Void> of(Object array) {
-        return new Sort(Column.of(array, "array"), null);
+        return new Sort(Values.of(array, "array"), null);
     }
 
     public static Job<Void> byKey(Object keys, Object values) {
-        Column keyColumn = Column.of(keys, "keys");
-        Column valueColumn = Column.of(values, "values");
+        Values keyColumn = Values.of(keys, "keys");
+        Values valueColumn = Values.of(values, "values");
         Sizes.requireSameLength("keys", keyColumn.length(), "values", valueColumn.length());
         return new Sort(keyColumn, keys == values ? null : valueColumn);
     }
@@ -58,19 +58,19 @@ public final class Sort extends Job<Void> {
     }
 
     /** On a device, the Java array only stands for the working space. */
-    private static Column spare(Column column, Device device) {
-        return column == null ? null : column.blank(device == Device.jvm() ? column.length() : 1);
+    private static Values spare(Values elements, Device device) {
+        return elements == null ? null : elements.blank(device == Device.jvm() ? elements.length() : 1);
     }
 
     /** What both forms have in common. */
     interface Form extends LibraryKernel {
         int size();
 
-        Column keys();
+        Values keys();
 
-        Column spareKeys();
+        Values spareKeys();
 
-        Column spareValues();
+        Values spareValues();
 
         /** By chunk, then digit: the number of keys. */
         int[] counts();

@@ -8,93 +8,93 @@ public final class Summaries {
     }
 
     public static Job<Integer> sum(int[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofInts(array.length, 0, column, Integer::sum);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofInts(array.length, 0, elements, Integer::sum);
     }
 
     public static Job<Long> sum(long[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofLongs(array.length, 0, column, Long::sum);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofLongs(array.length, 0, elements, Long::sum);
     }
 
     public static Job<Float> sum(float[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofFloats(array.length, 0, column, Float::sum);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofFloats(array.length, 0, elements, Float::sum);
     }
 
     public static Job<Double> sum(double[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofDoubles(array.length, 0, column, Double::sum);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofDoubles(array.length, 0, elements, Double::sum);
     }
 
     public static Job<Integer> min(int[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofInts(array.length, Integer.MAX_VALUE, column, Integer::min);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofInts(array.length, Integer.MAX_VALUE, elements, Integer::min);
     }
 
     public static Job<Long> min(long[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofLongs(array.length, Long.MAX_VALUE, column, Long::min);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofLongs(array.length, Long.MAX_VALUE, elements, Long::min);
     }
 
     public static Job<Float> min(float[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofFloats(array.length, Float.POSITIVE_INFINITY, column, Float::min);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofFloats(array.length, Float.POSITIVE_INFINITY, elements, Float::min);
     }
 
     public static Job<Double> min(double[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofDoubles(array.length, Double.POSITIVE_INFINITY, column, Double::min);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofDoubles(array.length, Double.POSITIVE_INFINITY, elements, Double::min);
     }
 
     public static Job<Integer> max(int[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofInts(array.length, Integer.MIN_VALUE, column, Integer::max);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofInts(array.length, Integer.MIN_VALUE, elements, Integer::max);
     }
 
     public static Job<Long> max(long[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofLongs(array.length, Long.MIN_VALUE, column, Long::max);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofLongs(array.length, Long.MIN_VALUE, elements, Long::max);
     }
 
     public static Job<Float> max(float[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofFloats(array.length, Float.NEGATIVE_INFINITY, column, Float::max);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofFloats(array.length, Float.NEGATIVE_INFINITY, elements, Float::max);
     }
 
     public static Job<Double> max(double[] array) {
-        Column column = Column.of(array, "array");
-        return Reduction.ofDoubles(array.length, Double.NEGATIVE_INFINITY, column, Double::max);
+        Values elements = Values.of(array, "array");
+        return Reduction.ofDoubles(array.length, Double.NEGATIVE_INFINITY, elements, Double::max);
     }
 
     public static Job<Float> dot(float[] a, float[] b) {
-        Sizes.requireSameLength("a", Column.of(a, "a").length(), "b", Column.of(b, "b").length());
+        Sizes.requireSameLength("a", Values.of(a, "a").length(), "b", Values.of(b, "b").length());
         return Reduction.ofFloats(a.length, 0, Source.ofFloats(index -> a[index] * b[index]), Float::sum);
     }
 
     public static Job<Double> dot(double[] a, double[] b) {
-        Sizes.requireSameLength("a", Column.of(a, "a").length(), "b", Column.of(b, "b").length());
+        Sizes.requireSameLength("a", Values.of(a, "a").length(), "b", Values.of(b, "b").length());
         return Reduction.ofDoubles(a.length, 0, Source.ofDoubles(index -> a[index] * b[index]), Double::sum);
     }
 
     /** The first index of the least or the greatest element, or of a NaN if there is one; -1 for no elements. */
     public static Job<Integer> indexOfExtreme(Object array, boolean isGreatest) {
-        Column column = Column.of(array, "array");
-        int size = column.length();
+        Values elements = Values.of(array, "array");
+        int size = elements.length();
         boolean isFloating = array instanceof float[] || array instanceof double[];
-        Comparison contest = new Comparison(column, isGreatest ? -1 : 0, isFloating && !isGreatest ? 1 : 0);
-        return column.isWide() ? Reduction.ofIndices(size, -1, new Index(), new Better(contest, size - 1), false)
-                : Reduction.ofIndices(size, -1, new ScoreAndIndex(contest), new Least(), true);
+        Comparison comparison = new Comparison(elements, isGreatest ? -1 : 0, isFloating && !isGreatest ? 1 : 0);
+        return elements.isWide() ? Reduction.ofIndices(size, -1, new Index(), new Better(comparison, size - 1), false)
+                : Reduction.ofIndices(size, -1, new ScoreAndIndex(comparison), new Least(), true);
     }
 
     /**
      * The score of an element: the lowest, unsigned, wins. A NaN has the highest rank, and wins either because the
      * ranks are flipped or because adding one takes it round to 0.
      */
-    record Comparison(Column column, long flip, long shift) implements Source {
+    record Comparison(Values elements, long flip, long shift) implements Source {
         @Override
         public long get(int index) {
-            return (column.rank(column.get(index)) ^ flip) + shift;
+            return (elements.rank(elements.get(index)) ^ flip) + shift;
         }
     }
 

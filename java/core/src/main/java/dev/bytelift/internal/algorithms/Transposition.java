@@ -13,14 +13,14 @@ public final class Transposition extends Job<Void> {
     /** Below this many rows or columns, most of a tile would be empty. */
     private static final int LEAST_TILED_SIDE = 16;
 
-    private final Column a;
-    private final Column out;
+    private final Values a;
+    private final Values out;
     private final int rows;
     private final int columns;
 
     public Transposition(Object a, Object out, int rows, int columns) {
-        this.a = Column.of(a, "a");
-        this.out = Column.of(out, "out");
+        this.a = Values.of(a, "a");
+        this.out = Values.of(out, "out");
         this.rows = rows;
         this.columns = columns;
         Sizes.requireCount("rows", rows);
@@ -45,14 +45,14 @@ public final class Transposition extends Job<Void> {
     }
 
     @Unchecked
-    record Serial(Column a, Column out, int rows, int columns) implements LibraryKernel {
+    record Serial(Values a, Values out, int rows, int columns) implements LibraryKernel {
         void run() {
             int left = getGroupId(0) * SERIAL_SIDE;
             int top = getGroupId(1) * SERIAL_SIDE;
             int width = Math.min(SERIAL_SIDE, columns - left);
             int height = Math.min(SERIAL_SIDE, rows - top);
             // Rows that are a power of two apart would evict each other, so each is walked only once.
-            Column tile = a.blank(SERIAL_SIDE * SERIAL_SIDE);
+            Values tile = a.blank(SERIAL_SIDE * SERIAL_SIDE);
             for (int y = 0; y < height; y++) {
                 for (int x = 0; x < width; x++) {
                     tile.set(y * SERIAL_SIDE + x, a.get((top + y) * columns + left + x));
@@ -76,7 +76,7 @@ public final class Transposition extends Job<Void> {
         }
     }
 
-    record Element(Column a, Column out, int rows, int columns) implements LibraryKernel {
+    record Element(Values a, Values out, int rows, int columns) implements LibraryKernel {
         void run() {
             int row = getGlobalId(0);
             int column = getGlobalId(1);

@@ -3,7 +3,7 @@ package dev.bytelift.internal.algorithms;
 import java.util.Objects;
 
 /** An array of ints, longs, floats or doubles, seen as bits. See {@link Source}. */
-public interface Column extends Source {
+public interface Values extends Source {
     void set(int index, long bits);
 
     Object array();
@@ -14,13 +14,13 @@ public interface Column extends Source {
     boolean isWide();
 
     /** A new array of the same type. */
-    Column blank(int length);
+    Values blank(int length);
 
     /** A number whose low 32 or 64 bits, unsigned, are in the order of {@code Arrays.sort}. All NaNs share one. */
     long rank(long bits);
 
     /** {@code name} is the parameter's, for messages. */
-    static Column of(Object array, String name) {
+    static Values of(Object array, String name) {
         Objects.requireNonNull(array, name);
         if (array instanceof int[] ints) {
             return new Ints(ints);
@@ -35,7 +35,7 @@ public interface Column extends Source {
                 name + " must be an int[], long[], float[] or double[], not a " + array.getClass().getSimpleName());
     }
 
-    record Ints(int[] array) implements Column {
+    record Ints(int[] array) implements Values {
         @Override
         public long get(int index) {
             return array[index];
@@ -57,7 +57,7 @@ public interface Column extends Source {
         }
 
         @Override
-        public Column blank(int length) {
+        public Values blank(int length) {
             return new Ints(new int[length]);
         }
 
@@ -67,7 +67,7 @@ public interface Column extends Source {
         }
     }
 
-    record Longs(long[] array) implements Column {
+    record Longs(long[] array) implements Values {
         @Override
         public long get(int index) {
             return array[index];
@@ -89,7 +89,7 @@ public interface Column extends Source {
         }
 
         @Override
-        public Column blank(int length) {
+        public Values blank(int length) {
             return new Longs(new long[length]);
         }
 
@@ -99,7 +99,7 @@ public interface Column extends Source {
         }
     }
 
-    record Floats(float[] array) implements Column {
+    record Floats(float[] array) implements Values {
         private static final int INFINITY = 0x7f800000;
 
         @Override
@@ -123,7 +123,7 @@ public interface Column extends Source {
         }
 
         @Override
-        public Column blank(int length) {
+        public Values blank(int length) {
             return new Floats(new float[length]);
         }
 
@@ -134,7 +134,7 @@ public interface Column extends Source {
         }
     }
 
-    record Doubles(double[] array) implements Column {
+    record Doubles(double[] array) implements Values {
         private static final long INFINITY = 0x7ff0000000000000L;
 
         @Override
@@ -158,7 +158,7 @@ public interface Column extends Source {
         }
 
         @Override
-        public Column blank(int length) {
+        public Values blank(int length) {
             return new Doubles(new double[length]);
         }
 
