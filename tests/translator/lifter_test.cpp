@@ -120,7 +120,7 @@ TEST_CASE("a diagnostic has the line, the call chain, the reason and advice") {
     CHECK(text.starts_with("Code.java:" + std::to_string(diagnostic.stack[0].line) + ": error: "));
     CHECK(count(text, "synchronized") == 1);
     CHECK(count(text, "called from fixtures.Code.locks(Code.java:") == 1);
-    CHECK(count(text, "help: Use the methods of Atomics.") == 1);
+    CHECK(count(text, "help: Use Atomics on a plain array") == 1);
 }
 
 TEST_CASE("a recursion gets a stack, and a caught exception leaves no failure") {
@@ -144,7 +144,7 @@ TEST_CASE("a request's names give annotations their meaning") {
 }
 
 TEST_CASE("what has no bound is refused") {
-    CHECK(count(refusalOf("Code.chains").reason, "no bound") == 1);
+    CHECK(count(refusalOf("Code.chains").reason, "pile up") == 1);
     CHECK(count(refusalOf("Code.unbounded").reason, "no bound") == 1);
     CHECK(count(refusalOf("Missing.run").reason, "cannot find class fixtures.Missing") == 1);
     CHECK(count(refusalOf("Code.missing").reason, "no method missing") == 1);

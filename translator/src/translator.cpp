@@ -11,6 +11,7 @@
 #include "lift/lifter.hpp"
 #include "opencl/signature.hpp"
 #include "pass_table.hpp"
+#include "support/blame.hpp"
 
 namespace bytelift {
 
@@ -122,7 +123,7 @@ Translation translate(const TranslationRequest& request, ClassSource& classes, H
         Pipeline(request, *contents, facts).run();
     } catch (const TranslationError& error) {
         Diagnostic diagnostic = error.diagnostic();
-        diagnostic.stack = {contents->module.positions.at(0).frame};
+        diagnostic.stack = {firstUsersFrame(contents->module.positions)};
         throw TranslationError(std::move(diagnostic));
     }
     return Translation(std::move(contents));

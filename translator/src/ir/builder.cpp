@@ -159,8 +159,7 @@ bool Builder::check(Op check, std::vector<Value> args, std::int64_t site) {
 
 void Builder::enter(Value region) {
     if (depth() > limits::kLiftedNesting) {
-        overLimit("branches and calls are nested too deeply",
-                  "Use a table or a loop in place of a long chain of tests.");
+        overLimit("branches and calls are nested too deeply", kNestingAdvice);
     }
     Node& node = (*this)[region];
     node.bodies.emplace_back();

@@ -95,8 +95,7 @@ std::string_view nameOf(AtomicKind kind) {
 }
 
 Value Function::add(Node node) {
-    if (size() >= limits::kIrNodes)
-        overLimit("the kernel is too large once its calls are expanded", "Split it into several kernels.");
+    if (size() >= limits::kIrNodes) overLimit("the kernel is too large once its calls are expanded", kSizeAdvice);
     nodes_.push_back(std::move(node));
     return {size() - 1};
 }

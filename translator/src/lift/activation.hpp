@@ -12,7 +12,8 @@
 
 namespace bytelift::lift {
 
-/// The cell that holds the count of objects made so far, then the private fields, then the private arrays.
+/// The cell that holds the count of objects made so far, the private fields, the private arrays, and how full each
+/// arena is.
 inline constexpr int kWorkItemCell = -1;
 
 /// A region, and the states in which control leaves it.

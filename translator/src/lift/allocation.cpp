@@ -8,6 +8,8 @@
 
 #include "analysis/range_program.hpp"
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
+#include "lift/arenas.hpp"
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
 #include "lift/exceptions.hpp"
@@ -15,6 +17,7 @@
 #include "lift/object_arrays.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
+#include "lift/untranslated.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 
@@ -31,9 +34,9 @@ int allocationHere(Machine& machine, Allocation allocation) {
     return machine.numberings.allocations.intern(allocation);
 }
 
-[[noreturn]] void refuseUnbounded() {
-    unsupported("objects made here pile up with no bound on their number",
-                "Keep the data in arrays that the host allocates.");
+[[noreturn]] void useArenaFromNowOn(Machine& machine) {
+    moveToArena(machine, machine.frame().context, machine.frame().instruction);
+    throw SpoiledRound{};
 }
 
 RangeId addRange(Machine& machine, analysis::RangeProgram& program, Value value, int depth, bool exactly) {
@@ -76,15 +79,15 @@ Operand newCell(Machine& machine, int allocation, const std::vector<Operand>& co
     ir::Builder& build = machine.build();
     Interner<std::pair<int, int>>& cells = machine.numberings.cells;
     std::vector<Operand> rivals;
+    const auto isOurs = [&](const Referent& each) {
+        return each.kind == Kind::Cell && cells[each.id].first == allocation;
+    };
     machine.active.forEachLiveReference([&](const Operand& operand) {
-        const auto isOurs = [&](const Referent& each) {
-            return each.kind == Kind::Cell && cells[each.id].first == allocation;
-        };
         const auto isRepeat = [&](const Operand& rival) { return areIdentical(rival, operand); };
         if (std::ranges::any_of(operand.referents, isOurs) && std::ranges::none_of(rivals, isRepeat))
             rivals.push_back(operand);
     });
-    if (rivals.size() >= limits::kLiveObjectsPerSite) refuseUnbounded();
+    if (rivals.size() >= limits::kLiveObjectsPerSite) useArenaFromNowOn(machine);
 
     std::vector<std::pair<Operand, Value>> candidates;  // Each with whether it is taken.
     for (int instance = 0; instance <= std::ssize(rivals); ++instance) {
@@ -120,7 +123,7 @@ Value freeSlot(Machine& machine, int allocation, std::int64_t& slotCount) {
                 taken.insert(build.select(machine.denotes(operand, each), each.part(0), build.integer(-1)));
         }
     });
-    if (taken.size() >= limits::kLiveObjectsPerSite) refuseUnbounded();
+    if (taken.size() >= limits::kLiveObjectsPerSite) useArenaFromNowOn(machine);
     slotCount = std::ssize(taken) + 1;
     Value slot = build.integer(0);
     for (std::size_t step = 0; step < taken.size(); ++step) {
@@ -144,11 +147,7 @@ public:
         for (const Value length : lengths.first(lengths.size() - (hasRows ? 1 : 0))) {
             counts_.push_back(fixedCount(length));
             rows *= counts_.back();
-            if (rows > limits::kObjectArrayLength) {
-                overLimit(fmt::format("an array made in a kernel can hold at most {} rows or changing objects",
-                                      limits::kObjectArrayLength),
-                          "Use one flat array of primitives, or allocate it on the host.");
-            }
+            if (rows > limits::kObjectArrayLength) useArenaFromNowOn(machine_);
         }
         if (hasRows) reserveRows(className.substr(counts_.size()), rows, lengths.back());
         return level(className, 0);
@@ -173,30 +172,28 @@ private:
         const std::int64_t bytes =
             longest * std::max<std::int64_t>(rows, 1) * byteSize(element.value_or(Primitive::Long));
         if (bytes <= limits::kPrivateBytes) return longest;
-        const auto refuse = [&]() -> Operand {
-            if (longest >= ir::valuesOf(Type::Int).high / 2) {
-                unsupported("the length of this new array has no bound that is known at launch",
-                            "Use a constant or a field, or cap it with Math.min(length, 64).");
-            }
-            overLimit(fmt::format("this array needs {} bytes in each work item, and the limit is {}", bytes,
-                                  limits::kPrivateBytes),
-                      "Allocate one array on the host and give each work item a part of it.");
-        };
+        const bool isUnbounded = longest >= ir::valuesOf(Type::Int).high / 2;
+        if (isUnbounded && rows != 1) useArenaFromNowOn(machine_);
+        Diagnostic refusal{Diagnostic::Kind::Limit,
+                           fmt::format("this array needs {} bytes in each work item, and the limit is {}", bytes,
+                                       limits::kPrivateBytes),
+                           kHostArraysAdvice};
+        if (isUnbounded) {
+            refusal = {Diagnostic::Kind::Unsupported,
+                       "the length of this new array has no bound that is known at launch",
+                       "Use a constant or a field, or cap it with Math.min(length, 64)."};
+        }
         // Most such arrays are short, and the JVM can take the items where one is not.
         const int guess = element ? kGuessedPrimitives : kGuessedObjects;
-        if (rows != 1) refuse();
-        machine_.branch({{build_.binary(Op::LessOrEqual, length, build_.integer(guess)), [] { return Operand{}; }},
-                         {build_.boolean(true), refuse}});
+        requireRoom(machine_,
+                    rows == 1 ? build_.binary(Op::LessOrEqual, length, build_.integer(guess)) : build_.boolean(false),
+                    std::move(refusal));
         return guess;
     }
 
     int fixedCount(Value length) {
         const Interval bounds = boundsOf(machine_, length, true);
-        if (bounds.low != bounds.high) {
-            unsupported(
-                "this array holds arrays or changing objects, and its length is not fixed for the launch",
-                "Use a constant or a field as the length, records as the elements, or one flat array of primitives.");
-        }
+        if (bounds.low != bounds.high) useArenaFromNowOn(machine_);
         return static_cast<int>(std::max<std::int64_t>(bounds.high, 0));
     }
 
@@ -259,8 +256,39 @@ Operand immutable(Machine& machine, const std::string& className, Value identity
         {.kind = Kind::Immutable, .id = machine.numberings.strings.intern(className), .parts = std::move(fields)});
     int size = 0;
     forEachOperand(object, [&](const Operand&) { ++size; });
-    if (size > kMostValues) refuseUnbounded();
+    if (size > kMostValues) {
+        machine.guesses.chainedClasses.add(className);
+        throw SpoiledRound{};
+    }
     return object;
+}
+
+/// Objects that may or may not refer to their like nearly always pile up, which would take many rounds to show.
+bool looksChained(Machine& machine, const std::string& className) {
+    constexpr int kFewestLinks = 3;
+    const auto hasClass = [&](int cell) {
+        return cell != kWorkItemCell &&
+               machine.numberings.allocations[machine.numberings.cells[cell].first].className == className;
+    };
+    const auto isLink = [&](const Operand& field) {
+        return field.referents.size() > 1 && std::ranges::any_of(field.referents, [&](const Referent& each) {
+                   return each.kind == Kind::Cell && hasClass(each.id);
+               });
+    };
+    spend(machine.active.cells.size());
+    return std::ranges::count_if(machine.active.cells, [&](const auto& cell) {
+               return hasClass(cell.first) && std::ranges::any_of(cell.second, isLink);
+           }) >= kFewestLinks;
+}
+
+/// An object whose fields may change.
+Operand newObject(Machine& machine, const std::string& className, const std::vector<Operand>& fields) {
+    const Held pending(machine.active, fields);
+    if (looksChained(machine, className) && machine.guesses.chainedClasses.add(className)) throw SpoiledRound{};
+    emptyDeadArenas(machine);
+    return allocatesInArena(machine, className)
+               ? newArenaObject(machine, className, fields)
+               : newCell(machine, allocationHere(machine, {.className = className}), fields);
 }
 
 }  // namespace
@@ -274,7 +302,12 @@ Operand allocateArray(Machine& machine, const std::string& className, const std:
                                                    {operandRecipe(0, Primitive::Int)});
                         });
     }
-    return ArrayAllocator(machine, ordinal).allocate(className, lengths);
+    emptyDeadArenas(machine);
+    if (!allocatesInArena(machine, className)) return ArrayAllocator(machine, ordinal).allocate(className, lengths);
+    std::vector<std::int64_t> longest;
+    longest.reserve(lengths.size());
+    for (const Value length : lengths) longest.push_back(boundsOf(machine, length, false).high);
+    return newArenaArray(machine, className, lengths, longest);
 }
 
 Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
@@ -293,7 +326,7 @@ Operand constructOnDevice(Machine& machine, const MemberRef& constructor, std::v
     {
         // The arguments may be earlier results of this allocation.
         const Held pending(machine.active, arguments);
-        object = newCell(machine, allocationHere(machine, {.className = className}), fields);
+        object = newObject(machine, className, fields);
     }
     {
         const Held underConstruction(machine.active, object);
@@ -332,11 +365,11 @@ Operand cloneObject(Machine& machine, const Operand& original) {
         std::vector<Operand> fields;
         for (const MemberRef& field : layoutOf(machine, className))
             fields.push_back(getField(machine, Machine::reference(object), field));
-        if (!machine.guesses.mutableClasses.contains(className))
+        if (!machine.guesses.mutableClasses.contains(className) && !allocatesInArena(machine, className))
             return immutable(machine, className, freshIdentity(machine), std::move(fields));
         // The original may be an earlier result of this allocation.
         const Held source(machine.active, original);
-        return newCell(machine, allocationHere(machine, {.className = className}), fields);
+        return newObject(machine, className, fields);
     };
     return machine.forEachReferent(original, [&](const Referent& object) {
         std::vector<Case> cases;

@@ -1,6 +1,7 @@
-// Objects and arrays that the kernel makes. There is no heap on the device: an object that never changes is a tuple of
+// Objects and arrays that the kernel makes. An object that never changes is a tuple of
 // values, one that does is a cell of variables, and a primitive array is a slot of private memory. An allocation has
 // one more cell or slot than there are references to its earlier results, and takes one that none of them uses.
+// Where their number has no bound, it moves to an arena: see arenas.hpp.
 #pragma once
 
 #include "lift/machine.hpp"

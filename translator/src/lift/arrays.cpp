@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/allocation.hpp"
 #include "lift/intrinsics.hpp"
 #include "lift/object_arrays.hpp"
@@ -172,7 +173,7 @@ Operand loadFromHeap(Machine& machine, const Referent& array, Value index) {
 /// For an array whose elements may be assigned, and so must be known by their place in the heap.
 Referent assignable(Machine& machine, const Referent& array) {
     if (array.kind == Kind::Fixed && isLocal(machine, array.id))
-        unsupported("the elements of a local array cannot be replaced", "Copy their values.");
+        unsupported("the elements of a local array cannot be replaced", kCopyAdvice);
     if (array.kind != Kind::GridRow) return inHeap(machine, array);
     machine.guesses.pooledPaths.add(array.id);
     throw SpoiledRound{};
@@ -181,6 +182,8 @@ Referent assignable(Machine& machine, const Referent& array) {
 Operand loadReference(Machine& machine, const Referent& array, Value index) {
     ir::Builder& build = machine.build();
     machine.checkIndex(index, lengthOf(machine, array));
+    // Such as the empty array that all new lists share.
+    if (build.constantOf(lengthOf(machine, array)) == 0) machine.unreachable();
     if (array.isOnHost() && isStoredTo(machine, array)) {
         const Referent pooled = assignable(machine, array);
         return loadStored(machine, pooled, offsetBy(build, startOf(machine, pooled), index),
@@ -224,11 +227,11 @@ void storeReference(Machine& machine, const Referent& array, Value index, const 
         return storeInHostArray(machine, pooled, index, offsetBy(machine.build(), startOf(machine, pooled), index),
                                 value);
     }
-    checkArrayStore(machine, value, arrayClassOf(machine, array, 'A'));
-    if (array.kind == Kind::Scratch) return storeObject(machine, array, index, value);
+    const Operand fitting = checkArrayStore(machine, value, arrayClassOf(machine, array, 'A'));
+    if (array.kind == Kind::Scratch) return storeObject(machine, array, index, fitting);
     std::vector<Operand>& elements = machine.contentsOf(array.id);
     for (int at = 0; at < std::ssize(elements); ++at)
-        elements[at] = machine.choose(machine.build().equals(index, at), value, elements[at]);
+        elements[at] = machine.choose(machine.build().equals(index, at), fitting, elements[at]);
 }
 
 void copyElements(ir::Builder& build, Storage from, Storage to, Primitive element, Value length) {
@@ -324,7 +327,7 @@ Operand copyOf(Machine& machine, const Operand& array, Value length, int ordinal
         for (std::string& name : classesOf(machine, referent)) classes.insert(std::move(name));
     }
     if (classes.size() != 1 || !classfile::isArray(*classes.begin()))
-        unsupported("the class of the array that is copied here varies", "Copy the elements in a loop.");
+        unsupported("the class of the array that is copied here varies", kCopyAdvice);
     const std::string& arrayClass = *classes.begin();
     const Held source(machine.active, array);
     Operand copy = allocateArray(machine, arrayClass, {length}, ordinal);

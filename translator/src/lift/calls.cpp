@@ -23,7 +23,7 @@ using classfile::Resolved;
 using Kind = Referent::Kind;
 
 Operand run(Machine& machine, const Resolved& target, const MemberRef& named, std::vector<Operand> arguments) {
-    if (target.owner != named.owner || named.name == "clone") {
+    if (target.owner != named.owner || named.name == "clone" || named.name == "hashCode") {
         if (std::optional<Operand> result =
                 tryIntrinsic(machine, {target.owner, named.name, named.descriptor}, arguments))
             return std::move(*result);

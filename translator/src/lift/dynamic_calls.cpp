@@ -4,6 +4,7 @@
 #include <span>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/calls.hpp"
 #include "lift/fields.hpp"
 #include "lift/recipes.hpp"
@@ -42,7 +43,7 @@ public:
             if (call_.name == "hashCode" && signature_.result == "I") return recordHashCode();
         }
         unsupported("the dynamic call " + call_.name + "() through " + dotted(factory.owner) + " has no translation",
-                    "Do this on the host.");
+                    kOnHostAdvice);
     }
 
 private:
@@ -141,7 +142,8 @@ private:
         if (isOwnType) return build_.boolean(true);
         if (tag == Tag::Integer && arguments_[0].type == Type::Int)
             return build_.equals(arguments_[0].value, pool_.number(label));
-        unsupported("patterns that convert between primitive types have no translation", "Test the range with an if.");
+        unsupported("patterns that convert between primitive types have no translation",
+                    "Test for the condition with an if.");
     }
 
     Value matchesLabel(int label) {

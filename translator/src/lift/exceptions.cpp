@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/allocation.hpp"
 #include "lift/exception_identity.hpp"
 #include "lift/recipes.hpp"
@@ -83,9 +84,10 @@ std::string classRaisedBy(const Recipe& recipe) {
     if (recipe.kind == Recipe::Kind::BadCast) return "java/lang/ClassCastException";
     if (recipe.text == "<init>") return recipe.owner;
     // The others repeat a call that is sure to throw.
-    if (recipe.owner == classfile::kString && recipe.text == "charAt")
+    if (recipe.owner == classfile::kString &&
+        (recipe.text == "charAt" || recipe.text.starts_with("codePoint") || recipe.text.starts_with("sub")))
         return "java/lang/StringIndexOutOfBoundsException";
-    if (recipe.owner == classfile::kString || recipe.owner == "java/util/Objects")
+    if (recipe.owner == classfile::kString || recipe.owner == "java/util/Objects" || recipe.owner == "java/util/Arrays")
         return "java/lang/NullPointerException";
     const bool readsBuffer = recipe.owner.starts_with("java/nio/") && recipe.text.starts_with("get");
     return readsBuffer ? "java/lang/IndexOutOfBoundsException" : "";
@@ -300,7 +302,7 @@ std::optional<Operand> tryExceptionMethod(Machine& machine, const MemberRef& met
     if (const DeferredCall& made = machine.numberings.deferredCalls[exception->id];
         made.recipe >= 0 && machine.numberings.recipe(made.recipe).kind == Recipe::Kind::Call &&
         machine.numberings.recipe(made.recipe).text != "<init>")
-        unsupported("the device cannot keep the text of this exception", "Throw the exception itself.");
+        unsupported("the device cannot keep the text of this exception", kOnlyThrowAdvice);
     DeferredCall call = describeCall(machine, method, 1);
     call.mayBeNull = true;
     return defer(machine, call, arguments);

@@ -1,5 +1,6 @@
 #include "lift/failure_sites.hpp"
 
+#include "lift/advice.hpp"
 #include "support/errors.hpp"
 #include "support/work.hpp"
 
@@ -35,7 +36,7 @@ std::vector<JavaFrame> Positions::javaStack() const {
 
 int FailureSites::add(Recipe recipe, std::size_t operandCount) {
     if (operandCount > FailureRecord::kMaxOperands)
-        overLimit("this exception is built from too many values", "Shorten its message.");
+        overLimit("this exception is built from too many values", kShortMessageAdvice);
     sites_.push_back({std::move(recipe), static_cast<int>(operandCount), positions_.javaStack()});
     for (const JavaFrame& each : sites_.back().stack) spend(stepsToCopy(each));
     return static_cast<int>(sites_.size()) - 1;

@@ -32,7 +32,8 @@ private:
 /// Something that the device cannot do. See hand_overs.hpp.
 struct Untranslated {
     Diagnostic reason;
-    bool isOverflow = false;  ///< Where the item cannot be handed over, it fails instead.
+    bool isOverflow = false;    ///< Where the item cannot be handed over, it fails instead.
+    bool isLackOfRoom = false;  ///< Most items never get there.
     bool leadsOnlyToThrow = false;
     bool concernsLaunch = false;  ///< The JVM could not take over just this item.
 };

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/allocation.hpp"
+#include "lift/arenas.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/references.hpp"
 #include "lift/shared_state.hpp"
@@ -65,8 +67,7 @@ Operand readField(Machine& machine, const Referent& object, const MemberRef& fie
     const int fields = object.kind == Kind::Deferred ? machine.numberings.deferredCalls[object.id].fieldsPart : -1;
     if (fields >= 0 && !field.owner.starts_with("java/")) return getField(machine, object.parts.at(fields), field);
     if (field.owner == kThrowable && !object.isOnHost())
-        unsupported("the device keeps no " + field.name + " for an exception",
-                    "Keep what the handler needs in a field of your own.");
+        unsupported("the device keeps no " + field.name + " for an exception", kOwnFieldAdvice);
     switch (object.kind) {
     case Kind::Fixed:
         if (const Operand* slot = object.id == kReceiverPath ? privateSlot(machine, field) : nullptr) return *slot;
@@ -75,14 +76,14 @@ Operand readField(Machine& machine, const Referent& object, const MemberRef& fie
                         declarationOf(machine, field));
     case Kind::Heap: return readColumn(machine, object, field);
     case Kind::Cell:
+    case Kind::Arena:
     case Kind::Immutable: {
         const auto slot = slotOf(machine, object, field);
         if (!slot) machine.unreachable();
+        if (object.kind == Kind::Arena) return loadArenaField(machine, object, *slot);
         return object.kind == Kind::Cell ? machine.contentsOf(object.id).at(*slot) : object.parts.at(1 + *slot);
     }
-    default:
-        unsupported("the device keeps no field " + field.name + " for this object",
-                    "Use only strings' length() and charAt(), and only throw exceptions.");
+    default: unsupported("the device keeps no field " + field.name + " for this object", kOnlyThrowAdvice);
     }
 }
 
@@ -97,7 +98,7 @@ Operand readStatic(Machine& machine, const Member& declared) {
 [[noreturn]] void refuseReferenceStore(const MemberRef& field) {
     unsupported(
         "storing a reference in " + simpleName(field.owner) + "." + field.name + " would change the host's heap",
-        "Store primitives in objects or arrays that the host has allocated.");
+        "Assign the primitive fields or elements of what is already there.");
 }
 
 void noteWritten(Machine& machine, const MemberRef& field) {
@@ -124,11 +125,12 @@ void writeField(Machine& machine, const Referent& object, const MemberRef& field
     } else if (object.kind == Kind::Immutable) {
         if (!guesses.mutableClasses.add(machine.numberings.strings[object.id]) && !guesses.hasStaleShapes()) {
             unsupported("this changes an object that the kernel has already put in one of the host's arrays",
-                        "Set its fields first, and store it last.");
+                        "Set its fields first and store it last, or make it a record.");
         }
-    } else if (object.kind == Kind::Cell) {
+    } else if (object.kind == Kind::Cell || object.kind == Kind::Arena) {
         const auto slot = slotOf(machine, object, field);
         if (!slot) machine.unreachable();
+        if (object.kind == Kind::Arena) return storeArenaField(machine, object, *slot, value);
         machine.contentsOf(object.id).at(*slot) = value;
     } else {
         unsupported("the device keeps no field " + field.name + " for this object",

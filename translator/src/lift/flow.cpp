@@ -22,7 +22,7 @@ public:
     Flow build() {
         splitIntoBlocks();
         if (flow_.blocks.size() * flow_.code.maxLocals > kLargestLivenessTable) {
-            overLimit("the method has too many branches and variables", "Split it into smaller methods.");
+            overLimit("the method has too many branches and variables", kSizeAdvice);
         }
         orderBlocks();
         findDominators();

@@ -57,11 +57,6 @@ void Shapes::coverResults(int subroutine, const std::vector<Operand>& results, c
     if (coverRow(shapes, results, widen)) known.growTo(std::move(shapes), round_);
 }
 
-void Shapes::refuse(int subroutine, Diagnostic refusal) {
-    subroutines_[subroutine].refusal = std::move(refusal);
-    round_.spoil(Spoils::Code);
-}
-
 void Shapes::preferExpanding(int subroutine) {
     subroutines_[subroutine].isBetterExpanded = true;
     round_.spoil(Spoils::Code);

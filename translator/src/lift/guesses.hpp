@@ -12,7 +12,6 @@
 #include <string>
 #include <vector>
 
-#include "bytelift/translator/diagnostic.hpp"
 #include "bytelift/translator/host_facts.hpp"
 #include "lift/numberings.hpp"
 #include "lift/operand.hpp"
@@ -133,9 +132,6 @@ public:
     void coverArguments(int subroutine, const std::vector<Operand>& arguments, const Cells& cells, const Widen& widen);
     void coverResults(int subroutine, const std::vector<Operand>& results, const Widen& widen);
 
-    /// Why the method cannot be a subroutine with these shapes, if so.
-    const std::optional<Diagnostic>& refusalOf(int subroutine) { return subroutines_[subroutine].refusal; }
-    void refuse(int subroutine, Diagnostic refusal);
     bool isBetterExpanded(int subroutine) { return subroutines_[subroutine].isBetterExpanded; }
     void preferExpanding(int subroutine);
 
@@ -145,7 +141,6 @@ private:
     struct OfSubroutine {
         Growing<State> arguments;
         Growing<std::vector<Operand>> results;
-        std::optional<Diagnostic> refusal;
         bool isBetterExpanded = false;
     };
 
@@ -202,8 +197,13 @@ public:
     /// By origin: exceptions that the host must not build, since the device has not kept all that they suppress.
     GuessedSet<int> lostSuppressions{round_, Spoils::Shapes};
     GuessedSet<Shapes::LoopKey> peeledLoops{round_, Spoils::Shapes};  ///< Those that walk such objects.
-    /// By context and instruction: arrays of objects that must be cells, since their elements are.
+    /// By context and instruction: arrays of objects that must be cells, since memory cannot hold their elements.
     GuessedSet<std::pair<int, int>> cellArrays{round_, Spoils::Shapes};
+    // See arenas.hpp.
+    GuessedSet<std::pair<MemberRef, int>> arenaSites{round_, Spoils::Shapes};  ///< By method and instruction.
+    GuessedSet<std::string> chainedClasses{round_, Spoils::Shapes};            ///< All their objects lie in an arena.
+    GuessedSet<std::string> arenas{round_, Spoils::Shapes};                    ///< By class.
+    GuessedSet<std::pair<std::string, int>> arenaRooms{round_, Spoils::Shapes};
     /// The classes whose Class the kernel names or asks for.
     const std::set<std::string>& classObjects() { return classObjects_.relyOn(); }
     void addClassObject(const std::string& className);

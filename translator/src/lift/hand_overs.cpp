@@ -230,8 +230,9 @@ HandOverPlan planHandOvers(Machine& machine) {
     for (const auto& [site, code] : machine.sites.untranslated()) {
         const auto reached = effects.comeBefore().find(site);
         if (reached == effects.comeBefore().end()) continue;
+        const auto isSideIssue = [](const Untranslated& each) { return each.leadsOnlyToThrow || each.isLackOfRoom; };
         if (!code.isOverflow && !code.concernsLaunch &&
-            (blamed == nullptr || blamed->leadsOnlyToThrow || !code.leadsOnlyToThrow))
+            (blamed == nullptr || isSideIssue(*blamed) || !isSideIssue(code)))
             blamed = &code;
         if (!reached->second && !code.concernsLaunch && !effects.hasBarriers() && machine.options.allowsHandOvers) {
             plan.sites.insert(site);
@@ -239,6 +240,10 @@ HandOverPlan planHandOvers(Machine& machine) {
             plan.overflowFails = true;
         } else {
             machine.module.gapSites[site] = code.reason;
+            if (code.isLackOfRoom && !effects.hasBarriers()) {
+                machine.module.gapSites[site].advice =
+                    "Store the results last, so that an item which runs out of room can be handed over to the JVM.";
+            }
         }
     }
     if (blamed != nullptr && !effects.someItemActsAndReturns()) throw TranslationError(blamed->reason);

@@ -34,8 +34,8 @@ std::optional<Operand> liftArrayAtomic(const IntrinsicCall& call);
 std::optional<Operand> liftObjectAtomic(const IntrinsicCall& call);
 std::optional<Operand> liftAtomicArray(const IntrinsicCall& call);
 std::optional<Operand> liftString(const IntrinsicCall& call);
-/// Gives a null the JDK's own message, and leaves the call to the next family.
-std::optional<Operand> requireTextArgument(const IntrinsicCall& call);
+/// Gives a null or a bad index the JDK's own message, and leaves the call to the next family.
+std::optional<Operand> checkTextArgument(const IntrinsicCall& call);
 std::optional<Operand> liftFormatting(const IntrinsicCall& call);
 std::optional<Operand> liftPrinting(const IntrinsicCall& call);
 std::optional<Operand> liftBuffer(const IntrinsicCall& call);

@@ -14,6 +14,7 @@ struct LibraryCost {
     std::string entryClass;
     int instructions = 0;
     std::string firstRefusal;  ///< Apart from those that lead only to a throw.
+    std::string firstLackOfRoom;
 };
 
 class LibraryCosts {

@@ -15,6 +15,7 @@
 #include "lift/shared_state.hpp"
 #include "lift/stored_objects.hpp"
 #include "lift/untranslated.hpp"
+#include "support/blame.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
 #include "support/work.hpp"
@@ -65,6 +66,7 @@ void startWorkItem(Machine& machine) {
     std::vector<Operand>& contents = machine.active.cells[kWorkItemCell];
     contents.resize(1 + fields.size() + arrays.size());
     contents[0] = machine.primitive(machine.build().constant(Type::Long, 0));
+    contents.resize(contents.size() + machine.guesses.arenas.all().size(), machine.defaultValue("I"));
     clearLocalArrays(machine);
     for (int at = 0; at < std::ssize(arrays); ++at) {
         const Operand original = Machine::reference({.kind = Referent::Kind::Fixed, .id = arrays[at]});
@@ -138,6 +140,8 @@ ir::Module finish(Machine& machine) {
 TranslationError withStack(const TranslationError& error, const Machine& machine, const Member& entry) {
     Diagnostic diagnostic = error.diagnostic();
     if (!machine.active.frames.empty()) diagnostic.stack = callersOf(machine);
+    if (diagnostic.stack.empty() && isPlumbing({entry.owner->name}) && !machine.module.positions.empty())
+        diagnostic.stack = {firstUsersFrame(machine.module.positions)};
     if (diagnostic.stack.empty()) diagnostic.stack = {{entry.owner->name, entry.name, entry.owner->sourceFile}};
     adviseCaller(diagnostic);
     return TranslationError(std::move(diagnostic));
@@ -172,10 +176,10 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
             if (!machine.guesses.isSpoiled() || !mayTryAgain()) throw withStack(error, machine, entry);
         }
         if (!mayTryAgain()) {
-            throw withStack(TranslationError({Diagnostic::Kind::Limit,
-                                              "the objects in this kernel do not settle into a fixed number",
-                                              "Keep the data in arrays that the host allocates."}),
-                            machine, entry);
+            throw withStack(
+                TranslationError({Diagnostic::Kind::Limit,
+                                  "the objects in this kernel do not settle into a fixed number", kHostArraysAdvice}),
+                machine, entry);
         }
     }
 }

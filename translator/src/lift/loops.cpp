@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "lift/advice.hpp"
+#include "lift/arenas.hpp"
 #include "lift/shared_state.hpp"
 #include "support/limits.hpp"
 
@@ -43,9 +45,10 @@ void poolWalkedPaths(Machine& machine, const Operand& operand) {
 
 Operand widen(Machine& machine, const std::vector<const Operand*>& operands) {
     Operand shape = machine.mergeAll(operands, [](Type, const std::vector<Value>&) { return Value{}; });
+    if (moveChainsToArena(machine, shape)) throw SpoiledRound{};
     if (nestingOf(shape) > limits::kObjectNesting) {
-        unsupported("this loop or recursion builds a chain of objects with no bound on its length",
-                    "Keep the data in arrays that the host allocates.");
+        unsupported("this loop or recursion builds a chain of lambdas or texts with no bound on its length",
+                    kNumbersAdvice);
     }
     forEachOperand(shape, [&](const Operand& operand) { poolWalkedPaths(machine, operand); });
     return shape;
@@ -92,9 +95,11 @@ void OpenLoop::carry(std::vector<Operand>& shapes, std::vector<Operand>& operand
 bool OpenLoop::walksOwnObjects() const {
     const auto movesOn = [](const Operand& before, const Operand& now) {
         const auto isOwn = [](const Operand& operand) {
-            return operand.sole(Referent::Kind::Cell) != nullptr || operand.sole(Referent::Kind::Immutable) != nullptr;
+            return operand.isReference() && std::ranges::all_of(operand.referents, [](const Referent& each) {
+                       return each.kind == Referent::Kind::Cell || each.kind == Referent::Kind::Immutable;
+                   });
         };
-        return isOwn(before) && isOwn(now) && !haveSameShape(before, now);
+        return isOwn(before) && before.referents.size() == 1 && isOwn(now) && !haveSameShape(before, now);
     };
     if (std::ranges::equal(atStart_.locals, machine_.frame().locals, std::not_fn(movesOn))) return false;
     const ir::Builder& build = machine_.build();
@@ -111,6 +116,7 @@ bool OpenLoop::walksOwnObjects() const {
 void OpenLoop::repeat() {
     if (walksOwnObjects() && machine_.guesses.peeledLoops.add(key_)) throw SpoiledRound{};
     machine_.active.dropDeadCells();
+    emptyDeadArenas(machine_);
     const Frame& frame = machine_.frame();
     const Cells& cells = machine_.active.cells;
     if (frame.stack.size() != atStart_.stack.size()) illTyped();

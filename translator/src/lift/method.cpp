@@ -4,6 +4,7 @@
 #include <span>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/calls.hpp"
 #include "lift/instructions.hpp"
 #include "lift/loops.hpp"
@@ -112,8 +113,7 @@ private:
         machine_.updatePosition();
         machine_.countInstruction();
         if (machine_.instructionsLifted() > limits::kInstructions) {
-            overLimit("the kernel is too large once its calls are expanded",
-                      "Split it into several kernels, or use loops in place of repeated calls.");
+            overLimit("the kernel is too large once its calls are expanded", kSizeAdvice);
         }
         shareCallsIfLarge(machine_);
         chargeLibrary(machine_);
@@ -303,9 +303,8 @@ private:
 const Flow& flowOf(Machine& machine, const Member& method) {
     const std::string name = dotted(method.owner->name) + "." + method.name + "()";
     if (method.is(classfile::kSynchronized) && method.is(classfile::kStatic))
-        unsupported(name + " is synchronized, and work items cannot take locks", "Use the methods of Atomics.");
-    if (method.is(classfile::kNative))
-        unsupported(name + " is native", "Call it on the host and pass its result in a field.");
+        unsupported(name + " is synchronized, and work items cannot take locks", kAtomicsAdvice);
+    if (method.is(classfile::kNative)) unsupported(name + " is native", kOnHostAdvice);
     if (method.code.empty()) {
         unsupported(
             name + " is abstract, and the class of its receiver is not known",
@@ -319,8 +318,7 @@ const Flow& flowOf(Machine& machine, const Member& method) {
 Operand expand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
     std::deque<Frame>& frames = machine.active.frames;
     watchRecursion(machine, method);
-    if (frames.size() >= limits::kCallDepth)
-        overLimit("calls are nested too deeply", "Use loops in place of long call chains.");
+    if (frames.size() >= limits::kCallDepth) overLimit("calls are nested too deeply", kNestingAdvice);
     LibraryCost* library = enterLibrary(machine, method);
     const Flow& flow = flowOf(machine, method);
     constexpr int kStepsPerCall = 150;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
+#include "lift/arenas.hpp"
 #include "lift/loops.hpp"
 
 namespace bytelift::lift {
@@ -25,15 +28,33 @@ Operand forEachValue(Machine& machine, int allocation, const Operand* element,
         });
 }
 
-bool fitsInMemory(const Operand& element) {
-    bool fits = true;
-    forEachOperand(element, [&](const Operand& operand) {
-        fits = fits && std::ranges::none_of(operand.referents, [](const Referent& referent) {
-                   return referent.kind == Kind::Cell || referent.kind == Kind::Scratch ||
-                          referent.kind == Kind::View || referent.kind == Kind::Deferred;
-               });
-    });
-    return fits;
+bool anyReferentIn(const Operand& element, const std::function<bool(const Referent&)>& test) {
+    bool isFound = false;
+    forEachOperand(element,
+                   [&](const Operand& operand) { isFound = isFound || std::ranges::any_of(operand.referents, test); });
+    return isFound;
+}
+
+/// Leaves the round if the array or the element must be kept in another way.
+void requireFit(Machine& machine, const Referent& array, const Operand& element) {
+    const Allocation allocation = machine.numberings.allocations[array.id];
+    const auto needsCell = [&](const Referent& each) {
+        return each.kind == Kind::View || (each.kind == Kind::Deferred &&
+                                           machine.numberings.deferredCalls[each.id].resultClass != classfile::kString);
+    };
+    if (anyReferentIn(element, needsCell)) {
+        if (liesInArena(machine, array)) {
+            unsupported("exceptions, and views that the kernel has made, cannot be kept among objects that pile up",
+                        kNumbersAdvice);
+        }
+        machine.guesses.cellArrays.add({allocation.context, allocation.instruction});
+        throw SpoiledRound{};
+    }
+    // An array that has moved too is one referent, wherever it grows.
+    if (moveToArena(machine, element) ||
+        (anyReferentIn(element, [&](const Referent& each) { return liesInArena(machine, each); }) &&
+         moveToArena(machine, Machine::reference(array))))
+        throw SpoiledRound{};
 }
 
 }  // namespace
@@ -52,11 +73,7 @@ Operand loadObject(Machine& machine, const Referent& array, Value index) {
 }
 
 void storeObject(Machine& machine, const Referent& array, Value index, const Operand& element) {
-    if (!fitsInMemory(element)) {
-        const Allocation& allocation = machine.numberings.allocations[array.id];
-        machine.guesses.cellArrays.add({allocation.context, allocation.instruction});
-        throw SpoiledRound{};
-    }
+    requireFit(machine, array, element);
     const Operand& shape = machine.guesses.shapes.ofElements(array.id);
     Operand wider = widen(machine, {&shape, &element});
     if (!haveSameShape(wider, shape)) machine.guesses.shapes.widenElements(array.id, std::move(wider));

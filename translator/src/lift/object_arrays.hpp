@@ -1,7 +1,7 @@
 // Arrays of objects in private memory. Each value in the shape of the elements has an array of its own.
 //
-// A cell needs a fixed length, and code for each element at each access. These need neither, but cannot hold other
-// arrays or changing objects that the kernel has made, since the lifter must see which of those are alive.
+// A cell needs a fixed length, and code for each element at each access. These need neither. But the lifter cannot
+// see which of their elements are alive, so the arrays and changing objects among those move to arenas.
 #pragma once
 
 #include "lift/machine.hpp"

@@ -29,6 +29,7 @@ struct Referent {
         Heap,         ///< One of the host objects at `origins`. Handle.
         Scratch,      ///< The allocation of an array in private memory. Slot, offset, length.
         Cell,         ///< A mutable object or reference array of the kernel's own; its contents are in Cells.
+        Arena,        ///< The class of an object in an arena. Index.
         Immutable,    ///< The class of an object whose fields never change. Identity, fields.
         Lambda,       ///< A LambdaSite. Captured values.
         Text,         ///< A string literal.

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/references.hpp"
 #include "support/text.hpp"
 
@@ -128,7 +129,7 @@ Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> a
         argument = frozen(machine, std::move(argument));
         forEachOperand(argument, [&](const Operand&) { ++size; });
     }
-    if (size > kLargestRecipe) overLimit("this text is built from too many pieces", "Shorten it.");
+    if (size > kLargestRecipe) overLimit("this text is built from too many pieces", kShortMessageAdvice);
     return Machine::reference({.kind = Kind::Deferred,
                                .id = machine.numberings.deferredCalls.intern(call),
                                .parts = std::move(arguments),
@@ -167,12 +168,28 @@ void print(Machine& machine, const Operand& call) {
                             .memory = machine.host.table(Buffer::Kind::PrintLog, Primitive::Int)});
 }
 
+Operand substringOf(Machine& machine, const Referent& string, Value start, Value end) {
+    ir::Builder& build = machine.build();
+    const bool isPart = isSubstring(machine, string);
+    const Value offset = isPart ? string.part(1) : build.integer(0);
+    return deferCall(
+        machine, {classfile::kString, "substring", "(II)Ljava/lang/String;"},
+        {isPart ? string.parts[0] : Machine::reference(string), machine.primitive(build.binary(Op::Add, offset, start)),
+         machine.primitive(build.binary(Op::Add, offset, end))});
+}
+
+bool isSubstring(const Machine& machine, const Referent& referent) {
+    if (referent.kind != Kind::Deferred) return false;
+    const DeferredCall& call = machine.numberings.deferredCalls[referent.id];
+    // A call that is left to the host has not had its range checked.
+    return call.method.owner == classfile::kString && call.method.name == "substring" && !call.mayBeNull;
+}
+
 void refuseStringBuilder(Machine& machine, const Operand& operand) {
     for (const Referent& referent : operand.referents) {
         if (referent.kind == Kind::Deferred &&
             machine.numberings.deferredCalls[referent.id].resultClass == kStringBuilder) {
-            unsupported("a StringBuilder cannot be kept in a variable on the device",
-                        "Build the message in one expression with +.");
+            unsupported("a StringBuilder cannot be kept in a variable on the device", kTextAdvice);
         }
     }
 }

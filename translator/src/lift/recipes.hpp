@@ -27,6 +27,10 @@ MakeRecipe failingCall(Machine& machine, const MemberRef& method, const std::vec
 /// Has the host evaluate `call` after the launch.
 void print(Machine& machine, const Operand& call);
 /// A chain of appends is an expression; a builder in a variable is state, which the device does not keep.
+/// A part of a string is a deferred call, whose arguments are a literal or the host's string, the start and the end.
+Operand substringOf(Machine& machine, const Referent& string, Value start, Value end);
+bool isSubstring(const Machine& machine, const Referent& referent);
+
 void refuseStringBuilder(Machine& machine, const Operand& operand);
 
 }  // namespace bytelift::lift

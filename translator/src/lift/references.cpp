@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "classfile/descriptor.hpp"
+#include "lift/advice.hpp"
 #include "lift/arrays.hpp"
 #include "lift/exception_identity.hpp"
 #include "lift/fields.hpp"
@@ -35,7 +36,7 @@ Value isNull(Machine& machine, const Referent& referent, bool isTestedByProgram)
         return mayBeNull && referent.exactClass < 0 ? build.equals(referent.part(0), 0) : build.boolean(false);
     }
     if (referent.kind == Kind::Deferred && isTestedByProgram && machine.numberings.deferredCalls[referent.id].mayBeNull)
-        unsupported("the device does not know whether this text is null", "Only throw it or print it.");
+        unsupported("the device does not know whether this text is null", kOnlyThrowAdvice);
     if (referent.kind != Kind::Fixed || referent.id == kReceiverPath || machine.host.hasFacts())
         return build.boolean(referent.kind == Kind::Null);
     if (isTestedByProgram) machine.guesses.nullTestedPaths.add(referent.id);
@@ -57,10 +58,10 @@ Value isNull(Machine& machine, const Operand& operand, bool isTestedByProgram) {
 /// Whether the current method uses == only to save itself a call of equals(), so that "no" is always a safe answer.
 bool goesOnToEquals(Machine& machine) {
     const Member& method = *machine.frame().method;
-    static const std::set<std::string> kMethods{"java/util/HashMap.getNode", "java/util/Objects.equals",
+    static const std::set<std::string> kMethods{"java/util/Objects.equals",
                                                 "java/util/concurrent/ConcurrentHashMap.get",
                                                 "java/util/concurrent/ConcurrentHashMap$Node.find"};
-    return kMethods.contains(method.owner->name + "." + method.name);
+    return method.owner->name == "java/util/HashMap" || kMethods.contains(method.owner->name + "." + method.name);
 }
 
 Value areSameOnHost(Machine& machine, const Referent& a, const Referent& b) {
@@ -123,6 +124,7 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
                         "Compare offsets.");
         if (one->isException && other->isException)
             return areSameObject(machine, Machine::reference(a), Machine::reference(b));
+        if (isSubstring(machine, *one) && goesOnToEquals(machine)) return build.boolean(false);
         // A call that is left to the host may give back what it was passed.
         if (one->kind == Kind::Deferred && !one->isException) refuseIdentity("texts");
         if (one->kind == Kind::Text && other->isOnHost() && !goesOnToEquals(machine)) {
@@ -133,10 +135,11 @@ Value areSame(Machine& machine, const Referent& a, const Referent& b) {
         if (one->kind == Kind::Lambda && (other->kind == Kind::Lambda || other->isOnHost())) refuseIdentity("lambdas");
         const auto boxed = one->kind == Kind::Immutable ? classfile::boxedPrimitive(machine.numberings.strings[one->id])
                                                         : std::nullopt;
-        if (boxed && other->isOnHost() && !goesOnToEquals(machine)) return isCachedBox(machine, *one, *boxed, *other);
+        if (boxed && goesOnToEquals(machine)) return build.boolean(false);
+        if (boxed && other->isOnHost()) return isCachedBox(machine, *one, *boxed, *other);
     }
     if (a.key() != b.key()) return build.boolean(false);
-    if (a.kind == Kind::ClassObject) return build.binary(Op::Equal, a.part(0), b.part(0));
+    if (a.kind == Kind::ClassObject || a.kind == Kind::Arena) return build.binary(Op::Equal, a.part(0), b.part(0));
     if (a.kind == Kind::Scratch) return build.binary(Op::Equal, a.part(1), b.part(1));
     if (a.kind != Kind::Immutable) return build.boolean(true);
     machine.guesses.comparesIdentity.set();
@@ -163,6 +166,18 @@ Value isNullOrInstance(Machine& machine, const Operand& operand, const std::stri
         return machine.build().binary(Op::Or, isNull(machine, referent, false),
                                       hasClassAmong(machine, referent, passing));
     });
+}
+
+/// Without the referents that a test of the class has ruled out.
+Operand narrowedTo(Machine& machine, Operand operand, const std::string& className) {
+    if (operand.referents.size() == 1) return operand;
+    std::erase_if(operand.referents, [&](const Referent& referent) {
+        return referent.kind != Kind::Null && referent.kind != Kind::Heap &&
+               classesBelow(machine, referent, className).empty();
+    });
+    if (operand.referents.empty()) machine.unreachable();
+    if (operand.referents.size() == 1) operand.value = {};
+    return operand;
 }
 
 /// The name of the class of the non-null `operand`.
@@ -240,10 +255,12 @@ void lock(Machine& machine, const Operand& object) {
     machine.forEachReferent(object, [&](const Referent& referent) {
         // A box may come from the JDK's cache.
         const bool isOwnValue =
-            referent.kind == Kind::Immutable && !classfile::boxedPrimitive(machine.numberings.strings[referent.id]);
-        if (referent.kind != Kind::Cell && referent.kind != Kind::Scratch && !isOwnValue) {
+            (referent.kind == Kind::Immutable && !classfile::boxedPrimitive(machine.numberings.strings[referent.id])) ||
+            (referent.kind == Kind::Deferred && machine.classes.isThrowable(classesOf(machine, referent).at(0)));
+        if (referent.kind != Kind::Cell && referent.kind != Kind::Scratch && referent.kind != Kind::Arena &&
+            !isOwnValue) {
             unsupported("this is synchronized on an object that work items share, and they cannot take locks",
-                        "Use the methods of Atomics.");
+                        kAtomicsAdvice);
         }
         return Operand{};
     });
@@ -266,13 +283,14 @@ std::vector<std::string> classesOf(Machine& machine, const Referent& referent) {
     case Kind::Scratch: return {numberings.allocations[referent.id].className};
     case Kind::Cell: return {numberings.allocations[numberings.cells[referent.id].first].className};
     case Kind::View:
+    case Kind::Arena:
     case Kind::Immutable: return {numberings.strings[referent.id]};
     case Kind::Lambda: return {numberings.lambdas[referent.id].className};
     case Kind::Text: return {classfile::kString};
     case Kind::ClassObject: return {"java/lang/Class"};
     case Kind::Deferred:
         if (numberings.deferredCalls[referent.id].resultClass.empty())
-            unsupported("the device does not know the class of this exception", "Only throw it.");
+            unsupported("the device does not know the class of this exception", kOnlyThrowAdvice);
         return {numberings.deferredCalls[referent.id].resultClass};
     case Kind::Unbuilt: illTyped();
     case Kind::Heap: break;
@@ -342,22 +360,15 @@ Operand checkCast(Machine& machine, Operand operand, const std::string& classNam
                       .owner = className,
                       .parts = {classNameRecipe(machine, operand, operands, false)}};
     });
-    if (operand.referents.size() == 1) return operand;
-    std::erase_if(operand.referents, [&](const Referent& referent) {
-        return referent.kind != Kind::Null && referent.kind != Kind::Heap &&
-               classesBelow(machine, referent, className).empty();
-    });
-    if (operand.referents.empty()) machine.unreachable();
-    if (operand.referents.size() == 1) operand.value = {};
-    return operand;
+    return narrowedTo(machine, std::move(operand), className);
 }
 
-void checkArrayStore(Machine& machine, const Operand& operand, const std::string& arrayClass) {
-    machine.require(isNullOrInstance(machine, operand, classfile::classOfDescriptor(arrayClass.substr(1))),
-                    [&](std::vector<Value>& operands) {
-                        return exceptionRecipe("java/lang/ArrayStoreException",
-                                               {classNameRecipe(machine, operand, operands, true)});
-                    });
+Operand checkArrayStore(Machine& machine, const Operand& operand, const std::string& arrayClass) {
+    const std::string element = classfile::classOfDescriptor(arrayClass.substr(1));
+    machine.require(isNullOrInstance(machine, operand, element), [&](std::vector<Value>& operands) {
+        return exceptionRecipe("java/lang/ArrayStoreException", {classNameRecipe(machine, operand, operands, true)});
+    });
+    return element == classfile::kObject ? operand : narrowedTo(machine, operand, element);
 }
 
 }  // namespace bytelift::lift

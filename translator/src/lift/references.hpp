@@ -27,6 +27,7 @@ Operand classObjectOf(Machine& machine, const Operand& operand, bool declaringEn
 Value isInstance(Machine& machine, const Operand& operand, const std::string& className);
 Operand checkCast(Machine& machine, Operand operand, const std::string& className);
 /// Fails with an ArrayStoreException unless `operand` may be an element of `arrayClass`.
-void checkArrayStore(Machine& machine, const Operand& operand, const std::string& arrayClass);
+/// Returns what is left of `operand` for an array of this class.
+Operand checkArrayStore(Machine& machine, const Operand& operand, const std::string& arrayClass);
 
 }  // namespace bytelift::lift

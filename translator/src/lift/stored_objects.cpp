@@ -81,7 +81,7 @@ public:
         if (isUsedLater) {
             unsupported(
                 "this puts a changing object in one of the host's arrays, and the kernel still uses it afterwards",
-                "Store it last, or make it a record.");
+                "Set its fields first and store it last, or make it a record.");
         }
     }
 

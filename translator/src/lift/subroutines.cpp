@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "classfile/descriptor.hpp"
+#include "lift/arenas.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/loops.hpp"
 #include "lift/method.hpp"
@@ -126,17 +127,15 @@ public:
           shapes_(machine.guesses.shapes) {}
 
     std::optional<Operand> lift(bool mayExpand) {
-        const std::optional<Diagnostic>& refusal = shapes_.refusalOf(key_);
-        if ((refusal || shapes_.isBetterExpanded(key_)) && mayExpand) return std::nullopt;
-        if (refusal) throw TranslationError(*refusal);
+        if (shapes_.isBetterExpanded(key_) && mayExpand) return std::nullopt;
         const auto found = std::ranges::find(machine_.subroutines, key_, &Subroutine::key);
         const auto index = static_cast<int>(found - machine_.subroutines.begin());
         const bool isNew = found == machine_.subroutines.end();
-        if (!isNew) closeCycle(index, mayExpand);
+        if (!isNew) closeCycle(index);
         shapes_.coverArguments(key_, passed_.locals, passed_.cells, widen_);
         if (isNew) {
             liftBody(mayExpand);
-            closeCycle(index, mayExpand);
+            closeCycle(index);
         }
         return invoke(index, machine_.subroutines[index].isOpen);
     }
@@ -161,7 +160,7 @@ private:
     }
 
     /// If the call may come back to an open subroutine, marks all on the way as recursive.
-    void closeCycle(int callee, bool mayExpand) const {
+    void closeCycle(int callee) const {
         std::deque<Subroutine>& all = machine_.subroutines;
         int start = callee;
         while (!all[start].isOpen && all[start].isRecursive() && all[start].cycleStart < start)
@@ -170,25 +169,17 @@ private:
         for (auto each = all.begin() + start; each != all.end(); ++each) {
             if (each->isOpen) each->cycleStart = each->isRecursive() ? std::min(each->cycleStart, start) : start;
         }
-        requireNothingOverwritten(start, mayExpand);
-    }
-
-    [[noreturn]] void refuseFromNowOn(int key, std::string reason, std::string advice) const {
-        shapes_.refuse(key, {Diagnostic::Kind::Unsupported, std::move(reason), std::move(advice)});
-        throw SpoiledRound{};
+        requireNothingOverwritten(start);
     }
 
     /// All levels of a recursion share the memory of its arrays, and the numbers of its cells.
-    void requireNothingOverwritten(int cycleStart, bool mayExpand) const {
+    void requireNothingOverwritten(int cycleStart) const {
         const auto require = [&](const Referent& referent) {
             const auto maker = std::ranges::find(
                 machine_.subroutines, subroutineOf(machine_, allocationOf(machine_, referent)), &Subroutine::key);
             if (maker == machine_.subroutines.end() || maker < machine_.subroutines.begin() + cycleStart) return;
-            const std::string reason =
-                method_.name + "() is recursive, and each level keeps an array or a changing object that it has made";
-            const std::string advice = "Make it once before the recursion and pass it down, or use a record.";
-            if (mayExpand) refuseFromNowOn(maker->key, reason, advice);
-            unsupported(reason, advice);
+            moveToArena(machine_, Machine::reference(referent));
+            throw SpoiledRound{};
         };
         forEachReferentIn(passed_, require);
         machine_.active.forEachLiveReference([&](const Operand& operand) {
@@ -215,10 +206,11 @@ private:
         machine_.active.subroutine = key_;
         machine_.active.caller = &caller.frames.back();
         try {
-            if (const std::optional<State> exit = liftToExit()) giveBack(*exit, subroutine);
-        } catch (const TranslationError& error) {
+            if (const std::optional<State> exit = liftToExit()) giveBack(*exit, subroutine, mayExpand);
+        } catch (const TranslationError&) {
             if (!mayExpand || WorkLimit::isReached()) throw;
-            refuseFromNowOn(key_, error.diagnostic().reason, error.diagnostic().advice);
+            shapes_.preferExpanding(key_);
+            throw SpoiledRound{};
         }
         checkSupposedFactors(machine_);
         machine_.active = std::move(caller);
@@ -260,14 +252,18 @@ private:
         return machine_.merge(exit);
     }
 
-    void giveBack(State exit, Subroutine& subroutine) {
+    void giveBack(State exit, Subroutine& subroutine, bool mayExpand) {
         std::erase_if(exit.cells,
                       [&](const auto& cell) { return !shapes_.ofArguments(key_).cells.contains(cell.first); });
         forEachReferentIn(exit, [&](const Referent& referent) {
             if (subroutineOf(machine_, allocationOf(machine_, referent)) != key_) return;
-            refuseFromNowOn(
-                key_, method_.name + "() is recursive, and gives back an array or a changing object that it has made",
-                "Return a record, or fill an object that the caller passes down.");
+            // The next call would overwrite it.
+            if (mayExpand) {
+                shapes_.preferExpanding(key_);
+            } else {
+                moveToArena(machine_, Machine::reference(referent));
+            }
+            throw SpoiledRound{};
         });
         for (const auto& [cell, contents] : exit.cells) {
             const auto before = cellsAtStart_.find(cell);

@@ -71,6 +71,22 @@ void stopAtRefusal(Machine& machine, const Diagnostic& refusal) {
     throw DeadEnd{};
 }
 
+void requireRoom(Machine& machine, Value fits, Diagnostic refusal) {
+    const std::optional<bool> truth = machine.build().truthOf(fits);
+    if (truth == true) return;
+    // Outside a library, a lack that is certain is the user's to mend.
+    if (!machine.options.allowsHandOvers || machine.active.mustBePure || machine.active.frames.empty() ||
+        (truth == false && machine.frame().library == nullptr))
+        throw TranslationError(std::move(refusal));
+    if (LibraryCost* library = machine.frame().library) {
+        if (library->firstLackOfRoom.empty()) library->firstLackOfRoom = refusal.reason;
+        refusal.advice = kHostArraysAdvice;
+    }
+    refusal.stack = callersOf(machine);
+    if (!machine.checkTranslated(fits, {.reason = std::move(refusal), .isLackOfRoom = true}, unreachableRecipe()))
+        throw DeadEnd{};
+}
+
 LibraryCost* enterLibrary(Machine& machine, const Member& method) {
     const Frame* caller = machine.active.frames.empty() ? machine.active.caller : &machine.frame();
     const std::string& owner = method.owner->name;
@@ -82,9 +98,10 @@ LibraryCost* enterLibrary(Machine& machine, const Member& method) {
         return caller->library;
     LibraryCost& library = machine.libraryCosts.of(owner);
     if (machine.guesses.refusedLibraries.contains(owner)) {
-        unsupported(fmt::format("{}.{}() leads to much code, and some has no translation: {}", simpleName(owner),
-                                method.name, library.firstRefusal),
-                    adviceForCallerOf(owner));
+        unsupported(
+            fmt::format("{}.{}() leads to much code, and some has no translation: {}", simpleName(owner), method.name,
+                        library.firstRefusal.empty() ? library.firstLackOfRoom : library.firstRefusal),
+            adviceForCallerOf(owner));
     }
     return &library;
 }
@@ -92,7 +109,12 @@ LibraryCost* enterLibrary(Machine& machine, const Member& method) {
 void chargeLibrary(Machine& machine) {
     constexpr int kMostInstructions = 30'000;
     LibraryCost* library = machine.frame().library;
-    if (library == nullptr || ++library->instructions < kMostInstructions || library->firstRefusal.empty()) return;
+    // Collections take many rounds to settle.
+    constexpr int kMostIfAllTranslates = 150'000;
+    if (library == nullptr || ++library->instructions < kMostInstructions) return;
+    if (library->firstRefusal.empty() &&
+        (library->firstLackOfRoom.empty() || library->instructions < kMostIfAllTranslates))
+        return;
     machine.guesses.refusedLibraries.add(library->entryClass);
     throw SpoiledRound{};
 }

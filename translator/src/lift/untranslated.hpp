@@ -10,6 +10,9 @@ namespace bytelift::lift {
 /// Ends the current body in place of the refused code, and throws DeadEnd. Returns if the whole kernel must be refused.
 void stopAtRefusal(Machine& machine, const Diagnostic& refusal);
 
+/// Hands over the items for which `fits` is false.
+void requireRoom(Machine& machine, Value fits, Diagnostic refusal);
+
 template <typename Code>
 auto orUntranslated(Machine& machine, const Code& code) {
     const int depth = machine.build().depth();

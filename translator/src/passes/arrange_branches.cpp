@@ -24,8 +24,7 @@ public:
     explicit BranchArranger(ir::Function& function) : function_(function), jumps_(function) {}
 
     void arrange(Body& body, const FallThrough& natural, int depth) {
-        if (depth > limits::kEmittedNesting)
-            overLimit("branches and loops are nested too deeply", "Use a table or a loop in place of nested tests.");
+        if (depth > limits::kEmittedNesting) overLimit("branches and loops are nested too deeply", kNestingAdvice);
         for (std::size_t at = 0; at < body.size(); ++at) {
             const Value value = body[at];
             Node& node = function_[value];

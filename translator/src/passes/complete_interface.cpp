@@ -118,7 +118,7 @@ void describeMemories(ir::Module& module) {
     if (kernel.privateBytes > limits::kPrivateBytes) {
         overLimit(fmt::format("the kernel's arrays need {} bytes in each work item, and the limit is {}",
                               kernel.privateBytes, limits::kPrivateBytes),
-                  "Allocate one array on the host and give each work item a part of it.");
+                  kHostArraysAdvice);
     }
 }
 

@@ -17,10 +17,11 @@ bool isPlumbing(const JavaFrame& frame) {
            frame.className.find("$$Lambda") != std::string::npos;
 }
 
+bool mayBeUsers(const JavaFrame& frame) {
+    return !isPlumbing(frame) && organisationOf(frame.className) != kJdk;
+}
+
 std::size_t usersFrame(const std::vector<JavaFrame>& stack) {
-    const auto mayBeUsers = [](const JavaFrame& frame) {
-        return !isPlumbing(frame) && organisationOf(frame.className) != kJdk;
-    };
     const auto outermost = std::find_if(stack.rbegin(), stack.rend(), mayBeUsers);
     if (outermost == stack.rend()) return 0;
     return std::ranges::find_if(stack,

@@ -16,5 +16,9 @@ inline constexpr int kPrivateBytes = 256 * 1024;
 inline constexpr int kObjectArrayLength = 256;
 inline constexpr int kLiveObjectsPerSite = 33;
 inline constexpr int kObjectNesting = 10;
+// The usual room in the arena of one class.
+inline constexpr int kArenaObjects = 512;
+inline constexpr int kArenaReferences = 1024;
+inline constexpr int kArenaPrimitives = 4096;
 
 }  // namespace bytelift::limits

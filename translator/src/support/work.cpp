@@ -38,8 +38,7 @@ SeparateWork::~SeparateWork() {
 void spend(std::uint64_t steps) {
     meter.steps += steps;
     if (WorkLimit::isReached()) {
-        overLimit("the kernel is too large once its calls and objects are expanded",
-                  "Split it into several kernels, or use loops and arrays in place of repeated calls and variables.");
+        overLimit("the kernel is too large once its calls and objects are expanded", kSizeAdvice);
     }
 }
 

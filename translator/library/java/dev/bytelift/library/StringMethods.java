@@ -1,7 +1,12 @@
 package dev.bytelift.library;
 
+import java.util.stream.IntStream;
+
 /** Instance methods of {@link String} in terms of its length and characters. The receiver comes first. */
 public final class StringMethods {
+    private static final String ADVICE = "Read strings with charAt, and build text in a char[]. For a message, use + in"
+            + " one expression.";
+
     private StringMethods() {
     }
 
@@ -35,21 +40,25 @@ public final class StringMethods {
     }
 
     public static int compareToIgnoreCase(String text, String other) {
-        for (int i = 0, j = 0; i < text.length() && j < other.length(); i++, j++) {
+        return compareFolded(text, 0, text.length(), other, 0, other.length());
+    }
+
+    private static int compareFolded(String text, int start, int end, String other, int otherStart, int otherEnd) {
+        for (int i = start, j = otherStart; i < end && j < otherEnd; i++, j++) {
             if (text.charAt(i) != other.charAt(j)) {
                 // The JDK leaves surrogates apart if it keeps either string in bytes.
                 boolean joins = !fitsInBytes(text) && !fitsInBytes(other);
-                int difference = foldedDifference(joins ? codePointAround(text, i) : text.charAt(i),
-                        joins ? codePointAround(other, j) : other.charAt(j));
+                int difference = foldedDifference(joins ? codePointAround(text, i, start, end) : text.charAt(i),
+                        joins ? codePointAround(other, j, otherStart, otherEnd) : other.charAt(j));
                 if (difference != 0) {
                     return difference;
                 }
                 // After a lone surrogate, one side may be at the start of a pair and the other at its end.
-                i += codePointFrom(text, i) > Character.MAX_VALUE ? 1 : 0;
-                j += codePointFrom(other, j) > Character.MAX_VALUE ? 1 : 0;
+                i += codePointFrom(text, i, end) > Character.MAX_VALUE ? 1 : 0;
+                j += codePointFrom(other, j, otherEnd) > Character.MAX_VALUE ? 1 : 0;
             }
         }
-        return text.length() - other.length();
+        return end - start - (otherEnd - otherStart);
     }
 
     private static boolean fitsInBytes(String text) {
@@ -69,15 +78,121 @@ public final class StringMethods {
         return difference;
     }
 
-    private static int codePointAround(String text, int index) {
-        boolean endsPair = index > 0 && CharacterMethods.isSurrogatePair(text.charAt(index - 1), text.charAt(index));
-        return codePointFrom(text, endsPair ? index - 1 : index);
+    private static int codePointAround(String text, int index, int start, int end) {
+        boolean endsPair = index > start
+                && CharacterMethods.isSurrogatePair(text.charAt(index - 1), text.charAt(index));
+        return codePointFrom(text, endsPair ? index - 1 : index, end);
     }
 
-    private static int codePointFrom(String text, int index) {
+    private static int codePointFrom(String text, int index, int end) {
         char first = text.charAt(index);
-        return index + 1 < text.length() && CharacterMethods.isSurrogatePair(first, text.charAt(index + 1))
+        return index + 1 < end && CharacterMethods.isSurrogatePair(first, text.charAt(index + 1))
                 ? CharacterMethods.toCodePoint(first, text.charAt(index + 1)) : first;
+    }
+
+    public static int codePointAt(String text, int index) {
+        return codePointFrom(text, index, text.length());
+    }
+
+    public static int codePointBefore(String text, int index) {
+        return codePointAround(text, index - 1, 0, index);
+    }
+
+    public static int codePointCount(String text, int start, int end) {
+        if (start < 0 || start > end || end > text.length()) {
+            Untranslated.stop("the exception for this range differs between JDKs", ADVICE);
+        }
+        int count = end - start;
+        for (int i = start + 1; i < end; i++) {
+            count -= CharacterMethods.isSurrogatePair(text.charAt(i - 1), text.charAt(i)) ? 1 : 0;
+        }
+        return count;
+    }
+
+    public static void getChars(String text, int start, int end, char[] target, int to) {
+        if (start < 0 || start > end || end > text.length() || target == null || to < 0
+                || to > target.length - (end - start)) {
+            Untranslated.stop("the exception for this range differs between JDKs", ADVICE);
+        }
+        for (int i = start; i < end; i++) {
+            target[to + i - start] = text.charAt(i);
+        }
+    }
+
+    public static IntStream chars(String text) {
+        return IntStream.range(0, text.length()).map(i -> text.charAt(i));
+    }
+
+    public static String trim(String text) {
+        int start = 0;
+        int end = text.length();
+        while (start < end && text.charAt(start) <= ' ') {
+            start++;
+        }
+        while (start < end && text.charAt(end - 1) <= ' ') {
+            end--;
+        }
+        return text.substring(start, end);
+    }
+
+    public static String strip(String text) {
+        return stripTrailing(stripLeading(text));
+    }
+
+    public static String stripLeading(String text) {
+        int start = 0;
+        while (start < text.length() && Character.isWhitespace(text.charAt(start))) {
+            start++;
+        }
+        return text.substring(start);
+    }
+
+    public static String stripTrailing(String text) {
+        int end = text.length();
+        while (end > 0 && Character.isWhitespace(text.charAt(end - 1))) {
+            end--;
+        }
+        return text.substring(0, end);
+    }
+
+    public static String[] split(String text, String pattern) {
+        int separator = separatorIn(pattern);
+        if (separator < 0) {
+            Untranslated.stop("String.split() is translated only for a separator of one character", ADVICE);
+        }
+        // Empty parts at the end are dropped, but an empty text is one part.
+        int end = text.length();
+        while (end > 0 && text.charAt(end - 1) == separator) {
+            end--;
+        }
+        int count = end > 0 || text.isEmpty() ? 1 : 0;
+        for (int i = 0; i < end; i++) {
+            count += text.charAt(i) == separator ? 1 : 0;
+        }
+        String[] parts = new String[count];
+        for (int part = 0, start = 0; part < count; part++) {
+            int stop = start;
+            while (stop < end && text.charAt(stop) != separator) {
+                stop++;
+            }
+            parts[part] = text.substring(start, stop);
+            start = stop + 1;
+        }
+        return parts;
+    }
+
+    /** The one character that a regular expression matches, or -1. Without loops, so that a literal is folded. */
+    private static int separatorIn(String pattern) {
+        boolean isEscaped = pattern != null && pattern.length() == 2 && pattern.charAt(0) == '\\';
+        if (!isEscaped && (pattern == null || pattern.length() != 1)) {
+            return -1;
+        }
+        char c = pattern.charAt(pattern.length() - 1);
+        boolean isSpecial = switch (c) {
+            case '.', '$', '|', '(', ')', '[', '{', '^', '?', '*', '+', '\\' -> true;
+            default -> false;
+        };
+        return isSpecial == isEscaped && !CharacterMethods.isSurrogate(c) ? c : -1;
     }
 
     public static boolean isBlank(String text) {
@@ -93,6 +208,7 @@ public final class StringMethods {
     }
 
     public static boolean startsWith(String text, String prefix, int offset) {
+        leaveNullToJvm(prefix);
         return liesAt(text, offset, prefix);
     }
 
@@ -101,12 +217,33 @@ public final class StringMethods {
     }
 
     public static boolean regionMatches(String text, int offset, String other, int otherOffset, int length) {
-        boolean matches = offset >= 0 && otherOffset >= 0 && offset <= (long) text.length() - length
-                && otherOffset <= (long) other.length() - length;
+        boolean matches = regionsExist(text, offset, other, otherOffset, length);
         for (int i = 0; matches && i < length; i++) {
             matches = text.charAt(offset + i) == other.charAt(otherOffset + i);
         }
         return matches;
+    }
+
+    public static boolean regionMatches(String text, boolean ignoresCase, int offset, String other, int otherOffset,
+            int length) {
+        if (!ignoresCase) {
+            return regionMatches(text, offset, other, otherOffset, length);
+        }
+        return regionsExist(text, offset, other, otherOffset, length) && (length <= 0
+                || compareFolded(text, offset, offset + length, other, otherOffset, otherOffset + length) == 0);
+    }
+
+    private static boolean regionsExist(String text, int offset, String other, int otherOffset, int length) {
+        leaveNullToJvm(other);
+        return offset >= 0 && otherOffset >= 0 && offset <= (long) text.length() - length
+                && otherOffset <= (long) other.length() - length;
+    }
+
+    private static void leaveNullToJvm(String argument) {
+        if (argument == null) {
+            Untranslated.stop("this string may be null, and JDKs differ in what they then throw",
+                    "Test for the condition with an if.");
+        }
     }
 
     private static boolean liesAt(String text, int offset, CharSequence part) {
@@ -153,7 +290,7 @@ public final class StringMethods {
 
     public static int indexOf(String text, int codePoint, int from) {
         for (int i = Math.max(from, 0); i < text.length(); i++) {
-            if (text.charAt(i) == codePoint || codePointFrom(text, i) == codePoint) {
+            if (text.charAt(i) == codePoint || codePointAt(text, i) == codePoint) {
                 return i;
             }
         }
@@ -166,7 +303,7 @@ public final class StringMethods {
 
     public static int lastIndexOf(String text, int codePoint, int from) {
         for (int i = Math.min(from, text.length() - 1); i >= 0; i--) {
-            if (text.charAt(i) == codePoint || codePointFrom(text, i) == codePoint) {
+            if (text.charAt(i) == codePoint || codePointAt(text, i) == codePoint) {
                 return i;
             }
         }

@@ -143,7 +143,12 @@ public final class SystemMethods {
         checkRanges("object array", source.length, from, target.length, to, count);
         for (int done = 0; done < count; done++) {
             int i = from >= to ? done : count - 1 - done;
-            target[to + i] = source[from + i];
+            try {
+                target[to + i] = source[from + i];
+            } catch (ArrayStoreException e) {
+                Untranslated.stop("an element of this System.arraycopy may not fit the target",
+                        "Copy the elements in a loop.");
+            }
         }
     }
 

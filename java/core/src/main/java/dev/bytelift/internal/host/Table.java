@@ -28,7 +28,7 @@ final class Table {
                 ? Integer.parseInt(buffer.field()) : -1;
         if (buffer.kind() == Buffer.Kind.STATIC_FIELD) {
             field = paths[buffer.paths()[0]].field();
-        } else if (buffer.kind() == Buffer.Kind.COLUMN && question < 0 && !isCharacters(buffer)) {
+        } else if (buffer.kind() == Buffer.Kind.COLUMN && question < 0 && !isCharacters(buffer) && !isHashes()) {
             field = Access.field(names.require(buffer.owner()), buffer.field());
         } else {
             field = null;
@@ -46,11 +46,23 @@ final class Table {
         return column.owner().equals("java/lang/String") && column.field().equals("chars");
     }
 
+    private boolean isHashes() {
+        return buffer.kind() == Buffer.Kind.COLUMN && buffer.owner().equals("java/lang/Object");
+    }
+
+    private static int[] identityHashes(Heap heap) {
+        int[] hashes = new int[heap.size()];
+        for (int handle = 1; handle < hashes.length; handle++) {
+            hashes[handle] = System.identityHashCode(heap.object(handle));
+        }
+        return hashes;
+    }
+
     /** Returns the primitive array to send. {@code storage} holds the rows that the launch lays out. */
     Object pack(Snapshot snapshot, Buffer[] buffers, Object[] storage) throws ReflectiveOperationException {
         return switch (buffer.kind()) {
             case STATIC_FIELD -> staticField();
-            case COLUMN -> question >= 0 ? answers(snapshot)
+            case COLUMN -> question >= 0 ? answers(snapshot) : isHashes() ? identityHashes(snapshot.heap())
                     : fieldType == null ? references(snapshot.heap()) : column.gather(snapshot.heap());
             case CLASS_IDS -> classIds(snapshot.heap());
             case STARTS -> starts(snapshot.heap(), buffers, storage);

@@ -100,6 +100,15 @@ class AtomicsTest {
         assertSame(Device.jvm(), kernel.getLastDevice());
         assertEquals(1, Console.warnings(log), log);
         assertEquals(1 + 3 * SIZE, tickets.get());
+
+        assertTrue(clash.getMessage().contains("help: give the kernel an atomic of its own"), clash.getMessage());
+        AtomicInteger own = new AtomicInteger();
+        Items advised = new Items(i -> {
+            out[i] = own.getAndIncrement();
+            tickets.incrementAndGet();
+        });
+        Held.during(advised, SIZE, out, tickets::incrementAndGet);
+        assertEquals(List.of(SIZE, 2 + 4 * SIZE), List.of(own.get(), tickets.get()));
     }
 
     static final class Tally {

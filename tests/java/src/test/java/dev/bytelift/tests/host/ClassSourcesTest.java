@@ -164,6 +164,11 @@ class ClassSourcesTest {
         String log = Console.withFallback(() -> Parallel.forEach(1, i -> out[i] = one.applyAsInt(other.applyAsInt(i))));
         assertEquals(3, out[0]);
         assertTrue(log.contains("two different classes named Operator"), log);
+        assertTrue(log.contains("help: give it objects from only one"), log);
+
+        IntUnaryOperator sibling = instance(one.getClass().getClassLoader());
+        Parallel.forEach(1, i -> out[i] = one.applyAsInt(sibling.applyAsInt(i)));
+        assertEquals(2, out[0]);
     }
 
     static final class Negate implements IntUnaryOperator {
@@ -182,6 +187,8 @@ class ClassSourcesTest {
         }
         String log = Console.withFallback(() -> assertEquals(-10, apply(hidden)));
         assertTrue(log.contains("does not reveal the code"), log);
+        assertTrue(log.contains("help: give the kernel a lambda or an instance"), log);
+        assertEquals(-10, apply(new Negate()));
     }
 
     @Test

@@ -98,7 +98,7 @@ class RefusalsTest {
                     values[i] |= 0;
                 }
             }
-        }, new Refused("recursive") {
+        }, new Refused("room for .* int\\[]") {
             @Override
             int offending(int i) {
                 return filled(3 + values[i] % 4)[0];
@@ -110,7 +110,7 @@ class RefusalsTest {
                 scratch[values[i] / 2] = i;
                 return scratch[values[i] / 3];
             }
-        }, new Refused("chain") {
+        }, new Refused("room for .*Link") {
             @Override
             int offending(int i) {
                 Link list = null;
@@ -151,10 +151,10 @@ class RefusalsTest {
                 scratch[values[i]] = i;
                 return (int) scratch[values[0]];
             }
-        }, new Refused("at most 256") {
+        }, new Refused("room for 1024") {
             @Override
             int offending(int i) {
-                int[][] rows = new int[257][2];
+                int[][] rows = new int[25_700][2];
                 rows[values[i] % 257][1] = 1;
                 return rows[i][1];
             }

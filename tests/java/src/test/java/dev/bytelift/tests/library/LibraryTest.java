@@ -2,6 +2,7 @@ package dev.bytelift.tests.library;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -19,12 +20,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** Runs the translator's own library on the JVM against the JDK's methods, on far more values than a device test. */
 class LibraryTest {
     private static final int TRIALS = 4000;
+    private static final String LEFT_TO_THE_JVM = UnsupportedOperationException.class.getName();
     private static final List<Class<?>> ORIGINALS = List.of(Math.class, Integer.class, Long.class, Float.class,
             Double.class, Short.class, Byte.class, Character.class, Boolean.class, Objects.class, Arrays.class,
             System.class, String.class);
@@ -32,7 +35,7 @@ class LibraryTest {
         Double.NEGATIVE_INFINITY, Double.MAX_VALUE, Double.MIN_VALUE, Double.MIN_NORMAL, Float.MAX_VALUE,
         Float.MIN_VALUE, Float.MIN_NORMAL, 65520, 0.49999999999999994, 0.49999997f};
     private static final int[] CODE_POINTS = {'a', 'b', 0, 0xe9, 0xd83d, 0xde00, 0x1f600, 0x10061, 'A', ' ', 0xc9,
-        0x130, 0x10400, 0x10428};
+        0x130, 0x10400, 0x10428, '.', '\\', 0x2003};
 
     private final Random random = new Random(1);
 
@@ -59,12 +62,18 @@ class LibraryTest {
         Class<?>[] types = method.getParameterTypes();
         boolean hasArrays = types[0].isArray();
         // Two texts seldom agree up to a lone surrogate.
-        int trials = method.getName().endsWith("IgnoreCase") ? TRIALS * 50 : hasArrays ? TRIALS / 4 : TRIALS;
+        int trials = method.getName().matches(".*IgnoreCase|regionMatches") ? TRIALS * 50 : hasArrays ? TRIALS / 4 : TRIALS;
+        int compared = 0;
         for (int trial = 0; trial < trials; trial++) {
             long seed = random.nextLong();
-            assertEquals(outcome(theirs, arguments(types, seed)), outcome(ours, arguments(types, seed)),
-                    () -> Arrays.deepToString(arguments(types, seed)));
+            String actual = outcome(ours, arguments(types, seed));
+            if (!actual.contains(LEFT_TO_THE_JVM)) {
+                compared++;
+                assertEquals(outcome(theirs, arguments(types, seed)), actual,
+                        () -> Arrays.deepToString(arguments(types, seed)));
+            }
         }
+        assertTrue(compared > trials / 200, "the stand-in leaves nearly all to the JVM");
     }
 
     private static Method counterpart(Method ours, Class<?> original) {
@@ -91,6 +100,10 @@ class LibraryTest {
         Object result;
         try {
             result = method.invokeWithArguments(arguments);
+            result = result instanceof IntStream stream ? stream.toArray() : result;
+        } catch (StringIndexOutOfBoundsException e) {
+            // The lifter checks such an index before it calls the stand-in, and has the JDK word the message.
+            result = e.getClass();
         } catch (RuntimeException e) {
             // How the JDK's own null pointer messages name a variable depends on how that JDK was compiled.
             result = e.toString().replaceAll("because .* is null", "");
@@ -110,9 +123,10 @@ class LibraryTest {
                 // JDKs disagree on which fault wins when a null array meets a negative length.
                 arguments[i] = isHuge ? Integer.MAX_VALUE : random.nextInt(7) - (arguments[0] == null ? 0 : 1);
             } else if (types[0] == String.class) {
-                int number = random.nextBoolean() ? CODE_POINTS[random.nextInt(CODE_POINTS.length)]
+                int number = types.length < 4 && random.nextBoolean() ? CODE_POINTS[random.nextInt(CODE_POINTS.length)]
                         : random.nextInt(8) - 2;
-                arguments[i] = types[i] == int.class ? number : text(random);
+                arguments[i] = types[i] == int.class ? number
+                        : types[i].isInstance("") ? text(random) : value(types[i], random);
             } else {
                 arguments[i] = value(types[i], random);
             }

@@ -23,9 +23,9 @@ enum Oversized {
     LARGE_SCRATCH_ARRAY("bytes in each work item", "int[] all = new int[1 << 20]; all[i]++; data[i] = all[3];", ""),
     MANY_SCRATCH_ARRAYS("bytes in each work item",
             repeat(40, n -> "{ int[] some = new int[1 << 15]; some[i]++; data[i] += some[data[0]]; }"), ""),
-    MANY_ROWS("at most 256", "int[][] all = new int[300][2]; data[i] = all.length;", ""),
-    TANGLED_OBJECTS("too large", "Cell[] all = {" + "new Cell(), ".repeat(250) + "};"
-            + repeat(200, n -> "all[data[" + n + "]] = all[data[i]]; all[i].value++;") + "data[i] = all[3].value;",
+    MANY_ROWS("room for 1024", "int[][] all = new int[30_000][2]; data[i] = all.length;", ""),
+    TANGLED_OBJECTS("too large", "Cell[] all = {" + "new Cell(), ".repeat(32) + "};"
+            + repeat(1500, n -> "all[data[" + n + "]] = all[data[i]]; all[i].value++;") + "data[i] = all[3].value;",
             "static final class Cell { int value; }"),
     ROTATING_REFERENCES("too large", repeat(400, n -> "int[] a" + n + " = {i};") + "for (int k = 0; k < i; k++) {"
             + repeat(399, n -> "a" + n + " = a" + (n + 1) + ";") + "} data[i] = a0[0];", ""),

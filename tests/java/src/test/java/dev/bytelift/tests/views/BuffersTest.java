@@ -3,6 +3,7 @@ package dev.bytelift.tests.views;
 import static java.nio.ByteOrder.BIG_ENDIAN;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertThrowsExactly;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -258,10 +259,14 @@ class BuffersTest {
         Map<String, IntConsumer> refused = Map.of(
                 "cannot move a position", i -> bytes.get(),
                 "byte order", i -> bytes.order(LITTLE_ENDIAN),
-                "mapped read-only", i -> mixed[i / 8].put(i, mixed[1 - i / 8].get(i)));
+                "help: keep the two in different arrays", i -> mixed[i / 8].put(i, mixed[1 - i / 8].get(i)));
         refused.forEach((cause, body) -> {
             String message = assertThrows(DeviceException.class, () -> Parallel.forEach(4, body)).getMessage();
             assertTrue(message.contains(cause), message);
         });
+        ByteBuffer readOnly = mixed[1];
+        bytes.putInt(0, -1);
+        Parallel.forEach(4, i -> bytes.put(i, readOnly.get(i)));
+        assertEquals(0, bytes.getInt(0));
     }
 }

@@ -14,8 +14,10 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.bytelift.Device;
+import dev.bytelift.DeviceException;
 import dev.bytelift.DeviceScope;
 import dev.bytelift.Kernel;
 import dev.bytelift.Parallel;
@@ -37,6 +39,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -238,6 +241,32 @@ class SegmentsTest {
             }
             assertThrows(IllegalStateException.class, () -> kernel.execute(1));
         }
+    }
+
+    private static void assertAdvised(String advice, IntConsumer body) {
+        String message = assertThrows(DeviceException.class, () -> Parallel.forEach(2, body)).getMessage();
+        assertTrue(message.contains("help: " + advice), message);
+    }
+
+    @Test
+    void followingTheAdviceWorks() {
+        MemorySegment segment = Arena.ofAuto().allocate(16, 8);
+        assertAdvised("A kernel can use get, set", i -> segment.asSlice(8 * i, 8).fill((byte) 1));
+        assertAdvised("Keep each layout in a constant", i -> segment.set(i == 0 ? JAVA_LONG : BIG_LONG, 8 * i, 1));
+        Parallel.forEach(2, i -> {
+            if (i == 0) {
+                segment.set(JAVA_LONG, 0, 1);
+            } else {
+                segment.set(BIG_LONG, 8, 1);
+            }
+        });
+        assertArrayEquals(new long[] {1, Long.reverseBytes(1)}, segment.toArray(JAVA_LONG));
+
+        int[] words = {0x0201, 0};
+        MemorySegment onWords = MemorySegment.ofArray(words);
+        assertAdvised("Reach that array through", i -> onWords.set(JAVA_BYTE, 4 + i, (byte) (words[0] >> 8 * i)));
+        Parallel.forEach(2, i -> onWords.set(JAVA_BYTE, 4 + i, onWords.get(JAVA_BYTE, i)));
+        assertEquals(0x0201, words[1]);
     }
 
     private static final class Product extends Kernel {
