@@ -561,8 +561,8 @@ class AdviceTest {
                     + repeated(130, k -> "static int[] B" + k + " = new int[8];")
                     + repeated(210, k -> "static long link" + k + "(long s) { return link" + (k + 1) + "(s * 3 + 1); }")
                     + "static long link210(long s) { return s; }"
-                    + repeated(12, k -> "static long part" + k + "(long s) {" + "s = s * 3 + A[(int) s & 7];".repeat(2000)
-                            + "return s; }")
+                    + repeated(12, k -> "static long part" + k + "(long s) {"
+                            + "s = s * 3 + A[(int) s & 7];".repeat(2000) + "return s; }")
                     + bodies.entrySet().stream().map(body -> "public static class " + body.getKey()
                             + " implements java.util.function.IntToLongFunction { public long applyAsLong(int i) {"
                             + body.getValue() + "} }").collect(joining()) + "}";

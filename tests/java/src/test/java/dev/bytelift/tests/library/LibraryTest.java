@@ -62,7 +62,8 @@ class LibraryTest {
         Class<?>[] types = method.getParameterTypes();
         boolean hasArrays = types[0].isArray();
         // Two texts seldom agree up to a lone surrogate.
-        int trials = method.getName().matches(".*IgnoreCase|regionMatches") ? TRIALS * 50 : hasArrays ? TRIALS / 4 : TRIALS;
+        int trials = method.getName().matches(".*IgnoreCase|regionMatches") ? TRIALS * 50
+                : hasArrays ? TRIALS / 4 : TRIALS;
         int compared = 0;
         for (int trial = 0; trial < trials; trial++) {
             long seed = random.nextLong();

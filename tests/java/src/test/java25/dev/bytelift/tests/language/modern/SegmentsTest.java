@@ -252,7 +252,8 @@ class SegmentsTest {
     void followingTheAdviceWorks() {
         MemorySegment segment = Arena.ofAuto().allocate(16, 8);
         assertAdvised("A kernel can use get, set", i -> segment.asSlice(8 * i, 8).fill((byte) 1));
-        assertAdvised("Keep each layout in a constant", i -> segment.set(i == 0 ? JAVA_LONG : BIG_LONG, 8 * i, 1));
+        assertAdvised("Keep each layout in a constant",
+                i -> segment.set(JAVA_LONG.withByteAlignment(8 >> i), 8 * i, 1));
         Parallel.forEach(2, i -> {
             if (i == 0) {
                 segment.set(JAVA_LONG, 0, 1);
