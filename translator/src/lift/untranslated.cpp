@@ -109,12 +109,10 @@ LibraryCost* enterLibrary(Machine& machine, const Member& method) {
 void chargeLibrary(Machine& machine) {
     constexpr int kMostInstructions = 30'000;
     LibraryCost* library = machine.frame().library;
-    // Collections take many rounds to settle.
-    constexpr int kMostIfAllTranslates = 150'000;
     if (library == nullptr || ++library->instructions < kMostInstructions) return;
-    if (library->firstRefusal.empty() &&
-        (library->firstLackOfRoom.empty() || library->instructions < kMostIfAllTranslates))
-        return;
+    // The JDK's collections take many rounds to settle. They may go on while the rest of the kernel is safe.
+    const bool maySettle = library->entryClass.starts_with("java/util/") && !WorkLimit::isHalfSpent();
+    if (library->firstRefusal.empty() && (library->firstLackOfRoom.empty() || maySettle)) return;
     machine.guesses.refusedLibraries.add(library->entryClass);
     throw SpoiledRound{};
 }

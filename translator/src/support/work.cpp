@@ -27,6 +27,10 @@ bool WorkLimit::isReached() {
     return meter.isRunning && meter.steps > limits::kWork;
 }
 
+bool WorkLimit::isHalfSpent() {
+    return meter.isRunning && meter.steps > limits::kWork / 2;
+}
+
 SeparateWork::SeparateWork() : wasRunning_(meter.isRunning), steps_(meter.steps) {
     meter = {};
 }

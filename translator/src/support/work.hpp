@@ -15,6 +15,7 @@ public:
     ~WorkLimit();
 
     [[nodiscard]] static bool isReached();
+    [[nodiscard]] static bool isHalfSpent();
 
 private:
     bool isOutermost_;

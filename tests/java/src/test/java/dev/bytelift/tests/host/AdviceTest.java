@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.MathContext;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -671,6 +672,7 @@ class AdviceTest {
     @Test
     void codeOnARarePathIsNotRefusedHoweverLarge() throws Throwable {
         computes(i -> values[i] < 0 ? new BigDecimal(i * 0.1).sqrt(MathContext.DECIMAL64).longValue()
+                : values[i] == 99 ? BigInteger.valueOf(i).pow(i).intValue()
                 : values[i] == 77 ? String.format("%d", i).split("-").length : i).execute();
     }
 }
