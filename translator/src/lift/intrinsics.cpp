@@ -259,6 +259,9 @@ std::optional<Operand> tryIntrinsic(Machine& machine, const MemberRef& method, c
     if (method.owner == "java/lang/Math" && method.name == "random") {
         unsupported("Math.random() draws from state that all threads share", kRandomAdvice);
     }
+    // The JVM hides the field that this reads, which would stop the whole translation.
+    if (method.owner == "java/lang/System" && method.name == "getSecurityManager")
+        unsupported("System.getSecurityManager() has no translation", kOnHostAdvice);
     if (method.owner == "java/lang/invoke/VarHandle" || method.owner.ends_with("/misc/Unsafe")) {
         unsupported("VarHandle and Unsafe have no translation",
                     "Use get and set on a segment, plain accesses on an array, and Atomics for atomic updates.");

@@ -673,6 +673,7 @@ class AdviceTest {
     void codeOnARarePathIsNotRefusedHoweverLarge() throws Throwable {
         computes(i -> values[i] < 0 ? new BigDecimal(i * 0.1).sqrt(MathContext.DECIMAL64).longValue()
                 : values[i] == 99 ? BigInteger.valueOf(i).pow(i).intValue()
+                : values[i] == 88 ? System.getProperty("user.name").length()
                 : values[i] == 77 ? String.format("%d", i).split("-").length : i).execute();
     }
 }
