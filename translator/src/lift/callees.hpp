@@ -29,12 +29,8 @@ public:
     explicit Callees(ir::Module& module) : functions_(module.functions) {}
 
     // Methods that were expanded in place.
-    void noteExpansion(const Member& method, bool isLarge, bool hasUntranslatedCode) {
-        if (isLarge) large_.insert(&method);
-        if (hasUntranslatedCode) partlyRefused_.insert(&method);
-    }
+    void noteLarge(const Member& method) { large_.insert(&method); }
     [[nodiscard]] bool isLarge(const Member& method) const { return large_.contains(&method); }
-    [[nodiscard]] bool isPartlyRefused(const Member& method) const { return partlyRefused_.contains(&method); }
 
     // Pure functions.
     void noteCandidate(const Callee& callee) { candidates_.insert(callee); }
@@ -54,7 +50,6 @@ public:
 private:
     std::vector<ir::Function>& functions_;
     std::set<const Member*> large_;
-    std::set<const Member*> partlyRefused_;
     std::set<Callee> candidates_;
     std::set<Callee> tried_;
     std::map<Callee, int> numbers_;

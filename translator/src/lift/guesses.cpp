@@ -58,7 +58,7 @@ void Shapes::coverResults(int subroutine, const std::vector<Operand>& results, c
 }
 
 void Shapes::preferExpanding(int subroutine) {
-    subroutines_[subroutine].isBetterExpanded = true;
+    betterExpanded_.insert(subroutine);
     round_.spoil(Spoils::Code);
 }
 

@@ -132,7 +132,7 @@ public:
     void coverArguments(int subroutine, const std::vector<Operand>& arguments, const Cells& cells, const Widen& widen);
     void coverResults(int subroutine, const std::vector<Operand>& results, const Widen& widen);
 
-    bool isBetterExpanded(int subroutine) { return subroutines_[subroutine].isBetterExpanded; }
+    [[nodiscard]] bool isBetterExpanded(int subroutine) const { return betterExpanded_.contains(subroutine); }
     void preferExpanding(int subroutine);
 
     void startRound(bool forgetsAll);
@@ -141,7 +141,6 @@ private:
     struct OfSubroutine {
         Growing<State> arguments;
         Growing<std::vector<Operand>> results;
-        bool isBetterExpanded = false;
     };
 
     Round& round_;
@@ -149,6 +148,7 @@ private:
     std::map<int, Operand> elements_;
     Operand stored_;
     std::map<int, OfSubroutine> subroutines_;
+    std::set<int> betterExpanded_;  ///< This outlasts the shapes, since expanding is never wrong.
 };
 
 /// Which of the host's arrays and views lie in one buffer on the device. Each is guessed to have its own.
@@ -238,6 +238,8 @@ public:
     GuessedSet<const Member*> recursiveMethods{round_, Spoils::Code};  ///< No constant or field bounds their depth.
     GuessedFlag sharesCalls{round_, Spoils::Code};                     ///< Expanding every call gives too much code.
     GuessedSet<const Member*> sharedMethods{round_, Spoils::Code};     ///< Large ones that are then called repeatedly.
+    /// Those with untranslated code even where they are expanded. A subroutine is no worse then.
+    GuessedSet<const Member*> partlyRefusedMethods{round_, Spoils::Nothing};
     /// By the class through which the kernel enters: libraries whose calls are refused as a whole.
     GuessedSet<std::string> refusedLibraries{round_, Spoils::Shapes};
     /// By method and instruction: calls that only make the text or the exception of a throw. The host makes them.

@@ -5,6 +5,7 @@
 
 #include "lift/method.hpp"
 #include "lift/subroutines.hpp"
+#include "support/blame.hpp"
 #include "support/limits.hpp"
 
 namespace bytelift::lift {
@@ -48,15 +49,26 @@ bool isOurs(const Member& method) {
     return method.owner->name.starts_with("dev/bytelift/library/");
 }
 
+/// A library's objects, such as a stream's stages, are full of flags. As constants, they turn most of its code off.
+bool needsItsConstants(Machine& machine, const Member& method, const std::vector<Operand>& arguments) {
+    const auto isMadeByKernel = [](const Referent& each) {
+        return each.kind == Referent::Kind::Cell || each.kind == Referent::Kind::Immutable ||
+               each.kind == Referent::Kind::Lambda;
+    };
+    return !machine.libraryCosts.isUsers(organisationOf(method.owner->name)) &&
+           std::ranges::any_of(
+               arguments, [&](const Operand& each) { return std::ranges::any_of(each.referents, isMadeByKernel); });
+}
+
 /// The outermost call of a recursion is expanded, so that one which rarely recurses costs little.
-bool continuesRecursion(const Machine& machine, const Member& method) {
+bool continuesRecursion(const Machine& machine, const Member& method, bool sharesCalls) {
     const std::deque<Frame>& frames = machine.active.frames;
     const std::set<const Member*>& recursive = machine.guesses.recursiveMethods.all();
     if (recursive.contains(&method)) {
         return machine.active.subroutine >= 0 ||
                std::ranges::any_of(frames, [&](const Frame& frame) { return recursive.contains(frame.method); });
     }
-    return machine.guesses.sharesCalls && std::ranges::count(frames, &method, &Frame::method) > 0;
+    return sharesCalls && std::ranges::count(frames, &method, &Frame::method) > 0;
 }
 
 /// Otherwise the other methods on the way round would be expanded at each of their calls.
@@ -76,8 +88,9 @@ void markCycleOf(Machine& machine, const Member& method) {
 
 Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
     if (!machine.active.mustBePure && !isOurs(method)) {
-        const bool isUnbounded = continuesRecursion(machine, method);
-        const bool isRepeated = machine.guesses.sharesCalls && machine.nodesLifted() > kNodesBeforeSharing &&
+        const bool sharesCalls = machine.guesses.sharesCalls && !needsItsConstants(machine, method, arguments);
+        const bool isUnbounded = continuesRecursion(machine, method, sharesCalls);
+        const bool isRepeated = sharesCalls && machine.nodesLifted() > kNodesBeforeSharing &&
                                 (machine.callees.isLarge(method) || machine.guesses.sharedMethods.contains(&method));
         // So that its first call is shared too.
         if (isRepeated) machine.guesses.sharedMethods.add(&method);
@@ -91,8 +104,8 @@ Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operan
     const int nodesBefore = machine.nodesLifted();
     const std::size_t untranslatedBefore = machine.sites.untranslated().size();
     const auto noteOutcome = [&] {
-        machine.callees.noteExpansion(method, machine.nodesLifted() - nodesBefore >= kSmallestFunction,
-                                      machine.sites.untranslated().size() > untranslatedBefore);
+        if (machine.nodesLifted() - nodesBefore >= kSmallestFunction) machine.callees.noteLarge(method);
+        if (machine.sites.untranslated().size() > untranslatedBefore) machine.guesses.partlyRefusedMethods.add(&method);
     };
     try {
         Operand result = expand(machine, method, std::move(arguments));

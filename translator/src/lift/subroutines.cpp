@@ -218,8 +218,8 @@ private:
         subroutine.isOpen = false;
 
         // Expanded, it may have constants that it needs, and a caller's loop can be seen to wait.
-        const bool isRefusedOnlyHere =
-            machine_.sites.untranslated().size() > untranslated && !machine_.callees.isPartlyRefused(method_);
+        const bool isRefusedOnlyHere = machine_.sites.untranslated().size() > untranslated &&
+                                       !machine_.guesses.partlyRefusedMethods.contains(&method_);
         if (mayExpand && !machine_.guesses.isSpoiled() && (isRefusedOnlyHere || machine_.shared.reads > sharedReads)) {
             shapes_.preferExpanding(key_);
             throw SpoiledRound{};
