@@ -24,6 +24,22 @@ record Program(long seed, String source) {
             + "if (Integer.toString(cell).isEmpty()) return;\n}\nvisits[cell]++; wrote(visits, cell);\n"
             + MEMBER + "final int[] visits = stock.output(new int[cells]);\n";
 
+    /** The same in a loop, by a test of floats. */
+    private static final String HAND_OVER_IN_LOOP = "float seen = 0;\nfor (int turn = 0; turn < radius; turn++) {\n"
+            + "float level = (cell * 7 + turn) % 61 + data[turn] * 0f;\n"
+            + "if (level == 17) seen += Integer.toString(cell).length();\nseen += level;\n}\n"
+            + HAND_OVER.replace("visits[cell]++", "visits[cell] += seen");
+
+    /** Such a program runs each kernel twice and is too large to expand, so that its kernels become subroutines. */
+    static boolean sharesCalls(long seed) {
+        return seed % 24 == 5;
+    }
+
+    /** Such a program can run only one pass. */
+    static boolean storesObjects(long seed) {
+        return seed % 24 == 0;
+    }
+
     static boolean handsOver(long seed) {
         return seed % 7 == 3 && !Family.of(seed).hasGroups();
     }
@@ -33,10 +49,16 @@ record Program(long seed, String source) {
                 "import dev.bytelift.tests.random.Things.*;", "import java.util.*;", "import java.util.function.*;",
                 "public final class Program" + seed + " extends RandomKernel {",
                 "public Program" + seed + "(Scene scene) { super(scene); }"));
-        String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles()).expand("program");
+        String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles())
+                .expand(storesObjects(seed) ? "storingProgram" : sharesCalls(seed) ? "sharingProgram" : "program");
         String calls = KERNEL.matcher(text).results().map(kernel -> kernel.group(1) + "(x, y, cell);")
                 .collect(Collectors.joining("\n"));
-        calls = (handsOver(seed) ? HAND_OVER : "") + calls;
+        if (sharesCalls(seed)) {
+            calls = "if (data[0] == 12345) own += Things.sprawl(data, cell);\n" + calls + "\n" + calls;
+        }
+        if (handsOver(seed)) {
+            calls = (seed % 14 == 3 ? HAND_OVER : HAND_OVER_IN_LOOP) + calls;
+        }
         INLINE_MEMBER.matcher(text).results().map(member -> member.group(1)).distinct().forEach(lines::add);
         List<String> body = INLINE_MEMBER.matcher(text).replaceAll("").replace("CALLS", calls).lines()
                 .map(String::strip).filter(line -> !line.matches(";?")).toList();

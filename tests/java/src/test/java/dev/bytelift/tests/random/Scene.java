@@ -40,7 +40,8 @@ public record Scene(long seed, int width, int height, int depth, int breadth, in
             int width = Math.max(Math.min(any(random, family.widths), widest), SHORTEST_SIDE);
             int height = Math.max(Math.min(any(random, family.heights), LONGEST_SIDE), SHORTEST_SIDE);
             scenes.add(new Scene(seed, width, height, any(random, DEPTHS), 0,
-                    random.nextInt(6) == 0 ? 2 : 1, random.nextInt(4) == 0, damaged));
+                    random.nextInt(6) == 0 && !Program.storesObjects(programSeed) ? 2 : 1, random.nextInt(4) == 0,
+                    damaged));
         }
         // Where launches take turns, one that is repeated runs the next schedule.
         if ((family == Family.NESTS || family == Family.VECTORS) && random.nextInt(4) == 0) {
@@ -78,6 +79,11 @@ public record Scene(long seed, int width, int height, int depth, int breadth, in
 
     private Scene again(Random random, boolean isDamaged) {
         return new Scene(random.nextLong(), width, height, depth, breadth, passes, aliased, isDamaged);
+    }
+
+    /** Whether the launch's arrays stay on the device until it is over. */
+    boolean isInScope() {
+        return seed % 4 == 1;
     }
 
     static int any(Random random, int... choices) {

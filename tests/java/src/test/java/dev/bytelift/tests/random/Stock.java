@@ -62,6 +62,13 @@ public final class Stock {
         return array;
     }
 
+    /** An array in which each item may store objects, at its own cell. */
+    public Things.Vec[] results(int length) {
+        Things.Vec[] results = new Things.Vec[length];
+        arrays.add(results);
+        return results;
+    }
+
     /** An array that is only read. */
     public <A> A input(A array) {
         for (Object earlier : scene.aliased() ? inputs : List.of()) {
@@ -249,6 +256,8 @@ public final class Stock {
             return Double.doubleToLongBits(doubles[at]);
         } else if (array instanceof boolean[] flags) {
             return flags[at] ? 1 : 0;
+        } else if (array instanceof Things.Vec[] results) {
+            return results[at] == null ? -1 : (long) Float.floatToIntBits(results[at].x()) << 32 ^ results[at].y();
         }
         return array instanceof Things.Cell[] cells ? cells[at].value : Array.getLong(array, at);
     }

@@ -121,6 +121,38 @@ public final class Things {
         }
     }
 
+    /** Fails to close if its code is a multiple of 4. */
+    public record Resource(int code) implements AutoCloseable {
+        @Override
+        public void close() {
+            if ((code & 3) == 0) {
+                throw new Trouble(code, 0);
+            }
+        }
+    }
+
+    /** Expanded, it is tens of thousands of operations. */
+    public static int sprawl(int[] data, int key) {
+        return branch(data, key) + branch(data, key + 1) + branch(data, key * 3) + branch(data, key * 5)
+                + branch(data, key * 7) + branch(data, key * 9) + branch(data, key * 11) + branch(data, ~key);
+    }
+
+    private static int branch(int[] data, int key) {
+        return twig(data, key ^ 8) + twig(data, key + 2) + twig(data, key * 13) + twig(data, key * 15)
+                + twig(data, key * 17) + twig(data, key * 19) + twig(data, key * 21) + twig(data, key >> 1);
+    }
+
+    private static int twig(int[] data, int key) {
+        return leaf(data, key ^ 4) + leaf(data, key + 4) + leaf(data, key * 23) + leaf(data, key * 25)
+                + leaf(data, key * 27) + leaf(data, key * 29) + leaf(data, key * 31) + leaf(data, key >> 2);
+    }
+
+    private static int leaf(int[] data, int key) {
+        int mixed = data[key & 63] * key + data[key >> 3 & 63] ^ data[key >> 6 & 63] - data[key * 33 & 63];
+        mixed += data[mixed & 63] * key + data[mixed >> 3 & 63] ^ data[mixed >> 6 & 63] - data[mixed * 35 & 63];
+        return mixed + data[mixed & 63] * key + data[mixed >> 3 & 63] ^ data[mixed >> 6 & 63] - data[mixed * 37 & 63];
+    }
+
     public static int fibonacci(int n) {
         return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
     }

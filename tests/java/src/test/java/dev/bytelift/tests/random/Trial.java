@@ -1,6 +1,7 @@
 package dev.bytelift.tests.random;
 
 import dev.bytelift.Device;
+import dev.bytelift.DeviceScope;
 import dev.bytelift.FailedWorkItem;
 import dev.bytelift.tests.random.Mismatch.Kind;
 import java.io.ByteArrayOutputStream;
@@ -41,7 +42,7 @@ final class Trial {
             throw mismatch(Kind.DID_NOT_RUN, String.valueOf(thrown));
         }
         if (thrown != null || !oracle.failures.isEmpty()) {
-            compareExceptions(oracle);
+            compareExceptions(oracle, !isOnJvm && device.getOpenCLSource().contains("_registers"));
             checkLeftovers();
         } else {
             compareValues(jvm.stock.arrays);
@@ -53,7 +54,10 @@ final class Trial {
     }
 
     private void launch() {
-        try {
+        Object[] kept = device.stock.arrays.stream().filter(array -> scene.isInScope() && array.getClass().isArray()
+                && array.getClass().getComponentType().isPrimitive()).toArray();
+        DeviceScope scope = kept.length == 0 ? null : DeviceScope.keep(kept);
+        try (scope) {
             device.execute(device.range(), scene.passes());
         } catch (RuntimeException | AssertionError | InternalError e) {
             thrown = e;
@@ -87,7 +91,7 @@ final class Trial {
         }
     }
 
-    private void compareExceptions(Oracle oracle) {
+    private void compareExceptions(Oracle oracle, boolean hasSubroutines) {
         if (thrown == null) {
             Oracle.Item item = oracle.failures.keySet().iterator().next();
             throw mismatch(Kind.EXCEPTION, item + " did not throw " + describe(oracle.failures.get(item)));
@@ -95,7 +99,10 @@ final class Trial {
         FailedWorkItem failed = FailedWorkItem.of(thrown).orElseThrow();
         Oracle.Item item = new Oracle.Item(failed.getGlobalId(0), failed.getGlobalId(1), failed.getGlobalId(2));
         Throwable expected = failed.getPassId() == oracle.pass ? oracle.failures.get(item) : null;
-        if (!describe(thrown).equals(describe(expected))) {
+        // A subroutine does not know its callers.
+        boolean isCut = hasSubroutines && describe(expected).startsWith(
+                describe(thrown).replaceFirst("]$", ","));
+        if (!describe(thrown).equals(describe(expected)) && !isCut) {
             throw mismatch(Kind.EXCEPTION, item + " threw " + describe(thrown) + ", not " + describe(expected));
         }
     }
@@ -126,7 +133,9 @@ final class Trial {
 
     /** With the frames of the program's own code. */
     private static String describe(Throwable failure) {
-        return failure == null ? "nothing" : failure + " at " + Stream.of(failure.getStackTrace())
+        return failure == null ? "nothing" : failure + " "
+                + Stream.of(failure.getSuppressed()).filter(each -> !(each instanceof FailedWorkItem)).toList()
+                + " at " + Stream.of(failure.getStackTrace())
                 .filter(frame -> frame.getClassName().matches("Program\\d+|.*\\.Things\\b.*"))
                 .map(frame -> frame.getMethodName() + ":" + frame.getLineNumber()).toList();
     }
