@@ -21,7 +21,7 @@ void Activation::forEachLiveReference(const std::function<void(const Operand&)>&
             });
         }
     };
-    scan(held_);
+    scan(keptAlive_);
     for (const Frame& each : frames) {
         scan(each.locals);
         scan(each.stack);

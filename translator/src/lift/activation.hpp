@@ -57,8 +57,8 @@ public:
     ir::Builder builder;
     std::deque<Frame> frames;
     Cells cells;
-    std::vector<PollingLoop> loops;                               ///< From the outermost.
-    std::vector<std::pair<Value, std::int64_t>> supposedFactors;  ///< See multiples.hpp.
+    std::vector<PollingLoop> loops;                              ///< From the outermost.
+    std::vector<std::pair<Value, std::int64_t>> guessedFactors;  ///< See multiples.hpp.
     std::map<Value, std::vector<PathId>> heapLengths;  ///< The lengths of arrays in the heap, with where those lie.
     bool mustBePure = false;
     int subroutine = -1;            ///< Its number in Numberings::subroutines, if it is one.
@@ -66,25 +66,26 @@ public:
     const Frame* caller = nullptr;  ///< Of a subroutine: the frame of its first call.
 
 private:
-    friend class Held;
+    friend class KeepAlive;
 
-    std::vector<Operand> held_;
+    std::vector<Operand> keptAlive_;
     int nodesCounted_ = 0;
 };
 
 /// Keeps references alive for the length of a scope, although no frame has them.
-class Held {
+class KeepAlive {
 public:
-    Held(Activation& active, const std::vector<Operand>& operands) : held_(active.held_), before_(held_.size()) {
-        held_.insert(held_.end(), operands.begin(), operands.end());
+    KeepAlive(Activation& active, const std::vector<Operand>& operands)
+        : keptAlive_(active.keptAlive_), before_(keptAlive_.size()) {
+        keptAlive_.insert(keptAlive_.end(), operands.begin(), operands.end());
     }
-    Held(Activation& active, const Operand& operand) : Held(active, std::vector{operand}) {}
-    Held(const Held&) = delete;
-    Held& operator=(const Held&) = delete;
-    ~Held() { held_.resize(before_); }
+    KeepAlive(Activation& active, const Operand& operand) : KeepAlive(active, std::vector{operand}) {}
+    KeepAlive(const KeepAlive&) = delete;
+    KeepAlive& operator=(const KeepAlive&) = delete;
+    ~KeepAlive() { keptAlive_.resize(before_); }
 
 private:
-    std::vector<Operand>& held_;
+    std::vector<Operand>& keptAlive_;
     std::size_t before_;
 };
 

@@ -12,11 +12,11 @@
 #include "lift/arenas.hpp"
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/fields.hpp"
 #include "lift/object_arrays.hpp"
 #include "lift/recipes.hpp"
-#include "lift/references.hpp"
 #include "lift/untranslated.hpp"
 #include "support/limits.hpp"
 #include "support/text.hpp"
@@ -78,24 +78,24 @@ Interval boundsOf(Machine& machine, Value length, bool exactly) {
 Operand newCell(Machine& machine, int allocation, const std::vector<Operand>& contents) {
     ir::Builder& build = machine.build();
     Interner<std::pair<int, int>>& cells = machine.numberings.cells;
-    std::vector<Operand> rivals;
+    std::vector<Operand> liveResults;
     const auto isOurs = [&](const Referent& each) {
         return each.kind == Kind::Cell && cells[each.id].first == allocation;
     };
     machine.active.forEachLiveReference([&](const Operand& operand) {
-        const auto isRepeat = [&](const Operand& rival) { return areIdentical(rival, operand); };
-        if (std::ranges::any_of(operand.referents, isOurs) && std::ranges::none_of(rivals, isRepeat))
-            rivals.push_back(operand);
+        const auto isRepeat = [&](const Operand& liveResult) { return areIdentical(liveResult, operand); };
+        if (std::ranges::any_of(operand.referents, isOurs) && std::ranges::none_of(liveResults, isRepeat))
+            liveResults.push_back(operand);
     });
-    if (rivals.size() >= limits::kLiveObjectsPerSite) useArenaFromNowOn(machine);
+    if (liveResults.size() >= limits::kLiveObjectsPerSite) useArenaFromNowOn(machine);
 
     std::vector<std::pair<Operand, Value>> candidates;  // Each with whether it is taken.
-    for (int instance = 0; instance <= std::ssize(rivals); ++instance) {
+    for (int instance = 0; instance <= std::ssize(liveResults); ++instance) {
         const Referent cell{.kind = Kind::Cell, .id = cells.intern({allocation, instance})};
         Value isTaken = build.boolean(false);
-        for (const Operand& rival : rivals) {
-            if (std::ranges::count(rival.referents, cell.key(), &Referent::key) > 0)
-                isTaken = build.binary(Op::Or, isTaken, machine.denotes(rival, cell));
+        for (const Operand& liveResult : liveResults) {
+            if (std::ranges::count(liveResult.referents, cell.key(), &Referent::key) > 0)
+                isTaken = build.binary(Op::Or, isTaken, machine.denotes(liveResult, cell));
         }
         if (build.truthOf(isTaken) == false) {
             machine.active.cells[cell.id] = contents;
@@ -283,7 +283,7 @@ bool looksChained(Machine& machine, const std::string& className) {
 
 /// An object whose fields may change.
 Operand newObject(Machine& machine, const std::string& className, const std::vector<Operand>& fields) {
-    const Held pending(machine.active, fields);
+    const KeepAlive pending(machine.active, fields);
     if (looksChained(machine, className) && machine.guesses.chainedClasses.add(className)) throw SpoiledRound{};
     emptyDeadArenas(machine);
     return allocatesInArena(machine, className)
@@ -320,16 +320,16 @@ Operand construct(Machine& machine, const MemberRef& constructor, std::vector<Op
 Operand constructOnDevice(Machine& machine, const MemberRef& constructor, std::vector<Operand> arguments) {
     const std::string& className = constructor.owner;
     std::vector<Operand> fields;
-    for (const MemberRef& field : layoutOf(machine, className))
+    for (const MemberRef& field : fieldsOf(machine, className))
         fields.push_back(machine.defaultValue(field.descriptor));
     Operand object;
     {
         // The arguments may be earlier results of this allocation.
-        const Held pending(machine.active, arguments);
+        const KeepAlive pending(machine.active, arguments);
         object = newObject(machine, className, fields);
     }
     {
-        const Held underConstruction(machine.active, object);
+        const KeepAlive underConstruction(machine.active, object);
         arguments.insert(arguments.begin(), object);
         noteInitialized(machine, className);
         invokeExact(machine, constructor, std::move(arguments));
@@ -339,7 +339,7 @@ Operand constructOnDevice(Machine& machine, const MemberRef& constructor, std::v
 
     int references = 0;
     {
-        const Held self(machine.active, object);
+        const KeepAlive self(machine.active, object);
         machine.active.forEachLiveReference([&](const Operand& operand) {
             references += static_cast<int>(std::ranges::count(operand.referents, cell->key(), &Referent::key));
         });
@@ -363,12 +363,12 @@ Operand cloneObject(Machine& machine, const Operand& original) {
             });
         }
         std::vector<Operand> fields;
-        for (const MemberRef& field : layoutOf(machine, className))
+        for (const MemberRef& field : fieldsOf(machine, className))
             fields.push_back(getField(machine, Machine::reference(object), field));
         if (!machine.guesses.mutableClasses.contains(className) && !allocatesInArena(machine, className))
             return immutable(machine, className, freshIdentity(machine), std::move(fields));
         // The original may be an earlier result of this allocation.
-        const Held source(machine.active, original);
+        const KeepAlive source(machine.active, original);
         return newObject(machine, className, fields);
     };
     return machine.forEachReferent(original, [&](const Referent& object) {

@@ -22,8 +22,7 @@ constexpr int kArenaContext = -2;
 /// An array that `Arrays` or a stand-in makes counts as its caller's.
 std::pair<MemberRef, int> allocationSite(const Machine& machine, int context, int instruction) {
     const CallContext& call = machine.numberings.contexts[context];
-    const bool isHelper =
-        call.method.owner == "java/util/Arrays" || call.method.owner.starts_with("dev/bytelift/library/");
+    const bool isHelper = call.method.owner == "java/util/Arrays" || isStandIn(call.method.owner);
     if (isHelper && call.caller >= 0) return allocationSite(machine, call.caller, call.instruction);
     return {call.method, instruction};
 }
@@ -87,7 +86,7 @@ Referent arenaArray(Machine& machine, int allocation, Value offset, Value length
 
 /// The array that holds one field of all objects in an arena.
 int columnOf(Machine& machine, int classNumber, std::size_t slot) {
-    const std::string type = layoutOf(machine, machine.numberings.strings[classNumber]).at(slot).descriptor;
+    const std::string type = fieldsOf(machine, machine.numberings.strings[classNumber]).at(slot).descriptor;
     return machine.numberings.allocations.intern({.context = kArenaContext,
                                                   .instruction = classNumber,
                                                   .className = "[" + type,
@@ -243,7 +242,7 @@ void emptyDeadArenas(Machine& machine) {
                 if (liesInArena(machine, referent)) live.insert(machine.numberings.allocations[referent.id].className);
                 visitElements(referent.id);
             } else if (referent.kind == Kind::Arena && live.insert(machine.numberings.strings[referent.id]).second) {
-                const std::size_t fields = layoutOf(machine, machine.numberings.strings[referent.id]).size();
+                const std::size_t fields = fieldsOf(machine, machine.numberings.strings[referent.id]).size();
                 for (std::size_t slot = 0; slot < fields; ++slot) visitElements(columnOf(machine, referent.id, slot));
             }
         }

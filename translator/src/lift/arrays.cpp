@@ -5,6 +5,7 @@
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
 #include "lift/allocation.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/intrinsics.hpp"
 #include "lift/object_arrays.hpp"
 #include "lift/references.hpp"
@@ -22,7 +23,7 @@ struct Storage {
     Value offset;  ///< None for an array that has its memory to itself.
 };
 
-bool suits(const std::string& arrayClass, char letter) {
+bool holdsType(const std::string& arrayClass, char letter) {
     if (!classfile::isArray(arrayClass)) return false;
     const char element = arrayClass.at(1);
     return letter == 'A' ? element == 'L' || element == '[' : element == letter || (element == 'Z' && letter == 'B');
@@ -30,7 +31,7 @@ bool suits(const std::string& arrayClass, char letter) {
 
 std::string arrayClassOf(Machine& machine, const Referent& array, char letter) {
     std::vector<std::string> classes = classesOf(machine, array);
-    std::erase_if(classes, [&](const std::string& name) { return !suits(name, letter); });
+    std::erase_if(classes, [&](const std::string& name) { return !holdsType(name, letter); });
     // A heap path may hold no such array in this launch, and then nothing gets here.
     if (classes.empty() && array.kind == Kind::Heap) machine.unreachable();
     if (classes.empty()) illTyped();
@@ -52,7 +53,8 @@ Value lengthOf(Machine& machine, const Referent& array) {
     case Kind::Fixed:
     case Kind::GridRow: return hostLength(machine, array.id, array.level);
     case Kind::Heap: {
-        const Value length = lookUp(machine, machine.host.table(Buffer::Kind::Lengths, Primitive::Int), array.part(0));
+        const Value length =
+            loadInvariant(machine, machine.host.table(Buffer::Kind::Lengths, Primitive::Int), array.part(0));
         machine.active.heapLengths[length] = array.origins;
         return length;
     }
@@ -69,7 +71,7 @@ Value lengthOf(Machine& machine, const Referent& array) {
 }
 
 Value startOf(Machine& machine, const Referent& inHeap) {
-    return lookUp(machine, machine.host.table(Buffer::Kind::Starts, Primitive::Long), inHeap.part(0));
+    return loadInvariant(machine, machine.host.table(Buffer::Kind::Starts, Primitive::Long), inHeap.part(0));
 }
 
 Value offsetBy(ir::Builder& build, Value offset, Value index) {
@@ -135,7 +137,8 @@ Operand handleOfElement(Machine& machine, const Referent& array, Value index) {
     ir::Builder& build = machine.build();
     const auto lookItUp = [&] {
         const Value at = offsetBy(build, startOf(machine, array), index);
-        return machine.primitive(lookUp(machine, machine.host.table(Buffer::Kind::Elements, Primitive::Int), at));
+        return machine.primitive(
+            loadInvariant(machine, machine.host.table(Buffer::Kind::Elements, Primitive::Int), at));
     };
     if (!machine.host.hasFacts() || array.origins.size() > 1 ||
         machine.host[array.origins[0]].kind != HostPath::Kind::Pooled)
@@ -151,16 +154,17 @@ Operand loadFromHeap(Machine& machine, const Referent& array, Value index) {
     Referent element{.kind = Kind::Heap};
     for (const PathId origin : array.origins) {
         const std::string& declared = machine.host[origin].descriptor;
-        if (!suits(declared, 'A') && std::ranges::none_of(machine.host.classesAt(origin),
-                                                          [](const std::string& name) { return suits(name, 'A'); }))
+        if (!holdsType(declared, 'A') &&
+            std::ranges::none_of(machine.host.classesAt(origin),
+                                 [](const std::string& name) { return holdsType(name, 'A'); }))
             continue;
         const PathId parent = machine.host[origin].parent;
-        if (!suits(declared, 'A') && machine.host[origin].kind == HostPath::Kind::Element &&
-            !suits(machine.host[parent].descriptor, 'A') && machine.host[parent].kind == HostPath::Kind::Element) {
+        if (!holdsType(declared, 'A') && machine.host[origin].kind == HostPath::Kind::Element &&
+            !holdsType(machine.host[parent].descriptor, 'A') && machine.host[parent].kind == HostPath::Kind::Element) {
             unsupported("Object arrays are nested here to no fixed depth", "Give the nodes a class with typed fields.");
         }
         const std::string descriptor =
-            suits(declared, 'A') ? declared.substr(1) : classfile::descriptorOfClass(classfile::kObject);
+            holdsType(declared, 'A') ? declared.substr(1) : classfile::descriptorOfClass(classfile::kObject);
         element.origins.push_back(
             machine.host.intern({.kind = HostPath::Kind::Element, .parent = origin, .descriptor = descriptor}));
     }
@@ -211,7 +215,7 @@ Operand loadReference(Machine& machine, const Referent& array, Value index) {
     if (classfile::innermostPrimitive(arrayClass) && machine.host.isGrid(array.id))
         return row(build.convert(index, Type::Long));
     if (!classfile::innermostPrimitive(arrayClass)) {
-        if (std::optional<Operand> picked = pickElement(machine, array, index)) return std::move(*picked);
+        if (std::optional<Operand> picked = followIndex(machine, array, index)) return std::move(*picked);
     }
     return loadFromHeap(machine, inHeap(machine, array), index);
 }
@@ -329,10 +333,10 @@ Operand copyOf(Machine& machine, const Operand& array, Value length, int ordinal
     if (classes.size() != 1 || !classfile::isArray(*classes.begin()))
         unsupported("the class of the array that is copied here varies", kCopyAdvice);
     const std::string& arrayClass = *classes.begin();
-    const Held source(machine.active, array);
+    const KeepAlive source(machine.active, array);
     Operand copy = allocateArray(machine, arrayClass, {length}, ordinal);
-    if (suits(arrayClass, 'A')) {
-        const Held target(machine.active, copy);
+    if (holdsType(arrayClass, 'A')) {
+        const KeepAlive target(machine.active, copy);
         if (copy.sole(Kind::Scratch) != nullptr) {
             const Operand start = machine.primitive(build.integer(0));
             tryIntrinsic(machine, {"java/lang/System", "arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V"},

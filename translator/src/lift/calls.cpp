@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/allocation.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/fields.hpp"
 #include "lift/intrinsics.hpp"
 #include "lift/lambdas.hpp"
@@ -43,7 +44,7 @@ Operand run(Machine& machine, const Resolved& target, const MemberRef& named, st
         return {};
     for (const Operand& argument : arguments) refuseStringBuilder(machine, argument);
     if (method.is(classfile::kStatic)) noteInitialized(machine, target.owner);
-    return callOrExpand(machine, method, std::move(arguments));
+    return callFunctionOrExpand(machine, method, std::move(arguments));
 }
 
 bool cannotBeOverridden(const Member* method) {
@@ -97,7 +98,7 @@ void finishConstruction(Machine& machine, const MemberRef& constructor, std::vec
 }  // namespace
 
 void noteInitialized(Machine& machine, const std::string& className) {
-    if (className.starts_with("java/") || className.starts_with("dev/bytelift/library/")) return;
+    if (className.starts_with("java/") || isStandIn(className)) return;
     const auto hasInitializer = [&](const std::string& name) {
         const classfile::ClassFile* type = name.starts_with("java/") ? nullptr : machine.classes.find(name);
         return type != nullptr && type->findMethod("<clinit>", "()V") != nullptr;

@@ -6,7 +6,9 @@
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
 #include "lift/calls.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/fields.hpp"
+#include "lift/identity.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
 #include "lift/stack.hpp"
@@ -201,7 +203,7 @@ private:
     }
 
     Operand recordEquals() {
-        const Held both(machine_.active, arguments_);
+        const KeepAlive both(machine_.active, arguments_);
         return ifHolds(isInstance(machine_, arguments_[1], owner_.name), [&] {
             const Operand other = requireNonNull(machine_, checkCast(machine_, arguments_[1], owner_.name));
             Operand result = machine_.primitive(build_.integer(1));
@@ -218,7 +220,7 @@ private:
 
     Operand recordHashCode() {
         constexpr int kMultiplier = 31;
-        const Held record(machine_.active, arguments_);
+        const KeepAlive record(machine_.active, arguments_);
         Value hash = build_.integer(0);
         for (const MemberRef& field : components()) {
             const auto type = classfile::primitiveOf(field.descriptor);

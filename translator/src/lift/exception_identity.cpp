@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "lift/exceptions.hpp"
+#include "lift/identity.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
 
@@ -99,7 +100,7 @@ Operand withSuppressed(Machine& machine, const Operand& exception, const Operand
     return changed;
 }
 
-void refuseSelf(Machine& machine, const Operand& exception, const Operand& suppressed) {
+void requireNotSelf(Machine& machine, const Operand& exception, const Operand& suppressed) {
     const auto fail = [&]() -> Operand {
         const MemberRef constructor{"java/lang/IllegalArgumentException", "<init>",
                                     "(Ljava/lang/String;Ljava/lang/Throwable;)V"};
@@ -140,7 +141,7 @@ bool tryAddSuppressed(Machine& machine, const Operand& exception, const Operand&
     const Operand other = requireNonNull(machine, suppressed, [](std::vector<Value>&) {
         return exceptionRecipe("java/lang/NullPointerException", {textRecipe("Cannot suppress a null exception.")});
     });
-    refuseSelf(machine, exception, other);
+    requireNotSelf(machine, exception, other);
 
     const std::set<int> origins = originsOf(machine, exception);
     const auto isLost = [&](int origin) { return machine.guesses.lostSuppressions.contains(origin); };

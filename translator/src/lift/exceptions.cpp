@@ -7,9 +7,9 @@
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
 #include "lift/allocation.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/exception_identity.hpp"
 #include "lift/recipes.hpp"
-#include "lift/references.hpp"
 #include "lift/shared_state.hpp"
 #include "support/reversed.hpp"
 #include "support/text.hpp"
@@ -221,7 +221,7 @@ bool requireOrCatch(Machine& machine, Value condition, const Recipe& recipe, con
         jumpTo(machine, *catcher, exception);
         throw DeadEnd{};
     }
-    noteDecisive(machine, condition);
+    noteSteersLoop(machine, condition);
     const Value test = build.open(Op::If, {condition});
     build.enter(test);
     build.jump(Op::Break, test);
@@ -273,7 +273,7 @@ Operand constructException(Machine& machine, const MemberRef& constructor, std::
     if (!call.isMadeInTry || constructor.owner.starts_with("java/")) return defer(machine, call, std::move(parts));
     call.fieldsPart = static_cast<int>(parts.size());
     Operand exception = defer(machine, call, std::move(parts));
-    const Held held(machine.active, exception);
+    const KeepAlive held(machine.active, exception);
     const int firstNode = machine.build().function().size();
     exception.referents[0].parts.push_back(constructOnDevice(machine, constructor, std::move(arguments)));
     if (hasEffectsSince(machine, firstNode)) {

@@ -1,6 +1,7 @@
 #include "lift/failure_sites.hpp"
 
 #include "lift/advice.hpp"
+#include "lift/numberings.hpp"
 #include "support/errors.hpp"
 #include "support/work.hpp"
 
@@ -16,7 +17,7 @@ std::size_t stepsToCopy(const JavaFrame& frame) {
 void Positions::moveTo(const classfile::Member& method, int line, int callerPosition) {
     const classfile::ClassFile& owner = *method.owner;
     // Our stand-ins for JDK methods have no lines that a user could look up.
-    if (owner.name.starts_with("dev/bytelift/library/")) {
+    if (isStandIn(owner.name)) {
         current_ = callerPosition;
         return;
     }

@@ -6,6 +6,7 @@
 #include "lift/advice.hpp"
 #include "lift/allocation.hpp"
 #include "lift/arenas.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/references.hpp"
 #include "lift/shared_state.hpp"
@@ -38,7 +39,7 @@ Operand* privateSlot(Machine& machine, const MemberRef& field) {
 
 /// Empty if the object has no such field, which a dispatch or cast before this has ruled out at run time.
 std::optional<std::size_t> slotOf(Machine& machine, const Referent& object, const MemberRef& field) {
-    const std::vector<MemberRef> layout = layoutOf(machine, classesOf(machine, object).at(0));
+    const std::vector<MemberRef> layout = fieldsOf(machine, classesOf(machine, object).at(0));
     const auto found = std::ranges::find(layout, field);
     return found == layout.end() ? std::nullopt : std::optional<std::size_t>(found - layout.begin());
 }
@@ -56,7 +57,7 @@ Operand readColumn(Machine& machine, const Referent& object, const MemberRef& fi
     const auto type = classfile::primitiveOf(field.descriptor);
     if (type && machine.guesses.writtenFields.contains(field))
         return machine.primitive(machine.build().load(column, ir::computationalType(*type), handle));
-    Operand value = machine.primitive(lookUp(machine, column, handle));
+    Operand value = machine.primitive(loadInvariant(machine, column, handle));
     if (type) return value;
     const PathId origin =
         machine.host.intern({HostPath::Kind::AnyField, kNoPath, field.owner, field.name, field.descriptor});
@@ -210,7 +211,7 @@ int writableColumn(Machine& machine, const MemberRef& field) {
     return machine.host.column(field);
 }
 
-std::vector<MemberRef> layoutOf(Machine& machine, const std::string& className) {
+std::vector<MemberRef> fieldsOf(Machine& machine, const std::string& className) {
     if (const auto boxed = classfile::boxedPrimitive(className))
         return {{className, "value", classfile::descriptorOf(*boxed)}};
     std::vector<MemberRef> layout;

@@ -18,6 +18,6 @@ Operand readReceiverField(Machine& machine, const Member& field);
 /// Notes that the kernel changes `field` of host objects, and gives its column.
 int writableColumn(Machine& machine, const MemberRef& field);
 /// The fields of an object that the kernel makes, in the order of their slots.
-std::vector<MemberRef> layoutOf(Machine& machine, const std::string& className);
+std::vector<MemberRef> fieldsOf(Machine& machine, const std::string& className);
 
 }  // namespace bytelift::lift

@@ -164,7 +164,8 @@ public:
     /// The arrays that a view shares its memory with, and their elements.
     [[nodiscard]] const std::map<PathId, Primitive>& viewedArrays() const { return viewedArrays_; }
     void addViewedArray(PathId array, Primitive element);
-    /// The element of the buffer that holds `view`: `wanted`, or a narrower one that suits the group's other accesses.
+    /// The element of the buffer that holds `view`: `wanted`, or a narrower one that holdsType the group's other
+    /// accesses.
     Primitive elementOfView(PathId view, Primitive wanted);
 
 private:
@@ -218,7 +219,7 @@ public:
     GuessedSet<PathId> pooledPaths{round_, Spoils::Shapes};  ///< Fixed paths whose objects are reached by handles.
     GuessedSet<Input> demandedInputs{round_, Spoils::Code};  ///< The code is specialised on these.
     StorageGroups storage{round_};
-    GuessedFlag picksElements{round_, Spoils::Shapes};    ///< The host follows the array indices that it can work out.
+    GuessedFlag followsIndices{round_, Spoils::Shapes};   ///< The host follows the array indices that it can work out.
     GuessedFlag loopsBreakFactors{round_, Spoils::Code};  ///< See multiples.hpp.
     /// What the host has said about the objects at each path.
     [[nodiscard]] const std::map<PathId, ObjectFacts>& objects() const { return objects_; }
@@ -236,8 +237,8 @@ public:
     [[nodiscard]] std::optional<bool> isOutlined(const Callee& callee) const;
     void setOutlined(const Callee& callee, bool isOutlined);
     GuessedSet<const Member*> recursiveMethods{round_, Spoils::Code};  ///< No constant or field bounds their depth.
-    GuessedFlag sharesCalls{round_, Spoils::Code};                     ///< Expanding every call gives too much code.
-    GuessedSet<const Member*> sharedMethods{round_, Spoils::Code};     ///< Large ones that are then called repeatedly.
+    GuessedFlag isTooLargeToExpand{round_, Spoils::Code};              ///< Expanding every call gives too much code.
+    GuessedSet<const Member*> repeatedMethods{round_, Spoils::Code};   ///< Large ones that are then called repeatedly.
     /// Those with untranslated code even where they are expanded. A subroutine is no worse then.
     GuessedSet<const Member*> partlyRefusedMethods{round_, Spoils::Nothing};
     /// By the class through which the kernel enters: libraries whose calls are refused as a whole.

@@ -1,5 +1,6 @@
 #include "lift/hand_overs.hpp"
 #include "ir/subroutines.hpp"
+#include "lift/effect_order.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -9,84 +10,6 @@ namespace {
 
 using ir::Body;
 using ir::Node;
-
-/// Finds the failure sites that an effect may come before.
-class Effects {
-public:
-    explicit Effects(const Machine& machine) : machine_(machine), summaries_(machine.subroutines.size() + 1) {
-        for (std::vector<Summary> before; before != summaries_;) {
-            before = summaries_;
-            walk(machine.module.kernel, summaries_.back());
-            for (std::size_t at = 0; at < machine.subroutines.size(); ++at) {
-                if (summaries_[at].isCalled) walk(machine.subroutines[at].function, summaries_[at]);
-            }
-        }
-    }
-
-    /// By each site that is reached.
-    [[nodiscard]] const std::map<int, bool>& comeBefore() const { return comeBefore_; }
-    [[nodiscard]] bool someItemActsAndReturns() const { return summaries_.back().acts; }
-    [[nodiscard]] bool hasBarriers() const { return hasBarriers_; }
-
-private:
-    struct Summary {
-        bool isCalled = false;
-        bool isCalledAfterEffect = false;
-        bool acts = false;  ///< On some way to its return.
-        bool operator==(const Summary&) const = default;
-    };
-
-    void walk(const ir::Function& function, Summary& summary) {
-        function_ = &function;
-        summary_ = &summary;
-        actsBeforeJump_.clear();
-        walk(function.body, false);
-    }
-
-    void walk(const Body& body, bool hasActed) {
-        for (const Value value : body) {
-            const Node& node = (*function_)[value];
-            spend(2);
-            if (ir::isRegion(node.op)) {
-                for (const Body& nested : node.bodies) walk(nested, hasActed);
-                if (!hasActed && actsBeforeJump_.contains({Op::Continue, value})) walk(node.bodies[0], true);
-                hasActed = actsBeforeJump_.contains({Op::Break, value});
-            } else if (ir::isJump(node.op)) {
-                if (hasActed) actsBeforeJump_.emplace(node.op, node.owner);
-            } else {
-                hasActed = step(node, hasActed);
-            }
-        }
-    }
-
-    bool step(const Node& node, bool hasActed) {
-        const bool isLate = hasActed || summary_->isCalledAfterEffect;
-        hasBarriers_ |= node.op == Op::Barrier;
-        if (ir::mayFail(node.op)) comeBefore_[static_cast<int>(node.immediate)] |= isLate;
-        if (node.op == Op::Return) summary_->acts |= hasActed;
-        if (node.op == Op::Invoke) {
-            Summary& callee = summaries_[node.immediate];
-            callee.isCalled = true;
-            callee.isCalledAfterEffect |= isLate;
-            return hasActed || callee.acts;
-        }
-        if (hasActed || !ir::writesMemory(node.op)) return hasActed;
-        const ir::Memory& memory = machine_.module.memories[node.memory];
-        // A claim of an element either changes nothing or is followed by stores.
-        const bool isHarmless = node.op == Op::Atomic && (node.as<ir::AtomicKind>() == ir::AtomicKind::Get ||
-                                                          memory.buffer.kind == Buffer::Kind::StoredObjects);
-        return memory.kind == ir::Memory::Kind::Buffer && !isHarmless;
-    }
-
-    const Machine& machine_;
-    std::vector<Summary> summaries_;  ///< By subroutine, and then the kernel's.
-    std::map<int, bool> comeBefore_;
-    bool hasBarriers_ = false;
-
-    const ir::Function* function_ = nullptr;
-    Summary* summary_ = nullptr;
-    std::set<std::pair<Op, Value>> actsBeforeJump_;
-};
 
 /// Edits a finished function, which a Builder cannot.
 class HandOverWriter {
@@ -224,29 +147,29 @@ private:
 HandOverPlan planHandOvers(Machine& machine) {
     HandOverPlan plan;
     if (machine.sites.untranslated().empty()) return plan;
-    const Effects effects(machine);
-    // The last is the likeliest to lie on every path.
+    const EffectOrder effects = findEffectOrder(machine);
+    // If no item can finish, the diagnostic names the last site, which is the likeliest to lie on every path.
     const Untranslated* blamed = nullptr;
     for (const auto& [site, code] : machine.sites.untranslated()) {
-        const auto reached = effects.comeBefore().find(site);
-        if (reached == effects.comeBefore().end()) continue;
+        const auto reached = effects.mayFollowEffect.find(site);
+        if (reached == effects.mayFollowEffect.end()) continue;
         const auto isSideIssue = [](const Untranslated& each) { return each.leadsOnlyToThrow || each.isLackOfRoom; };
         if (!code.isOverflow && !code.concernsLaunch &&
             (blamed == nullptr || isSideIssue(*blamed) || !isSideIssue(code)))
             blamed = &code;
-        if (!reached->second && !code.concernsLaunch && !effects.hasBarriers() && machine.options.allowsHandOvers) {
+        if (!reached->second && !code.concernsLaunch && !effects.hasBarriers && machine.options.allowsHandOvers) {
             plan.sites.insert(site);
         } else if (code.isOverflow) {
             plan.overflowFails = true;
         } else {
             machine.module.gapSites[site] = code.reason;
-            if (code.isLackOfRoom && !effects.hasBarriers()) {
+            if (code.isLackOfRoom && !effects.hasBarriers) {
                 machine.module.gapSites[site].advice =
                     "Store the results last, so that an item which runs out of room can be handed over to the JVM.";
             }
         }
     }
-    if (blamed != nullptr && !effects.someItemActsAndReturns()) throw TranslationError(blamed->reason);
+    if (blamed != nullptr && !effects.someItemActsAndReturns) throw TranslationError(blamed->reason);
     return plan;
 }
 

@@ -6,6 +6,7 @@
 #include "lift/allocation.hpp"
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/fields.hpp"
 #include "lift/method.hpp"
@@ -65,8 +66,8 @@ Operand identityHashOf(Machine& machine, const Operand& object) {
                              (referent.kind == Referent::Kind::Fixed && referent.id != kReceiverPath);
         if (!isHosts || !machine.host.hasFacts())
             unsupported("this object has no hashCode() but its identity", kHashAdvice);
-        return machine.primitive(lookUp(machine, machine.host.column({classfile::kObject, "identityHash", "I"}),
-                                        inHeap(machine, referent).part(0)));
+        return machine.primitive(loadInvariant(machine, machine.host.column({classfile::kObject, "identityHash", "I"}),
+                                               inHeap(machine, referent).part(0)));
     });
 }
 

@@ -1,7 +1,6 @@
 // The methods of NIO buffers.
 #include "lift/fields.hpp"
 #include "lift/recipes.hpp"
-#include "lift/references.hpp"
 #include "lift/views.hpp"
 #include "support/text.hpp"
 
@@ -111,14 +110,14 @@ private:
         return Operand{};
     }
 
-    void narrowTo(View::Own& own, Value offset, Value length) {
+    void narrowTo(View::Derived& own, Value offset, Value length) {
         own.offset = offset;
         own.limit = own.capacity = length;
         own.position = build_.integer(0);
     }
 
     std::optional<Operand> derived(Primitive element) {
-        View::Own own = view_.own();
+        View::Derived own = view_.own();
         const std::optional<Primitive> viewed = name_.starts_with("as") ? typeNamedIn(name_) : std::nullopt;
         if (name_ == "slice" && takes({"I", "I"})) {
             const Value room = build_.binary(Op::Subtract, own.limit, argument(2));
@@ -194,7 +193,7 @@ std::optional<Operand> liftBuffer(const IntrinsicCall& call) {
         return viewOfArray(call, false);
     }
     if (call.method.name == "order" && call.arguments.size() == 2) requireUnshared(call);
-    const Held held(call.machine.active, call.arguments[0]);
+    const KeepAlive held(call.machine.active, call.arguments[0]);
     Operand result = View::forEach(call.machine, call.arguments[0], false,
                                    [&](View& view) { return BufferCall(call, view).lift(); });
     return call.method.name.starts_with("put") ? call.arguments[0] : result;

@@ -144,7 +144,7 @@ private:
 };
 
 /// The recipe starts from the host's segment each time, so that a loop can slice its own slices.
-Operand deriveSegment(Machine& machine, View& view, View::Own own) {
+Operand deriveSegment(Machine& machine, View& view, View::Derived own) {
     Operand whole = view.host();
     const Referent& host = whole.referents[0];
     if (host.kind == Referent::Kind::Fixed && classfile::isArray(machine.host[host.id].descriptor)) {
@@ -184,7 +184,7 @@ SliceShape shapeOfSlice(const IntrinsicCall& call) {
 
 Operand sliceSegment(const IntrinsicCall& call, View& view) {
     ir::Builder& build = call.machine.build();
-    View::Own own = view.own();
+    View::Derived own = view.own();
     const SliceShape shape = shapeOfSlice(call);
     const Value zero = build.constant(Type::Long, 0);
     const Value start = call.arguments[1].value;
@@ -218,7 +218,7 @@ Operand callOnSegment(const IntrinsicCall& call, View& view) {
         return machine.primitive(build.select(holds, build.integer(1), build.integer(0)));
     }
     if (name == "asReadOnly") {
-        View::Own own = view.own();
+        View::Derived own = view.own();
         own.isReadOnly = true;
         return deriveSegment(machine, view, std::move(own));
     }

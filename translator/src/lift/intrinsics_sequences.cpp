@@ -50,7 +50,7 @@ Operand characterAt(Machine& machine, const Referent& string, Value index) {
         const std::u16string units = toUtf16(machine.numberings.strings[string.id]);
         if (*known >= 0 && *known < std::ssize(units)) return machine.primitive(machine.build().integer(units[*known]));
     }
-    return machine.primitive(lookUp(machine, machine.memories.ofLiteral(string.id), index));
+    return machine.primitive(loadInvariant(machine, machine.memories.ofLiteral(string.id), index));
 }
 
 Operand liftSubstring(const IntrinsicCall& call, const Referent& string) {

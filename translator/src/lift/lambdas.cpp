@@ -3,6 +3,7 @@
 #include "classfile/descriptor.hpp"
 #include "lift/allocation.hpp"
 #include "lift/calls.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/fields.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"

@@ -164,7 +164,7 @@ ir::Module liftKernel(const TranslationRequest& request, ClassSource& source, Ho
         const auto mayTryAgain = [&] { return round < limits::kLiftRounds && !WorkLimit::isReached(); };
         try {
             liftOnce(machine, request.className, entry);
-            checkSupposedFactors(machine);
+            checkGuessedFactors(machine);
             machine.host.finish();
             finishSharedState(machine);
             finishStoredObjects(machine);

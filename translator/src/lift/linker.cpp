@@ -53,8 +53,8 @@ void trim(Machine& machine) {
     machine.memories.packRegisters(module.kernel);
 }
 
-/// Recursion is not allowed in a function. A gap there could not be ruled out by the conditions round its calls. And
-/// the styles of barriers need to see the whole kernel's jumps.
+/// The subroutines that cannot be functions of OpenCL C. It forbids recursion. A gap in a function could not be ruled
+/// out by the conditions round its calls. And the styles of barriers rewrite the jumps of the whole kernel.
 std::set<int> findNonFunctions(const Machine& machine, const ir::Subroutines& subroutines) {
     const ir::Function& kernel = machine.module.kernel;
     if (ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return node.op == Op::Barrier; }))

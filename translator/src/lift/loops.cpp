@@ -142,7 +142,7 @@ void OpenLoop::repeat() {
         if (std::ranges::none_of(shapes, &Operand::isDefined)) shapes_.cells.erase(cell);
     }
     if (hasGrown) machine_.guesses.shapes.widenLoop(key_, shapes_);
-    for (const Value arg : args) noteDecisive(machine_, arg);
+    for (const Value arg : args) noteSteersLoop(machine_, arg);
     machine_.build().jump(Op::Continue, region_, std::move(args));
 }
 

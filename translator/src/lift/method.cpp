@@ -5,12 +5,12 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
+#include "lift/call_strategy.hpp"
 #include "lift/calls.hpp"
 #include "lift/instructions.hpp"
 #include "lift/loops.hpp"
 #include "lift/references.hpp"
 #include "lift/shared_state.hpp"
-#include "lift/sharing.hpp"
 #include "lift/stack.hpp"
 #include "lift/untranslated.hpp"
 #include "support/limits.hpp"
@@ -115,7 +115,7 @@ private:
         if (machine_.instructionsLifted() > limits::kInstructions) {
             overLimit("the kernel is too large once its calls are expanded", kSizeAdvice);
         }
-        shareCallsIfLarge(machine_);
+        useSubroutinesIfLarge(machine_);
         chargeLibrary(machine_);
     }
 
@@ -263,7 +263,7 @@ private:
     int liftIf(const BasicBlock& block) {
         const Value fallsThrough = build_.unary(Op::Not, popBranchCondition(machine_));
         if (const auto truth = build_.truthOf(fallsThrough)) return goTo(block.successors[*truth ? 0 : 1]);
-        noteDecisive(machine_, fallsThrough);
+        noteSteersLoop(machine_, fallsThrough);
         liftBranches(build_.open(Op::If, {fallsThrough}), block.successors);
         return kNoBlock;
     }
@@ -278,7 +278,7 @@ private:
         for (std::size_t at = 0; at < keys.size(); ++at) {
             if (block.successors[at] != block.successors.back()) keysOfTarget[block.successors[at]].push_back(keys[at]);
         }
-        noteDecisive(machine_, selector);
+        noteSteersLoop(machine_, selector);
         const Value region = build_.open(Op::Switch, {selector});
         std::vector<int> targets;
         for (auto& [target, itsKeys] : keysOfTarget) {
@@ -346,7 +346,7 @@ Operand expand(Machine& machine, const Member& method, std::vector<Operand> argu
     if (!after) throw DeadEnd{};
 
     machine.active.cells = std::move(after->cells);
-    const Held result(machine.active, after->stack[0]);
+    const KeepAlive result(machine.active, after->stack[0]);
     machine.active.dropDeadCells();
     return std::move(after->stack[0]);
 }

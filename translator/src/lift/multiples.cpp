@@ -45,7 +45,7 @@ public:
             return shifted * of(node.args[0], most / shifted);
         }
         case Op::Result: return passedTo(node, Op::Break, most);
-        case Op::Carried: return suppose(value, most);
+        case Op::Carried: return guess(value, most);
         default: return 1;
         }
     }
@@ -75,13 +75,13 @@ private:
         return most;
     }
 
-    std::int64_t suppose(Value carried, std::int64_t most) {
+    std::int64_t guess(Value carried, std::int64_t most) {
         if (machine_.guesses.loopsBreakFactors) return 1;
         const ir::Node& node = function_[carried];
         const std::int64_t factor = of(function_[node.owner].args.at(node.immediate), most);
-        auto& supposed = machine_.active.supposedFactors;
-        if (factor > 1 && std::ranges::count(supposed, std::pair{carried, factor}) == 0)
-            supposed.emplace_back(carried, factor);
+        auto& guessed = machine_.active.guessedFactors;
+        if (factor > 1 && std::ranges::count(guessed, std::pair{carried, factor}) == 0)
+            guessed.emplace_back(carried, factor);
         return factor;
     }
 
@@ -96,10 +96,10 @@ std::int64_t knownFactor(Machine& machine, Value value, std::int64_t most) {
     return Factors(machine).of(value, most);
 }
 
-void checkSupposedFactors(Machine& machine) {
-    // Each check may suppose more.
-    for (std::size_t at = 0; at < machine.active.supposedFactors.size() && !machine.guesses.isSpoiled(); ++at) {
-        const auto [carried, factor] = machine.active.supposedFactors[at];
+void checkGuessedFactors(Machine& machine) {
+    // Each check may guess more.
+    for (std::size_t at = 0; at < machine.active.guessedFactors.size() && !machine.guesses.isSpoiled(); ++at) {
+        const auto [carried, factor] = machine.active.guessedFactors[at];
         if (Factors(machine).passedTo(machine.build()[carried], Op::Continue, factor) == factor) continue;
         machine.guesses.loopsBreakFactors.set();
     }

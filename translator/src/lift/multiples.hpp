@@ -6,10 +6,10 @@
 namespace bytelift::lift {
 
 /// The greatest power of two, up to `most`, that divides `value` in every launch that meets the assumptions.
-/// It supposes that a loop keeps a value as divisible as it starts.
+/// It guesses that a loop keeps a value as divisible as it starts.
 std::int64_t knownFactor(Machine& machine, Value value, std::int64_t most);
 
 /// Spoils the round if a loop does not. Call it once the kernel is complete.
-void checkSupposedFactors(Machine& machine);
+void checkGuessedFactors(Machine& machine);
 
 }  // namespace bytelift::lift

@@ -107,7 +107,7 @@ std::string actionText(const Frame& frame) {
 }  // namespace
 
 std::string nullMessage(const Frame& frame, int producer) {
-    if (frame.method->owner->name.starts_with("dev/bytelift/library/")) return {};
+    if (isStandIn(frame.method->owner->name)) return {};
     std::string action = actionText(frame);
     const std::string cause = expressionText(frame, producer, 0);
     if (action.empty() || cause.empty()) return action;

@@ -109,6 +109,11 @@ private:
     std::map<PathId, const Member*> fields_;
 };
 
+/// Whether the class is one of those in translator/library, which are lifted in place of the JDK's.
+inline bool isStandIn(std::string_view className) {
+    return className.starts_with("dev/bytelift/library/");
+}
+
 inline MemberRef referenceTo(const Member& member) {
     return {member.owner->name, member.name, member.descriptor};
 }

@@ -5,8 +5,8 @@
 
 #include "bytelift/translator/diagnostic.hpp"
 #include "classfile/descriptor.hpp"
+#include "lift/call_strategy.hpp"
 #include "lift/method.hpp"
-#include "lift/sharing.hpp"
 
 namespace bytelift::lift {
 namespace {
@@ -69,8 +69,8 @@ bool isCandidate(Machine& machine, const Member& method, const std::vector<Opera
 
 }  // namespace
 
-Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
-    if (!isCandidate(machine, method, arguments)) return shareOrExpand(machine, method, std::move(arguments));
+Operand callFunctionOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
+    if (!isCandidate(machine, method, arguments)) return callSubroutineOrExpand(machine, method, std::move(arguments));
     const Callee key{&method, method.is(classfile::kStatic) ? -1 : machine.tagOf(arguments[0].referents[0])};
     const bool wasTried = machine.guesses.isOutlined(key).has_value();
     if (machine.guesses.isOutlined(key).value_or(machine.callees.isCandidate(key)) &&
@@ -87,15 +87,14 @@ Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand
         return machine.primitive(machine.build().pure(std::move(call)));
     }
 
-    // In a large kernel, finding that out by expanding it could take very long.
-    if (machine.active.mustBePure && machine.guesses.sharesCalls && wasTried &&
+    // The callee is known not to be pure. In a large kernel, expanding it to find that out could take very long.
+    if (machine.active.mustBePure && machine.guesses.isTooLargeToExpand && wasTried &&
         machine.guesses.isOutlined(key) == false)
         unsupported("a pure function calls one that is not", "");
     const int sizeBefore = machine.build().function().size();
-    Operand result = shareOrExpand(machine, method, std::move(arguments));
-    // Library code is left open so that its bounds can be seen.
-    if (machine.build().function().size() - sizeBefore >= kSmallestFunction &&
-        !method.owner->name.starts_with("dev/bytelift/library/")) {
+    Operand result = callSubroutineOrExpand(machine, method, std::move(arguments));
+    // Stand-ins are always expanded, so that the range analysis sees the bounds of their results.
+    if (machine.build().function().size() - sizeBefore >= kSmallestFunction && !isStandIn(method.owner->name)) {
         machine.callees.noteCandidate(key);
     }
     return result;

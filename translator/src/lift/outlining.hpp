@@ -6,6 +6,6 @@ namespace bytelift::lift {
 
 /// Expands `method` in place, so that analyses see through it. The exception is a sizeable method that is called more
 /// than once and only computes a primitive from primitives: that becomes a function, which keeps the code small.
-Operand callOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments);
+Operand callFunctionOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments);
 
 }  // namespace bytelift::lift

@@ -5,7 +5,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
-#include "lift/references.hpp"
+#include "lift/class_tests.hpp"
 #include "support/text.hpp"
 
 namespace bytelift::lift {
@@ -71,7 +71,7 @@ Recipe recipeOfReferent(Machine& machine, const Referent& referent, std::vector<
 }
 
 /// Takes the present contents of a varargs array, which the kernel may change or drop afterwards.
-Operand frozen(Machine& machine, Operand operand) {
+Operand withArrayContents(Machine& machine, Operand operand) {
     const Referent* cell = operand.sole(Kind::Cell);
     const std::string className = cell == nullptr ? "" : classesOf(machine, *cell)[0];
     if (!classfile::isArray(className)) return operand;
@@ -126,7 +126,7 @@ Operand literal(Machine& machine, const std::string& text) {
 Operand defer(Machine& machine, const DeferredCall& call, std::vector<Operand> arguments) {
     int size = 0;
     for (Operand& argument : arguments) {
-        argument = frozen(machine, std::move(argument));
+        argument = withArrayContents(machine, std::move(argument));
         forEachOperand(argument, [&](const Operand&) { ++size; });
     }
     if (size > kLargestRecipe) overLimit("this text is built from too many pieces", kShortMessageAdvice);

@@ -147,7 +147,7 @@ void noteAtomic(Machine& machine, AtomicKind kind, const Referent& target, Value
     if (isAttempt && machine.build()[loop.region].carried.empty()) loop.values.emplace(old, Poll{name, {}});
 }
 
-void noteDecisive(Machine& machine, Value value) {
+void noteSteersLoop(Machine& machine, Value value) {
     for (const PollingLoop& loop : machine.active.loops) {
         std::vector<const Poll*> polls;
         if ((loop.values.empty() && loop.objects.empty()) || !collectPolls(machine, loop, value, polls)) continue;

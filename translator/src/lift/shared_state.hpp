@@ -17,7 +17,7 @@ void noteFieldRead(Machine& machine, const classfile::Member& field, const Opera
 void noteAtomic(Machine& machine, ir::AtomicKind kind, const Referent& target, Value old);
 
 /// For a value that a branch tests, or that the next iteration will see.
-void noteDecisive(Machine& machine, Value value);
+void noteSteersLoop(Machine& machine, Value value);
 void noteCompared(Machine& machine, const Operand& reference);
 
 /// Completes the interface, and refuses the kernel if a loop waits for the host.

@@ -5,10 +5,10 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/allocation.hpp"
+#include "lift/class_tests.hpp"
 #include "lift/fields.hpp"
 #include "lift/loops.hpp"
 #include "lift/recipes.hpp"
-#include "lift/references.hpp"
 #include "lift/untranslated.hpp"
 
 namespace bytelift::lift {
@@ -123,7 +123,7 @@ Recipe recipeOfReferent(Machine& machine, const Referent& referent, int& operand
                 .parts = {textRecipe(name)}};
     }
     Recipe object{.kind = Recipe::Kind::Object, .owner = name, .parts = {operandRecipe(++operand, Primitive::Long)}};
-    for (const MemberRef& field : layoutOf(machine, name)) {
+    for (const MemberRef& field : fieldsOf(machine, name)) {
         object.text += (object.text.empty() ? "" : ";") + field.owner + "." + field.name;
         object.parts.push_back(
             recipeOfShape(machine, referent.parts.at(object.parts.size()), field.descriptor, operand));
@@ -236,7 +236,8 @@ void storeInHostArray(Machine& machine, const Referent& array, Value index, Valu
                                         .args = {place, build.integer(0), self},
                                         .immediate = static_cast<int>(ir::AtomicKind::CompareAndExchange),
                                         .memory = owners});
-    // The owner's store counts as the later one. But this item could not read its own back.
+    // Another item has claimed the element, so its store counts as the later one. That is a legal order only if this
+    // item never reads the element back.
     const auto lose = [&] {
         if (machine.guesses.readsStoredObjects) {
             unsupported("several work items may assign this element, and the kernel also reads such arrays",

@@ -11,7 +11,7 @@ namespace bytelift::lift {
 
 /// Whether the kernel assigns elements of this array of the host's, or of one that may be the same.
 bool isStoredTo(Machine& machine, const Referent& array);
-/// Ends the round if that is news.
+/// Ends the round unless the kernel was known to assign to arrays of this class.
 void noteStoreTo(Machine& machine, const Referent& array);
 
 // The array is in the heap, and `place` counts in the heap's elements.

@@ -10,73 +10,13 @@
 #include "lift/method.hpp"
 #include "lift/multiples.hpp"
 #include "lift/recipes.hpp"
-#include "lift/references.hpp"
+#include "lift/registers.hpp"
 #include "lift/untranslated.hpp"
 
 namespace bytelift::lift {
 namespace {
 
 using Kind = Referent::Kind;
-
-/// Hands out registers in the order in which shapes list their values.
-class Registers {
-public:
-    static Registers forArguments(Machine& machine, int key) { return {machine, 2 * key}; }
-    static Registers forResults(Machine& machine, int key) { return {machine, 2 * key + 1}; }
-
-    void store(const std::vector<Operand>& shapes, const std::vector<Operand>* operands) {
-        for (std::size_t at = 0; at < shapes.size(); ++at) {
-            machine_.mergeAll({&shapes[at], operands == nullptr ? nullptr : &operands->at(at)},
-                              [&](Type type, const std::vector<Value>& values) {
-                                  const Value value = values[1] ? values[1] : build_.constant(type, 0);
-                                  const auto [memory, index] = next(type);
-                                  build_.store(memory, index, toRegister(value));
-                                  return value;
-                              });
-        }
-    }
-
-    void store(const Cells& shapes, const Cells& cells) {
-        for (const auto& [cell, contents] : shapes) store(contents, cells.contains(cell) ? &cells.at(cell) : nullptr);
-    }
-
-    std::vector<Operand> load(const std::vector<Operand>& shapes) {
-        std::vector<Operand> operands;
-        for (const Operand& shape : shapes) {
-            operands.push_back(machine_.mergeAll({&shape}, [&](Type type, const std::vector<Value>&) {
-                const auto [memory, index] = next(type);
-                if (type != Type::Bool) return build_.load(memory, type, index);
-                return build_.equals(build_.load(memory, Type::Int, index), 1);
-            }));
-            operands.back().producer = -1;
-        }
-        return operands;
-    }
-
-    Cells load(const Cells& shapes) {
-        Cells cells;
-        for (const auto& [cell, contents] : shapes) cells[cell] = load(contents);
-        return cells;
-    }
-
-private:
-    Registers(Machine& machine, int bank) : machine_(machine), build_(machine.build()), bank_(bank) {}
-
-    Value toRegister(Value value) {
-        return build_[value].type == Type::Bool ? build_.select(value, build_.integer(1), build_.integer(0)) : value;
-    }
-
-    std::pair<int, Value> next(Type type) {
-        const Type kept = type == Type::Bool ? Type::Int : type;
-        const auto [memory, index] = machine_.memories.registerOf(bank_, kept, used_[kept]++);
-        return {memory, build_.integer(index)};
-    }
-
-    Machine& machine_;
-    ir::Builder& build_;
-    int bank_;
-    std::map<Type, int> used_;
-};
 
 void forEachReferentIn(const std::vector<Operand>& operands, const std::function<void(const Referent&)>& visit) {
     for (const Operand& root : operands)
@@ -212,12 +152,13 @@ private:
             shapes_.preferExpanding(key_);
             throw SpoiledRound{};
         }
-        checkSupposedFactors(machine_);
+        checkGuessedFactors(machine_);
         machine_.active = std::move(caller);
         machine_.updatePosition();
         subroutine.isOpen = false;
 
-        // Expanded, it may have constants that it needs, and a caller's loop can be seen to wait.
+        // Expanding gives the method its callers' constants, which may turn refused code off. It also lets the
+        // lifter see whether a caller's loop waits for the shared state that the method reads.
         const bool isRefusedOnlyHere = machine_.sites.untranslated().size() > untranslated &&
                                        !machine_.guesses.partlyRefusedMethods.contains(&method_);
         if (mayExpand && !machine_.guesses.isSpoiled() && (isRefusedOnlyHere || machine_.shared.reads > sharedReads)) {
@@ -237,7 +178,7 @@ private:
         for (const auto& [cell, contents] : machine_.active.cells) {
             if (cell != kWorkItemCell) passedCells.push_back(Machine::reference({.kind = Kind::Cell, .id = cell}));
         }
-        const Held held(machine_.active, passedCells);
+        const KeepAlive held(machine_.active, passedCells);
         Join exit{build.open(Op::Block), {}, {}};
         machine_.active.escape = caught_.empty() ? nullptr : &exit;
         build.enter(exit.region);

@@ -1,7 +1,6 @@
 // Lifts a method once for all calls whose arguments refer to the same things. linker.hpp joins it to the kernel.
 //
-// Arguments, results and the contents of the item's own objects travel in registers: private memory with constant
-// indices. The caller stores them, and the subroutine loads them.
+// Its arguments, its results and the contents of the item's own objects travel in registers (registers.hpp).
 #pragma once
 
 #include <optional>

@@ -21,7 +21,7 @@ auto orUntranslated(Machine& machine, const Code& code) {
     try {
         return code();
     } catch (const TranslationError& error) {
-        // Otherwise it has left a region half built.
+        // A refusal from deeper down has left a region half built, and must end the translation.
         if (depth == machine.build().depth() && frames == machine.active.frames.size() &&
             subroutine == machine.active.subroutine)
             stopAtRefusal(machine, error.diagnostic());

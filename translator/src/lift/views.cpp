@@ -74,17 +74,17 @@ std::optional<HostIndex> hostIndexOf(Machine& machine, Value index) {
 
 }  // namespace
 
-View::View(Machine& machine, Referent host, bool isSegment, std::optional<Own> own)
+View::View(Machine& machine, Referent host, bool isSegment, std::optional<Derived> own)
     : machine_(machine), build_(machine.build()), host_(std::move(host)), isSegment_(isSegment), own_(std::move(own)) {
     if (host_.kind != Kind::Fixed && host_.kind != Kind::Heap) illTyped();
-    if (host_.kind == Kind::Heap && machine.host.hasFacts()) machine.guesses.picksElements.set();
+    if (host_.kind == Kind::Heap && machine.host.hasFacts()) machine.guesses.followsIndices.set();
 }
 
 Operand View::forEach(Machine& machine, const Operand& operand, bool isSegment,
                       const std::function<Operand(View&)>& body) {
     return machine.forEachReferent(operand, [&](const Referent& referent) {
         const bool isMade = referent.kind == Kind::View;
-        std::optional<Own> own;
+        std::optional<Derived> own;
         if (isMade) {
             own = {referent.parts.at(kRecipePart), referent.part(kOffsetPart),   referent.part(kLimitPart),
                    referent.part(kCapacityPart),   referent.part(kPositionPart), static_cast<Order>(referent.level / 2),
@@ -98,11 +98,11 @@ Operand View::forEach(Machine& machine, const Operand& operand, bool isSegment,
     });
 }
 
-View::Own View::own() {
-    return own_ ? *own_ : Own{host(), offset(), limit(), capacity(), position()};
+View::Derived View::own() {
+    return own_ ? *own_ : Derived{host(), offset(), limit(), capacity(), position()};
 }
 
-Operand View::derive(const std::string& className, const Own& own) {
+Operand View::derive(const std::string& className, const Derived& own) {
     return Machine::reference(
         {.kind = Kind::View,
          .id = machine_.numberings.strings.intern(className),
@@ -152,7 +152,7 @@ Value View::flag(ViewQuestion question, std::int64_t n) {
 
 Value View::number(ViewQuestion question, std::int64_t n) {
     if (host_.kind == Kind::Fixed) return machine_.host.read(build_, ir::viewInput(host_.id, question, n));
-    return lookUp(machine_, machine_.host.viewColumn(ir::viewInput(kNoPath, question, n)), host_.part(0));
+    return loadInvariant(machine_, machine_.host.viewColumn(ir::viewInput(kNoPath, question, n)), host_.part(0));
 }
 
 std::vector<PathId> View::paths() const {
@@ -179,7 +179,7 @@ View::Units View::unitsOf(const Element& element) {
                                 host.text(paths()[0])),
                     "Reach that array through the one buffer or segment only.");
     }
-    // The answer lets later passes index with an int.
+    // Asking records an assumption, which lets later passes index with an int.
     if (isAlone) host.ask(host_.id, ViewQuestion::IsHuge, actual);
     units.first = build_.binary(Op::Divide, element.offset, build_.constant(Type::Long, actual));
     if (hasStart) units.first = build_.binary(Op::Add, units.first, number(ViewQuestion::Start, actual));
@@ -252,8 +252,8 @@ Operand viewOfArray(const IntrinsicCall& call, bool isSegment) {
     });
 }
 
-std::optional<Operand> pickElement(Machine& machine, const Referent& array, Value index) {
-    const std::optional<HostIndex> picked = machine.guesses.picksElements ? hostIndexOf(machine, index) : std::nullopt;
+std::optional<Operand> followIndex(Machine& machine, const Referent& array, Value index) {
+    const std::optional<HostIndex> picked = machine.guesses.followsIndices ? hostIndexOf(machine, index) : std::nullopt;
     if (!picked) return std::nullopt;
     const std::string declared = machine.host[array.id].descriptor;
     return readPath(machine,

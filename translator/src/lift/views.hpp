@@ -13,8 +13,8 @@ class View {
 public:
     enum class Order : std::uint8_t { AsOnHost, Native, Swapped };
 
-    /// What a view made by the kernel has of its own. Sizes are ints for a buffer, and longs for a segment.
-    struct Own {
+    /// The state of a view that the kernel has made. Sizes are ints for a buffer, and longs for a segment.
+    struct Derived {
         Operand recipe;  ///< How the host can make the same view.
         Value offset;    ///< From the start of the host's view, in bytes.
         Value limit;
@@ -24,7 +24,7 @@ public:
         bool isReadOnly = false;
     };
 
-    View(Machine& machine, Referent host, bool isSegment, std::optional<Own> own = {});
+    View(Machine& machine, Referent host, bool isSegment, std::optional<Derived> own = {});
 
     /// Calls `body` for each view that the non-null `operand` may denote.
     static Operand forEach(Machine& machine, const Operand& operand, bool isSegment,
@@ -33,8 +33,8 @@ public:
     /// The object on which the host repeats a failing call.
     [[nodiscard]] Operand recipe() const { return own_ ? own_->recipe : host(); }
     [[nodiscard]] Operand host() const { return Machine::reference(host_); }
-    [[nodiscard]] Own own();
-    [[nodiscard]] Operand derive(const std::string& className, const Own& own);
+    [[nodiscard]] Derived own();
+    [[nodiscard]] Operand derive(const std::string& className, const Derived& own);
 
     Value offset();
     Value limit();
@@ -70,7 +70,7 @@ private:
     ir::Builder& build_;
     Referent host_;
     bool isSegment_;
-    std::optional<Own> own_;
+    std::optional<Derived> own_;
 };
 
 /// The host repeats `call` on `view`.
@@ -80,6 +80,6 @@ void requireOfView(const IntrinsicCall& call, const View& view, Value condition)
 /// For wrap(array) and ofArray(array).
 Operand viewOfArray(const IntrinsicCall& call, bool isSegment);
 /// The element of a fixed array at an index that the host can work out. Empty unless that helps to reach a view.
-std::optional<Operand> pickElement(Machine& machine, const Referent& array, Value index);
+std::optional<Operand> followIndex(Machine& machine, const Referent& array, Value index);
 
 }  // namespace bytelift::lift

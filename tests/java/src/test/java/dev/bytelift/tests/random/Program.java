@@ -31,7 +31,7 @@ record Program(long seed, String source) {
             + HAND_OVER.replace("visits[cell]++", "visits[cell] += seen");
 
     /** Such a program runs each kernel twice and is too large to expand, so that its kernels become subroutines. */
-    static boolean sharesCalls(long seed) {
+    static boolean usesSubroutines(long seed) {
         return seed % 24 == 5;
     }
 
@@ -50,10 +50,10 @@ record Program(long seed, String source) {
                 "public final class Program" + seed + " extends RandomKernel {",
                 "public Program" + seed + "(Scene scene) { super(scene); }"));
         String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles())
-                .expand(storesObjects(seed) ? "storingProgram" : sharesCalls(seed) ? "sharingProgram" : "program");
+                .expand(storesObjects(seed) ? "storingProgram" : usesSubroutines(seed) ? "largeProgram" : "program");
         String calls = KERNEL.matcher(text).results().map(kernel -> kernel.group(1) + "(x, y, cell);")
                 .collect(Collectors.joining("\n"));
-        if (sharesCalls(seed)) {
+        if (usesSubroutines(seed)) {
             calls = "if (data[0] == 12345) own += Things.sprawl(data, cell);\n" + calls + "\n" + calls;
         }
         if (handsOver(seed)) {

@@ -1,4 +1,4 @@
-#include "lift/sharing.hpp"
+#include "lift/call_strategy.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -11,10 +11,10 @@
 namespace bytelift::lift {
 namespace {
 
-/// Drivers take tens of seconds to build more.
+/// Drivers take tens of seconds to build a longer function.
 constexpr int kMostExpandedNodes = 20'000;
-/// What a larger kernel spends on expanding before it starts to share.
-constexpr int kNodesBeforeSharing = 1'000;
+/// Even a larger kernel expands its calls up to this size.
+constexpr int kNodesAlwaysExpanded = 1'000;
 /// A recursion that names more is walking the host's objects, and would be expanded once for each.
 constexpr int kMostPathsInRecursion = 256;
 /// A bound on the depth does not help if the recursion branches.
@@ -45,10 +45,6 @@ bool demandSteeringInputs(Machine& machine) {
     return anyIsNew;
 }
 
-bool isOurs(const Member& method) {
-    return method.owner->name.starts_with("dev/bytelift/library/");
-}
-
 /// A library's objects, such as a stream's stages, are full of flags. As constants, they turn most of its code off.
 bool needsItsConstants(Machine& machine, const Member& method, const std::vector<Operand>& arguments) {
     const auto isMadeByKernel = [](const Referent& each) {
@@ -61,24 +57,25 @@ bool needsItsConstants(Machine& machine, const Member& method, const std::vector
 }
 
 /// The outermost call of a recursion is expanded, so that one which rarely recurses costs little.
-bool continuesRecursion(const Machine& machine, const Member& method, bool sharesCalls) {
+bool continuesRecursion(const Machine& machine, const Member& method, bool avoidsExpanding) {
     const std::deque<Frame>& frames = machine.active.frames;
     const std::set<const Member*>& recursive = machine.guesses.recursiveMethods.all();
     if (recursive.contains(&method)) {
         return machine.active.subroutine >= 0 ||
                std::ranges::any_of(frames, [&](const Frame& frame) { return recursive.contains(frame.method); });
     }
-    return sharesCalls && std::ranges::count(frames, &method, &Frame::method) > 0;
+    return avoidsExpanding && std::ranges::count(frames, &method, &Frame::method) > 0;
 }
 
-/// Otherwise the other methods on the way round would be expanded at each of their calls.
+/// Marks the other methods of the cycle as recursive too, or they would be expanded at each of their calls.
 void markCycleOf(Machine& machine, const Member& method) {
     const std::deque<Frame>& frames = machine.active.frames;
     const auto outermost = std::ranges::find(frames, &method, &Frame::method);
     bool anyIsNew = false;
     for (auto frame = outermost; frame != frames.end(); ++frame) {
-        // Those of a library only pass the call on.
-        if (frame->library == outermost->library && !isOurs(*frame->method) && frame->method->name != "<init>")
+        // A library's methods, such as forEach, only pass the call on.
+        if (frame->library == outermost->library && !isStandIn(frame->method->owner->name) &&
+            frame->method->name != "<init>")
             anyIsNew |= machine.guesses.recursiveMethods.add(frame->method);
     }
     if (anyIsNew) throw SpoiledRound{};
@@ -86,14 +83,15 @@ void markCycleOf(Machine& machine, const Member& method) {
 
 }  // namespace
 
-Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
-    if (!machine.active.mustBePure && !isOurs(method)) {
-        const bool sharesCalls = machine.guesses.sharesCalls && !needsItsConstants(machine, method, arguments);
-        const bool isUnbounded = continuesRecursion(machine, method, sharesCalls);
-        const bool isRepeated = sharesCalls && machine.nodesLifted() > kNodesBeforeSharing &&
-                                (machine.callees.isLarge(method) || machine.guesses.sharedMethods.contains(&method));
-        // So that its first call is shared too.
-        if (isRepeated) machine.guesses.sharedMethods.add(&method);
+Operand callSubroutineOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments) {
+    if (!machine.active.mustBePure && !isStandIn(method.owner->name)) {
+        const bool avoidsExpanding =
+            machine.guesses.isTooLargeToExpand && !needsItsConstants(machine, method, arguments);
+        const bool isUnbounded = continuesRecursion(machine, method, avoidsExpanding);
+        const bool isRepeated = avoidsExpanding && machine.nodesLifted() > kNodesAlwaysExpanded &&
+                                (machine.callees.isLarge(method) || machine.guesses.repeatedMethods.contains(&method));
+        // The next round makes a subroutine of its first call too.
+        if (isRepeated) machine.guesses.repeatedMethods.add(&method);
         if (isUnbounded || isRepeated) {
             const bool mayExpand = !machine.guesses.recursiveMethods.contains(&method);
             if (!mayExpand) markCycleOf(machine, method);
@@ -133,8 +131,8 @@ void watchRecursion(Machine& machine, const Member& method) {
     throw SpoiledRound{};
 }
 
-void shareCallsIfLarge(Machine& machine) {
-    if (machine.nodesLifted() > kMostExpandedNodes && machine.guesses.sharesCalls.set()) throw SpoiledRound{};
+void useSubroutinesIfLarge(Machine& machine) {
+    if (machine.nodesLifted() > kMostExpandedNodes && machine.guesses.isTooLargeToExpand.set()) throw SpoiledRound{};
 }
 
 }  // namespace bytelift::lift

@@ -9,10 +9,10 @@ namespace bytelift::lift {
 /// In nodes. A smaller method is not worth a call.
 inline constexpr int kSmallestFunction = 40;
 
-Operand shareOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments);
+Operand callSubroutineOrExpand(Machine& machine, const Member& method, std::vector<Operand> arguments);
 
 // Each of these ends the round when it finds that expanding will not do.
 void watchRecursion(Machine& machine, const Member& method);
-void shareCallsIfLarge(Machine& machine);
+void useSubroutinesIfLarge(Machine& machine);
 
 }  // namespace bytelift::lift
