@@ -28,7 +28,7 @@ public final class LargeKernelReport {
             translation = Math.min(translation, Entry.of(probe.getClass(), "run").bind(probe).translationNanos());
         }
         System.out.printf("%-8s %5d lines: translated in %4.0f ms, first result in %4.1f s, %6d lines of OpenCL C%n",
-                kernel, kernel.source(lines).lines().filter(line -> !line.isBlank()).count(), translation / 1e6, firstResult / 1e9,
-                twins.source().lines().count());
+                kernel, kernel.source(lines).lines().filter(line -> !line.isBlank()).count(), translation / 1e6,
+                firstResult / 1e9, twins.source().lines().count());
     }
 }
