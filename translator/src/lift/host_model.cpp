@@ -67,7 +67,7 @@ std::string HostModel::text(PathId path) const {
 }
 
 Placement HostModel::placementOf(PathId path) const {
-    using enum NameTable::Role;
+    using enum KnownName::Role;
     const Member* field = numberings_.fieldOf(path);
     if (field == nullptr || !classfile::isArray(field->descriptor)) return {};
     const auto has = [&](NameTable::Role role) { return names_.annotationOf(*field, role) != nullptr; };
