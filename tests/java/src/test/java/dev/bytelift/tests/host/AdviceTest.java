@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.bytelift.Atomics;
@@ -653,6 +654,7 @@ class AdviceTest {
 
     @Test
     void everyPieceOfAdviceIsFollowed() throws IOException {
+        assumeTrue(Files.isDirectory(ROOT.resolve("translator")), "a bundle has no sources");
         List<String> known = new ArrayList<>(NOT_ABOUT_SOURCE);
         allPairs().forEach(pair -> known.add(pair.advice()));
         for (Path file : filesIn("tests/java/src/test")) {

@@ -46,7 +46,8 @@ final class Judge {
         if (Family.of(program.seed()).isForSchedules()) {
             System.setProperty(TUNING, "sample");
         }
-        String fallback = System.setProperty(FALLBACK, Boolean.toString(Program.handsOver(program.seed())));
+        boolean handsOver = Program.handsOver(program.seed()) || Program.pilesUp(program.seed());
+        String fallback = System.setProperty(FALLBACK, Boolean.toString(handsOver));
         try (watchdog; URLClassLoader loader = new URLClassLoader(new URL[] {folder.toUri().toURL()},
                 Judge.class.getClassLoader())) {
             compile(source, program.seed() % 5 != 0);

@@ -40,6 +40,11 @@ record Program(long seed, String source) {
         return seed % 24 == 0;
     }
 
+    /** Such a program starts with objects that pile up. An item that runs out of room for them is handed over. */
+    static boolean pilesUp(long seed) {
+        return seed % 24 == 12 && !handsOver(seed);
+    }
+
     static boolean handsOver(long seed) {
         return seed % 7 == 3 && !Family.of(seed).hasGroups();
     }
@@ -49,8 +54,9 @@ record Program(long seed, String source) {
                 "import dev.bytelift.tests.random.Things.*;", "import java.util.*;", "import java.util.function.*;",
                 "public final class Program" + seed + " extends RandomKernel {",
                 "public Program" + seed + "(Scene scene) { super(scene); }"));
-        String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles())
-                .expand(storesObjects(seed) ? "storingProgram" : usesSubroutines(seed) ? "largeProgram" : "program");
+        String kind = storesObjects(seed) ? "storingProgram" : usesSubroutines(seed) ? "largeProgram"
+                : pilesUp(seed) ? "pilingProgram" : "program";
+        String text = new Grammar(randomFor(seed), Family.of(seed).ruleFiles()).expand(kind);
         String calls = KERNEL.matcher(text).results().map(kernel -> kernel.group(1) + "(x, y, cell);")
                 .collect(Collectors.joining("\n"));
         if (usesSubroutines(seed)) {

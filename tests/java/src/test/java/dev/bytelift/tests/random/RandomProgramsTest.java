@@ -24,7 +24,7 @@ class RandomProgramsTest {
 
     @TestFactory
     Stream<DynamicTest> programsAgreeWithTheJvm() {
-        return each(LongStream.range(0, 9));
+        return each(LongStream.range(0, 13).filter(seed -> seed < 9 || Program.pilesUp(seed)));
     }
 
     /** These are also run with a GPU's tiles. */

@@ -113,6 +113,24 @@ public final class Things {
         }
     }
 
+    public static final class Link {
+        public int value;
+        public Link next;
+
+        public Link(int value, Link next) {
+            this.value = value;
+            this.next = next;
+        }
+
+        public static int digest(Link first) {
+            int digest = 0;
+            for (Link link = first; link != null; link = link.next) {
+                digest = digest * 31 + link.value;
+            }
+            return digest;
+        }
+    }
+
     public static final class Trouble extends RuntimeException {
         private static final long serialVersionUID = 1;
 
