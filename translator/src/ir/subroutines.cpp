@@ -41,4 +41,16 @@ std::set<int> Subroutines::reaching(const std::function<bool(const Node&)>& test
     return found;
 }
 
+std::set<int> Subroutines::reachedFrom(std::set<int> first) const {
+    for (std::vector<int> pending(first.begin(), first.end()); !pending.empty();) {
+        const Body& body = bodyOf(pending.back());
+        pending.pop_back();
+        forEachNode(kernel_, body, [&](Value value) {
+            const auto callee = static_cast<int>(kernel_[value].immediate);
+            if (kernel_[value].op == Op::Invoke && first.insert(callee).second) pending.push_back(callee);
+        });
+    }
+    return first;
+}
+
 }  // namespace bytelift::ir

@@ -25,6 +25,8 @@ public:
     [[nodiscard]] const Body& bodyOf(std::int64_t subroutine) const { return *bodies_.at(subroutine); }
     /// Those of `called` that have a node which passes the test, or call one that has.
     [[nodiscard]] std::set<int> reaching(const std::function<bool(const Node&)>& test) const;
+    /// `first`, and all that they can come to call.
+    [[nodiscard]] std::set<int> reachedFrom(std::set<int> first) const;
 
 private:
     void addCallsOf(const Body& body, int caller);

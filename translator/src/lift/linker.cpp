@@ -53,42 +53,56 @@ void trim(Machine& machine) {
     machine.memories.packRegisters(module.kernel);
 }
 
-/// The subroutines that cannot be functions of OpenCL C. It forbids recursion. A gap in a function could not be ruled
-/// out by the conditions round its calls. And the styles of barriers rewrite the jumps of the whole kernel.
-std::set<int> findNonFunctions(const Machine& machine, const ir::Subroutines& subroutines) {
+/// Each call of a dispatched subroutine from other code gets its own copy of the dispatcher, which leaves the caller's
+/// loops as they are.
+bool hasTooManyCopies(const ir::Function& kernel, const ir::Subroutines& subroutines, const std::set<int>& dispatched) {
+    constexpr std::int64_t kMostCopiedNodes = 2'000;
+    const auto isCall = [&](Value value) {
+        return kernel[value].op == Op::Invoke && dispatched.contains(static_cast<int>(kernel[value].immediate));
+    };
+    std::int64_t calls = 0;
+    ir::forEachNode(kernel, kernel.body, [&](Value value) { calls += isCall(value) ? 1 : 0; });
+    std::int64_t nodes = 0;
+    for (const int number : dispatched) {
+        ir::forEachNode(kernel, subroutines.bodyOf(number), [&](Value value) {
+            ++nodes;
+            calls -= isCall(value) ? 1 : 0;
+        });
+    }
+    return (calls - 1) * nodes > kMostCopiedNodes;
+}
+
+/// The subroutines that cannot be functions of OpenCL C, which forbids recursion.
+std::set<int> chooseDispatched(const Machine& machine, const ir::Subroutines& subroutines) {
     const ir::Function& kernel = machine.module.kernel;
+    // The styles of barriers rewrite the jumps of the whole kernel.
     if (ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return node.op == Op::Barrier; }))
         return {subroutines.called().begin(), subroutines.called().end()};
-    return subroutines.reaching([&](const ir::Node& node) {
-        return node.op == Op::Invoke
-                   ? machine.subroutines[node.immediate].isRecursive()
-                   : ir::mayFail(node.op) && machine.module.gapSites.contains(static_cast<int>(node.immediate));
+    // A gap in a function could not be ruled out by the conditions round its calls.
+    std::set<int> dispatched = subroutines.reaching([&](const ir::Node& node) {
+        return ir::mayFail(node.op) && machine.module.gapSites.contains(static_cast<int>(node.immediate));
     });
+    for (const int number : subroutines.called()) {
+        if (machine.subroutines[number].isRecursive()) dispatched.insert(number);
+    }
+    std::set<int> callers = subroutines.reaching([&](const ir::Node& node) {
+        return node.op == Op::Invoke && machine.subroutines[node.immediate].isRecursive();
+    });
+    // All dispatchers use one stack, so none may run inside another.
+    for (const int number : subroutines.reachedFrom(dispatched)) {
+        if (callers.contains(number)) dispatched.insert(number);
+    }
+    if (hasTooManyCopies(kernel, subroutines, dispatched)) dispatched.merge(callers);
+    return dispatched;
 }
 
-/// Each call from the kernel gets a copy of the dispatcher, which leaves the kernel's own loops as they are. Where
-/// that would be too much code, the kernel becomes subroutine number `spare`.
-void limitCopies(ir::Function& kernel, Bodies& dispatched, std::int64_t spare) {
-    constexpr std::int64_t kMostCopiedNodes = 2'000;
-    std::int64_t calls = 0;
-    ir::forEachNode(kernel, kernel.body, [&](Value value) {
-        calls += kernel[value].op == Op::Invoke && dispatched.contains(kernel[value].immediate) ? 1 : 0;
-    });
-    std::int64_t nodes = 0;
-    for (const auto& [number, body] : dispatched) ir::forEachNode(kernel, body, [&](Value) { ++nodes; });
-    if ((calls - 1) * nodes <= kMostCopiedNodes) return;
-    const Value call = kernel.add({.op = Op::Invoke, .immediate = spare});
-    dispatched[spare] = std::exchange(kernel.body, {call, kernel.add({.op = Op::Return})});
-}
-
-void dispatch(Machine& machine, Bodies bodies, bool overflowFails) {
+void dispatch(Machine& machine, const Bodies& bodies, bool overflowFails) {
     // A GPU sets a stack aside for each of its many threads.
     constexpr int kStackWords = 1 << 10;
     constexpr int kDeepStackWords = 1 << 13;
     constexpr int kLeastDepth = 32;
     ir::Function& kernel = machine.module.kernel;
     const std::int64_t count = std::ssize(machine.subroutines);
-    limitCopies(kernel, bodies, count);
     const FrameLayouts layouts(kernel, bodies);
     int allWords = 0;
     int recursiveWords = 0;
@@ -120,15 +134,21 @@ void linkSubroutines(Machine& machine, bool overflowFails) {
     trim(machine);
 
     const ir::Subroutines subroutines(kernel);
-    const std::set<int> nonFunctions = findNonFunctions(machine, subroutines);
+    const std::set<int> nonFunctions = chooseDispatched(machine, subroutines);
+    const bool dispatchesKernel = hasTooManyCopies(kernel, subroutines, nonFunctions);
     Bodies functions;
     Bodies dispatched;
     for (const int number : subroutines.called())
         (nonFunctions.contains(number) ? dispatched : functions)[number] = subroutines.bodyOf(number);
     std::erase_if(kernel.body,
                   [&](Value value) { return value == subroutines.choice() || kernel[value].op == Op::Callee; });
-    if (!dispatched.empty()) dispatch(machine, std::move(dispatched), overflowFails);
+    if (dispatchesKernel) {
+        const std::int64_t spare = std::ssize(machine.subroutines);
+        const Value call = kernel.add({.op = Op::Invoke, .immediate = spare});
+        dispatched[spare] = std::exchange(kernel.body, {call, kernel.add({.op = Op::Return})});
+    }
     prependSubroutines(kernel, functions);
+    if (!dispatched.empty()) dispatch(machine, dispatched, overflowFails);
 }
 
 }  // namespace bytelift::lift

@@ -82,11 +82,15 @@ class SubroutinesTest {
     }
 
     @Test
-    void effectsAndFailures() {
+    void effectsFailuresAndRecursionInThem() {
         Supplier<Tree> factory = () -> new Tree() {
             @Override
             int leaf(int row, int key, Counter counter) {
-                return rows[row * 8 + (key & 7)] += super.leaf(row, key, counter);
+                return rows[row * 8 + (key & 7)] += super.leaf(row, key, counter) + ones(key & 31);
+            }
+
+            int ones(int bits) {
+                return bits == 0 ? 0 : ones(bits >> 1) + (bits & 1);
             }
         };
         Twins<Tree> twins = Twins.of(factory).agree(16);
