@@ -30,6 +30,18 @@ record Program(long seed, String source) {
             + "if (level == 17) seen += Integer.toString(cell).length();\nseen += level;\n}\n"
             + HAND_OVER.replace("visits[cell]++", "visits[cell] += seen");
 
+    /** A near miss for testing after the loop: an item that went on past the point would fail. */
+    private static final String HAND_OVER_BEFORE_CHECK = HAND_OVER_IN_LOOP
+            .replace("seen += Integer.toString(cell).length();", "{ seen += Integer.toString(cell).length(); break; }")
+            .replace("seen += level;", "seen += 100 / (17 - (int) level);");
+
+    /** A near miss for starting a vector again: its other items have had an effect by then. */
+    private static final String HAND_OVER_BESIDE_STORE = HAND_OVER.replaceFirst("if",
+            "if (cell % 3 == 0) { visits[cell] += 5; wrote(visits, cell); } else if");
+
+    private static final List<String> HAND_OVERS =
+            List.of(HAND_OVER, HAND_OVER_IN_LOOP, HAND_OVER_BEFORE_CHECK, HAND_OVER_BESIDE_STORE);
+
     /** Such a program runs each kernel twice and is too large to expand, so that its kernels become subroutines. */
     static boolean usesSubroutines(long seed) {
         return seed % 24 == 5;
@@ -63,7 +75,7 @@ record Program(long seed, String source) {
             calls = "if (data[0] == 12345) own += Things.sprawl(data, cell);\n" + calls + "\n" + calls;
         }
         if (handsOver(seed)) {
-            calls = (seed % 14 == 3 ? HAND_OVER : HAND_OVER_IN_LOOP) + calls;
+            calls = HAND_OVERS.get((int) ((seed / 7 + seed / 84) % HAND_OVERS.size())) + calls;
         }
         INLINE_MEMBER.matcher(text).results().map(member -> member.group(1)).distinct().forEach(lines::add);
         List<String> body = INLINE_MEMBER.matcher(text).replaceAll("").replace("CALLS", calls).lines()
