@@ -3,6 +3,7 @@ package dev.bytelift.internal;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 
 /** The system properties, each with its twin in the environment. Properties win, and are read at each use. */
@@ -29,6 +30,22 @@ public final class Settings {
     private static final Setting LOG = new Setting("bytelift.log");
 
     private Settings() {
+    }
+
+    public static List<String> properties() {
+        return List.of(DEVICE.property(), FALLBACK.property(), ZERO_COPY.property(), FAST_MATH.property(),
+                UNCHECKED.property(), DENORMALS.property(), TILING.property(), TUNING.property(), CACHE.property(),
+                DUMP.property(), PROFILE.property(), LOG.property());
+    }
+
+    /** A property's twins in the environment: both BYTELIFT_ZERO_COPY and BYTELIFT_ZEROCOPY. */
+    public static List<String> variablesOf(String property) {
+        String joined = property.replace('.', '_');
+        StringBuilder split = new StringBuilder();
+        for (char letter : joined.toCharArray()) {
+            split.append(Character.isUpperCase(letter) ? "_" : "").append(letter);
+        }
+        return List.of(split.toString().toUpperCase(Locale.ROOT), joined.toUpperCase(Locale.ROOT));
     }
 
     public static String device() {
@@ -131,15 +148,10 @@ public final class Settings {
             this(property, fromEnvironment(property));
         }
 
-        /** Accepts both BYTELIFT_ZERO_COPY and BYTELIFT_ZEROCOPY. */
         private static String fromEnvironment(String property) {
-            String joined = property.replace('.', '_');
-            StringBuilder split = new StringBuilder();
-            for (char letter : joined.toCharArray()) {
-                split.append(Character.isUpperCase(letter) ? "_" : "").append(letter);
-            }
-            String value = System.getenv(split.toString().toUpperCase(Locale.ROOT));
-            return value != null ? value : System.getenv(joined.toUpperCase(Locale.ROOT));
+            List<String> variables = variablesOf(property);
+            String value = System.getenv(variables.get(0));
+            return value != null ? value : System.getenv(variables.get(1));
         }
 
         String text(String otherwise) {

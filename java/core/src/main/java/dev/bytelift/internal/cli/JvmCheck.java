@@ -20,13 +20,15 @@ final class JvmCheck {
         findings.ok("Bytelift " + Main.version() + " on " + System.getProperty("java.vm.name") + " "
                 + Runtime.version());
         checkFlags(findings, flags());
+        List<String> properties = Settings.properties();
+        List<String> variables = properties.stream().flatMap(name -> Settings.variablesOf(name).stream()).toList();
         new TreeMap<>(System.getenv()).forEach((name, value) -> {
             if (name.startsWith("BYTELIFT_")) {
-                findings.note(name + "=" + value + " is set");
+                reportSetting(findings, name, value, variables);
             }
         });
         System.getProperties().stringPropertyNames().stream().filter(name -> name.startsWith("bytelift.")).sorted()
-                .forEach(name -> findings.note(name + "=" + System.getProperty(name) + " is set"));
+                .forEach(name -> reportSetting(findings, name, System.getProperty(name), properties));
         for (Runnable read : List.<Runnable>of(Settings::fallback, Settings::zeroCopy, Settings::fastMath,
                 Settings::unchecked, Settings::flushesDenormals, Settings::tiling, Settings::tuning)) {
             try {
@@ -36,6 +38,15 @@ final class JvmCheck {
             }
         }
         checkCache(findings);
+    }
+
+    private static void reportSetting(Findings findings, String name, String value, List<String> known) {
+        if (known.contains(name)) {
+            findings.note(name + "=" + value + " is set");
+        } else {
+            findings.note(name + "=" + value + " is set, but no setting has that name",
+                    "The settings are " + String.join(", ", known.stream().distinct().toList()) + ".");
+        }
     }
 
     private static void checkFlags(Findings findings, List<String> flags) {

@@ -147,9 +147,9 @@ public final class Devices {
         }
         StringJoiner devices = new StringJoiner(", ");
         for (Device device : Device.all()) {
-            devices.add(device.getIndex() + ": " + device.getName() + " (" + device.getType() + ")");
+            devices.add("[" + device.getIndex() + "] " + device.getName() + " (" + device.getType() + ")");
         }
-        return "bytelift.device=" + setting + " matches no device; there are " + devices;
+        return "bytelift.device=" + setting + " matches no device. The OpenCL devices are " + devices;
     }
 
     /** Keeps OpenCL unloaded until one of its devices is asked for. */

@@ -46,7 +46,17 @@ class DoctorTest {
     void aWorkingDevicePassesAndBadSettingsAreNamed() throws Exception {
         new Command(JAVA, "-Xcheck:jni", "-Dbytelift.fallback=maybe", "-jar", JAR, "doctor")
                 .env("BYTELIFT_DEVICE", "abacus").expect(0, "passes the self-test", "libOpenCL.so", "-Xcheck:jni",
-                        "bytelift.fallback must be true or false", "bytelift.device=abacus matches no device");
+                        "bytelift.fallback must be true or false", "bytelift.device=abacus matches no device",
+                        "The OpenCL devices are [0] ");
+    }
+
+    @Test
+    void aMisspeltSettingIsNamed() throws Exception {
+        withDriversFromFolder(new Command(JAVA, "-Dbytelift.fastmath=true", "-Dbytelift.zeroCopy=true", "-jar", JAR,
+                "doctor")).env("BYTELIFT_DEVISE", "gpu").env("BYTELIFT_FAST_MATH", "false").expect(1,
+                        "bytelift.fastmath=true is set, but no setting has that name", "bytelift.fastMath,",
+                        "BYTELIFT_DEVISE=gpu is set, but no", "bytelift.zeroCopy=true is set" + System.lineSeparator(),
+                        "BYTELIFT_FAST_MATH=false is set" + System.lineSeparator());
     }
 
     @Test
