@@ -46,7 +46,7 @@ const Member& findEntry(classfile::Repository& classes, const TranslationRequest
     if (found.member != nullptr) return *found.member;
     if (found.owner != classfile::kObject && !names.isKernelClass(found.owner)) classfile::missingClass(found.owner);
     badInput(fmt::format("class {} has no method {}", dotted(request.className), request.entry),
-             "Name another entry method.");
+             "Name another entry method with --entry. A lambda's is the one that check prints, as 'lambda$main$0'.");
 }
 
 bool isAnnotated(classfile::Repository& classes, const std::string& className, const Member& entry,

@@ -334,7 +334,8 @@ class CommandTest {
     @CsvSource(delimiter = '|', value = {"emit -cp classes app.Absent|cannot find the class app.Absent",
         "emit -cp absent.jar app.Scale|cannot read absent.jar", "emit Absent.class|cannot read Absent.class",
         "emit -cp Scale.java app.Scale|cannot read Scale.java as a jar", "check absent/*|cannot list absent",
-        "emit -cp classes/app Scale|holds the class app.Scale", "emit -cp lib/app.jar app.Scale|Maths"})
+        "emit -cp classes/app Scale|holds the class app.Scale", "emit -cp lib/app.jar app.Scale|Maths",
+        "explain -cp classes app.Scale --entry absent|with --entry"})
     void badInputIsNamed(String commandLine, String message) {
         assertContains(run(1, commandLine).error(), message);
     }
