@@ -23,6 +23,12 @@ bool isViewOrLayout(const std::string& type) {
            type.starts_with("java/lang/foreign/ValueLayout");
 }
 
+/// The JDK's collections start out with a shared array of no elements, which they never store in.
+bool isEmptyArrayOfJdk(const HostPath& path) {
+    return path.kind == PathKind::Static && path.owner.starts_with("java/") &&
+           path.name.find("EMPTY") != std::string::npos;
+}
+
 void addOnce(std::vector<Candidate>& candidates, Candidate candidate) {
     const auto same = std::ranges::find(candidates, candidate.className, &Candidate::className);
     if (same == candidates.end()) return candidates.push_back(std::move(candidate));
@@ -143,6 +149,7 @@ ObjectFacts SupposedFacts::objects(PathId path) {
 }
 
 bool SupposedFacts::isStable(const Input& input) {
+    if (input.kind == Input::Kind::Length) return isEmptyArrayOfJdk(paths_.at(input.path).path);
     if (input.kind != Input::Kind::Value || input.type != Primitive::Boolean) return false;
     paths_.at(input.path).isFlag = true;
     return scenario_.flags.contains(paths_[input.path].key);
@@ -157,6 +164,7 @@ std::int64_t SupposedFacts::value(const Input& input) {
         return std::ranges::count_if(setting_.program.classes().require(at.path.owner).fields,
                                      [](const Member& field) { return (field.access & kEnumConstant) != 0; });
     }
+    if (input.kind == Input::Kind::Length && isEmptyArrayOfJdk(at.path)) return 0;
     at.isNumberAskedFor = true;
     const std::int32_t number = scenario_.hasSmallNumbers ? 1 : std::numeric_limits<std::int32_t>::max();
     switch (input.type) {
