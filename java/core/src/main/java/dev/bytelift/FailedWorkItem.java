@@ -2,6 +2,8 @@ package dev.bytelift;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
 
 /**
  * Says which work item threw. It is never thrown itself: it is a suppressed exception of the one that the kernel threw.
@@ -24,14 +26,15 @@ public final class FailedWorkItem extends RuntimeException {
         this.pass = pass;
     }
 
-    /** Returns the work item that threw {@code failure}, or nothing if no kernel did. */
+    /** Returns the work item that threw {@code failure}, or nothing if no kernel did. A future's wrapper will do. */
     public static Optional<FailedWorkItem> of(Throwable failure) {
         for (Throwable suppressed : failure.getSuppressed()) {
             if (suppressed instanceof FailedWorkItem item) {
                 return Optional.of(item);
             }
         }
-        return Optional.empty();
+        boolean isWrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
+        return isWrapper && failure.getCause() != null ? of(failure.getCause()) : Optional.empty();
     }
 
     /** Returns the work item's id in the first dimension. */

@@ -108,7 +108,7 @@ public final class Settings {
     public static Path cache() {
         String folder = CACHE.text(null);
         if (folder != null) {
-            return folder.equalsIgnoreCase("off") ? null : pathOf(CACHE, folder);
+            return folder.equalsIgnoreCase("off") || folder.equalsIgnoreCase("false") ? null : pathOf(CACHE, folder);
         }
         String root = OperatingSystem.CURRENT.cacheFolder();
         return new File(root).isAbsolute() ? pathOf(CACHE, root + File.separator + "bytelift") : null;

@@ -114,6 +114,8 @@ class AsyncTest {
         Throwable failure = assertThrows(CompletionException.class, failing::join).getCause();
         assertInstanceOf(ArrayIndexOutOfBoundsException.class, failure);
         assertEquals(N, FailedWorkItem.of(failure).orElseThrow().getGlobalId());
+        assertEquals(FailedWorkItem.of(failure),
+                FailedWorkItem.of(assertThrows(CompletionException.class, failing::join)));
         assertInstanceOf(IllegalArgumentException.class,
                 assertThrows(CompletionException.class, badGroup::join).getCause());
         assertFilled(1, c);

@@ -44,6 +44,11 @@ class OperatingSystemTest {
     }
 
     @Test
+    void falseTurnsTheCacheOffAndNamesNoFolder() {
+        assertEquals("null", new ChildJvm(CachePlace.class).with("-Dbytelift.cache=false").run());
+    }
+
+    @Test
     void theCacheLiesWhereTheSystemKeepsSuchThings() {
         String variable = IS_WINDOWS ? "LOCALAPPDATA" : "XDG_CACHE_HOME";
         String usual = IS_WINDOWS ? "AppData/Local" : OS.MAC.isCurrentOs() ? "Library/Caches" : ".cache";
