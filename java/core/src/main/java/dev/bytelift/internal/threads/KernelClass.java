@@ -1,8 +1,8 @@
 package dev.bytelift.internal.threads;
 
 import dev.bytelift.internal.Members;
-import dev.bytelift.internal.host.ClassFiles;
 import dev.bytelift.internal.host.Kernels;
+import dev.bytelift.internal.host.Monitors;
 import dev.bytelift.internal.host.Surroundings;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -21,11 +21,6 @@ final class KernelClass {
     /** Java 26 warns about writing a final field by reflection, and later releases will forbid it. */
     private static final boolean FINALS_ARE_WRITABLE = Runtime.version().feature() < 26;
     private static final MethodType RESET = MethodType.methodType(void.class, Object.class, Object[].class);
-    private static final byte LOAD_THIS = 0x2A;
-    private static final byte GET_FIELD = (byte) 0xB4;
-    private static final byte MONITOR_ENTER = (byte) 0xC2;
-    /** Compilers put up to this many bytes between loading a lock and taking it. */
-    private static final int LOCK_PREAMBLE = 5;
     private static final ClassValue<KernelClass> CLASSES = new ClassValue<>() {
         @Override
         protected KernelClass computeValue(Class<?> type) {
@@ -230,22 +225,6 @@ final class KernelClass {
                 return true;
             }
         }
-        byte[] bytes = ClassFiles.forAnalysis(level);
-        if (bytes == null) {
-            return true;
-        }
-        int lastLoad = -LOCK_PREAMBLE - 1;
-        for (int i = 0; i < bytes.length; i++) {
-            if (bytes[i] == LOAD_THIS && !isFieldRead(bytes, i + 1)) {
-                lastLoad = i;
-            } else if (bytes[i] == MONITOR_ENTER && i - lastLoad <= LOCK_PREAMBLE) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    private static boolean isFieldRead(byte[] bytes, int at) {
-        return at < bytes.length && bytes[at] == GET_FIELD;
+        return Monitors.mayEnterOwn(level);
     }
 }
