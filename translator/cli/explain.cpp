@@ -44,13 +44,13 @@ std::vector<std::int64_t> inputsFor(const KernelInterface& kernel, const Options
 }
 
 /// The launch that the options describe.
-struct ImaginedLaunch {
+struct ExampleLaunch {
     LaunchShape shape;
     Footprint footprint;
     Nests nests;
     LaunchSizes sizes;
 
-    ImaginedLaunch(const KernelInterface& kernel, const Options& options) : shape(shapeFor(kernel, options)) {
+    ExampleLaunch(const KernelInterface& kernel, const Options& options) : shape(shapeFor(kernel, options)) {
         const std::vector<std::int64_t> inputs = inputsFor(kernel, options);
         footprint = evaluateFootprint(kernel, shape, inputs);
         nests = kernel.compiler->nests(footprint.proved);
@@ -59,7 +59,7 @@ struct ImaginedLaunch {
 };
 
 DeviceExplanation explainOn(std::string name, const DeviceCosts& device, const KernelInterface& kernel,
-                            const ImaginedLaunch& launch) {
+                            const ExampleLaunch& launch) {
     const std::vector<Estimate> ranked = rankSchedules(launch.nests, launch.sizes, device);
     DeviceExplanation explanation{std::move(name)};
     std::istringstream text(
@@ -84,7 +84,7 @@ DeviceExplanation explainOn(std::string name, const DeviceCosts& device, const K
 }  // namespace
 
 VariantSpec scheduledVariant(const KernelInterface& kernel, const Options& options) {
-    const ImaginedLaunch launch(kernel, options);
+    const ExampleLaunch launch(kernel, options);
     const std::vector<Estimate> ranked =
         rankSchedules(launch.nests, launch.sizes, options.device == "cpu" ? kCpu : kGpu);
     if (options.rank > std::ssize(ranked)) {
@@ -99,7 +99,7 @@ VariantSpec scheduledVariant(const KernelInterface& kernel, const Options& optio
 std::string explanationText(const TranslationRequest& request, ClassPath& classes, const Options& options) {
     const Translation translation = translate(request, classes);
     const KernelInterface& kernel = translation.interface();
-    const ImaginedLaunch launch(kernel, options);
+    const ExampleLaunch launch(kernel, options);
     const std::vector devices{explainOn("GPU", kGpu, kernel, launch), explainOn("CPU", kCpu, kernel, launch)};
     if (options.json) return explanationJson(request.className, kernel, devices);
 

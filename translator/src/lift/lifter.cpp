@@ -140,7 +140,7 @@ ir::Module finish(Machine& machine) {
 TranslationError withStack(const TranslationError& error, const Machine& machine, const Member& entry) {
     Diagnostic diagnostic = error.diagnostic();
     if (!machine.active.frames.empty()) diagnostic.stack = callersOf(machine);
-    if (diagnostic.stack.empty() && isPlumbing({entry.owner->name}) && !machine.module.positions.empty())
+    if (diagnostic.stack.empty() && isInternalFrame({entry.owner->name}) && !machine.module.positions.empty())
         diagnostic.stack = {firstUsersFrame(machine.module.positions)};
     if (diagnostic.stack.empty()) diagnostic.stack = {{entry.owner->name, entry.name, entry.owner->sourceFile}};
     adviseCaller(diagnostic);

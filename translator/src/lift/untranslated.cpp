@@ -90,7 +90,7 @@ void requireRoom(Machine& machine, Value fits, Diagnostic refusal) {
 LibraryCost* enterLibrary(Machine& machine, const Member& method) {
     const Frame* caller = machine.active.frames.empty() ? machine.active.caller : &machine.frame();
     const std::string& owner = method.owner->name;
-    if (isStandIn(owner) || isPlumbing({owner})) return caller == nullptr ? nullptr : caller->library;
+    if (isStandIn(owner) || isInternalFrame({owner})) return caller == nullptr ? nullptr : caller->library;
     const std::string_view organisation = organisationOf(owner);
     if (machine.libraryCosts.isUsers(organisation) || caller == nullptr) return nullptr;
     if (caller->library != nullptr && organisation == organisationOf(caller->method->owner->name))

@@ -12,13 +12,13 @@ std::string_view organisationOf(std::string_view className) {
     return className.substr(0, second == std::string_view::npos ? first : second);
 }
 
-bool isPlumbing(const JavaFrame& frame) {
+bool isInternalFrame(const JavaFrame& frame) {
     return frame.className.starts_with("dev/bytelift/internal/") ||
            frame.className.find("$$Lambda") != std::string::npos;
 }
 
 bool mayBeUsers(const JavaFrame& frame) {
-    return !isPlumbing(frame) && organisationOf(frame.className) != kJdk;
+    return !isInternalFrame(frame) && organisationOf(frame.className) != kJdk;
 }
 
 std::size_t usersFrame(const std::vector<JavaFrame>& stack) {
@@ -34,7 +34,7 @@ std::size_t usersFrame(const std::vector<JavaFrame>& stack) {
 
 const JavaFrame* libraryCall(const std::vector<JavaFrame>& stack) {
     for (std::size_t at = usersFrame(stack); at > 0; --at) {
-        if (!isPlumbing(stack[at - 1])) return &stack[at - 1];
+        if (!isInternalFrame(stack[at - 1])) return &stack[at - 1];
     }
     return nullptr;
 }

@@ -16,7 +16,7 @@ inline constexpr std::string_view kJdk = "java";
 std::string_view organisationOf(std::string_view className);
 
 /// Bytelift's own frames, and those of the classes behind lambdas.
-bool isPlumbing(const JavaFrame& frame);
+bool isInternalFrame(const JavaFrame& frame);
 
 bool mayBeUsers(const JavaFrame& frame);
 

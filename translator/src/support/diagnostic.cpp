@@ -43,7 +43,7 @@ std::string printable(const std::string& modifiedUtf8) {
 std::string render(const Diagnostic& diagnostic) {
     constexpr std::size_t kFramesAtEachEnd = 6;
     std::vector<JavaFrame> stack = diagnostic.stack;
-    if (!std::ranges::all_of(stack, isPlumbing)) std::erase_if(stack, isPlumbing);
+    if (!std::ranges::all_of(stack, isInternalFrame)) std::erase_if(stack, isInternalFrame);
     std::string text;
     if (!stack.empty()) {
         const JavaFrame& blamed = stack[usersFrame(stack)];

@@ -11,12 +11,12 @@ final class CastMessage {
         String from = actual.getName();
         String to = wanted.getName();
         String homes = actual.getModule() == wanted.getModule()
-                ? from + " and " + to + " are in " + home(wanted)
-                : from + " is in " + home(actual) + "; " + to + " is in " + home(wanted);
+                ? from + " and " + to + " are in " + placeOf(wanted)
+                : from + " is in " + placeOf(actual) + "; " + to + " is in " + placeOf(wanted);
         return "class " + from + " cannot be cast to class " + to + " (" + homes + ")";
     }
 
-    private static String home(Class<?> type) {
+    private static String placeOf(Class<?> type) {
         return module(type.getModule()) + " of loader " + loader(type.getClassLoader());
     }
 

@@ -12,7 +12,7 @@ import java.util.Optional;
 /**
  * Finds the code that the JVM runs for a class.
  *
- * <p>No file can be believed: a build may have replaced it, and a loader or an agent may have changed what it held. So
+ * <p>No file can be trusted: a build may have replaced it, and a loader or an agent may have changed what it held. So
  * the JVM is asked for the class. That runs the agents again, which need not answer as they did before, so the result
  * is checked against the methods that are loaded.
  */

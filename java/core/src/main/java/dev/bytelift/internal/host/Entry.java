@@ -79,11 +79,11 @@ public final class Entry {
     }
 
     /** The settings can change between launches, and a program made for one is wrong for another. */
-    private Translations[] forEachMode(Class<?> home, String signature, int annotated) {
+    private Translations[] forEachMode(Class<?> ownerClass, String signature, int annotated) {
         Translations[] modes = new Translations[(FAST_MATH | UNCHECKED | FLUSH) + 1];
         for (int mode = 0; mode < modes.length; mode++) {
             int all = mode | annotated;
-            modes[mode] = new Translations(home, signature, (all & FAST_MATH) != 0, (all & UNCHECKED) != 0,
+            modes[mode] = new Translations(ownerClass, signature, (all & FAST_MATH) != 0, (all & UNCHECKED) != 0,
                     isBuiltIn);
         }
         return modes;

@@ -17,16 +17,16 @@ import java.util.Set;
 final class Facts {
     private final Object receiver;
     private final boolean isBuiltIn;
-    private final Experience experience;
+    private final TranslationHistory history;
     private final ClassNames names = new ClassNames();
     private final Questions questions = new Questions();
     private final Snapshot snapshot;
-    private boolean usedExperience;
+    private boolean usedHistory;
 
-    Facts(Object receiver, boolean isBuiltIn, Experience experience) throws ReflectiveOperationException {
+    Facts(Object receiver, boolean isBuiltIn, TranslationHistory history) throws ReflectiveOperationException {
         this.receiver = receiver;
         this.isBuiltIn = isBuiltIn;
-        this.experience = experience;
+        this.history = history;
         snapshot = new Snapshot(new Access[0], receiver);
     }
 
@@ -40,22 +40,22 @@ final class Facts {
     }
 
     /** Whether any answer was looser than this receiver's data, because of earlier launches. */
-    boolean usedExperience() {
-        return usedExperience;
+    boolean usedHistory() {
+        return usedHistory;
     }
 
-    /** Passes on what the heap held. Only a translation that succeeded may, or its fault would spread. */
-    void teach(Experience learner) throws ReflectiveOperationException {
+    /** Call it only after a success. A class that cannot be translated would otherwise spoil later attempts. */
+    void recordHeapIn(TranslationHistory later) throws ReflectiveOperationException {
         for (Access path : snapshot.paths()) {
             if (path.inHeap()) {
-                learner.noteHeap(path, snapshot.classes(path.id()), snapshot.hasNull(path.id()));
+                later.noteHeap(path, snapshot.classes(path.id()), snapshot.hasNull(path.id()));
             }
         }
     }
 
     /**
-     * For two attempts that met the same complaint: numbers that the other did without are not its cause, so the
-     * refusal should outlast a change in them. Flags stay, since another value may turn the refused code off.
+     * For two attempts that failed with the same message: numbers that the other did without are not its cause, so the
+     * failure should outlast a change in them. Flags stay, since another value may turn the refused code off.
      */
     void forgetNumbersUnknownTo(Facts other) {
         Set<String> known = new HashSet<>();
@@ -68,8 +68,8 @@ final class Facts {
         });
     }
 
-    /** Every class that {@link #refusal} can name. */
-    List<Class<?>> classesMet() throws ReflectiveOperationException {
+    /** Every class that {@link #failure} can name. */
+    List<Class<?>> classesSeen() throws ReflectiveOperationException {
         List<Class<?>> met = names.all();
         for (Access path : snapshot.paths()) {
             met.addAll(snapshot.classes(path.id()));
@@ -77,8 +77,8 @@ final class Facts {
         return met;
     }
 
-    Refusal refusal(Untranslatable reason) throws ReflectiveOperationException {
-        return new Refusal(reason, questions, snapshot, names.versionsRead());
+    FailedTranslation failure(Untranslatable reason) throws ReflectiveOperationException {
+        return new FailedTranslation(reason, questions, snapshot, names.versionsRead());
     }
 
     byte[] find(String name) throws Untranslatable {
@@ -97,7 +97,7 @@ final class Facts {
         Access path = snapshot.paths()[id];
         Set<Class<?>> classes = new HashSet<>(snapshot.classes(id));
         if (path.inHeap()) {
-            usedExperience |= classes.addAll(experience.classesSeenAt(path));
+            usedHistory |= classes.addAll(history.classesSeenAt(path));
         }
         String[] sorted = new String[classes.size()];
         int next = 0;
@@ -113,8 +113,8 @@ final class Facts {
             return true;
         }
         Access path = snapshot.paths()[id];
-        boolean earlier = path.inHeap() && experience.sawNullAt(path);
-        usedExperience |= earlier;
+        boolean earlier = path.inHeap() && history.sawNullAt(path);
+        usedHistory |= earlier;
         return earlier;
     }
 
@@ -132,9 +132,9 @@ final class Facts {
         if (isBuiltIn && isOwnSize(snapshot.paths()[path])) {
             return false;
         }
-        boolean stable = experience.isStable(snapshot.paths()[path],
+        boolean stable = history.isStable(snapshot.paths()[path],
                 new Input(Input.Kind.values()[kind], path, dimension));
-        usedExperience |= !stable;
+        usedHistory |= !stable;
         return stable;
     }
 

@@ -33,7 +33,7 @@ public final class HostUses {
 
     /** {@code writesAll} is for the library's own kernels, whose code is not looked into. */
     public HostUses(Object receiver, String entry, boolean writesAll) {
-        ReachableCode code = Surroundings.visitAll(receiver, entry, this::add, innerArrays::add).code();
+        ReachableCode code = ReachableObjects.visitAll(receiver, entry, this::add, innerArrays::add).code();
         mayAwaitLaunches = code.mayAwaitLaunches();
         byClass.forEach((type, objects) -> {
             if (type.isArray() && !Object[].class.isAssignableFrom(type)) {

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicReference;
  * Runs static initialisers for a translation.
  *
  * <p>The JVM reports a failed initialiser in full only to the first code that uses its class. Later uses get a
- * NoClassDefFoundError. A translation takes that first place, so the error is kept for the work item that has it.
+ * NoClassDefFoundError. A translation is that first use, so the error is kept for the work item that would have been.
  */
 final class Initialisers {
     /** The error names its class, so it must hang off that. */

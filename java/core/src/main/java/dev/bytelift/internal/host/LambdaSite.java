@@ -12,7 +12,7 @@ import java.util.List;
  * @param target the method that it calls, as {@link ConstantPool#member} gives it
  */
 record LambdaSite(ClassCode code, ClassCode.Body method, int offset, List<String> target) {
-    /** One for a lambda, and as many as a method reference has twins. None if the code cannot be read. */
+    /** One for a lambda, all with the same target for a method reference, and none if the code cannot be read. */
     static List<LambdaSite> of(Class<?> lambda) {
         LambdaClass shown = NativeLibrary.isLoaded() ? LambdaClass.of(lambda) : null;
         ClassCode code = shown == null ? null : CodeUses.codeOf(LambdaClass.hostOf(lambda));

@@ -21,11 +21,11 @@ public final class Preloader implements Runnable {
 
     @Override
     public void run() {
-        List<Class<?>> hosts = List.of(Entry.class, Translations.class, Experience.class, Facts.class, ClassNames.class,
-                Questions.class, Snapshot.class, Access.class, NativeHost.class, LambdaClass.class, Members.class,
-                KernelInterface.class, Primitive.class, StorageGroups.class, IdentityIndex.class, Grids.class,
-                Program.class, Assumptions.class, Storage.class, Table.class, Binding.class,
-                Tied.class, AtomicUpdates.class, Lambdas.class, LambdaSite.class);
+        List<Class<?>> hosts = List.of(Entry.class, Translations.class, TranslationHistory.class, Facts.class,
+                ClassNames.class, Questions.class, Snapshot.class, Access.class, NativeHost.class, LambdaClass.class,
+                Members.class, KernelInterface.class, Primitive.class, StorageGroups.class, IdentityIndex.class,
+                Grids.class, Program.class, Assumptions.class, Storage.class, Table.class, Binding.class, Tied.class,
+                AtomicUpdates.class, Lambdas.class, LambdaSite.class);
         try {
             for (Class<?> host : hosts) {
                 for (Class<?> member : host.getNestMembers()) {

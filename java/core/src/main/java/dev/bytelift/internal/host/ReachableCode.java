@@ -46,7 +46,7 @@ final class ReachableCode {
     }
 
     /** Adds the code that an object of this class brings. */
-    void meet(Class<?> type) {
+    void addClass(Class<?> type) {
         instantiate(type);
         while (!pending.isEmpty() && called.size() < MOST_METHODS) {
             scan(pending.pop());

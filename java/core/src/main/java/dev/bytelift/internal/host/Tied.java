@@ -11,7 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * A reference to something that names classes, which must not keep their loaders alive.
  *
- * <p>Its holder hangs off one class, its home. That is enough unless the kernel was given objects of a loader that may
+ * <p>Its holder hangs off one class, its owner. That is enough unless the kernel was given objects of a loader that may
  * be dropped sooner, such as a plug-in's. The value then hangs off the class that keeps all the others alive anyway.
  * If there is none, it lasts until the next collection.
  *
@@ -25,23 +25,23 @@ final class Tied<T> {
         }
     };
 
-    /** Set if the home is enough. Otherwise the other two are. */
+    /** Set if the owner is enough. Otherwise the other two are. */
     private final T held;
     private final WeakReference<T> value;
     private final WeakReference<Class<?>> anchor;
 
-    Tied(T value, Class<?> home, List<Class<?>> named) {
-        List<Class<?>> classes = new ArrayList<>(List.of(home));
+    Tied(T value, Class<?> ownerClass, List<Class<?>> named) {
+        List<Class<?>> classes = new ArrayList<>(List.of(ownerClass));
         for (Class<?> type : named) {
-            if (!Loaders.keepsAlive(home, type)) {
+            if (!Loaders.keepsAlive(ownerClass, type)) {
                 classes.add(type);
             }
         }
-        Class<?> keeper = classes.size() == 1 ? home : keeperOf(classes);
-        held = keeper == home ? value : null;
-        this.value = keeper == home ? null : new WeakReference<>(value);
-        anchor = keeper == home ? null : new WeakReference<>(keeper);
-        if (keeper != home && keeper != null) {
+        Class<?> keeper = classes.size() == 1 ? ownerClass : keeperOf(classes);
+        held = keeper == ownerClass ? value : null;
+        this.value = keeper == ownerClass ? null : new WeakReference<>(value);
+        anchor = keeper == ownerClass ? null : new WeakReference<>(keeper);
+        if (keeper != ownerClass && keeper != null) {
             ANCHORS.get(keeper).add(value);
         }
     }

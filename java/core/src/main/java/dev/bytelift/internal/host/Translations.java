@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * The programs and refusals of one entry, the newest first. A helper that is given hundreds of lambdas has a program
+ * The programs and failures of one entry, the newest first. A helper that is given hundreds of lambdas has a program
  * for each, so the classes of a receiver's objects say which to try first.
  *
  * <p>No lock is held while translating or binding. Both may run static initialisers, and one of those may be running
@@ -29,25 +29,25 @@ final class Translations {
     private static final int ATTEMPTS = 4;
     private static final AtomicInteger DUMPS = new AtomicInteger();
 
-    private final Class<?> home;
+    private final Class<?> ownerClass;
     private final String entry;
     private final boolean fastMath;
     private final boolean unchecked;
     private final boolean isBuiltIn;
-    private final Experience experience;
+    private final TranslationHistory history;
     private final AtomicInteger count = new AtomicInteger();
-    /** By message, so that the same complaint is warned about once. */
+    /** By message, so that the same reason is warned about once. */
     private final Map<String, Untranslatable> reasons = new LinkedHashMap<>();
     private volatile List<Tied<Program>> programs = List.of();
     private volatile Tied<Program> lastUsed;
     /** By the oldest program's fingerprint of a receiver. */
     private final Map<Integer, Tied<Program>> hints = new ConcurrentHashMap<>();
-    private volatile List<Tied<Refusal>> refusals = List.of();
+    private volatile List<Tied<FailedTranslation>> failures = List.of();
 
-    /** {@code home} is the class that this object hangs off. */
-    Translations(Class<?> home, String entry, boolean fastMath, boolean unchecked, boolean isBuiltIn) {
-        this.home = home;
-        experience = new Experience(home);
+    /** {@code ownerClass} is the class that this object hangs off. */
+    Translations(Class<?> ownerClass, String entry, boolean fastMath, boolean unchecked, boolean isBuiltIn) {
+        this.ownerClass = ownerClass;
+        history = new TranslationHistory(ownerClass);
         this.entry = entry;
         this.fastMath = fastMath;
         this.unchecked = unchecked;
@@ -119,27 +119,27 @@ final class Translations {
 
     private void learnWhatChanged(Object receiver) throws Untranslatable, ReflectiveOperationException {
         List<String> changed = new ArrayList<>();
-        for (Refusal refusal : alive(refusals)) {
-            if (refusal.appliesTo(receiver, changed)) {
-                throw refusal.reason();
+        for (FailedTranslation failure : alive(failures)) {
+            if (failure.appliesTo(receiver, changed)) {
+                throw failure.reason();
             }
         }
         for (Program program : alive(programs)) {
             changed.addAll(program.changedValues(receiver));
         }
-        experience.noteChanged(changed);
+        history.noteChanged(changed);
     }
 
-    /** What other receivers held, or a value that is no longer specialised on, must not cause a refusal. */
+    /** What other receivers held, or a value that is no longer specialised on, must not cause a failure. */
     private Program translate(Object receiver) throws Untranslatable, ReflectiveOperationException {
-        Facts general = new Facts(receiver, isBuiltIn, experience);
+        Facts general = new Facts(receiver, isBuiltIn, history);
         try {
             return translateWith(general);
         } catch (Untranslatable first) {
-            if (!general.usedExperience()) {
+            if (!general.usedHistory()) {
                 throw remember(general, first);
             }
-            Facts exact = new Facts(receiver, isBuiltIn, new Experience(home));
+            Facts exact = new Facts(receiver, isBuiltIn, new TranslationHistory(ownerClass));
             try {
                 return translateWith(exact);
             } catch (Untranslatable second) {
@@ -154,7 +154,7 @@ final class Translations {
     private Program translateWith(Facts facts) throws Untranslatable, ReflectiveOperationException {
         count.incrementAndGet();
         Program program = facts.translate(entry, fastMath, unchecked);
-        facts.teach(experience);
+        facts.recordHeapIn(history);
         dump(program);
         return program;
     }
@@ -162,7 +162,7 @@ final class Translations {
     /** Threads that translated at the same time all take the first result, so that the device builds only that. */
     private Binding publish(Program program, Object receiver, long translationNanos)
             throws Untranslatable, ReflectiveOperationException {
-        Tied<Program> tied = new Tied<>(program, home, program.names().all());
+        Tied<Program> tied = new Tied<>(program, ownerClass, program.names().all());
         while (true) {
             List<Tied<Program>> known = programs;
             Binding binding = bindExisting(known, receiver, translationNanos);
@@ -192,9 +192,9 @@ final class Translations {
     }
 
     private Untranslatable remember(Facts facts, Untranslatable reason) throws ReflectiveOperationException {
-        Tied<Refusal> refusal = new Tied<>(facts.refusal(reason), home, facts.classesMet());
+        Tied<FailedTranslation> failure = new Tied<>(facts.failure(reason), ownerClass, facts.classesSeen());
         synchronized (this) {
-            refusals = withFirst(refusal, refusals);
+            failures = withFirst(failure, failures);
         }
         return reason;
     }

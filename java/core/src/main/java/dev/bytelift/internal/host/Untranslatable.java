@@ -8,7 +8,7 @@ public final class Untranslatable extends Exception {
     private static final long serialVersionUID = 1L;
 
     private final AtomicBoolean reported = new AtomicBoolean();
-    /** Weak, because a refusal may outlive a plug-in. */
+    /** Weak, because this may outlive a plug-in. */
     private final transient WeakReference<Class<?>> failedClass;
 
     Untranslatable(String diagnostic) {
@@ -37,7 +37,7 @@ public final class Untranslatable extends Exception {
         return failedClass.get();
     }
 
-    /** Returns true to the first caller only, so that each refusal is warned about once. */
+    /** Returns true to the first caller only, so that each reason is warned about once. */
     public boolean claimWarning() {
         return reported.compareAndSet(false, true);
     }

@@ -2,7 +2,7 @@ package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.host.Grids;
-import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.host.ReachableObjects;
 import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.memory.Views;
@@ -28,18 +28,18 @@ record ArrayPart(ObjectSet arrays, ObjectSet selected, long begin, long end) {
      * error if some may not have been found.
      */
     static ArrayPart of(Object value, boolean needsAll) {
-        if (!Surroundings.isHolder(value) && (needsAll || HostArrays.isArray(Objects.requireNonNull(value, "array"))
+        if (!ReachableObjects.isHolder(value) && (needsAll || HostArrays.isArray(Objects.requireNonNull(value, "array"))
                 || Grids.isNested(value))) {
             return all(HostArrays.leaves(value));
         }
-        Surroundings found = Surroundings.heldBy(value);
+        ReachableObjects found = ReachableObjects.heldBy(value);
         if (needsAll && !found.isComplete()) {
             throw new IllegalArgumentException("not all arrays of this " + value.getClass().getName()
                     + " can be found; pass the arrays themselves");
         }
         Object[] arrays = found.objects().stream().filter(each -> HostArrays.isArray(each) || Grids.isNested(each))
                 .toArray();
-        return all(HostArrays.leaves(arrays.length == 0 && !Surroundings.isHolder(value) ? value : arrays));
+        return all(HostArrays.leaves(arrays.length == 0 && !ReachableObjects.isHolder(value) ? value : arrays));
     }
 
     static ArrayPart of(Object value, int offset, int length) {

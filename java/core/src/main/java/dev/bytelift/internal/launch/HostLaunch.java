@@ -1,7 +1,7 @@
 package dev.bytelift.internal.launch;
 
 import dev.bytelift.internal.host.HostUses;
-import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.host.ReachableObjects;
 import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
@@ -87,7 +87,7 @@ final class HostLaunch implements Supplier<Uses> {
             return;
         }
         List<Object> arrays = new ArrayList<>();
-        Surroundings search = Surroundings.visitArrays(receiver, entry, arrays::add);
+        ReachableObjects search = ReachableObjects.visitArrays(receiver, entry, arrays::add);
         Set<Resident> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         synchronized (Residents.LOCK) {
             for (Object array : arrays) {

@@ -4,7 +4,7 @@ import dev.bytelift.Device;
 import dev.bytelift.internal.NativeLibrary;
 import dev.bytelift.internal.host.Grids;
 import dev.bytelift.internal.host.KeptObjects;
-import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.host.ReachableObjects;
 import dev.bytelift.internal.memory.Extent;
 import dev.bytelift.internal.memory.ObjectSet;
 import dev.bytelift.internal.scheduler.Scheduler;
@@ -58,7 +58,7 @@ public final class KeptArrays implements KeptObjects.Tables {
     public static KeptArrays reachedBy(Object[] roots) {
         List<Object> values = new ArrayList<>();
         for (Object root : roots) {
-            values.addAll(Surroundings.heldBy(Objects.requireNonNull(root, "object")).objects());
+            values.addAll(ReachableObjects.heldBy(Objects.requireNonNull(root, "object")).objects());
         }
         return new KeptArrays(values);
     }

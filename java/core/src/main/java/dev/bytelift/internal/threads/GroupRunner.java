@@ -6,24 +6,24 @@ package dev.bytelift.internal.threads;
  */
 final class GroupRunner {
     private final Pass pass;
-    private final Grid grid;
-    private final Seat seat;
+    private final NdRange range;
+    private final ThreadReceiver receiver;
     private final Position position;
     private long group;
     /** Set from the current group's first barrier until its end. */
     private Team team;
 
-    GroupRunner(Pass pass, Seat seat) {
+    GroupRunner(Pass pass, ThreadReceiver receiver) {
         this.pass = pass;
-        this.seat = seat;
-        grid = pass.grid();
-        position = new Position(grid, pass.id(), this::barrier);
+        this.receiver = receiver;
+        range = pass.range();
+        position = new Position(range, pass.id(), this::barrier);
     }
 
     void run(long firstGroup, long endGroup) {
         position.enter();
         try {
-            if (grid.groupSize() == 1 && !seat.hasLocals()) {
+            if (range.groupSize() == 1 && !receiver.hasLocals()) {
                 runRows(firstGroup, endGroup);
             } else {
                 for (group = firstGroup; group < endGroup && !pass.hasFailed(); group++) {
@@ -42,35 +42,35 @@ final class GroupRunner {
     private void runRows(long firstItem, long endItem) throws Throwable {
         long item = firstItem;
         while (item < endItem) {
-            grid.locate(item, 0, position);
+            range.locate(item, 0, position);
             int column = position.globalId(0);
-            int length = (int) Math.min(endItem - item, grid.globalSize(0) - column);
+            int length = (int) Math.min(endItem - item, range.globalSize(0) - column);
             position.endRowAt(column + length);
-            seat.run(pass.loop(), position);
+            receiver.run(pass.loop(), position);
             item += length;
         }
     }
 
     private void runGroup() throws Throwable {
-        seat.zeroLocals();
-        for (int item = 0; item < grid.groupSize() && team == null; item += grid.localSize(0)) {
-            grid.locate(group, item, position);
-            position.endRowAt(position.globalId(0) + grid.localSize(0));
-            seat.run(pass.loop(), position);
+        receiver.zeroLocals();
+        for (int item = 0; item < range.groupSize() && team == null; item += range.localSize(0)) {
+            range.locate(group, item, position);
+            position.endRowAt(position.globalId(0) + range.localSize(0));
+            receiver.run(pass.loop(), position);
         }
     }
 
     private void barrier() {
         if (team == null) {
             int nextItem = position.itemInGroup() + 1;
-            if (nextItem == grid.groupSize()) {
+            if (nextItem == range.groupSize()) {
                 return;
             }
             position.endRowAt(0);
             team = new Team(pass);
-            team.start(group, nextItem, seat);
+            team.start(group, nextItem, receiver);
         }
-        team.await(seat);
+        team.await(receiver);
     }
 
     private void leaveTeam() {

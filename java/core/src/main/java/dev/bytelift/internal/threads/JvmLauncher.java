@@ -38,32 +38,33 @@ public final class JvmLauncher {
     /** Like {@link #run}, but leaves out the passes before {@code firstPass}. */
     public static void runFrom(Object receiver, String method, int[] globalSize, int[] localSize, int firstPass,
             int passes, PassControl control) {
-        run(receiver, method, new Grid(globalSize, localSize), new Work(firstPass, passes, null), control, PROCESSORS);
+        run(receiver, method, new NdRange(globalSize, localSize), new Work(firstPass, passes, null), control,
+                PROCESSORS);
     }
 
     /** Like {@link #run}, but runs one pass, and only the items whose bits are set. Dimension 0 counts fastest. */
     public static void runMarked(Object receiver, String method, int[] globalSize, int[] localSize, int pass,
             int[] marks, PassControl control) {
-        run(receiver, method, new Grid(globalSize, localSize), new Work(pass, pass + 1, marks), control, PROCESSORS);
+        run(receiver, method, new NdRange(globalSize, localSize), new Work(pass, pass + 1, marks), control, PROCESSORS);
     }
 
     /** Like {@link #run}, but runs the groups in order on the calling thread. */
     public static void runInOrder(Object receiver, String method, int[] globalSize, int[] localSize, int passes,
             PassControl control) {
-        run(receiver, method, new Grid(globalSize, localSize), new Work(0, passes, null), control, 1);
+        run(receiver, method, new NdRange(globalSize, localSize), new Work(0, passes, null), control, 1);
     }
 
-    private static void run(Object receiver, String method, Grid grid, Work work, PassControl control,
+    private static void run(Object receiver, String method, NdRange range, Work work, PassControl control,
             int maxThreads) {
-        try (Seating seating = new Seating(receiver, method)) {
-            ItemLoop loop = ItemLoop.of(receiver, method, seating.resetsFields());
+        try (Privatization privatization = new Privatization(receiver, method)) {
+            ItemLoop loop = ItemLoop.of(receiver, method, privatization.resetsFields());
             loop = work.marks() == null ? loop : new MarkedItems(loop, work.marks());
-            int threads = (int) Math.max(1, Math.min(maxThreads, grid.groupCount()));
-            if (threads > 1 && (!seating.isParallel() || isInStaticInitialiser())) {
+            int threads = (int) Math.max(1, Math.min(maxThreads, range.groupCount()));
+            if (threads > 1 && (!privatization.isParallel() || isInStaticInitialiser())) {
                 threads = 1;
             }
             for (int id = work.firstPass(); id < work.endPass() && (control == null || control.beginPass(id)); id++) {
-                Pass pass = new Pass(grid, id, loop, seating, threads, control);
+                Pass pass = new Pass(range, id, loop, privatization, threads, control);
                 runWithHelpers(pass, threads - 1);
                 pass.throwFailure();
             }

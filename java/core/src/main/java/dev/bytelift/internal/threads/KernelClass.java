@@ -3,7 +3,7 @@ package dev.bytelift.internal.threads;
 import dev.bytelift.internal.Members;
 import dev.bytelift.internal.host.Kernels;
 import dev.bytelift.internal.host.Monitors;
-import dev.bytelift.internal.host.Surroundings;
+import dev.bytelift.internal.host.ReachableObjects;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -72,11 +72,11 @@ final class KernelClass {
     }
 
     /** Whether the work items are seen to need anything of their own. */
-    boolean needsPrivacy(Surroundings items) {
+    boolean needsPrivacy(ReachableObjects items) {
         return hasScratchArrays || hasOwnClone || isAssigned(items);
     }
 
-    boolean isAssigned(Surroundings items) {
+    boolean isAssigned(ReachableObjects items) {
         boolean isAssigned = false;
         for (Field field : state) {
             isAssigned |= items.writes(field);
@@ -85,7 +85,7 @@ final class KernelClass {
     }
 
     /** Whether the work items may use a volatile field. A copy would hide it from the other threads. */
-    boolean sharesVolatiles(Surroundings items) {
+    boolean sharesVolatiles(ReachableObjects items) {
         boolean shares = false;
         for (Field field : volatiles) {
             shares |= !items.isComplete() || items.usesReflection() || items.reads(field) || items.writes(field);

@@ -8,17 +8,17 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** One pass over a grid: the groups that no thread has claimed yet, and the first failure. */
+/** One pass over a range: the groups that no thread has claimed yet, and the first failure. */
 final class Pass {
     /** Claims shrink as the work runs out, which balances uneven items with few atomic operations. */
     private static final int CLAIMS_PER_THREAD = 8;
     /** A failure is noticed between claims. */
     private static final int MAX_ITEMS_PER_CLAIM = 1 << 16;
 
-    private final Grid grid;
+    private final NdRange range;
     private final int id;
     private final ItemLoop loop;
-    private final Seating seating;
+    private final Privatization privatization;
     private final int threads;
     private final PassControl control;
     private final Turn turn = Scheduler.enclosing();
@@ -28,17 +28,17 @@ final class Pass {
     private final Semaphore teamPermit = new Semaphore(1);
 
     /** Call it on the launching thread. {@code control} may be null. */
-    Pass(Grid grid, int id, ItemLoop loop, Seating seating, int threads, PassControl control) {
+    Pass(NdRange range, int id, ItemLoop loop, Privatization privatization, int threads, PassControl control) {
         this.control = control;
-        this.grid = grid;
+        this.range = range;
         this.id = id;
         this.loop = loop;
-        this.seating = seating;
+        this.privatization = privatization;
         this.threads = threads;
     }
 
-    Grid grid() {
-        return grid;
+    NdRange range() {
+        return range;
     }
 
     int id() {
@@ -49,8 +49,8 @@ final class Pass {
         return loop;
     }
 
-    Seating seating() {
-        return seating;
+    Privatization privatization() {
+        return privatization;
     }
 
     Semaphore teamPermit() {
@@ -67,14 +67,14 @@ final class Pass {
         Turn outer = Scheduler.setEnclosing(turn);
         try {
             GroupRunner runner = null;
-            for (long first = nextGroup.get(); first < grid.groupCount() && !hasFailed(); first = nextGroup.get()) {
+            for (long first = nextGroup.get(); first < range.groupCount() && !hasFailed(); first = nextGroup.get()) {
                 if (runner != null && control != null && control.mustStop()) {
                     return;
                 }
-                long share = (grid.groupCount() - first) / ((long) threads * CLAIMS_PER_THREAD);
-                long end = first + Math.max(1, Math.min(share, MAX_ITEMS_PER_CLAIM / grid.groupSize()));
+                long share = (range.groupCount() - first) / ((long) threads * CLAIMS_PER_THREAD);
+                long end = first + Math.max(1, Math.min(share, MAX_ITEMS_PER_CLAIM / range.groupSize()));
                 if (nextGroup.compareAndSet(first, end)) {
-                    runner = runner == null ? new GroupRunner(this, seating.newSeat()) : runner;
+                    runner = runner == null ? new GroupRunner(this, privatization.newReceiver()) : runner;
                     runner.run(first, end);
                 }
             }

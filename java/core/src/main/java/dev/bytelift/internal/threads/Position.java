@@ -9,7 +9,7 @@ public final class Position {
     private static Position latestCaller;
 
     private final Thread thread = Thread.currentThread();
-    private final Grid grid;
+    private final NdRange range;
     private final int pass;
     private final Runnable barrier;
     private Position outer;
@@ -18,8 +18,8 @@ public final class Position {
     private int z;
     private int rowEnd;
 
-    Position(Grid grid, int pass, Runnable barrier) {
-        this.grid = grid;
+    Position(NdRange range, int pass, Runnable barrier) {
+        this.range = range;
         this.pass = pass;
         this.barrier = barrier;
     }
@@ -51,23 +51,23 @@ public final class Position {
     }
 
     public int globalSize(int dimension) {
-        return grid.globalSize(checked(dimension));
+        return range.globalSize(checked(dimension));
     }
 
     public int localId(int dimension) {
-        return globalId(dimension) % grid.localSize(dimension);
+        return globalId(dimension) % range.localSize(dimension);
     }
 
     public int localSize(int dimension) {
-        return grid.localSize(checked(dimension));
+        return range.localSize(checked(dimension));
     }
 
     public int groupId(int dimension) {
-        return globalId(dimension) / grid.localSize(dimension);
+        return globalId(dimension) / range.localSize(dimension);
     }
 
     public int numGroups(int dimension) {
-        return grid.numGroups(checked(dimension));
+        return range.numGroups(checked(dimension));
     }
 
     public int pass() {

@@ -9,7 +9,7 @@ import java.util.concurrent.TimeoutException;
 /** The items of one group that meet at barriers, each on a thread. The thread that made the team is its leader. */
 final class Team {
     /** How long a team may stand still before the leader blames the static initialiser that it is running. */
-    private static final long PATIENCE_SECONDS = 10;
+    private static final long STALL_SECONDS = 10;
 
     private final Pass pass;
     private final Thread leader = Thread.currentThread();
@@ -32,10 +32,10 @@ final class Team {
     }
 
     /** Starts the items from {@code firstItem} to the end of the group. */
-    void start(long group, int firstItem, Seat leaderSeat) {
+    void start(long group, int firstItem, ThreadReceiver leaderReceiver) {
         try {
-            for (int item = firstItem; item < pass.grid().groupSize() && !pass.hasFailed(); item++) {
-                startMember(group, item, pass.seating().newSeatBeside(leaderSeat));
+            for (int item = firstItem; item < pass.range().groupSize() && !pass.hasFailed(); item++) {
+                startMember(group, item, pass.privatization().newReceiverBeside(leaderReceiver));
             }
         } catch (ReflectiveOperationException | RuntimeException | Error e) {
             pass.fail(e, null);
@@ -43,15 +43,15 @@ final class Team {
     }
 
     /** Waits at a barrier for all the items that have not returned. */
-    void await(Seat seat) {
+    void await(ThreadReceiver receiver) {
         try {
-            seat.suspend();
+            receiver.suspend();
             try {
                 if (!pass.hasFailed()) {
                     awaitPhase(barrier, barrier.arrive());
                 }
             } finally {
-                seat.resume();
+                receiver.resume();
             }
         } catch (IllegalAccessException e) {
             pass.fail(e, null);
@@ -69,25 +69,25 @@ final class Team {
         pass.teamPermit().release();
     }
 
-    private void startMember(long group, int item, Seat seat) {
+    private void startMember(long group, int item, ThreadReceiver receiver) {
         barrier.register();
         running.register();
         try {
-            BarrierThreads.start(() -> runMember(group, item, seat), running::arriveAndDeregister);
+            BarrierThreads.start(() -> runMember(group, item, receiver), running::arriveAndDeregister);
         } catch (OutOfMemoryError noThread) {
             running.arriveAndDeregister();
             throw noThread;
         }
     }
 
-    private void runMember(long group, int item, Seat seat) {
-        Position position = new Position(pass.grid(), pass.id(), () -> await(seat));
-        pass.grid().locate(group, item, position);
+    private void runMember(long group, int item, ThreadReceiver receiver) {
+        Position position = new Position(pass.range(), pass.id(), () -> await(receiver));
+        pass.range().locate(group, item, position);
         position.endRowAt(position.globalId(0) + 1);
         position.enter();
         Turn outer = Scheduler.setEnclosing(pass.turn());
         try {
-            seat.run(pass.loop(), position);
+            receiver.run(pass.loop(), position);
         } catch (Throwable thrown) {
             pass.fail(thrown, position);
         } finally {
@@ -115,7 +115,7 @@ final class Team {
         while (waiting) {
             long progress = progress();
             try {
-                phaser.awaitAdvanceInterruptibly(phase, PATIENCE_SECONDS, TimeUnit.SECONDS);
+                phaser.awaitAdvanceInterruptibly(phase, STALL_SECONDS, TimeUnit.SECONDS);
                 waiting = false;
             } catch (InterruptedException e) {
                 interrupted = true;

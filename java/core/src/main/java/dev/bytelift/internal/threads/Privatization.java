@@ -1,8 +1,8 @@
 package dev.bytelift.internal.threads;
 
 import dev.bytelift.internal.host.Delegating;
-import dev.bytelift.internal.host.Surroundings;
-import dev.bytelift.internal.threads.Seat.LocalArray;
+import dev.bytelift.internal.host.ReachableObjects;
+import dev.bytelift.internal.threads.ThreadReceiver.LocalArray;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -18,41 +18,41 @@ import java.util.concurrent.locks.ReentrantLock;
  * noticed: because the items can reach the original through other objects, lock it, or use its volatile fields. They
  * then share the original if they assign nothing, and otherwise take turns on it, and it is restored afterwards.
  */
-final class Seating implements AutoCloseable {
+final class Privatization implements AutoCloseable {
     /** The originals that launches are running on. Guarded by itself. */
-    private static final Set<Object> BORROWED = Collections.newSetFromMap(new IdentityHashMap<>());
+    private static final Set<Object> CLAIMED = Collections.newSetFromMap(new IdentityHashMap<>());
 
     private final Object original;
     private final KernelClass kernel;
     private final boolean isShared;
     /** The rest are set only when items take turns on the original. */
-    private final Lock turn;
+    private final Lock sharedLock;
     private final Object[] hostValues;
     private final List<LocalArray> locals = new ArrayList<>();
     private final List<Runnable> undo = new ArrayList<>();
 
-    Seating(Object original, String entry) throws IllegalAccessException {
+    Privatization(Object original, String entry) throws IllegalAccessException {
         this.original = original;
         kernel = KernelClass.of(original.getClass());
         // The library's own kernels have no state, and only call the user's code.
-        Surroundings items = original instanceof Delegating && kernel.isStateless() ? null : survey(entry);
-        boolean takesTurns = items != null && !items.watchedValues().isEmpty();
+        ReachableObjects items = original instanceof Delegating && kernel.isStateless() ? null : findReachable(entry);
+        boolean isSerialized = items != null && !items.watchedValues().isEmpty();
         if (kernel.isStateless()) {
-            isShared = !takesTurns;
+            isShared = !isSerialized;
         } else {
             boolean isAllSeen = items.isComplete() && !items.usesReflection();
             boolean needsPrivacy = kernel.needsPrivacy(items);
-            boolean needsOriginal = items.leadsBack() || kernel.locksItself() || kernel.sharesVolatiles(items)
+            boolean needsOriginal = items.reachesRoot() || kernel.locksItself() || kernel.sharesVolatiles(items)
                     || !kernel.canCopy() || !items.isComplete() && kernel.isAssigned(items);
-            isShared = !takesTurns && needsOriginal && isAllSeen && !needsPrivacy;
-            takesTurns |= needsOriginal && !isShared;
+            isShared = !isSerialized && needsOriginal && isAllSeen && !needsPrivacy;
+            isSerialized |= needsOriginal && !isShared;
         }
-        turn = takesTurns ? new ReentrantLock() : null;
-        if (takesTurns) {
-            borrow(original);
+        sharedLock = isSerialized ? new ReentrantLock() : null;
+        if (isSerialized) {
+            claim(original);
         }
-        hostValues = takesTurns ? kernel.read(original) : null;
-        if (takesTurns) {
+        hostValues = isSerialized ? kernel.read(original) : null;
+        if (isSerialized) {
             for (int slot : kernel.locals()) {
                 keep(hostValues[slot]);
             }
@@ -67,13 +67,13 @@ final class Seating implements AutoCloseable {
 
     /** Whether several groups may run at once. A lock that the launching thread holds would stop any other thread. */
     boolean isParallel() {
-        return turn == null && !(kernel.locksItself() && Thread.holdsLock(original));
+        return sharedLock == null && !(kernel.locksItself() && Thread.holdsLock(original));
     }
 
-    /** Returns a seat for a thread that runs whole groups. */
-    Seat newSeat() throws ReflectiveOperationException {
-        if (turn != null || isShared) {
-            return new Seat(kernel, original, hostValues, locals, turn);
+    /** Returns a receiver for a thread that runs whole groups. */
+    ThreadReceiver newReceiver() throws ReflectiveOperationException {
+        if (sharedLock != null || isShared) {
+            return new ThreadReceiver(kernel, original, hostValues, locals, sharedLock);
         }
         Object copy = kernel.copy(original);
         Object[] values = kernel.read(copy);
@@ -82,16 +82,16 @@ final class Seating implements AutoCloseable {
             values[slot] = ScratchArrays.zeroedLike(values[slot]);
             own.add(new LocalArray(values[slot]));
         }
-        return new Seat(kernel, copy, values, own, null);
+        return new ThreadReceiver(kernel, copy, values, own, null);
     }
 
-    Seat newSeatBeside(Seat neighbour) throws ReflectiveOperationException {
+    ThreadReceiver newReceiverBeside(ThreadReceiver neighbour) throws ReflectiveOperationException {
         return neighbour.beside(original);
     }
 
     @Override
     public void close() throws IllegalAccessException {
-        if (turn == null) {
+        if (sharedLock == null) {
             return;
         }
         try {
@@ -100,19 +100,20 @@ final class Seating implements AutoCloseable {
                 undo.get(i).run();
             }
         } finally {
-            synchronized (BORROWED) {
-                BORROWED.remove(original);
-                BORROWED.notifyAll();
+            synchronized (CLAIMED) {
+                CLAIMED.remove(original);
+                CLAIMED.notifyAll();
             }
         }
     }
 
     /** Only a kernel that could be wrong on copies, or needlessly slow without them, is worth a long search. */
-    private Surroundings survey(String entry) {
-        Surroundings near = Surroundings.ofItems(original, entry, Markers::isLocal, Surroundings.NEAR);
-        boolean matters = kernel.isAssigned(near) || !kernel.isStateless() && kernel.sharesVolatiles(near);
-        return near.isComplete() || !matters ? near
-                : Surroundings.ofItems(original, entry, Markers::isLocal, Surroundings.FAR);
+    private ReachableObjects findReachable(String entry) {
+        ReachableObjects quick =
+                ReachableObjects.ofItems(original, entry, Markers::isLocal, ReachableObjects.QUICK_LIMIT);
+        boolean matters = kernel.isAssigned(quick) || !kernel.isStateless() && kernel.sharesVolatiles(quick);
+        return quick.isComplete() || !matters ? quick
+                : ReachableObjects.ofItems(original, entry, Markers::isLocal, ReachableObjects.THOROUGH_LIMIT);
     }
 
     private void keep(Object localArray) {
@@ -122,12 +123,12 @@ final class Seating implements AutoCloseable {
         undo.add(() -> ScratchArrays.copyContents(hostContents, localArray));
     }
 
-    private static void borrow(Object original) {
+    private static void claim(Object original) {
         boolean interrupted = false;
-        synchronized (BORROWED) {
-            while (!BORROWED.add(original)) {
+        synchronized (CLAIMED) {
+            while (!CLAIMED.add(original)) {
                 try {
-                    BORROWED.wait();
+                    CLAIMED.wait();
                 } catch (InterruptedException e) {
                     interrupted = true;
                 }

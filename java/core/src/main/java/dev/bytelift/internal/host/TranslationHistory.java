@@ -15,18 +15,18 @@ import java.util.Set;
  * <p>The first translation may be specialised on any value, the second on those that kept theirs, and later ones on
  * static finals alone. A heap path is taken to reach everything that it has ever reached.
  */
-final class Experience {
+final class TranslationHistory {
     private static final int CHANGES_BEFORE_GIVING_UP = 2;
 
     private final Set<String> changed = new HashSet<>();
     private final Map<String, Set<Class<?>>> heapClasses = new HashMap<>();
     private final Set<String> heapNulls = new HashSet<>();
-    private final Class<?> home;
+    private final Class<?> ownerClass;
     private int changes;
 
-    /** {@code home} is the class that this object hangs off. Classes that may be unloaded before it are not noted. */
-    Experience(Class<?> home) {
-        this.home = home;
+    /** This object hangs off {@code ownerClass}. Classes that may be unloaded before it are not noted. */
+    TranslationHistory(Class<?> ownerClass) {
+        this.ownerClass = ownerClass;
     }
 
     /** Records the inputs, by key, whose new values made a launch miss the translations at hand. */
@@ -45,7 +45,7 @@ final class Experience {
         String key = path.key();
         heapClasses.putIfAbsent(key, new HashSet<>());
         for (Class<?> type : classes) {
-            if (Loaders.keepsAlive(home, type)) {
+            if (Loaders.keepsAlive(ownerClass, type)) {
                 heapClasses.get(key).add(type);
             }
         }

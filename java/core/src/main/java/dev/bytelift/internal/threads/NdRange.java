@@ -3,14 +3,14 @@ package dev.bytelift.internal.threads;
 import java.util.Arrays;
 
 /** The work items of a launch and their groups, in three dimensions. Both are numbered with dimension 0 fastest. */
-final class Grid {
+final class NdRange {
     private final int[] global = {1, 1, 1};
     private final int[] local = {1, 1, 1};
     private final long groupCount;
     private final int groupSize;
 
     /** A group size that is left open becomes 1, which needs no barrier threads and spreads the work best. */
-    Grid(int[] globalSize, int[] localSize) {
+    NdRange(int[] globalSize, int[] localSize) {
         System.arraycopy(globalSize, 0, global, 0, globalSize.length);
         if (localSize != null) {
             System.arraycopy(localSize, 0, local, 0, localSize.length);

@@ -33,10 +33,10 @@ import java.util.function.Predicate;
  * The objects that code on JVM threads may reach from one object: through fields, arrays, collections, and the static
  * fields that it can read. That code may be beyond the translator, so this follows references instead.
  */
-public final class Surroundings {
-    /** Limits on the objects that are looked into: for a glance, and for a thorough search. */
-    public static final int NEAR = 1024;
-    public static final int FAR = 200_000;
+public final class ReachableObjects {
+    /** Limits on the objects that are looked into: for a quick search, and for a thorough one. */
+    public static final int QUICK_LIMIT = 1024;
+    public static final int THOROUGH_LIMIT = 200_000;
     private static final int UNLIMITED = 1 << 29;
 
     /** Nothing of the program's is reached through these, or only by reflection. */
@@ -69,7 +69,7 @@ public final class Surroundings {
     private final boolean wantsArrays;
     private final int limit;
     private Predicate<Field> isWatched;
-    /** They may meet an object more than once. */
+    /** They may see an object more than once. */
     private Consumer<Object> visitor;
     private Consumer<Object> innerVisitor;
 
@@ -77,12 +77,12 @@ public final class Surroundings {
     private final Deque<Object> pending = new ArrayDeque<>();
     private final Map<Class<?>, Field[]> followed = new HashMap<>();
     private final List<Object> watched = new ArrayList<>();
-    private boolean leadsBack;
+    private boolean reachesRoot;
     private boolean isComplete = true;
     /** The class of the last object that had nothing to follow. Large arrays mostly hold one such class. */
     private Class<?> lastLeaf;
 
-    private Surroundings(Object root, ReachableCode code, Goal goal, int limit) {
+    private ReachableObjects(Object root, ReachableCode code, Goal goal, int limit) {
         this.root = root;
         this.code = code;
         this.goal = goal;
@@ -91,22 +91,23 @@ public final class Surroundings {
     }
 
     /** For the work items of a kernel. It collects the values of the {@code watched} fields outside the kernel. */
-    public static Surroundings ofItems(Object kernel, String entry, Predicate<Field> watched, int limit) {
-        Surroundings found = new Surroundings(kernel, new ReachableCode(kernel.getClass(), entry), Goal.OBJECTS, limit);
+    public static ReachableObjects ofItems(Object kernel, String entry, Predicate<Field> watched, int limit) {
+        ReachableObjects found =
+                new ReachableObjects(kernel, new ReachableCode(kernel.getClass(), entry), Goal.OBJECTS, limit);
         found.isWatched = watched;
         return found.search();
     }
 
     /** Shows the visitor the arrays and buffers that the receiver's work items can reach. */
-    public static Surroundings visitArrays(Object receiver, String entry, Consumer<Object> visitor) {
-        Surroundings found = new Surroundings(receiver, codeOf(receiver, entry), Goal.ARRAYS, FAR);
+    public static ReachableObjects visitArrays(Object receiver, String entry, Consumer<Object> visitor) {
+        ReachableObjects found = new ReachableObjects(receiver, codeOf(receiver, entry), Goal.ARRAYS, THOROUGH_LIMIT);
         found.visitor = visitor;
         return found.search();
     }
 
     /** Shows one visitor every object that they can reach, and the other the arrays inside the JDK's objects. */
-    static Surroundings visitAll(Object receiver, String entry, Consumer<Object> visitor, Consumer<Object> inner) {
-        Surroundings found = new Surroundings(receiver, codeOf(receiver, entry), Goal.ALL, UNLIMITED);
+    static ReachableObjects visitAll(Object receiver, String entry, Consumer<Object> visitor, Consumer<Object> inner) {
+        ReachableObjects found = new ReachableObjects(receiver, codeOf(receiver, entry), Goal.ALL, UNLIMITED);
         found.visitor = visitor;
         found.innerVisitor = inner;
         visitor.accept(receiver);
@@ -114,8 +115,8 @@ public final class Surroundings {
     }
 
     /** What the object itself holds, with the arrays and buffers. */
-    public static Surroundings heldBy(Object holder) {
-        Surroundings found = new Surroundings(holder, null, Goal.HELD_ARRAYS, UNLIMITED);
+    public static ReachableObjects heldBy(Object holder) {
+        ReachableObjects found = new ReachableObjects(holder, null, Goal.HELD_ARRAYS, UNLIMITED);
         found.visitor = found.seen::add;
         if (found.isStorage(holder)) {
             found.seen.add(holder);
@@ -129,12 +130,12 @@ public final class Surroundings {
         return new ReachableCode(receiver.getClass(), entry, "clone");
     }
 
-    private Surroundings search() {
+    private ReachableObjects search() {
         try {
             // New classes bring new code, which may read more fields of the objects that have been passed.
             int knownReads = -1;
             while (knownReads < 0 || code != null && hasPassedOver(knownReads)) {
-                meet(root.getClass());
+                addClass(root.getClass());
                 knownReads = code == null ? 0 : code.reads().size();
                 walk();
             }
@@ -166,8 +167,8 @@ public final class Surroundings {
     }
 
     /** Whether some reference leads back to the root. */
-    public boolean leadsBack() {
-        return leadsBack;
+    public boolean reachesRoot() {
+        return reachesRoot;
     }
 
     public List<Object> watchedValues() {
@@ -223,16 +224,16 @@ public final class Surroundings {
         }
     }
 
-    private void meet(Class<?> type) {
+    private void addClass(Class<?> type) {
         if (code != null) {
-            code.meet(type);
+            code.addClass(type);
         }
     }
 
     /** Returns false if there is no room for more. */
     private boolean add(Object value) {
         if (value == root) {
-            leadsBack = true;
+            reachesRoot = true;
             return true;
         } else if (value == null || value.getClass() == lastLeaf) {
             return true;
@@ -280,7 +281,7 @@ public final class Surroundings {
         if (known != null) {
             return known;
         }
-        meet(type);
+        addClass(type);
         List<Field> fields = new ArrayList<>();
         for (Field field : isContainer(type) ? new Field[0] : FIELDS.get(type)) {
             boolean isRead = code == null || !CodeUses.isUsers(field.getDeclaringClass()) || type.isHidden()
@@ -369,8 +370,8 @@ public final class Surroundings {
     }
 
     private void addAll(Collection<?> values) {
-        // At a glance, one long collection must not use up the room that its neighbours need.
-        int most = seen.size() + (limit == NEAR ? limit / 8 : limit);
+        // In a quick search, one long collection must not use up the room that its neighbours need.
+        int most = seen.size() + (limit == QUICK_LIMIT ? limit / 8 : limit);
         for (Object value : values) {
             if (value != null && value.getClass() != lastLeaf && (seen.size() > most || !add(value))) {
                 isComplete = false;

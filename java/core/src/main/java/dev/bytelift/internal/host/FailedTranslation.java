@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A failed translation with the facts it was given. It stands for receivers with those facts, and for no others. */
-final class Refusal {
+final class FailedTranslation {
     private static final int LARGE_HEAP = 4096;
-    private static final int GLANCES = 16;
+    private static final int FULL_CHECK_PERIOD = 16;
 
     private final Untranslatable reason;
     private final Access[] paths;
@@ -16,12 +16,12 @@ final class Refusal {
     private final List<Object> shape;
     private final long[] values;
     private final Redefinitions.Version[] versions;
-    /** Weak, because a refusal outlives the data of its launches. */
+    /** Weak, because this outlives the data of its launches. */
     private volatile WeakReference<Heap> lastHeap = new WeakReference<>(null);
-    /** It may miss some. */
+    /** Races only lose counts. */
     private int launches;
 
-    Refusal(Untranslatable reason, Questions questions, Snapshot snapshot, Redefinitions.Version[] versions)
+    FailedTranslation(Untranslatable reason, Questions questions, Snapshot snapshot, Redefinitions.Version[] versions)
             throws ReflectiveOperationException {
         this.versions = versions;
         this.reason = reason;
@@ -51,8 +51,8 @@ final class Refusal {
         Snapshot snapshot = new Snapshot(paths, receiver);
         Heap earlier = lastHeap.get();
         // JVM threads are always right, and comparing a large heap would take longer than they do.
-        boolean isGlance = earlier != null && earlier.size() > LARGE_HEAP && ++launches % GLANCES != 0;
-        snapshot.offer(earlier, isGlance ? Heap.Trust.ALL_BELOW_ROOTS : Heap.Trust.FINAL_FIELDS);
+        boolean isQuickCheck = earlier != null && earlier.size() > LARGE_HEAP && ++launches % FULL_CHECK_PERIOD != 0;
+        snapshot.offer(earlier, isQuickCheck ? Heap.Trust.ALL_BELOW_ROOTS : Heap.Trust.FINAL_FIELDS);
         List<Object> answers = questions.shape(snapshot);
         if (snapshot.heapIfWalked() != earlier) {
             lastHeap = new WeakReference<>(snapshot.heapIfWalked());
