@@ -179,9 +179,9 @@ void ClassPath::appendClassFile(const fs::path& file, Role role) {
     const std::string package = member.substr(0, member.rfind('/') + 1);
     const std::string folder = platform::genericTextOf(fs::absolute(file).lexically_normal().parent_path() / "");
     if (folder.ends_with("/" + package)) {
-        add(folderAt(pathOf(folder.substr(0, folder.size() - package.size())).make_preferred()), Role::Surroundings);
+        add(folderAt(pathOf(folder.substr(0, folder.size() - package.size())).make_preferred()), Role::OnDemand);
     } else {
-        add(folderAt(pathOf(folder).make_preferred(), package), Role::Surroundings);
+        add(folderAt(pathOf(folder).make_preferred(), package), Role::OnDemand);
     }
 }
 
@@ -189,7 +189,7 @@ void ClassPath::appendInstalledJars(const fs::path& ownJar) {
     if (ownJar.empty()) return;
     std::error_code ignored;
     for (const fs::path& jar : {ownJar, ownJar.parent_path() / "bytelift-aparapi.jar"}) {
-        if (fs::is_regular_file(jar, ignored)) appendJar(jar, Role::Surroundings);
+        if (fs::is_regular_file(jar, ignored)) appendJar(jar, Role::OnDemand);
     }
 }
 

@@ -9,10 +9,10 @@
 namespace bytelift::classpath {
 
 enum class Role : std::uint8_t {
-    Target,        ///< What is being checked.
-    Brought,       ///< Checked too, as part of a target's Class-Path, but only the classes that lie where they should.
-    Library,       ///< Its code may launch a target's kernels.
-    Surroundings,  ///< Only read where a class is named.
+    Target,    ///< What is being checked.
+    Brought,   ///< Checked too, as part of a target's Class-Path, but only the classes that lie where they should.
+    Library,   ///< Its code may launch a target's kernels.
+    OnDemand,  ///< Only read where a class is named.
 };
 
 class ClassPath : public ClassSource {

@@ -20,7 +20,7 @@ std::size_t hashOf(const std::string& name, const std::string& descriptor) {
 
 std::vector<std::string> membersToIndex(classpath::Container& container, Role role) {
     try {
-        return role == Role::Surroundings ? std::vector<std::string>{} : container.members();
+        return role == Role::OnDemand ? std::vector<std::string>{} : container.members();
     } catch (const InputError&) {
         if (role == Role::Target) throw;
         return {};  // Its classes can still be read by name, which is all that the JVM does.
