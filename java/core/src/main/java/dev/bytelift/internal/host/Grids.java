@@ -46,11 +46,16 @@ public final class Grids {
         }
         int next = first;
         for (int i = 0; next >= 0 && i < array.length; i++) {
-            boolean isEven = array[i] != null && lengthOf(array[i]) == lengthOf(array[0])
-                    && length(array[i], 1) == length(array[0], 1);
+            boolean isEven = array[i] != null && startAlike(array[i], array[0]);
             next = isEven ? match((Object[]) array[i], rows, next) : -1;
         }
         return next;
+    }
+
+    /** Whether two arrays of one type agree in {@code length}, {@code [0].length} and so on. */
+    private static boolean startAlike(Object one, Object other) {
+        return lengthOf(one) == lengthOf(other)
+                && (!(one instanceof Object[] rows) || rows.length == 0 || startAlike(rows[0], ((Object[]) other)[0]));
     }
 
     private static ObjectSet findRegularRows(Object candidate) {

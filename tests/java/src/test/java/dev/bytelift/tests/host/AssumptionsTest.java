@@ -106,6 +106,27 @@ class AssumptionsTest {
     }
 
     @Test
+    void aDeepGridMayRegroupItsRowsUnevenly() {
+        class Measure extends Kernel {
+            final int[][][][][] grid = new int[2][1][1][20][1];
+            final int[] lengths = new int[2];
+
+            @Override
+            public void run() {
+                int[][] rows = grid[getGlobalId()][0][0];
+                lengths[getGlobalId()] = rows.length + rows[0][0];
+            }
+        }
+        Measure kernel = new Measure();
+        assertArrayEquals(new int[] {20, 20}, OnDevice.execute(kernel, 2).lengths);
+        int[][] all = Arrays.copyOf(kernel.grid[0][0][0], 40);
+        System.arraycopy(kernel.grid[1][0][0], 0, all, 20, 20);
+        kernel.grid[0][0][0] = Arrays.copyOfRange(all, 0, 10);
+        kernel.grid[1][0][0] = Arrays.copyOfRange(all, 10, 40);
+        assertArrayEquals(new int[] {10, 30}, OnDevice.execute(kernel, 2).lengths);
+    }
+
+    @Test
     void aLoopOverSizesAndSeedsSettles() {
         class Fill extends Kernel {
             int[] out;
