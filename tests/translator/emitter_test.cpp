@@ -45,13 +45,13 @@ TEST_CASE("names that OpenCL reserves, or cannot spell, are changed") {
 TEST_CASE("every name is distinct and none can be a macro or one of ours") {
     opencl::Names names;
     std::set<std::string> seen;
-    for (const char* wanted :
-         {"x", "x", "x_2", "x", "M_PI", "M_PI", "pass_id", "__FILE__", "", "9", "a$b", "a_b", "linux", "uint16"}) {
+    for (const char* wanted : {"x", "x", "x_2", "x", "M_PI", "M_PI", "pass_id", "__FILE__", "", "9", "a$b", "a_b",
+                               "linux", "uint16", "vload4", "vstore2"}) {
         const std::string name = names.fresh(wanted);
         CHECK(seen.insert(name).second);
         CHECK(name == opencl::identifierFrom(name));
     }
-    for (const char* taken : {"M_PI", "M_PI_2", "pass_id", "__FILE__", "linux", "uint16"})
+    for (const char* taken : {"M_PI", "M_PI_2", "pass_id", "__FILE__", "linux", "uint16", "vload4", "vstore2"})
         CHECK_FALSE(seen.contains(taken));
     CHECK(opencl::commentFrom("a\n#b\\*/") == "a__b___");
 }

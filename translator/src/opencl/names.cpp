@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "support/text.hpp"
 
 namespace bytelift::opencl {
@@ -34,8 +32,8 @@ bool isReserved(std::string_view name) {
         // Functions that the emitted code calls.
         "abs", "acos", "asin", "atan", "atan2", "barrier", "cbrt", "ceil", "clz", "copysign", "cos", "cosh", "exp",
         "expm1", "fabs", "floor", "fma", "fmod", "hypot", "log", "log10", "log1p", "max", "min", "popcount", "pow",
-        "printf", "remainder", "rint", "sin", "sinh", "sqrt", "tan", "tanh", "vload8", "vload16", "vstore8",
-        "vstore16"};
+        "printf", "remainder", "rint", "sin", "sinh", "sqrt", "tan", "tanh", "vload2", "vload4", "vload8", "vload16",
+        "vstore2", "vstore4", "vstore8", "vstore16"};
     const std::size_t digits = name.find_first_of("0123456789");
     const bool isSizedType =
         digits == std::string_view::npos || name.find_first_not_of("0123456789x", digits) == std::string_view::npos;
