@@ -25,7 +25,7 @@ interface Cells {
         return length * (isWide ? Long.BYTES : Integer.BYTES);
     }
 
-    /** Leaves a gap after every 32 cells, so that items which each walk a run meet in no memory bank. */
+    /** Leaves a gap after every 32 cells, so that items which each walk a run have no bank conflicts. */
     static int spread(int index) {
         return index + (index >> 5);
     }

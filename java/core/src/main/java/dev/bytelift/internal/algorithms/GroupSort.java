@@ -14,7 +14,7 @@ import dev.bytelift.Unchecked;
  * A {@link Sort} in which a group takes each chunk, after Satish, Harris and Garland (2009). It sorts each tile by the
  * digit in local memory first, so that neighbouring items write neighbouring elements.
  *
- * <p>An item has at most 15 keys of a tile. So its 16 counts fit one long, and runs of that odd length meet in no bank.
+ * <p>An item has at most 15 keys of a tile. So its 16 counts fit one long, and an odd run has no bank conflicts.
  *
  * @param origins by place in the sorted tile: the place that the key came from
  * @param counters by digit below 8, then item: that digit's count in the low half, and that of 8 more in the high half

@@ -46,10 +46,6 @@ public final class ClassFiles {
         return LOADED.get(type);
     }
 
-    /**
-     * For code that the JVM itself will run. Where there is a file, it spares a program that uses no device the native
-     * library. The result must not be changed, and is null if it cannot be had.
-     */
     /** The names, descriptors and literals in the class's constant pool, or null if its file cannot be had. */
     public static List<String> constantTexts(Class<?> type) {
         byte[] file = forAnalysis(type);
@@ -66,6 +62,10 @@ public final class ClassFiles {
         return texts;
     }
 
+    /**
+     * For code that the JVM itself will run. Where there is a file, it spares a program that uses no device the native
+     * library. The result must not be changed, and is null if it cannot be had.
+     */
     public static byte[] forAnalysis(Class<?> type) {
         byte[] file = NativeLibrary.isLoaded() ? null : RESOURCES.get(type).orElse(null);
         return file == null && NativeLibrary.isAvailable() ? of(type).bytes() : file;

@@ -121,15 +121,15 @@ public final class Program {
         return isHidden[buffer];
     }
 
-    /**
-     * Whether the kernel may write fields, or atomic arrays. A binding holds a copy of those from the moment
-     * it is made until it is finished, so a launch that overlaps this one would not see its writes.
-     */
     /** Whether the translated code can tell the size of its groups. */
     public boolean usesGroup() {
         return kernel.usesGroup();
     }
 
+    /**
+     * Whether the kernel may write fields, or atomic arrays. A binding holds a copy of those from the moment
+     * it is made until it is finished, so a launch that overlaps this one would not see its writes.
+     */
     public boolean writesFields() {
         return writesFields;
     }
