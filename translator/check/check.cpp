@@ -1,7 +1,5 @@
 #include "check.hpp"
 
-#include <algorithm>
-
 #include "kernels/kernel_classes.hpp"
 #include "kernels/launched_code.hpp"
 #include "support/text.hpp"

@@ -131,7 +131,7 @@ std::optional<Contest::Verdict> Contest::recordChallenger(const Timing& timing) 
     return std::nullopt;
 }
 
-/// Other work only ever adds to a time, so the best times say most. Two must agree, as the work itself may vary.
+/// Noise only adds to a time, so the best times are compared. The best two must agree, as the work itself may vary.
 bool Contest::challengerLeads() {
     std::ranges::sort(trial_.challenger);
     std::ranges::sort(trial_.champion);

@@ -28,7 +28,7 @@ struct ContestRules {
     bool isCpu = false;
 };
 
-/// What outlives the process.
+/// The state of a contest that is kept on disk.
 struct Standing {
     Choice champion;
     int trials = 0;  ///< The challengers that have had their turn.
@@ -59,10 +59,10 @@ public:
     /// Whether it is unsettled, and the launches are long enough to tell one way from another.
     [[nodiscard]] bool isActive() const;
 
-    /// Whether the trial under way waits for the time of a launch in this way.
+    /// Whether the current trial needs the time of a launch with this choice.
     [[nodiscard]] bool awaits(Choice choice) const { return trial_.isChampionsTurn || choice != standing_.champion; }
 
-    /// The way that the next launch should try, if not the champion's.
+    /// The choice that the next launch should try, if not the champion's.
     [[nodiscard]] std::optional<Choice> challenger() const;
 
     /// Passes over a challenger that cannot run, or that is no different from the champion.

@@ -16,7 +16,7 @@ struct Ranking {
     /// Those that may serve while a better one is built, or when it cannot be, best first. The kernel as written is
     /// last.
     std::vector<Schedule> substitutes{{}};
-    std::vector<double> losses{0};  ///< By substitute: how many seconds longer than the first choice it should take.
+    std::vector<double> losses{0};  ///< By substitute: its estimated seconds beyond the first choice's.
     std::string whyAsWritten;
     double seconds = 0;  ///< The first choice's estimate for one pass. Zero if the length of some loop is not known.
     double secondsOnHost = 0;  ///< The same as written, on one core. Only where the device lacks the kernel's doubles.

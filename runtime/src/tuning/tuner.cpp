@@ -28,7 +28,7 @@ std::shared_ptr<Tuning> Tuner::find(const LaunchKind& kind) {
     return tunings_.emplace_back(std::make_shared<Tuning>(Tuning{kind, contest, contest.standing().trials > 0}));
 }
 
-/// The source with every check stands for the kernel.
+/// The kernel is identified by the source of its variant without proofs.
 std::string Tuner::keyOf(const LaunchKind& kind) {
     if (identity_.empty()) {
         runOnLargeStack([&] {

@@ -14,7 +14,7 @@ namespace bytelift {
 /// Launches that are alike enough for the same way to be fastest.
 struct LaunchKind {
     std::array<int, 3> magnitudes{};  ///< The power of two nearest to each global size.
-    std::array<int, 3> givenGroup{};  ///< Zeros for an open one.
+    std::array<int, 3> givenGroup{};  ///< Zeros if the runtime chooses the group.
     std::vector<bool> proved;
     std::vector<Schedule> schedules;
     int groups = 1;

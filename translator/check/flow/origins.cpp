@@ -22,7 +22,7 @@ bool isVirtual(const Member& method) {
            method.name != "<init>" && !method.owner->is(classfile::kFinal);
 }
 
-/// The JDK's collections and streams would only lose the trail, but its combinators keep it.
+/// Values cannot be traced through the JDK's collections and streams, but can through its function combinators.
 bool isWorthEntering(const Member* method) {
     if (method == nullptr || method->code.empty()) return false;
     const std::string& owner = method->owner->name;
@@ -308,7 +308,7 @@ void Tracer::addPassed(Place use, int parameter, std::vector<PassedValue>& calls
     const std::optional<LambdaFactory> lambda = program_.lambdaAt(use);
     if (lambda && lambda->body.kind == HandleKind::Constructor) --parameter;
     if (!lambda || parameter < captureCount(*lambda)) return calls.push_back({use, operand(use, parameter, nullptr)});
-    // Looking for a lambda's calls may be hopeless, and must leave the steps to follow those that it did find.
+    // The search for a lambda's calls may use up the budget, so its steps are refunded to trace those that it found.
     const bool isOutermost = !std::exchange(isLookingForCalls_, true);
     const int stepsBefore = steps_;
     const std::size_t callsBefore = calls.size();

@@ -21,7 +21,7 @@ enum RawOpcode : std::uint8_t {
     kInvokeDynamic = 186,
 };
 constexpr int kJava17 = 61;
-/// No call takes more.
+/// The deepest stack that a call needs.
 constexpr int kMostSlots = 258;
 
 std::string u1(std::size_t value) {

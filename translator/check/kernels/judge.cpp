@@ -20,7 +20,7 @@ struct Attempt {
     Diagnostic refusal;
 };
 
-/// Whether it still does something, and nothing in it stumbles over a null.
+/// Whether the kernel still writes something, and cannot throw a NullPointerException.
 bool isUnharmed(const KernelInterface& kernel) {
     return std::ranges::any_of(kernel.buffers, &Buffer::mayWrite) &&
            std::ranges::none_of(kernel.failureSites, [](const Site& site) {
@@ -33,7 +33,7 @@ bool mentions(const Recipe& recipe, const std::string& text) {
            std::ranges::any_of(recipe.parts, [&](const Recipe& part) { return mentions(part, text); });
 }
 
-/// Whether the values of the kernel's fields have a say in reaching each gap in its code.
+/// Whether the reachability of each gap depends on the value of some field.
 bool mayAvoidGaps(const KernelInterface& kernel) {
     std::vector<bool> dependsOnField;
     for (const RangeStep& step : kernel.ranges) {
@@ -175,7 +175,7 @@ private:
     }
 
     [[nodiscard]] bool holdsTargets(const SupposedFacts& facts) const {
-        return !setting_.isLibrarys || std::ranges::any_of(facts.paths(), [&](const SupposedFacts::Path& at) {
+        return !setting_.isFromLibrary || std::ranges::any_of(facts.paths(), [&](const SupposedFacts::Path& at) {
             return !at.candidates.empty() && isFromTargets(at.candidates[at.chosen]);
         });
     }

@@ -115,7 +115,7 @@ private:
             Setting setting = setting_;
             setting.className = setting.standIns.launchOf(method);
             setting.body = given.code;
-            setting.isLibrarys = !given.isLaunchedByTargets && !program_.isTarget(owner.name);
+            setting.isFromLibrary = !given.isLaunchedByTargets && !program_.isTarget(owner.name);
             const TranslationRequest request{
                 .className = setting.className,
                 .fastMath = options_.fastMath || isWrittenUnder(program_, owner, written, "FastMath"),

@@ -66,7 +66,7 @@ const Origin* SupposedFacts::lambdaAt(PathId id) const {
     return !origins.empty() && origins[0].kind == Origin::Kind::Lambda ? origins.data() : nullptr;
 }
 
-/// Only what cannot change after it is made, and is made in code that we see. Anyone may assign other fields.
+/// Known only for captures, and for final fields that are assigned in code that we see. Others may hold anything.
 std::optional<Origins> SupposedFacts::originsAt(const Path& at) {
     const HostPath& path = at.path;
     if ((path.kind != PathKind::Field && path.kind != PathKind::Static) || path.descriptor.starts_with('('))

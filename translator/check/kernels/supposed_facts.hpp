@@ -21,13 +21,13 @@ struct Candidate {
 std::vector<Candidate> candidatesAmong(const Origins& origins, const std::string& type, Program& program,
                                        StandIns& standIns);
 
-/// Paths go by keys that hold from one translation to the next.
+/// One set of answers. Paths are named by keys that are stable across translations.
 struct Scenario {
     std::map<std::string, std::string> classes;  ///< Where it is not the first candidate.
     std::map<std::string, std::string> types;    ///< What a cast has shown, in place of the declared type.
     std::map<std::string, bool> flags;           ///< The others may be either.
     std::string nullPath;
-    bool hasSmallNumbers = false;  ///< Each number that is asked for is 1, and else as large as can be.
+    bool hasSmallNumbers = false;  ///< Each number that is asked for is 1, instead of its maximum.
 };
 
 /// What one kernel's scenarios share.
@@ -37,7 +37,7 @@ struct Setting {
     StandIns& standIns;
     std::string className;          ///< The receiver's.
     std::optional<Candidate> body;  ///< What the receiver's field holds, if that is a stand-in for a launch.
-    bool isLibrarys = false;        ///< Then only the scenarios count in which it holds code of the targets.
+    bool isFromLibrary = false;     ///< If so, only scenarios that reach code of the targets count.
 };
 
 class SupposedFacts : public HostFacts {

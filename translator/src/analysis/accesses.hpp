@@ -1,4 +1,4 @@
-// How the index of each load and store moves along axes and loops, and which accesses can meet.
+// The strides of loads and stores along axes and loops, and the dependence distances between them.
 #pragma once
 
 #include <functional>
@@ -27,7 +27,7 @@ public:
     Accesses(const ir::Function& function, const std::vector<ir::Memory>& memories, const Variance& variance);
 
     const Affine& formOf(ir::Value index) { return forms_.of(index); }
-    /// The elements from one coordinate or iteration to the next, or what they mostly are, as for a clamped index.
+    /// The stride in elements from one coordinate or iteration to the next. For a clamped index, its usual stride.
     /// May be kFarStride or kUnknownStride.
     std::int64_t strideAlongAxis(ir::Value index, int axis);
     std::int64_t strideAlongLoop(ir::Value index, const CountedLoop& loop);
@@ -36,9 +36,9 @@ public:
     /// A power of two that divides the index. `ofLaunchValue` gives that for inputs and sizes.
     std::int64_t alignmentOf(const Affine& form, std::int64_t ofLaunchValue = 1);
 
-    /// What must never be zero between two values of `subject`, for those to run in any order. `nodes` is what they
-    /// run, and atoms for which `isFixed` holds are the same throughout. None if the order may matter whatever the
-    /// launch. The memories in `ignored` do not count.
+    /// The dependence test: runs of `nodes` for different values of `subject` are independent if none of these
+    /// distances can be zero. Atoms for which `isFixed` holds are invariant, and the memories in `ignored` do not
+    /// count. None if no launch could show independence.
     std::optional<std::vector<Distance>> distancesAcross(const ir::Body& nodes, ir::Value subject,
                                                          const std::function<bool(ir::Value)>& isFixed, bool fastMath,
                                                          const std::set<int>& ignored = {});

@@ -1,5 +1,5 @@
-// Integers as sums of products, such as `n * row + 4 * k + 1`. An index is affine in a counter or an id where that
-// stands in no product twice; what it is multiplied by is its stride.
+// Integers as sums of products, such as `n * row + 4 * k + 1`. An index is affine in a counter or an id if no product
+// has it twice. Its coefficient is then its stride.
 #pragma once
 
 #include <functional>
@@ -12,11 +12,11 @@
 namespace bytelift::analysis {
 
 struct Affine {
-    /// Atoms in order, which are values that are not taken apart further. Empty for the constant.
+    /// Sorted atoms, which are the values that are not expanded further. Empty for the constant term.
     using Product = std::vector<ir::Value>;
 
-    std::map<Product, std::int64_t> terms;  ///< None is zero.
-    /// Whether the value is this very sum. Otherwise they are only equal after wrap-around.
+    std::map<Product, std::int64_t> terms;  ///< No coefficient is zero.
+    /// Whether the value equals the sum exactly, and not only after wrap-around.
     bool isExact = true;
 
     static Affine number(std::int64_t value) { return Affine{}.plus(value); }

@@ -26,7 +26,7 @@ int exitsFrom(const ir::Function& function, const ir::Body& nodes) {
 bool isSimple(const ir::Function& function, const ir::Body& body, bool isLoopBody) {
     const auto holds = [&](Value value) { return holdsBarrier(function, value); };
     const auto last = std::find_if(body.rbegin(), body.rend(), holds);
-    // A loop's two are its test and its Continue.
+    // A loop body may have just two exits: its test and its Continue.
     if (isLoopBody ? exitsFrom(function, body) != 2 : exitsFrom(function, {body.begin(), last.base() - 1}) != 0)
         return false;
     return std::ranges::all_of(body, [&](Value value) {
@@ -63,7 +63,7 @@ std::set<Value> liveAcrossBarriers(const ir::Function& function, const std::func
         barriersBefore[value] = barriers;
         for (const Value result : node.results) barriersBefore[result] = barriers;
         for (const Value carried : node.carried) barriersBefore[carried] = barriers;
-        // A loop's start comes after its barriers too.
+        // Through the back edge, the top of a loop also follows the barriers in it.
         if (node.op == Op::Barrier || (node.op == Op::Loop && holdsBarrier(function, value))) ++barriers;
     });
     return live;

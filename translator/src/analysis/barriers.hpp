@@ -12,8 +12,8 @@ bool hasUniformBarriers(const ir::Function& kernel, const std::vector<ir::Memory
 
 bool holdsBarrier(const ir::Function& function, ir::Value value);
 
-/// Whether no barrier can be branched round: each stands on the kernel's one main path, or on that of loops with a
-/// single exit. PoCL's compiler can crash on the others, however uniform they are.
+/// Whether no branch can skip a barrier: each is unconditional in the kernel, or in loops with a single exit. PoCL's
+/// compiler can crash on the others, however uniform they are.
 bool hasSimpleBarriers(const ir::Function& kernel);
 
 /// The values whose variables are set before some barrier and read after it. One for which `isInline` holds has no

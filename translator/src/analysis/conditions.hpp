@@ -14,7 +14,7 @@ struct Fact {
     ir::Value right;
 };
 
-/// A node in a tree. It knows what its ancestors know, and one thing more.
+/// What is known at a point. Contexts form a tree, in which each adds one condition or index check to its parent.
 struct Context {
     int parent = -1;
     int depth = 0;
@@ -32,11 +32,12 @@ public:
     explicit Conditions(const ir::Function& function);
 
     const Context& operator[](int context) const { return contexts_[context]; }
-    /// Just before the node runs.
+    /// The context just before the node runs.
     [[nodiscard]] int at(ir::Value value) const { return at_[value]; }
-    /// In which an If or a Select takes the side for `truth`.
+    /// The context in which the condition of an If or a Select is `truth`.
     [[nodiscard]] int side(ir::Value value, bool truth) const { return firstSide_[value] + (truth ? 0 : 1); }
     [[nodiscard]] bool isArm(ir::Value value) const { return isArm_[value]; }
+    /// Whether `known` is `context` or one of its ancestors.
     [[nodiscard]] bool holdsIn(int known, int context) const {
         return entered_[known] <= entered_[context] && left_[context] <= left_[known];
     }

@@ -9,7 +9,7 @@
 namespace bytelift::analysis {
 
 /// `for (int counter = start; counter < bound; counter += step)`, or the same downwards, where the bound is fixed.
-/// Its body is a pure opening, the test, the work, and the loop's only Continue.
+/// Its body is, in order: pure nodes (`opening`), the test, the `work`, and the loop's only Continue.
 struct CountedLoop {
     ir::Value loop;
     ir::Value counter;
@@ -17,12 +17,12 @@ struct CountedLoop {
     ir::Value bound;
     std::int64_t step = 1;
     bool includesBound = false;
-    bool mayWrap = false;  ///< The counter, on its way past the bound.
+    bool mayWrap = false;  ///< The counter may overflow as it passes the bound.
 
     std::span<const ir::Value> opening;
     ir::Value test;  ///< The comparison.
     bool staysIfTrue = true;
-    ir::Value exit;  ///< The jump that the test takes in the end.
+    ir::Value exit;  ///< The jump by which the test leaves the loop.
     std::span<const ir::Value> work;
     ir::Value next;  ///< The Continue.
 
@@ -36,9 +36,9 @@ struct CountedLoop {
 
 /// A loop of that shape with any test. Its counter, start, bound and step are not filled in.
 std::optional<CountedLoop> asTopTestedLoop(const ir::Function& function, ir::Value loop);
-/// One with a counter, which may wrap.
+/// A top-tested loop with a counter, which may wrap.
 std::optional<CountedLoop> asSteppedLoop(const ir::Function& function, ir::Value loop);
-/// One with a counter that cannot.
+/// A stepped loop whose counter cannot wrap.
 std::optional<CountedLoop> asCountedLoop(const ir::Function& function, ir::Value loop);
 
 /// The number of iterations, if it is the same every time.
@@ -49,7 +49,7 @@ std::optional<std::int64_t> fixedIterations(const ir::Function& function, const 
 std::optional<Affine> stepOf(const ir::Function& function, const ir::Jumps& jumps, AffineForms& forms,
                              ir::Value carried);
 
-/// The ints that each iteration adds a fixed amount to, the counter among them, with that amount.
+/// The int induction variables, the counter among them, each with its step.
 std::map<ir::Value, Affine> inductionsOf(const ir::Function& function, const CountedLoop& counted);
 
 }  // namespace bytelift::analysis

@@ -68,7 +68,8 @@ public:
     void run() {
         ir::forEachNode(function_, function_.body, [&](Value value) {
             if (ir::touchesMemory(function_[value].op)) recordAccess(value);
-            if (const RangeId trouble = troubleOf(value); trouble >= 0) obligations_.emplace_back(value, trouble);
+            if (const RangeId violation = violationOf(value); violation >= 0)
+                obligations_.emplace_back(value, violation);
             if (const auto scaled = asCancellingDivision(function_, value); scaled && isIndexArithmetic_[value])
                 recordLongProduct(scaled->product);
         });
@@ -97,18 +98,18 @@ private:
         };
         if (node.op != Op::Store) widen(memory.buffer.read);
         if (node.op != Op::Load) widen(memory.buffer.written);
-        // Each later pass starts by reading it.
+        // The prologue reads it, in each pass after the first.
         if (memory.buffer.kind == Buffer::Kind::HandOverRecord)
             memory.buffer.read = program_.constant(HandOvers::kPassPlusOne);
     }
 
-    /// No other long gains from a proof that it does not overflow.
+    /// For the product in a cancelling division, the only long that gains from a no-overflow proof.
     void recordLongProduct(Value product) {
         if (function_[product].type != ir::Type::Long) return;
         const int context = conditions_.at(product);
-        const RangeId trouble =
+        const RangeId violation =
             program_.overflows(function_[product], [&](Value arg) { return ranges_.of(arg, context); });
-        obligations_.emplace_back(product, program_.apply(RangeOp::When, trouble, ranges_.reachability(context)));
+        obligations_.emplace_back(product, program_.apply(RangeOp::When, violation, ranges_.reachability(context)));
     }
 
     RangeId badIndices(const ir::Node& check, int context) {
@@ -120,7 +121,7 @@ private:
     }
 
     /// A test such as `if (id < n)` often lets a whole launch through, and then all items take one path.
-    RangeId troubleOfGuard(Value branch) {
+    RangeId violationOfGuard(Value branch) {
         ir::Node& node = function_[branch];
         for (const int side : {0, 1}) {
             const ir::Node& first = function_[node.bodies[side].front()];
@@ -138,8 +139,8 @@ private:
         return -1;
     }
 
-    /// A range that is empty if the node cannot fail or overflow; none if nobody cares.
-    RangeId troubleOf(Value value) {
+    /// A range that is empty if the node cannot fail or overflow. -1 if the node needs no proof.
+    RangeId violationOf(Value value) {
         const ir::Node& node = function_[value];
         const int context = conditions_.at(value);
         const auto ifReached = [&](RangeId range) {
@@ -148,7 +149,7 @@ private:
         if (node.op == Op::CheckIndex) return ifReached(badIndices(node, context));
         if (node.op == Op::Check) return ranges_.possibility(node.args[0], false, context);
         if (node.op == Op::Fail) return ranges_.reachability(context);
-        if (node.op == Op::If) return troubleOfGuard(value);
+        if (node.op == Op::If) return violationOfGuard(value);
         if (node.type != ir::Type::Int || !isIndexArithmetic_[value]) return -1;
         if (ir::has(node.op, ir::kPolynomial)) {
             return ifReached(program_.overflows(node, [&](Value arg) { return ranges_.of(arg, context); }));
@@ -166,17 +167,17 @@ private:
     void assignProofs(const std::vector<Interval>& forAnyLaunch) {
         Interner<RangeId> proofs;
         Interner<RangeId> failures;
-        for (const auto& [value, trouble] : obligations_) {
+        for (const auto& [value, violation] : obligations_) {
             ir::Node& node = function_[value];
-            if (forAnyLaunch[trouble].empty()) {
+            if (forAnyLaunch[violation].empty()) {
                 node.proof = ir::kAlwaysProved;
                 continue;
             }
-            if (node.op != Op::Fail) node.proof = proofs.intern(trouble);
+            if (node.op != Op::Fail) node.proof = proofs.intern(violation);
             if (!ir::mayFail(node.op)) continue;
-            failures.intern(trouble);
+            failures.intern(violation);
             if (const auto gap = module_.gapSites.find(static_cast<int>(node.immediate)); gap != module_.gapSites.end())
-                module_.interface.gaps.push_back({gap->second, trouble});
+                module_.interface.gaps.push_back({gap->second, violation});
         }
         module_.gapSites.clear();
         module_.interface.proofs.assign(proofs.begin(), proofs.end());

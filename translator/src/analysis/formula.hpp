@@ -10,7 +10,7 @@
 
 namespace bytelift::analysis {
 
-/// On ints.
+/// All its values are ints.
 struct Formula {
     ir::Op op = ir::Op::Constant;
     std::int64_t immediate = 0;
@@ -18,7 +18,7 @@ struct Formula {
 
     static Formula number(std::int64_t value) { return {ir::Op::Constant, value}; }
     static Formula of(ir::Op op, Formula left, Formula right) { return {op, 0, {std::move(left), std::move(right)}}; }
-    /// If the value is a short expression of what is the same for the whole launch.
+    /// None unless the value is a short expression of constants, inputs and global sizes.
     static std::optional<Formula> ofLaunchValue(const ir::Function& function, ir::Value value);
 
     /// With `axes[n]` in place of coordinate n.

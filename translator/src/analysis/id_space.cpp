@@ -17,7 +17,7 @@ class GuardFinder {
 public:
     GuardFinder(const ir::Function& kernel, IdSpace& ids) : kernel_(kernel), ids_(ids) {}
 
-    /// Goes on for as long as nothing has happened that could be seen.
+    /// Stops at the first observable effect.
     void walk(const ir::Body& body) {
         for (std::size_t at = 0; at < body.size(); ++at) {
             const Value value = body[at];
@@ -158,7 +158,7 @@ private:
     }
 
     /// `run - run / n * n`, however the product is spelled.
-    std::optional<Run> leftOver(const Node& node) {
+    std::optional<Run> asRemainder(const Node& node) {
         const auto whole = runs_.find(node.args[0]);
         if (whole == runs_.end()) return std::nullopt;
         const Affine& taken = forms_.of(node.args[1]);
@@ -178,7 +178,7 @@ private:
     std::optional<Run> runOf(Value value) {
         const Node& node = kernel_[value];
         if (!ir::isPure(node.op) || node.type != ir::Type::Int || node.args.size() != 2) return std::nullopt;
-        if (node.op == Op::Subtract) return leftOver(node);
+        if (node.op == Op::Subtract) return asRemainder(node);
         const auto whole = runs_.find(node.args[0]);
         const std::optional<Affine> divisor = whole == runs_.end() ? std::nullopt : divisorOf(node);
         if (!divisor || divisor->terms.size() != 1 || divisor->constant() == 1) return std::nullopt;

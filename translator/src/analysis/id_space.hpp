@@ -1,4 +1,5 @@
-// How a kernel turns its ids into coordinates.
+// How a kernel turns its ids into coordinates. An id is read as a mixed-radix number, with digits such as `id % n`
+// and `id / n`.
 #pragma once
 
 #include <array>
@@ -9,13 +10,13 @@
 
 namespace bytelift::analysis {
 
-/// Names nodes of one function.
+/// Its values refer to the function that it was found in.
 struct IdSpace {
     /// A comparison of an id with a limit. Items for which it is not `truth` do nothing at all.
     struct Guard {
         ir::Value test;
         bool truth = true;
-        Formula limit;  ///< The first id that it turns away.
+        Formula limit;  ///< The first id that it excludes.
     };
     /// The number that an id's digits from `first` up to `end` make.
     struct Digits {

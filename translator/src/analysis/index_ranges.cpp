@@ -51,7 +51,7 @@ bool IndexRanges::isRunning(Value atom, int context) const {
                          : ranges_.isOrdered(loop.bound, atom, loop.includesBound, context);
 }
 
-/// `to - from` without wrap-around. Only its upper end is narrow.
+/// `to - from` without wrap-around. Only the upper bound is tight.
 RangeId IndexRanges::distance(Value from, Value to, int context, int depth) {
     const auto rangeOf = [&](Value value) { return ranges_.of(value, context); };
     RangeId plain = program_.apply(RangeOp::Subtract, rangeOf(to), rangeOf(from));
@@ -73,7 +73,7 @@ RangeId IndexRanges::distance(Value from, Value to, int context, int depth) {
 /// Writes each counter whose start varies as `start + step * iterations`. -1 if there is none.
 RangeId IndexRanges::byIterations(Affine form, int context) {
     constexpr std::size_t kMostCounters = 4;
-    std::map<Value, RangeId> travelled;  // By the counter, which stands for that in `form`.
+    std::map<Value, RangeId> travelled;  // Distance from the start. In `form`, the counter now means this.
     RangeId mayWrap = program_.none();
     while (travelled.size() < kMostCounters) {
         const std::vector<Value> atoms = form.atoms();

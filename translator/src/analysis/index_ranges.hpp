@@ -38,7 +38,7 @@ private:
     ValueRanges& ranges_;
     RangeProgram& program_;
     AffineForms forms_;
-    AffineForms testedWhole_;  ///< A value that a branch tests keeps the range which that gives it.
+    AffineForms testedWhole_;  ///< Keeps tested values as atoms, so that their narrowed ranges apply.
     std::map<ir::Value, Counter> counters_;
 };
 

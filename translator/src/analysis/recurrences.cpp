@@ -56,7 +56,7 @@ private:
         return function_[counted_.next].args[function_[carried].immediate];
     }
 
-    /// Whether only `carried` itself gets any of `values` for the next iteration.
+    /// Whether `carried` are exactly the carried values that get one of `values` for the next iteration.
     [[nodiscard]] bool reachesOnly(const std::set<Value>& values, const std::vector<Value>& carried) const {
         return std::ranges::all_of(function_[counted_.loop].carried, [&](Value other) {
             return values.contains(nextOf(other)) == (std::ranges::count(carried, other) > 0);
@@ -68,7 +68,7 @@ private:
         return (op == Op::Add || op == Op::Multiply) && (ir::isInteger(type) || fastMath_);
     }
 
-    /// Follows the value through all that is made of it. Each way from it to the next must apply one operation only.
+    /// Follows all uses of the value. Every path to its next value must apply the same associative operation.
     std::optional<Op> reductionOf(Value carried) {
         std::set<Value> partial{carried};
         for (std::vector<Value> pending{carried}; !pending.empty();) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <set>
-#include <string>
 #include <vector>
 
 #include "analysis/counted_loop.hpp"
@@ -41,7 +40,7 @@ struct Recurrences {
 Recurrences findRecurrences(const ir::Function& function, const std::vector<ir::Memory>& memories,
                             const CountedLoop& counted, bool fastMath);
 
-/// The values that `nodes` define for the code after them, and those that they take from the code before.
+/// The values that `nodes` define for the code after them, and their free values.
 std::set<ir::Value> definedBy(const ir::Function& function, const ir::Body& nodes);
 std::set<ir::Value> takenBy(const ir::Function& function, const ir::Body& nodes);
 

@@ -13,10 +13,10 @@ namespace {
 using ir::Op;
 using ir::Value;
 
-/// Unlike everywhere else, these ranges must not overstate: every combination of their values gets here.
+/// These ranges, unlike all others, under-approximate: every combination of their values reaches the code.
 struct Domain {
     std::map<Value, RangeId> axes;
-    RangeId gate = -1;  ///< Empty if the launch's values keep everything away.
+    RangeId gate = -1;  ///< Empty if no item of the launch reaches the code.
 };
 
 struct Store {
@@ -194,7 +194,7 @@ private:
             base = base.substituted(atom, {});
         }
         SureStore sure{program_.apply(RangeOp::When, valueOf(base), store.domain.gate), {}};
-        // A base that is not one value counts for nothing.
+        // The host ignores a store whose base is not a single value, so an overflow widens the base.
         if (overflows != program_.none()) {
             sure.base = program_.apply(RangeOp::Hull, sure.base,
                                        program_.apply(RangeOp::When, program_.all(ir::Type::Long), overflows));

@@ -1,7 +1,6 @@
 #include "analysis/value_ranges.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <utility>
 
 #include "analysis/counted_loop.hpp"
@@ -39,8 +38,8 @@ void ValueRanges::define(const ir::Body& body) {
     }
 }
 
-/// Supposes in turn that a value never falls below its start and that it never rises above it, and finds what an
-/// iteration makes of that. A supposition adds nothing for launches in which an iteration can break it.
+/// Bounds each carried value by induction, under two hypotheses in turn: that it never falls below its start, and that
+/// it never rises above it. A hypothesis is dropped for launches in which an iteration can break it.
 void ValueRanges::defineCarried(Value loop) {
     const ir::Node& node = function_[loop];
     for (std::size_t index = 0; index < node.carried.size(); ++index) {
@@ -101,7 +100,7 @@ void ValueRanges::linkFollowers(Value loop) {
         return (!ir::isUnplaced(function_[atom].op) && atDefinition_[atom] < 0) || function_[atom].owner == loop;
     };
     for (const Value carried : node.carried) {
-        // A counter follows itself where it skips values.
+        // A counter with a longer step is its own follower, which rounds its range to the values that it takes.
         if (!ir::isInteger(function_[carried].type) || (carried == *counter && std::abs(counterStep) == 1)) continue;
         const std::optional<Affine> step = stepOf(function_, jumps_, forms_, carried);
         if (!step || step->hasAtom(isInLoop)) continue;

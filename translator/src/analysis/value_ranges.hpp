@@ -37,7 +37,7 @@ private:
     void define(const ir::Body& body);
     void defineCarried(ir::Value loop);
     void linkFollowers(ir::Value loop);
-    /// `start`, and whatever one iteration turns the values `supposed` into.
+    /// The hull of `start` and the next value of `carried`, if it now lies in `supposed`.
     RangeId afterIteration(ir::Value carried, RangeId start, RangeId supposed);
     RangeId range(ir::Value value, int context, int depth);
     RangeId compute(ir::Value value, int context, int depth);

@@ -1,5 +1,5 @@
-// What each value may differ with, and where work items may part ways. A value with no cause is the same for the
-// whole launch; one without kItem and kWritten for a whole group; one without an axis's bit all along that axis.
+// Divergence analysis: what each value may vary with (its causes), and where control diverges. A value with no cause is
+// uniform over the launch; one without kItem and kWritten over a group; one without an axis's bit along that axis.
 #pragma once
 
 #include <vector>
@@ -12,19 +12,19 @@ namespace bytelift::analysis {
 class Variance {
 public:
     static constexpr Causes kItem = 1U << kMostAxes;  ///< A local or global id.
-    static constexpr Causes kGroup = kItem << 1;      ///< Or the tile.
+    static constexpr Causes kGroup = kItem << 1;      ///< A group id, or a tile's start.
     static constexpr Causes kPass = kItem << 2;
     static constexpr Causes kLoaded = kItem << 3;
     static constexpr Causes kWritten = kItem << 4;  ///< Loaded from memory that the kernel writes.
     static constexpr Causes kReal = kItem << 5;     ///< Computed from a float or double.
 
-    /// Where items part ways along one of the axes `together`, what comes out differs along all of them.
+    /// Where control diverges along one of the axes `together`, the results vary along all of them.
     Variance(const ir::Function& function, const std::vector<ir::Memory>& memories, Causes together = 0);
 
     [[nodiscard]] Causes of(ir::Value value) const { return causes_[value]; }
     [[nodiscard]] bool differs(ir::Value value, Causes with) const { return (causes_[value] & with) != 0; }
-    /// What decides the way that an item takes through a region, and when it leaves. A jump that leaves a region with
-    /// a cause, or targets one, passes only regions with that cause.
+    /// The causes of divergence in a region: what decides an item's path through it, and when it leaves. The target of
+    /// a jump and all regions that it leaves have the same causes.
     [[nodiscard]] Causes maskOf(ir::Value region) const { return masks_[region]; }
     /// The same for the function's own body, which Return and Fail leave.
     [[nodiscard]] Causes maskOfBody() const { return bodyMask_; }

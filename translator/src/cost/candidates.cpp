@@ -290,7 +290,7 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
             (schedule.alignment > 0 && extent % schedule.runs.at(side) != 0))
             return std::nullopt;
     }
-    // By the magnitudes alone, so that it holds for all launches with one key.
+    // The threads along z must fit an int. Only magnitudes count, so that this holds for all launches with one key.
     int bitsAlongZ = 0;
     for (std::size_t axis = 0; axis < sizes.extents.size(); ++axis)
         bitsAlongZ += (schedule.alongZ >> axis & 1) != 0
@@ -330,9 +330,9 @@ std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes
 
 std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCosts& device, bool isForTests) {
     constexpr std::size_t kMost = 6;
-    // How wrong an estimate can be. The kernel as written is measured by another compiler's habits.
-    constexpr double kDoubt = 2;
-    constexpr double kDoubtAsWritten = 5;
+    // How wrong an estimate can be. That of the kernel as written is worse, since the driver optimises it.
+    constexpr double kMargin = 2;
+    constexpr double kMarginAsWritten = 5;
     const auto kindOf = [&](const Schedule& each) {
         return std::tuple(each.isAsWritten, each.form.spreads, each.shared, each.staged != 0, each.unrolled != 0,
                           each.turns, each.bins > 0, each.lanes > 1, each.alignment > 0,
@@ -344,7 +344,7 @@ std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCo
     for (const auto& [schedule, seconds] : ranked) {
         const auto isAlike = [&, kind = kindOf(schedule)](const Schedule& other) { return kindOf(other) == kind; };
         const bool isClose =
-            isForTests || seconds <= ranked[0].seconds * (schedule.isAsWritten ? kDoubtAsWritten : kDoubt);
+            isForTests || seconds <= ranked[0].seconds * (schedule.isAsWritten ? kMarginAsWritten : kMargin);
         const bool hasRoom = schedule.isAsWritten || chosen.size() + (hasAsWritten ? 0 : 1) < kMost;
         if (!isClose || !hasRoom || std::ranges::count_if(chosen, isAlike) >= mostOfAKind) continue;
         chosen.push_back(schedule);

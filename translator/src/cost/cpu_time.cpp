@@ -14,14 +14,14 @@ constexpr double kCpuLaunchSeconds = 15e-6;
 constexpr double kOperationsPerCycle = 2.5;
 constexpr double kCyclesPerAccess = 0.5;
 constexpr double kCacheLineBytes = 64;
-constexpr std::int64_t kNearestCacheBytes = 32 << 10;
-constexpr std::int64_t kSecondCacheBytes = 512 << 10;
+constexpr std::int64_t kCpuL1Bytes = 32 << 10;
+constexpr std::int64_t kCpuL2Bytes = 512 << 10;
 constexpr double kCyclesPerStreamedLine = 2;
 constexpr double kCyclesPerNearLine = 4;
 constexpr double kCyclesPerFarLine = 10;
 constexpr double kBytesPerCycleOfMemory = 6;
 constexpr double kCyclesPerLockedOperation = 40;
-constexpr double kCyclesPerWrongGuess = 14;
+constexpr double kCyclesPerMisprediction = 14;
 
 class CpuModel {
 public:
@@ -73,10 +73,10 @@ private:
         return schedule_.lanes * (isMasked ? 2.5 : 1.5);
     }
 
-    /// For the lines that a thread's run of one access brings into the nearest cache.
+    /// For the lines that a thread's run of one access brings into L1.
     [[nodiscard]] double cyclesToFetch(const Access& access, int loop) const {
         const std::int64_t touched = on_.launch.touched[access.memory];
-        if (touched <= kNearestCacheBytes) return 0;
+        if (touched <= kCpuL1Bytes) return 0;
         const double perLine = kCacheLineBytes / access.bytes;
         double elements = 1;
         double lines = 1;
@@ -97,13 +97,13 @@ private:
         const double rows =
             lines /
             std::max(1.0, std::abs(on_.strideAlong(0, access, loop)) == 1 ? schedule_.tileSize(0) / perLine : 1.0);
-        const double crowding = std::clamp(rows / kWays, 1.0, touched > kSecondCacheBytes ? 6.0 : 2.0);
+        const double crowding = std::clamp(rows / kWays, 1.0, touched > kCpuL2Bytes ? 6.0 : 2.0);
         if (onward <= perLine * lines && onward <= perLine * 4)
             return std::max(elements, (onward < perLine ? 0 : lines * perLine)) / perLine * kCyclesPerStreamedLine *
                    crowding * crowding / sharers;
-        // A short walk comes by the same lines again for the next tile.
+        // A short loop's lines are still cached for the next tile.
         if (loop > 0 && on_.tripsOf(loop) * lines <= 64) return elements / perLine * kCyclesPerNearLine / sharers;
-        return lines * (touched <= kSecondCacheBytes ? kCyclesPerNearLine : kCyclesPerFarLine) * crowding / sharers;
+        return lines * (touched <= kCpuL2Bytes ? kCyclesPerNearLine : kCyclesPerFarLine) * crowding / sharers;
     }
 
     /// Once its loop is unrolled, a load that does not change with the loop around it is made before that one.
@@ -168,10 +168,10 @@ private:
                       chunks;
             chain *= std::max(steps, 1.0);
         }
-        // The end of a loop whose length comes from data is guessed wrongly.
+        // The exit of a loop whose length comes from data is mispredicted.
         if (number > 0 && (on_.sizes.loops[number].trips == 0 || loop.exitsEarly))
-            cycles += kCyclesPerWrongGuess / on_.tripsOf(number);
-        // A core runs ahead into the next few short loops.
+            cycles += kCyclesPerMisprediction / on_.tripsOf(number);
+        // Out-of-order execution overlaps the chains of short loops.
         constexpr double kOperationsAhead = 150;
         chain /= std::max(1.0, kOperationsAhead / ((operations + 2 * moving) * on_.tripsOf(number)));
         return std::max(cycles + fetching, chain) + 0.1 * std::min(cycles + fetching, chain);

@@ -1,5 +1,5 @@
-// A GPU's time is that of its busiest part: the issue of instructions, the first cache, the second, main memory, or
-// the longest chain of waits in a thread. The figures are cycles of one compute unit of an H200.
+// A GPU's time is that of its busiest part: the issue of instructions, L1, L2, main memory, or the longest chain of
+// latencies in a thread. The figures are cycles of one compute unit of an H200.
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -25,9 +25,9 @@ constexpr double kFirstLoadLatency = 1100;
 constexpr double kCacheLatency = 40;
 constexpr double kBarrierLatency = 40;
 constexpr double kCyclesPerOwnInstruction = 2.5;
-constexpr std::int64_t kFirstCacheBytes = 96 << 10;
+constexpr std::int64_t kGpuL1Bytes = 96 << 10;
 constexpr double kInstructionsToStart = 20;
-// Atomics on few addresses take turns.
+// Atomics on few addresses are serialised.
 constexpr double kCyclesPerContendedAtomic = 0.45;
 constexpr double kCyclesPerAtomic = 0.03;
 constexpr std::int64_t kContendedBytes = 32 << 10;
@@ -124,10 +124,10 @@ private:
         return isBroadcast ? std::max(parts / 2, 1.0) : parts * lines;
     }
 
-    /// What the group's run of one access draws from the second cache, or sends there.
+    /// What the group's run of one access reads from L2, or writes there.
     [[nodiscard]] double cacheBytesOf(const Access& access, int loop, double width) const {
         const bool isLoad = access.kind == Access::Kind::Load;
-        if (isLoad && on_.launch.touched[access.memory] <= kFirstCacheBytes) return 0;
+        if (isLoad && on_.launch.touched[access.memory] <= kGpuL1Bytes) return 0;
         double elements = 1;
         double nearest = isLoad ? static_cast<double>(on_.strideAlongLoops(access, loop)) : kUnknownStride;
         for (const int side : {0, 1}) {
@@ -188,7 +188,7 @@ private:
         body.wavefronts += copies / width * linesOf(access, loop, width);
         body.cacheBytes += cacheBytesOf(access, loop, width);
         if (access.kind != Access::Kind::Load) return;
-        const bool isCached = on_.launch.touched[access.memory] <= kFirstCacheBytes && loop > 0;
+        const bool isCached = on_.launch.touched[access.memory] <= kGpuL1Bytes && loop > 0;
         const bool isIndirect = on_.strideAlong(0, access, loop) == kUnknownStride;
         const double latency = isCached ? kCacheLatency : loop == 0 ? kFirstLoadLatency : kMemoryLatency;
         body.loadLatency = std::max(body.loadLatency, latency * (isIndirect ? 2 : 1));

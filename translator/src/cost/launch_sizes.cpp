@@ -1,6 +1,5 @@
 // Fills a launch's values into the nests, and tests what spreading their loops rests on.
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -26,7 +25,8 @@ int alignmentOf(std::int64_t value) {
     return value % 16 == 0 ? 16 : value % 4 == 0 ? 4 : 1;
 }
 
-/// The smaller strides together must stay below the subject's, and all those below what the larger ones share.
+/// The dependence test. The terms with smaller strides must together span less than the subject's stride, and with the
+/// subject less than the GCD of the larger strides.
 bool holds(const Separation& separation, const std::vector<Interval>& values) {
     const auto isKnown = [&](const Separation::Term& term) {
         return isOneInt(values[term.stride]) && values[term.stride].low != 0 && isInt(values[term.values]);

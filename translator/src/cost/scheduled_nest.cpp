@@ -54,7 +54,7 @@ double ScheduledNest::guessTrips(int loop, double outerRuns) const {
     constexpr double kUsualTrips = 16;
     const double known = sizes.loops[loop].trips;
     if (known > 0) return nest.loops[loop].exitsEarly ? std::max(known / 4, std::min(known, kUsualTrips)) : known;
-    // Loops that walk along an array mostly share it out among themselves.
+    // The runs of a loop that walks along an array usually cover it once between them.
     for (const Nest::Access& access : nest.loops[loop].accesses) {
         const double elements = static_cast<double>(launch.touched[access.memory]) / access.bytes;
         if (access.loopStrides[loop] == 1 && elements < 0x1p31) return std::max(elements / outerRuns, 4.0);

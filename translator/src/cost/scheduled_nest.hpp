@@ -23,7 +23,7 @@ public:
     [[nodiscard]] double tripsOf(int loop) const { return trips_[loop]; }
     /// How often a thread runs the loop's body for one tile.
     [[nodiscard]] double runsOf(int loop) const { return runs_[loop]; }
-    /// How many iterations stand in a row in the code, those of the loops round it aside.
+    /// The loop's own unroll factor.
     [[nodiscard]] int unrollingOf(int loop) const { return unrolling_[loop]; }
     [[nodiscard]] bool isInnermost(int loop) const;
 
@@ -35,7 +35,7 @@ public:
     [[nodiscard]] std::int64_t strideAlong(int side, const Nest::Access& access, int loop) const;
     /// The smallest stride along a loop that a thread runs itself; kUnknownStride if there is none.
     [[nodiscard]] std::int64_t strideAlongLoops(const Nest::Access& access, int loop) const;
-    /// How many neighbouring elements one item touches in a row of code, with this access among them.
+    /// How many neighbouring elements one item touches in straight-line code, with this access among them.
     [[nodiscard]] int runInItem(const Nest::Access& access, int loop) const;
     /// How many accesses and iterations of a stencil touch about the same lines as this one, within a tile.
     [[nodiscard]] double sharersOf(const Nest::Access& access, int loop) const;

@@ -48,7 +48,7 @@ std::vector<ThreadGrid> gridsOfTiles(const Schedule& schedule, std::span<const i
     for (int axis = static_cast<int>(extents.size()) - 1; axis >= 0; --axis) {
         const bool isLong = extents[axis] > 1 || (axis == 0 && grids.empty());
         if (dimensions[axis] < 0 || !isLong || !seen.insert(dimensions[axis]).second) continue;
-        // Only the slowest of the axes along z lies there in one piece.
+        // Of the axes along z, only the slowest can be cut into contiguous ranges of threads.
         if (grids.empty() || (schedule.alongZ >> axis & 1) == 0)
             grids.push_back(gridCutAlong(axis, schedule, extents, dimensions));
     }

@@ -211,25 +211,25 @@ Value Builder::recall(const Expression& expression) const {
     return found != known_.end() && isOpen_[found->second.scope] ? found->second.value : Value{};
 }
 
-std::pair<Expression, bool> Builder::questionOf(Value condition) const {
-    const auto ask = [](Op op, std::vector<Value> args) {
+std::pair<Expression, bool> Builder::keyOf(Value condition) const {
+    const auto keyFor = [](Op op, std::vector<Value> args) {
         return Expression{Op::If, Type::Void, std::move(args), static_cast<int>(op)};
     };
     const Node& node = (*this)[condition];
     if (node.op == Op::Not) {
-        auto [question, isNegation] = questionOf(node.args[0]);
-        return {std::move(question), !isNegation};
+        auto [key, isNegation] = keyOf(node.args[0]);
+        return {std::move(key), !isNegation};
     }
-    if (node.op == Op::NotEqual) return {ask(Op::Equal, node.args), true};
+    if (node.op == Op::NotEqual) return {keyFor(Op::Equal, node.args), true};
     if (node.op == Op::LessOrEqual && isInteger((*this)[node.args[0]].type))
-        return {ask(Op::Less, {node.args[1], node.args[0]}), true};
-    return {isComparison(node.op) ? ask(node.op, node.args) : ask(Op::If, {condition}), false};
+        return {keyFor(Op::Less, {node.args[1], node.args[0]}), true};
+    return {isComparison(node.op) ? keyFor(node.op, node.args) : keyFor(Op::If, {condition}), false};
 }
 
 void Builder::assume(Value condition, bool truth) {
     if (truthOf(condition)) return;
-    auto [question, isNegation] = questionOf(condition);
-    remember(std::move(question), boolean(truth != isNegation));
+    auto [key, isNegation] = keyOf(condition);
+    remember(std::move(key), boolean(truth != isNegation));
     const Node& node = (*this)[condition];
     if (node.op == (truth ? Op::And : Op::Or)) {
         for (const Value part : node.args) assume(part, truth);
@@ -238,8 +238,8 @@ void Builder::assume(Value condition, bool truth) {
 
 std::optional<bool> Builder::truthOf(Value condition) {
     if (const auto bits = constantOf(condition)) return *bits != 0;
-    const auto [question, isNegation] = questionOf(condition);
-    const Value answer = recall(question);
+    const auto [key, isNegation] = keyOf(condition);
+    const Value answer = recall(key);
     if (!answer) return std::nullopt;
     return ((*this)[answer].immediate != 0) != isNegation;
 }

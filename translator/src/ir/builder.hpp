@@ -32,8 +32,7 @@ public:
     void setPosition(int position) { position_ = position; }
 
     Value pure(Expression expression);
-    /// Like pure(), and keeps the word of `original` that it cannot overflow if the node is new and has the same
-    /// operands.
+    /// Like pure(), but keeps the no-overflow proof of `original` if folding gives a new node with the same operands.
     Value pureLike(const Node& original, const std::vector<Value>& args);
     Value constant(Type type, std::int64_t bits);
     Value integer(std::int64_t value) { return constant(Type::Int, value); }
@@ -67,7 +66,7 @@ public:
     Value appendLike(const Node& original, std::vector<Value> args, Value owner = {});
     Value load(int memory, Type type, Value index, Value predicate = {});
     void store(int memory, Value index, Value value, Value predicate = {});
-    /// Joins one that comes right before.
+    /// Merges with the previous node if that is a barrier too.
     void barrier(int fences);
     /// Whether a Check or CheckIndex is sure to pass or sure to fail here.
     std::optional<bool> verdict(Op check, const std::vector<Value>& args);
@@ -89,7 +88,7 @@ public:
     /// The conditions of the enclosing Ifs and the selectors of the enclosing Switches.
     [[nodiscard]] std::vector<Value> enclosingConditions() const;
 
-    /// These hold for the rest of the current body.
+    /// What these two record holds for the rest of the current body.
     void assume(Value condition, bool truth);
     void remember(Expression expression, Value value);
     std::optional<bool> truthOf(Value condition);
@@ -110,7 +109,7 @@ private:
     Value create(Node node, int scope);
     Value access(Node node, Value predicate);
     /// One key for a condition and its negation, and whether `condition` is the negation.
-    [[nodiscard]] std::pair<Expression, bool> questionOf(Value condition) const;
+    [[nodiscard]] std::pair<Expression, bool> keyOf(Value condition) const;
 
     Function* function_;
     bool fastMath_;

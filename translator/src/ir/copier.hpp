@@ -33,15 +33,15 @@ protected:
     virtual void openLoop(Value /*value*/, Value /*copy*/) {}
     bool copy(Nodes nodes);
     bool copyNode(Value value);
-    /// With other operands, which for a loop are its first carried values.
+    /// Copies a region with `args` as its operands. For a loop, those are the initial carried values.
     bool copyRegion(Value value, const Values& args);
 
     Value lookUp(Value value);
     Values lookUp(const Values& values);
     void define(Value value, Value copy);
     void define(const Values& values, const Values& copies);
-    /// What `value` would be if the keys of `bound` had other values. It goes back through the pure nodes and loads
-    /// for which `varies` holds, and adds them to `bound`.
+    /// Rematerialises `value` under the substitution `bound`. The pure nodes and loads for which `varies` holds are
+    /// copied again, and added to `bound`.
     Value recompute(Value value, std::map<Value, Value>& bound, const std::function<bool(Value)>& varies,
                     bool keepsProofs);
 
@@ -56,9 +56,6 @@ protected:
     void buildIf(Value condition, const std::function<bool()>& then);
     /// Builds `condition ? then() : zeros`.
     Values buildGuarded(Value condition, const std::function<Values()>& then);
-
-    /// For a pass that builds a Break of its own to the copy of a region.
-    void noteCompletes(Value region) { completing_.insert(region); }
 
     [[nodiscard]] const Function& old() const { return old_; }
     Builder& build() { return build_; }

@@ -82,14 +82,14 @@ private:
             const std::vector<Value>& terms = build_[left_].args;
             if (terms[0] == right_ || terms[1] == right_) return terms[terms[0] == right_ ? 1 : 0];
         }
-        if (op == Op::Subtract) return leftOver();
+        if (op == Op::Subtract) return asRemainder();
         if (op != Op::Add) return {};
         const Value whole = recombined(left_, right_);
         return whole ? whole : recombined(right_, left_);
     }
 
     /// x % n, for x - x / n * n.
-    Value leftOver() {
+    Value asRemainder() {
         const Node& product = build_[right_];
         for (int side = 0; side < 2 && product.op == Op::Multiply; ++side) {
             const Node& quotient = build_[product.args[side]];

@@ -110,7 +110,7 @@ bool Function::isSpeculable(Value value) const {
     const Node& node = (*this)[value];
     const bool divides = has(node.op, kDivision) || (node.op == Op::Builtin && isUnsignedDivision(node.as<Builtin>()));
     if (divides && isInteger(node.type)) return constantOf(node.args[1]).value_or(0) != 0;
-    return isPure(node.op) && node.op != Op::Call;  // A function may loop for ever on arguments that it never gets.
+    return isPure(node.op) && node.op != Op::Call;  // A call may not terminate on arguments that Java avoids.
 }
 
 bool Function::isCheap(Value value) const {

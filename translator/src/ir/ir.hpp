@@ -105,7 +105,7 @@ constexpr bool onlyMovesBits(AtomicKind kind) {
 /// What later passes are to do with a loop.
 enum class LoopMark : std::uint8_t {
     None,
-    Rolled,           ///< Nothing: it rarely runs.
+    Rolled,           ///< Not to be unrolled.
     DriverUnrolls,    ///< The driver is asked to unroll it.
     Staged,           ///< The tile fetches its loads together.
     Shared,           ///< Its iterations are an axis of the tile.
@@ -144,7 +144,7 @@ struct Node {
     int memory = -1;
     Value owner;  ///< The region that a jump targets, or that a Carried or Result belongs to.
     int position = -1;
-    /// For a check, that it passes; for integer arithmetic, that it does not overflow.
+    /// The proof that a check passes, that integer arithmetic does not overflow, or that an If always goes one way.
     int proof = kNeverProved;
     std::string name;  ///< Java's name for the value, if known.
 
@@ -181,7 +181,7 @@ public:
     [[nodiscard]] std::optional<std::int64_t> constantOf(Value value) const;
     /// Whether the node is pure and harmless to run where Java would not have run it.
     [[nodiscard]] bool isSpeculable(Value value) const;
-    /// Speculable, and no dearer than a branch.
+    /// Speculable, and no more expensive than a branch.
     [[nodiscard]] bool isCheap(Value value) const;
 
 private:
@@ -201,7 +201,7 @@ public:
     const Entry& operator[](Value value) const { return entries_[value.id].entry; }
 
 private:
-    struct Slot {  // Keeps vector<bool> away.
+    struct Slot {  // Avoids the vector<bool> specialisation.
         Entry entry;
     };
     std::vector<Slot> entries_;

@@ -161,7 +161,7 @@ private:
         return labels_.at(label);
     }
 
-    /// Passes tell equal values by their nodes, so each has one.
+    /// Interned, since passes compare values by identity.
     Value unplaced(Op op, Type type, std::int64_t immediate) {
         Value& value = unplaced_[{op, type, immediate}];
         const int lanes = op == Op::Lane ? static_cast<int>(immediate) : 1;

@@ -15,7 +15,6 @@ public:
     bool nextLine();
     [[nodiscard]] int lineNumber() const { return number_; }
     [[nodiscard]] std::string_view comment() const { return comment_; }
-    [[nodiscard]] bool isAtLineEnd() const { return line_.empty(); }
 
     /// The next word or punctuation mark. Empty at the end of the line.
     [[nodiscard]] std::string_view peek() const;

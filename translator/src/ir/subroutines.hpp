@@ -20,12 +20,12 @@ public:
 
     /// The switch. None if the kernel has no subroutines.
     [[nodiscard]] Value choice() const { return choice_; }
-    /// The numbers of those that the kernel can come to call. Without recursion, each follows its callees.
+    /// The subroutines that are reachable from the kernel. Without recursion, each follows its callees.
     [[nodiscard]] const std::vector<int>& called() const { return called_; }
     [[nodiscard]] const Body& bodyOf(std::int64_t subroutine) const { return *bodies_.at(subroutine); }
     /// Those of `called` that have a node which passes the test, or call one that has.
     [[nodiscard]] std::set<int> reaching(const std::function<bool(const Node&)>& test) const;
-    /// `first`, and all that they can come to call.
+    /// `first`, and their transitive callees.
     [[nodiscard]] std::set<int> reachedFrom(std::set<int> first) const;
 
 private:

@@ -1,3 +1,4 @@
+// Whether a device with only 32-bit atomics can run a kernel. opencl/helpers.cpp writes the updates in halves.
 #include <algorithm>
 #include <map>
 #include <set>

@@ -111,7 +111,7 @@ private:
     Value powerOfTwo(int exponent) { return build().constant(Type::Float, ir::bitsOf(std::ldexp(1.0F, exponent))); }
     Value sizeOf(Value real) { return build().binary(Op::And, bitsOf(real), build().integer(INT32_MAX)); }
 
-    /// Orders floats by size, except that zero comes last. It takes a GPU one instruction.
+    /// Orders floats by magnitude, except that zero comes last. It takes a GPU one instruction.
     Value keyOf(Value real) {
         return build().binary(Op::Add, build().binary(Op::ShiftLeft, bitsOf(real), build().integer(1)),
                               build().integer(INT32_MAX));
@@ -337,7 +337,7 @@ private:
         guard_ = {};
     }
 
-    /// However far from tiny its operands are.
+    /// Whether the result may be denormal although no operand is tiny.
     static bool mayUnderflow(Builtin builtin) {
         return builtin == Builtin::Exp || builtin == Builtin::Pow || builtin == Builtin::Atan2;
     }

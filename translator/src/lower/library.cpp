@@ -23,7 +23,7 @@ constexpr auto kLibraryClasses = std::to_array<std::string_view>({"SoftDoubles",
 constexpr auto kExpandedMethods = std::to_array<std::string_view>(
     {"SoftDoubles.compare", "SoftFloats.divide", "SoftFloats.divideByConstant", "SoftFloats.sqrt"});
 
-/// No Java method has a dot in its name.
+/// A library function is named "Class.method". Those of the kernel have no dot.
 bool isFromLibrary(const ir::Function& function) {
     return std::ranges::count(kLibraryClasses, function.name.substr(0, function.name.find('.'))) > 0 &&
            function.name.find('.') != std::string::npos;

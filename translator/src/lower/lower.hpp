@@ -38,7 +38,7 @@ void linkLibrary(ir::Module& module);
 bool needsWholeLongAtomics(const ir::Module& module);
 
 /// `while (c) ...` becomes `for (long turns = 1; c && turns != 0; turns++) ...`, unless the loop is counted or is the
-/// barrier style's to write. No loop is left for the driver to unroll.
+/// barrier style's to write. It also drops each request that the driver unroll a loop.
 void giveLoopsAWayOut(ir::Function& function, bool fastMath, opencl::BarrierStyle style);
 
 }  // namespace bytelift::lower

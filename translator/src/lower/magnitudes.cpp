@@ -116,7 +116,8 @@ std::optional<Magnitude> magnitudeOf(const ir::Function& function, const Node& n
     case Op::Pick: return operands[1].orElse(last);
     case Op::Extract:
     case Op::Opaque: return first;
-    // Even a comparison with a normal constant minds: a driver may join it and a select into a minimum, which flushes.
+    // Flushing affects even a comparison with a normal constant: a driver may join it and a select into a minimum,
+    // which flushes.
     default: return mindsFlushing(function, node) ? provided(areNormal, first.orElse(last)) : Magnitude{};
     }
 }

@@ -50,7 +50,7 @@ private:
     }
 };
 
-/// The driver may find a zero where we see none, as in the first turn of a loop that it unrolls.
+/// The driver may find a zero where we see none, as in the first iteration of a loop that it unrolls.
 class ZeroHider : public ir::Copier {
 public:
     using Copier::Copier;

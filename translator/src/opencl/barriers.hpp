@@ -10,17 +10,17 @@
 
 namespace bytelift::opencl {
 
-/// A driver may add barriers of its own to loops that it finds every item of a group reaches. It cannot tell that this
-/// is false.
+/// A condition that is always false, though no driver can prove it. A branch on it makes the code after it look
+/// divergent, which keeps a driver from adding barriers of its own to loops there.
 constexpr std::string_view kNeverInGroup = "get_local_id(0) >= get_local_size(0)";
 
 enum class BarrierStyle : std::uint8_t {
     Plain,
     /// For drivers that miscompile barriers which a group may branch round, even by running a loop no times. So here
     /// every item passes every barrier, and goes round each loop at least once. One that has jumped notes where to, and
-    /// skips the code in between. This takes barriers that are simple and uniform, and no failures.
+    /// skips the code in between. It requires simple, uniform barriers and no failures.
     Unskipped,
-    /// A work item may not return while others wait at a barrier. So where items can fail or part ways, the kernel
+    /// A work item may not return while others wait at a barrier. So where items can fail or diverge, the kernel
     /// becomes a loop around one barrier: each item runs up to its next barrier, failure or end, notes where to
     /// resume, and meets the rest. The group leaves together once an item has failed or all have ended.
     Rendezvous,

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
 
 #include "ir/view_questions.hpp"
 #include "opencl/failure_record.hpp"
@@ -90,7 +89,7 @@ public:
             sharesWrites_ =
                 sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || isUsersAtomic || node.op == Op::Print;
         });
-        // Expanded at each of many checks, it would double the time of the build.
+        // Inlining record_failure at each of many checks would double the build time.
         constexpr int kManyFailures = 100;
         if (failures_ > kManyFailures) symbols_.helpers.useFailure(true);
     }
@@ -204,13 +203,13 @@ private:
     }
 
     /// Decides whether a work item runs at all. Barriers are never returned past.
-    [[nodiscard]] std::string start(BarrierStyle style) const {
+    [[nodiscard]] std::string start() const {
         std::vector<std::string_view> reasons;
         if (symbols_.target.barriersMustNotBeSkipped && interface_.usesGroup) reasons.push_back(kNeverInGroup);
         const std::string ended = endedInEarlierPass();
         if (!ended.empty()) reasons.emplace_back(ended);
         const std::string staysOut = fmt::format("{}", fmt::join(reasons, " || "));
-        switch (style) {
+        switch (style_) {
         case BarrierStyle::Unskipped: return fmt::format("    int skip_to = {};\n", ended.empty() ? "0" : ended);
         case BarrierStyle::Rendezvous:
             return fmt::format("    {}int resume_at = {}0;\n",
@@ -221,21 +220,21 @@ private:
     }
 
     /// An array that may be kept in registers starts at zero for the same reason as a variable does.
-    [[nodiscard]] bool startsAtZero(const ir::Memory& scratch, BarrierStyle style) const {
+    [[nodiscard]] bool startsAtZero(const ir::Memory& scratch) const {
         constexpr int kRegisters = 256;
-        return style == BarrierStyle::Rendezvous && symbols_.target.zeroesVariables && scratch.length > 0 &&
+        return style_ == BarrierStyle::Rendezvous && symbols_.target.zeroesVariables && scratch.length > 0 &&
                scratch.length <= kRegisters;
     }
 
-    [[nodiscard]] std::string prologue(BarrierStyle style) const {
+    [[nodiscard]] std::string prologue() const {
         std::string text;
-        if (style == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
+        if (style_ == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
         if (!interface_.usesGroup && variant_.schedule.isAsWritten && !variant_.isUnpadded)
             text +=
                 "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || get_global_id(2) >= "
                 "global_size2) return;\n";
-        text += start(style);
-        if (style == BarrierStyle::Rendezvous || std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
+        text += start();
+        if (style_ == BarrierStyle::Rendezvous || std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
             text +=
                 "    int item_in_group = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
                 "get_local_id(0);\n"
@@ -253,7 +252,7 @@ private:
             const ir::Memory& memory = module_.memories[at];
             if (memory.kind == ir::Memory::Kind::Private)
                 text += fmt::format("    {}{} {}[{}]{};\n", changingQualifier(), storageType(memory.buffer.element),
-                                    symbols_.memories[at], memory.length, startsAtZero(memory, style) ? " = {0}" : "");
+                                    symbols_.memories[at], memory.length, startsAtZero(memory) ? " = {0}" : "");
             if (memory.kind == ir::Memory::Kind::Private && memory.length > 0 && symbols_.target.touchesPrivateArrays)
                 text += fmt::format(
                     "    {0} = 0; {0} = 0;\n",
@@ -266,7 +265,6 @@ private:
     }
 
     std::string kernelFunction() {
-        const BarrierStyle style = style_;
         const std::optional<std::array<int, 3>> group = variant_.schedule.requiredGroup();
         std::vector<std::string> parameters;
         for (const Argument& argument : interface_.arguments) parameters.push_back(parameter(argument));
@@ -280,8 +278,8 @@ private:
             group ? fmt::format("__attribute__((reqd_work_group_size({})))\n", fmt::join(*group, ", ")) : "";
         if (symbols_.target.forbidsVectorizing) attribute += "__attribute__((intel_vec_len_hint(1)))\n";
         return fmt::format("{}kernel void {}(\n        {}) {{\n{}{}}}\n", attribute, interface_.functionName,
-                           fmt::join(parameters, ",\n        "), prologue(style),
-                           writeBody(module_, kernel_, symbols_, expressions, style));
+                           fmt::join(parameters, ",\n        "), prologue(),
+                           writeBody(module_, kernel_, symbols_, expressions, style_));
     }
 
     const ir::Module& module_;

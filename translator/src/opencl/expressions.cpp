@@ -43,7 +43,7 @@ std::string literal(const Node& node) {
     return fmt::format("{}{}", node.immediate, suffix);
 }
 
-/// A float that the value is never below, as for a sum of squares and a constant. Negative if none is known.
+/// A lower bound on a float, as for a sum of squares and a constant. Negative if none is known.
 float leastOf(const ir::Function& function, Value value, int depth) {
     const Node& node = function[value];
     if (node.op == Op::Constant) return ir::asFloat(node.immediate);

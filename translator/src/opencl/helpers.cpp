@@ -12,8 +12,8 @@ namespace {
 using ir::AtomicKind;
 using ir::Type;
 
-// In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, $W is the value from which
-// all are whole, and $N is the name.
+// In these texts $T is the type, $I and $U are the signed and unsigned integers of its size, $W is the power of two
+// from which all its values are integers, and $N is the name.
 
 // A GPU's own root and division each refine an estimate, and branch for extreme values. This does the same without a
 // branch, for values that are not tiny. For zeros and infinity the refinement gives NaN, which fmax drops.
@@ -30,7 +30,7 @@ constexpr std::string_view kInverseSqrt = R"($T $N($T a) {
     return 1 / sqrt(a);
 #endif
 })";
-// Where the driver takes such lines, this hides a value at the cost of no instruction.
+// Where the driver accepts inline assembly, this hides a value without costing an instruction.
 constexpr std::string_view kHeld = R"(int $N(int a) {
 #ifdef __NV_CL_C_VERSION
     asm("" : "+r"(a));

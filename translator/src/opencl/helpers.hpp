@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -27,7 +26,7 @@ public:
     /// `space` is the address space of the pointer. With `inHalves`, a long is updated as two ints, and the result is
     /// 0.
     std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space, bool inHalves);
-    /// An identity function, for the value that is set aside when variables trade places.
+    /// An identity function that hides from the driver the temporary of a swap.
     std::string useApart(const std::string& typeName);
     /// The first use decides whether the driver is asked not to expand it.
     std::string useFailure(bool staysOutOfLine = false);

@@ -26,7 +26,7 @@ constexpr std::size_t kDirectOperands = 2;
 constexpr std::size_t kIds = 3;
 
 /// Which exits need no goto at some point.
-struct Surroundings {
+struct Exits {
     FallThrough natural;
     FallThrough byBreak = FallThrough::none();
     Value loop;
@@ -89,7 +89,7 @@ private:
                 name, initial);
     }
 
-    /// The driver may pack two or more into a vector of bits, which it misreads after a barrier.
+    /// The driver may pack two or more bools into a vector of bits, which it misreads after a barrier.
     [[nodiscard]] std::set<Value> findFlagsInMemory() const {
         if (!symbols_.target.holdsFlagsInMemory) return {};
         std::set<Value> flags =
@@ -99,7 +99,7 @@ private:
         return flags.size() > 1 ? flags : std::set<Value>{};
     }
 
-    void body(const Body& nodes, const Surroundings& around, std::size_t first = 0) {
+    void body(const Body& nodes, const Exits& around, std::size_t first = 0) {
         for (std::size_t at = first; at < nodes.size(); ++at) {
             const Node& node = function_[nodes[at]];
             if (around.isBetweenStops && mayHoldPlainLoop(nodes[at]))
@@ -148,7 +148,7 @@ private:
         declare(value, expressions_.variable(value), definition);
     }
 
-    /// Each gives whether the item has failed. Drivers are asked not to expand them, which would undo the sharing.
+    /// Each returns whether the item has failed. They are noinline, since inlining would undo the saving in code.
     void writeSubroutines() {
         failingSubroutines_ = subroutines_.reaching([](const Node& node) { return ir::mayFail(node.op); });
         Lines kernel = std::exchange(lines_, {.indent = 0});
@@ -256,7 +256,7 @@ private:
         return moves;
     }
 
-    /// All values are read before any variable changes.
+    /// A parallel move: all values are read before any variable changes.
     void assign(std::vector<std::pair<Value, Value>> moves) {
         std::vector<std::string> postponed;
         while (!moves.empty()) {
@@ -288,7 +288,7 @@ private:
         return name;
     }
 
-    void exit(const Node& node, const Surroundings& around) {
+    void exit(const Node& node, const Exits& around) {
         assign(movesOf(node));
         if (around.natural.includes(node)) return;
         if (node.op == Op::Return) {
@@ -316,7 +316,7 @@ private:
                    : Value{};
     }
 
-    void region(Value value, const Surroundings& inside) {
+    void region(Value value, const Exits& inside) {
         const Node& node = function_[value];
         for (std::size_t at = 0; at < node.results.size(); ++at) {
             if (const Value carried = finalCarried(value, at)) {
@@ -358,7 +358,7 @@ private:
         }
     }
 
-    void loop(Value value, const Surroundings& around) {
+    void loop(Value value, const Exits& around) {
         const Node& node = function_[value];
         const Body& nodes = node.bodies[0];
         std::size_t first = firstStatement(nodes);
@@ -382,7 +382,7 @@ private:
         close();
     }
 
-    void bodyWithBarriers(Value region, const Surroundings& around) {
+    void bodyWithBarriers(Value region, const Exits& around) {
         const Node& node = function_[region];
         if (skips_) return body(node.bodies[0], {.natural = FallThrough::none(), .isBetweenStops = true});
         if (node.op == Op::Block) return body(node.bodies[0], around);
@@ -390,7 +390,7 @@ private:
         if (!nextLabels_[region].empty()) line(nextLabels_[region] + ":;");
     }
 
-    void branch(const Node& node, const Surroundings& inside) {
+    void branch(const Node& node, const Exits& inside) {
         const int side = isBareExit(node.bodies[0], inside.natural) ? 1 : 0;
         open(fmt::format("if ({}) {{", condition(node, side)));
         body(node.bodies[side], inside);
@@ -402,7 +402,7 @@ private:
         close();
     }
 
-    void choice(const Node& node, const Surroundings& around) {
+    void choice(const Node& node, const Exits& around) {
         line(fmt::format("switch ({}) {{", expressions_.text(node.args[0])));
         for (std::size_t at = 0; at < node.bodies.size(); ++at) {
             open(at < node.cases.size() ? fmt::format("case {}: {{", fmt::join(node.cases[at], ": case "))

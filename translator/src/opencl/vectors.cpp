@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <utility>
 
@@ -106,8 +105,8 @@ std::string Vectors::callOnEachLane(const Node& node) {
     return call(symbols_.helpers.define(fmt::format("{}_{}", typeName(node.type), scalar), text), node.args);
 }
 
-/// One large float makes some drivers reduce all lanes in a way that is wrong for small ones, so the two kinds are kept
-/// apart.
+/// For sin, cos and tan. If one lane is large, some drivers use a range reduction for all lanes that is wrong for small
+/// ones, so large and small lanes are computed separately.
 std::string Vectors::periodic(const Node& node) {
     constexpr std::string_view kText = R"({0} $N({0} a) {{
     {1} is_small = fabs(a) < 0x1p23f;

@@ -1,7 +1,7 @@
-//     for (i = 0; i < n; i++) a[at++] = 0;      for (i = 0; i < n; i++) a[at + i] = 0;
-//     use(at);                             =>   use(at + max(n, 0));
+//     for (i = 0; i < n; i++) a[at++] = 0;      end = at + max(n, 0);
+//     use(at);                             =>   for (i = 0; i < n; i++) a[at++] = 0;  use(end);
 //
-// Only the last line changes here. The range analysis understands the first as it is.
+// This is final value replacement. The loop itself stays, since the range analysis understands its inductions.
 #include <algorithm>
 
 #include "passes/loop_copier.hpp"

@@ -110,7 +110,7 @@ void describeMemories(ir::Module& module) {
         if (memory.kind != ir::Memory::Kind::Buffer) continue;
         if (memory.buffer.space == Buffer::Space::Constant && memory.buffer.mayWrite)
             memory.buffer.space = Buffer::Space::Global;
-        // A CPU device would run on without complaint.
+        // On a CPU device, this would otherwise go unnoticed.
         if (memory.isLocal() && memory.buffer.localLength < 0) internalError("a local array has no length");
         kernel.buffers.push_back(memory.buffer);
         if (!kernel.usesGroup) noteLengths(memory, kernel);

@@ -1,7 +1,7 @@
 //     for (long k = 0; k < n; k++) view[k]            =>   for (int k = 0; k < (int) n; k++) view[(long) k]
 //     for (int k = 0; k < n; k++, at += 4) view[at]   =>   ... view[first + 4 * k]
 //
-// Segments are indexed by longs and by running byte offsets. The schedules know int counters.
+// Segments are indexed by longs and by running byte offsets. The schedules handle only int counters.
 #include <set>
 
 #include "analysis/conditions.hpp"

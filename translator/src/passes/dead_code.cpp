@@ -1,5 +1,4 @@
 //     x = a[i] * 2;  scratch[0] = x;  c[i] = 1;   =>   c[i] = 1;   if nothing loads from scratch
-#include <algorithm>
 #include <map>
 
 #include "passes/passes.hpp"

@@ -75,7 +75,7 @@ private:
         return chains;
     }
 
-    /// The loop's own carried values, then what each chain's loads give in the first iteration.
+    /// The loop's own initial values, then what each chain's loads give in the first iteration.
     Values firstState(const CountedLoop& counted, const std::vector<Chain>& chains) {
         Values state = lookUp(old()[counted.loop].args);
         const Value runs = test(counted, state);

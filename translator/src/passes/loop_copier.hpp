@@ -19,11 +19,11 @@ protected:
     ir::Values iterate(const analysis::CountedLoop& counted, const ir::Values& state);
     /// Copies the way out of the loop. Control does not go on.
     bool finish(const analysis::CountedLoop& counted, const ir::Values& state);
-    /// As a long, which may be zero or negative for none. `start` takes the place of the loop's own.
+    /// The trip count as a long, zero or negative if the loop does not run. `start` overrides the loop's own.
     ir::Value iterationsOf(const analysis::CountedLoop& counted, ir::Value start = {});
-    /// The same as an int, which is not negative unless it wraps.
+    /// The trip count as an int, which is not negative unless it wraps.
     ir::Value tripsOf(const analysis::CountedLoop& counted, ir::Value start = {});
-    /// From the copies of its atoms.
+    /// Builds the sum, from the copies of its atoms.
     ir::Value spell(const analysis::Affine& form, ir::Type type = ir::Type::Int);
 };
 

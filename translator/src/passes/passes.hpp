@@ -18,7 +18,7 @@ void removeDeadCode(ir::Function& function, const std::vector<ir::Memory>& memor
 /// Moves computations out of the loops that they do not depend on.
 void hoistInvariants(ir::Function& function);
 
-/// Computes what a running index ends as before its loop, so that a loop round that one has a running index too.
+/// Computes the final value of an induction variable before its loop, which makes it one of the outer loop too.
 /// Returns whether there was any.
 bool closeInductions(ir::Function& function, bool fastMath);
 
@@ -32,7 +32,7 @@ bool factorIndices(ir::Module& module);
 /// Whether the node loads from, or stores to, a buffer or a segment.
 bool isViewAccess(const ir::Module& module, const ir::Node& node);
 
-/// Gives the loops that index those an int counter, and computes their running offsets from it.
+/// Gives loops over buffers and segments an int counter, and computes their running offsets from it.
 /// Returns whether it changed any. `facts` may be null.
 bool countOffsets(ir::Module& module, HostFacts* facts);
 
@@ -50,7 +50,7 @@ void promoteToVariables(ir::Function& function);
 /// Carries what a loop stores to the next few iterations, which then need not load it.
 void forwardStores(ir::Function& function, bool fastMath);
 
-/// Leaves out the zeroing of the local elements that the items fill before anyone looks, and the barrier after it.
+/// Drops the zeroing of local elements that are stored before they are read, and if possible the barrier after it.
 void trimLocalClears(ir::Function& kernel, const std::vector<ir::Memory>& memories, const std::array<int, 3>& group);
 
 /// Expands calls of `functions` in place.

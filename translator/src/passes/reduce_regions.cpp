@@ -134,7 +134,7 @@ private:
         }
     }
 
-    /// What a block does before it can be left is visible to more code, and known to have run, outside it.
+    /// Moves a block's straight-line prefix in front of it, where it dominates the code after the block.
     void exposeOpening(Body& body, Body& out) const {
         const auto end = std::ranges::find_if(
             body, [&](Value value) { return ir::has(function_[value].op, ir::kRegion | ir::kExit); });

@@ -49,7 +49,7 @@ std::set<Value> findProfitableInputs(const ir::Module& module) {
                 profitable.insert(arg);
         }
         std::vector<Value> unused;
-        // Work that is the same for all work items is cheap however it is done.
+        // An expression of inputs alone is uniform, and cheap even without constants.
         if (collectInputs(function, value, kDepth + 1, unused)) return;
         if (node.op == Op::Divide || node.op == Op::Remainder || node.op == Op::Clear) consider(node.args[1]);
         if (node.op == Op::Multiply && isIndex[value]) std::ranges::for_each(node.args, consider);

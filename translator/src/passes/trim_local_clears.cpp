@@ -33,7 +33,7 @@ bool isDense(const ir::Function& function, const analysis::Affine& index, const 
     return length == std::int64_t{group[0]} * group[1] * group[2];
 }
 
-/// How many first elements the items store, and then wait for, before anything else in `body` touches the memory.
+/// How many leading elements the items store, followed by a barrier, before any other access to the memory in `body`.
 std::int64_t filledIn(const ir::Function& function, const ir::Body& body, int memory, const std::array<int, 3>& group) {
     const auto isUser = [&](Value value) { return uses(function, {value}, memory); };
     const auto first = std::ranges::find_if(body, isUser);

@@ -123,7 +123,7 @@ private:
             [&](const Values& now) {
                 fast_ = {&counted, &plan, plan.chains ? now.back() : build().boolean(true)};
                 Values next = iterate(counted, now);
-                next.push_back(plan.chains ? fast_.isSound : build().binary(Op::And, now.back(), fast_.isSound));
+                next.push_back(plan.chains ? fast_.isValid : build().binary(Op::And, now.back(), fast_.isValid));
                 fast_ = {};
                 return next;
             });
@@ -142,14 +142,14 @@ private:
         if (plan.flagged.empty() || plan.linear.contains(value)) return copyNode(value);
         Values args = lookUp(node.args);
         if (node.op == Op::CheckIndex) {
-            fast_.isSound = build().binary(Op::And, fast_.isSound, build().isWithin(args[0], args[1]));
+            fast_.isValid = build().binary(Op::And, fast_.isValid, build().isWithin(args[0], args[1]));
         } else if (node.op != Op::Load) {
             // Proofs may rest on the checks.
             define(value, build().pure({node.op, node.type, std::move(args), node.immediate}));
         } else {
             if (!isLinear(node.args[0], *fast_.counted, plan)) {
                 if (args.size() == 1) args.push_back(build().boolean(true));
-                args[1] = build().binary(Op::And, args[1], fast_.isSound);
+                args[1] = build().binary(Op::And, args[1], fast_.isValid);
             }
             define(value,
                    build().append({.op = Op::Load, .type = node.type, .args = std::move(args), .memory = node.memory}));
@@ -174,7 +174,7 @@ private:
     struct Fast {
         const CountedLoop* counted = nullptr;
         const Plan* plan = nullptr;
-        Value isSound;  ///< No flagged check that later loads may rely on has failed.
+        Value isValid;  ///< No flagged check that later loads may rely on has failed.
     } fast_;
     Draft& draft_;
     std::size_t added_ = 0;

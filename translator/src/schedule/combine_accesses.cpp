@@ -1,5 +1,5 @@
 //     a[i + lane]                                =>   one contiguous load
-//     a[3 * lane], a[3 * lane + 1], ...          =>   three contiguous loads, and their lanes dealt out
+//     a[3 * lane], a[3 * lane + 1], ...          =>   three contiguous loads, then de-interleaved
 //     a[n * lane], ..., a[n * lane + 7]          =>   eight contiguous loads, transposed
 //     a[4 * i], ..., a[4 * i + 3], in scalars    =>   one wide load
 //
@@ -22,7 +22,7 @@ using ir::Values;
 
 constexpr int kWidestBytes = 16;
 
-/// Accesses of one kind whose indices differ by constants, and between which nothing else gets at their elements.
+/// Accesses of one kind whose indices differ by constants, with no conflicting access between them.
 struct Family {
     Op op = Op::Load;
     int memory = -1;
@@ -129,7 +129,7 @@ private:
             return;
         for (std::int64_t next = family.members.begin()->first; const auto& [offset, member] : family.members) {
             if (offset < next) continue;
-            // Only what nobody writes may be read along with what is wanted.
+            // The elements in the gaps are loaded too, which is safe only if the kernel does not write them.
             const bool mayHaveGaps = family.op == Op::Load && !memory.buffer.mayWrite;
             if (isVector && step > 1 && step <= kFarthestInterleaved &&
                 (mayHaveGaps || countFrom(offset, step) == step)) {
@@ -148,7 +148,7 @@ private:
         }
     }
 
-    /// The index of an access in one lane, and some elements on.
+    /// The index of an access in one lane, plus `onward`.
     Value indexOf(const Node& access, int lane, std::int64_t onward) {
         std::map<Value, Value> bound;
         if (lane_) bound[lane_] = build().integer(lane);

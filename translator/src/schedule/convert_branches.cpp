@@ -28,7 +28,7 @@ using ir::Type;
 using ir::Value;
 using ir::Values;
 
-using Target = std::pair<Op, Value>;
+using JumpTarget = std::pair<Op, Value>;
 
 class BranchConverter : public passes::LoopCopier {
 public:
@@ -51,15 +51,15 @@ private:
     /// A region that keeps its branches, in a block that gives a flag and the values for each way out of it.
     struct Kept {
         Value block;
-        std::vector<Target> targets;
+        std::vector<JumpTarget> targets;
         bool hasFlags = false;
     };
 
     void rewriteBody() override {
         mask_ = {build().boolean(true)};
-        // Sharing has seen to it before, and has made code that all threads must run.
+        // Only the first conversion masks the overlap: share-loops has added code that all threads must run.
         const bool isFirst = mark_ == LoopMark::Shared || draft_.schedule.shared == 0;
-        if (isFirst && !canOverlapRunAlong(draft_, variance_)) {
+        if (isFirst && !canOverlapRunUnmasked(draft_, variance_)) {
             for (const int side : {0, 1}) {
                 const Value first = build().launchValue(Op::OwnStart, side);
                 if (draft_.schedule.axes.at(side) >= 0)
@@ -71,7 +71,7 @@ private:
         build().append({.op = Op::Return});
     }
 
-    /// A loop that the threads do not reach together is no longer one for them to work on together.
+    /// Threads cannot cooperate on a loop inside a region that keeps its branches, so it loses its mark.
     void openLoop(Value value, Value copy) override {
         if (kept_ && isMarked(old()[value])) build()[copy].immediate = static_cast<int>(LoopMark::None);
     }
@@ -85,13 +85,14 @@ private:
     }
 
     /// The jumps that leave a region for somewhere else than its end. Return and failures have no region.
-    [[nodiscard]] std::vector<Target> escapesOf(Value region) const {
+    [[nodiscard]] std::vector<JumpTarget> escapesOf(Value region) const {
         std::set<Value> inside;
-        std::vector<Target> targets;
+        std::vector<JumpTarget> targets;
         ir::forEachNode(old(), {region}, [&](Value value) {
             const Node& node = old()[value];
             inside.insert(value);
-            const Target target = ir::isJump(node.op) ? Target{node.op, node.owner} : Target{Op::Return, {}};
+            const JumpTarget target =
+                ir::isJump(node.op) ? JumpTarget{node.op, node.owner} : JumpTarget{Op::Return, {}};
             if (ir::has(node.op, ir::kExit | ir::kMayFail) && !inside.contains(node.owner) &&
                 std::ranges::count(targets, target) == 0)
                 targets.push_back(target);
@@ -129,7 +130,7 @@ private:
         Values args = lookUp(node.args);
         if (!old().isSpeculable(value))
             args[1] = build().select(build().equals(args[1], 0), build().constant(node.type, 1), args[1]);
-        // A proof holds only where Java gets to.
+        // The proof is dropped, since it does not cover the items that are off.
         define(value, build().pure({node.op, node.type, std::move(args), node.immediate}));
     }
 
@@ -204,10 +205,9 @@ private:
             mask_ = {build().either(mask_.on, each.mask.on), mask_.causes | each.mask.causes};
         if (all) mask_ = *all;
         for (std::size_t at = 0; at < old()[region].results.size(); ++at) {
-            // What stays as it was needs no condition, which lets a conditional update be recognised.
-            const auto rank = [&](const Arrival& each) { return each.values[at]; };
+            // The unchanged value is the default of the selects, so that a conditional update is recognised as one.
             Value merged = std::ranges::min_element(arrived, {}, [&](const Arrival& each) {
-                               return std::pair(build()[rank(each)].op != Op::Carried, rank(each));
+                               return std::pair(build()[each.values[at]].op != Op::Carried, each.values[at]);
                            })->values[at];
             const Value usual = merged;
             for (const Arrival& each : arrived) {
@@ -287,14 +287,14 @@ private:
         return complete(counted.loop, std::nullopt);
     }
 
-    [[nodiscard]] const Values& valuesAt(const Target& target) const {
+    [[nodiscard]] const Values& valuesAt(const JumpTarget& target) const {
         return target.first == Op::Break ? old()[target.second].results : old()[target.second].carried;
     }
 
     /// Ends the kept region, for the items that go to `taken`.
-    void leaveKept(const Target& taken, const Values& brought) {
+    void leaveKept(const JumpTarget& taken, const Values& brought) {
         Values results;
-        for (const Target& target : kept_->targets) {
+        for (const JumpTarget& target : kept_->targets) {
             if (kept_->hasFlags) results.push_back(build().boolean(target == taken));
             for (std::size_t at = 0; at < valuesAt(target).size(); ++at)
                 results.push_back(target == taken ? brought[at]
@@ -316,7 +316,7 @@ private:
             buildIf(build().unary(Op::Not, passes), fail);
             return true;
         }
-        const Target target{node.op, node.owner};
+        const JumpTarget target{node.op, node.owner};
         const bool leaves = node.op == Op::Return || (ir::isJump(node.op) && node.owner != keptRegion_ &&
                                                       std::ranges::count(kept_->targets, target) > 0);
         if (!leaves) return copyNode(value);
@@ -325,11 +325,11 @@ private:
     }
 
     bool keep(Value region) {
-        std::vector<Target> targets = escapesOf(region);
+        std::vector<JumpTarget> targets = escapesOf(region);
         const bool escapes = !targets.empty();
-        const Target end{Op::Break, region};
-        std::erase(targets, Target{Op::Return, {}});
-        if (ir::anyNode(old(), {region}, [&](const Node& node) { return Target{node.op, node.owner} == end; }))
+        const JumpTarget end{Op::Break, region};
+        std::erase(targets, JumpTarget{Op::Return, {}});
+        if (ir::anyNode(old(), {region}, [&](const Node& node) { return JumpTarget{node.op, node.owner} == end; }))
             targets.push_back(end);
         if (!escapes && isForAll()) {
             kept_ = Kept{};
@@ -344,7 +344,7 @@ private:
             if (copyNode(region)) leaveKept(end, lookUp(old()[region].results));
             build().leave();
             Values made;
-            for (const Target& target : targets) {
+            for (const JumpTarget& target : targets) {
                 if (escapes) made.push_back(build().addResult(kept_->block, Type::Bool));
                 for (const Value bound : valuesAt(target))
                     made.push_back(build().addResult(kept_->block, old()[bound].type));
@@ -353,7 +353,7 @@ private:
             return made;
         });
         auto result = results.begin();
-        for (const Target& target : targets) {
+        for (const JumpTarget& target : targets) {
             const Mask mask = escapes ? under(*result++, kInTile) : mask_;
             arrivals_[target].push_back({mask, {result, result + std::ssize(valuesAt(target))}});
             result += std::ssize(valuesAt(target));
@@ -365,7 +365,7 @@ private:
     const LoopMark mark_;
     const Variance variance_;
     Mask mask_;
-    std::map<Target, std::vector<Arrival>> arrivals_;
+    std::map<JumpTarget, std::vector<Arrival>> arrivals_;
     std::optional<Kept> kept_;
     Value keptRegion_;
     bool isInMarkedLoop_ = false;

@@ -67,7 +67,7 @@ public:
             nest_.remainders.push_back(remainder.range(ranges_.program()));
         for (const Value stride : findLaunchStrides(draft_)) nest_.strides.push_back(ranges_.of(stride));
         const auto distances = distancesOfSpreads(draft_, variance_, accesses_);
-        // Without an answer, a remainder that is never zero keeps launches away.
+        // If independence cannot be shown, a remainder that is never zero makes the nest unusable.
         if (!distances) nest_.remainders.push_back(ranges_.program().constant(1));
         for (const analysis::Distance& distance : distances.value_or(std::vector<analysis::Distance>{}))
             nest_.separations.push_back(ranges_.separationOf(distance, nullptr, -1));
@@ -220,7 +220,7 @@ private:
         loop.boundsDifferWith = ofStart | variance_.of(counted.bound);
         const bool hasChecks =
             ir::anyNode(kernel_, {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
-        // So many iterations would take an index out of its array, which only a check could let happen.
+        // A loop without checks that steps through an array cannot have more iterations than an array has elements.
         const bool isBoundedByArray = std::ranges::any_of(counted.work, [&](Value value) {
             if (!ir::isAccess(kernel_[value].op) || ir::Access(kernel_[value]).predicate) return false;
             const Affine& form = accesses_.formOf(kernel_[value].args[0]);

@@ -8,7 +8,7 @@ namespace bytelift::schedule {
 /// For a draft whose ids are mapped, and whose axes are not yet assigned.
 Nest describeNest(const Draft& draft);
 
-/// Whether some launch may show that the items along the axes which were loops do not meet.
+/// Whether some launch could show that the iterations of the spread loops are independent.
 bool mayBeSeparate(const Draft& draft);
 
 /// The inputs and sizes by which indices step.

@@ -7,17 +7,6 @@ using ir::Type;
 using ir::Value;
 using ir::Values;
 
-namespace {
-
-Primitive elementFor(Type type) {
-    return type == Type::Long     ? Primitive::Long
-           : type == Type::Float  ? Primitive::Float
-           : type == Type::Double ? Primitive::Double
-                                  : Primitive::Int;
-}
-
-}  // namespace
-
 Exchange::Exchange(Draft& draft, ir::Builder& build)
     : draft_(draft), build_(build), slotSide_(draft.schedule.axes[0] == Schedule::kIterations ? 0 : 1) {}
 
@@ -35,7 +24,7 @@ Value Exchange::ownedItem() {
     return build_.binary(Op::And, threadInTile(build_, draft_.schedule), build_.integer(itemCount() - 1));
 }
 
-Value Exchange::cellOf(Value item, Value slot) {
+Value Exchange::indexOf(Value item, Value slot) {
     return slotSide_ == 0 ? build_.scaled(item, slotCount() + kRowPadding, slot)
                           : build_.scaled(slot, itemCount(), item);
 }
@@ -43,7 +32,7 @@ Value Exchange::cellOf(Value item, Value slot) {
 Exchange::Tables Exchange::tablesFor(const ir::Function& function, const Values& values) {
     Tables tables;
     for (const Value value : values) {
-        const Primitive element = elementFor(function[value].type);
+        const Primitive element = ir::primitiveOf(function[value].type);
         std::vector<int>& pool = pool_[element];
         if (taken_[element] == pool.size())
             pool.push_back(draft_.addTileMemory(
@@ -53,49 +42,49 @@ Exchange::Tables Exchange::tablesFor(const ir::Function& function, const Values&
     return tables;
 }
 
-void Exchange::store(const Table& table, Value cell, Value value, Value predicate) {
+void Exchange::store(const Table& table, Value index, Value value, Value predicate) {
     if (table.type == Type::Bool) value = build_.select(value, build_.integer(1), build_.integer(0));
-    build_.store(table.memory, cell, value, predicate);
+    build_.store(table.memory, index, value, predicate);
 }
 
-Value Exchange::load(const Table& table, Value cell) {
-    if (table.type != Type::Bool) return build_.load(table.memory, table.type, cell);
-    return build_.equals(build_.load(table.memory, Type::Int, cell), 1);
+Value Exchange::load(const Table& table, Value index) {
+    if (table.type != Type::Bool) return build_.load(table.memory, table.type, index);
+    return build_.equals(build_.load(table.memory, Type::Int, index), 1);
 }
 
 void Exchange::storeInSlots(const Tables& tables, const Values& values) {
     const Value place = item();
-    for (std::size_t at = 0; at < tables.size(); ++at) store(tables[at], cellOf(place, slot()), values[at]);
+    for (std::size_t at = 0; at < tables.size(); ++at) store(tables[at], indexOf(place, slot()), values[at]);
 }
 
 Values Exchange::loadFromSlots(const Tables& tables) {
     const Value place = item();
     Values values;
-    for (const Table& table : tables) values.push_back(load(table, cellOf(place, slot())));
+    for (const Table& table : tables) values.push_back(load(table, indexOf(place, slot())));
     return values;
 }
 
 void Exchange::storeAsOwner(const Tables& tables, Value slot, const Values& values) {
-    for (std::size_t at = 0; at < tables.size(); ++at) store(tables[at], cellOf(ownedItem(), slot), values[at]);
+    for (std::size_t at = 0; at < tables.size(); ++at) store(tables[at], indexOf(ownedItem(), slot), values[at]);
 }
 
 Values Exchange::loadAsOwner(const Tables& tables, Value slot) {
     Values values;
-    for (const Table& table : tables) values.push_back(load(table, cellOf(ownedItem(), slot)));
+    for (const Table& table : tables) values.push_back(load(table, indexOf(ownedItem(), slot)));
     return values;
 }
 
-Values Exchange::hand(Values values, Value from, Value isGiver, Value to) {
-    std::map<std::size_t, Table> cells;
+Values Exchange::transfer(Values values, Value from, Value isGiver, Value to) {
+    std::map<std::size_t, Table> tables;
     for (std::size_t at = 0; at < values.size(); ++at) {
         const ir::Node& node = build_[values[at]];
         if (ir::has(node.op, ir::kLaunchWide)) continue;
-        cells[at] = {draft_.addTileMemory(elementFor(node.type), itemCount(), "handed"), node.type};
-        store(cells[at], from, values[at], isGiver);
+        tables[at] = {draft_.addTileMemory(ir::primitiveOf(node.type), itemCount(), "handed"), node.type};
+        store(tables[at], from, values[at], isGiver);
     }
-    if (cells.empty()) return values;
+    if (tables.empty()) return values;
     build_.barrier(ir::kLocalFence);
-    for (const auto& [at, table] : cells) values[at] = load(table, to);
+    for (const auto& [at, table] : tables) values[at] = load(table, to);
     build_.barrier(ir::kLocalFence);
     return values;
 }
@@ -104,19 +93,19 @@ Values Exchange::toOwners(const Values& values) {
     if (isAlone()) return values;
     const Value place = item();
     const Value isFirst = isFirstSlot();
-    return hand(values, place, isFirst, ownedItem());
+    return transfer(values, place, isFirst, ownedItem());
 }
 
 Values Exchange::fromOwners(const Values& values) {
     if (isAlone()) return values;
     const Value owned = ownedItem();
     const Value owns = isOwner();
-    return hand(values, owned, owns, item());
+    return transfer(values, owned, owns, item());
 }
 
 Values Exchange::fromFirstSlots(const Values& values) {
     const Value place = item();
-    return hand(values, place, isFirstSlot(), place);
+    return transfer(values, place, isFirstSlot(), place);
 }
 
 }  // namespace bytelift::schedule

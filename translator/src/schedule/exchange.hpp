@@ -11,7 +11,7 @@ namespace bytelift::schedule {
 
 class Exchange {
 public:
-    /// A cell for each item and slot.
+    /// An element for each item and slot.
     struct Table {
         int memory = -1;
         ir::Type type = ir::Type::Int;
@@ -36,7 +36,7 @@ public:
     void storeAsOwner(const Tables& tables, ir::Value slot, const ir::Values& values);
     ir::Values loadAsOwner(const Tables& tables, ir::Value slot);
 
-    /// These hold their own barriers.
+    /// These three emit the barriers that they need.
     ir::Values toOwners(const ir::Values& values);
     ir::Values fromOwners(const ir::Values& values);
     ir::Values fromFirstSlots(const ir::Values& values);
@@ -47,10 +47,10 @@ private:
     ir::Value item() { return placeInTile(build_, 1 - slotSide_); }
     ir::Value ownedItem();
     ir::Value isOwner();
-    ir::Value cellOf(ir::Value item, ir::Value slot);
-    void store(const Table& table, ir::Value cell, ir::Value value, ir::Value predicate = {});
-    ir::Value load(const Table& table, ir::Value cell);
-    ir::Values hand(ir::Values values, ir::Value from, ir::Value isGiver, ir::Value to);
+    ir::Value indexOf(ir::Value item, ir::Value slot);
+    void store(const Table& table, ir::Value index, ir::Value value, ir::Value predicate = {});
+    ir::Value load(const Table& table, ir::Value index);
+    ir::Values transfer(ir::Values values, ir::Value from, ir::Value isGiver, ir::Value to);
 
     Draft& draft_;
     ir::Builder& build_;

@@ -14,8 +14,8 @@ using ir::Op;
 using ir::Value;
 
 // Enough for a tree over the largest group. Each barrier adds to a CPU's build time.
-constexpr int kMostRounds = 11;
-constexpr std::size_t kLargestRound = 60;
+constexpr int kMostIterations = 11;
+constexpr std::size_t kLargestBody = 60;
 constexpr int kMostLoops = 3;
 
 class GroupFixer : public passes::LoopCopier {
@@ -29,11 +29,11 @@ public:
     }
 
 private:
-    /// Runs the loop on the carried values that are constants. What else that builds is dead code.
+    /// Finds the trip count by evaluating the loop on its constant carried values. Any nodes that this builds are dead.
     std::optional<int> iterationsByTrial(const CountedLoop& counted) {
         const ir::Values& carried = old()[counted.loop].carried;
         ir::Values state = lookUp(old()[counted.loop].args);
-        for (int iterations = 0; iterations <= kMostRounds; ++iterations) {
+        for (int iterations = 0; iterations <= kMostIterations; ++iterations) {
             std::map<Value, Value> known;
             for (std::size_t at = 0; at < carried.size(); ++at) {
                 if (state[at] && build().constantOf(state[at])) known[carried[at]] = state[at];
@@ -62,7 +62,7 @@ private:
 
     bool rewrite(Value value) override {
         const std::optional<CountedLoop> counted = analysis::asTopTestedLoop(old(), value);
-        if (!counted || counted->holdsLoops || counted->hasOtherExits || counted->inside.size() > kLargestRound ||
+        if (!counted || counted->holdsLoops || counted->hasOtherExits || counted->inside.size() > kLargestBody ||
             unrolled_ == kMostLoops || !analysis::holdsBarrier(old(), value))
             return copyNode(value);
         const std::optional<int> iterations = iterationsByTrial(*counted);

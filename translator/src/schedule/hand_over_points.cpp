@@ -89,7 +89,7 @@ private:
         }
     }
 
-    /// Proofs rest on comparisons of integers, so an item must not get past one that it fails.
+    /// Proofs may rest on a comparison of integers, so such a test cannot be deferred.
     [[nodiscard]] bool comparesIntegers(Value condition) const {
         const Node& node = kernel_[condition];
         if (ir::isComparison(node.op)) return !ir::isFloating(kernel_[node.args[0]].type);

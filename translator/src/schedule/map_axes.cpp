@@ -32,7 +32,7 @@ private:
         return splits_ ? static_cast<int>(ids_.cuts.at(dimension).size()) : 0;
     }
 
-    /// What a digit counts for.
+    /// The place value of a digit.
     [[nodiscard]] Formula unitOf(int dimension, int digit) const {
         return digit == 0 ? Formula::number(1) : ids_.cuts.at(dimension)[digit - 1];
     }

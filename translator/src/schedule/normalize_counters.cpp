@@ -1,6 +1,5 @@
 //     for (k = y - 2, at = x; k <= y + 2; k++, at += n)        for (t = 0; t < 5; t++)
 //         f(k, at);                                       =>       f(y - 2 + t, x + t * n);
-#include <algorithm>
 
 #include "passes/loop_copier.hpp"
 #include "schedule/passes.hpp"

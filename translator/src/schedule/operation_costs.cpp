@@ -57,7 +57,7 @@ double chainOf(const ir::Function& function, Value loop) {
         const Node& node = function[value];
         for (std::size_t at = 0; at < node.args.size(); ++at) {
             const auto operand = ready.find(node.args[at]);
-            // Counters run ahead of the rest.
+            // A load whose index is ready this early, as a counter is, overlaps with earlier iterations.
             if (operand == ready.end() || (node.op == Op::Load && operand->second <= 3)) continue;
             if (node.op == Op::Continue && node.owner == loop) longest = std::max(longest, operand->second);
             if (node.op == Op::Loop || node.op == Op::Continue) continue;

@@ -6,10 +6,10 @@
 
 namespace bytelift::schedule {
 
-/// Accesses aside.
+/// Zero for a memory access, which the cost model prices itself.
 Nest::Work costOf(const ir::Function& function, const ir::Node& node);
 
-/// The cycles from a loop's carried values to the next ones, along the longest way outside its inner loops.
+/// The cycles from a loop's carried values to the next ones, along the critical path. Inner loops do not count.
 double chainOf(const ir::Function& function, ir::Value loop);
 
 }  // namespace bytelift::schedule

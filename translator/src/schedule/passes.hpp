@@ -1,5 +1,5 @@
-// The passes that fit a kernel to one kind of launch. None changes a result or an exception. pipeline.cpp has their
-// order.
+// The passes that fit a kernel to one kind of launch. None changes a result or an exception. schedule_pipeline.cpp has
+// their order.
 #pragma once
 
 #include "analysis/id_space.hpp"
@@ -30,7 +30,7 @@ void assignAxes(Draft& draft);
 /// branches. Without a mark, to the loads that the schedule turns.
 void convertBranches(Draft& draft, ir::LoopMark mark);
 
-/// Deals the iterations of the shared loops out along an axis of the tile.
+/// Distributes the iterations of the shared loops cyclically along an axis of the tile.
 void shareLoops(Draft& draft);
 
 /// Lets a tile's threads fetch the loads of the staged loops, and those that it turns, through local memory.
@@ -39,10 +39,10 @@ void stageLoads(Draft& draft);
 /// Adds a second version of the kernel for tiles away from the borders, without the clamps and tests that borders need.
 void versionInterior(Draft& draft);
 
-/// Writes out short loops of fixed length, innermost first, and parts of the loops that are marked for it.
+/// Fully unrolls short loops of fixed length, innermost first, and partly unrolls the loops that are marked for it.
 void unrollLoops(Draft& draft);
 
-/// Makes the group size a constant, and writes out the short loops round barriers that it decides.
+/// Makes the group size a constant, and unrolls the short loops with barriers whose length it decides.
 void fixGroupSize(Draft& draft, const std::array<int, 3>& size);
 
 /// Turns division by a value that many items or iterations share into multiplication.
@@ -66,7 +66,7 @@ void tile(Draft& draft);
 /// Makes accesses to neighbouring elements contiguous, wide or transposed ones.
 void combineAccesses(Draft& draft);
 
-/// Lets a group run several tiles, and gather their atomics on `memories` before it hands them over.
+/// Lets a group run several tiles, and gather their atomics on `memories` in bins that it flushes at the end.
 void privatizeAtomics(Draft& draft, const std::map<int, ir::AtomicKind>& memories);
 
 }  // namespace bytelift::schedule

@@ -1,7 +1,6 @@
 //     for (...) f(x / d);   =>   m = (2^w - 1) / d;  for (...) f(high(x * m), plus 1 if the rest is d or more);
 //
 // Barrett's method: with m = (2^w - 1) / d, the high half of x * m is x / d or one less, for all x up to 2^(w - 1).
-#include <algorithm>
 
 #include "analysis/variance.hpp"
 #include "ir/copier.hpp"

@@ -24,7 +24,6 @@ using analysis::Recurrences;
 using ir::LoopMark;
 using ir::Node;
 using ir::Op;
-using ir::Type;
 using ir::Value;
 using ir::Values;
 
@@ -100,7 +99,7 @@ private:
         return next;
     }
 
-    /// Of equal finds, the first wins where the comparison is strict, and else the last.
+    /// On a tie, the first iteration wins where the comparison is strict, and else the last.
     Values joinParts(const Shared& loop, Values parts, const Values& others) {
         std::size_t at = 0;
         for (const auto& reduction : loop.carried.reductions) {

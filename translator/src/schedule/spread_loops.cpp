@@ -150,7 +150,7 @@ private:
     bool isInside_ = false;
 };
 
-/// What is written outside the loops must be of no concern to the other new items.
+/// Whether all writes outside the loops are stores, to memories that nothing else accesses. Adds those to `outside`.
 bool writesOnlyResultsOutside(const ir::Function& kernel, const Candidate& candidate, std::set<int>& outside) {
     std::set<Value> inside;
     for (const Value loop : candidate.loops)

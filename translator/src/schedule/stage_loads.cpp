@@ -6,7 +6,8 @@
 //
 // Chunks alternate between two halves of the local arrays, so one barrier serves each. Neighbouring threads fetch
 // neighbouring elements, whichever way those run. The iterations that fill no whole chunk run as written.
-// A load outside loops that runs along y is turned in the same way. convertBranches has made every thread get here.
+// A load outside loops that runs along y is turned (transposed) in the same way. convertBranches has made every thread
+// get here.
 #include <algorithm>
 #include <bit>
 
@@ -53,19 +54,19 @@ private:
     };
 
     Value number(std::int64_t value) { return build().integer(value); }
-    [[nodiscard]] int turnsOf(const Panel& panel) const {
+    [[nodiscard]] int fetchesOf(const Panel& panel) const {
         return std::max(panel.rows * panel.columns / schedule_.threadCount(), 1);
     }
 
-    /// The `turn`th element that this thread fetches.
-    Cell cellOf(const Panel& panel, int turn) {
+    /// The `nth` element that this thread fetches.
+    Cell cellOf(const Panel& panel, int nth) {
         const int size = panel.rows * panel.columns;
         const int threads = schedule_.threadCount();
         Value thread = threadInTile(build(), schedule_);
         const Value exists = size < threads ? build().binary(Op::Less, thread, number(size)) : build().boolean(true);
         if (size < threads) thread = build().binary(Op::And, thread, number(size - 1));
         const int run = panel.isRowContiguous ? panel.columns : panel.rows;
-        const int first = turn * threads;
+        const int first = nth * threads;
         const Value along =
             build().exact(Op::Add, build().binary(Op::And, thread, number(run - 1)), number(first % run));
         const Value shift = number(std::countr_zero(static_cast<unsigned>(run)));
@@ -97,8 +98,8 @@ private:
     Values fetchChunk(const CountedLoop& counted, const std::vector<Panel>& panels, Value first) {
         Values fetched;
         for (const Panel& panel : panels) {
-            for (int turn = 0; turn < turnsOf(panel); ++turn) {
-                const Cell cell = cellOf(panel, turn);
+            for (int nth = 0; nth < fetchesOf(panel); ++nth) {
+                const Cell cell = cellOf(panel, nth);
                 std::array<Value, 2> places;
                 if (panel.side != kNoSide) places.at(panel.side) = cell.column;
                 fetched.push_back(fetch(panel, places, &counted, build().exact(Op::Add, first, cell.row)));
@@ -109,8 +110,8 @@ private:
 
     void publish(const std::vector<Panel>& panels, Value half, ir::Nodes fetched) {
         for (const Panel& panel : panels) {
-            for (int turn = 0; turn < turnsOf(panel); ++turn, fetched = fetched.subspan(1)) {
-                const Cell cell = cellOf(panel, turn);
+            for (int nth = 0; nth < fetchesOf(panel); ++nth, fetched = fetched.subspan(1)) {
+                const Cell cell = cellOf(panel, nth);
                 build().store(panel.memory, slotOf(panel, half, cell.row, cell.column), fetched.front(), cell.exists);
             }
         }
@@ -220,8 +221,8 @@ private:
                     .pitch = schedule_.tileSize(0) + 1};
         panel.memory = memoryFor(node, panel.rows * panel.pitch);
         Values fetched;
-        for (int turn = 0; turn < turnsOf(panel); ++turn) {
-            const Cell cell = cellOf(panel, turn);
+        for (int nth = 0; nth < fetchesOf(panel); ++nth) {
+            const Cell cell = cellOf(panel, nth);
             fetched.push_back(fetch(panel, {cell.column, cell.row}, nullptr, {}));
         }
         publish({panel}, number(0), fetched);

@@ -3,7 +3,7 @@
 // Runs a tile of work items in step. Each node is built once for each column and row, and value numbering merges the
 // copies that come out alike. Lanes need no copies: whatever depends on Op::Lane is a vector.
 //
-// Where items may part ways, every path is run, each under a mask of the items that take it, and jumps become selects
+// Where items may diverge, every path is run, each under a mask of the items that take it, and jumps become selects
 // (Karrenberg and Hack, "Whole-Function Vectorization", 2011). Code that touches memory, divides or loops is skipped
 // when its mask is empty, so a value that is the same for all items is always one that Java computes too.
 #include <algorithm>
@@ -26,7 +26,7 @@ using Nodes = std::span<const Value>;
 
 /// The items that have jumped to one target so far: their mask, then the values that they bring. None before the first.
 using Arrivals = std::vector<Copies>;
-using Target = std::pair<Op, Value>;
+using JumpTarget = std::pair<Op, Value>;
 
 struct Active {
     Copies mask;
@@ -41,8 +41,8 @@ public:
           old_(draft.kernel),
           schedule_(draft.schedule),
           variance_(old_, draft.memories, kInTile),
-          // Where threads cooperate, convertBranches has seen to the overlap.
-          overlapRunsAlong_(schedule_.cooperates() || canOverlapRunAlong(draft, variance_)),
+          // Where threads cooperate, convertBranches has already masked the overlap.
+          overlapRunsUnmasked_(schedule_.cooperates() || canOverlapRunUnmasked(draft, variance_)),
           jumps_(old_),
           build_(fresh, draft.fastMath),
           copies_(schedule_.copyCount()),
@@ -77,7 +77,7 @@ private:
 
     void runBody(const Copies& isOwn) {
         isOwn_ = isOwn;
-        run(old_.body, {overlapRunsAlong_ ? everybody() : isOwn, true});
+        run(old_.body, {overlapRunsUnmasked_ ? everybody() : isOwn, true});
         if (isBodyMasked()) build_.append({.op = Op::Return});
     }
 
@@ -146,7 +146,8 @@ private:
         for (auto& [target, arrivals] : arrivals_) {
             for (std::size_t slot = 0; slot < arrivals.size(); ++slot) {
                 arrivals[slot] = each([&, key = target, &now = arrivals[slot]](std::size_t copy) {
-                    // It may be bound beyond an unmasked region round this code, where a result is not visible.
+                    // An unchanged value gets no result: its target may lie outside an enclosing unmasked region, where
+                    // a result would not be visible.
                     if (before.contains(key) && before.at(key)[slot][copy] == now[copy]) return now[copy];
                     const Type type = build_[now[copy]].type;
                     build_[ran].args.push_back(now[copy]);
@@ -166,7 +167,7 @@ private:
             const Node& node = old_[value];
             build_.setPosition(node.position);
             // Items outside the mask pass no check, and come out of a masked region with made-up values.
-            if (active.isSafeForAll && !overlapRunsAlong_ && holdsMaskOrCheck(value)) active.isSafeForAll = false;
+            if (active.isSafeForAll && !overlapRunsUnmasked_ && holdsMaskOrCheck(value)) active.isSafeForAll = false;
             if (ir::isPure(node.op)) {
                 define(value, each([&](std::size_t copy) { return compute(value, copy, active); }));
             } else if (ir::isAccess(node.op)) {
@@ -201,9 +202,9 @@ private:
 
     [[nodiscard]] bool isLeftEarly(Value region) const { return !targetsBeyond(region).empty(); }
 
-    [[nodiscard]] std::vector<Target> targetsBeyond(Value region) const {
+    [[nodiscard]] std::vector<JumpTarget> targetsBeyond(Value region) const {
         std::vector<Value> inside;
-        std::vector<Target> targets;
+        std::vector<JumpTarget> targets;
         ir::forEachNode(old_, {region}, [&](Value value) {
             const Node& node = old_[value];
             if (ir::isRegion(node.op)) inside.push_back(value);
@@ -233,12 +234,13 @@ private:
     Value needing(Value value, std::size_t copy, const Copies& mask) {
         Value any = build_.boolean(false);
         for (std::size_t other = 0; other < copies_; ++other) {
-            if (standIn(value, other) == standIn(value, copy)) any = build_.binary(Op::Or, any, mask[other]);
+            if (representative(value, other) == representative(value, copy))
+                any = build_.binary(Op::Or, any, mask[other]);
         }
         return any;
     }
 
-    /// The overlap keeps away from memory that its own tile may be writing.
+    /// Items in the overlap must not touch memory that the tile which owns them may be writing.
     Copies maskOf(Value access, const Active& active) {
         const Node& node = old_[access];
         const bool isLoad = node.op == Op::Load;
@@ -247,11 +249,11 @@ private:
         if (memory.kind != ir::Memory::Kind::Buffer ||
             (isLoad && (!differs(access) || (active.isSafeForAll && !isWritten))))
             return everybody();
-        const Copies mask = isWritten && overlapRunsAlong_ ? both(active.mask, isOwn_) : active.mask;
+        const Copies mask = isWritten && overlapRunsUnmasked_ ? both(active.mask, isOwn_) : active.mask;
         return isLoad ? each([&](std::size_t copy) { return needing(access, copy, mask); }) : mask;
     }
 
-    /// The value of any one item will do.
+    /// Stores to the hand-over record once for the whole thread, with the value of any active item.
     void recordHandOver(const Node& node, const Copies& mask) {
         Value any = build_.boolean(false);
         Value stored = lookUp(node.args[1])[0];
@@ -379,7 +381,7 @@ private:
         return build_.pure({formula.op, Type::Int, std::move(args), formula.immediate});
     }
 
-    /// One item that fails reports itself. Unless that is all the node asks for, the thread gives up the others.
+    /// Reports one of the items that fail. Unless the node is a Report, the thread then returns.
     void check(const Node& node, const Copies& mask) {
         const Copies fails =
             each([&](std::size_t copy) { return build_.both(mask[copy], failureOf(node, copy).first); });
@@ -402,16 +404,16 @@ private:
         });
     }
 
-    /// One value for all copies where they cannot differ, so that what follows is not repeated.
+    /// The copies that represent all others. Copies that cannot differ share a value, so that their users merge too.
     [[nodiscard]] std::vector<std::size_t> distinctCopies(Value value) const {
         std::vector<std::size_t> distinct;
         for (std::size_t copy = 0; copy < copies_; ++copy) {
-            if (standIn(value, copy) == copy) distinct.push_back(copy);
+            if (representative(value, copy) == copy) distinct.push_back(copy);
         }
         return distinct;
     }
 
-    [[nodiscard]] std::size_t standIn(Value value, std::size_t copy) const {
+    [[nodiscard]] std::size_t representative(Value value, std::size_t copy) const {
         const std::size_t column = copy % schedule_.copies[0];
         return (variance_.differs(value, kAlongX) ? column : 0) +
                (variance_.differs(value, kAlongY) ? copy - column : 0);
@@ -420,7 +422,7 @@ private:
     void bind(Value value, const std::function<Value(std::size_t)>& make) {
         Copies copies(copies_);
         for (std::size_t copy = 0; copy < copies_; ++copy)
-            copies[copy] = standIn(value, copy) == copy ? make(copy) : copies[standIn(value, copy)];
+            copies[copy] = representative(value, copy) == copy ? make(copy) : copies[representative(value, copy)];
         define(value, std::move(copies));
     }
 
@@ -474,7 +476,7 @@ private:
             bind(result, [&](std::size_t) { return build_.addResult(region, old_[result].type, lanesOf(result)); });
     }
 
-    Arrivals noArrivals(const Target& target) {
+    Arrivals noArrivals(const JumpTarget& target) {
         Arrivals arrivals{Copies(copies_, build_.boolean(false))};
         for (const Value bound :
              target.first == Op::Break ? old_[target.second].results : old_[target.second].carried) {
@@ -483,7 +485,7 @@ private:
         return arrivals;
     }
 
-    Arrivals take(const Target& target) {
+    Arrivals take(const JumpTarget& target) {
         auto entry = arrivals_.extract(target);
         return entry ? std::move(entry.mapped()) : noArrivals(target);
     }
@@ -505,13 +507,13 @@ private:
         return std::move(completed[0]);
     }
 
-    /// Goes round while any item does, carrying along the items that have left.
+    /// Iterates while any item is active. The masks and results of the items that have left are carried values.
     void runMaskedLoop(Value value, const Copies& entering) {
         const Node& node = old_[value];
-        std::vector<Target> targets = targetsBeyond(value);
+        std::vector<JumpTarget> targets = targetsBeyond(value);
         if (!jumps_.breaks(value).empty()) targets.emplace_back(Op::Break, value);
-        std::map<Target, Arrivals> leavers;
-        for (const Target& target : targets) {
+        std::map<JumpTarget, Arrivals> leavers;
+        for (const JumpTarget& target : targets) {
             if (target.first != Op::Return && !leavers.contains(target)) leavers[target] = take(target);
         }
         const auto forEachLeaver = [&](const std::function<void(Value&)>& visit) {
@@ -557,7 +559,7 @@ private:
     const ir::Function& old_;
     const Schedule& schedule_;
     const analysis::Variance variance_;
-    const bool overlapRunsAlong_;
+    const bool overlapRunsUnmasked_;
     const ir::Jumps jumps_;
     ir::Builder build_;
     const std::size_t copies_;
@@ -565,7 +567,7 @@ private:
     Copies isOwn_;
     ir::PerValue<Copies> copyOf_;
     ir::PerValue<Value> regionOf_;
-    std::map<Target, Arrivals> arrivals_;
+    std::map<JumpTarget, Arrivals> arrivals_;
 };
 
 }  // namespace

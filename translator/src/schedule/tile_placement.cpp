@@ -69,7 +69,7 @@ TilePlacement placeTile(ir::Builder& build, const Draft& draft) {
     return placement;
 }
 
-bool canOverlapRunAlong(const Draft& draft, const analysis::Variance& variance) {
+bool canOverlapRunUnmasked(const Draft& draft, const analysis::Variance& variance) {
     return !ir::anyNode(draft.kernel, draft.kernel.body, [&](const ir::Node& node) {
         return ir::has(node.op, ir::kBranch | ir::kMayFail) && std::ranges::any_of(node.args, [&](Value arg) {
                    return variance.differs(arg, analysis::Variance::kWritten);

@@ -27,9 +27,9 @@ struct TilePlacement {
 /// Opens a tiled kernel: padding threads return, and the others work out their items.
 TilePlacement placeTile(ir::Builder& build, const Draft& draft);
 
-/// The overlap does not read what the kernel writes. So it can run unmasked only if nothing from there steers it.
-/// That goes for an element that is the same for all items too, since a guard may let only one of them write it.
-bool canOverlapRunAlong(const Draft& draft, const analysis::Variance& variance);
+/// Items in the overlap skip loads of memory that the kernel writes, so they can run unmasked only if no branch or
+/// check depends on such a load. Even a shared element counts, since a guard may let only one item write it.
+bool canOverlapRunUnmasked(const Draft& draft, const analysis::Variance& variance);
 
 /// Whether an item with this selector takes one body of an If or a Switch.
 ir::Value takesBody(ir::Builder& build, const ir::Node& branch, ir::Value selector, std::size_t body);

@@ -101,7 +101,7 @@ private:
         return Bounds{Affine::atom(atom), Affine::atom(atom)};
     }
 
-    /// One along z may be a digit of it.
+    /// Several axes may share z, so a digit of that coordinate counts too.
     [[nodiscard]] bool isCoordinate(Value value) const {
         const Node& node = kernel_[value];
         if (node.op == Op::Coordinate) return true;

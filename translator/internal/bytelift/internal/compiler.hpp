@@ -27,7 +27,7 @@ public:
                                              const StageObserver& onStage = {}) const = 0;
     /// The schedule, what became of each loop, and the other remarks, a sentence to a line.
     [[nodiscard]] virtual std::string explain(const VariantSpec& variant) const = 0;
-    /// Whether it cannot run on a target that lacks them.
+    /// Whether the kernel needs 64-bit atomics that pairs of 32-bit ones cannot replace.
     [[nodiscard]] virtual bool needsLongAtomics() const { return false; }
 };
 

@@ -23,8 +23,8 @@ struct DeviceCosts {
 /// A nest's sizes in one launch.
 struct NestSizes {
     struct Loop {
-        double trips = 0;       ///< In the mean. Zero if they are not known.
-        bool fitsInt = false;   ///< Its trips surely do.
+        double trips = 0;       ///< On average. Zero if not known.
+        bool fitsInt = false;   ///< The trip count surely fits an int.
         bool spanFits = false;  ///< The same for Nest::Loop::span.
         bool isSeparate = false;
     };

@@ -10,7 +10,7 @@
 
 namespace bytelift {
 
-/// What a value may differ with: a bit for each axis, for each loop's iterations, and for a few other causes.
+/// What a value may vary with: a bit for each axis, for each loop's iterations, and for a few other causes.
 using Causes = std::uint64_t;
 
 inline constexpr int kMostAxes = 8;
@@ -20,17 +20,18 @@ inline constexpr Causes kAllAxes = (1U << kMostAxes) - 1;
 constexpr Causes axisBit(int axis) {
     return axis < 0 ? 0 : Causes{1} << axis;
 }
-/// Loops beyond the most share the last bit.
+/// Loops from kMostLoops on share the last bit.
 constexpr Causes loopBit(int loop) {
     return Causes{1} << (64 - kMostLoops + (loop < kMostLoops ? loop : kMostLoops - 1));
 }
 
-/// Strides count elements. These two stand for one that a launch gives, and for an index that is not affine.
+/// Strides count elements. kFarStride stands for a large one or one that depends on the launch, and kUnknownStride for
+/// an index that is not affine.
 inline constexpr std::int64_t kFarStride = 1 << 20;
 inline constexpr std::int64_t kUnknownStride = 1 << 21;
 
 /// Two accesses whose indices differ by `offset + sum(stride * d)`, where each d is a difference of two `values`. They
-/// must not meet unless the first term's d is zero.
+/// must not touch the same element unless the first term's d is zero.
 struct Separation {
     struct Term {
         RangeId stride = -1;
@@ -80,10 +81,10 @@ struct Nest {
         Causes maskedBy = 0;  ///< What decides whether, and how often, an item goes round.
         Causes boundsDifferWith = 0;
         bool exitsEarly = false;
-        bool hasChecks = false;  ///< Of its own.
+        bool hasChecks = false;  ///< Outside its inner loops.
         Carries carries = Carries::Order;
         std::string obstacle;                 ///< Why its iterations cannot be shared out; empty if they can.
-        std::vector<Separation> separations;  ///< Which must hold for that.
+        std::vector<Separation> separations;  ///< What must hold for them to be shared out.
         bool isStageable = false;
         double chain = 0;      ///< The cycles that an iteration waits for the one before.
         int carriedBytes = 0;  ///< Counters aside.

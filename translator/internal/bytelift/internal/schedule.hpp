@@ -39,13 +39,13 @@ struct Schedule {
     LoopSet shared = 0;  ///< Spread over the tile; what they carry is reduced, or fed to one thread in order.
     LoopSet staged = 0;  ///< The tile fetches their loads into local memory, `depth` iterations at a time.
     int depth = 0;
-    LoopSet unrolled = 0;  ///< Written out `unrolling` times, so that neighbouring accesses can be combined.
+    LoopSet unrolled = 0;  ///< Unrolled `unrolling` times, so that neighbouring accesses can be combined.
     int unrolling = 1;
-    bool turns = false;  ///< Loads that are contiguous along y go through local memory.
+    bool turns = false;  ///< Loads that are contiguous along y are transposed through local memory.
     /// If positive, neighbouring accesses become wide ones, and each stride that the launch gives is a multiple of it.
     int alignment = 0;
     int bins = 0;                      ///< Atomics on this many first elements gather in the group.
-    std::array<int, 2> repeats{1, 1};  ///< The tiles that a group runs in turn, before it hands its bins over.
+    std::array<int, 2> repeats{1, 1};  ///< The tiles that a group runs in turn, before it flushes its bins.
 
     [[nodiscard]] int threadCount() const { return threads[0] * threads[1]; }
     [[nodiscard]] int copyCount() const { return copies[0] * copies[1]; }
@@ -62,7 +62,7 @@ struct Schedule {
     }
     /// Whether the items of a tile wait for one another.
     [[nodiscard]] bool cooperates() const { return shared != 0 || staged != 0 || turns; }
-    /// Whether it means something else, or is wrong, for a kernel with other checks.
+    /// Whether it is only valid under the proofs that it was chosen for. Other proofs may give another nest.
     [[nodiscard]] bool restsOnProofs() const {
         return form.spreads > 0 || (shared | staged | unrolled) != 0 || alignment > 0;
     }
