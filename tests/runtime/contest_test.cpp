@@ -24,13 +24,13 @@ Outcome play(ContestRules rules, const std::function<double(Choice, int)>& secon
     std::set<std::pair<int, int>> warm;
     for (; !contest.isSettled() && outcome.launches < mostLaunches; ++outcome.launches) {
         outcome.trialLaunches += contest.challenger() ? 1 : 0;
-        const Choice choice = contest.challenger().value_or(contest.standing().champion);
+        const Choice choice = contest.challenger().value_or(contest.state().champion);
         const bool isCold = warm.emplace(choice.schedule, choice.group).second;
         const double seconds = secondsOf(choice, outcome.launches) + (isCold && rules.isCpu ? 0.13 : 0);
         outcome.seconds += seconds;
         contest.record(choice, {Seconds(seconds), 1000, isCold});
     }
-    outcome.champion = contest.standing().champion;
+    outcome.champion = contest.state().champion;
     return outcome;
 }
 
@@ -94,11 +94,11 @@ TEST_CASE("a busy spell does not cost a faster challenger its win") {
     }
 }
 
-TEST_CASE("a remembered standing is taken up, unless it does not fit") {
+TEST_CASE("a remembered state is taken up, unless it does not fit") {
     CHECK(Contest({3, 2}, {{2, 1}, 3}).isSettled());
-    CHECK(Contest({3, 2}, {{1, 0}, 1}).standing().champion == Choice{1, 0});
-    CHECK(Contest({3, 2}, {{3, 0}, 1}).standing().champion == Choice{});
-    CHECK(Contest({3, 2}, {{1, 0}, 4}).standing().trials == 0);
+    CHECK(Contest({3, 2}, {{1, 0}, 1}).state().champion == Choice{1, 0});
+    CHECK(Contest({3, 2}, {{3, 0}, 1}).state().champion == Choice{});
+    CHECK(Contest({3, 2}, {{1, 0}, 4}).state().trials == 0);
 }
 
 }  // namespace

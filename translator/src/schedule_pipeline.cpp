@@ -46,7 +46,7 @@ std::string obstacleIn(const ir::Module& module) {
                             [](const ir::Memory& memory) { return memory.kind != ir::Memory::Kind::Buffer; }))
         return "the kernel has arrays of its own";
     if (ir::anyNode(module.kernel, module.kernel.body, [](const ir::Node& node) { return node.op == Op::Callee; }))
-        return "the kernel is too large";
+        return "the kernel calls subroutines";
     const bool prints =
         ir::anyNode(module.kernel, module.kernel.body, [](const ir::Node& node) { return node.op == Op::Print; });
     return prints ? "the kernel prints" : "";

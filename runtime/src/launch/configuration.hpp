@@ -28,7 +28,7 @@ struct Configuration {
     NdRange ndRange{};
     int variantIndex = 0;
     BuiltVariant* variant = nullptr;
-    VariantSpec wanted;  ///< The best variant for the launch, for which `variant` may only be standing in.
+    VariantSpec wanted;  ///< The best variant for the launch, for which `variant` may only be a substitute.
     Footprint footprint;
     std::vector<BufferUse> buffers;
 

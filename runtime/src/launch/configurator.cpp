@@ -214,7 +214,7 @@ Configurator::Candidate Configurator::attempt(const Context& context, Size3 loca
     if (kernel_->hasBarriers) config.wanted.groupSize = localSize;
     config.wanted.isUnpadded = schedule.isAsWritten && staysUnpadded(*context.request);
     config.variantIndex =
-        preference.waitsForBuild ? -1 : variants_->findStandIn(config.wanted, substitutesOf(preference));
+        preference.waitsForBuild ? -1 : variants_->findSubstitute(config.wanted, substitutesOf(preference));
     if (config.variantIndex < 0) config.variantIndex = variants_->select(config.wanted, *context.report);
     config.variant = &variants_->at(config.variantIndex);
     config.threads = threadsOf(context, config.variant->variant().schedule);
@@ -252,7 +252,7 @@ std::optional<Configurator::BrokenLimit> Configurator::checkShape(Size3 localSiz
 }
 
 bool Configurator::allowsGivenGroup(const LaunchRequest& request, const VariantSpec& built) const {
-    const BuiltVariant& variant = variants_->at(variants_->findStandIn(built, {}));
+    const BuiltVariant& variant = variants_->at(variants_->findSubstitute(built, {}));
     return !insistsOnGroup(request) || itemCount(request.shape.localSize) <= variant.limits().maxGroupSize;
 }
 

@@ -140,7 +140,7 @@ DeviceProgram::Decision DeviceProgram::configure(const LaunchRequest& request, b
         if (tuning != nullptr) tuning->contest.chargeBuild(buildTime);
         ++changes_;
     }
-    Choice choice = tuning == nullptr ? Choice{} : tuning->contest.standing().champion;
+    Choice choice = tuning == nullptr ? Choice{} : tuning->contest.state().champion;
     if (cyclesThroughChoices(request.tuning)) {
         const std::size_t schedules = entry.choices.ranking->contenders.size();
         choice = {static_cast<int>(cycle_ % schedules), static_cast<int>(cycle_ / schedules % entry.groups.size())};
@@ -335,7 +335,7 @@ bool DeviceProgram::paysForBuild(const TunedConfiguration& config, const Timing&
 
 void DeviceProgram::recordTrial(const TunedConfiguration& config, const Timing& timing) {
     Tuning& tuning = *config.tuning;
-    if (config.choice != tuning.contest.standing().champion) {
+    if (config.choice != tuning.contest.state().champion) {
         tuning.challengerVariant = config.variantIndex;
         if (logsInfo()) tuning.challengerText = describeChoice(config);
     }

@@ -54,7 +54,7 @@ int Variants::select(const VariantSpec& wanted, LaunchReport& report) {
     return selectAsWritten(withSchedule(wanted, {}), report);
 }
 
-int Variants::findStandIn(const VariantSpec& wanted, std::span<const Schedule> schedules) const {
+int Variants::findSubstitute(const VariantSpec& wanted, std::span<const Schedule> schedules) const {
     int found = bestBuilt(wanted);
     for (auto schedule = schedules.begin(); found < 0 && schedule != schedules.end(); ++schedule) {
         found = bestBuilt(withSchedule(wanted, *schedule));

@@ -23,7 +23,7 @@ public:
     int select(const VariantSpec& wanted, LaunchReport& report);
 
     /// The index of the best built variant that can stand in for `wanted` and has one of `schedules`, or -1.
-    [[nodiscard]] int findStandIn(const VariantSpec& wanted, std::span<const Schedule> schedules) const;
+    [[nodiscard]] int findSubstitute(const VariantSpec& wanted, std::span<const Schedule> schedules) const;
 
     /// Records a launch that ran a worse variant than `wanted`. Returns whether that is now worth a build.
     bool chargeInexact(const VariantSpec& wanted, std::chrono::nanoseconds kernelTime);

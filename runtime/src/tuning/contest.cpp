@@ -44,11 +44,11 @@ bool isSteady(const std::vector<double>& paces) {
 
 }  // namespace
 
-Contest::Contest(ContestRules rules, Standing standing) : rules_(rules) {
+Contest::Contest(ContestRules rules, ContestState state) : rules_(rules) {
     const auto isBelow = [](int value, int end) { return value >= 0 && value < end; };
-    if (isBelow(standing.champion.schedule, rules.schedules) && isBelow(standing.champion.group, rules.groups) &&
-        isBelow(standing.trials, trialCount() + 1)) {
-        standing_ = standing;
+    if (isBelow(state.champion.schedule, rules.schedules) && isBelow(state.champion.group, rules.groups) &&
+        isBelow(state.trials, trialCount() + 1)) {
+        state_ = state;
     }
 }
 
@@ -58,8 +58,8 @@ bool Contest::isActive() const {
 
 /// Groups need no build, and on a CPU they matter more, so there they come first.
 Choice Contest::nextChallenger() const {
-    const int trial = standing_.trials;
-    const Choice champion = standing_.champion;
+    const int trial = state_.trials;
+    const Choice champion = state_.champion;
     if (rules_.isCpu) {
         return trial + 1 < rules_.groups ? Choice{champion.schedule, trial + 1}
                                          : Choice{trial + 2 - rules_.groups, champion.group};
@@ -79,7 +79,7 @@ std::optional<Choice> Contest::challenger() const {
 }
 
 void Contest::skip() {
-    ++standing_.trials;
+    ++state_.trials;
     trial_ = {};
     isOnTrial_ = mayBeginTrial();
 }
@@ -90,7 +90,7 @@ void Contest::chargeBuild(Seconds time) {
 
 std::optional<Contest::Verdict> Contest::record(Choice choice, const Timing& timing) {
     if (isSettled()) return std::nullopt;
-    if (choice == standing_.champion) return recordChampion(timing);
+    if (choice == state_.champion) return recordChampion(timing);
     return challenger() == choice ? recordChallenger(timing) : std::nullopt;
 }
 
@@ -142,7 +142,7 @@ bool Contest::challengerLeads() {
 Contest::Verdict Contest::decide(bool won, double ratio) {
     const Verdict verdict{nextChallenger(), ratio, won};
     if (won) {
-        standing_.champion = verdict.challenger;
+        state_.champion = verdict.challenger;
         championPaces_ = trial_.challenger;
         std::ranges::reverse(championPaces_);
         championTime_ *= verdict.ratio;

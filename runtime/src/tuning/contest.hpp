@@ -29,7 +29,7 @@ struct ContestRules {
 };
 
 /// The state of a contest that is kept on disk.
-struct Standing {
+struct ContestState {
     Choice champion;
     int trials = 0;  ///< The challengers that have had their turn.
 };
@@ -50,17 +50,17 @@ public:
         bool won;
     };
 
-    /// A standing that does not fit the rules is ignored.
-    Contest(ContestRules rules, Standing standing);
+    /// A state that does not fit the rules is ignored.
+    Contest(ContestRules rules, ContestState state);
 
-    [[nodiscard]] const Standing& standing() const { return standing_; }
-    [[nodiscard]] bool isSettled() const { return standing_.trials >= trialCount(); }
+    [[nodiscard]] const ContestState& state() const { return state_; }
+    [[nodiscard]] bool isSettled() const { return state_.trials >= trialCount(); }
 
     /// Whether it is unsettled, and the launches are long enough to tell one way from another.
     [[nodiscard]] bool isActive() const;
 
     /// Whether the current trial needs the time of a launch with this choice.
-    [[nodiscard]] bool awaits(Choice choice) const { return trial_.isChampionsTurn || choice != standing_.champion; }
+    [[nodiscard]] bool awaits(Choice choice) const { return trial_.isChampionsTurn || choice != state_.champion; }
 
     /// The choice that the next launch should try, if not the champion's.
     [[nodiscard]] std::optional<Choice> challenger() const;
@@ -91,7 +91,7 @@ private:
     Verdict decide(bool won, double ratio);
 
     ContestRules rules_;
-    Standing standing_;
+    ContestState state_;
     int launches_ = 0;
     Seconds total_{};
     Seconds spent_{};  ///< On builds, and on challengers beyond what the champion would have taken.

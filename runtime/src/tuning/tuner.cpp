@@ -15,7 +15,7 @@ namespace bytelift {
 namespace {
 
 constexpr std::size_t kMostKinds = 64;
-/// Change it with the lists of group rules or the order of trials, which a standing points into.
+/// Change it with the lists of group rules or the order of trials, which a state points into.
 constexpr std::string_view kFormat = "tuning 2";
 
 }  // namespace
@@ -25,7 +25,7 @@ std::shared_ptr<Tuning> Tuner::find(const LaunchKind& kind) {
     if (found != tunings_.end()) return *found;
     if (tunings_.size() == kMostKinds) return nullptr;
     const Contest contest({static_cast<int>(kind.schedules.size()), kind.groups, device_->isCpu()}, recall(kind));
-    return tunings_.emplace_back(std::make_shared<Tuning>(Tuning{kind, contest, contest.standing().trials > 0}));
+    return tunings_.emplace_back(std::make_shared<Tuning>(Tuning{kind, contest, contest.state().trials > 0}));
 }
 
 /// The kernel is identified by the source of its variant without proofs.
@@ -42,7 +42,7 @@ std::string Tuner::keyOf(const LaunchKind& kind) {
     return key;
 }
 
-Standing Tuner::recall(const LaunchKind& kind) {
+ContestState Tuner::recall(const LaunchKind& kind) {
     if (code_->cacheFolder.empty()) return {};
     const auto bytes = ProgramCache(code_->cacheFolder).load(keyOf(kind));
     if (!bytes || bytes->size() != 3) return {};
@@ -51,10 +51,9 @@ Standing Tuner::recall(const LaunchKind& kind) {
 
 void Tuner::remember(const Tuning& tuning) {
     if (code_->cacheFolder.empty()) return;
-    const Standing& standing = tuning.contest.standing();
-    const std::array bytes{static_cast<unsigned char>(standing.champion.schedule),
-                           static_cast<unsigned char>(standing.champion.group),
-                           static_cast<unsigned char>(standing.trials)};
+    const ContestState& state = tuning.contest.state();
+    const std::array bytes{static_cast<unsigned char>(state.champion.schedule),
+                           static_cast<unsigned char>(state.champion.group), static_cast<unsigned char>(state.trials)};
     runInBackground(
         [cache = ProgramCache(code_->cacheFolder), key = keyOf(tuning.kind), bytes] { cache.store(key, bytes); });
 }

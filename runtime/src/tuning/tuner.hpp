@@ -1,4 +1,4 @@
-// The contests of one kernel on one device, and their standings on disk.
+// The contests of one kernel on one device, and their states on disk.
 #pragma once
 
 #include <memory>
@@ -39,12 +39,12 @@ public:
     /// Null when a kernel has had too many kinds of launch.
     std::shared_ptr<Tuning> find(const LaunchKind& kind);
 
-    /// Writes the standing to the cache, in the background.
+    /// Writes the state to the cache, in the background.
     void remember(const Tuning& tuning);
 
 private:
     std::string keyOf(const LaunchKind& kind);
-    Standing recall(const LaunchKind& kind);
+    ContestState recall(const LaunchKind& kind);
 
     const Device* device_;
     const KernelCode* code_;
