@@ -65,7 +65,7 @@ class DeviceChoiceTest {
     void aSettingThatMatchesNothingListsTheDevices() {
         selectedBy("no such thing");
         assertContains(assertThrows(DeviceException.class, () -> kernel.execute(1000)).getMessage(), "no such thing",
-                "0: " + Device.all().get(0).getName());
+                "[0] " + Device.all().get(0).getName());
     }
 
     @Test
