@@ -110,7 +110,7 @@ void chargeLibrary(Machine& machine) {
     LibraryCost* library = machine.frame().library;
     if (library == nullptr || ++library->instructions < kMostInstructions) return;
     // The JDK's collections take many rounds to settle. They may go on while the rest of the kernel is safe.
-    const bool maySettle = library->entryClass.starts_with("java/util/") && !WorkLimit::isHalfSpent();
+    const bool maySettle = library->entryClass.starts_with("java/util/") && !WorkLimit::isMostlySpent();
     if (library->firstRefusal.empty() && (library->firstLackOfRoom.empty() || maySettle)) return;
     machine.guesses.refusedLibraries.add(library->entryClass);
     throw SpoiledRound{};

@@ -27,8 +27,8 @@ bool WorkLimit::isReached() {
     return meter.isRunning && meter.steps > limits::kWork;
 }
 
-bool WorkLimit::isHalfSpent() {
-    return meter.isRunning && meter.steps > limits::kWork / 2;
+bool WorkLimit::isMostlySpent() {
+    return meter.isRunning && meter.steps > limits::kWork / 5 * 4;
 }
 
 SeparateWork::SeparateWork() : wasRunning_(meter.isRunning), steps_(meter.steps) {

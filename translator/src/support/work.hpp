@@ -15,7 +15,7 @@ public:
     ~WorkLimit();
 
     [[nodiscard]] static bool isReached();
-    [[nodiscard]] static bool isHalfSpent();
+    [[nodiscard]] static bool isMostlySpent();
 
 private:
     bool isOutermost_;

@@ -91,6 +91,25 @@ class JdkCodeTest {
         assertThrows(ConcurrentModificationException.class, () -> Parallel.forEach(ITEMS + 1, body));
     }
 
+    private record Link(int value, Link next) {
+    }
+
+    /** Each of the two takes many rounds of lifting. */
+    @Test
+    void distinctValuesGoIntoAList() {
+        agree(i -> {
+            Link first = null;
+            for (int value : IntStream.range(0, i).map(k -> values[k + i] % 9).distinct().toArray()) {
+                first = new Link(value, first);
+            }
+            long hash = 0;
+            for (Link link = first; link != null; link = link.next()) {
+                hash = hash * 31 + link.value();
+            }
+            return hash;
+        });
+    }
+
     @Test
     void enumsAsKeys() {
         Map<Object, Integer> fromHost = new HashMap<>(Map.of(TimeUnit.DAYS, 7, values, 3));
