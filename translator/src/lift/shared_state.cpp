@@ -11,7 +11,17 @@ namespace {
 using classfile::Opcode;
 using ir::AtomicKind;
 
+[[noreturn]] void refuseWait(const Poll& poll, const std::vector<JavaFrame>& stack) {
+    throw TranslationError({Diagnostic::Kind::Unsupported,
+                            "a loop watches " + poll.name + ", and a device would not see another thread change it",
+                            "Read it once, before the loop. To stop early, run passes and call cancelPasses().",
+                            stack});
+}
+
 void noteWait(Machine& machine, const Poll& poll) {
+    // The user cannot mend a library's loop, so only the items that reach it go to the JVM.
+    if (poll.atomics.empty() && !machine.active.frames.empty() && machine.frame().library != nullptr)
+        refuseWait(poll, {});
     machine.shared.waits.emplace_back(poll, machine.positions.javaStack());
 }
 
@@ -165,10 +175,7 @@ void finishSharedState(Machine& machine) {
     for (const auto& [poll, stack] : shared.waits) {
         if (std::ranges::any_of(poll.atomics, [&](PathId path) { return shared.updatedAtomics.contains(path); }))
             continue;
-        throw TranslationError({Diagnostic::Kind::Unsupported,
-                                "a loop watches " + poll.name + ", and a device would not see another thread change it",
-                                "Read it once, before the loop. To stop early, run passes and call cancelPasses().",
-                                stack});
+        refuseWait(poll, stack);
     }
 }
 
