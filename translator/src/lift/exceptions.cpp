@@ -96,6 +96,7 @@ std::string classRaisedBy(const Recipe& recipe) {
 /// Gives the exception a number of its own, if the kernel may ask.
 void addIdentity(Machine& machine, DeferredCall& call, std::vector<Operand>& parts) {
     if (!machine.guesses.comparesExceptions) return;
+    call.madeBy = {machine.frame().context, machine.frame().instruction};
     call.identityPart = static_cast<int>(parts.size());
     parts.push_back(machine.primitive(freshIdentity(machine)));
 }

@@ -63,6 +63,8 @@ struct DeferredCall {
     int recipe = -1;          ///< For an exception that a check raised, the number of its recipe.
     bool mayBeNull = false;
     bool isMadeInTry = false;  ///< The item may go on before it throws this exception.
+    /// The context and instruction, where exceptions are compared. Without line numbers, positions are too alike.
+    std::pair<int, int> madeBy{-1, -1};
     // For an exception, the places of some of its parts. See exception_identity.hpp.
     int identityPart = -1;
     int fieldsPart = -1;  ///< An object with the fields of its class.

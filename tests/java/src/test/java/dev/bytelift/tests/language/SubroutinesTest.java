@@ -78,7 +78,7 @@ class SubroutinesTest {
     }
 
     private static long functionsIn(Twins<?> twins) {
-        return twins.source().lines().filter(line -> line.matches(".* bool java\\w+\\(.*\\{")).count();
+        return Arrays.stream(twins.source().split("\n")).filter(line -> line.matches(".* bool java\\w+\\(.*\\{")).count();
     }
 
     @Test
@@ -104,7 +104,7 @@ class SubroutinesTest {
             RuntimeException actual = assertThrows(RuntimeException.class, () -> twins.launch(16));
             assertEquals(expected.toString(), actual.toString());
             assertEquals(expected.getStackTrace()[0].getLineNumber(), actual.getStackTrace()[0].getLineNumber());
-            assertEquals(5, FailedWorkItem.of(actual).orElseThrow().getGlobalId());
+            assertEquals(5, FailedWorkItem.of(actual).get().getGlobalId());
         }
     }
 
@@ -257,7 +257,8 @@ class SubroutinesTest {
             }
         }
         Twins<Parsing> twins = Twins.of(Parsing::new).agree(4);
-        assertTrue(twins.source().lines().count() < 4000, () -> twins.source().lines().count() + " lines");
+        int lines = twins.source().split("\n").length;
+        assertTrue(lines < 4000, lines + " lines");
         twins.change(probe -> probe.texts[3] = "2*((1+2)".toCharArray());
         assertEquals(assertThrows(Malformed.class, new Parser("2*((1+2)".toCharArray())::sum).getMessage(),
                 assertThrows(Malformed.class, () -> twins.launch(4)).getMessage());
