@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bytelift/translator/diagnostic.hpp"
+#include "lift/library_costs.hpp"
 #include "lift/operand.hpp"
 
 namespace bytelift::lift {
@@ -25,9 +26,15 @@ struct PollingLoop {
     std::map<PathId, Poll> objects;
 };
 
+struct Wait {
+    Poll poll;
+    std::vector<JavaFrame> stack;
+    LibraryCost* library = nullptr;  ///< Null in the user's own code.
+};
+
 /// What one round has found.
 struct SharedState {
-    std::vector<std::pair<Poll, std::vector<JavaFrame>>> waits;
+    std::vector<Wait> waits;
     std::set<AtomicUse> atomicUses;
     std::set<PathId> updatedAtomics;
     int reads = 0;                            ///< Of volatile fields and atomics, in loops or not.

@@ -11,18 +11,9 @@ namespace {
 using classfile::Opcode;
 using ir::AtomicKind;
 
-[[noreturn]] void refuseWait(const Poll& poll, const std::vector<JavaFrame>& stack) {
-    throw TranslationError({Diagnostic::Kind::Unsupported,
-                            "a loop watches " + poll.name + ", and a device would not see another thread change it",
-                            "Read it once, before the loop. To stop early, run passes and call cancelPasses().",
-                            stack});
-}
-
 void noteWait(Machine& machine, const Poll& poll) {
-    // The user cannot mend a library's loop, so only the items that reach it go to the JVM.
-    if (poll.atomics.empty() && !machine.active.frames.empty() && machine.frame().library != nullptr)
-        refuseWait(poll, {});
-    machine.shared.waits.emplace_back(poll, machine.positions.javaStack());
+    machine.shared.waits.push_back(
+        {poll, machine.positions.javaStack(), machine.active.frames.empty() ? nullptr : machine.frame().library});
 }
 
 /// The poll that gave the object at `path`, or an object on the way to it.
@@ -172,10 +163,21 @@ void noteCompared(Machine& machine, const Operand& reference) {
 void finishSharedState(Machine& machine) {
     const SharedState& shared = machine.shared;
     machine.module.interface.atomicUses.assign(shared.atomicUses.begin(), shared.atomicUses.end());
-    for (const auto& [poll, stack] : shared.waits) {
+    for (const auto& [poll, stack, library] : shared.waits) {
         if (std::ranges::any_of(poll.atomics, [&](PathId path) { return shared.updatedAtomics.contains(path); }))
             continue;
-        refuseWait(poll, stack);
+        const std::string reason =
+            "a loop watches " + poll.name + ", and a device would not see another thread change it";
+        // The user cannot mend a library's loop, so the items that call the library are handed over.
+        if (library != nullptr && poll.atomics.empty() && !machine.guesses.isSpoiled() &&
+            !machine.guesses.refusedLibraries.contains(library->entryClass)) {
+            library->firstRefusal = reason;
+            machine.guesses.refusedLibraries.add(library->entryClass);
+            throw SpoiledRound{};
+        }
+        throw TranslationError({Diagnostic::Kind::Unsupported, reason,
+                                "Read it once, before the loop. To stop early, run passes and call cancelPasses().",
+                                stack});
     }
 }
 

@@ -78,7 +78,8 @@ class SubroutinesTest {
     }
 
     private static long functionsIn(Twins<?> twins) {
-        return Arrays.stream(twins.source().split("\n")).filter(line -> line.matches(".* bool java\\w+\\(.*\\{")).count();
+        return Arrays.stream(twins.source().split("\n"))
+                .filter(line -> line.matches(".* bool java\\w+\\(.*\\{")).count();
     }
 
     @Test
