@@ -103,14 +103,14 @@ TEST_CASE("variance follows operands, memory and loops") {
         %at: int = add %row, coordinate(0)
         %fixed: int = load @0 n
         %changing: int = load @2 n
-        %own: int = add local_id(0), pass
+        %own: int = add local_id(0), pass_id
         )" + loopOver("%t: int = add %s, %row"));
     CHECK(code.variance.of(code["size"]) == 0);
     CHECK(code.variance.of(code["row"]) == axisBit(1));
     CHECK(code.variance.of(code["at"]) == (axisBit(0) | axisBit(1)));
     CHECK(code.variance.of(code["fixed"]) == Variance::kLoaded);
     CHECK(code.variance.of(code["changing"]) == (Variance::kLoaded | Variance::kWritten));
-    CHECK(code.variance.of(code["own"]) == (Variance::kItem | Variance::kPass));
+    CHECK(code.variance.of(code["own"]) == (Variance::kItem | Variance::kPassId));
     CHECK(code.variance.of(code["k"]) == loopBit(1));
     CHECK(code.variance.of(code["s"]) == (loopBit(1) | axisBit(1)));
     CHECK((code.variance.maskOf(code["loop"]) & kAllAxes) == 0);

@@ -27,11 +27,11 @@ bool isSpread(const Schedule& schedule) {
 bool isPrivatized(const Schedule& schedule) {
     return schedule.bins > 0;
 }
-bool isTurned(const Schedule& schedule) {
-    return schedule.turns;
+bool isTransposed(const Schedule& schedule) {
+    return schedule.transposes;
 }
-/// A CPU turns a square in its registers.
-bool isTurnedInRegisters(const Schedule& schedule) {
+/// A CPU transposes a square in its registers.
+bool isTransposedInRegisters(const Schedule& schedule) {
     return schedule.lanes > 1 && schedule.copies[1] > 1;
 }
 
@@ -48,7 +48,7 @@ std::vector<Choice> expectedChoices() {
             {"rowPerItem", {{2048, 1, 1}, 8192}, isSpread, isSpread},
             {"rowTotal", {{1024, 1, 1}, 16384}, isSpread, isSpread},
             {"histogram", {{1 << 24, 1, 1}}, isPrivatized, isPrivatized},
-            {"transpose", {{4096, 4096, 1}, 4096}, isTurned, isTurnedInRegisters},
+            {"transpose", {{4096, 4096, 1}, 4096}, isTransposed, isTransposedInRegisters},
             {"run", {{64, 1, 1}}, runsAsWritten, runsAsWritten},
             {"product", {{16, 1, 1}, 4}, runsAsWritten, runsAsWritten}};
 }

@@ -40,7 +40,7 @@ Schedule scheduleOf(const std::string& key) {
                              readPair("threads", schedule.threads) || read("shared", schedule.shared) ||
                              read("staged", schedule.staged) || read("depth", schedule.depth) ||
                              read("unrolled", schedule.unrolled) || read("unrolling", schedule.unrolling) ||
-                             read("turns", schedule.turns) || read("alignment", schedule.alignment) ||
+                             read("transposes", schedule.transposes) || read("alignment", schedule.alignment) ||
                              read("bins", schedule.bins) || readPair("repeats", schedule.repeats);
         if (!isKnown) throw std::invalid_argument("cannot read '" + name + "' in the schedule " + key);
     }

@@ -99,7 +99,7 @@ kernel run() {
   %2: long = opaque.in_memory %1
   %3: int x4 = narrow.byte lane(4)
   if ^4 true proof 2 true {  ; line 8
-    loop.staged ^5 (%6.k: int) from pass {
+    loop.staged ^5 (%6.k: int) from pass_id {
       continue ^5 %6.k
     }
   } else {
@@ -151,7 +151,8 @@ TEST_CASE("a floating-point constant keeps its bits in the text") {
 TEST_CASE("inputs with awkward names stay apart in the text") {
     ir::Module module;
     ir::Node exit{.op = ir::Op::Fail};
-    for (const char* name : {"n", "n", "true", "pass", "7", "%0", "a b;", "a.length", "", "\xED\xA0\xBD\xED\xB8\x80"}) {
+    for (const char* name :
+         {"n", "n", "true", "pass_id", "7", "%0", "a b;", "a.length", "", "\xED\xA0\xBD\xED\xB8\x80"}) {
         const auto number = static_cast<int>(exit.args.size());
         module.interface.paths.push_back({.kind = HostPath::Kind::Argument, .name = name});
         module.interface.inputs.push_back({.path = number});

@@ -34,7 +34,7 @@ const char* nameOfRemark(schedule::Remark::Kind kind) {
         NAME(Searched);
         NAME(Fed);
         NAME(Staged);
-        NAME(Turned);
+        NAME(TransposedInMemory);
         NAME(Unrolled);
         NAME(UnrolledForGroup);
         NAME(UnrolledInParts);
@@ -42,7 +42,7 @@ const char* nameOfRemark(schedule::Remark::Kind kind) {
         NAME(DivisionReduced);
         NAME(Widened);
         NAME(Interleaved);
-        NAME(Transposed);
+        NAME(TransposedInRegisters);
         NAME(Privatized);
     }
 #undef NAME

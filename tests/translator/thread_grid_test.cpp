@@ -36,21 +36,21 @@ public:
     [[nodiscard]] int strays() const { return strays_; }
 
 private:
-    void along(int side, const ThreadSlice& slice, bool isOwn) {
-        if (side == 2) return visit(slice.items, isOwn);
-        const int axis = schedule_.axes.at(side);
-        const int threads = schedule_.threads.at(side);
-        const int size = schedule_.tileSize(side);
-        for (int thread = 0; thread < slice.count.at(side); thread += threads) {
+    void along(int dimension, const ThreadSlice& slice, bool isOwn) {
+        if (dimension == 2) return visit(slice.items, isOwn);
+        const int axis = schedule_.axes.at(dimension);
+        const int threads = schedule_.threads.at(dimension);
+        const int size = schedule_.tileSize(dimension);
+        for (int thread = 0; thread < slice.count.at(dimension); thread += threads) {
             if (axis < 0) {
-                along(side + 1, slice, isOwn);
+                along(dimension + 1, slice, isOwn);
                 continue;
             }
-            const int first = (slice.offset.at(side) + thread) / threads * size * schedule_.repeats.at(side);
-            const int end = std::min(first + size * schedule_.repeats.at(side), extents_[axis]);
+            const int first = (slice.offset.at(dimension) + thread) / threads * size * schedule_.repeats.at(dimension);
+            const int end = std::min(first + size * schedule_.repeats.at(dimension), extents_[axis]);
             // The last tile moves back from the edge, and touches items that are not its own.
             for (at_[axis] = std::min(first, extents_[axis] - size); at_[axis] < end; ++at_[axis])
-                along(side + 1, slice, isOwn && at_[axis] >= first);
+                along(dimension + 1, slice, isOwn && at_[axis] >= first);
         }
     }
 
@@ -87,9 +87,10 @@ std::size_t checkSlices(const Schedule& schedule, const ThreadGrid& grid, const 
             bool areWholeAndInOrder = true;
             for (const ThreadSlice& slice : slices) {
                 walk.run(slice);
-                const int offset = slice.offset.at(grid.side);
-                areWholeAndInOrder &= slice.items.ids.low == nextId && offset % group.at(grid.side) == 0 &&
-                                      (grid.side == 2 || offset % schedule.threads.at(grid.side) == 0);
+                const int offset = slice.offset.at(grid.threadDimension);
+                areWholeAndInOrder &=
+                    slice.items.ids.low == nextId && offset % group.at(grid.threadDimension) == 0 &&
+                    (grid.threadDimension == 2 || offset % schedule.threads.at(grid.threadDimension) == 0);
                 nextId = slice.items.ids.high + 1;
             }
             CHECK(std::ssize(slices) <= most);

@@ -12,7 +12,7 @@
 namespace bytelift::cli {
 namespace {
 
-constexpr int kUsualSide = 4096;
+constexpr int kUsualWidth = 4096;
 constexpr int kUsualGroup = 16;
 constexpr std::int64_t kArrayLength = std::int64_t{1} << 30;
 constexpr DeviceCosts kGpu{.computeUnits = 80};
@@ -22,7 +22,7 @@ LaunchShape shapeFor(const KernelInterface& kernel, const Options& options) {
     const bool isFlat = std::ranges::none_of(
         kernel.ranges, [](const RangeStep& step) { return step.op == RangeStep::Op::GlobalId && step.index > 0; });
     std::vector<int> size = options.globalSize;
-    if (size.empty()) size = isFlat ? std::vector{kUsualSide * kUsualSide} : std::vector{kUsualSide, kUsualSide};
+    if (size.empty()) size = isFlat ? std::vector{kUsualWidth * kUsualWidth} : std::vector{kUsualWidth, kUsualWidth};
     LaunchShape shape;
     for (std::size_t dimension = 0; dimension < size.size(); ++dimension) {
         shape.globalSize.at(dimension) = size[dimension];

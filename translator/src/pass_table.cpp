@@ -91,7 +91,8 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"share-loops", Scope::Draft, onDraft<schedule::shareLoops>},
     {"convert-branches-to-stage", Scope::Draft,
      [](Subject& on) {
-         schedule::convertBranches(*on.draft, on.draft->schedule.turns ? ir::LoopMark::None : ir::LoopMark::Staged);
+         schedule::convertBranches(*on.draft,
+                                   on.draft->schedule.transposes ? ir::LoopMark::None : ir::LoopMark::Staged);
      }},
     {"stage-loads", Scope::Draft, onDraft<schedule::stageLoads>},
     {"version-interior", Scope::Draft, onDraft<schedule::versionInterior>},

@@ -123,7 +123,7 @@ void Pipeline::runSchedule() {
         step("convert-branches-to-share");
         step("share-loops");
     }
-    if (schedule.staged != 0 || schedule.turns) {
+    if (schedule.staged != 0 || schedule.transposes) {
         step("convert-branches-to-stage");
         step("stage-loads");
     } else {

@@ -20,7 +20,7 @@ Fact factOf(const ir::Node& comparison, bool truth) {
 Conditions::Conditions(const ir::Function& function)
     : function_(function),
       at_(function, kRoot),
-      firstSide_(function, -1),
+      firstArm_(function, -1),
       afterRegion_(function, -1),
       about_(function),
       isArm_(function) {
@@ -33,7 +33,7 @@ void Conditions::walk(const ir::Body& body, int context) {
     for (const Value value : body) {
         const ir::Node& node = function_[value];
         at_[value] = context;
-        if (node.op == Op::If || (node.op == Op::Select && !isArm_[value])) addSides(value, context);
+        if (node.op == Op::If || (node.op == Op::Select && !isArm_[value])) addArms(value, context);
         if (node.op == Op::Check) context = branch(context, node.args[0], true);
         if (node.op == Op::CheckIndex)
             context = add({.parent = context, .isIndexCheck = true, .facts = {{Op::Less, node.args[0], node.args[1]}}});
@@ -43,21 +43,21 @@ void Conditions::walk(const ir::Body& body, int context) {
         }
         for (const Value carried : node.carried) at_[carried] = context;
         for (std::size_t index = 0; index < node.bodies.size(); ++index)
-            walk(node.bodies[index], node.op == Op::If ? side(value, index == 0) : context);
+            walk(node.bodies[index], node.op == Op::If ? inArm(value, index == 0) : context);
         if (ir::isRegion(node.op) && afterRegion_[value] >= 0) context = afterRegion_[value];
         for (const Value result : node.results) at_[result] = context;
     }
 }
 
-void Conditions::addSides(Value value, int context) {
+void Conditions::addArms(Value value, int context) {
     for (std::vector<std::pair<Value, int>> pending{{value, context}}; !pending.empty();) {
         const auto [next, parent] = pending.back();
         pending.pop_back();
         const ir::Node& node = function_[next];
-        firstSide_[next] = branch(parent, node.args[0], true);
+        firstArm_[next] = branch(parent, node.args[0], true);
         branch(parent, node.args[0], false);
         for (std::size_t arm = 1; arm < node.args.size(); ++arm) {
-            if (isArm_[node.args[arm]]) pending.emplace_back(node.args[arm], side(next, arm == 1));
+            if (isArm_[node.args[arm]]) pending.emplace_back(node.args[arm], inArm(next, arm == 1));
         }
     }
 }

@@ -35,7 +35,7 @@ public:
     /// The context just before the node runs.
     [[nodiscard]] int at(ir::Value value) const { return at_[value]; }
     /// The context in which the condition of an If or a Select is `truth`.
-    [[nodiscard]] int side(ir::Value value, bool truth) const { return firstSide_[value] + (truth ? 0 : 1); }
+    [[nodiscard]] int inArm(ir::Value value, bool truth) const { return firstArm_[value] + (truth ? 0 : 1); }
     [[nodiscard]] bool isArm(ir::Value value) const { return isArm_[value]; }
     /// Whether `known` is `context` or one of its ancestors.
     [[nodiscard]] bool holdsIn(int known, int context) const {
@@ -47,7 +47,7 @@ public:
 private:
     void walk(const ir::Body& body, int context);
     void findArms();
-    void addSides(ir::Value value, int context);
+    void addArms(ir::Value value, int context);
     int branch(int parent, ir::Value condition, bool truth);
     int add(Context context);
     void collectFacts(Context& context, ir::Value condition, bool truth, int depth) const;
@@ -57,10 +57,10 @@ private:
     const ir::Function& function_;
     std::vector<Context> contexts_{{}};
     ir::PerValue<int> at_;
-    ir::PerValue<int> firstSide_;
+    ir::PerValue<int> firstArm_;
     ir::PerValue<int> afterRegion_;
     ir::PerValue<std::vector<int>> about_;
-    /// Selects whose only use is as one side of another, and which matter only where that side is taken.
+    /// Selects whose only use is as an arm of another, and which matter only where that arm is taken.
     ir::PerValue<bool> isArm_;
     std::vector<int> entered_;
     std::vector<int> left_;

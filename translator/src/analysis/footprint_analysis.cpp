@@ -98,7 +98,7 @@ private:
         };
         if (node.op != Op::Store) widen(memory.buffer.read);
         if (node.op != Op::Load) widen(memory.buffer.written);
-        // The prologue reads it, in each pass after the first.
+        // The prologue reads it, in each launch pass after the first.
         if (memory.buffer.kind == Buffer::Kind::HandOverRecord)
             memory.buffer.read = program_.constant(HandOvers::kPassPlusOne);
     }
@@ -123,9 +123,9 @@ private:
     /// A test such as `if (id < n)` often lets a whole launch through, and then all items take one path.
     RangeId violationOfGuard(Value branch) {
         ir::Node& node = function_[branch];
-        for (const int side : {0, 1}) {
-            const ir::Node& first = function_[node.bodies[side].front()];
-            const Context& passing = conditions_[conditions_.side(branch, side != 0)];
+        for (const int arm : {0, 1}) {
+            const ir::Node& first = function_[node.bodies[arm].front()];
+            const Context& passing = conditions_[conditions_.inArm(branch, arm != 0)];
             const auto testsId = [&](const Fact& fact) {
                 return ir::isOrdering(fact.comparison) &&
                        ((variance_.of(fact.left) | variance_.of(fact.right)) & ~Variance::kGroup) == Variance::kItem;
@@ -133,8 +133,8 @@ private:
             if ((first.op != Op::Break && first.op != Op::Return) || !passing.isAllFacts ||
                 !std::ranges::all_of(passing.facts, testsId))
                 continue;
-            node.immediate = side;
-            return ranges_.reachability(conditions_.side(branch, side == 0));
+            node.immediate = arm;
+            return ranges_.reachability(conditions_.inArm(branch, arm == 0));
         }
         return -1;
     }

@@ -59,13 +59,11 @@ RangeId IndexRanges::distance(Value from, Value to, int context, int depth) {
     const RangeId cancelled =
         program_.wrap(program_.evaluate(forms_.of(to).minus(forms_.of(from)), rangeOf), ir::valuesOf(ir::Type::Int));
     plain = program_.intersect(plain, program_.apply(RangeOp::Hull, cancelled, mayWrap));
-    for (std::size_t side = 0; depth > 0 && side < 2; ++side) {
+    for (std::size_t nth = 0; depth > 0 && nth < 2; ++nth) {
         if (function_[to].op == Op::Min)
-            plain =
-                program_.apply(RangeOp::AtMost, plain, distance(from, function_[to].args[side], context, depth - 1));
+            plain = program_.apply(RangeOp::AtMost, plain, distance(from, function_[to].args[nth], context, depth - 1));
         if (function_[from].op == Op::Max)
-            plain =
-                program_.apply(RangeOp::AtMost, plain, distance(function_[from].args[side], to, context, depth - 1));
+            plain = program_.apply(RangeOp::AtMost, plain, distance(function_[from].args[nth], to, context, depth - 1));
     }
     return plain;
 }

@@ -58,11 +58,11 @@ private:
         return isId(axis) ? std::optional(ranges_.of(axis, Conditions::kRoot)) : std::nullopt;
     }
 
-    /// The part of `domain` that takes one side of an If, if that can be said exactly.
+    /// The part of `domain` that takes one arm of an If, if that can be said exactly.
     std::optional<Domain> restricted(Domain domain, Value branch, bool truth) {
-        const Context& side = conditions_[conditions_.side(branch, truth)];
-        if (!side.isAllFacts) return std::nullopt;
-        for (const Fact& fact : side.facts) {
+        const Context& arm = conditions_[conditions_.inArm(branch, truth)];
+        if (!arm.isAllFacts) return std::nullopt;
+        for (const Fact& fact : arm.facts) {
             const bool isMirrored = !isUniform(fact.right);
             const Value subject = isMirrored ? fact.right : fact.left;
             const Value bound = isMirrored ? fact.left : fact.right;
@@ -105,7 +105,7 @@ private:
                 : node.op == Op::Loop ? walkLoop(value, domain)
                                       : walkBranches(value, domain));
             if (value == body.back() || escapesOf(value).empty()) continue;
-            const std::optional<bool> passing = passingSide(value);
+            const std::optional<bool> passing = passingArm(value);
             std::optional<Domain> rest = passing ? restricted(domain, value, *passing) : std::nullopt;
             if (!rest) break;
             domain = std::move(*rest);
@@ -113,8 +113,8 @@ private:
         return stores;
     }
 
-    /// The side on which an If does nothing but complete.
-    [[nodiscard]] std::optional<bool> passingSide(Value region) const {
+    /// The arm in which an If does nothing but complete.
+    [[nodiscard]] std::optional<bool> passingArm(Value region) const {
         const ir::Node& node = function_[region];
         for (const bool truth : {true, false}) {
             if (node.op != Op::If) break;
@@ -133,7 +133,7 @@ private:
                 node.op == Op::If ? restricted(domain, region, index == 0) : std::nullopt;
             std::vector<Store> stores = walk(node.bodies[index], part.value_or(domain));
             if (part) sure.insert(sure.end(), stores.begin(), stores.end());
-            // A store that each side makes wherever it is taken is made whichever side is taken.
+            // A store that each arm makes wherever it is taken is made whichever arm is taken.
             const Domain& whole = part ? *part : domain;
             std::erase_if(stores, [&](const Store& store) {
                 return store.domain.axes != whole.axes || store.domain.gate != whole.gate;

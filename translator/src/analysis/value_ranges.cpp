@@ -49,8 +49,8 @@ void ValueRanges::defineCarried(Value loop) {
         const RangeId start = of(node.args[index], conditions_.at(loop));
         const RangeId bounded = afterIteration(carried, start, all);
         RangeId values = bounded;
-        for (const RangeOp side : {RangeOp::AtLeast, RangeOp::AtMost}) {
-            const RangeId supposed = program_.apply(side, bounded, start);
+        for (const RangeOp hypothesis : {RangeOp::AtLeast, RangeOp::AtMost}) {
+            const RangeId supposed = program_.apply(hypothesis, bounded, start);
             const RangeId reached = afterIteration(carried, start, supposed);
             const RangeId ifBroken =
                 program_.apply(RangeOp::When, all, program_.apply(RangeOp::Outside, reached, supposed));
@@ -149,7 +149,7 @@ RangeId ValueRanges::ofLaunchValue(const ir::Node& node) {
                              .index = dimension,
                              .bounds = input.kind == Input::Kind::Value ? values : Interval{0, values.high}});
     }
-    case Op::Pass: return below(size(RangeOp::Passes));
+    case Op::PassId: return below(size(RangeOp::Passes));
     case Op::GlobalSize: return size(RangeOp::GlobalSize);
     case Op::LocalSize: return size(RangeOp::LocalSize);
     case Op::GroupCount: return groups();
@@ -167,8 +167,8 @@ RangeId ValueRanges::compute(Value value, int context, int depth) {
                               isLookingAhead_ ? values : program_.apply(RangeOp::When, values, reachability(where)));
     };
     if (node.op == Op::Select)
-        return among(among(program_.none(), node.args[1], conditions_.side(value, true)), node.args[2],
-                     conditions_.side(value, false));
+        return among(among(program_.none(), node.args[1], conditions_.inArm(value, true)), node.args[2],
+                     conditions_.inArm(value, false));
     if (node.op == Op::Result) {
         RangeId values = program_.none();
         for (const Value jump : jumps_.breaks(node.owner))

@@ -18,7 +18,7 @@ Causes causesOfLeaf(const ir::Node& node) {
     case Op::GroupId:
     case Op::TileStart:
     case Op::OwnStart: return Variance::kGroup;
-    case Op::Pass: return Variance::kPass;
+    case Op::PassId: return Variance::kPassId;
     default: return 0;
     }
 }

@@ -13,7 +13,7 @@ class Variance {
 public:
     static constexpr Causes kItem = 1U << kMostAxes;  ///< A local or global id.
     static constexpr Causes kGroup = kItem << 1;      ///< A group id, or a tile's start.
-    static constexpr Causes kPass = kItem << 2;
+    static constexpr Causes kPassId = kItem << 2;
     static constexpr Causes kLoaded = kItem << 3;
     static constexpr Causes kWritten = kItem << 4;  ///< Loaded from memory that the kernel writes.
     static constexpr Causes kReal = kItem << 5;     ///< Computed from a float or double.

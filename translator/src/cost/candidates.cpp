@@ -178,14 +178,14 @@ private:
         }
         addStagedSquares(base);
         for (const int columns : {1, 2}) addStaged(with(base, {128, 1}, {columns, 1}), {128, 32, 16});
-        Schedule turning = with(base, {32, 8}, {1, 4});
-        turning.turns = true;
+        Schedule transposing = with(base, {32, 8}, {1, 4});
+        transposing.transposes = true;
         if (std::ranges::any_of(nest_.loops[0].accesses,
-                                [on = ScheduledNest(nest_, sizes_, launch_, turning)](const Nest::Access& access) {
-                                    return on.isTurned(access, 0);
+                                [on = ScheduledNest(nest_, sizes_, launch_, transposing)](const Nest::Access& access) {
+                                    return on.isTransposed(access, 0);
                                 })) {
-            add(turning);
-            add(with(turning, {32, 8}, {2, 8}));
+            add(transposing);
+            add(with(transposing, {32, 8}, {2, 8}));
         }
         for (const int columns : {1, 4}) addPrivatized(with(base, {256, 1}, {columns, 1}));
     }
@@ -282,12 +282,12 @@ LoopSet stageableLoops(const Nest& nest, const NestSizes& sizes, const LaunchSiz
 
 std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const LaunchSizes& launch,
                                const Schedule& schedule, const DeviceCosts& device) {
-    for (const int side : {0, 1}) {
-        const int axis = schedule.axes.at(side);
+    for (const int dimension : {0, 1}) {
+        const int axis = schedule.axes.at(dimension);
         const int extent = axis < 0 ? 1 : sizes.extents[axis];
         if (axis == Schedule::kIterations) continue;
-        if (std::int64_t{schedule.tileSize(side)} * schedule.repeats.at(side) > extent ||
-            (schedule.alignment > 0 && extent % schedule.runs.at(side) != 0))
+        if (std::int64_t{schedule.tileSize(dimension)} * schedule.repeats.at(dimension) > extent ||
+            (schedule.alignment > 0 && extent % schedule.runs.at(dimension) != 0))
             return std::nullopt;
     }
     // The threads along z must fit an int. Only magnitudes count, so that this holds for all launches with one key.
@@ -335,7 +335,7 @@ std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCo
     constexpr double kMarginAsWritten = 5;
     const auto kindOf = [&](const Schedule& each) {
         return std::tuple(each.isAsWritten, each.form.spreads, each.shared, each.staged != 0, each.unrolled != 0,
-                          each.turns, each.bins > 0, each.lanes > 1, each.alignment > 0,
+                          each.transposes, each.bins > 0, each.lanes > 1, each.alignment > 0,
                           isForTests && each.shared == 0 ? 0 : each.axes[0]);
     };
     const std::ptrdiff_t mostOfAKind = isForTests ? 1 : device.isCpu ? 2 : 3;

@@ -80,11 +80,11 @@ private:
         const double perLine = kCacheLineBytes / access.bytes;
         double elements = 1;
         double lines = 1;
-        for (const int side : {0, 1}) {
-            const auto stride = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)));
-            elements *= stride == 0 ? 1 : schedule_.tileSize(side);
-            lines *= std::clamp(schedule_.tileSize(side) * stride / perLine, 1.0,
-                                static_cast<double>(schedule_.tileSize(side)));
+        for (const int dimension : {0, 1}) {
+            const auto stride = static_cast<double>(std::abs(on_.strideAlong(dimension, access, loop)));
+            elements *= stride == 0 ? 1 : schedule_.tileSize(dimension);
+            lines *= std::clamp(schedule_.tileSize(dimension) * stride / perLine, 1.0,
+                                static_cast<double>(schedule_.tileSize(dimension)));
         }
         // What comes next: the next iteration, or else the next tile.
         double onward = static_cast<double>(on_.strideAlongLoops(access, loop));

@@ -43,7 +43,9 @@ public:
         if (schedule_.requiredGroup()) {
             group_ = {static_cast<double>(schedule_.threads[0]), static_cast<double>(schedule_.threads[1])};
         } else {
-            const auto threadsAlong = [&](int side) { return below(on_.extentOf(side) / schedule_.copies.at(side)); };
+            const auto threadsAlong = [&](int dimension) {
+                return below(on_.extentOf(dimension) / schedule_.copies.at(dimension));
+            };
             group_[1] = std::min(256 / std::min(threadsAlong(0), kWarp), threadsAlong(1));
             group_[0] = std::min(256 / group_[1], threadsAlong(0));
         }
@@ -99,11 +101,12 @@ private:
     [[nodiscard]] double widthOf(const Access& access, int loop) const {
         if (schedule_.alignment == 0 || !access.isAligned) return 1;
         std::int64_t run = on_.runInItem(access, loop);
-        for (const int side : {0, 1}) {
-            const std::int64_t stride = on_.strideAlong(side, access, loop);
-            // Neighbours that differ by a few elements along a side start unaligned, unless the thread has whole runs.
+        for (const int dimension : {0, 1}) {
+            const std::int64_t stride = on_.strideAlong(dimension, access, loop);
+            // Neighbours that differ by a few elements along a dimension start unaligned, unless the thread has whole
+            // runs.
             if (stride == 0 || stride > run) continue;
-            run = stride * schedule_.runs.at(side);
+            run = stride * schedule_.runs.at(dimension);
         }
         return static_cast<double>(std::min<std::int64_t>(run & -run, 16 / access.bytes));
     }
@@ -115,11 +118,11 @@ private:
         const std::array threads{across, std::min(warp_[1], kWarp / parts / across)};
         double lines = 1;
         bool isBroadcast = true;
-        for (const int side : {0, 1}) {
-            const auto apart = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)) *
-                                                   schedule_.runs.at(side) * access.bytes);
-            lines *= std::clamp(threads.at(side) * apart / kLineBytes, 1.0, threads.at(side));
-            isBroadcast = isBroadcast && (apart == 0 || threads.at(side) == 1);
+        for (const int dimension : {0, 1}) {
+            const auto apart = static_cast<double>(std::abs(on_.strideAlong(dimension, access, loop)) *
+                                                   schedule_.runs.at(dimension) * access.bytes);
+            lines *= std::clamp(threads.at(dimension) * apart / kLineBytes, 1.0, threads.at(dimension));
+            isBroadcast = isBroadcast && (apart == 0 || threads.at(dimension) == 1);
         }
         return isBroadcast ? std::max(parts / 2, 1.0) : parts * lines;
     }
@@ -130,14 +133,14 @@ private:
         if (isLoad && on_.launch.touched[access.memory] <= kGpuL1Bytes) return 0;
         double elements = 1;
         double nearest = isLoad ? static_cast<double>(on_.strideAlongLoops(access, loop)) : kUnknownStride;
-        for (const int side : {0, 1}) {
-            const auto stride = static_cast<double>(std::abs(on_.strideAlong(side, access, loop)));
-            const double items = group_.at(side) * schedule_.copies.at(side);
+        for (const int dimension : {0, 1}) {
+            const auto stride = static_cast<double>(std::abs(on_.strideAlong(dimension, access, loop)));
+            const double items = group_.at(dimension) * schedule_.copies.at(dimension);
             if (stride == 0) continue;
             elements *= items;
             // Stores are merged only within one instruction.
-            const double together = isLoad ? items : warp_.at(side) * width;
-            const double spread = isLoad ? stride : stride * schedule_.runs.at(side) / width;
+            const double together = isLoad ? items : warp_.at(dimension) * width;
+            const double spread = isLoad ? stride : stride * schedule_.runs.at(dimension) / width;
             nearest = std::min(nearest, std::max(spread, kSectorBytes / access.bytes / together));
         }
         const double sharers = isLoad ? on_.sharersOf(access, loop) : 1;
@@ -159,18 +162,18 @@ private:
             return;
         }
         if (access.kind == Access::Kind::Load) body.values += copies * std::max(access.bytes / 4, 1);
-        if (on_.isStaged(access, loop) || on_.isTurned(access, loop)) {
-            const int side = on_.strideAlong(0, access, loop) != 0 ? 0 : 1;
-            const double elements = loop == 0                                  ? schedule_.copyCount() * threads
-                                    : on_.strideAlong(side, access, loop) == 0 ? 1
-                                                                               : schedule_.tileSize(side);
+        if (on_.isStaged(access, loop) || on_.isTransposed(access, loop)) {
+            const int dimension = on_.strideAlong(0, access, loop) != 0 ? 0 : 1;
+            const double elements = loop == 0                                       ? schedule_.copyCount() * threads
+                                    : on_.strideAlong(dimension, access, loop) == 0 ? 1
+                                                                                    : schedule_.tileSize(dimension);
             const double reads = copies / (loop == 0       ? 1
                                            : elements == 1 ? 4
-                                                           : std::min(schedule_.runs.at(side), 16 / access.bytes));
+                                                           : std::min(schedule_.runs.at(dimension), 16 / access.bytes));
             const bool isNear = loop == 0 || std::min(std::abs(access.loopStrides[loop]),
-                                                      std::abs(on_.strideAlong(side, access, loop))) <= 4;
+                                                      std::abs(on_.strideAlong(dimension, access, loop))) <= 4;
             body.instructions += reads + 5 * elements / threads;
-            body.wavefronts += reads * (side == 0 && elements > 1
+            body.wavefronts += reads * (dimension == 0 && elements > 1
                                             ? std::max(warp_[0] * copies / reads * access.bytes / kLineBytes, 1.0)
                                             : 1) +
                                (isNear ? 3 : 33) * elements / threads;
@@ -241,14 +244,14 @@ private:
     /// Feeding in each chunk, and joining at the end. Returns the latency for a chunk.
     double addExchange(int number, Body& body) {
         const Nest::Loop& loop = on_.nest.loops[number];
-        const int slotSide = schedule_.axes[0] == Schedule::kIterations ? 0 : 1;
-        const double slots = schedule_.tileSize(slotSide);
+        const int slotDimension = schedule_.axes[0] == Schedule::kIterations ? 0 : 1;
+        const double slots = schedule_.tileSize(slotDimension);
         const double ownersShare =
-            std::ceil(schedule_.tileSize(1 - slotSide) / kWarp) / std::ceil(schedule_.threadCount() / kWarp);
+            std::ceil(schedule_.tileSize(1 - slotDimension) / kWarp) / std::ceil(schedule_.threadCount() / kWarp);
         const double chunks = on_.runsOf(number) / on_.runsOf(loop.parent);
         const double fedSteps = loop.fedBytes > 0 ? std::min(slots, on_.tripsOf(number)) : 0;
         const double joinSteps = loop.reducedBytes > 0 ? slots / chunks : 0;
-        const double reads = (fedSteps * loop.fedBytes + joinSteps * loop.reducedBytes) / (slotSide == 0 ? 16 : 4);
+        const double reads = (fedSteps * loop.fedBytes + joinSteps * loop.reducedBytes) / (slotDimension == 0 ? 16 : 4);
         const double writes = schedule_.copyCount() * (loop.fedBytes + loop.reducedBytes / chunks) / 4;
         const double serial = fedSteps * loop.orderedOperations + joinSteps * loop.reducedBytes / 2 + reads;
         body.instructions += serial * ownersShare + writes + 6 - loop.orderedOperations * schedule_.copyCount();

@@ -15,7 +15,7 @@ unsigned partsOf(const Schedule& schedule) {
     for (const bool has :
          {schedule.form.splitsIds, schedule.form.hoistsChecks, schedule.form.spreads > 0, schedule.form.spreads > 1,
           schedule.shared != 0, schedule.staged != 0, schedule.shared != 0 && schedule.staged != 0,
-          schedule.unrolled != 0, schedule.turns, schedule.bins > 0, schedule.lanes > 1, schedule.alignment > 0})
+          schedule.unrolled != 0, schedule.transposes, schedule.bins > 0, schedule.lanes > 1, schedule.alignment > 0})
         parts = parts << 1 | (has ? 1 : 0);
     return parts;
 }
@@ -40,7 +40,7 @@ std::vector<Schedule> sampleSchedules(std::span<const Estimate> ranked, const La
         std::vector<unsigned> lots;
         for (const auto& [parts, schedules] : kinds) {
             const Schedule& like = schedules.begin()->second;
-            const bool isRare = like.staged != 0 || like.turns || like.bins > 0;
+            const bool isRare = like.staged != 0 || like.transposes || like.bins > 0;
             lots.insert(lots.end(), (1 + std::popcount(parts) + 8 * std::popcount(parts & ~seen)) * (isRare ? 5 : 1),
                         parts);
         }

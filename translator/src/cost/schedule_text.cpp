@@ -28,7 +28,7 @@ std::string keyOf(const Schedule& schedule) {
     add("depth", schedule.depth, 0);
     add("unrolled", schedule.unrolled, usual.unrolled);
     add("unrolling", schedule.unrolling, 1);
-    add("turns", schedule.turns, false);
+    add("transposes", schedule.transposes, false);
     add("alignment", schedule.alignment, 0);
     add("bins", schedule.bins, 0);
     addPair("repeats", schedule.repeats);
@@ -48,17 +48,17 @@ std::string describe(const Schedule& schedule, const Nest* nest) {
         text += fmt::format(", in groups of {} x {} threads", schedule.threads[0], schedule.threads[1]);
     if (schedule.staged != 0)
         text += fmt::format(", and each group stages {} iterations at a time in local memory", schedule.depth);
-    if (schedule.turns) text += ", and each group turns its tile in local memory";
+    if (schedule.transposes) text += ", and each group transposes its tile in local memory";
     if (schedule.bins > 0)
         text += fmt::format(", and each group gathers {} tiles in {} bins", schedule.repeats[0] * schedule.repeats[1],
                             schedule.bins);
-    for (const int side : {0, 1}) {
-        const int axis = schedule.axes.at(side);
+    for (const int dimension : {0, 1}) {
+        const int axis = schedule.axes.at(dimension);
         if (axis == Schedule::kNoAxis) continue;
         const std::string name = axis == Schedule::kIterations ? "the iterations of the shared loops"
                                  : nest != nullptr             ? nest->axes.at(axis).name
                                                                : fmt::format("axis {}", axis);
-        text += fmt::format("{} {} is {}", side == 0 ? ";" : ", and", side == 0 ? 'x' : 'y', name);
+        text += fmt::format("{} {} is {}", dimension == 0 ? ";" : ", and", dimension == 0 ? 'x' : 'y', name);
     }
     return text + ".";
 }

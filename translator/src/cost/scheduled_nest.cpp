@@ -27,13 +27,14 @@ ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const Lau
         double trips = trips_[number] = guessTrips(number, inAll[loop.parent]);
         inAll[number] = inAll[loop.parent] * trips;
         const bool followsData = sizes.loops[number].trips == 0 || loop.exitsEarly;
-        for (const int side : {0, 1}) {
-            if (followsData && schedule.tileSize(side) > 1 && (loop.maskedBy & axisBit(schedule.axes.at(side))) != 0)
+        for (const int dimension : {0, 1}) {
+            if (followsData && schedule.tileSize(dimension) > 1 &&
+                (loop.maskedBy & axisBit(schedule.axes.at(dimension))) != 0)
                 trips = trips_[number] * kRaggedness;
         }
         runs_[number] = runs_[loop.parent] * (sharedAround_[number] == number ? std::ceil(trips / slots) : trips);
     }
-    if (schedule.staged != 0 || schedule.turns) return;
+    if (schedule.staged != 0 || schedule.transposes) return;
     double budget = static_cast<double>(kMostUnrolledNodes) / schedule.copyCount();
     std::vector<double> inner(nest.loops.size());
     std::vector<bool> keepsLoop(nest.loops.size());
@@ -66,9 +67,9 @@ bool ScheduledNest::isInnermost(int loop) const {
     return loop + 1 == loopCount() || nest.loops[loop + 1].parent != loop;
 }
 
-double ScheduledNest::extentOf(int side) const {
-    const int axis = schedule.axes.at(side);
-    return axis < 0 ? schedule.tileSize(side) : sizes.extents[axis];
+double ScheduledNest::extentOf(int dimension) const {
+    const int axis = schedule.axes.at(dimension);
+    return axis < 0 ? schedule.tileSize(dimension) : sizes.extents[axis];
 }
 
 double ScheduledNest::tileCount() const {
@@ -78,8 +79,8 @@ double ScheduledNest::tileCount() const {
     return tiles;
 }
 
-bool ScheduledNest::differsAlong(int side, Causes causes, int loop) const {
-    const int axis = schedule.axes.at(side);
+bool ScheduledNest::differsAlong(int dimension, Causes causes, int loop) const {
+    const int axis = schedule.axes.at(dimension);
     if (axis != Schedule::kIterations) return (causes & axisBit(axis)) != 0;
     return sharedAround(loop) != 0 && (causes & loopBit(sharedAround(loop))) != 0;
 }
@@ -89,8 +90,8 @@ int ScheduledNest::copiesOf(Causes causes, int loop) const {
            (differsAlong(1, causes, loop) ? schedule.copies[1] : 1);
 }
 
-std::int64_t ScheduledNest::strideAlong(int side, const Nest::Access& access, int loop) const {
-    const int axis = schedule.axes.at(side);
+std::int64_t ScheduledNest::strideAlong(int dimension, const Nest::Access& access, int loop) const {
+    const int axis = schedule.axes.at(dimension);
     if (axis >= 0) return access.axisStrides[axis];
     return axis == Schedule::kIterations ? access.loopStrides[sharedAround(loop)] : 0;
 }
@@ -143,9 +144,9 @@ bool ScheduledNest::isStaged(const Nest::Access& access, int loop) const {
     return (alongX == 0 || alongY == 0) && isWorthStaging(schedule, alongX, alongY, access.loopStrides[loop]);
 }
 
-bool ScheduledNest::isTurned(const Nest::Access& access, int loop) const {
-    return schedule.turns && loop == 0 && access.isFetchable &&
-           isWorthTurning(strideAlong(0, access, 0), strideAlong(1, access, 0));
+bool ScheduledNest::isTransposed(const Nest::Access& access, int loop) const {
+    return schedule.transposes && loop == 0 && access.isFetchable &&
+           isWorthTransposing(strideAlong(0, access, 0), strideAlong(1, access, 0));
 }
 
 std::int64_t ScheduledNest::localBytes() const {
@@ -155,10 +156,11 @@ std::int64_t ScheduledNest::localBytes() const {
     for (int loop = 0; loop < loopCount(); ++loop) {
         std::int64_t bytes = 0;
         for (const Nest::Access& access : nest.loops[loop].accesses) {
-            if (isTurned(access, loop)) bytes += cells * access.bytes;
+            if (isTransposed(access, loop)) bytes += cells * access.bytes;
             if (!isStaged(access, loop)) continue;
-            const int side = strideAlong(0, access, loop) != 0 ? 0 : 1;
-            const int pitch = strideAlong(side, access, loop) == 0 ? 1 : schedule.tileSize(side) + kRowPadding;
+            const int dimension = strideAlong(0, access, loop) != 0 ? 0 : 1;
+            const int pitch =
+                strideAlong(dimension, access, loop) == 0 ? 1 : schedule.tileSize(dimension) + kRowPadding;
             bytes += std::int64_t{2} * schedule.depth * pitch * access.bytes;
         }
         staged = std::max(staged, bytes);

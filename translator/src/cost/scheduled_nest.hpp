@@ -28,11 +28,11 @@ public:
     [[nodiscard]] bool isInnermost(int loop) const;
 
     [[nodiscard]] double tileCount() const;
-    [[nodiscard]] double extentOf(int side) const;
-    [[nodiscard]] bool differsAlong(int side, Causes causes, int loop) const;
+    [[nodiscard]] double extentOf(int dimension) const;
+    [[nodiscard]] bool differsAlong(int dimension, Causes causes, int loop) const;
     /// The copies of something with these causes that a thread has.
     [[nodiscard]] int copiesOf(Causes causes, int loop) const;
-    [[nodiscard]] std::int64_t strideAlong(int side, const Nest::Access& access, int loop) const;
+    [[nodiscard]] std::int64_t strideAlong(int dimension, const Nest::Access& access, int loop) const;
     /// The smallest stride along a loop that a thread runs itself; kUnknownStride if there is none.
     [[nodiscard]] std::int64_t strideAlongLoops(const Nest::Access& access, int loop) const;
     /// How many neighbouring elements one item touches in straight-line code, with this access among them.
@@ -42,7 +42,7 @@ public:
     /// The share of a thread's copies of a load that no other copy has made already.
     [[nodiscard]] double freshShare(const Nest::Access& access, int loop) const;
     [[nodiscard]] bool isStaged(const Nest::Access& access, int loop) const;
-    [[nodiscard]] bool isTurned(const Nest::Access& access, int loop) const;
+    [[nodiscard]] bool isTransposed(const Nest::Access& access, int loop) const;
 
     [[nodiscard]] std::int64_t localBytes() const;
     [[nodiscard]] double codeSize() const;

@@ -10,22 +10,22 @@ namespace {
 
 ThreadGrid gridCutAlong(int cut, const Schedule& schedule, std::span<const int> extents,
                         std::span<const int> dimensions) {
-    ThreadGrid grid{.dimension = dimensions[cut], .side = 2};
+    ThreadGrid grid{.dimension = dimensions[cut], .threadDimension = 2};
     for (int axis = 0; axis < cut; ++axis) grid.idsPerUnit *= dimensions[axis] == grid.dimension ? extents[axis] : 1;
     grid.ids = grid.idsPerUnit * extents[cut];
     for (const int axis : schedule.axesAlongZ(static_cast<int>(extents.size()))) {
         if (axis == cut) grid.threadsPerUnit = grid.threads[2];
         grid.threads[2] *= extents[axis];
     }
-    for (const int side : {0, 1}) {
-        const int axis = schedule.axes.at(side);
-        const std::int64_t items = std::int64_t{schedule.tileSize(side)} * schedule.repeats.at(side);
-        grid.threads.at(side) =
-            static_cast<int>(axis < 0 ? 1 : (extents[axis] + items - 1) / items) * schedule.threads.at(side);
+    for (const int dimension : {0, 1}) {
+        const int axis = schedule.axes.at(dimension);
+        const std::int64_t items = std::int64_t{schedule.tileSize(dimension)} * schedule.repeats.at(dimension);
+        grid.threads.at(dimension) =
+            static_cast<int>(axis < 0 ? 1 : (extents[axis] + items - 1) / items) * schedule.threads.at(dimension);
         if (axis != cut) continue;
-        grid.side = side;
+        grid.threadDimension = dimension;
         grid.idsPerUnit *= items;
-        grid.threadsPerUnit = schedule.threads.at(side);
+        grid.threadsPerUnit = schedule.threads.at(dimension);
     }
     return grid;
 }
@@ -34,9 +34,10 @@ ThreadGrid gridCutAlong(int cut, const Schedule& schedule, std::span<const int> 
 
 std::vector<ThreadGrid> gridsOfItems(const std::array<int, 3>& size) {
     std::vector<ThreadGrid> grids;
-    for (int side = 2; side >= 0; --side) {
-        if (size.at(side) > 1 || (side == 0 && grids.empty()))
-            grids.push_back({.threads = size, .dimension = side, .side = side, .ids = size.at(side)});
+    for (int dimension = 2; dimension >= 0; --dimension) {
+        if (size.at(dimension) > 1 || (dimension == 0 && grids.empty()))
+            grids.push_back(
+                {.threads = size, .dimension = dimension, .threadDimension = dimension, .ids = size.at(dimension)});
     }
     return grids;
 }
@@ -65,7 +66,7 @@ std::vector<ThreadGrid> threadGridsOf(const Schedule& schedule, const Nests& nes
 }
 
 std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<int, 3>& group, int most) {
-    const std::int64_t unitThreads = std::lcm(grid.threadsPerUnit, std::int64_t{group.at(grid.side)});
+    const std::int64_t unitThreads = std::lcm(grid.threadsPerUnit, std::int64_t{group.at(grid.threadDimension)});
     const std::int64_t unitIds = unitThreads / grid.threadsPerUnit * grid.idsPerUnit;
     // The last slice takes the remainder, so that a tile which moves back from the edge stays inside it.
     const std::int64_t units = std::max<std::int64_t>(grid.ids / unitIds, 1);
@@ -77,10 +78,11 @@ std::vector<ThreadSlice> cutIntoSlices(const ThreadGrid& grid, const std::array<
         const bool isLast = index + 1 == count;
         ThreadSlice& slice = slices.emplace_back();
         slice.items = {grid.dimension, {first * unitIds, (isLast ? grid.ids : next * unitIds) - 1}};
-        slice.offset.at(grid.side) = static_cast<int>(first * unitThreads);
+        slice.offset.at(grid.threadDimension) = static_cast<int>(first * unitThreads);
         slice.count = grid.threads;
-        slice.count.at(grid.side) =
-            static_cast<int>(isLast ? grid.threads.at(grid.side) : next * unitThreads) - slice.offset.at(grid.side);
+        slice.count.at(grid.threadDimension) =
+            static_cast<int>(isLast ? grid.threads.at(grid.threadDimension) : next * unitThreads) -
+            slice.offset.at(grid.threadDimension);
     }
     return slices;
 }

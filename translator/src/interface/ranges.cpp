@@ -35,10 +35,10 @@ Interval overCorners(Interval a, Interval b, Apply apply) {
 
 Interval divide(Interval a, Interval b) {
     Interval result;
-    for (const Interval side :
+    for (const Interval divisors :
          {Interval{b.low, std::min<std::int64_t>(b.high, -1)}, Interval{std::max<std::int64_t>(b.low, 1), b.high}}) {
-        if (side.empty()) continue;
-        result = hull(result, overCorners(a, side, [](auto x, auto y, auto* out) {
+        if (divisors.empty()) continue;
+        result = hull(result, overCorners(a, divisors, [](auto x, auto y, auto* out) {
                           if (x == kMin && y == -1) return true;
                           *out = x / y;
                           return false;

@@ -75,12 +75,12 @@ std::vector<Tiling> shapesFor(const DeviceTraits& device) {
 
 std::string obstacleFor(const KernelInterface& kernel, const Footprint& footprint) {
     constexpr std::int64_t kFewestItems = 256;
-    constexpr int kLongestSide = 1 << 30;
+    constexpr int kLargestSize = 1 << 30;
     const auto [width, height, depth] = footprint.activeSize;
     if (kernel.tiling.mostCopies == 0 || !kernel.compiler)
         return kernel.tiling.obstacle.empty() ? "the kernel does not allow it" : kernel.tiling.obstacle;
     if (std::min(std::int64_t{width} * height, kFewestItems) * depth < kFewestItems) return "the launch is too small";
-    return std::ranges::max(footprint.activeSize) > kLongestSide ? "the launch is too long" : "";
+    return std::ranges::max(footprint.activeSize) > kLargestSize ? "the launch is too long" : "";
 }
 
 }  // namespace

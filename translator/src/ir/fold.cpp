@@ -91,9 +91,9 @@ private:
     /// x % n, for x - x / n * n.
     Value asRemainder() {
         const Node& product = build_[right_];
-        for (int side = 0; side < 2 && product.op == Op::Multiply; ++side) {
-            const Node& quotient = build_[product.args[side]];
-            if (quotient.op == Op::Divide && quotient.args == std::vector{left_, product.args[1 - side]})
+        for (int nth = 0; nth < 2 && product.op == Op::Multiply; ++nth) {
+            const Node& quotient = build_[product.args[nth]];
+            if (quotient.op == Op::Divide && quotient.args == std::vector{left_, product.args[1 - nth]})
                 return build_.binary(Op::Remainder, left_, quotient.args[1]);
         }
         return {};
@@ -104,9 +104,9 @@ private:
         if (build_[product].op != Op::Multiply || build_[rest].op != Op::Remainder) return {};
         const std::vector<Value>& factors = build_[product].args;
         const std::vector<Value>& division = build_[rest].args;
-        for (const int side : {0, 1}) {
-            const Node& quotient = build_[factors[side]];
-            if (quotient.op == Op::Divide && quotient.args == division && factors[1 - side] == division[1])
+        for (const int nth : {0, 1}) {
+            const Node& quotient = build_[factors[nth]];
+            if (quotient.op == Op::Divide && quotient.args == division && factors[1 - nth] == division[1])
                 return division[0];
         }
         return {};

@@ -26,7 +26,7 @@ enum class Operands : std::uint8_t {
 
 enum OpTrait : std::uint32_t {
     kUnplaced = 1U << 0,
-    kLaunchWide = 1U << 1,  ///< One value for all items and passes of a launch.
+    kLaunchWide = 1U << 1,  ///< One value for all items of a launch, whatever their pass id.
     kId = 1U << 2,
     kQuery = 1U << 3,  ///< Not an argument of the kernel: the thread works it out or asks for it.
     kSeesGroup = 1U << 4,

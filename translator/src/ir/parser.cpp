@@ -192,7 +192,7 @@ private:
         if (text[0] == '%') return lookUp(text);
         if (text.find_first_of("-0123456789") == 0) return number(text);
         if (text == "true" || text == "false") return unplaced(Op::Constant, Type::Bool, text == "true" ? 1 : 0);
-        if (text == nameOf(Op::Pass)) return unplaced(Op::Pass, Type::Int, 0);
+        if (text == nameOf(Op::PassId)) return unplaced(Op::PassId, Type::Int, 0);
         const auto [name, inner] = splitAt(text, '(', ")");
         if (name == "float" || name == "double") return real(name == "float", inner);
         const auto info = std::ranges::find(kOps, name, &OpInfo::name);

@@ -30,7 +30,7 @@ std::string asWord(const std::string& name) {
 
 /// Whether the parser would take an input of this name for something else.
 bool isMisleading(const std::string& path) {
-    static constexpr Words<6> kKeywords{"true", "false", "pass", "proof", "proved", "case"};
+    static constexpr Words<6> kKeywords{"true", "false", "pass_id", "proof", "proved", "case"};
     return path.empty() || std::ranges::count(kKeywords, path) > 0 || path.ends_with(".length") ||
            path.ends_with(".capacity") || path.ends_with(".view") ||
            (path.find_first_of("0123456789-%^") == 0 && !path.ends_with('\''));
@@ -106,7 +106,7 @@ private:
         const Node& node = function_[value];
         if (node.op == Op::Constant) return literalOf(node);
         if (node.op == Op::Input) return names_.inputs.at(node.immediate);
-        if (node.op == Op::Pass) return std::string(nameOf(node.op));
+        if (node.op == Op::PassId) return std::string(nameOf(node.op));
         if (isUnplaced(node.op) && node.op != Op::Parameter)
             return fmt::format("{}({})", nameOf(node.op), node.immediate);
         if (numbers_[value] < 0) numbers_[value] = next_++;

@@ -208,8 +208,8 @@ void throwUnlessNull(Machine& machine, const Operand& exception) {
         exception.referents.size())
         return;
     if (thrown.referents.size() == 1) thrown.value = {};
-    const auto pass = [&]() -> Operand { throwObject(machine, thrown); };
-    machine.branch({{build.unary(Op::Not, build.equals(exception.value, machine.tagOf({}))), pass},
+    const auto rethrow = [&]() -> Operand { throwObject(machine, thrown); };
+    machine.branch({{build.unary(Op::Not, build.equals(exception.value, machine.tagOf({}))), rethrow},
                     {build.boolean(true), [] { return Operand{}; }}});
 }
 

@@ -23,10 +23,10 @@ public:
         kernel_[block_].results = {point};
         leaveAtPoints();
         kernel_[block_].bodies = {std::exchange(kernel_.body, {})};
-        const Value pass = countPassesFromFirst();
+        const Value passId = offsetPassIds();
         kernel_.body.push_back(block_);
         const int record = machine_.host.table(Buffer::Kind::HandOverRecord, Primitive::Int);
-        const Value passPlusOne = compute(Op::Add, Type::Int, {pass, integer(1)});
+        const Value passPlusOne = compute(Op::Add, Type::Int, {passId, integer(1)});
         append({.op = Op::Store, .args = {integer(HandOvers::kPassPlusOne), passPlusOne}, .memory = record});
         append({.op = Op::Store, .args = {integer(HandOvers::kPoint), point}, .memory = record});
         markItem();
@@ -98,14 +98,14 @@ private:
         }
     }
 
-    /// After a hand-over the host starts the remaining passes as a new launch. Returns the pass within that.
-    Value countPassesFromFirst() {
+    /// After a hand-over the host starts the remaining launch passes as a new launch. Returns the pass id within that.
+    Value offsetPassIds() {
         std::vector<Input>& inputs = machine_.module.interface.inputs;
         inputs.push_back({Input::Kind::FirstPass, kReceiverPath});
         const Value first = kernel_.add({.op = Op::Input, .type = Type::Int, .immediate = std::ssize(inputs) - 1});
-        const Value own = kernel_.add({.op = Op::Pass, .type = Type::Int});
+        const Value own = kernel_.add({.op = Op::PassId, .type = Type::Int});
         for (Value value{0}; value < own; ++value.id) {
-            if (kernel_[value].op != Op::Pass) continue;
+            if (kernel_[value].op != Op::PassId) continue;
             kernel_[value] = {.op = Op::Add, .type = Type::Int, .args = {own, first}};
             kernel_.body.push_back(value);
         }
@@ -153,9 +153,8 @@ HandOverPlan planHandOvers(Machine& machine) {
     for (const auto& [site, code] : machine.sites.untranslated()) {
         const auto reached = effects.mayFollowEffect.find(site);
         if (reached == effects.mayFollowEffect.end()) continue;
-        const auto isSideIssue = [](const Untranslated& each) { return each.leadsOnlyToThrow || each.isLackOfRoom; };
-        if (!code.isOverflow && !code.concernsLaunch &&
-            (blamed == nullptr || isSideIssue(*blamed) || !isSideIssue(code)))
+        const auto isMinor = [](const Untranslated& each) { return each.leadsOnlyToThrow || each.isLackOfRoom; };
+        if (!code.isOverflow && !code.concernsLaunch && (blamed == nullptr || isMinor(*blamed) || !isMinor(code)))
             blamed = &code;
         if (!reached->second && !code.concernsLaunch && !effects.hasBarriers && machine.options.allowsHandOvers) {
             plan.sites.insert(site);

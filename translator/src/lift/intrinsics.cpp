@@ -37,8 +37,8 @@ std::optional<Operand> liftFromLibrary(const IntrinsicCall& call) {
 std::optional<Operand> liftArrayCopy(const IntrinsicCall& call) {
     if (!call.is("arraycopy", "(Ljava/lang/Object;ILjava/lang/Object;II)V") || !call.isStatic()) return std::nullopt;
     std::set<std::string> classes;
-    for (const int side : {0, 2}) {
-        for (const Referent& referent : call.arguments[side].referents) {
+    for (const int array : {0, 2}) {
+        for (const Referent& referent : call.arguments[array].referents) {
             for (std::string& name : classesOf(call.machine, referent)) classes.insert(std::move(name));
         }
     }

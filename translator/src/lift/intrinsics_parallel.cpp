@@ -138,7 +138,7 @@ std::optional<Operand> liftWorkItem(const IntrinsicCall& call) {
                                                       {"localGlobalBarrier", ir::kLocalFence | ir::kGlobalFence}};
     Machine& machine = call.machine;
     const std::string& descriptor = call.method.descriptor;
-    if (call.is("getPassId", "()I")) return machine.primitive(machine.build().pure({Op::Pass, Type::Int, {}}));
+    if (call.is("getPassId", "()I")) return machine.primitive(machine.build().pure({Op::PassId, Type::Int, {}}));
     if (const auto id = kIds.find(call.method.name);
         id != kIds.end() && (descriptor == "()I" || descriptor == "(I)I")) {
         return machine.primitive(idAlong(

@@ -122,8 +122,8 @@ void OpenLoop::repeat() {
     if (frame.stack.size() != atStart_.stack.size()) illTyped();
     std::vector<Value> args;
     bool hasGrown = false;
-    const auto pass = [&](std::vector<Operand>& shapes, const std::vector<Operand>* carried,
-                          const std::vector<Operand>* atStart, const std::vector<Operand>* now) {
+    const auto passAllBack = [&](std::vector<Operand>& shapes, const std::vector<Operand>* carried,
+                                 const std::vector<Operand>* atStart, const std::vector<Operand>* now) {
         const std::size_t size = atStart != nullptr ? atStart->size() : now->size();
         shapes.resize(std::max(shapes.size(), size));
         for (std::size_t index = 0; index < size; ++index) {
@@ -131,14 +131,15 @@ void OpenLoop::repeat() {
                                  operandIn(now, index), args);
         }
     };
-    pass(shapes_.locals, &carriedShapes_.locals, &atStart_.locals, &frame.locals);
-    pass(shapes_.stack, &carriedShapes_.stack, &atStart_.stack, &frame.stack);
+    passAllBack(shapes_.locals, &carriedShapes_.locals, &atStart_.locals, &frame.locals);
+    passAllBack(shapes_.stack, &carriedShapes_.stack, &atStart_.stack, &frame.stack);
     std::set<int> allCells;
     for (const auto& [cell, contents] : atStart_.cells) allCells.insert(cell);
     for (const auto& [cell, contents] : cells) allCells.insert(cell);
     for (const int cell : allCells) {
         std::vector<Operand>& shapes = shapes_.cells[cell];
-        pass(shapes, contentsIn(carriedShapes_.cells, cell), contentsIn(atStart_.cells, cell), contentsIn(cells, cell));
+        passAllBack(shapes, contentsIn(carriedShapes_.cells, cell), contentsIn(atStart_.cells, cell),
+                    contentsIn(cells, cell));
         if (std::ranges::none_of(shapes, &Operand::isDefined)) shapes_.cells.erase(cell);
     }
     if (hasGrown) machine_.guesses.shapes.widenLoop(key_, shapes_);

@@ -260,7 +260,7 @@ void requireLaunchFitsStores(Machine& machine) {
              .concernsLaunch = true},
             exceptionRecipe("java/lang/InternalError", {}));
     };
-    require(build.binary(Op::Less, build.pure({Op::Pass, Type::Int, {}}), build.integer(1)), "can run only one pass");
+    require(build.binary(Op::Less, build.pure({Op::PassId, Type::Int, {}}), build.integer(1)), "can run only one pass");
     const auto size = [&](int dimension) {
         return build.convert(build.launchValue(Op::GlobalSize, dimension), Type::Long);
     };

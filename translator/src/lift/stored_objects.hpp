@@ -2,7 +2,7 @@
 //
 // The device writes the values of what is stored into buffers beside the array, and the host makes the objects after
 // the launch. One item owns each element that is assigned, and only that item sees the new reference. That is a legal
-// order of events as long as nothing orders the items, so such a kernel may have no barriers and only one pass.
+// order of events as long as nothing orders the items, so such a kernel may have no barriers and only one launch pass.
 #pragma once
 
 #include "lift/machine.hpp"

@@ -37,7 +37,7 @@ void linkLibrary(ir::Module& module);
 /// add, or do the same bit operation, and nothing looks at the elements meanwhile.
 bool needsWholeLongAtomics(const ir::Module& module);
 
-/// `while (c) ...` becomes `for (long turns = 1; c && turns != 0; turns++) ...`, unless the loop is counted or is the
+/// `while (c) ...` becomes `for (long trips = 1; c && trips != 0; trips++) ...`, unless the loop is counted or is the
 /// barrier style's to write. It also drops each request that the driver unroll a loop.
 void giveLoopsAWayOut(ir::Function& function, bool fastMath, opencl::BarrierStyle style);
 

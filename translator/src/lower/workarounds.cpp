@@ -2,7 +2,7 @@
 //     (long) (x + y)     =>   (long) opaque(x + y)
 //     x * 0f             =>   x * as_float(0 | (id >> 31))
 //     a / b, on floats   =>   (float) (4.0 * a / (4.0 * b))
-//     while (c) f();     =>   for (long turns = 1; c && turns != 0; turns++) f();
+//     while (c) f();     =>   for (long trips = 1; c && trips != 0; trips++) f();
 #include "analysis/barriers.hpp"
 #include "analysis/counted_loop.hpp"
 #include "ir/copier.hpp"
@@ -133,9 +133,9 @@ private:
         if (old()[value].as<ir::LoopMark>() == ir::LoopMark::DriverUnrolls)
             build()[loop].immediate = static_cast<int>(ir::LoopMark::None);
         if (analysis::asCountedLoop(old(), value) || (!isPlain_ && analysis::holdsBarrier(old(), value))) return;
-        const Value turns = build().addCarried(loop, Type::Long, build().constant(Type::Long, 0));
-        build()[turns].name = "turns";
-        const Value next = turns_[value] = build().binary(Op::Add, turns, build().constant(Type::Long, 1));
+        const Value trips = build().addCarried(loop, Type::Long, build().constant(Type::Long, 0));
+        build()[trips].name = "trips";
+        const Value next = trips_[value] = build().binary(Op::Add, trips, build().constant(Type::Long, 1));
         buildIf(build().equals(next, 0), [&] {
             const Type result = old().resultType;
             build().append({.op = Op::Return,
@@ -147,13 +147,13 @@ private:
     bool rewrite(Value value) override {
         const Node& node = old()[value];
         const bool goesOn = copyNode(value);
-        if (node.op == Op::Continue && turns_.contains(node.owner))
-            build()[lookUp(value)].args.push_back(turns_.at(node.owner));
+        if (node.op == Op::Continue && trips_.contains(node.owner))
+            build()[lookUp(value)].args.push_back(trips_.at(node.owner));
         return goesOn;
     }
 
     const bool isPlain_;
-    std::map<Value, Value> turns_;  ///< By loop.
+    std::map<Value, Value> trips_;  ///< By loop.
 };
 
 }  // namespace

@@ -188,8 +188,8 @@ private:
         }
     }
 
-    /// Only a failure or hand-over in an earlier pass counts, so that all items of a group decide alike.
-    [[nodiscard]] std::string endedInEarlierPass() const {
+    /// Only a failure or hand-over in an earlier launch pass counts, so that all items of a group decide alike.
+    [[nodiscard]] std::string endedInEarlierLaunchPass() const {
         std::vector<std::string> tests;
         const auto test = [&](std::string_view record, int passPlusOne) {
             tests.push_back(fmt::format("(pass_id > 0 && (uint)({}[{}] - 1) < (uint)pass_id)", record, passPlusOne));
@@ -206,7 +206,7 @@ private:
     [[nodiscard]] std::string start() const {
         std::vector<std::string_view> reasons;
         if (symbols_.target.barriersMustNotBeSkipped && interface_.usesGroup) reasons.push_back(kNeverInGroup);
-        const std::string ended = endedInEarlierPass();
+        const std::string ended = endedInEarlierLaunchPass();
         if (!ended.empty()) reasons.emplace_back(ended);
         const std::string staysOut = fmt::format("{}", fmt::join(reasons, " || "));
         switch (style_) {

@@ -199,7 +199,7 @@ Expressions::Spelling Expressions::spell(Value value) {
         return {std::move(text), precedence};
     }
     if (node.op == Op::Input) return {symbols_.inputs[node.immediate], kPrimary};
-    if (node.op == Op::Pass) return {"pass_id", kPrimary};
+    if (node.op == Op::PassId) return {"pass_id", kPrimary};
     if (node.op == Op::GlobalSize) return {fmt::format("global_size{}", node.immediate), kPrimary};
     return isInline_[value] ? compute(value) : Spelling{variable(value), kPrimary};
 }

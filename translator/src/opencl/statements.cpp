@@ -347,8 +347,8 @@ private:
         return std::ranges::find_if(nodes, [&](Value value) { return !expressions_.isInline(value); }) - nodes.begin();
     }
 
-    std::string condition(const Node& test, int side) {
-        return side == 0 ? expressions_.text(test.args[0]) : expressions_.negation(test.args[0]);
+    std::string condition(const Node& test, int arm) {
+        return arm == 0 ? expressions_.text(test.args[0]) : expressions_.negation(test.args[0]);
     }
 
     void declareCarried(const Node& loop) {
@@ -391,13 +391,13 @@ private:
     }
 
     void branch(const Node& node, const Exits& inside) {
-        const int side = isBareExit(node.bodies[0], inside.natural) ? 1 : 0;
-        open(fmt::format("if ({}) {{", condition(node, side)));
-        body(node.bodies[side], inside);
-        if (!isBareExit(node.bodies[1 - side], inside.natural)) {
+        const int arm = isBareExit(node.bodies[0], inside.natural) ? 1 : 0;
+        open(fmt::format("if ({}) {{", condition(node, arm)));
+        body(node.bodies[arm], inside);
+        if (!isBareExit(node.bodies[1 - arm], inside.natural)) {
             --lines_.indent;
             open("} else {");
-            body(node.bodies[1 - side], inside);
+            body(node.bodies[1 - arm], inside);
         }
         close();
     }

@@ -72,10 +72,10 @@ private:
         append(out, nodes);
     }
 
-    /// The condition under which an If takes its body number `side`.
-    Value takes(Body& out, Value branch, int side) {
+    /// The condition under which an If takes its body number `arm`.
+    Value takes(Body& out, Value branch, int arm) {
         const Value condition = function_[branch].args[0];
-        return side == 0 ? condition : compute(out, Op::Not, {condition}, branch);
+        return arm == 0 ? condition : compute(out, Op::Not, {condition}, branch);
     }
 
     void replace(const std::vector<Value>& old, const std::vector<Value>& values) {
@@ -126,9 +126,9 @@ private:
         if (body.size() < 2 || !ir::isExit(function_[body.back()].op)) return;
         const Value test = body[body.size() - 2];
         if (function_[test].op != Op::If || breaks_[test] != 1 || !function_[test].results.empty()) return;
-        for (Body& side : function_[test].bodies) {
-            if (!isBreakTo(side[0], test)) continue;
-            side = {body.back()};
+        for (Body& arm : function_[test].bodies) {
+            if (!isBreakTo(arm[0], test)) continue;
+            arm = {body.back()};
             body.pop_back();
             breaks_[test] = 0;
         }
@@ -192,12 +192,12 @@ private:
         return false;
     }
 
-    /// The sides to take through forks from the end of `body` to a break to `block`, last first.
+    /// The arms to take through forks from the end of `body` to a break to `block`, last first.
     [[nodiscard]] std::optional<std::vector<int>> routeToBreak(const Body& body, Value block) const {
         if (isBreakTo(body.back(), block)) return std::vector<int>{};
-        for (int side = 0; side < 2 && isFork(body.back()); ++side) {
-            if (std::optional<std::vector<int>> route = routeToBreak(function_[body.back()].bodies[side], block)) {
-                route->push_back(side);
+        for (int arm = 0; arm < 2 && isFork(body.back()); ++arm) {
+            if (std::optional<std::vector<int>> route = routeToBreak(function_[body.back()].bodies[arm], block)) {
+                route->push_back(arm);
                 return route;
             }
         }
@@ -238,16 +238,16 @@ private:
         return true;
     }
 
-    /// What runs on each side of the If that `nodes` start with, if it is a fork or an early exit.
-    [[nodiscard]] std::optional<std::array<Nodes, 2>> sidesOf(Nodes nodes) const {
+    /// What runs in each arm of the If that `nodes` start with, if it is a fork or an early exit.
+    [[nodiscard]] std::optional<std::array<Nodes, 2>> armsOf(Nodes nodes) const {
         const Node& node = function_[nodes[0]];
         if (node.op != Op::If || !node.results.empty()) return std::nullopt;
-        std::array<Nodes, 2> sides{node.bodies[0], node.bodies[1]};
-        if (breaks_[nodes[0]] == 0) return sides;
-        for (Nodes& side : sides) {
-            if (breaks_[nodes[0]] != 1 || !isBreakTo(side[0], nodes[0])) continue;
-            side = nodes.subspan(1);
-            return sides;
+        std::array<Nodes, 2> arms{node.bodies[0], node.bodies[1]};
+        if (breaks_[nodes[0]] == 0) return arms;
+        for (Nodes& arm : arms) {
+            if (breaks_[nodes[0]] != 1 || !isBreakTo(arm[0], nodes[0])) continue;
+            arm = nodes.subspan(1);
+            return arms;
         }
         return std::nullopt;
     }
@@ -257,17 +257,16 @@ private:
         if (budget < 0) return false;
         if (isBreakTo(nodes[0], block)) return true;
         budget -= 1 + static_cast<int>(function_[block].results.size());
-        const auto sides = sidesOf(nodes);
-        return sides && onlyComputesResults((*sides)[0], block, budget) &&
-               onlyComputesResults((*sides)[1], block, budget);
+        const auto arms = armsOf(nodes);
+        return arms && onlyComputesResults((*arms)[0], block, budget) && onlyComputesResults((*arms)[1], block, budget);
     }
 
     std::vector<Value> computeResults(Nodes nodes, Body& out) {
         for (; ir::isPure(function_[nodes[0]].op); nodes = nodes.subspan(1)) speculate(out, nodes.first(1));
-        const auto sides = sidesOf(nodes);
-        if (!sides) return function_[nodes[0]].args;
-        std::vector<Value> values = computeResults((*sides)[0], out);
-        const std::vector<Value> others = computeResults((*sides)[1], out);
+        const auto arms = armsOf(nodes);
+        if (!arms) return function_[nodes[0]].args;
+        std::vector<Value> values = computeResults((*arms)[0], out);
+        const std::vector<Value> others = computeResults((*arms)[1], out);
         for (std::size_t index = 0; index < values.size(); ++index) {
             if (values[index] != others[index])
                 values[index] =

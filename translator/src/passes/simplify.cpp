@@ -193,9 +193,9 @@ private:
             define(node.results[index], result);
         }
         const Node& copied = build_[region];
-        for (const int side : {0, 1}) {
-            if (copied.op == Op::If && breaks.size() == 1 && copied.bodies[side].back() == breaks[0].jump)
-                build_.assume(copied.args[0], side == 0);
+        for (const int arm : {0, 1}) {
+            if (copied.op == Op::If && breaks.size() == 1 && copied.bodies[arm].back() == breaks[0].jump)
+                build_.assume(copied.args[0], arm == 0);
         }
         return true;
     }

@@ -20,15 +20,15 @@ bool uses(const ir::Function& function, const ir::Body& nodes, int memory) {
 /// Whether the items of a group give the index each value from `first` on once, without a gap.
 bool isDense(const ir::Function& function, const analysis::Affine& index, const std::array<int, 3>& group,
              std::int64_t first) {
-    std::map<std::int64_t, int> sideByStride;
+    std::map<std::int64_t, int> sizeByStride;
     for (const auto& [product, stride] : index.plus(-first).terms) {
         if (product.size() != 1 || function[product[0]].op != Op::LocalId) return false;
-        if (!sideByStride.emplace(stride, group.at(function[product[0]].immediate)).second) return false;
+        if (!sizeByStride.emplace(stride, group.at(function[product[0]].immediate)).second) return false;
     }
     std::int64_t length = 1;
-    for (const auto& [stride, side] : sideByStride) {
+    for (const auto& [stride, size] : sizeByStride) {
         if (stride != length) return false;
-        length *= side;
+        length *= size;
     }
     return length == std::int64_t{group[0]} * group[1] * group[2];
 }

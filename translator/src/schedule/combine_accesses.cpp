@@ -222,7 +222,7 @@ private:
         if (draft_.memories[like.memory].kind == ir::Memory::Kind::Buffer)
             draft_.remark(like, bundle.kind == Bundle::Kind::Wide          ? Remark::Kind::Widened
                                 : bundle.kind == Bundle::Kind::Interleaved ? Remark::Kind::Interleaved
-                                                                           : Remark::Kind::Transposed);
+                                                                           : Remark::Kind::TransposedInRegisters);
     }
 
     Values interleave(const Bundle& bundle, const Node& like, std::int64_t back, const Values& stored) {

@@ -60,11 +60,12 @@ private:
         // Only the first conversion masks the overlap: share-loops has added code that all threads must run.
         const bool isFirst = mark_ == LoopMark::Shared || draft_.schedule.shared == 0;
         if (isFirst && !canOverlapRunUnmasked(draft_, variance_)) {
-            for (const int side : {0, 1}) {
-                const Value first = build().launchValue(Op::OwnStart, side);
-                if (draft_.schedule.axes.at(side) >= 0)
-                    mask_ = under(build().binary(Op::LessOrEqual, first, build().launchValue(Op::Coordinate, side)),
-                                  axisBit(side));
+            for (const int dimension : {0, 1}) {
+                const Value first = build().launchValue(Op::OwnStart, dimension);
+                if (draft_.schedule.axes.at(dimension) >= 0)
+                    mask_ =
+                        under(build().binary(Op::LessOrEqual, first, build().launchValue(Op::Coordinate, dimension)),
+                              axisBit(dimension));
             }
         }
         copy(old().body);

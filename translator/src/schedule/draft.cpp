@@ -22,16 +22,16 @@ int Draft::addTileMemory(Primitive element, std::int64_t length, const std::stri
 }
 
 Value threadInTile(ir::Builder& build, const Schedule& schedule) {
-    const auto along = [&](int side) {
-        return schedule.threads.at(side) == 1 ? build.integer(0) : build.launchValue(Op::LocalId, side);
+    const auto along = [&](int dimension) {
+        return schedule.threads.at(dimension) == 1 ? build.integer(0) : build.launchValue(Op::LocalId, dimension);
     };
     const Value row = along(1);
     return build.scaled(row, schedule.threads[0], along(0));
 }
 
-Value placeInTile(ir::Builder& build, int side) {
-    const Value coordinate = build.launchValue(Op::Coordinate, side);
-    return build.exact(Op::Subtract, coordinate, build.launchValue(Op::TileStart, side));
+Value placeInTile(ir::Builder& build, int dimension) {
+    const Value coordinate = build.launchValue(Op::Coordinate, dimension);
+    return build.exact(Op::Subtract, coordinate, build.launchValue(Op::TileStart, dimension));
 }
 
 }  // namespace bytelift::schedule

@@ -42,7 +42,7 @@ struct Remark {
         Searched,
         Fed,
         Staged,
-        Turned,
+        TransposedInMemory,
         Unrolled,
         UnrolledForGroup,
         UnrolledInParts,
@@ -50,7 +50,7 @@ struct Remark {
         DivisionReduced,
         Widened,
         Interleaved,
-        Transposed,
+        TransposedInRegisters,
         Privatized,
     };
     int position = -1;
@@ -86,6 +86,6 @@ inline constexpr Causes kInTile = kAlongX | kAlongY;
 /// The number of this thread in its tile.
 ir::Value threadInTile(ir::Builder& build, const Schedule& schedule);
 /// The place of this item in its tile, along x or y.
-ir::Value placeInTile(ir::Builder& build, int side);
+ir::Value placeInTile(ir::Builder& build, int dimension);
 
 }  // namespace bytelift::schedule

@@ -8,7 +8,7 @@ using ir::Value;
 using ir::Values;
 
 Exchange::Exchange(Draft& draft, ir::Builder& build)
-    : draft_(draft), build_(build), slotSide_(draft.schedule.axes[0] == Schedule::kIterations ? 0 : 1) {}
+    : draft_(draft), build_(build), slotDimension_(draft.schedule.axes[0] == Schedule::kIterations ? 0 : 1) {}
 
 Value Exchange::isOwner() {
     if (isAlone() || itemCount() == draft_.schedule.threadCount()) return build_.boolean(true);
@@ -25,8 +25,8 @@ Value Exchange::ownedItem() {
 }
 
 Value Exchange::indexOf(Value item, Value slot) {
-    return slotSide_ == 0 ? build_.scaled(item, slotCount() + kRowPadding, slot)
-                          : build_.scaled(slot, itemCount(), item);
+    return slotDimension_ == 0 ? build_.scaled(item, slotCount() + kRowPadding, slot)
+                               : build_.scaled(slot, itemCount(), item);
 }
 
 Exchange::Tables Exchange::tablesFor(const ir::Function& function, const Values& values) {
@@ -36,7 +36,7 @@ Exchange::Tables Exchange::tablesFor(const ir::Function& function, const Values&
         std::vector<int>& pool = pool_[element];
         if (taken_[element] == pool.size())
             pool.push_back(draft_.addTileMemory(
-                element, std::int64_t{itemCount()} * (slotCount() + (slotSide_ == 0 ? kRowPadding : 0)), "terms"));
+                element, std::int64_t{itemCount()} * (slotCount() + (slotDimension_ == 0 ? kRowPadding : 0)), "terms"));
         tables.push_back({pool[taken_[element]++], function[value].type});
     }
     return tables;

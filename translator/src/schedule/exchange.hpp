@@ -20,9 +20,9 @@ public:
 
     Exchange(Draft& draft, ir::Builder& build);
 
-    [[nodiscard]] int slotSide() const { return slotSide_; }
-    [[nodiscard]] int slotCount() const { return draft_.schedule.tileSize(slotSide_); }
-    ir::Value slot() { return build_.launchValue(ir::Op::Coordinate, slotSide_); }
+    [[nodiscard]] int slotDimension() const { return slotDimension_; }
+    [[nodiscard]] int slotCount() const { return draft_.schedule.tileSize(slotDimension_); }
+    ir::Value slot() { return build_.launchValue(ir::Op::Coordinate, slotDimension_); }
     ir::Value isFirstSlot() { return build_.equals(slot(), 0); }
     /// `count` in an owner, and zero in any other thread.
     ir::Value forOwner(ir::Value count);
@@ -43,8 +43,8 @@ public:
 
 private:
     [[nodiscard]] bool isAlone() const { return draft_.schedule.threadCount() == 1; }
-    [[nodiscard]] int itemCount() const { return draft_.schedule.tileSize(1 - slotSide_); }
-    ir::Value item() { return placeInTile(build_, 1 - slotSide_); }
+    [[nodiscard]] int itemCount() const { return draft_.schedule.tileSize(1 - slotDimension_); }
+    ir::Value item() { return placeInTile(build_, 1 - slotDimension_); }
     ir::Value ownedItem();
     ir::Value isOwner();
     ir::Value indexOf(ir::Value item, ir::Value slot);
@@ -54,7 +54,7 @@ private:
 
     Draft& draft_;
     ir::Builder& build_;
-    const int slotSide_;
+    const int slotDimension_;
     std::map<Primitive, std::vector<int>> pool_;
     std::map<Primitive, std::size_t> taken_;
 };

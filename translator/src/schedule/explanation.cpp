@@ -33,7 +33,7 @@ std::string_view textOf(Kind kind) {
     case Kind::Fed:
         return "The tile shares the loop out, and feeds what must stay in order to one thread for each item.";
     case Kind::Staged: return "The group shares this load through local memory.";
-    case Kind::Turned: return "This load is turned in local memory, so that it is contiguous.";
+    case Kind::TransposedInMemory: return "This load is transposed in local memory, so that it is contiguous.";
     case Kind::Unrolled: return "The loop is unrolled.";
     case Kind::UnrolledForGroup: return "The loop is unrolled for this group size.";
     case Kind::UnrolledInParts: return "The loop is unrolled in parts, so that its accesses can be combined.";
@@ -41,7 +41,8 @@ std::string_view textOf(Kind kind) {
     case Kind::DivisionReduced: return "The division became a multiplication.";
     case Kind::Widened: return "Neighbouring elements move in one wide access.";
     case Kind::Interleaved: return "Elements a few apart move in contiguous vectors, and are dealt out in registers.";
-    case Kind::Transposed: return "Strided elements move in contiguous vectors, and are rearranged in registers.";
+    case Kind::TransposedInRegisters:
+        return "Strided elements move in contiguous vectors, and are rearranged in registers.";
     case Kind::Privatized: return "This atomic gathers in the group first.";
     }
     return "";
@@ -56,12 +57,12 @@ std::string_view wordFor(Kind kind) {
     case Kind::Searched: return "searched";
     case Kind::Fed: return "fed";
     case Kind::Staged: return "staged";
-    case Kind::Turned: return "turned";
+    case Kind::TransposedInMemory: return "transposed";
     case Kind::UnrolledInParts: return "unrolled";
     case Kind::BorderSkipped: return "versioned";
     case Kind::Widened: return "widened";
     case Kind::Interleaved: return "interleaved";
-    case Kind::Transposed: return "transposed";
+    case Kind::TransposedInRegisters: return "shuffled";
     case Kind::Privatized: return "privatised";
     default: return "";
     }

@@ -34,9 +34,9 @@ public:
     [[nodiscard]] bool any() const { return any_; }
 
     /// For an If, the body that does nothing but hand the item over.
-    [[nodiscard]] std::optional<int> sideOf(const Node& branch) const {
-        for (const int side : {0, 1}) {
-            if (branch.op == Op::If && handsOver(branch.bodies[side])) return side;
+    [[nodiscard]] std::optional<int> armOf(const Node& branch) const {
+        for (const int arm : {0, 1}) {
+            if (branch.op == Op::If && handsOver(branch.bodies[arm])) return arm;
         }
         return std::nullopt;
     }
@@ -56,7 +56,7 @@ private:
             const Node& node = kernel_[body[at]];
             if (!ir::isRegion(node.op)) continue;
             if (handsOver(ir::Nodes(body).subspan(at + 1))) exits_.insert(body[at]);
-            any_ = any_ || sideOf(node);
+            any_ = any_ || armOf(node);
             for (const Body& nested : node.bodies) find(nested);
         }
     }
@@ -100,10 +100,10 @@ private:
 
     [[nodiscard]] bool isDeferrable(Value value, const analysis::CountedLoop& counted) const {
         const Node& test = kernel_[value];
-        const std::optional<int> side = points_.sideOf(test);
-        if (!side || !test.results.empty() || comparesIntegers(test.args[0])) return false;
-        const Node& exit = kernel_[test.bodies[*side][0]];
-        const Node& passOn = kernel_[test.bodies[1 - *side][0]];
+        const std::optional<int> arm = points_.armOf(test);
+        if (!arm || !test.results.empty() || comparesIntegers(test.args[0])) return false;
+        const Node& exit = kernel_[test.bodies[*arm][0]];
+        const Node& passOn = kernel_[test.bodies[1 - *arm][0]];
         return exit.op == Op::Break && passOn.op == Op::Break && passOn.owner == value &&
                std::ranges::none_of(exit.args, [&](Value arg) { return counted.inside.contains(arg); });
     }
@@ -141,7 +141,7 @@ private:
         Node& test = kernel_[point];
         Node& loop = kernel_[counted.loop];
         const Value block = kernel_[counted.exit].owner;
-        if (points_.sideOf(test) == 1) {
+        if (points_.armOf(test) == 1) {
             Body& body = loop.bodies[0];
             test.args[0] = *body.insert(std::ranges::find(body, point), addBool({.op = Op::Not, .args = test.args}));
             std::swap(test.bodies[0], test.bodies[1]);
@@ -200,13 +200,13 @@ private:
             returns_ = true;
             return false;
         }
-        const std::optional<int> side = restart_ ? points_.sideOf(node) : std::nullopt;
-        if (!side) return copyNode(value);
+        const std::optional<int> arm = restart_ ? points_.armOf(node) : std::nullopt;
+        if (!arm) return copyNode(value);
         const Value condition = lookUp(node.args[0]);
-        const Value reaches = *side == 0 ? condition : build().unary(Op::Not, condition);
+        const Value reaches = *arm == 0 ? condition : build().unary(Op::Not, condition);
         const Value any = build().append({.op = Op::TileAny, .type = Type::Bool, .args = {reaches}});
         breakUnless(build().unary(Op::Not, any), restart_);
-        return copyRegion(value, {build().boolean(*side != 0)});
+        return copyRegion(value, {build().boolean(*arm != 0)});
     }
 
     const Points& points_;

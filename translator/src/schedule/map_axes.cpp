@@ -136,12 +136,13 @@ void assignAxes(Draft& draft) {
     const std::vector<Space::Axis> axes = std::move(draft.space.axes);
     std::vector<Formula> coordinates(axes.size(), Formula::number(0));
     draft.space.axes.assign(3, {Formula::number(1)});
-    for (const int side : {0, 1}) {
-        const int axis = schedule.axes.at(side);
-        if (axis == Schedule::kIterations) draft.space.axes[side].extent = Formula::number(schedule.tileSize(side));
+    for (const int dimension : {0, 1}) {
+        const int axis = schedule.axes.at(dimension);
+        if (axis == Schedule::kIterations)
+            draft.space.axes[dimension].extent = Formula::number(schedule.tileSize(dimension));
         if (axis < 0) continue;
-        draft.space.axes[side] = axes.at(axis);
-        coordinates[axis] = coordinate(side);
+        draft.space.axes[dimension] = axes.at(axis);
+        coordinates[axis] = coordinate(dimension);
     }
     Formula& depth = draft.space.axes[2].extent;
     const std::vector<int> alongZ = schedule.axesAlongZ(static_cast<int>(axes.size()));

@@ -27,13 +27,13 @@ bool spreadLoops(Draft& draft);
 void assignAxes(Draft& draft);
 
 /// Makes all threads of a tile take one path to the loops with this mark and through them, with predicates in place of
-/// branches. Without a mark, to the loads that the schedule turns.
+/// branches. Without a mark, to the loads that the schedule transposes.
 void convertBranches(Draft& draft, ir::LoopMark mark);
 
 /// Distributes the iterations of the shared loops cyclically along an axis of the tile.
 void shareLoops(Draft& draft);
 
-/// Lets a tile's threads fetch the loads of the staged loops, and those that it turns, through local memory.
+/// Lets a tile's threads fetch the loads of the staged loops, and those that it transposes, through local memory.
 void stageLoads(Draft& draft);
 
 /// Adds a second version of the kernel for tiles away from the borders, without the clamps and tests that borders need.

@@ -70,13 +70,13 @@ private:
         if (schedule_.threadCount() > 1) build().barrier(ir::kLocalFence);
     }
 
-    /// The id that this thread would have if the group's `nth` tile along one side had a group of its own.
-    Value threadFor(int side, Value nth) {
-        const int threads = schedule_.threads.at(side);
-        const Value own = build().launchValue(Op::GlobalId, side);
+    /// The id that this thread would have if the group's `nth` tile along one dimension had a group of its own.
+    Value threadFor(int dimension, Value nth) {
+        const int threads = schedule_.threads.at(dimension);
+        const Value own = build().launchValue(Op::GlobalId, dimension);
         const Value group =
             build().binary(Op::ShiftRight, own, build().integer(std::countr_zero(static_cast<unsigned>(threads))));
-        const Value tile = build().scaled(group, schedule_.repeats.at(side), nth);
+        const Value tile = build().scaled(group, schedule_.repeats.at(dimension), nth);
         return build().scaled(tile, threads, build().binary(Op::And, own, build().integer(threads - 1)));
     }
 
@@ -88,10 +88,10 @@ private:
             build().integer(std::int64_t{schedule_.repeats[0]} * schedule_.repeats[1]), {},
             [&](Value nth, const Values&) {
                 for (Value value{0}; value.id < old().size(); ++value.id) {
-                    const auto side = static_cast<int>(old()[value].immediate);
-                    if (old()[value].op == Op::GlobalId && side < 2)
-                        define(value,
-                               threadFor(side, build().binary(side == 0 ? Op::Remainder : Op::Divide, nth, across)));
+                    const auto dimension = static_cast<int>(old()[value].immediate);
+                    if (old()[value].op == Op::GlobalId && dimension < 2)
+                        define(value, threadFor(dimension, build().binary(dimension == 0 ? Op::Remainder : Op::Divide,
+                                                                          nth, across)));
                 }
                 tile_ = build().open(Op::Block);
                 build().enter(tile_);

@@ -164,7 +164,7 @@ private:
             const int bytes = byteSize(draft_.memories[node.memory].buffer.element);
             registers += bytes / 4 *
                          (variance_.differs(value, kInTile) ? draft_.schedule.copyCount()
-                                                            : draft_.schedule.copies.at(exchange_.slotSide()));
+                                                            : draft_.schedule.copies.at(exchange_.slotDimension()));
             if (bytes >= 4 && registers <= kMostRegisters) loads.push_back(value);
         }
         return loads;

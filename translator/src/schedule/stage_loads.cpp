@@ -6,7 +6,7 @@
 //
 // Chunks alternate between two halves of the local arrays, so one barrier serves each. Neighbouring threads fetch
 // neighbouring elements, whichever way those run. The iterations that fill no whole chunk run as written.
-// A load outside loops that runs along y is turned (transposed) in the same way. convertBranches has made every thread
+// A load outside loops that runs along y is transposed in the same way. convertBranches has made every thread
 // get here.
 #include <algorithm>
 #include <bit>
@@ -25,7 +25,7 @@ using ir::Op;
 using ir::Value;
 using ir::Values;
 
-constexpr int kNoSide = -1;
+constexpr int kNoDimension = -1;
 
 class Stager : public passes::LoopCopier {
 public:
@@ -37,10 +37,10 @@ public:
           accesses_(old(), draft.memories, variance_) {}
 
 private:
-    /// What one load reads for a tile: rows of iterations, or of y when it is turned, and columns of items.
+    /// What one load reads for a tile: rows of iterations, or of y when it is transposed, and columns of items.
     struct Panel {
         Value load;
-        int side = kNoSide;  ///< The one along which the columns run.
+        int dimension = kNoDimension;  ///< The one along which the columns run.
         int rows = 1;
         int columns = 1;
         bool isRowContiguous = false;
@@ -83,9 +83,10 @@ private:
         std::map<Value, Value> bound;
         if (counted != nullptr) bound[counted->counter] = counter;
         for (Value value{0}; value.id < old().size(); ++value.id) {
-            const auto side = static_cast<int>(old()[value].immediate);
-            if (old()[value].op == Op::Coordinate && side < 2 && places.at(side))
-                bound[value] = build().exact(Op::Add, build().launchValue(Op::TileStart, side), places.at(side));
+            const auto dimension = static_cast<int>(old()[value].immediate);
+            if (old()[value].op == Op::Coordinate && dimension < 2 && places.at(dimension))
+                bound[value] =
+                    build().exact(Op::Add, build().launchValue(Op::TileStart, dimension), places.at(dimension));
         }
         const auto varies = [&](Value value) {
             return value == panel.load || variance_.differs(value, kInTile) ||
@@ -101,7 +102,7 @@ private:
             for (int nth = 0; nth < fetchesOf(panel); ++nth) {
                 const Cell cell = cellOf(panel, nth);
                 std::array<Value, 2> places;
-                if (panel.side != kNoSide) places.at(panel.side) = cell.column;
+                if (panel.dimension != kNoDimension) places.at(panel.dimension) = cell.column;
                 fetched.push_back(fetch(panel, places, &counted, build().exact(Op::Add, first, cell.row)));
             }
         }
@@ -123,7 +124,8 @@ private:
             number(schedule_.depth), state,
             [&](Value row, const Values& now) {
                 for (const Panel& panel : panels) {
-                    const Value column = panel.side == kNoSide ? number(0) : placeInTile(build(), panel.side);
+                    const Value column =
+                        panel.dimension == kNoDimension ? number(0) : placeInTile(build(), panel.dimension);
                     slots_[panel.load] = {panel.memory, slotOf(panel, half, row, column)};
                 }
                 Values next = iterate(counted, now);
@@ -154,23 +156,24 @@ private:
             if (!isOfBuffer(node) || panels.size() == kMostStagedLoads || !accesses_.isFetchable(value, &counted))
                 continue;
             std::array<std::int64_t, 2> strides{};
-            for (const int side : {0, 1}) {
-                strides.at(side) = accesses_.strideAlongAxis(node.args[0], side);
-                if (strides.at(side) == 0 && variance_.differs(value, axisBit(side))) strides.at(side) = kUnknownStride;
+            for (const int dimension : {0, 1}) {
+                strides.at(dimension) = accesses_.strideAlongAxis(node.args[0], dimension);
+                if (strides.at(dimension) == 0 && variance_.differs(value, axisBit(dimension)))
+                    strides.at(dimension) = kUnknownStride;
             }
             const std::int64_t alongLoop = accesses_.strideAlongLoop(node.args[0], counted);
             if (!isWorthStaging(schedule_, strides[0], strides[1], alongLoop) || (strides[0] != 0 && strides[1] != 0))
                 continue;
             Panel panel{.load = value,
-                        .side = strides[0] != 0   ? 0
-                                : strides[1] != 0 ? 1
-                                                  : kNoSide,
+                        .dimension = strides[0] != 0   ? 0
+                                     : strides[1] != 0 ? 1
+                                                       : kNoDimension,
                         .rows = schedule_.depth};
-            if (panel.side != kNoSide) {
-                panel.columns = schedule_.tileSize(panel.side);
-                panel.isRowContiguous = std::abs(strides.at(panel.side)) <= std::abs(alongLoop);
+            if (panel.dimension != kNoDimension) {
+                panel.columns = schedule_.tileSize(panel.dimension);
+                panel.isRowContiguous = std::abs(strides.at(panel.dimension)) <= std::abs(alongLoop);
                 // Rows stay aligned for wide loads where a thread has neighbours, and lie in different banks.
-                panel.pitch = panel.columns + (schedule_.runs.at(panel.side) > 1 ? kRowPadding : 1);
+                panel.pitch = panel.columns + (schedule_.runs.at(panel.dimension) > 1 ? kRowPadding : 1);
             }
             panel.memory = memoryFor(node, 2 * panel.rows * panel.pitch);
             draft_.remark(node, Remark::Kind::Staged);
@@ -208,14 +211,14 @@ private:
         return fixed && *fixed % schedule_.depth == 0 ? finish(counted, state) : copyRegion(counted.loop, state);
     }
 
-    bool turn(Value value) {
+    bool transpose(Value value) {
         const Node& node = old()[value];
-        if (!isOfBuffer(node) || !accesses_.isFetchable(value, nullptr) || turned_ == kMostStagedLoads ||
-            !isWorthTurning(accesses_.strideAlongAxis(node.args[0], 0), accesses_.strideAlongAxis(node.args[0], 1)))
+        if (!isOfBuffer(node) || !accesses_.isFetchable(value, nullptr) || transposed_ == kMostStagedLoads ||
+            !isWorthTransposing(accesses_.strideAlongAxis(node.args[0], 0), accesses_.strideAlongAxis(node.args[0], 1)))
             return false;
-        ++turned_;
+        ++transposed_;
         Panel panel{.load = value,
-                    .side = 0,
+                    .dimension = 0,
                     .rows = schedule_.tileSize(1),
                     .columns = schedule_.tileSize(0),
                     .pitch = schedule_.tileSize(0) + 1};
@@ -228,7 +231,7 @@ private:
         publish({panel}, number(0), fetched);
         const Value row = placeInTile(build(), 1);
         define(value, build().load(panel.memory, node.type, slotOf(panel, number(0), row, placeInTile(build(), 0))));
-        draft_.remark(node, Remark::Kind::Turned);
+        draft_.remark(node, Remark::Kind::TransposedInMemory);
         return true;
     }
 
@@ -238,7 +241,7 @@ private:
             define(value, build().load(slot->second.first, node.type, slot->second.second));
             return true;
         }
-        if (schedule_.turns && build().depth() == 1 && turn(value)) return true;
+        if (schedule_.transposes && build().depth() == 1 && transpose(value)) return true;
         const auto counted =
             node.as<LoopMark>() == LoopMark::Staged ? analysis::asCountedLoop(old(), value) : std::nullopt;
         const std::vector<Panel> panels = counted ? panelsOf(*counted) : std::vector<Panel>{};
@@ -252,7 +255,7 @@ private:
     std::map<Value, std::pair<int, Value>> slots_;  ///< By load, while a staged iteration is being copied.
     std::map<std::pair<Primitive, int>, std::vector<int>> pool_;
     std::map<std::pair<Primitive, int>, std::size_t> taken_;
-    int turned_ = 0;
+    int transposed_ = 0;
 };
 
 }  // namespace

@@ -217,7 +217,7 @@ private:
     Value compute(Value value, std::size_t copy, const Active& active) {
         const Node& node = old_[value];
         std::vector<Value> args = operandsOf(node, copy);
-        // Only a thread's first copy along a side can be at the start of the axis.
+        // Only a thread's first copy along a dimension can be at the start of the axis.
         const bool testsStart =
             node.op == Op::Equal && old_[node.args[0]].op == Op::Coordinate && old_.constantOf(node.args[1]) == 0;
         if (testsStart && args[0] != lookUp(node.args[0])[0]) return build_.boolean(false);
@@ -300,7 +300,7 @@ private:
     }
 
     /// Runs an atomic whose result is unused for one item after another, in one loop, which keeps the code small.
-    void atomicInTurn(const Node& node, const Copies& mask) {
+    void atomicPerItem(const Node& node, const Copies& mask) {
         const Value lane = schedule_.lanes > 1 ? build_.launchValue(Op::Lane, schedule_.lanes) : build_.integer(0);
         const Value loop = build_.open(Op::Loop);
         build_.enter(loop);
@@ -329,7 +329,7 @@ private:
     void atomic(Value value, const Active& active) {
         const Node& node = old_[value];
         const Copies mask = maskOf(value, active);
-        if (draft_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverMarks) return atomicInTurn(node, mask);
+        if (draft_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverMarks) return atomicPerItem(node, mask);
         define(value, each([&](std::size_t copy) {
                    return runIf(mask[copy], [&] { return build_.appendLike(node, operandsOf(node, copy)); });
                }));

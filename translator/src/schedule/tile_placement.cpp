@@ -19,28 +19,28 @@ void returnIf(ir::Builder& build, Value condition) {
     build.leave();
 }
 
-void placeAlong(ir::Builder& build, const Schedule& schedule, int side, Value extent, TilePlacement& placement) {
-    const int size = schedule.tileSize(side);
-    const int threads = schedule.threads.at(side);
-    const int run = schedule.runs.at(side);
-    const int lanes = side == 0 ? schedule.lanes : 1;
-    const Value own = placement.ownStart.at(side);
+void placeAlong(ir::Builder& build, const Schedule& schedule, int dimension, Value extent, TilePlacement& placement) {
+    const int size = schedule.tileSize(dimension);
+    const int threads = schedule.threads.at(dimension);
+    const int run = schedule.runs.at(dimension);
+    const int lanes = dimension == 0 ? schedule.lanes : 1;
+    const Value own = placement.ownStart.at(dimension);
     // Wide accesses are only ranked for extents of whole runs, so a run is all overlap or all not.
     const int unit = schedule.alignment > 0 ? run : 1;
     const Value latest =
         build.binary(Op::And, build.exact(Op::Subtract, extent, build.integer(size)), build.integer(-unit));
     const bool mayOverlap = size > 1 && build.constantOf(extent).value_or(1) % size != 0;
-    const Value start = placement.start.at(side) = mayOverlap ? build.binary(Op::Min, own, latest) : own;
+    const Value start = placement.start.at(dimension) = mayOverlap ? build.binary(Op::Min, own, latest) : own;
     placement.hasNoOverlap = build.both(placement.hasNoOverlap, build.binary(Op::Equal, start, own));
-    const Value thread = build.binary(Op::And, build.launchValue(Op::GlobalId, side), build.integer(threads - 1));
+    const Value thread = build.binary(Op::And, build.launchValue(Op::GlobalId, dimension), build.integer(threads - 1));
     const auto placeOf = [&](int nth) {
         const Value first =
             build.scaled(thread, run, build.integer(std::int64_t{nth / run * run * threads + nth % run} * lanes));
         return lanes == 1 ? first : build.exact(Op::Add, first, build.launchValue(Op::Lane, lanes));
     };
     for (int copy = 0; copy < schedule.copyCount(); ++copy) {
-        const int nth = side == 0 ? copy % schedule.copies[0] : copy / schedule.copies[0];
-        placement.coordinates.at(side).push_back(build.exact(Op::Add, start, placeOf(nth)));
+        const int nth = dimension == 0 ? copy % schedule.copies[0] : copy / schedule.copies[0];
+        placement.coordinates.at(dimension).push_back(build.exact(Op::Add, start, placeOf(nth)));
         if (!mayOverlap) continue;
         const Value isOwn = build.binary(Op::LessOrEqual, own, build.exact(Op::Add, start, placeOf(nth / unit * unit)));
         placement.isOwn[copy] = build.both(placement.isOwn[copy], isOwn);
@@ -52,20 +52,20 @@ void placeAlong(ir::Builder& build, const Schedule& schedule, int side, Value ex
 TilePlacement placeTile(ir::Builder& build, const Draft& draft) {
     const Schedule& schedule = draft.schedule;
     std::array<Value, 3> extents;
-    for (const int side : {0, 1, 2}) extents.at(side) = draft.space.axes[side].extent.spell(build, true);
+    for (const int dimension : {0, 1, 2}) extents.at(dimension) = draft.space.axes[dimension].extent.spell(build, true);
     TilePlacement placement{.isOwn = Copies(schedule.copyCount(), build.boolean(true)),
                             .hasNoOverlap = build.boolean(true)};
     Value isPadding = build.binary(Op::LessOrEqual, extents[2], build.launchValue(Op::GlobalId, 2));
-    for (const int side : {0, 1}) {
-        const Value shift = build.integer(std::countr_zero(static_cast<unsigned>(schedule.threads.at(side))));
-        const Value tile = build.binary(Op::ShiftRight, build.launchValue(Op::GlobalId, side), shift);
-        const Value first = build.exact(Op::Multiply, tile, build.integer(schedule.tileSize(side)));
-        isPadding = build.either(isPadding, build.binary(Op::LessOrEqual, extents.at(side), first));
-        placement.ownStart.at(side) = schedule.axes.at(side) < 0 ? build.integer(0) : first;
+    for (const int dimension : {0, 1}) {
+        const Value shift = build.integer(std::countr_zero(static_cast<unsigned>(schedule.threads.at(dimension))));
+        const Value tile = build.binary(Op::ShiftRight, build.launchValue(Op::GlobalId, dimension), shift);
+        const Value first = build.exact(Op::Multiply, tile, build.integer(schedule.tileSize(dimension)));
+        isPadding = build.either(isPadding, build.binary(Op::LessOrEqual, extents.at(dimension), first));
+        placement.ownStart.at(dimension) = schedule.axes.at(dimension) < 0 ? build.integer(0) : first;
     }
     // Threads that cooperate are a group of their own, so none is padding.
     if (!schedule.cooperates() || schedule.threadCount() == 1) returnIf(build, isPadding);
-    for (const int side : {0, 1}) placeAlong(build, schedule, side, extents.at(side), placement);
+    for (const int dimension : {0, 1}) placeAlong(build, schedule, dimension, extents.at(dimension), placement);
     return placement;
 }
 

@@ -131,18 +131,18 @@ private:
     [[nodiscard]] int signInMiddle(const Affine& difference) const {
         int ids = 0;
         int direction = 0;
-        std::int64_t sides = 0;
+        std::int64_t extents = 0;
         for (const auto& [product, times] : difference.terms) {
             if (product.empty()) continue;
             const Value atom = product[0];
             const bool isId = isCoordinate(atom);
             if (isId) ++ids;
             if (isId) direction = times > 0 ? 1 : -1;
-            if (!isId && !radii_.contains(atom)) sides += times;
+            if (!isId && !radii_.contains(atom)) extents += times;
         }
         if (ids != 1) return 0;
-        if (sides == 0 && std::abs(difference.offset()) <= kLargestOffset) return direction;
-        const bool isFarEnd = (sides == 0 ? difference.offset() : sides) * direction < 0;
+        if (extents == 0 && std::abs(difference.offset()) <= kLargestOffset) return direction;
+        const bool isFarEnd = (extents == 0 ? difference.offset() : extents) * direction < 0;
         return isFarEnd ? -direction : 0;
     }
 

@@ -14,13 +14,13 @@ namespace bytelift {
 struct BufferFootprint {
     Interval read;
     Interval written;
-    Interval overwritten;  ///< Stored to without a gap by the first pass. Empty when the launch may fail.
+    Interval overwritten;  ///< Stored to without a gap by the first launch pass. Empty when the launch may fail.
     std::int64_t localLength = 0;
 };
 
 struct Footprint {
     std::vector<bool> proved;  ///< By proof.
-    bool mayFail = true;       ///< When false, the first pass does not touch the failure record.
+    bool mayFail = true;       ///< When false, the first launch pass does not touch the failure record.
     std::vector<BufferFootprint> buffers;
     /// The global size, less the items that the kernel's opening test turns away. All zero if that is not known.
     std::array<int, 3> activeSize{};

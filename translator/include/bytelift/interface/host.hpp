@@ -74,7 +74,7 @@ struct Input {
         /// For the array at the Pooled path `path`: the first element's handle if the others count up from it, else 0.
         FirstElement,
         View,       ///< A fact about the buffer or segment at `path`. `dimension` says which, for Bytelift's own use.
-        FirstPass,  ///< What to add to the pass, when a launch goes on after a hand-over. See HandOvers.
+        FirstPass,  ///< What to add to the pass id, when a launch goes on after a hand-over. See HandOvers.
     };
     Kind kind = Kind::Value;
     PathId path = kNoPath;

@@ -72,14 +72,14 @@ struct Argument {
         PackedInputs,  ///< A global buffer with all inputs as longs. Replaces Input arguments when there are many.
         Buffer,        ///< buffers[index]
         GlobalSize,    ///< int: LaunchShape::globalSize[index]
-        Pass,          ///< int: the pass, from 0.
+        Pass,          ///< int: the pass id, from 0.
         Failure,       ///< A global buffer that holds a FailureRecord.
     };
     Kind kind = Kind::Input;
     int index = 0;
 };
 
-/// Must start zeroed. The first failure fills it in, and later passes then do nothing.
+/// Must start zeroed. The first failure fills it in, and later launch passes then do nothing.
 struct FailureRecord {
     static constexpr int kMaxOperands = 29;
     std::int32_t sitePlusOne = 0;
@@ -98,7 +98,7 @@ struct PrintLog {
 
 /// An item that reaches code with no translation before it has had any effect stops there, and the host must run it.
 /// It sets the bit of its number, with x counting fastest, in the ints of the marks, and fills in the record. Later
-/// passes then do nothing. Both buffers must start zeroed.
+/// launch passes then do nothing. Both buffers must start zeroed.
 struct HandOvers {
     static constexpr int kPassPlusOne = 0;
     static constexpr int kPoint = 1;  ///< An index into KernelInterface::handOverPoints.

@@ -70,8 +70,8 @@ std::string describe(const Schedule& schedule, const Nest* nest = nullptr);
 /// The threads that run a launch, and how one of its ids lies among them.
 struct ThreadGrid {
     std::array<int, 3> threads{1, 1, 1};
-    int dimension = 0;  ///< Of that id.
-    int side = 0;       ///< The threads' dimension that it runs along.
+    int dimension = 0;        ///< Of that id.
+    int threadDimension = 0;  ///< The one that it runs along among the threads.
     std::int64_t ids = 1;
     /// The least that a slice can hold.
     std::int64_t idsPerUnit = 1;

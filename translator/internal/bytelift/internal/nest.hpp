@@ -130,8 +130,8 @@ constexpr bool isWorthStaging(const Schedule& schedule, std::int64_t alongX, std
     return alongX == 0 || (!isNear(alongX) && isNear(alongLoop));
 }
 
-/// The same for a load outside loops, when the schedule turns.
-constexpr bool isWorthTurning(std::int64_t alongX, std::int64_t alongY) {
+/// The same for a load outside loops, when the schedule transposes.
+constexpr bool isWorthTransposing(std::int64_t alongX, std::int64_t alongY) {
     return (alongX > 4 || alongX < -4) && alongY != 0 && alongY >= -4 && alongY <= 4;
 }
 

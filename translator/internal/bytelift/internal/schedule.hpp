@@ -41,16 +41,18 @@ struct Schedule {
     int depth = 0;
     LoopSet unrolled = 0;  ///< Unrolled `unrolling` times, so that neighbouring accesses can be combined.
     int unrolling = 1;
-    bool turns = false;  ///< Loads that are contiguous along y are transposed through local memory.
+    bool transposes = false;  ///< Loads that are contiguous along y go through local memory.
     /// If positive, neighbouring accesses become wide ones, and each stride that the launch gives is a multiple of it.
     int alignment = 0;
     int bins = 0;                      ///< Atomics on this many first elements gather in the group.
-    std::array<int, 2> repeats{1, 1};  ///< The tiles that a group runs in turn, before it flushes its bins.
+    std::array<int, 2> repeats{1, 1};  ///< The tiles that a group runs before it flushes its bins.
 
     [[nodiscard]] int threadCount() const { return threads[0] * threads[1]; }
     [[nodiscard]] int copyCount() const { return copies[0] * copies[1]; }
     /// The items of a tile along x (0) or y (1).
-    [[nodiscard]] int tileSize(int side) const { return (side == 0 ? lanes : 1) * copies.at(side) * threads.at(side); }
+    [[nodiscard]] int tileSize(int dimension) const {
+        return (dimension == 0 ? lanes : 1) * copies.at(dimension) * threads.at(dimension);
+    }
     /// Fastest first, which leaves the slowest id for last: launches are sliced along it.
     [[nodiscard]] std::vector<int> axesAlongZ(int axisCount) const {
         std::vector<int> order;
@@ -61,7 +63,7 @@ struct Schedule {
         return order;
     }
     /// Whether the items of a tile wait for one another.
-    [[nodiscard]] bool cooperates() const { return shared != 0 || staged != 0 || turns; }
+    [[nodiscard]] bool cooperates() const { return shared != 0 || staged != 0 || transposes; }
     /// Whether it is only valid under the proofs that it was chosen for. Other proofs may give another nest.
     [[nodiscard]] bool restsOnProofs() const {
         return form.spreads > 0 || (shared | staged | unrolled) != 0 || alignment > 0;
