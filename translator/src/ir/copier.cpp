@@ -72,7 +72,7 @@ Values Copier::lookUp(const Values& values) {
 
 void Copier::define(Value value, Value copy) {
     copyOf_[value] = copy;
-    build_[copy].suggestName(old_[value].name);
+    if (!isRegion(old_[value].op)) build_[copy].suggestName(old_[value].name);
 }
 
 void Copier::define(const Values& values, const Values& copies) {

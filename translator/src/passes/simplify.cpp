@@ -1,40 +1,24 @@
 //     c[0] = a[n * (2 + 4)] + a[n * 6];  f(c[0]);   =>   x = a[n * 6];  sum = x + x;  c[0] = sum;  f(sum);
 #include <algorithm>
 
-#include "ir/builder.hpp"
+#include "ir/copier.hpp"
 #include "passes/passes.hpp"
 
 namespace bytelift::passes {
 namespace {
 
-using ir::Body;
 using ir::Node;
 using ir::Op;
 using ir::Value;
 
-class Simplifier {
+/// Regions and jumps are not copied as they are, since bodies, carried values and results may drop out.
+class Simplifier : public ir::Copier {
 public:
-    Simplifier(const ir::Function& old, ir::Function& fresh, std::size_t memoryCount, bool fastMath)
-        : old_(old),
-          jumps_(old),
-          build_(fresh, fastMath),
-          copyOf_(old),
-          breaks_(old),
-          isWritten_(memoryCount),
-          versions_(memoryCount) {
-        fresh.name = old.name;
-        fresh.resultType = old.resultType;
-        for (const Value parameter : old.parameters)
-            fresh.parameters.push_back(copyOf_[parameter] = build_.append(old[parameter]));
+    Simplifier(const ir::Function& old, std::size_t memoryCount, bool fastMath)
+        : Copier(old, fastMath), jumps_(old), breaks_(old), isWritten_(memoryCount), versions_(memoryCount) {
         ir::forEachNode(old, old.body, [&](Value value) {
             if (ir::writesMemory(old[value].op)) isWritten_[old[value].memory] = true;
         });
-    }
-
-    void copy(const Body& body) {
-        for (const Value value : body) {
-            if (!copyNode(value)) return;
-        }
     }
 
 private:
@@ -43,51 +27,31 @@ private:
         std::vector<Value> values;
     };
 
-    Value lookUp(Value value) {
-        const Node& node = old_[value];
-        if (!copyOf_[value]) define(value, build_.pure({node.op, node.type, {}, node.immediate}));
-        return copyOf_[value];
-    }
-
-    std::vector<Value> lookUp(const std::vector<Value>& values) {
-        std::vector<Value> copies;
-        copies.reserve(values.size());
-        for (const Value value : values) copies.push_back(lookUp(value));
-        return copies;
-    }
-
-    void define(Value value, Value copy) {
-        copyOf_[value] = copy;
-        build_[copy].suggestName(old_[value].name);
-    }
-
-    /// Returns whether control goes on after the node.
-    bool copyNode(Value value) {
-        const Node& node = old_[value];
+    bool rewrite(Value value) override {
+        const Node& node = old()[value];
         std::vector<Value> args = lookUp(node.args);
-        build_.setPosition(node.position);
         if (const Value predicate = ir::isAccess(node.op) ? ir::Access(node.op, args).predicate : Value{}) {
-            const std::optional<bool> truth = build_.truthOf(predicate);
+            const std::optional<bool> truth = build().truthOf(predicate);
             if (truth == true) args.pop_back();
-            if (truth == false && node.op == Op::Load) define(value, build_.constant(node.type, 0));
+            if (truth == false && node.op == Op::Load) define(value, build().constant(node.type, 0));
             if (truth == false) return true;
         }
 
-        if (ir::isRegion(node.op)) return copyRegion(value, args);
+        if (ir::isRegion(node.op)) return simplifyRegion(value, args);
         if (node.op == Op::Check || node.op == Op::CheckIndex)
-            return build_.check(node.op, std::move(args), node.immediate);
+            return build().check(node.op, std::move(args), node.immediate);
         if (ir::isPure(node.op)) {
-            define(value, build_.pureLike(node, args));
+            define(value, build().pureLike(node, args));
         } else if (node.op == Op::Load) {
             copyLoad(value, args);
         } else if (node.op == Op::Break) {
-            breaks_[node.owner].push_back({build_.jump(Op::Break, copyOf_[node.owner]), std::move(args)});
+            breaks_[node.owner].push_back({build().jump(Op::Break, lookUp(node.owner)), std::move(args)});
         } else if (node.op == Op::Continue) {
             copyContinue(node, args);
         } else {
-            define(value, build_.appendLike(node, args));
+            define(value, build().appendLike(node, args));
             forgetWhatChanges(node);
-            if (node.op == Op::Store && args.size() == 2) build_.remember(contentsAt(node, {args[0]}), args[1]);
+            if (node.op == Op::Store && args.size() == 2) build().remember(contentsAt(node, {args[0]}), args[1]);
         }
         return !ir::isExit(node.op);
     }
@@ -109,67 +73,68 @@ private:
     }
 
     void copyLoad(Value value, const std::vector<Value>& args) {
-        const Node& node = old_[value];
+        const Node& node = old()[value];
         const ir::Expression key = contentsAt(node, args);
-        Value contents = build_.recall(key);
-        if (!contents) build_.remember(key, contents = build_.appendLike(node, args));
+        Value contents = build().recall(key);
+        if (!contents) build().remember(key, contents = build().appendLike(node, args));
         define(value, contents);
     }
 
     [[nodiscard]] bool isInvariant(Value carried) const {
-        const Node& node = old_[carried];
+        const Node& node = old()[carried];
         return std::ranges::all_of(jumps_.continues(node.owner), [&](Value jump) {
-            const Value next = old_[jump].args[node.immediate];
-            return next == carried || next == old_[node.owner].args[node.immediate];
+            const Value next = old()[jump].args[node.immediate];
+            return next == carried || next == old()[node.owner].args[node.immediate];
         });
     }
 
     void copyContinue(const Node& node, const std::vector<Value>& args) {
-        const Value loop = copyOf_[node.owner];
+        const Value loop = lookUp(node.owner);
         std::vector<Value> kept;
         for (std::size_t index = 0; index < args.size(); ++index) {
-            if (!isInvariant(old_[node.owner].carried[index])) kept.push_back(args[index]);
+            if (!isInvariant(old()[node.owner].carried[index])) kept.push_back(args[index]);
         }
-        build_.jump(Op::Continue, loop, std::move(kept));
+        build().jump(Op::Continue, loop, std::move(kept));
     }
 
     /// The one body of an If or Switch that can run, if that is known.
     std::optional<std::size_t> knownBody(const Node& node, const std::vector<Value>& args) {
         if (node.op == Op::If) {
-            const std::optional<bool> truth = build_.truthOf(args[0]);
+            const std::optional<bool> truth = build().truthOf(args[0]);
             return truth ? std::optional<std::size_t>(*truth ? 0 : 1) : std::nullopt;
         }
-        if (node.op != Op::Switch || !(node.cases.empty() || build_.constantOf(args[0]))) return std::nullopt;
+        if (node.op != Op::Switch || !(node.cases.empty() || build().constantOf(args[0]))) return std::nullopt;
         const auto hasKey = [&](const std::vector<int>& keys) {
-            return std::ranges::count(keys, build_[args[0]].immediate) > 0;
+            return std::ranges::count(keys, build()[args[0]].immediate) > 0;
         };
         return std::ranges::find_if(node.cases, hasKey) - node.cases.begin();
     }
 
-    bool copyRegion(Value value, const std::vector<Value>& args) {
-        const Node& node = old_[value];
+    bool simplifyRegion(Value value, const std::vector<Value>& args) {
+        const Node& node = old()[value];
         const std::optional<std::size_t> only = knownBody(node, args);
-        const Value region = copyOf_[value] =
-            only ? build_.open(Op::Block) : build_.open(node.op, node.op == Op::Loop ? std::vector<Value>{} : args);
-        if (!only) build_[region].cases = node.cases;
-        if (node.op == Op::Loop) build_[region].immediate = node.immediate;
+        const Value region =
+            only ? build().open(Op::Block) : build().open(node.op, node.op == Op::Loop ? std::vector<Value>{} : args);
+        define(value, region);
+        if (!only) build()[region].cases = node.cases;
+        if (node.op == Op::Loop) build()[region].immediate = node.immediate;
         if (node.op == Op::Loop)
-            ir::forEachNode(old_, node.bodies[0], [&](Value inner) { forgetWhatChanges(old_[inner]); });
+            ir::forEachNode(old(), node.bodies[0], [&](Value inner) { forgetWhatChanges(old()[inner]); });
 
         const std::vector<std::int64_t> before = versions_;
         std::vector<std::int64_t> after = before;
         for (std::size_t index = 0; index < node.bodies.size(); ++index) {
             if (only && index != *only) continue;
             versions_ = before;
-            build_.enter(region);
+            build().enter(region);
             for (std::size_t at = 0; at < node.carried.size(); ++at) {
                 define(node.carried[at], isInvariant(node.carried[at])
                                              ? args[at]
-                                             : build_.addCarried(region, old_[node.carried[at]].type, args[at],
-                                                                 old_[node.carried[at]].lanes));
+                                             : build().addCarried(region, old()[node.carried[at]].type, args[at],
+                                                                  old()[node.carried[at]].lanes));
             }
             copy(node.bodies[index]);
-            build_.leave();
+            build().leave();
             for (std::size_t memory = 0; memory < after.size(); ++memory) {
                 if (versions_[memory] != before[memory]) after[memory] = ++lastVersion_;
             }
@@ -181,29 +146,26 @@ private:
     bool complete(Value value, Value region) {
         const std::vector<Break>& breaks = breaks_[value];
         if (breaks.empty()) return false;
-        const Node& node = old_[value];
-        build_.setPosition(node.position);
+        const Node& node = old()[value];
+        build().setPosition(node.position);
         for (std::size_t index = 0; index < node.results.size(); ++index) {
             Value result = breaks[0].values[index];
-            if (!build_.isVisible(result) ||
+            if (!build().isVisible(result) ||
                 std::ranges::any_of(breaks, [&](const Break& each) { return each.values[index] != result; })) {
-                for (const Break& each : breaks) build_[each.jump].args.push_back(each.values[index]);
-                result = build_.addResult(region, old_[node.results[index]].type, old_[node.results[index]].lanes);
+                for (const Break& each : breaks) build()[each.jump].args.push_back(each.values[index]);
+                result = build().addResult(region, old()[node.results[index]].type, old()[node.results[index]].lanes);
             }
             define(node.results[index], result);
         }
-        const Node& copied = build_[region];
+        const Node& copied = build()[region];
         for (const int arm : {0, 1}) {
             if (copied.op == Op::If && breaks.size() == 1 && copied.bodies[arm].back() == breaks[0].jump)
-                build_.assume(copied.args[0], arm == 0);
+                build().assume(copied.args[0], arm == 0);
         }
         return true;
     }
 
-    const ir::Function& old_;
     const ir::Jumps jumps_;
-    ir::Builder build_;
-    ir::PerValue<Value> copyOf_;
     ir::PerValue<std::vector<Break>> breaks_;
     std::vector<bool> isWritten_;
     std::vector<std::int64_t> versions_;  ///< By memory. A new version means that its contents may have changed.
@@ -213,9 +175,7 @@ private:
 }  // namespace
 
 void simplify(ir::Function& function, std::size_t memoryCount, bool fastMath) {
-    ir::Function fresh;
-    Simplifier(function, fresh, memoryCount, fastMath).copy(function.body);
-    function = std::move(fresh);
+    function = Simplifier(function, memoryCount, fastMath).run();
 }
 
 }  // namespace bytelift::passes
