@@ -20,10 +20,15 @@ inline Input viewInput(PathId path, ViewQuestion question, std::int64_t n = 1) {
             isLong || question == ViewQuestion::Alignment ? Primitive::Long : Primitive::Int};
 }
 
+/// For an input of the kind View.
+inline ViewQuestion questionOf(const Input& input) {
+    return static_cast<ViewQuestion>(input.dimension >> kExponentBits);
+}
+
 /// For the names of arguments.
 inline std::string_view nameOfQuestion(const Input& input) {
     constexpr std::array<std::string_view, 6> kNames{"limit", "capacity", "position", "start", "end", "address"};
-    const auto question = static_cast<std::size_t>(input.dimension >> kExponentBits);
+    const auto question = static_cast<std::size_t>(questionOf(input));
     return question < kNames.size() ? kNames.at(question) : "flag";
 }
 

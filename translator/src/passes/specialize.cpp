@@ -67,7 +67,7 @@ bool specialize(ir::Module& module, HostFacts& facts) {
         Node& node = module.kernel[value];
         const Input& input = module.interface.inputs[node.immediate];
         // Where a view starts is only known once the host has laid out the launch.
-        if (input.kind == Input::Kind::View && ir::nameOfQuestion(input) == "start") continue;
+        if (input.kind == Input::Kind::View && ir::questionOf(input) == ir::ViewQuestion::Start) continue;
         if (input.kind == Input::Kind::Handle || input.kind == Input::Kind::FirstPass || !facts.isStable(input))
             continue;
         node.op = Op::Constant;
