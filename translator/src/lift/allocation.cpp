@@ -12,6 +12,7 @@
 #include "lift/arenas.hpp"
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
+#include "lift/checks.hpp"
 #include "lift/class_tests.hpp"
 #include "lift/exceptions.hpp"
 #include "lift/fields.hpp"
@@ -295,12 +296,11 @@ Operand newObject(Machine& machine, const std::string& className, const std::vec
 
 Operand allocateArray(Machine& machine, const std::string& className, const std::vector<Value>& lengths, int ordinal) {
     for (const Value length : lengths) {
-        machine.require(machine.build().binary(Op::LessOrEqual, machine.build().integer(0), length),
-                        [&](std::vector<Value>& operands) {
-                            operands.push_back(length);
-                            return exceptionRecipe("java/lang/NegativeArraySizeException",
-                                                   {operandRecipe(0, Primitive::Int)});
-                        });
+        require(machine, machine.build().binary(Op::LessOrEqual, machine.build().integer(0), length),
+                [&](std::vector<Value>& operands) {
+                    operands.push_back(length);
+                    return exceptionRecipe("java/lang/NegativeArraySizeException", {operandRecipe(0, Primitive::Int)});
+                });
     }
     emptyDeadArenas(machine);
     if (!allocatesInArena(machine, className)) return ArrayAllocator(machine, ordinal).allocate(className, lengths);
@@ -358,7 +358,7 @@ Operand cloneObject(Machine& machine, const Operand& original) {
         if (classfile::isArray(className))
             return copyOf(machine, Machine::reference(object), arrayLength(machine, Machine::reference(object)));
         if (!machine.classes.isSubtype(className, "java/lang/Cloneable")) {
-            machine.fail([&](std::vector<Value>&) {
+            fail(machine, [&](std::vector<Value>&) {
                 return exceptionRecipe("java/lang/CloneNotSupportedException", {textRecipe(dotted(className))});
             });
         }

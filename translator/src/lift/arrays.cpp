@@ -5,6 +5,7 @@
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
 #include "lift/allocation.hpp"
+#include "lift/checks.hpp"
 #include "lift/class_tests.hpp"
 #include "lift/intrinsics.hpp"
 #include "lift/object_arrays.hpp"
@@ -185,7 +186,7 @@ Referent assignable(Machine& machine, const Referent& array) {
 
 Operand loadReference(Machine& machine, const Referent& array, Value index) {
     ir::Builder& build = machine.build();
-    machine.checkIndex(index, lengthOf(machine, array));
+    checkIndex(machine, index, lengthOf(machine, array));
     // Such as the empty array that all new lists share.
     if (build.constantOf(lengthOf(machine, array)) == 0) machine.unreachable();
     if (array.isOnHost() && isStoredTo(machine, array)) {
@@ -221,7 +222,7 @@ Operand loadReference(Machine& machine, const Referent& array, Value index) {
 }
 
 void storeReference(Machine& machine, const Referent& array, Value index, const Operand& value) {
-    machine.checkIndex(index, lengthOf(machine, array));
+    checkIndex(machine, index, lengthOf(machine, array));
     if (machine.build().constantOf(lengthOf(machine, array)) == 0) machine.unreachable();
     if (array.isOnHost()) {
         noteStoreTo(machine, array);
@@ -265,7 +266,7 @@ Value arrayLength(Machine& machine, const Operand& array) {
 
 Place checkedPlace(Machine& machine, const Referent& array, char letter, Value index) {
     const Primitive element = elementOf(arrayClassOf(machine, array, letter));
-    machine.checkIndex(index, lengthOf(machine, array));
+    checkIndex(machine, index, lengthOf(machine, array));
     const Storage storage = storageOf(machine, array, element);
     return {storage.memory, offsetBy(machine.build(), storage.offset, index)};
 }

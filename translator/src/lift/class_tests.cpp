@@ -4,6 +4,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
+#include "lift/checks.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
 #include "support/text.hpp"
@@ -150,7 +151,7 @@ Operand checkCast(Machine& machine, Operand operand, const std::string& classNam
                 machine.host.trustCast(path, className);
         }
     }
-    machine.require(isNullOrInstance(machine, operand, className), [&](std::vector<Value>& operands) {
+    require(machine, isNullOrInstance(machine, operand, className), [&](std::vector<Value>& operands) {
         return Recipe{.kind = Recipe::Kind::BadCast,
                       .owner = className,
                       .parts = {classNameRecipe(machine, operand, operands, false)}};
@@ -160,7 +161,7 @@ Operand checkCast(Machine& machine, Operand operand, const std::string& classNam
 
 Operand checkArrayStore(Machine& machine, const Operand& operand, const std::string& arrayClass) {
     const std::string element = classfile::classOfDescriptor(arrayClass.substr(1));
-    machine.require(isNullOrInstance(machine, operand, element), [&](std::vector<Value>& operands) {
+    require(machine, isNullOrInstance(machine, operand, element), [&](std::vector<Value>& operands) {
         return exceptionRecipe("java/lang/ArrayStoreException", {classNameRecipe(machine, operand, operands, true)});
     });
     return element == classfile::kObject ? operand : narrowedTo(machine, operand, element);

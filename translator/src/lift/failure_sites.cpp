@@ -35,6 +35,27 @@ std::vector<JavaFrame> Positions::javaStack() const {
     return stack;
 }
 
+Recipe textRecipe(std::string text) {
+    return {.kind = Recipe::Kind::Text, .text = std::move(text)};
+}
+
+Recipe operandRecipe(int index, Primitive type) {
+    return {.kind = Recipe::Kind::Operand, .type = type, .index = index};
+}
+
+Recipe exceptionRecipe(const std::string& className, std::vector<Recipe> message) {
+    Recipe exception{.kind = Recipe::Kind::Call,
+                     .owner = className,
+                     .text = "<init>",
+                     .descriptor = message.empty() ? "()V" : "(Ljava/lang/String;)V"};
+    if (!message.empty()) exception.parts.push_back({.kind = Recipe::Kind::Concat, .parts = std::move(message)});
+    return exception;
+}
+
+Recipe unreachableRecipe() {
+    return exceptionRecipe("java/lang/InternalError", {textRecipe("the kernel's objects changed during the launch")});
+}
+
 int FailureSites::add(Recipe recipe, std::size_t operandCount) {
     if (operandCount > FailureRecord::kMaxOperands)
         overLimit("this exception is built from too many values", kShortMessageAdvice);

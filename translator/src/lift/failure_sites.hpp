@@ -29,6 +29,13 @@ private:
     int current_ = -1;
 };
 
+Recipe textRecipe(std::string text);
+Recipe operandRecipe(int index, Primitive type);
+/// With no message if `message` is empty.
+Recipe exceptionRecipe(const std::string& className, std::vector<Recipe> message);
+/// For code that no launch can reach while its assumptions hold.
+Recipe unreachableRecipe();
+
 /// Something that the device cannot do. See hand_overs.hpp.
 struct Untranslated {
     Diagnostic reason;

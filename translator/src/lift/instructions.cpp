@@ -6,6 +6,7 @@
 #include "lift/allocation.hpp"
 #include "lift/arrays.hpp"
 #include "lift/calls.hpp"
+#include "lift/checks.hpp"
 #include "lift/class_tests.hpp"
 #include "lift/dynamic_calls.hpp"
 #include "lift/exceptions.hpp"
@@ -173,7 +174,7 @@ void recordProducers(Frame& frame) {
 }  // namespace
 
 void requireNonZero(Machine& machine, Value divisor) {
-    machine.require(machine.build().unary(Op::Not, machine.build().equals(divisor, 0)), [](std::vector<Value>&) {
+    require(machine, machine.build().unary(Op::Not, machine.build().equals(divisor, 0)), [](std::vector<Value>&) {
         return exceptionRecipe("java/lang/ArithmeticException", {textRecipe("/ by zero")});
     });
 }

@@ -1,4 +1,5 @@
 // The methods of NIO buffers.
+#include "lift/checks.hpp"
 #include "lift/fields.hpp"
 #include "lift/recipes.hpp"
 #include "lift/views.hpp"
@@ -99,7 +100,7 @@ private:
             length = build_.binary(Op::Max, build_.binary(Op::Subtract, length, build_.integer(byteSize(type) - 1)),
                                    build_.integer(0));
         }
-        machine_.checkIndex(argument(1), length, failingCall(machine_, get, {view_.recipe(), call_.arguments[1]}));
+        checkIndex(machine_, argument(1), length, failingCall(machine_, get, {view_.recipe(), call_.arguments[1]}));
 
         const Value index = isCharAt ? build_.binary(Op::Add, argument(1), view_.position()) : argument(1);
         const View::Element place{.type = type,

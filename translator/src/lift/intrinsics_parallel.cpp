@@ -1,5 +1,6 @@
 // Ids, barriers and atomics.
 #include "lift/arrays.hpp"
+#include "lift/checks.hpp"
 #include "lift/fields.hpp"
 #include "lift/intrinsics.hpp"
 #include "lift/recipes.hpp"
@@ -15,7 +16,7 @@ Value idAlong(Machine& machine, Op op, Value dimension) {
     ir::Builder& build = machine.build();
     const Value isValid = build.binary(Op::And, build.binary(Op::LessOrEqual, build.integer(0), dimension),
                                        build.binary(Op::Less, dimension, build.integer(3)));
-    machine.require(isValid, [&](std::vector<Value>& operands) {
+    require(machine, isValid, [&](std::vector<Value>& operands) {
         operands.push_back(dimension);
         return exceptionRecipe(
             "java/lang/IllegalArgumentException",

@@ -1,6 +1,7 @@
 // The methods of MemorySegment and of the layouts of primitives.
 #include <bit>
 
+#include "lift/checks.hpp"
 #include "lift/multiples.hpp"
 #include "lift/recipes.hpp"
 #include "lift/references.hpp"
@@ -57,13 +58,13 @@ std::int64_t askLayout(Machine& machine, const Referent& layout, ViewQuestion qu
 std::int64_t checkAlignment(Machine& machine, View& view, Value offset, std::int64_t alignment,
                             const MakeRecipe& exception) {
     ir::Builder& build = machine.build();
-    machine.require(build.unary(Op::Not, view.flag(ViewQuestion::ExceedsAlignment, alignment)), exception);
+    require(machine, build.unary(Op::Not, view.flag(ViewQuestion::ExceedsAlignment, alignment)), exception);
     const bool startsAligned = build.constantOf(view.flag(ViewQuestion::IsMisaligned, alignment)) == 0;
     if (!startsAligned || knownFactor(machine, offset, alignment) < alignment) {
         const Value address =
             startsAligned ? offset : build.binary(Op::Add, offset, view.number(ViewQuestion::Address));
         const Value mask = build.constant(Type::Long, alignment - 1);
-        machine.require(build.equals(build.binary(Op::And, address, mask), 0), exception);
+        require(machine, build.equals(build.binary(Op::And, address, mask), 0), exception);
     }
     return startsAligned ? alignment : 1;
 }
@@ -91,7 +92,7 @@ public:
         const std::int64_t given = askLayout(machine_, layout_, ViewQuestion::Alignment);
         const std::int64_t alignment = given == 0 ? size_ : given;
         const Value where = call_.arguments[2].value;
-        machine_.require(build_.boolean(!isIndexed_ || alignment <= size_), failingGet(where));
+        require(machine_, build_.boolean(!isIndexed_ || alignment <= size_), failingGet(where));
         const Value bytes = isIndexed_ ? build_.binary(Op::Multiply, where, number(size_)) : where;
         checkBounds(where, bytes);
 
@@ -114,7 +115,7 @@ private:
     }
 
     void checkBounds(Value where, Value bytes) {
-        if (machine_.isUnchecked()) return;
+        if (isUnchecked(machine_)) return;
         const ir::Node& widened = build_[where];
         const int stride = isIndexed_ ? size_ : 1;
         // An int index gets the proofs and the cheap checks of an array's.
@@ -123,12 +124,13 @@ private:
             const Value index = widened.args[0];
             const Value places = isIndexed_ ? build_.binary(Op::Divide, view_.limit(), number(size_))
                                             : build_.binary(Op::Subtract, view_.limit(), number(size_ - 1));
-            machine_.checkIndex(index, build_.convert(build_.binary(Op::Max, places, number(0)), Type::Int),
-                                failingGet(index));
+            checkIndex(machine_, index, build_.convert(build_.binary(Op::Max, places, number(0)), Type::Int),
+                       failingGet(index));
             return;
         }
         const Value last = build_.binary(Op::Subtract, view_.limit(), number(size_));
-        machine_.require(
+        require(
+            machine_,
             build_.both(build_.binary(Op::LessOrEqual, number(0), bytes), build_.binary(Op::LessOrEqual, bytes, last)),
             failingGet(where));
     }
@@ -190,8 +192,9 @@ Operand sliceSegment(const IntrinsicCall& call, View& view) {
     const Value start = call.arguments[1].value;
     const Value least = shape.size ? shape.size : zero;
     const MakeRecipe exception = failingCallOn(call, view);
-    call.machine.require(build.boolean(isAlignment(shape.alignment)), exception);
-    call.machine.require(
+    require(call.machine, build.boolean(isAlignment(shape.alignment)), exception);
+    require(
+        call.machine,
         build.both(build.both(build.binary(Op::LessOrEqual, zero, start), build.binary(Op::LessOrEqual, zero, least)),
                    build.binary(Op::LessOrEqual, start, build.binary(Op::Subtract, own.limit, least))),
         exception);
@@ -257,7 +260,7 @@ std::optional<Operand> liftLayout(const IntrinsicCall& call) {
     if (call.method.name != "withByteAlignment") return std::nullopt;
     const std::optional<std::int64_t> alignment = machine.build().constantOf(call.arguments[1].value);
     if (!alignment) refuseVaryingLayout();
-    if (!isAlignment(*alignment)) machine.fail(failingCall(machine, call.method, call.arguments));
+    if (!isAlignment(*alignment)) fail(machine, failingCall(machine, call.method, call.arguments));
     return deferCall(machine, call.method, call.arguments);
 }
 

@@ -3,6 +3,7 @@
 
 #include "lift/advice.hpp"
 #include "lift/arrays.hpp"
+#include "lift/checks.hpp"
 #include "lift/fields.hpp"
 #include "lift/intrinsics.hpp"
 #include "lift/recipes.hpp"
@@ -17,12 +18,13 @@ using Kind = Referent::Kind;
 /// The host repeats the call to get the JVM's own exception for a bad index.
 void requireIndex(const IntrinsicCall& call, const Referent& receiver, Value index, Value length) {
     ir::Builder& build = call.machine.build();
-    if (call.machine.isUnchecked()) return;
+    if (isUnchecked(call.machine)) return;
     std::vector<Operand> arguments = call.arguments;
     arguments[0] = Machine::reference(receiver);
-    call.machine.require(build.binary(Op::And, build.binary(Op::LessOrEqual, build.integer(0), index),
-                                      build.binary(Op::Less, index, length)),
-                         failingCall(call.machine, call.method, arguments));
+    require(call.machine,
+            build.binary(Op::And, build.binary(Op::LessOrEqual, build.integer(0), index),
+                         build.binary(Op::Less, index, length)),
+            failingCall(call.machine, call.method, arguments));
 }
 
 Operand charactersOf(Machine& machine, const Referent& string) {
@@ -61,10 +63,11 @@ Operand liftSubstring(const IntrinsicCall& call, const Referent& string) {
     const Value end = call.arguments.size() > 2 ? call.arguments[2].value : length;
     std::vector<Operand> arguments = call.arguments;
     arguments[0] = Machine::reference(string);
-    machine.require(build.both(build.both(build.binary(Op::LessOrEqual, build.integer(0), start),
-                                          build.binary(Op::LessOrEqual, start, end)),
-                               build.binary(Op::LessOrEqual, end, length)),
-                    failingCall(machine, call.method, arguments));
+    require(machine,
+            build.both(build.both(build.binary(Op::LessOrEqual, build.integer(0), start),
+                                  build.binary(Op::LessOrEqual, start, end)),
+                       build.binary(Op::LessOrEqual, end, length)),
+            failingCall(machine, call.method, arguments));
     return substringOf(machine, string, start, end);
 }
 

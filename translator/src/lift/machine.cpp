@@ -4,8 +4,6 @@
 #include <utility>
 
 #include "classfile/descriptor.hpp"
-#include "lift/exceptions.hpp"
-#include "lift/recipes.hpp"
 #include "support/work.hpp"
 
 namespace bytelift::lift {
@@ -56,41 +54,6 @@ void Machine::updatePosition() {
     build().setPosition(positions.current());
 }
 
-bool Machine::isUnchecked() const {
-    return options.unchecked && !isInTry(*this);
-}
-
-void Machine::checkIndex(Value index, Value length) {
-    checkIndex(index, length, [&](std::vector<Value>& operands) {
-        operands = {index};
-        if (isInTry(*this)) operands.push_back(length);
-        return exceptionRecipe("java/lang/ArrayIndexOutOfBoundsException",
-                               {textRecipe("Index "), operandRecipe(0, Primitive::Int),
-                                textRecipe(" out of bounds for length "), operandRecipe(1, Primitive::Int)});
-    });
-}
-
-void Machine::checkIndex(Value index, Value length, const MakeRecipe& exception) {
-    if (isUnchecked() || build().verdict(Op::CheckIndex, {index, length}) == true) return;
-    std::vector<Value> operands;
-    Recipe recipe = exception(operands);
-    // A CheckIndex records the index and the length, and nothing else.
-    if (operands != std::vector{index} || isInTry(*this)) {
-        return require(build().both(build().binary(Op::LessOrEqual, build().integer(0), index),
-                                    build().binary(Op::Less, index, length)),
-                       exception);
-    }
-    if (!build().check(Op::CheckIndex, {index, length}, sites.add(std::move(recipe), 2))) throw DeadEnd{};
-}
-
-void Machine::require(Value condition, const MakeRecipe& exception) {
-    if (build().truthOf(condition) == true) return;
-    std::vector<Value> operands;
-    Recipe recipe = exception(operands);
-    if (requireOrCatch(*this, condition, recipe, operands)) return;
-    if (!check(condition, std::move(recipe), std::move(operands))) throw DeadEnd{};
-}
-
 bool Machine::check(Value condition, Recipe recipe, std::vector<Value> operands) {
     const int site = sites.add(std::move(recipe), operands.size());
     operands.insert(operands.begin(), condition);
@@ -99,11 +62,6 @@ bool Machine::check(Value condition, Recipe recipe, std::vector<Value> operands)
 
 bool Machine::checkTranslated(Value condition, Untranslated code, Recipe recipe) {
     return build().check(Op::Check, {condition}, sites.addUntranslated(std::move(code), std::move(recipe)));
-}
-
-void Machine::fail(const MakeRecipe& exception) {
-    require(build().boolean(false), exception);
-    internalError("a failure was passed over");
 }
 
 void Machine::unreachable() {

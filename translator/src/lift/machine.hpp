@@ -63,16 +63,10 @@ public:
     /// Makes the current instruction the position of new nodes and diagnostics.
     void updatePosition();
 
-    // Failures, which go to a handler if one takes them.
-    /// Whether the kernel has opted out of index checks, and no handler relies on them here.
-    [[nodiscard]] bool isUnchecked() const;
-    void checkIndex(Value index, Value length);
-    void checkIndex(Value index, Value length, const MakeRecipe& exception);
-    void require(Value condition, const MakeRecipe& exception);
-    [[noreturn]] void fail(const MakeRecipe& exception);
+    // Failures that no handler sees. checks.hpp has the others.
     /// Ends a body that no launch can reach while its assumptions hold.
     [[noreturn]] void unreachable();
-    /// A failure that no handler sees. Returns whether control goes on.
+    /// Returns whether control goes on.
     bool check(Value condition, Recipe recipe, std::vector<Value> operands);
     /// Where `condition` is false, the item needs something that the device cannot do. Returns whether control goes on.
     bool checkTranslated(Value condition, Untranslated code, Recipe recipe);

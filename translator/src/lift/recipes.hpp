@@ -7,12 +7,6 @@ namespace bytelift::lift {
 
 inline constexpr const char* kStringBuilder = "java/lang/StringBuilder";
 
-Recipe textRecipe(std::string text);
-Recipe operandRecipe(int index, Primitive type);
-/// With no message if `message` is empty.
-Recipe exceptionRecipe(const std::string& className, std::vector<Recipe> message);
-/// For code that no launch can reach while its assumptions hold.
-Recipe unreachableRecipe();
 /// For `operand`, whose declared type is `descriptor`.
 Recipe recipeOf(Machine& machine, const Operand& operand, const std::string& descriptor, std::vector<Value>& operands);
 

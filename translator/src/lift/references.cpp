@@ -5,6 +5,7 @@
 
 #include "classfile/descriptor.hpp"
 #include "lift/advice.hpp"
+#include "lift/checks.hpp"
 #include "lift/class_tests.hpp"
 #include "lift/null_message.hpp"
 #include "lift/recipes.hpp"
@@ -92,8 +93,8 @@ Operand requireNonNull(Machine& machine, Operand operand, const MakeRecipe& exce
         return exceptionRecipe("java/lang/NullPointerException",
                                message.empty() ? std::vector<Recipe>{} : std::vector{textRecipe(message)});
     };
-    machine.require(machine.build().unary(Op::Not, isNull(machine, operand, false)),
-                    exception ? exception : withJvmMessage);
+    require(machine, machine.build().unary(Op::Not, isNull(machine, operand, false)),
+            exception ? exception : withJvmMessage);
     std::erase_if(operand.referents, [](const Referent& referent) { return referent.kind == Kind::Null; });
     if (operand.referents.empty()) machine.unreachable();
     if (operand.referents.size() == 1) operand.value = {};

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "lift/arrays.hpp"
+#include "lift/checks.hpp"
 #include "lift/fields.hpp"
 #include "lift/multiples.hpp"
 #include "lift/recipes.hpp"
@@ -226,7 +227,7 @@ MakeRecipe failingCallOn(const IntrinsicCall& call, const View& view) {
 }
 
 void requireOfView(const IntrinsicCall& call, const View& view, Value condition) {
-    call.machine.require(condition, failingCallOn(call, view));
+    require(call.machine, condition, failingCallOn(call, view));
 }
 
 Operand viewOfArray(const IntrinsicCall& call, bool isSegment) {
