@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/accesses.hpp"
+#include "analysis/escapes.hpp"
 #include "analysis/id_space.hpp"
 #include "analysis/recurrences.hpp"
 #include "ir/parser.hpp"
@@ -307,6 +308,60 @@ TEST_CASE("the id space has a guard only where the items beyond it do nothing") 
     CHECK(found->limit == analysis::Formula{ir::Op::Input, 0});
     CHECK_FALSE(found->truth);
     CHECK_FALSE(analysis::findIdSpace(Snippet(store + guard).kernel).guards[0]);
+}
+
+TEST_CASE("escapes are the exits that lead out of the code") {
+    using analysis::escapeTargetsOf;
+    using analysis::kKernelEnd;
+    using Targets = std::vector<analysis::JumpTarget>;
+    const Snippet code(R"(
+        %small: bool = less n, m
+        %negative: bool = less n, 0
+        block ^outer {
+          loop ^loop {
+            block ^checked {
+              check_index[0] n, m
+              break ^checked
+            }
+            block ^inner {
+              if ^leaves %small {
+                break ^outer
+              } else {
+                break ^leaves
+              }
+              if ^ends %negative {
+                if ^fails %small {
+                  fail[1]
+                } else {
+                  return
+                }
+              } else {
+                break ^ends
+              }
+              if ^repeats %small {
+                continue ^loop
+              } else {
+                break ^inner
+              }
+            }
+            break ^outer
+          }
+        })");
+    const auto escapes = [&](const ir::Body& nodes) {
+        std::vector<ir::Op> ops;
+        for (const ir::Value escape : analysis::escapesFrom(code.kernel, nodes)) ops.push_back(code.kernel[escape].op);
+        return ops;
+    };
+    using enum ir::Op;
+    CHECK(escapes({code["checked"]}).empty());
+    CHECK(escapes({code["outer"]}) == std::vector{Fail, Return});
+    CHECK(escapes({code["loop"]}) == std::vector{Break, Fail, Return, Break});
+    CHECK(escapes(code.kernel[code["loop"]].bodies[0]) == std::vector{Break, Fail, Return, Continue, Break});
+
+    CHECK(escapeTargetsOf(code.kernel, code["loop"]) == Targets{{Break, code["outer"]}, kKernelEnd});
+    CHECK(escapeTargetsOf(code.kernel, code["repeats"]) == Targets{{Continue, code["loop"]}, {Break, code["inner"]}});
+    CHECK(escapeTargetsOf(code.kernel, code["checked"]).empty());
+    CHECK(escapeTargetsOf(code.kernel, code["checked"], analysis::Checks::Escape) == Targets{kKernelEnd});
 }
 
 bool mayFailWith(const std::string& method, int n, int m, int length) {

@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "analysis/escapes.hpp"
 #include "analysis/variance.hpp"
 
 namespace bytelift::analysis {
@@ -12,22 +13,12 @@ namespace {
 using ir::Op;
 using ir::Value;
 
-/// The jumps and returns in `nodes` that lead out of them.
-int exitsFrom(const ir::Function& function, const ir::Body& nodes) {
-    std::set<Value> inside;
-    int exits = 0;
-    ir::forEachNode(function, nodes, [&](Value value) {
-        inside.insert(value);
-        exits += ir::isExit(function[value].op) && !inside.contains(function[value].owner) ? 1 : 0;
-    });
-    return exits;
-}
-
 bool isSimple(const ir::Function& function, const ir::Body& body, bool isLoopBody) {
     const auto holds = [&](Value value) { return holdsBarrier(function, value); };
     const auto last = std::find_if(body.rbegin(), body.rend(), holds);
     // A loop body may have just two exits: its test and its Continue.
-    if (isLoopBody ? exitsFrom(function, body) != 2 : exitsFrom(function, {body.begin(), last.base() - 1}) != 0)
+    if (isLoopBody ? escapesFrom(function, body).size() != 2
+                   : !escapesFrom(function, {body.begin(), last.base() - 1}).empty())
         return false;
     return std::ranges::all_of(body, [&](Value value) {
         const ir::Node& node = function[value];

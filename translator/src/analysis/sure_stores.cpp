@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 
 #include "analysis/counted_loop.hpp"
+#include "analysis/escapes.hpp"
 #include "analysis/index_arithmetic.hpp"
 
 namespace bytelift::analysis {
@@ -80,17 +80,10 @@ private:
         return domain;
     }
 
-    /// The jumps and returns that leave `region` for somewhere else than its own end.
-    [[nodiscard]] std::vector<Value> escapesOf(Value region) const {
-        std::set<Value> inside;
-        std::vector<Value> escapes;
-        ir::forEachNode(function_, {region}, [&](Value value) {
-            const ir::Node& node = function_[value];
-            if (ir::isRegion(node.op)) inside.insert(value);
-            if (node.op == Op::Return || (ir::isJump(node.op) && !inside.contains(node.owner)))
-                escapes.push_back(value);
-        });
-        return escapes;
+    /// Failures do not count, since no store is taken to be sure in a launch that may fail.
+    [[nodiscard]] std::ptrdiff_t countEscapes(Value region) const {
+        return std::ranges::count_if(escapesFrom(function_, {region}),
+                                     [&](Value escape) { return function_[escape].op != Op::Fail; });
     }
 
     std::vector<Store> walk(const ir::Body& body, Domain domain) {
@@ -104,7 +97,7 @@ private:
             add(node.op == Op::Block  ? walk(node.bodies[0], domain)
                 : node.op == Op::Loop ? walkLoop(value, domain)
                                       : walkBranches(value, domain));
-            if (value == body.back() || escapesOf(value).empty()) continue;
+            if (value == body.back() || countEscapes(value) == 0) continue;
             const std::optional<bool> passing = passingArm(value);
             std::optional<Domain> rest = passing ? restricted(domain, value, *passing) : std::nullopt;
             if (!rest) break;
@@ -153,7 +146,7 @@ private:
     std::vector<Store> walkLoop(Value loop, Domain domain) {
         const std::optional<CountedLoop> counted = asSteppedLoop(function_, loop);
         if (!counted || counted->step != 1 || !isUniform(counted->start) ||
-            escapesOf(loop).size() > (function_[counted->exit].owner == loop ? 0 : 1))
+            countEscapes(loop) > (function_[counted->exit].owner == loop ? 0 : 1))
             return {};
         domain.axes[counted->counter] =
             program_.apply(RangeOp::AtLeast, program_.all(ir::Type::Int), exactly(counted->start));

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "analysis/barriers.hpp"
+#include "analysis/escapes.hpp"
 #include "analysis/variance.hpp"
 #include "passes/loop_copier.hpp"
 #include "schedule/passes.hpp"
@@ -20,6 +21,7 @@ namespace bytelift::schedule {
 namespace {
 
 using analysis::CountedLoop;
+using analysis::JumpTarget;
 using analysis::Variance;
 using ir::LoopMark;
 using ir::Node;
@@ -27,8 +29,6 @@ using ir::Op;
 using ir::Type;
 using ir::Value;
 using ir::Values;
-
-using JumpTarget = std::pair<Op, Value>;
 
 class BranchConverter : public passes::LoopCopier {
 public:
@@ -85,20 +85,8 @@ private:
         return node.op == Op::Loop && node.as<LoopMark>() == mark_;
     }
 
-    /// The jumps that leave a region for somewhere else than its end. Return and failures have no region.
     [[nodiscard]] std::vector<JumpTarget> escapesOf(Value region) const {
-        std::set<Value> inside;
-        std::vector<JumpTarget> targets;
-        ir::forEachNode(old(), {region}, [&](Value value) {
-            const Node& node = old()[value];
-            inside.insert(value);
-            const JumpTarget target =
-                ir::isJump(node.op) ? JumpTarget{node.op, node.owner} : JumpTarget{Op::Return, {}};
-            if (ir::has(node.op, ir::kExit | ir::kMayFail) && !inside.contains(node.owner) &&
-                std::ranges::count(targets, target) == 0)
-                targets.push_back(target);
-        });
-        return targets;
+        return analysis::escapeTargetsOf(old(), region, analysis::Checks::Escape);
     }
 
     void report(const Node& node, Values operands) {
@@ -329,7 +317,7 @@ private:
         std::vector<JumpTarget> targets = escapesOf(region);
         const bool escapes = !targets.empty();
         const JumpTarget end{Op::Break, region};
-        std::erase(targets, JumpTarget{Op::Return, {}});
+        std::erase(targets, analysis::kKernelEnd);
         if (ir::anyNode(old(), {region}, [&](const Node& node) { return JumpTarget{node.op, node.owner} == end; }))
             targets.push_back(end);
         if (!escapes && isForAll()) {

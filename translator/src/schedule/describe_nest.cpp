@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/escapes.hpp"
 #include "analysis/index_arithmetic.hpp"
 #include "analysis/recurrences.hpp"
 #include "schedule/nest_ranges.hpp"
@@ -101,18 +102,9 @@ private:
                 const Causes inner = mask | (ir::isBranch(node.op) ? variance_.of(node.args[0]) & kAllAxes : 0);
                 for (const ir::Body& nested : node.bodies) walk(nested, loop, inner);
             }
-            if (ir::isRegion(node.op) && isLeftEarly(value)) mask |= variance_.maskOf(value) & kAllAxes;
+            if (ir::isRegion(node.op) && !analysis::escapesFrom(kernel_, {value}).empty())
+                mask |= variance_.maskOf(value) & kAllAxes;
         }
-    }
-
-    [[nodiscard]] bool isLeftEarly(Value region) const {
-        std::set<Value> inside;
-        bool isLeft = false;
-        ir::forEachNode(kernel_, {region}, [&](Value value) {
-            inside.insert(value);
-            isLeft = isLeft || (ir::isExit(kernel_[value].op) && !inside.contains(kernel_[value].owner));
-        });
-        return isLeft;
     }
 
     void addWork(Value value, int loop, Causes mask) {

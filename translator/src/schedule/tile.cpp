@@ -11,6 +11,7 @@
 #include <map>
 #include <span>
 
+#include "analysis/escapes.hpp"
 #include "ir/builder.hpp"
 #include "schedule/passes.hpp"
 #include "schedule/tile_placement.hpp"
@@ -18,6 +19,7 @@
 namespace bytelift::schedule {
 namespace {
 
+using analysis::JumpTarget;
 using ir::Node;
 using ir::Op;
 using ir::Type;
@@ -26,7 +28,6 @@ using Nodes = std::span<const Value>;
 
 /// The items that have jumped to one target so far: their mask, then the values that they bring. None before the first.
 using Arrivals = std::vector<Copies>;
-using JumpTarget = std::pair<Op, Value>;
 
 struct Active {
     Copies mask;
@@ -200,19 +201,7 @@ private:
         return holds;
     }
 
-    [[nodiscard]] bool isLeftEarly(Value region) const { return !targetsBeyond(region).empty(); }
-
-    [[nodiscard]] std::vector<JumpTarget> targetsBeyond(Value region) const {
-        std::vector<Value> inside;
-        std::vector<JumpTarget> targets;
-        ir::forEachNode(old_, {region}, [&](Value value) {
-            const Node& node = old_[value];
-            if (ir::isRegion(node.op)) inside.push_back(value);
-            if (ir::isExit(node.op) && std::ranges::count(inside, node.owner) == 0)
-                targets.emplace_back(node.op == Op::Fail ? Op::Return : node.op, node.owner);
-        });
-        return targets;
-    }
+    [[nodiscard]] bool isLeftEarly(Value region) const { return !analysis::escapesFrom(old_, {region}).empty(); }
 
     Value compute(Value value, std::size_t copy, const Active& active) {
         const Node& node = old_[value];
@@ -510,11 +499,11 @@ private:
     /// Iterates while any item is active. The masks and results of the items that have left are carried values.
     void runMaskedLoop(Value value, const Copies& entering) {
         const Node& node = old_[value];
-        std::vector<JumpTarget> targets = targetsBeyond(value);
+        std::vector<JumpTarget> targets = analysis::escapeTargetsOf(old_, value);
         if (!jumps_.breaks(value).empty()) targets.emplace_back(Op::Break, value);
         std::map<JumpTarget, Arrivals> leavers;
         for (const JumpTarget& target : targets) {
-            if (target.first != Op::Return && !leavers.contains(target)) leavers[target] = take(target);
+            if (target != analysis::kKernelEnd) leavers[target] = take(target);
         }
         const auto forEachLeaver = [&](const std::function<void(Value&)>& visit) {
             for (const auto& [target, unused] : leavers) {
