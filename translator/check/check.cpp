@@ -41,8 +41,8 @@ Report checkKernels(const Request& request, classpath::ZipOpener& zips) {
     Program program(classPath, jdk);
 
     Tracer tracer(program);
-    StandIns standIns(program);
-    const Setting setting{program, tracer, standIns};
+    SupposedClasses supposedClasses(program);
+    const Setting setting{program, tracer, supposedClasses};
     const TranslationRequest options{
         .entry = request.entry, .fastMath = request.fastMath, .unchecked = request.unchecked};
     Report report{.notes = classPath.notes()};

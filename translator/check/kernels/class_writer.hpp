@@ -1,4 +1,4 @@
-// Writes the small classes that stand in for what only exists at run time. Their methods have no branches.
+// Writes small classes in place of those that only exist at run time. Their methods have no branches.
 #pragma once
 
 #include <map>

@@ -81,7 +81,7 @@ private:
         try {
             TranslationRequest request = request_;
             request.allowsHandOvers = allowsHandOvers;
-            const Translation translation = translate(request, setting_.standIns, &tried.facts);
+            const Translation translation = translate(request, setting_.supposedClasses, &tried.facts);
             // Printing can refuse a kernel too.
             static_cast<void>(translation.openCl({}));
             tried.kernel = translation.interface();
@@ -146,7 +146,7 @@ private:
             doubt(gap->reason, "unless the launch is proved not to get here");
         for (const Assumption& assumption : tried.kernel->assumptions) {
             if (assumption.kind == Assumption::Kind::Classes && !assumption.classes.empty() &&
-                setting_.standIns.isUnknown(assumption.classes[0])) {
+                setting_.supposedClasses.isUnknown(assumption.classes[0])) {
                 doubt("only a launch knows the class of " + tried.facts.describe(assumption.path) +
                       ", which is declared as " + dotted(tried.facts.paths()[assumption.path].type));
             }
@@ -190,7 +190,8 @@ private:
     bool queueCasts(const Attempt& tried) {
         bool isRetried = false;
         for (const SupposedFacts::Path& at : tried.facts.paths()) {
-            if (at.candidates.empty() || !setting_.standIns.isUnknown(at.candidates[at.chosen].className)) continue;
+            if (at.candidates.empty() || !setting_.supposedClasses.isUnknown(at.candidates[at.chosen].className))
+                continue;
             for (const Site& site : tried.kernel->failureSites) {
                 if (site.recipe.kind != Recipe::Kind::BadCast ||
                     !mentions(site.recipe, at.candidates[at.chosen].className) ||

@@ -55,7 +55,8 @@ private:
     void collect(const MemberRef& launcher, int parameter, const std::string& type) {
         for (const PassedValue& call : setting_.tracer.callsOfStatic(launcher, parameter)) {
             const Origins origins = call.isHidden ? Origins{{.place = call.place}} : setting_.tracer.trace(call.values);
-            const std::vector<Candidate> candidates = candidatesAmong(origins, type, program_, setting_.standIns);
+            const std::vector<Candidate> candidates =
+                candidatesAmong(origins, type, program_, setting_.supposedClasses);
             for (const Candidate& candidate : candidates) {
                 Given& given = given_[{candidate.className, type}];
                 given.code.className = candidate.className;
@@ -113,7 +114,7 @@ private:
                             : written != nullptr && !written->code.empty() ? program_.frameOf({written, 0})
                                                                            : JavaFrame{owner.name, method.name};
             Setting setting = setting_;
-            setting.className = setting.standIns.launchOf(method);
+            setting.className = setting.supposedClasses.launchOf(method);
             setting.body = given.code;
             setting.isFromLibrary = !given.isLaunchedByTargets && !program_.isTarget(owner.name);
             const TranslationRequest request{

@@ -38,12 +38,12 @@ void addOnce(std::vector<Candidate>& candidates, Candidate candidate) {
 }  // namespace
 
 std::vector<Candidate> candidatesAmong(const Origins& origins, const std::string& type, Program& program,
-                                       StandIns& standIns) {
+                                       SupposedClasses& supposedClasses) {
     std::vector<Candidate> candidates;
     for (const Origin& origin : origins) {
         const bool isLambda = origin.kind == Origin::Kind::Lambda;
         if ((isLambda || origin.kind == Origin::Kind::Object) && program.classes().isSubtype(origin.className, type))
-            addOnce(candidates, {isLambda ? standIns.lambdaAt(origin.place) : origin.className, {origin}});
+            addOnce(candidates, {isLambda ? supposedClasses.lambdaAt(origin.place) : origin.className, {origin}});
     }
     return candidates;
 }
@@ -75,7 +75,7 @@ std::optional<Origins> SupposedFacts::originsAt(const Path& at) {
     Values values;
     if (lambdaAt(path.parent) != nullptr) {
         for (const Origin& lambda : parents) {
-            std::ranges::copy(setting_.tracer.captured(lambda, StandIns::captureIndex(path.name)),
+            std::ranges::copy(setting_.tracer.captured(lambda, SupposedClasses::captureIndex(path.name)),
                               std::back_inserter(values));
         }
     } else {
@@ -103,7 +103,7 @@ void SupposedFacts::addByType(const std::string& type, const std::string& key, b
     const std::vector<std::string> permitted =
         declared == nullptr || depth >= kDeepestSealing ? std::vector<std::string>{} : permittedSubclasses(*declared);
     for (const std::string& below : permitted) addByType(below, key, true, depth + 1, candidates);
-    if (permitted.empty()) addOnce(candidates, {setting_.standIns.unknown(type, key), {}, isGuess});
+    if (permitted.empty()) addOnce(candidates, {setting_.supposedClasses.unknown(type, key), {}, isGuess});
 }
 
 std::vector<Candidate> SupposedFacts::candidatesAt(PathId id) {
@@ -115,7 +115,7 @@ std::vector<Candidate> SupposedFacts::candidatesAt(PathId id) {
 
     std::vector<Candidate> candidates;
     const std::optional<Origins> origins = originsAt(at);
-    if (origins) candidates = candidatesAmong(*origins, at.type, setting_.program, setting_.standIns);
+    if (origins) candidates = candidatesAmong(*origins, at.type, setting_.program, setting_.supposedClasses);
     // A wrapper that may wrap its own kind adds nothing the second time.
     for (PathId above = at.path.parent; above != kNoPath; above = paths_[above].path.parent) {
         if (lambdaAt(above) == nullptr) continue;
@@ -199,7 +199,7 @@ std::string SupposedFacts::nameOfCapture(const Origin& lambda, int index) const 
 std::string SupposedFacts::describe(PathId id) const {
     const HostPath& path = paths_[id].path;
     if (const Origin* lambda = lambdaAt(path.parent); lambda != nullptr && path.kind == PathKind::Field)
-        return nameOfCapture(*lambda, StandIns::captureIndex(path.name));
+        return nameOfCapture(*lambda, SupposedClasses::captureIndex(path.name));
     switch (path.kind) {
     case PathKind::Receiver: return "this";
     case PathKind::Argument: return path.name;
@@ -209,8 +209,8 @@ std::string SupposedFacts::describe(PathId id) const {
     case PathKind::Element: return describe(path.parent) + "[*]";
     default: break;
     }
-    return setting_.standIns.isUnknown(path.owner) ? "what a method of unknown class returns"
-                                                   : simpleName(path.owner) + "." + path.name;
+    return setting_.supposedClasses.isUnknown(path.owner) ? "what a method of unknown class returns"
+                                                          : simpleName(path.owner) + "." + path.name;
 }
 
 }  // namespace bytelift::check

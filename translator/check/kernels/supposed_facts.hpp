@@ -6,7 +6,7 @@
 #pragma once
 
 #include "flow/origins.hpp"
-#include "kernels/stand_ins.hpp"
+#include "kernels/supposed_classes.hpp"
 
 namespace bytelift::check {
 
@@ -19,7 +19,7 @@ struct Candidate {
 
 /// The lambdas and objects among `origins` that are of this type, by class.
 std::vector<Candidate> candidatesAmong(const Origins& origins, const std::string& type, Program& program,
-                                       StandIns& standIns);
+                                       SupposedClasses& supposedClasses);
 
 /// One set of answers. Paths are named by keys that are stable across translations.
 struct Scenario {
@@ -34,9 +34,9 @@ struct Scenario {
 struct Setting {
     Program& program;
     Tracer& tracer;
-    StandIns& standIns;
+    SupposedClasses& supposedClasses;
     std::string className;          ///< The receiver's.
-    std::optional<Candidate> body;  ///< What the receiver's field holds, if that is a stand-in for a launch.
+    std::optional<Candidate> body;  ///< What the receiver's field holds, if its class is from launchOf.
     bool isFromLibrary = false;     ///< If so, only scenarios that reach code of the targets count.
 };
 

@@ -1,13 +1,13 @@
-// The program's classes, and stand-ins for those that only a launch has. Each function returns a class's name.
+// The program's classes, and supposed ones for those that only a launch has. Each function returns a class's name.
 #pragma once
 
 #include "flow/program.hpp"
 
 namespace bytelift::check {
 
-class StandIns : public ClassSource {
+class SupposedClasses : public ClassSource {
 public:
-    explicit StandIns(Program& program) : program_(program) {}
+    explicit SupposedClasses(Program& program) : program_(program) {}
 
     std::optional<std::vector<std::uint8_t>> find(const std::string& name) override;
 

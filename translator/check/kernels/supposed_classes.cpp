@@ -1,4 +1,4 @@
-#include "kernels/stand_ins.hpp"
+#include "kernels/supposed_classes.hpp"
 
 #include "classfile/descriptor.hpp"
 #include "kernels/class_writer.hpp"
@@ -16,12 +16,12 @@ bool canBeOverridden(const Member& method) {
 
 }  // namespace
 
-std::optional<std::vector<std::uint8_t>> StandIns::find(const std::string& name) {
+std::optional<std::vector<std::uint8_t>> SupposedClasses::find(const std::string& name) {
     const auto found = classes_.find(name);
     return found == classes_.end() ? program_.find(name) : found->second;
 }
 
-std::string StandIns::launchOf(const MemberRef& method) {
+std::string SupposedClasses::launchOf(const MemberRef& method) {
     // Diagnostics leave out the frames of that package.
     std::string name = "dev/bytelift/internal/Launch$" + std::to_string(classes_.size());
     ClassWriter writer(name, classfile::kObject, {});
@@ -45,7 +45,7 @@ std::string StandIns::launchOf(const MemberRef& method) {
     return name;
 }
 
-std::string StandIns::lambdaAt(Place place) {
+std::string SupposedClasses::lambdaAt(Place place) {
     if (const auto known = lambdas_.find(place); known != lambdas_.end()) return known->second;
     const LambdaFactory lambda = program_.lambdaAt(place).value();
     const std::string& host = place.method->owner->name;
@@ -71,11 +71,11 @@ std::string StandIns::lambdaAt(Place place) {
     return lambdas_[place] = name;
 }
 
-int StandIns::captureIndex(const std::string& fieldName) {
+int SupposedClasses::captureIndex(const std::string& fieldName) {
     return std::stoi(fieldName.substr(kCapturePrefix.size())) - 1;
 }
 
-std::string StandIns::unknown(const std::string& type, const std::string& key) {
+std::string SupposedClasses::unknown(const std::string& type, const std::string& key) {
     if (const auto known = unknownByKey_.find({type, key}); known != unknownByKey_.end()) return known->second;
     const classfile::ClassFile* declared = program_.classes().find(type);
     // Only a class of the same package overrides everything.
