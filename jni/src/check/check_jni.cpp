@@ -9,16 +9,6 @@ namespace jni = bytelift::jni;
 
 namespace {
 
-/// Each is UTF-8, as the system wants its paths.
-std::vector<std::string> textsOf(JNIEnv* env, jobjectArray arrays) {
-    std::vector<std::string> texts(env->GetArrayLength(arrays));
-    for (jsize at = 0; at < std::ssize(texts); ++at) {
-        const jni::LocalFrame frame(env, 1);
-        texts[at] = jni::bytesOf(env, static_cast<jbyteArray>(env->GetObjectArrayElement(arrays, at)));
-    }
-    return texts;
-}
-
 jni::CheckOutcome outcomeOf(const bytelift::check::Request& request, bytelift::classpath::ZipOpener& zips,
                             bool asJson) {
     namespace check = bytelift::check;
@@ -42,8 +32,8 @@ extern "C" JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_cli_Check_check(
     jbyteArray ownJar, jint release, jboolean fastMath, jboolean unchecked, jboolean requiresKernels, jboolean asJson,
     jobject jars) {
     return jni::guarded(env, [&] {
-        const bytelift::check::Request request{.targets = textsOf(env, targets),
-                                               .classPaths = textsOf(env, classPaths),
+        const bytelift::check::Request request{.targets = jni::bytesOfEach(env, targets),
+                                               .classPaths = jni::bytesOfEach(env, classPaths),
                                                .entry = jni::bytesOf(env, entry),
                                                .fastMath = fastMath == JNI_TRUE,
                                                .unchecked = unchecked == JNI_TRUE,

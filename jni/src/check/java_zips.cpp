@@ -1,14 +1,10 @@
 #include "check/java_zips.hpp"
 
-#include <array>
-
 #include "platform/paths.hpp"
 #include "support/jni_support.hpp"
 
 namespace bytelift::jni {
 namespace {
-
-using Arguments = std::array<jvalue, 2>;
 
 /// An IOException becomes an InputError. Any other stays pending.
 void rethrowAsInputError(JNIEnv* env) {
@@ -25,57 +21,52 @@ void rethrowAsInputError(JNIEnv* env) {
 
 }  // namespace
 
-template <typename Argument, typename Take>
-void JavaZips::call(const char* name, const char* descriptor, Argument argument, Take take) {
+void JavaZips::onJavaThread(const std::function<void()>& work) {
     caller_.call([&] {
         constexpr int kLocalReferences = 8;
         const LocalFrame frame(env_, kLocalReferences);
-        jmethodID method = findMethod(env_, env_->GetObjectClass(jars_), name, descriptor);
-        const Arguments arguments = argument();
-        jobject result = env_->CallObjectMethodA(jars_, method, arguments.data());
-        rethrowAsInputError(env_);
-        const std::string bytes = bytesOf(env_, static_cast<jbyteArray>(result));
-        take(classpath::Bytes(bytes.begin(), bytes.end()));
+        work();
     });
+}
+
+jmethodID JavaZips::method(const char* name, const char* descriptor) {
+    return findMethod(env_, env_->GetObjectClass(jars_), name, descriptor);
+}
+
+template <typename Result, typename... Arguments>
+Result JavaZips::call(const char* name, const char* descriptor, Arguments... arguments) {
+    jobject result = env_->CallObjectMethod(jars_, method(name, descriptor), arguments...);
+    rethrowAsInputError(env_);
+    return static_cast<Result>(result);
 }
 
 class JavaZips::Opened : public classpath::Zip {
 public:
-    /// Java lists each entry as its size in eight bytes, the length of its name in two, and the name.
     Opened(JavaZips& zips, const char* opener, std::span<const std::byte> source) : zips_(zips) {
-        const auto arguments = [&] { return Arguments{jvalue{.l = newByteArray(zips.env_, source)}}; };
-        zips.call(opener, "([B)[B", arguments, [&](const classpath::Bytes& list) {
-            std::size_t at = 0;
-            const auto number = [&](int size) {
-                std::uint64_t value = 0;
-                while (size-- > 0) value = value << 8 | list.at(at++);
-                return value;
-            };
-            while (at < list.size()) {
-                classpath::ZipEntry& entry = entries_.emplace_back();
-                entry.size = number(8);
-                for (std::uint64_t left = number(2); left > 0; --left) entry.name += static_cast<char>(number(1));
-            }
+        zips.onJavaThread([&] {
+            JNIEnv* env = zips.env_;
+            number_ = env->CallIntMethod(zips.jars_, zips.method(opener, "([B)I"), newByteArray(env, source));
+            rethrowAsInputError(env);
+            const auto names = bytesOfEach(env, zips.call<jobjectArray>("names", "(I)[[B", number_));
+            const auto sizes = toVector(env, zips.call<jlongArray>("sizes", "(I)[J", number_));
+            for (std::size_t at = 0; at < names.size(); ++at)
+                entries_.push_back({names[at], static_cast<std::uint64_t>(sizes[at])});
         });
-        number_ = zips.count_++;
     }
 
     std::vector<classpath::ZipEntry> entries() override { return entries_; }
 
     classpath::Bytes read(std::size_t index) override {
-        classpath::Bytes contents;
-        zips_.call(
-            "read", "(II)[B",
-            [&] {
-                return Arguments{jvalue{.i = number_}, jvalue{.i = static_cast<jint>(index)}};
-            },
-            [&](classpath::Bytes bytes) { contents = std::move(bytes); });
-        return contents;
+        std::string contents;
+        zips_.onJavaThread([&] {
+            contents = bytesOf(zips_.env_, zips_.call<jbyteArray>("read", "(II)[B", number_, static_cast<jint>(index)));
+        });
+        return {contents.begin(), contents.end()};
     }
 
 private:
     JavaZips& zips_;
-    int number_ = 0;
+    jint number_ = 0;
     std::vector<classpath::ZipEntry> entries_;
 };
 

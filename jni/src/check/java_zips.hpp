@@ -3,6 +3,8 @@
 
 #include <jni.h>
 
+#include <functional>
+
 #include "classpath/zip.hpp"
 #include "host/caller_thread.hpp"
 
@@ -19,14 +21,16 @@ public:
 private:
     class Opened;
 
-    /// Calls the method on the Java thread with what `argument` makes, and gives the result to `take`.
-    template <typename Argument, typename Take>
-    void call(const char* name, const char* descriptor, Argument argument, Take take);
+    void onJavaThread(const std::function<void()>& work);
+
+    // Only for such work.
+    jmethodID method(const char* name, const char* descriptor);
+    template <typename Result, typename... Arguments>
+    Result call(const char* name, const char* descriptor, Arguments... arguments);
 
     JNIEnv* env_;
     jobject jars_;
     CallerThread& caller_;
-    int count_ = 0;
 };
 
 }  // namespace bytelift::jni

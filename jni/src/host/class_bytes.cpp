@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "support/jvm_state.hpp"
 
@@ -81,13 +82,6 @@ auto owning(jvmtiEnv* tools, Element* memory) {
     return std::unique_ptr<Element, decltype(release)>(memory, release);
 }
 
-template <typename Bytes>
-void appendWithLength(std::vector<std::uint8_t>& target, const Bytes& bytes) {
-    target.push_back(static_cast<std::uint8_t>(bytes.size() >> 8));
-    target.push_back(static_cast<std::uint8_t>(bytes.size()));
-    target.insert(target.end(), bytes.begin(), bytes.end());
-}
-
 /// Appends memory that the tool interface allocated, and frees it.
 std::vector<std::uint8_t> takeOver(jvmtiEnv* tools, std::vector<std::uint8_t> prefix, unsigned char* data,
                                    jint length) {
@@ -125,26 +119,24 @@ ClassBytes constantPool(JNIEnv* env, jclass type) {
     return takeOver(tools, {static_cast<std::uint8_t>(count >> 8), static_cast<std::uint8_t>(count)}, data, length);
 }
 
-ClassBytes loadedMethods(JNIEnv* env, jclass type) {
+std::optional<std::vector<LoadedMethod>> loadedMethods(JNIEnv* env, jclass type) {
     jvmtiEnv* tools = readingTools(env);
     jint count = 0;
     jmethodID* methods = nullptr;
     if (tools == nullptr || tools->GetClassMethods(type, &count, &methods) != JVMTI_ERROR_NONE) return std::nullopt;
     const auto ownedMethods = owning(tools, methods);
-    std::vector<std::uint8_t> listing;
+    std::vector<LoadedMethod> loaded;
     for (auto* const method : std::span(methods, static_cast<std::size_t>(count))) {
-        const ClassBytes code = bytecodes(env, method);
+        ClassBytes code = bytecodes(env, method);
         char* name = nullptr;
         char* descriptor = nullptr;
         if (!code || code->empty() || tools->GetMethodName(method, &name, &descriptor, nullptr) != JVMTI_ERROR_NONE)
             continue;
         const auto ownedName = owning(tools, name);
         const auto ownedDescriptor = owning(tools, descriptor);
-        appendWithLength(listing, std::string(name));
-        appendWithLength(listing, std::string(descriptor));
-        appendWithLength(listing, *code);
+        loaded.push_back({name, descriptor, std::move(*code)});
     }
-    return listing;
+    return loaded;
 }
 
 ClassBytes bytecodes(JNIEnv* env, jmethodID method) {

@@ -7,6 +7,8 @@
 #include <optional>
 #include <vector>
 
+#include "schema/schema.hpp"
+
 namespace bytelift::jni {
 
 /// Empty when the JVM will not tell.
@@ -19,9 +21,8 @@ ClassBytes loadedClassFile(JNIEnv* env, jclass type);
 /// As it lies in a class file, count first. Unlike loadedClassFile, it works on hidden classes.
 ClassBytes constantPool(JNIEnv* env, jclass type);
 
-/// For each method that has code: its name and descriptor, as DataInput's UTF, then its bytecodes after their length.
-/// The class must be linked.
-ClassBytes loadedMethods(JNIEnv* env, jclass type);
+/// The methods that have code. The class must be linked.
+std::optional<std::vector<LoadedMethod>> loadedMethods(JNIEnv* env, jclass type);
 
 ClassBytes bytecodes(JNIEnv* env, jmethodID method);
 

@@ -2,12 +2,19 @@
 
 #include <utility>
 
+#include "schema/to_java.hpp"
 #include "support/jni_support.hpp"
 
 namespace bytelift::jni {
 namespace {
 
 constexpr int kLocalReferences = 8;
+
+/// The descriptor of a method with one parameter.
+template <typename Parameter>
+std::string taking(const char* result) {
+    return "(" + descriptorOf<Parameter>() + ")" + result;
+}
 
 }  // namespace
 
@@ -50,18 +57,15 @@ ObjectFacts JavaFacts::objects(PathId path) {
 
 std::int64_t JavaFacts::value(const Input& input) {
     std::int64_t bits = 0;
-    ask([&] {
-        bits = env_->CallLongMethod(facts_, method("value", "(III)J"), static_cast<jint>(input.kind), input.path,
-                                    input.dimension);
-    });
+    ask([&] { bits = env_->CallLongMethod(facts_, method("value", taking<Input>("J").c_str()), toJava(env_, input)); });
     return bits;
 }
 
 bool JavaFacts::isStable(const Input& input) {
     bool stable = false;
     ask([&] {
-        stable = env_->CallBooleanMethod(facts_, method("isStable", "(III)Z"), static_cast<jint>(input.kind),
-                                         input.path, input.dimension) == JNI_TRUE;
+        stable = env_->CallBooleanMethod(facts_, method("isStable", taking<Input>("Z").c_str()), toJava(env_, input)) ==
+                 JNI_TRUE;
     });
     return stable;
 }
@@ -103,9 +107,7 @@ void JavaFacts::ask(const std::function<void()>& question) {
 void JavaFacts::sendDeclarations() {
     for (const HostPath& path : std::exchange(undeclared_, {})) {
         const LocalFrame frame(env_, kLocalReferences);
-        env_->CallVoidMethod(facts_, method("declare", "(IILjava/lang/String;Ljava/lang/String;Ljava/lang/String;)V"),
-                             static_cast<jint>(path.kind), path.parent, newString(env_, path.owner),
-                             newString(env_, path.name), newString(env_, path.descriptor));
+        env_->CallVoidMethod(facts_, method("declare", taking<HostPath>("V").c_str()), toJava(env_, path));
         check(env_);
     }
 }

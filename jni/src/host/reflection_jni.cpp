@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "host/class_bytes.hpp"
+#include "schema/to_java.hpp"
 #include "support/jni_support.hpp"
 #include "support/jvm_state.hpp"
 
@@ -56,9 +57,12 @@ JNIEXPORT jboolean JNICALL Java_dev_bytelift_internal_host_NativeHost_isInitiali
     return jni::isInitialized(env, type) ? JNI_TRUE : JNI_FALSE;
 }
 
-JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_loadedMethods(JNIEnv* env, jclass /*owner*/,
-                                                                                      jclass type) {
-    return jni::guarded(env, [&] { return orNull(env, jni::loadedMethods(env, type)); });
+JNIEXPORT jobject JNICALL Java_dev_bytelift_internal_host_NativeHost_loadedMethods(JNIEnv* env, jclass /*owner*/,
+                                                                                   jclass type) {
+    return jni::guarded(env, [&] {
+        const auto methods = jni::loadedMethods(env, type);
+        return methods ? jni::toJava(env, *methods) : nullptr;
+    });
 }
 
 JNIEXPORT jbyteArray JNICALL Java_dev_bytelift_internal_host_NativeHost_loadedClassFile(JNIEnv* env, jclass /*owner*/,

@@ -1,5 +1,6 @@
 // Resident arrays, and transfers outside launches.
 #include "runtime/java_arrays.hpp"
+#include "schema/schema.hpp"
 #include "support/jni_support.hpp"
 #include "support/reclaimer.hpp"
 
@@ -11,10 +12,13 @@ using bytelift::jni::toVector;
 
 namespace {
 
-std::vector<bytelift::ByteRange> toRanges(JNIEnv* env, jlongArray pairs) {
-    const std::vector<std::int64_t> values = toVector(env, pairs);
-    std::vector<bytelift::ByteRange> ranges(values.size() / 2);
-    for (std::size_t i = 0; i < ranges.size(); ++i) ranges[i] = {values[2 * i], values[2 * i + 1]};
+std::vector<bytelift::ByteRange> toRanges(JNIEnv* env, jlongArray encoded) {
+    using bytelift::jni::RangeSlot;
+    const std::vector<std::int64_t> values = toVector(env, encoded);
+    std::vector<bytelift::ByteRange> ranges;
+    ranges.reserve(values.size() / RangeSlot::kStride);
+    for (std::size_t at = 0; at < values.size(); at += RangeSlot::kStride)
+        ranges.push_back({values[at + RangeSlot::kBegin], values[at + RangeSlot::kEnd]});
     return ranges;
 }
 

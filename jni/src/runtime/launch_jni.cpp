@@ -48,8 +48,7 @@ public:
     }
 
     [[nodiscard]] std::span<const std::int64_t> arrayTable() const {
-        return std::span(values_).subspan(RequestSlot::kLength + at(RequestSlot::kInputCount) +
-                                          at(RequestSlot::kBufferCount));
+        return section(RequestSlot::kTableStart, RequestSlot::kTableLength);
     }
 
     [[nodiscard]] bool zeroCopy() const { return at(RequestSlot::kZeroCopy) != 0; }
@@ -59,7 +58,6 @@ public:
 
     /// Points into this object.
     [[nodiscard]] LaunchRequest decoded() const {
-        const auto rest = std::span(values_).subspan(RequestSlot::kLength);
         return {.device = at(RequestSlot::kDevice),
                 .dimensions = at(RequestSlot::kDimensions),
                 .shape = {sizes(RequestSlot::kGlobalSize), sizes(RequestSlot::kLocalSize), at(RequestSlot::kPasses)},
@@ -70,13 +68,16 @@ public:
                 .mayQueue = at(RequestSlot::kMayQueue) != 0,
                 .timeWanted = static_cast<TimeWanted>(at(RequestSlot::kTimeWanted)),
                 .hostThreads = at(RequestSlot::kHostThreads),
-                .inputs = rest.first(at(RequestSlot::kInputCount)),
-                .arrayCounts = rest.subspan(at(RequestSlot::kInputCount), at(RequestSlot::kBufferCount))};
+                .inputs = section(RequestSlot::kInputsStart, RequestSlot::kInputsLength),
+                .arrayCounts = section(RequestSlot::kArrayCountsStart, RequestSlot::kArrayCountsLength)};
     }
 
 private:
     [[nodiscard]] int at(int position) const { return static_cast<int>(values_[position]); }
     [[nodiscard]] std::array<int, 3> sizes(int first) const { return {at(first), at(first + 1), at(first + 2)}; }
+    [[nodiscard]] std::span<const std::int64_t> section(int start, int length) const {
+        return std::span(values_).subspan(at(start), at(length));
+    }
 
     std::vector<std::int64_t> values_;
 };

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "bytelift/interface/kernel_interface.hpp"
 #include "bytelift/internal/view_question.hpp"
@@ -18,6 +19,12 @@ namespace bytelift::jni {
 
 struct NumberedDevice : DeviceInfo {
     int index = 0;
+};
+
+struct LoadedMethod {
+    std::string name;
+    std::string descriptor;
+    std::vector<std::uint8_t> code;
 };
 
 /// A check that has stopped has no report.

@@ -1,4 +1,5 @@
-// Makes the Java record or enum constant that mirrors a C++ value. A vector becomes a List, unless it holds ints.
+// Makes the Java record or enum constant that mirrors a C++ value. A vector becomes a List, unless it holds ints or
+// bytes.
 //
 // A record's constructor is looked up by the C++ members' types, so a type that differs is a NoSuchMethodError.
 #pragma once
@@ -21,7 +22,9 @@ concept Text = std::same_as<T, std::string> || std::same_as<T, Diagnostic> || st
 template <typename T>
 concept Ints = std::convertible_to<const T&, std::span<const int>>;
 template <typename T>
-concept List = std::same_as<T, std::vector<typename T::value_type>> && !Ints<T>;
+concept Bytes = std::same_as<T, std::vector<std::uint8_t>>;
+template <typename T>
+concept List = std::same_as<T, std::vector<typename T::value_type>> && !Ints<T> && !Bytes<T>;
 
 template <typename T>
 std::string descriptorOf() {
@@ -35,6 +38,8 @@ std::string descriptorOf() {
         return "Ljava/lang/String;";
     } else if constexpr (Ints<T>) {
         return "[I";
+    } else if constexpr (Bytes<T>) {
+        return "[B";
     } else if constexpr (List<T>) {
         return "Ljava/util/List;";
     } else {
@@ -79,6 +84,8 @@ jobject toJava(JNIEnv* env, const T& value) {
         return toJava(env, value.reason);
     } else if constexpr (Ints<T>) {
         return newIntArray(env, value);
+    } else if constexpr (Bytes<T>) {
+        return toByteArray(env, value);
     } else if constexpr (List<T>) {
         return newList(env, value.size(), [&](std::size_t index) { return toJava(env, value[index]); });
     } else if constexpr (std::is_enum_v<T>) {

@@ -82,6 +82,15 @@ std::string bytesOf(JNIEnv* env, jbyteArray array) {
     return bytes;
 }
 
+std::vector<std::string> bytesOfEach(JNIEnv* env, jobjectArray arrays) {
+    std::vector<std::string> all(env->GetArrayLength(arrays));
+    for (jsize at = 0; at < std::ssize(all); ++at) {
+        const LocalFrame frame(env, 1);
+        all[at] = bytesOf(env, static_cast<jbyteArray>(env->GetObjectArrayElement(arrays, at)));
+    }
+    return all;
+}
+
 jbyteArray newByteArray(JNIEnv* env, std::span<const std::byte> bytes) {
     if (bytes.size() > static_cast<std::size_t>(std::numeric_limits<jsize>::max())) {
         throw std::length_error("too many bytes for a Java array");

@@ -52,6 +52,7 @@ std::string toString(JNIEnv* env, jstring text);
 jstring newString(JNIEnv* env, const std::string& text);
 
 std::string bytesOf(JNIEnv* env, jbyteArray array);
+std::vector<std::string> bytesOfEach(JNIEnv* env, jobjectArray arrays);
 jbyteArray newByteArray(JNIEnv* env, std::span<const std::byte> bytes);
 
 template <typename Bytes>

@@ -1,8 +1,6 @@
 package dev.bytelift.internal.cli;
 
-import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
-import java.io.DataOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,23 +21,33 @@ final class Jars implements Closeable {
     private record Opened(ZipFile zip, List<? extends ZipEntry> entries) {
     }
 
-    /** Returns the list of entries. */
-    byte[] openFile(byte[] path) throws IOException {
+    /** Returns the jar's number. */
+    int openFile(byte[] path) throws IOException {
         try {
-            return list(new ZipFile(new File(new String(path, StandardCharsets.UTF_8))));
+            return add(new ZipFile(new File(new String(path, StandardCharsets.UTF_8))));
         } catch (InvalidPathException e) {
             throw new IOException(e.getMessage(), e);
         }
     }
 
-    byte[] openBytes(byte[] jar) throws IOException {
+    int openBytes(byte[] jar) throws IOException {
         Path copy = Files.createTempFile("bytelift", ".jar");
         try {
-            return list(new ZipFile(Files.write(copy, jar).toFile(), ZipFile.OPEN_READ | ZipFile.OPEN_DELETE));
+            return add(new ZipFile(Files.write(copy, jar).toFile(), ZipFile.OPEN_READ | ZipFile.OPEN_DELETE));
         } catch (IOException e) {
             Files.deleteIfExists(copy);
             throw e;
         }
+    }
+
+    /** Each is UTF-8. */
+    byte[][] names(int jar) {
+        return opened.get(jar).entries().stream().map(entry -> entry.getName().getBytes(StandardCharsets.UTF_8))
+                .toArray(byte[][]::new);
+    }
+
+    long[] sizes(int jar) {
+        return opened.get(jar).entries().stream().mapToLong(ZipEntry::getSize).toArray();
     }
 
     byte[] read(int jar, int index) throws IOException {
@@ -62,7 +70,7 @@ final class Jars implements Closeable {
         }
     }
 
-    private byte[] list(ZipFile zip) throws IOException {
+    private int add(ZipFile zip) throws IOException {
         List<? extends ZipEntry> entries;
         try {
             entries = zip.stream().toList();
@@ -71,14 +79,6 @@ final class Jars implements Closeable {
             throw new IOException("the name or comment of an entry is not UTF-8", e);
         }
         opened.add(new Opened(zip, entries));
-        ByteArrayOutputStream list = new ByteArrayOutputStream();
-        DataOutputStream out = new DataOutputStream(list);
-        for (ZipEntry entry : entries) {
-            byte[] name = entry.getName().getBytes(StandardCharsets.UTF_8);
-            out.writeLong(entry.getSize());
-            out.writeShort(name.length);
-            out.write(name);
-        }
-        return list.toByteArray();
+        return opened.size() - 1;
     }
 }

@@ -85,9 +85,7 @@ final class Facts {
         return names.classFile(name);
     }
 
-    void declare(int kind, int parent, String owner, String name, String descriptor)
-            throws Untranslatable, ReflectiveOperationException {
-        HostPath path = new HostPath(HostPath.Kind.values()[kind], parent, owner, name, descriptor);
+    void declare(HostPath path) throws Untranslatable, ReflectiveOperationException {
         snapshot.add(new Access(path, snapshot.paths(), snapshot.paths().length, names));
     }
 
@@ -122,18 +120,17 @@ final class Facts {
         return snapshot.hasReceiver(id);
     }
 
-    long value(int kind, int path, int dimension) throws ReflectiveOperationException {
-        Input input = new Input(Input.Kind.values()[kind], path, dimension);
+    long value(Input input) throws ReflectiveOperationException {
         questions.askedValue(input);
         return snapshot.value(input);
     }
 
-    boolean isStable(int kind, int path, int dimension) {
-        if (isBuiltIn && isOwnSize(snapshot.paths()[path])) {
+    boolean isStable(Input input) {
+        Access path = snapshot.paths()[input.path()];
+        if (isBuiltIn && isOwnSize(path)) {
             return false;
         }
-        boolean stable = history.isStable(snapshot.paths()[path],
-                new Input(Input.Kind.values()[kind], path, dimension));
+        boolean stable = history.isStable(path, input);
         usedHistory |= !stable;
         return stable;
     }

@@ -1,10 +1,7 @@
 package dev.bytelift.internal.host;
 
 import dev.bytelift.internal.Log;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import dev.bytelift.internal.Mirrors;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,27 +16,26 @@ final class LoadedCode {
     private final Map<String, byte[]> methods = new HashMap<>();
     private ConstantPool pool;
 
-    private LoadedCode(byte[] poolBytes, byte[] listing) throws IOException {
+    @Mirrors("LoadedMethod")
+    record Method(String name, String descriptor, byte[] code) {
+    }
+
+    private LoadedCode(byte[] poolBytes, List<Method> loaded) {
         this.poolBytes = poolBytes;
-        DataInputStream in = new DataInputStream(new ByteArrayInputStream(listing));
-        while (in.available() > 0) {
-            methods.put(in.readUTF().concat(in.readUTF()), in.readNBytes(in.readUnsignedShort()));
+        for (Method method : loaded) {
+            methods.put(method.name().concat(method.descriptor()), method.code());
         }
     }
 
     /** Returns null if the JVM will not tell. */
     static LoadedCode of(Class<?> type) {
-        byte[] listing = NativeHost.loadedMethods(type);
-        if (listing == null) {
+        List<Method> loaded = NativeHost.loadedMethods(type);
+        if (loaded == null) {
             link(type);
-            listing = NativeHost.loadedMethods(type);
+            loaded = NativeHost.loadedMethods(type);
         }
         byte[] pool = NativeHost.constantPool(type);
-        try {
-            return listing == null || pool == null ? null : new LoadedCode(pool, listing);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return loaded == null || pool == null ? null : new LoadedCode(pool, loaded);
     }
 
     /** Whether the class file has just these methods, and each does the same. */

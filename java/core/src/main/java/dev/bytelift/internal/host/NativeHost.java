@@ -2,6 +2,7 @@ package dev.bytelift.internal.host;
 
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.List;
 
 /** The translator, and what only native code can ask of the JVM. The native library must be loaded. */
 final class NativeHost {
@@ -28,8 +29,8 @@ final class NativeHost {
     /** Returns the class file that retransforming would give, or null if the JVM will not tell. */
     static native byte[] loadedClassFile(Class<?> type);
 
-    /** Returns what {@link LoadedCode} reads, or null if the class is not linked or the JVM will not tell. */
-    static native byte[] loadedMethods(Class<?> type);
+    /** Returns the methods that have code, or null if the class is not linked or the JVM will not tell. */
+    static native List<LoadedCode.Method> loadedMethods(Class<?> type);
 
     /** Returns the constant pool as it lies in a class file, count first, or null if the JVM will not tell. */
     static native byte[] constantPool(Class<?> type);

@@ -9,7 +9,6 @@ import dev.bytelift.internal.profile.Watch;
 import dev.bytelift.internal.scheduler.Scheduler;
 import dev.bytelift.internal.scheduler.Turn;
 import dev.bytelift.internal.scheduler.Uses;
-import java.util.Arrays;
 import java.util.function.ToLongBiFunction;
 import java.util.function.ToLongFunction;
 
@@ -100,7 +99,7 @@ final class Copies {
         for (int index = 0; index < table.arrays.length; index++) {
             RuntimeException inaccessible = table.guard(index);
             if (inaccessible != null) {
-                Arrays.fill(ranges, 2 * index, 2 * index + 2, 0);
+                ResidentRanges.skip(ranges, index);
                 failure = failure == null && table.hasUnfetchedResults(index) ? inaccessible : failure;
             }
         }

@@ -9,7 +9,7 @@ import dev.bytelift.internal.launch.LaunchOptions.BadGroup;
 
 /** What a caller asks to run, and its encoding for the native library. */
 record Request(Object receiver, String entry, Range range, int passes, Device device, LaunchOptions options) {
-    /** After these come the inputs, the number of arrays in each buffer, and the {@link ArrayTable}. */
+    /** Three sections follow: the inputs, the number of arrays in each buffer, and the {@link ArrayTable}. */
     @Layout("RequestSlot")
     private static final class Slot {
         static final int DEVICE = 0;
@@ -25,10 +25,14 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         static final int MAY_QUEUE = 14;
         static final int TIME_WANTED = 15;
         static final int TIMER = 16;
-        static final int INPUT_COUNT = 17;
-        static final int BUFFER_COUNT = 18;
-        static final int HOST_THREADS = 19;
-        static final int LENGTH = 20;
+        static final int HOST_THREADS = 17;
+        static final int INPUTS_START = 18;
+        static final int INPUTS_LENGTH = 19;
+        static final int ARRAY_COUNTS_START = 20;
+        static final int ARRAY_COUNTS_LENGTH = 21;
+        static final int TABLE_START = 22;
+        static final int TABLE_LENGTH = 23;
+        static final int LENGTH = 24;
     }
 
     private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -70,7 +74,8 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
             long timer) {
         long[] inputs = call.inputs();
         Object[] buffers = call.buffers();
-        int tableStart = Slot.LENGTH + inputs.length + buffers.length;
+        int countsStart = Slot.LENGTH + inputs.length;
+        int tableStart = countsStart + buffers.length;
         long[] encoded = scratch(encodedLength(call, arrays));
         encoded[Slot.DEVICE] = device.getIndex();
         encoded[Slot.DIMENSIONS] = range.getDims();
@@ -91,11 +96,15 @@ record Request(Object receiver, String entry, Range range, int passes, Device de
         encoded[Slot.TIME_WANTED] = timeWanted.ordinal();
         encoded[Slot.TIMER] = timer;
         encoded[Slot.HOST_THREADS] = Settings.fallback() ? CORES : 0;
-        encoded[Slot.INPUT_COUNT] = inputs.length;
-        encoded[Slot.BUFFER_COUNT] = buffers.length;
+        encoded[Slot.INPUTS_START] = Slot.LENGTH;
+        encoded[Slot.INPUTS_LENGTH] = inputs.length;
+        encoded[Slot.ARRAY_COUNTS_START] = countsStart;
+        encoded[Slot.ARRAY_COUNTS_LENGTH] = buffers.length;
+        encoded[Slot.TABLE_START] = tableStart;
+        encoded[Slot.TABLE_LENGTH] = arrays.table.length;
         System.arraycopy(inputs, 0, encoded, Slot.LENGTH, inputs.length);
         for (int buffer = 0; buffer < buffers.length; buffer++) {
-            encoded[Slot.LENGTH + inputs.length + buffer] = arrays.end(buffer) - arrays.start(buffer);
+            encoded[countsStart + buffer] = arrays.end(buffer) - arrays.start(buffer);
         }
         System.arraycopy(arrays.table, 0, encoded, tableStart, arrays.table.length);
         return encoded;

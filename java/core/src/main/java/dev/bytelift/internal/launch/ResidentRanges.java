@@ -1,5 +1,6 @@
 package dev.bytelift.internal.launch;
 
+import dev.bytelift.internal.Layout;
 import dev.bytelift.internal.memory.Extent;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -7,9 +8,17 @@ import java.util.List;
 
 /** Byte ranges of residents, as the native library takes them. Joined rows may have several. */
 final class ResidentRanges {
+    /** The longs of one range. */
+    @Layout("RangeSlot")
+    private static final class Slot {
+        static final int BEGIN = 0;
+        static final int END = 1;
+        static final int STRIDE = 2;
+    }
+
     private final List<Resident> residents = new ArrayList<>();
     private final List<Object> arrays = new ArrayList<>();
-    private long[] ranges = new long[2];
+    private long[] ranges = new long[Slot.STRIDE];
 
     ResidentRanges() {
     }
@@ -42,7 +51,12 @@ final class ResidentRanges {
 
     /** A first byte and an end for each entry of the table. */
     long[] ranges() {
-        return Arrays.copyOf(ranges, 2 * residents.size());
+        return Arrays.copyOf(ranges, Slot.STRIDE * residents.size());
+    }
+
+    /** Empties one of the {@link #ranges}. */
+    static void skip(long[] ranges, int index) {
+        Arrays.fill(ranges, index * Slot.STRIDE, (index + 1) * Slot.STRIDE, 0);
     }
 
     /** The caller holds the residents' lock, and must release the result. */
@@ -58,8 +72,9 @@ final class ResidentRanges {
             if (isApart) {
                 puts.add(new ResidentRanges());
             }
+            int at = i * Slot.STRIDE;
             puts.get(isApart ? puts.size() - 1 : 0)
-                    .add(residents.get(i), arrays.get(i), ranges[2 * i], ranges[2 * i + 1]);
+                    .add(residents.get(i), arrays.get(i), ranges[at + Slot.BEGIN], ranges[at + Slot.END]);
         }
         return puts;
     }
@@ -99,18 +114,18 @@ final class ResidentRanges {
         }
         long start = joined.endOfRow(joined.rows.indexOf(row) - 1);
         int last = residents.size() - 1;
-        if (last >= 0 && residents.get(last) == joined && ranges[2 * last + 1] == start + begin) {
-            ranges[2 * last + 1] = start + end;
+        if (last >= 0 && residents.get(last) == joined && ranges[last * Slot.STRIDE + Slot.END] == start + begin) {
+            ranges[last * Slot.STRIDE + Slot.END] = start + end;
         } else {
             add(joined, joined.rows.members(), start + begin, start + end);
         }
     }
 
     private void add(Resident resident, Object array, long begin, long end) {
-        int at = 2 * residents.size();
+        int at = Slot.STRIDE * residents.size();
         ranges = at < ranges.length ? ranges : Arrays.copyOf(ranges, 2 * at);
-        ranges[at] = begin;
-        ranges[at + 1] = end;
+        ranges[at + Slot.BEGIN] = begin;
+        ranges[at + Slot.END] = end;
         residents.add(resident);
         arrays.add(array);
     }
