@@ -3,6 +3,8 @@ package dev.bytelift.internal.launch;
 import dev.bytelift.Device;
 import dev.bytelift.Profile;
 import dev.bytelift.Transfers;
+import dev.bytelift.internal.profile.Sizes;
+import java.util.Locale;
 
 /** The profile of one launch. */
 public record LaunchReport(Device device, int localWidth, int localHeight, int localDepth, long translateNanos,
@@ -26,5 +28,31 @@ public record LaunchReport(Device device, int localWidth, int localHeight, int l
             case 2 -> localDepth;
             default -> throw new IndexOutOfBoundsException(dimension);
         };
+    }
+
+    /** Leaves out the steps that the launch did without. */
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder(device.getName()).append(": kernel ").append(millis(kernelNanos));
+        if (localWidth > 0) {
+            text.append(" in groups of ").append(localWidth);
+            text.append(localHeight > 1 || localDepth > 1 ? "x" + localHeight : "");
+            text.append(localDepth > 1 ? "x" + localDepth : "");
+        }
+        return text + step("translate", translateNanos, 0) + step("build", buildNanos, 0)
+                + step("upload", uploadNanos, transfers.uploadedBytes())
+                + step("download", downloadNanos, transfers.downloadedBytes())
+                + (handedOverItems > 0 ? ", " + handedOverItems + " handed over to JVM threads" : "")
+                + (isTuning ? ", still tuning" : "");
+    }
+
+    private static String step(String name, long nanos, long bytes) {
+        String amounts = (bytes > 0 ? " " + Sizes.of(bytes) : "") + (bytes > 0 && nanos > 0 ? " in" : "")
+                + (nanos > 0 ? " " + millis(nanos) : "");
+        return amounts.isEmpty() ? "" : ", " + name + amounts;
+    }
+
+    private static String millis(long nanos) {
+        return String.format(Locale.ROOT, "%.3f ms", nanos / 1e6);
     }
 }

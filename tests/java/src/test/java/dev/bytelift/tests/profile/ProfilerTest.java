@@ -16,6 +16,7 @@ import dev.bytelift.OpenCL;
 import dev.bytelift.Parallel;
 import dev.bytelift.Profile;
 import dev.bytelift.Profiler;
+import dev.bytelift.Range;
 import dev.bytelift.Transfers;
 import dev.bytelift.tests.host.Jvm;
 import java.io.IOException;
@@ -27,6 +28,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
@@ -84,6 +86,21 @@ class ProfilerTest {
 
     private static void assertOneHint(String start, List<String> hints) {
         assertTrue(hints.size() == 1 && hints.get(0).startsWith(start), hints::toString);
+    }
+
+    @Test
+    void aProfileIsOneReadableLine() {
+        String time = "\\d+\\.\\d{3} ms";
+        kernel.execute(Range.create(SIZE, 2));
+        String line = kernel.getLastProfile().toString();
+        assertTrue(line.matches(Pattern.quote(kernel.getLastDevice().getName())
+                + ": kernel T in groups of 2(, translate T)?(, build T)?".replace("T", time)
+                + ", upload \\d+\\.0 KiB( in T)?, download 16.0 KiB( in T)?(, still tuning)?".replace("T", time)),
+                line);
+        kernel.setDevice(Device.jvm());
+        kernel.execute(SIZE);
+        line = kernel.getLastProfile().toString();
+        assertTrue(line.matches(Pattern.quote(Device.jvm().getName()) + ": kernel " + time), line);
     }
 
     @Test
