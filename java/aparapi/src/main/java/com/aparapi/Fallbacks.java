@@ -33,7 +33,8 @@ final class Fallbacks {
             throw Throwables.rethrow(refusal == null ? new DeviceException(reason) : refusal.asFailure());
         }
         if (isNew(kernel, reason)) {
-            Log.warn(kernel.getClass().getName() + " runs on " + next.getShortDescription() + " instead:\n" + reason);
+            Log.warn(kernel.getClass().getName() + " runs on " + next.getShortDescription() + " instead:\n"
+                    + Log.withoutSeverity(reason));
         }
     }
 

@@ -35,6 +35,11 @@ public final class Log {
         write(Level.WARNING, message);
     }
 
+    /** Drops the "error: " that follows a diagnostic's place, for a message that has a level of its own. */
+    public static String withoutSeverity(String diagnostic) {
+        return diagnostic.replaceFirst("^([^:\n]*(?::\\d+)?: )?error: ", "$1");
+    }
+
     private static void write(Level level, String message) {
         if (isEnabled(level)) {
             print(level, message);

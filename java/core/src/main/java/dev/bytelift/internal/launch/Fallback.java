@@ -84,7 +84,8 @@ public abstract class Fallback<D, R> {
             throw Throwables.rethrow(refusal.asFailure());
         }
         if (refusal.claimWarning()) {
-            Log.warn(refusal.getMessage().stripTrailing() + "\nRunning on " + next.getName() + " instead.");
+            String reason = Log.withoutSeverity(refusal.getMessage()).stripTrailing();
+            Log.warn(reason + "\nRunning on " + next.getName() + " instead.");
         }
     }
 

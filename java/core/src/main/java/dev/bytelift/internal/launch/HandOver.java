@@ -68,7 +68,8 @@ final class HandOver implements PassControl {
             throw new DeviceException(log.reason());
         }
         if (Log.isEnabled(Log.Level.INFO)) {
-            Log.info(marked + " of " + log.items() + " work items were handed over to JVM threads: " + log.reason());
+            Log.info(marked + " of " + log.items() + " work items were handed over to JVM threads: "
+                    + Log.withoutSeverity(log.reason()));
         }
         if (marked >= FEWEST_OF_MANY && marked > log.items() / MANY_ONE_IN) {
             log.program().retire(log.reason() + "\n" + marked + " of " + log.items() + " work items got there.");
@@ -107,7 +108,7 @@ final class HandOver implements PassControl {
         } catch (Refusal refusal) {
             // Earlier passes have run, so the launch cannot fall back as a whole.
             if (refusal.claimWarning()) {
-                Log.warn(refusal.getMessage() + "\nRunning the remaining passes on JVM threads.");
+                Log.warn(Log.withoutSeverity(refusal.getMessage()) + "\nRunning the remaining passes on JVM threads.");
             }
             progress.startAt(0);
             engine.runOnHost(request, () -> JvmLauncher.runFrom(request.receiver(), request.entry(), global, local,

@@ -199,7 +199,8 @@ class RefusalsTest {
             output = reader.lines().collect(Collectors.joining("\n"));
         }
         assertEquals(0, process.waitFor(), output);
-        assertEquals(refused().size(), output.split("error: ", -1).length - 1, output);
+        assertEquals(refused().size(), output.split("\\[warning] ", -1).length - 1, output);
+        assertEquals(-1, output.indexOf("error: "), output);
     }
 
     /** Runs in a JVM of its own, where falling back is allowed. */

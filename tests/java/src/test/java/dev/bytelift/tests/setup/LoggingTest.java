@@ -142,6 +142,7 @@ class LoggingTest {
             assertEquals(1, count(output, "[bytelift] [warning] ", FROM_JAVA), output);
             assertEquals(1, count(output, "[bytelift] [info] ", FROM_NATIVE), output);
             assertEquals(0, count(output, "[bytelift] [debug] ", ""), output);
+            assertFalse(output.contains("error"), output);
         }
     }
 
