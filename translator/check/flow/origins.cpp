@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "classfile/descriptor.hpp"
+#include "flow/fixed_fields.hpp"
 #include "support/work.hpp"
 
 namespace bytelift::check {
@@ -276,15 +277,9 @@ Values Tracer::stored(const Member& field, const Origins& objects) {
     }
     if (isExact) return values;
     values.clear();
-    const bool isStatic = field.is(classfile::kStatic);
-    for (const Place use : program_.usesOf(field.name, field.descriptor)) {
-        ++steps_;
-        if (program_.at(use).opcode != (isStatic ? Opcode::PutStatic : Opcode::PutField)) continue;
-        const MemberRef named = program_.memberAt(use).value();
-        if (program_.classes().isSubtype(named.owner, field.owner->name) &&
-            &program_.classes().resolveField(named) == &field)
-            extend(values, operand(use, isStatic ? 0 : 1, nullptr));
-    }
+    steps_ += static_cast<int>(program_.usesOf(field.name, field.descriptor).size());
+    for (const Place store : storesTo(program_, field))
+        extend(values, operand(store, field.is(classfile::kStatic) ? 0 : 1, nullptr));
     return values;
 }
 

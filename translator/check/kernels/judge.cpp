@@ -6,6 +6,8 @@
 #include <deque>
 
 #include "classfile/descriptor.hpp"
+#include "support/blame.hpp"
+#include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace bytelift::check {
@@ -33,17 +35,35 @@ bool mentions(const Recipe& recipe, const std::string& text) {
            std::ranges::any_of(recipe.parts, [&](const Recipe& part) { return mentions(part, text); });
 }
 
-/// Whether the reachability of each gap depends on the value of some field.
-bool mayAvoidGaps(const KernelInterface& kernel) {
+/// A gap whose reachability depends on the value of no field, or null.
+const Gap* unavoidableGap(const KernelInterface& kernel) {
     std::vector<bool> dependsOnField;
     for (const RangeStep& step : kernel.ranges) {
         const bool isField = step.op == RangeStep::Op::Input && kernel.inputs[step.index].kind == Input::Kind::Value;
         dependsOnField.push_back(isField || (step.left >= 0 && dependsOnField[step.left]) ||
                                  (step.right >= 0 && dependsOnField[step.right]));
     }
-    return std::ranges::all_of(kernel.gaps, [&](const Gap& gap) {
-        return gap.reason.kind != Diagnostic::Kind::Unsupported || dependsOnField[gap.reached];
+    const auto found = std::ranges::find_if(kernel.gaps, [&](const Gap& gap) {
+        return gap.reason.kind == Diagnostic::Kind::Unsupported && !dependsOnField[gap.reached];
     });
+    return found == kernel.gaps.end() ? nullptr : &*found;
+}
+
+/// Every kernel with a collection can run out of room, and only the rare item that does is handed over. The advice
+/// tells that from an array of the user's own with no bound, which the user can cap.
+bool isDoubtfulHandOver(const Diagnostic& point) {
+    return point.kind == Diagnostic::Kind::Unsupported && point.advice != kHostArraysAdvice;
+}
+
+/// A kernel that stores references has gaps for launches of an unusual shape, which say nothing about its code.
+bool isDoubtfulGap(const Gap& gap) {
+    return !gap.reason.reason.starts_with("a kernel that stores references");
+}
+
+bool isHeldByJdk(const SupposedFacts& facts, PathId id) {
+    while (facts.paths()[id].path.parent != kNoPath) id = facts.paths()[id].path.parent;
+    const HostPath& root = facts.paths()[id].path;
+    return root.kind == HostPath::Kind::Static && organisationOf(root.owner) == kJdk;
 }
 
 void addDiagnostic(std::vector<Diagnostic>& diagnostics, const Diagnostic& added) {
@@ -91,12 +111,18 @@ private:
         } catch (const classpath::InputError& error) {
             tried.refusal = {Diagnostic::Kind::BadInput, error.what()};
         }
-        std::erase_if(tried.refusal.stack, [](const JavaFrame& frame) {
+        tried.refusal = located(tried.refusal);
+        return tried;
+    }
+
+    /// Without the frames of supposed classes.
+    [[nodiscard]] Diagnostic located(Diagnostic refusal) const {
+        std::erase_if(refusal.stack, [](const JavaFrame& frame) {
             return frame.className.starts_with("dev/bytelift/internal/Launch$") ||
                    frame.className.find("$$Lambda$") != std::string::npos;
         });
-        if (tried.refusal.stack.empty() && setting_.body) tried.refusal.stack = {verdict_.place};
-        return tried;
+        if (refusal.stack.empty() && setting_.body) refusal.stack = {verdict_.place};
+        return refusal;
     }
 
     void doubt(const std::string& reason) { addDiagnostic(doubts_, {.reason = reason, .stack = {verdict_.place}}); }
@@ -137,19 +163,25 @@ private:
         someTranslate_ = true;
         if (!verdict_.interface) verdict_.interface = tried.kernel;
         // Only the first of each: one call of a library may have dozens.
-        const auto isRefusal = [](const Diagnostic& each) { return each.kind == Diagnostic::Kind::Unsupported; };
-        if (const auto point = std::ranges::find_if(tried.kernel->handOverPoints, isRefusal);
+        if (const auto point = std::ranges::find_if(tried.kernel->handOverPoints, isDoubtfulHandOver);
             point != tried.kernel->handOverPoints.end())
             doubt(*point, "for each item that gets here");
-        if (const auto gap = std::ranges::find_if(tried.kernel->gaps, isRefusal, &Gap::reason);
-            gap != tried.kernel->gaps.end())
+        if (const auto gap = std::ranges::find_if(tried.kernel->gaps, isDoubtfulGap); gap != tried.kernel->gaps.end())
             doubt(gap->reason, "unless the launch is proved not to get here");
         for (const Assumption& assumption : tried.kernel->assumptions) {
             if (assumption.kind == Assumption::Kind::Classes && !assumption.classes.empty() &&
-                setting_.supposedClasses.isUnknown(assumption.classes[0])) {
-                doubt("only a launch knows the class of " + tried.facts.describe(assumption.path) +
-                      ", which is declared as " + dotted(tried.facts.paths()[assumption.path].type));
-            }
+                setting_.supposedClasses.isUnknown(assumption.classes[0]))
+                doubtClassOf(tried.facts, assumption.path);
+        }
+    }
+
+    /// The JDK's own fields mean nothing to a user. Those of type Object are markers, or the null in an empty value.
+    void doubtClassOf(const SupposedFacts& facts, PathId id) {
+        const std::string& type = facts.paths()[id].type;
+        if (!isHeldByJdk(facts, id)) {
+            doubt("only a launch knows the class of " + facts.describe(id) + ", which is declared as " + dotted(type));
+        } else if (type != classfile::kObject) {
+            doubt("it uses an object that the JDK chooses as it runs");
         }
     }
 
@@ -207,7 +239,7 @@ private:
     }
 
     void weighRefusal(const Attempt& tried) {
-        const Diagnostic& refusal = tried.refusal;
+        Diagnostic refusal = tried.refusal;
         const SupposedFacts& facts = tried.facts;
         if (lacksJdk(refusal)) {
             someTranslate_ = true;
@@ -220,8 +252,11 @@ private:
             return doubt(refusal, condition);
         }
         // A launch may still leave that code to the JVM, or be proved not to reach it.
-        if (const Attempt lenient = attempt(facts.scenario(), true); lenient.kernel && mayAvoidGaps(*lenient.kernel))
-            return conclude(lenient);
+        if (const Attempt lenient = attempt(facts.scenario(), true); lenient.kernel) {
+            const Gap* gap = unavoidableGap(*lenient.kernel);
+            if (gap == nullptr) return conclude(lenient);
+            refusal = located(gap->reason);
+        }
         std::string guesses;
         for (PathId id = 0; id < std::ssize(facts.paths()); ++id) {
             const SupposedFacts::Path& at = facts.paths()[id];

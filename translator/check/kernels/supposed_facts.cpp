@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
 #include "classfile/descriptor.hpp"
+#include "flow/fixed_fields.hpp"
 #include "kernels/declarations.hpp"
 #include "support/text.hpp"
 #include "support/work.hpp"
@@ -21,12 +21,6 @@ constexpr int kEnumConstant = 0x4000;
 bool isViewOrLayout(const std::string& type) {
     return (type.starts_with("java/nio/") && type.ends_with("Buffer")) || type == "java/lang/foreign/MemorySegment" ||
            type.starts_with("java/lang/foreign/ValueLayout");
-}
-
-/// The JDK's collections start out with a shared array of no elements, which they never store in.
-bool isEmptyArrayOfJdk(const HostPath& path) {
-    return path.kind == PathKind::Static && path.owner.starts_with("java/") &&
-           path.name.find("EMPTY") != std::string::npos;
 }
 
 void addOnce(std::vector<Candidate>& candidates, Candidate candidate) {
@@ -66,6 +60,33 @@ const Origin* SupposedFacts::lambdaAt(PathId id) const {
     return !origins.empty() && origins[0].kind == Origin::Kind::Lambda ? origins.data() : nullptr;
 }
 
+/// Null unless the path ends in a field.
+const Member* SupposedFacts::fieldAt(const HostPath& path) const {
+    if (path.kind != PathKind::Field && path.kind != PathKind::Static) return nullptr;
+    const classfile::ClassFile* owner = setting_.program.classes().find(path.owner);
+    return owner == nullptr ? nullptr : owner->findField(path.name, path.descriptor);
+}
+
+std::optional<int> SupposedFacts::knownLength(PathId id) const {
+    const SeparateWork separate;
+    const Member* field = fieldAt(paths_.at(id).path);
+    if (field == nullptr || !field->is(classfile::kStatic)) return std::nullopt;
+    // javac fills that array in a method of its own.
+    if (field->name.ends_with("$VALUES")) {
+        return static_cast<int>(std::ranges::count_if(
+            field->owner->fields, [](const Member& each) { return (each.access & kEnumConstant) != 0; }));
+    }
+    return constantLength(setting_.program, *field);
+}
+
+bool SupposedFacts::areOneArray(const HostPath& path, const HostPath& other) const {
+    const Member* field = fieldAt(path);
+    const Member* otherField = fieldAt(other);
+    if (field == nullptr || otherField == nullptr || !classfile::isArray(path.descriptor)) return false;
+    const bool areInTwoObjects = path.parent != other.parent && path.parent != kNoPath && other.parent != kNoPath;
+    return !areInTwoObjects && holdTheSame(setting_.program, *field, *otherField);
+}
+
 /// Known only for captures, and for final fields that are assigned in code that we see. Others may hold anything.
 std::optional<Origins> SupposedFacts::originsAt(const Path& at) {
     const HostPath& path = at.path;
@@ -79,8 +100,7 @@ std::optional<Origins> SupposedFacts::originsAt(const Path& at) {
                               std::back_inserter(values));
         }
     } else {
-        const classfile::ClassFile* owner = setting_.program.classes().find(path.owner);
-        const Member* field = owner == nullptr ? nullptr : owner->findField(path.name, path.descriptor);
+        const Member* field = fieldAt(path);
         const bool areAllSeen = !parents.empty() && std::ranges::count(parents, Place{}, &Origin::place) == 0;
         if (field == nullptr || !field->is(classfile::kFinal) ||
             !(field->is(classfile::kStatic) || field->is(classfile::kSynthetic) || areAllSeen))
@@ -149,7 +169,7 @@ ObjectFacts SupposedFacts::objects(PathId path) {
 }
 
 bool SupposedFacts::isStable(const Input& input) {
-    if (input.kind == Input::Kind::Length) return isEmptyArrayOfJdk(paths_.at(input.path).path);
+    if (input.kind == Input::Kind::Length) return knownLength(input.path).has_value();
     if (input.kind != Input::Kind::Value || input.type != Primitive::Boolean) return false;
     paths_.at(input.path).isFlag = true;
     return scenario_.flags.contains(paths_[input.path].key);
@@ -159,12 +179,7 @@ std::int64_t SupposedFacts::value(const Input& input) {
     if (input.kind == Input::Kind::View) return 0;
     Path& at = paths_.at(input.path);
     if (const auto flag = scenario_.flags.find(at.key); flag != scenario_.flags.end()) return flag->second ? 1 : 0;
-    if (input.kind == Input::Kind::Length && at.path.kind == PathKind::Static && at.path.name.ends_with("$VALUES")) {
-        const SeparateWork separate;
-        return std::ranges::count_if(setting_.program.classes().require(at.path.owner).fields,
-                                     [](const Member& field) { return (field.access & kEnumConstant) != 0; });
-    }
-    if (input.kind == Input::Kind::Length && isEmptyArrayOfJdk(at.path)) return 0;
+    if (const auto length = input.kind == Input::Kind::Length ? knownLength(input.path) : std::nullopt) return *length;
     at.isNumberAskedFor = true;
     const std::int32_t number = scenario_.hasSmallNumbers ? 1 : std::numeric_limits<std::int32_t>::max();
     switch (input.type) {
@@ -180,7 +195,12 @@ std::int64_t SupposedFacts::value(const Input& input) {
 
 std::vector<int> SupposedFacts::storageGroups(const std::vector<PathId>& paths) {
     std::vector<int> groups(paths.size());
-    std::iota(groups.begin(), groups.end(), 0);
+    const SeparateWork separate;
+    for (std::size_t at = 0; at < paths.size(); ++at) {
+        std::size_t first = 0;
+        while (first < at && !areOneArray(paths_[paths[first]].path, paths_[paths[at]].path)) ++first;
+        groups[at] = first == at ? static_cast<int>(at) : groups[first];
+    }
     return groups;
 }
 

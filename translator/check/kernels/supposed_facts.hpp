@@ -1,8 +1,8 @@
 // Answers the translator's questions for a launch that is only supposed, and records which answers could have been
 // others.
 //
-// Classes come from the flow of values where that is certain, and else from declared types. Arrays are distinct and
-// rectangular, and nothing that a field holds is null.
+// Classes come from the flow of values where that is certain, and else from declared types. Arrays are rectangular,
+// and distinct unless the code that assigns two fields shows otherwise. Nothing that a field holds is null.
 #pragma once
 
 #include "flow/origins.hpp"
@@ -72,6 +72,9 @@ private:
     std::optional<Origins> originsAt(const Path& at);
     void addByType(const std::string& type, const std::string& key, bool isGuess, int depth,
                    std::vector<Candidate>& candidates);
+    [[nodiscard]] const Member* fieldAt(const HostPath& path) const;
+    [[nodiscard]] std::optional<int> knownLength(PathId id) const;
+    [[nodiscard]] bool areOneArray(const HostPath& path, const HostPath& other) const;
     [[nodiscard]] const Origin* lambdaAt(PathId id) const;
     [[nodiscard]] std::string nameOfCapture(const Origin& lambda, int index) const;
 
