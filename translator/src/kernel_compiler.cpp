@@ -73,10 +73,20 @@ private:
         do {
             schedule::Pipeline settled = pipeline;
             settled.settleNest();
-            nests.forms.push_back(schedule::describeNest(settled.draft()));
+            addInterior(nests.forms.emplace_back(schedule::describeNest(settled.draft())), settled);
         } while (++pipeline.draft().schedule.form.spreads <= kMostSpreads && nests.forms.back().loops.size() > 1 &&
                  pipeline.spread());
         return checksInLoops;
+    }
+
+    static void addInterior(Nest& nest, schedule::Pipeline& pipeline) {
+        const Causes axes = pipeline.assumeInterior();
+        if (axes == 0) return;
+        Nest interior = schedule::describeNest(pipeline.draft());
+        // A schedule names loops by their numbers.
+        if (!std::ranges::equal(nest.loops, interior.loops, {}, &Nest::Loop::parent, &Nest::Loop::parent)) return;
+        nest.interior = std::make_shared<const Nest>(std::move(interior));
+        nest.borderedAxes = axes;
     }
 
     const ir::Module module_;

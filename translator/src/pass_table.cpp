@@ -102,7 +102,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"cheapen-checks", Scope::Draft, onDraft<schedule::cheapenChecks>},
     {"defer-hand-overs", Scope::Draft, [](Subject& on) { on.foundWork = schedule::deferHandOvers(*on.draft); }},
     {"restart-hand-overs", Scope::Draft, [](Subject& on) { on.foundWork = schedule::restartHandOvers(*on.draft); }},
-    {"tile", Scope::Draft, onDraft<schedule::tile>},
+    {"tile", Scope::Draft, [](Subject& on) { schedule::tile(*on.draft, on.options.accumulators); }},
     {"combine-accesses", Scope::Draft, onDraft<schedule::combineAccesses>},
     {"privatize-atomics", Scope::Draft,
      [](Subject& on) { schedule::privatizeAtomics(*on.draft, on.options.accumulators); }},

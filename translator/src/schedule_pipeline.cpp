@@ -109,6 +109,14 @@ void Pipeline::settleNest() {
     step("forward-stores");
 }
 
+Causes Pipeline::assumeInterior() {
+    const Causes axes = schedule::assumeInterior(draft_);
+    if (axes == 0) return axes;
+    step("clean-up");
+    step("normalize-counters");
+    return axes;
+}
+
 void Pipeline::runSchedule() {
     const Schedule schedule = draft_.schedule;
     step("assign-axes");

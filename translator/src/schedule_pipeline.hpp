@@ -23,6 +23,8 @@ public:
     bool spread();
     /// The last step of forming a nest, which is what the cost model sees.
     void settleNest();
+    /// For estimates only: goes on with the code for items away from the borders. Gives the axes that have borders.
+    Causes assumeInterior();
     /// All steps.
     void run();
 

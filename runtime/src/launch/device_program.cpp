@@ -223,7 +223,9 @@ std::shared_ptr<const TunedConfiguration> DeviceProgram::findChallenger(const Ca
         VariantSpec wanted = champion->wanted;
         wanted.schedule = entry.choices.ranking->contenders.at(choice->schedule);
         wanted.isUnpadded = wanted.schedule.isAsWritten && configurator_.staysUnpadded(request);
-        const Variants::State state = variants_.prepare(wanted, true);
+        const bool isHopeless = wanted.schedule.isAsWritten && !champion->wanted.schedule.isAsWritten &&
+                                !entry.choices.ranking->asWrittenMayBeat(contest.championTime().count() / request.shape.passes);
+        const Variants::State state = isHopeless ? Variants::State::Unavailable : variants_.prepare(wanted, true);
         if (state == Variants::State::Building) return nullptr;
         if (state == Variants::State::Ready && configurator_.allowsGivenGroup(request, wanted)) {
             std::shared_ptr<const TunedConfiguration> config = configureChoice(entry, request, *choice, report);

@@ -56,14 +56,10 @@ bool Contest::isActive() const {
     return !isSettled() && (championPaces_.empty() || championTime_ >= trialCostsOf(rules_).shortestLaunch);
 }
 
-/// Groups need no build, and on a CPU they matter more, so there they come first.
+/// Schedules differ more than groups do, so they come first.
 Choice Contest::nextChallenger() const {
     const int trial = state_.trials;
     const Choice champion = state_.champion;
-    if (rules_.isCpu) {
-        return trial + 1 < rules_.groups ? Choice{champion.schedule, trial + 1}
-                                         : Choice{trial + 2 - rules_.groups, champion.group};
-    }
     return trial + 1 < rules_.schedules ? Choice{trial + 1, champion.group}
                                         : Choice{champion.schedule, trial + 2 - rules_.schedules};
 }

@@ -59,6 +59,9 @@ public:
     /// Whether it is unsettled, and the launches are long enough to tell one way from another.
     [[nodiscard]] bool isActive() const;
 
+    /// What a launch of the champion takes. Zero before the first is timed.
+    [[nodiscard]] Seconds championTime() const { return championTime_; }
+
     /// Whether the current trial needs the time of a launch with this choice.
     [[nodiscard]] bool awaits(Choice choice) const { return trial_.isChampionsTurn || choice != state_.champion; }
 

@@ -43,6 +43,8 @@ Ranking rank(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& de
     }
     ranking.substitutes.emplace_back();
     ranking.losses.push_back(asWrittenIn(ranked).seconds - ranked[0].seconds);
+    ranking.secondsAsWritten = asWrittenIn(ranked).seconds;
+    ranking.speedUp = ranking.secondsAsWritten / ranked[0].seconds;
     const auto isKnown = [](const NestSizes& nest) {
         return nest.isUsable && std::ranges::count(nest.loops, 0.0, &NestSizes::Loop::trips) == 0;
     };

@@ -17,9 +17,18 @@ struct Ranking {
     /// last.
     std::vector<Schedule> substitutes{{}};
     std::vector<double> losses{0};  ///< By substitute: its estimated seconds beyond the first choice's.
+    double secondsAsWritten = 0;    ///< Its estimate for one pass, with a guess for loops of unknown length.
+    double speedUp = 1;             ///< That over the first choice's.
     std::string whyAsWritten;
     double seconds = 0;  ///< The first choice's estimate for one pass. Zero if the length of some loop is not known.
     double secondsOnHost = 0;  ///< The same as written, on one core. Only where the device lacks the kernel's doubles.
+
+    /// Whether the kernel as written is worth a trial against a schedule whose pass takes this long. A driver optimises
+    /// it in ways that the model does not know, and a schedule may be much slower than its estimate.
+    [[nodiscard]] bool asWrittenMayBeat(double measured) const {
+        constexpr double kMargin = 5;
+        return speedUp <= kMargin || (seconds > 0 && secondsAsWritten <= kMargin * measured);
+    }
 };
 
 /// What one launch may choose from.

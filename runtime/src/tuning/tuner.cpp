@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t kMostKinds = 64;
 /// Change it with the lists of group rules or the order of trials, which a state points into.
-constexpr std::string_view kFormat = "tuning 2";
+constexpr std::string_view kFormat = "tuning 3";
 
 }  // namespace
 

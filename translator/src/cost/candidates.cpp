@@ -1,6 +1,7 @@
 // Lists the schedules that a launch can use, and ranks them by their estimates.
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -46,10 +47,33 @@ LoopSet shareableLoops(const Nest& nest, const NestSizes& sizes, int level) {
     return shared;
 }
 
-bool hasAtomics(const Nest& nest) {
-    return std::ranges::any_of(nest.loops, [](const Nest::Loop& loop) {
-        return std::ranges::count(loop.accesses, Nest::Access::Kind::Atomic, &Nest::Access::kind) > 0;
-    });
+/// Lanes can only update bins of their own thread.
+bool hasSharedAtomics(const Nest& nest, const Schedule& schedule) {
+    const auto isShared = [&](const Nest::Access& access) {
+        return access.kind == Nest::Access::Kind::Atomic &&
+               (schedule.bins == 0 || std::ranges::count(nest.privatizable, access.memory) == 0);
+    };
+    return std::ranges::any_of(nest.loops,
+                               [&](const Nest::Loop& loop) { return std::ranges::any_of(loop.accesses, isShared); });
+}
+
+std::optional<double> secondsOf(const ScheduledNest& scheduled, const DeviceCosts& device) {
+    return device.isCpu ? secondsOnCpu(scheduled, device) : secondsOnGpu(scheduled, device);
+}
+
+/// The share of the tiles that touch no border, if a border is at most a tile wide. A GPU's warp runs the code for
+/// borders if one of its threads does.
+double shareOfInterior(const ScheduledNest& on, const DeviceCosts& device) {
+    constexpr int kWarpWidth = 32;
+    double share = 1;
+    for (int axis = 0; axis < std::ssize(on.sizes.extents); ++axis) {
+        if ((on.nest.borderedAxes & axisBit(axis)) == 0) continue;
+        const int width = axis == on.schedule.axes[0]   ? on.schedule.lanes * on.schedule.copies[0] * (device.isCpu ? 1 : kWarpWidth)
+                          : axis == on.schedule.axes[1] ? on.schedule.tileSize(1)
+                                                        : 1;
+        share *= std::max(1 - 2 / std::ceil(static_cast<double>(on.sizes.extents[axis]) / width), 0.0);
+    }
+    return share;
 }
 
 class Proposer {
@@ -196,6 +220,7 @@ private:
         for (const int columns : {1, 8}) addPrivatized(with(base, {1, 1}, {columns, 1}));
         for (int lanes = device_.lanes; lanes >= 8; lanes /= 2) {
             base.lanes = lanes;
+            addPrivatized(with(base, {1, 1}, {1, 1}));
             for (const int rows : {1, 2, 4, 8, 16}) {
                 for (const int columns : {1, 2, 4}) {
                     add(with(base, {1, 1}, {columns, rows}));
@@ -257,7 +282,7 @@ double secondsAsWritten(const Nests& nests, const LaunchSizes& launch, const Dev
     for (int axis = schedule.axes[1] < 0 ? 1 : 2; axis < std::ssize(sizes.extents); ++axis)
         schedule.alongZ |= sizes.extents[axis] > 1 ? 1U << axis : 0;
     const ScheduledNest scheduled(nest, sizes, launch, schedule);
-    return device.isCpu ? secondsOnCpu(scheduled, device) : secondsOnGpu(scheduled, device).value_or(0);
+    return secondsOf(scheduled, device).value_or(0);
 }
 
 }  // namespace
@@ -298,7 +323,7 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
                           : 0;
     const int items = schedule.tileSize(schedule.axes[0] == Schedule::kIterations ? 1 : 0);
     if (bitsAlongZ > 30 || schedule.alignment > sizes.alignment || schedule.threadCount() > device.maxGroupSize ||
-        (schedule.lanes > 1 && hasAtomics(nest)) ||
+        (schedule.lanes > 1 && hasSharedAtomics(nest, schedule)) ||
         (schedule.shared != 0 && !device.isCpu && items > schedule.threadCount()))
         return std::nullopt;
     const ScheduledNest scheduled(nest, sizes, launch, schedule);
@@ -307,8 +332,11 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
     const double shareOfCode = scheduled.codeSize() / (device.isCpu && !isOneCopy ? kMostCpuCode : kMostGpuCode);
     if (shareOfCode > 1 || scheduled.localBytes() > std::min(kMostLocalBytes, device.localBytes - 1024))
         return std::nullopt;
-    const std::optional<double> seconds =
-        device.isCpu ? secondsOnCpu(scheduled, device) : secondsOnGpu(scheduled, device);
+    std::optional<double> seconds = secondsOf(scheduled, device);
+    if (seconds && nest.interior && !schedule.cooperates()) {
+        const double inside = secondsOf(ScheduledNest(*nest.interior, sizes, launch, schedule), device).value_or(*seconds);
+        seconds = std::lerp(*seconds, inside, shareOfInterior(scheduled, device));
+    }
     // Long code is slow to build, and takes more registers and cache than its parts suggest.
     constexpr double kCostOfLongestCode = 0.35;
     return seconds ? std::optional(*seconds * (1 + kCostOfLongestCode * shareOfCode)) : std::nullopt;
@@ -330,9 +358,8 @@ std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes
 
 std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCosts& device, bool isForTests) {
     constexpr std::size_t kMost = 6;
-    // How wrong an estimate can be. That of the kernel as written is worse, since the driver optimises it.
+    // How wrong an estimate can be. That of the kernel as written may be far worse, since the driver optimises it.
     constexpr double kMargin = 2;
-    constexpr double kMarginAsWritten = 5;
     const auto kindOf = [&](const Schedule& each) {
         return std::tuple(each.isAsWritten, each.form.spreads, each.shared, each.staged != 0, each.unrolled != 0,
                           each.transposes, each.bins > 0, each.lanes > 1, each.alignment > 0,
@@ -340,15 +367,16 @@ std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCo
     };
     const std::ptrdiff_t mostOfAKind = isForTests ? 1 : device.isCpu ? 2 : 3;
     std::vector<Schedule> chosen;
-    bool hasAsWritten = false;
-    for (const auto& [schedule, seconds] : ranked) {
-        const auto isAlike = [&, kind = kindOf(schedule)](const Schedule& other) { return kindOf(other) == kind; };
-        const bool isClose =
-            isForTests || seconds <= ranked[0].seconds * (schedule.isAsWritten ? kMarginAsWritten : kMargin);
-        const bool hasRoom = schedule.isAsWritten || chosen.size() + (hasAsWritten ? 0 : 1) < kMost;
-        if (!isClose || !hasRoom || std::ranges::count_if(chosen, isAlike) >= mostOfAKind) continue;
-        chosen.push_back(schedule);
-        hasAsWritten = hasAsWritten || schedule.isAsWritten;
+    // An error of the model is alike for schedules of one kind, so each kind comes before the second of any.
+    for (std::ptrdiff_t alike = 0; alike < mostOfAKind; ++alike) {
+        for (const auto& [schedule, seconds] : ranked) {
+            const auto isAlike = [&, kind = kindOf(schedule)](const Schedule& other) { return kindOf(other) == kind; };
+            const bool isClose = isForTests || seconds <= ranked[0].seconds * kMargin;
+            const bool hasRoom = chosen.size() + 1 - std::ranges::count(chosen, true, &Schedule::isAsWritten) < kMost;
+            if ((schedule.isAsWritten || (isClose && hasRoom)) && std::ranges::count_if(chosen, isAlike) == alike &&
+                std::ranges::count(chosen, schedule) == 0)
+                chosen.push_back(schedule);
+        }
     }
     return chosen;
 }

@@ -56,7 +56,7 @@ private:
     [[nodiscard]] double cyclesToMove(const Access& access, int loop) const {
         if (access.kind == Access::Kind::Atomic)
             return schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0
-                       ? 2
+                       ? 2 * schedule_.lanes
                        : kCyclesPerLockedOperation;
         if (!isVector(access.causes, loop)) return kCyclesPerAccess;
         const std::int64_t stride = on_.strideAlong(0, access, loop);

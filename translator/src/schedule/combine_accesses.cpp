@@ -256,9 +256,35 @@ private:
         const auto stride =
             ir::isAccess(node.op) && old()[node.args[0]].lanes > 1 ? strideOf(node.args[0]) : std::nullopt;
         if (!stride || stride->constant() != 1) return copyNode(value);
-        define(value,
-               accessRun(node, indexOf(node, 0, 0), lanes_, node.op == Op::Store ? lookUp(node.args[1]) : Value{}));
+        const Value first = indexOf(node, 0, 0);
+        define(value, mayLoadAllLanes(node) ? loadAllLanes(node, first)
+                                            : accessRun(node, first, lanes_, node.op == Op::Store ? lookUp(node.args[1]) : Value{}));
         return true;
+    }
+
+    [[nodiscard]] bool mayLoadAllLanes(const Node& access) const {
+        const ir::Memory& memory = draft_.memories[access.memory];
+        const Value predicate = ir::Access(access).predicate;
+        return access.op == Op::Load && predicate && old()[predicate].lanes > 1 && !memory.buffer.mayWrite &&
+               draft_.holdsWholeArrays && !memory.lengthInputs.empty();
+    }
+
+    /// OpenCL has no masked load, so only a run that leaves its array goes lane by lane.
+    Value loadAllLanes(const Node& load, Value first) {
+        const ir::Type type = build()[first].type;
+        const Value starts = build().binary(Op::Subtract, lengthOf(build(), draft_.memories[load.memory], type),
+                                            build().constant(type, lanes_ - 1));
+        const Value fork = build().open(Op::If, {build().isWithin(first, build().binary(Op::Max, starts, build().constant(type, 0)))});
+        const Value mask = lookUp(ir::Access(load).predicate);
+        build().enter(fork);
+        const Node unmasked{.op = Op::Load, .type = load.type, .args = {load.args[0]}, .memory = load.memory};
+        const Value all = accessRun(unmasked, first, lanes_, {});
+        build().jump(Op::Break, fork, {build().select(mask, all, build().constant(load.type, 0))});
+        build().leave();
+        build().enter(fork);
+        build().jump(Op::Break, fork, {accessRun(load, first, lanes_, {})});
+        build().leave();
+        return build().addResult(fork, load.type, lanes_);
     }
 
     Draft& draft_;

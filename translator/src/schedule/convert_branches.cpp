@@ -123,13 +123,6 @@ private:
         define(value, build().pure({node.op, node.type, std::move(args), node.immediate}));
     }
 
-    Value lengthOf(const ir::Memory& memory, Type type) {
-        Value length = build().constant(type, 1);
-        for (const int input : memory.lengthInputs)
-            length = build().binary(Op::Multiply, length, build().convert(build().launchValue(Op::Input, input), type));
-        return length;
-    }
-
     void access(Value value) {
         const Node& node = old()[value];
         const ir::Access access(node.op, lookUp(node.args));
@@ -139,7 +132,7 @@ private:
         const bool wouldBeShared =
             mark_ != LoopMark::Shared || (mask_.causes & ~variance_.of(node.args[0]) & kInTile) != 0;
         if (wouldBeShared && draft_.holdsWholeArrays && !memory.lengthInputs.empty())
-            predicate = build().isWithin(access.index, lengthOf(memory, build()[access.index].type));
+            predicate = build().isWithin(access.index, lengthOf(build(), memory, build()[access.index].type));
         define(value, build().load(node.memory, node.type, access.index, predicate));
     }
 

@@ -83,6 +83,11 @@ inline constexpr Causes kAlongX = 1;
 inline constexpr Causes kAlongY = 2;
 inline constexpr Causes kInTile = kAlongX | kAlongY;
 
+/// The elements of a memory that has `lengthInputs`.
+ir::Value lengthOf(ir::Builder& build, const ir::Memory& memory, ir::Type type);
+/// The operand with which an atomic of this kind changes nothing.
+ir::Value identityOf(ir::Builder& build, ir::AtomicKind kind, ir::Type type);
+
 /// The number of this thread in its tile.
 ir::Value threadInTile(ir::Builder& build, const Schedule& schedule);
 /// The place of this item in its tile, along x or y.

@@ -39,6 +39,9 @@ void stageLoads(Draft& draft);
 /// Adds a second version of the kernel for tiles away from the borders, without the clamps and tests that borders need.
 void versionInterior(Draft& draft);
 
+/// For estimates only: leaves nothing but that version. Gives the axes that have borders.
+Causes assumeInterior(Draft& draft);
+
 /// Fully unrolls short loops of fixed length, innermost first, and partly unrolls the loops that are marked for it.
 void unrollLoops(Draft& draft);
 
@@ -60,8 +63,8 @@ bool deferHandOvers(Draft& draft);
 /// whether there are such points.
 bool restartHandOvers(Draft& draft);
 
-/// Makes each thread run its items of a tile in step.
-void tile(Draft& draft);
+/// Makes each thread run its items of a tile in step. `accumulators` are the memories that get bins, if any do.
+void tile(Draft& draft, const std::map<int, ir::AtomicKind>& accumulators);
 
 /// Makes accesses to neighbouring elements contiguous, wide or transposed ones.
 void combineAccesses(Draft& draft);

@@ -4,7 +4,6 @@
 //
 // It works on threads, after tiling. An index beyond the bins goes to the array itself.
 #include <bit>
-#include <limits>
 
 #include "ir/copier.hpp"
 #include "schedule/passes.hpp"
@@ -37,15 +36,7 @@ private:
         Type type = Type::Int;
     };
 
-    Value emptyOf(const Bins& bins) {
-        if (bins.kind != AtomicKind::Min && bins.kind != AtomicKind::Max)
-            return build().constant(bins.type, bins.kind == AtomicKind::And ? -1 : 0);
-        const bool isMin = bins.kind == AtomicKind::Min;
-        if (ir::isInteger(bins.type))
-            return build().constant(bins.type, isMin ? ir::valuesOf(bins.type).high : ir::valuesOf(bins.type).low);
-        const double infinity = std::numeric_limits<double>::infinity();
-        return build().convert(build().constant(Type::Double, ir::bitsOf(isMin ? infinity : -infinity)), bins.type);
-    }
+    Value emptyOf(const Bins& bins) { return identityOf(build(), bins.kind, bins.type); }
 
     void update(int memory, const Bins& bins, Value index, Value operand) {
         build().append({.op = Op::Atomic,

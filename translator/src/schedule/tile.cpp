@@ -37,8 +37,9 @@ struct Active {
 
 class Tiler {
 public:
-    Tiler(Draft& draft, ir::Function& fresh)
+    Tiler(Draft& draft, const std::map<int, ir::AtomicKind>& accumulators, ir::Function& fresh)
         : draft_(draft),
+          accumulators_(accumulators),
           old_(draft.kernel),
           schedule_(draft.schedule),
           variance_(old_, draft.memories, kInTile),
@@ -314,11 +315,26 @@ private:
         build_.leave();
     }
 
-    /// The only atomic that comes with lanes is the one that marks an item as handed over.
+    /// An item outside the mask updates the first bin with what changes nothing, which spares a branch on data.
+    void updateOwnBins(const Node& node, const Copies& mask) {
+        for (std::size_t copy = 0; copy < copies_; ++copy) {
+            const std::vector<Value> args = operandsOf(node, copy);
+            const Value index = build_.select(mask[copy], args[0], build_.constant(build_[args[0]].type, 0));
+            const Value operand = build_.select(mask[copy], args[1], identityOf(build_, node.as<ir::AtomicKind>(), node.type));
+            for (int lane = 0; lane < schedule_.lanes; ++lane) {
+                const auto inLane = [&](Value value) { return build_[value].lanes > 1 ? build_.extract(value, lane) : value; };
+                build_.appendLike(node, {inLane(index), inLane(operand)});
+            }
+        }
+    }
+
+    /// The only atomics that come with lanes mark an item as handed over, or update the thread's own bins.
     void atomic(Value value, const Active& active) {
         const Node& node = old_[value];
         const Copies mask = maskOf(value, active);
         if (draft_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverMarks) return atomicPerItem(node, mask);
+        if (schedule_.bins > 0 && schedule_.threadCount() == 1 && accumulators_.contains(node.memory))
+            return updateOwnBins(node, mask);
         define(value, each([&](std::size_t copy) {
                    return runIf(mask[copy], [&] { return build_.appendLike(node, operandsOf(node, copy)); });
                }));
@@ -545,6 +561,7 @@ private:
     }
 
     Draft& draft_;
+    const std::map<int, ir::AtomicKind>& accumulators_;
     const ir::Function& old_;
     const Schedule& schedule_;
     const analysis::Variance variance_;
@@ -561,9 +578,9 @@ private:
 
 }  // namespace
 
-void tile(Draft& draft) {
+void tile(Draft& draft, const std::map<int, ir::AtomicKind>& accumulators) {
     ir::Function fresh;
-    Tiler(draft, fresh).run();
+    Tiler(draft, accumulators, fresh).run();
     draft.kernel = std::move(fresh);
 }
 

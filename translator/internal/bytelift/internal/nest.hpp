@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -105,6 +106,9 @@ struct Nest {
     std::vector<Separation> separations;  ///< and these hold.
     std::vector<RangeId> strides;         ///< The launch values by which indices step.
     std::vector<int> privatizable;        ///< The buffers whose atomics may gather in a group.
+    /// The same loops as they run away from the ends of `borderedAxes`. Null if there are no borders.
+    std::shared_ptr<const Nest> interior;
+    Causes borderedAxes = 0;
 };
 
 /// All forms of one kernel under one set of proofs.
