@@ -18,9 +18,9 @@ ByteRange bytesOf(Interval elements, int elementBytes) {
 NdRange ndRangeOf(Size3 threads, Size3 group, Size3 offset) {
     NdRange ndRange{};
     for (std::size_t dimension = 0; dimension < 3; ++dimension) {
-        const auto side = static_cast<std::size_t>(group.at(dimension));
-        ndRange.local.at(dimension) = side;
-        ndRange.global.at(dimension) = (static_cast<std::size_t>(threads.at(dimension)) + side - 1) / side * side;
+        const auto length = static_cast<std::size_t>(group.at(dimension));
+        ndRange.local.at(dimension) = length;
+        ndRange.global.at(dimension) = (static_cast<std::size_t>(threads.at(dimension)) + length - 1) / length * length;
         ndRange.offset.at(dimension) = static_cast<std::size_t>(offset.at(dimension));
     }
     return ndRange;

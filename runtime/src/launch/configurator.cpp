@@ -142,7 +142,7 @@ Configuration Configurator::configureOpen(const Context& context, int mostItems,
                 Size3 group = choosePaddedGroup(*device_, threads, within);
                 if (schedule.isAsWritten && staysUnpadded(*context.request))
                     std::ranges::transform(group, threads, group.begin(),
-                                           [](int side, int whole) { return std::gcd(side, whole); });
+                                           [](int length, int whole) { return std::gcd(length, whole); });
                 return group;
             };
             const Size3 shaped = choose(false);

@@ -11,7 +11,7 @@ namespace {
 
 /// Neighbours along dimension 0 usually touch neighbouring memory, which a GPU reads a warp at a time.
 constexpr int kWarp = 32;
-constexpr int kSquareSide = 16;
+constexpr int kSquareLength = 16;
 
 int powerOfTwoBelow(int value) {
     return static_cast<int>(std::bit_floor(static_cast<unsigned>(value)));
@@ -46,7 +46,8 @@ Size3 forGpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
     });
 }
 
-/// PoCL compiles again for each group size, so few are used: each side is 1, 16, 256 or the most allowed.
+/// PoCL compiles again for each group size, so few are used: each length is 1, 16, 256 or the most allowed. A
+/// short row may also be 4 or 8, so that a group does not walk down columns.
 Size3 forCpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
     constexpr int kGroupsPerCore = 4;
     const auto isEnough = [&](int items) {
@@ -54,14 +55,15 @@ Size3 forCpu(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
     };
     bounds.mostItems = powerOfTwoBelow(bounds.mostItems);
     if (!isEnough(bounds.mostItems)) bounds.mostItems = std::min(bounds.mostItems, kUsualGroupSize);
-    if (!isEnough(bounds.mostItems)) bounds.mostItems = std::min(bounds.mostItems, kSquareSide);
+    if (!isEnough(bounds.mostItems)) bounds.mostItems = std::min(bounds.mostItems, kSquareLength);
     if (!isEnough(bounds.mostItems)) bounds.mostItems = 1;
     return spread(device, bounds, bounds.width == 0 ? bounds.mostItems : bounds.width, [&](int dimension, int most) {
         const std::int64_t size = global.at(dimension);
-        for (const int wanted : {most, kUsualGroupSize, kSquareSide}) {
-            const int side = powerOfTwoBelow(std::min(most, wanted));
-            const std::int64_t padding = (side - size % side) % side;
-            if (padding * 4 <= size) return side;
+        for (const int wanted : {most, kUsualGroupSize, kSquareLength, 8, 4}) {
+            if (wanted < kSquareLength && wanted != most && dimension > 0) break;
+            const int length = powerOfTwoBelow(std::min(most, wanted));
+            const std::int64_t padding = (length - size % length) % length;
+            if (padding * 4 <= size) return length;
         }
         return 1;
     });
@@ -79,9 +81,9 @@ int divisorOf(int size, int most) {
 }  // namespace
 
 std::span<const GroupBounds> groupRules(const DeviceInfo& device, Size3 global) {
-    static constexpr auto kForCpu = std::to_array<GroupBounds>({{}, {4096}, {1024}, {16}, {.width = kSquareSide}});
+    static constexpr auto kForCpu = std::to_array<GroupBounds>({{}, {4096}, {1024}, {16}, {.width = kSquareLength}});
     static constexpr auto kForGpu =
-        std::to_array<GroupBounds>({{}, {128}, {512}, {64}, {.width = kSquareSide}, {.width = 128}});
+        std::to_array<GroupBounds>({{}, {128}, {512}, {64}, {.width = kSquareLength}, {.width = 128}});
     constexpr std::size_t kRulesForLines = 4;
     const auto rules = device.type == DeviceType::Cpu ? std::span<const GroupBounds>(kForCpu) : kForGpu;
     return global[1] == 1 && global[2] == 1 ? rules.first(kRulesForLines) : rules;
@@ -92,7 +94,7 @@ Size3 choosePaddedGroup(const DeviceInfo& device, Size3 global, GroupBounds boun
 }
 
 Size3 chooseDividingGroup(const DeviceInfo& device, Size3 global, GroupBounds bounds) {
-    return spread(device, bounds, kSquareSide,
+    return spread(device, bounds, kSquareLength,
                   [&](int dimension, int most) { return divisorOf(global.at(dimension), most); });
 }
 

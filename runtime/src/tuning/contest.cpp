@@ -8,7 +8,7 @@ namespace {
 
 constexpr int kLaunchesBeforeTrials = 4;
 constexpr std::size_t kChampionSamples = 12;
-/// Where either side's times differ by more than this ratio, a trial takes more launches.
+/// Where either's times differ by more than this ratio, a trial takes more launches.
 constexpr double kSteadyRatio = 1.15;
 constexpr std::size_t kSteadySamples = 2;
 constexpr std::size_t kNoisySamples = 8;

@@ -69,13 +69,14 @@ std::optional<CountedLoop> asTopTestedLoop(const ir::Function& function, Value l
     const bool staysIfTrue = function[branch.bodies[0][0]].owner == *guard;
     const Node& stay = function[branch.bodies[staysIfTrue ? 0 : 1][0]];
     const Node& test = function[branch.args[0]];
-    CountedLoop counted{.loop = loop,
-                        .opening = {body.begin(), guard},
-                        .test = branch.args[0],
-                        .staysIfTrue = staysIfTrue,
-                        .exit = branch.bodies[staysIfTrue ? 1 : 0][0],
-                        .work = {guard + 1, body.end() - 1},
-                        .next = body.back()};
+    CountedLoop counted;
+    counted.loop = loop;
+    counted.opening = {body.begin(), guard};
+    counted.test = branch.args[0];
+    counted.staysIfTrue = staysIfTrue;
+    counted.exit = branch.bodies[staysIfTrue ? 1 : 0][0];
+    counted.work = {guard + 1, body.end() - 1};
+    counted.next = body.back();
     const bool isTopTested = stay.op == Op::Break && stay.owner == *guard && ir::isExit(function[counted.exit].op) &&
                              function[counted.exit].owner != *guard && ir::isComparison(test.op) &&
                              survey(function, counted);

@@ -9,8 +9,7 @@
 namespace bytelift::analysis {
 
 /// `for (int counter = start; counter < bound; counter += step)`, or the same downwards, where the bound is fixed.
-/// Its body is, in order: pure nodes (`opening`), the test, the `work`, and the loop's only Continue.
-struct CountedLoop {
+struct Counting {
     ir::Value loop;
     ir::Value counter;
     ir::Value start;
@@ -18,7 +17,10 @@ struct CountedLoop {
     std::int64_t step = 1;
     bool includesBound = false;
     bool mayWrap = false;  ///< The counter may overflow as it passes the bound.
+};
 
+/// Its body is, in order: pure nodes (`opening`), the test, the `work`, and the loop's only Continue.
+struct CountedLoop : Counting {
     std::span<const ir::Value> opening;
     ir::Value test;  ///< The comparison.
     bool staysIfTrue = true;

@@ -21,8 +21,7 @@ IndexRanges::IndexRanges(const ir::Function& function, const Conditions& conditi
                                                       [&](int known) { return !conditions_[known].isIndexCheck; });
       }) {
     ir::forEachNode(function, function.body, [&](Value value) {
-        if (const auto loop = asSteppedLoop(function, value))
-            counters_[loop->counter] = {value, loop->start, loop->bound, loop->step, loop->includesBound};
+        if (const auto loop = asSteppedLoop(function, value)) counters_.emplace(loop->counter, *loop);
     });
 }
 
@@ -46,26 +45,7 @@ RangeId IndexRanges::of(Value index, int context) {
 bool IndexRanges::isRunning(Value atom, int context) const {
     const auto counter = counters_.find(atom);
     if (counter == counters_.end()) return false;
-    const Counter& loop = counter->second;
-    return loop.step > 0 ? ranges_.isOrdered(atom, loop.bound, loop.includesBound, context)
-                         : ranges_.isOrdered(loop.bound, atom, loop.includesBound, context);
-}
-
-/// `to - from` without wrap-around. Only the upper bound is tight.
-RangeId IndexRanges::distance(Value from, Value to, int context, int depth) {
-    const auto rangeOf = [&](Value value) { return ranges_.of(value, context); };
-    RangeId plain = program_.apply(RangeOp::Subtract, rangeOf(to), rangeOf(from));
-    const RangeId mayWrap = program_.apply(RangeOp::Outside, plain, program_.all(ir::Type::Int));
-    const RangeId cancelled =
-        program_.wrap(program_.evaluate(forms_.of(to).minus(forms_.of(from)), rangeOf), ir::valuesOf(ir::Type::Int));
-    plain = program_.intersect(plain, program_.apply(RangeOp::Hull, cancelled, mayWrap));
-    for (std::size_t nth = 0; depth > 0 && nth < 2; ++nth) {
-        if (function_[to].op == Op::Min)
-            plain = program_.apply(RangeOp::AtMost, plain, distance(from, function_[to].args[nth], context, depth - 1));
-        if (function_[from].op == Op::Max)
-            plain = program_.apply(RangeOp::AtMost, plain, distance(function_[from].args[nth], to, context, depth - 1));
-    }
-    return plain;
+    return ranges_.hasPassed(counter->second, context);
 }
 
 /// Writes each counter whose start varies as `start + step * iterations`. -1 if there is none.
@@ -80,11 +60,8 @@ RangeId IndexRanges::byIterations(Affine form, int context) {
                    !form.strideOf(atom).hasAtom([&](Value factor) { return varies(factor); });
         });
         if (next == atoms.rend()) break;
-        const Counter& loop = counters_.at(*next);
-        const RangeId whole =
-            loop.step > 0 ? distance(loop.start, loop.bound, context, 2) : distance(loop.bound, loop.start, context, 2);
-        const RangeId last = program_.apply(RangeOp::Divide, program_.plus(whole, loop.includesBound ? 0 : -1),
-                                            program_.constant(std::abs(loop.step)));
+        const Counting& loop = counters_.at(*next);
+        const RangeId last = ranges_.lastIteration(loop, context);
         const RangeId iterations =
             program_.apply(RangeOp::AtMost, program_.constant({0, ir::valuesOf(ir::Type::Long).high}), last);
         travelled[*next] = program_.apply(RangeOp::Multiply, iterations, program_.constant(loop.step));

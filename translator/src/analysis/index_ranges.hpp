@@ -18,17 +18,8 @@ public:
     RangeId of(ir::Value index, int context);
 
 private:
-    struct Counter {
-        ir::Value loop;
-        ir::Value start;
-        ir::Value bound;
-        std::int64_t step = 1;
-        bool includesBound = false;
-    };
-
     [[nodiscard]] bool varies(ir::Value value) const { return variance_.of(value) != 0; }
     [[nodiscard]] bool isRunning(ir::Value atom, int context) const;
-    RangeId distance(ir::Value from, ir::Value to, int context, int depth);
     RangeId byIterations(Affine form, int context);
     RangeId byFact(const Affine& form, const Fact& fact, int context);
 
@@ -39,7 +30,7 @@ private:
     RangeProgram& program_;
     AffineForms forms_;
     AffineForms testedWhole_;  ///< Keeps tested values as atoms, so that their narrowed ranges apply.
-    std::map<ir::Value, Counter> counters_;
+    std::map<ir::Value, Counting> counters_;
 };
 
 }  // namespace bytelift::analysis

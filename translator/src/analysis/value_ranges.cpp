@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/counted_loop.hpp"
-
 namespace bytelift::analysis {
 
 using ir::Op;
@@ -99,17 +97,23 @@ void ValueRanges::linkFollowers(Value loop) {
     const auto isInLoop = [&](Value atom) {
         return (!ir::isUnplaced(function_[atom].op) && atDefinition_[atom] < 0) || function_[atom].owner == loop;
     };
+    // What was computed before the loop has a range already, which may be narrower than that of its parts.
+    AffineForms steps(function_, AffineForms::Widening::IfExact, [&](Value value) { return !isInLoop(value); });
+    std::optional<Counting> counting = asSteppedLoop(function_, loop);
+    if (counting && counting->counter != *counter) counting.reset();
     for (const Value carried : node.carried) {
         // A counter with a longer step is its own follower, which rounds its range to the values that it takes.
         if (!ir::isInteger(function_[carried].type) || (carried == *counter && std::abs(counterStep) == 1)) continue;
-        const std::optional<Affine> step = stepOf(function_, jumps_, forms_, carried);
+        const std::optional<Affine> step = stepOf(function_, jumps_, steps, carried);
         if (!step || step->hasAtom(isInLoop)) continue;
         followers_[carried] = {*counter,
                                counterStep,
                                of(node.args[function_[*counter].immediate], context),
                                mayWrap,
                                of(node.args[function_[carried].immediate], context),
-                               program_.evaluate(*step, [&](Value atom) { return of(atom, context); })};
+                               program_.evaluate(*step, [&](Value atom) { return of(atom, context); }),
+                               counting,
+                               counting ? lastIteration(*counting, context) : -1};
     }
 }
 
@@ -118,13 +122,47 @@ RangeId ValueRanges::ofFollower(Value carried, const Follower& follower, int con
                                                        : range(follower.counter, context, depth);
     const RangeId travelled = program_.apply(RangeOp::Subtract, counts, follower.counterStart);
     const RangeId counterStep = program_.constant(follower.counterStep);
-    const RangeId iterations =
+    RangeId iterations =
         program_.apply(RangeOp::AtLeast, program_.apply(RangeOp::Divide, travelled, counterStep), program_.constant(0));
+    if (follower.counting && !function_.constantOf(follower.counting->start) && hasPassed(*follower.counting, context))
+        iterations = program_.apply(RangeOp::AtMost, iterations, follower.lastIteration);
     const ir::Type type = function_[carried].type;
     const RangeId exact =
         program_.apply(RangeOp::Add, follower.start, program_.apply(RangeOp::Multiply, follower.step, iterations));
     return program_.apply(RangeOp::Hull, program_.wrap(exact, ir::valuesOf(type)),
                           program_.apply(RangeOp::When, program_.all(type), follower.counterMayWrap));
+}
+
+/// `to - from` without wrap-around, with the terms that both share cancelled.
+RangeId ValueRanges::distance(Value from, Value to, const RangeOf& rangeOf, int depth) {
+    const RangeId end = rangeOf(to);
+    RangeId plain = program_.apply(RangeOp::Subtract, end, rangeOf(from));
+    const RangeId mayWrap = program_.apply(RangeOp::Outside, plain, program_.all(ir::Type::Int));
+    const RangeId cancelled =
+        program_.wrap(program_.evaluate(forms_.of(to).minus(forms_.of(from)), rangeOf), ir::valuesOf(ir::Type::Int));
+    plain = program_.intersect(plain, program_.apply(RangeOp::Hull, cancelled, mayWrap));
+    for (const bool isEnd : {true, false}) {
+        const ir::Node& extreme = function_[isEnd ? to : from];
+        if (depth == 0 || !ir::has(extreme.op, ir::kExtreme)) continue;
+        const auto with = [&](Value arg) { return distance(isEnd ? from : arg, isEnd ? arg : to, rangeOf, depth - 1); };
+        const RangeId first = with(extreme.args[0]);
+        const RangeOp op = isEnd == (extreme.op == Op::Min) ? RangeOp::Min : RangeOp::Max;
+        plain = program_.intersect(plain, program_.apply(op, first, with(extreme.args[1])));
+    }
+    return plain;
+}
+
+bool ValueRanges::hasPassed(const Counting& loop, int context) const {
+    return loop.step > 0 ? isOrdered(loop.counter, loop.bound, loop.includesBound, context)
+                         : isOrdered(loop.bound, loop.counter, loop.includesBound, context);
+}
+
+RangeId ValueRanges::lastIteration(const Counting& loop, int context) {
+    const RangeOf rangeOf = [&](Value value) { return of(value, context); };
+    const RangeId whole =
+        loop.step > 0 ? distance(loop.start, loop.bound, rangeOf, 2) : distance(loop.bound, loop.start, rangeOf, 2);
+    return program_.apply(RangeOp::Divide, program_.plus(whole, loop.includesBound ? 0 : -1),
+                          program_.constant(std::abs(loop.step)));
 }
 
 RangeId ValueRanges::ofLaunchValue(const ir::Node& node) {
@@ -183,6 +221,10 @@ RangeId ValueRanges::compute(Value value, int context, int depth) {
         return program_.wrap(program_.apply(RangeOp::AtLeast, program_.unwrapped(node, operand), least),
                              ir::valuesOf(node.type));
     }
+    // The length of a window, such as `max(start + 5, start) - start`.
+    const auto isExtreme = [&](Value arg) { return ir::has(function_[arg].op, ir::kExtreme); };
+    if (node.op == Op::Subtract && node.type == ir::Type::Int && std::ranges::any_of(node.args, isExtreme))
+        return program_.wrap(distance(node.args[1], node.args[0], operand, 1), ir::valuesOf(node.type));
     return program_.transfer(function_, value, operand);
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "analysis/conditions.hpp"
+#include "analysis/counted_loop.hpp"
 #include "analysis/range_program.hpp"
 
 namespace bytelift::analysis {
@@ -20,6 +22,10 @@ public:
     RangeId possibility(ir::Value condition, bool truth, int context);
     /// Whether `context` has the very fact `left < right`, or `left <= right` too if `orEqual`.
     [[nodiscard]] bool isOrdered(ir::Value left, ir::Value right, bool orEqual, int context) const;
+    /// Whether the loop's test has passed in `context`.
+    [[nodiscard]] bool hasPassed(const Counting& loop, int context) const;
+    /// The number of the loop's last iteration, counted from zero, unless its counter wraps.
+    RangeId lastIteration(const Counting& loop, int context);
 
 private:
     static constexpr int kLookBack = 6;
@@ -32,6 +38,8 @@ private:
         RangeId counterMayWrap = -1;
         RangeId start = -1;
         RangeId step = -1;
+        std::optional<Counting> counting;  ///< If the counter has a fixed bound.
+        RangeId lastIteration = -1;
     };
 
     void define(const ir::Body& body);
@@ -41,6 +49,7 @@ private:
     RangeId afterIteration(ir::Value carried, RangeId start, RangeId supposed);
     RangeId range(ir::Value value, int context, int depth);
     RangeId compute(ir::Value value, int context, int depth);
+    RangeId distance(ir::Value from, ir::Value to, const RangeOf& rangeOf, int depth);
     RangeId ofLaunchValue(const ir::Node& node);
     RangeId ofFollower(ir::Value carried, const Follower& follower, int context, int depth);
     RangeId narrowed(ir::Value value, RangeId range, int context, int depth);

@@ -68,7 +68,8 @@ double shareOfInterior(const ScheduledNest& on, const DeviceCosts& device) {
     double share = 1;
     for (int axis = 0; axis < std::ssize(on.sizes.extents); ++axis) {
         if ((on.nest.borderedAxes & axisBit(axis)) == 0) continue;
-        const int width = axis == on.schedule.axes[0]   ? on.schedule.lanes * on.schedule.copies[0] * (device.isCpu ? 1 : kWarpWidth)
+        const int width = axis == on.schedule.axes[0]
+                              ? on.schedule.lanes * on.schedule.copies[0] * (device.isCpu ? 1 : kWarpWidth)
                           : axis == on.schedule.axes[1] ? on.schedule.tileSize(1)
                                                         : 1;
         share *= std::max(1 - 2 / std::ceil(static_cast<double>(on.sizes.extents[axis]) / width), 0.0);
@@ -158,6 +159,23 @@ private:
         device_.isCpu ? add(schedule) : addWidened(schedule);
     }
 
+    /// Neighbouring items and iterations of a filter read the same elements, which then stay in registers.
+    void addSliding(Schedule schedule) {
+        const ScheduledNest on(nest_.interior ? *nest_.interior : nest_, sizes_, launch_, schedule);
+        const LoopSet loops = loopsToUnroll(schedule);
+        for (int number = 1; number < on.loopCount(); ++number) {
+            const auto slides = [&](const Nest::Access& access) { return on.slides(access, number); };
+            if (ScheduledNest::isIn(loops, number) && std::ranges::any_of(on.nest.loops[number].accesses, slides))
+                schedule.unrolled |= LoopSet{1} << number;
+        }
+        for (const int unrolling : {8, 16}) {
+            schedule.unrolling = unrolling;
+            if (schedule.unrolled == 0) return;
+            add(schedule);
+            addWidened(schedule);
+        }
+    }
+
     void addStaged(Schedule schedule, std::initializer_list<int> depths) {
         for (const int depth : depths) {
             schedule.depth = depth;
@@ -199,6 +217,7 @@ private:
             }
             addWidened(with(base, {1, 1}, {1, rows}));
             for (const int run : {4, 16}) addWidened(with(base, {1, 1}, {run, rows}, {run, 1}));
+            for (const int run : {4, 8}) addSliding(with(base, {1, 1}, {run, rows}, {run, 1}));
         }
         addStagedSquares(base);
         for (const int columns : {1, 2}) addStaged(with(base, {128, 1}, {columns, 1}), {128, 32, 16});
@@ -334,7 +353,8 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
         return std::nullopt;
     std::optional<double> seconds = secondsOf(scheduled, device);
     if (seconds && nest.interior && !schedule.cooperates()) {
-        const double inside = secondsOf(ScheduledNest(*nest.interior, sizes, launch, schedule), device).value_or(*seconds);
+        const double inside =
+            secondsOf(ScheduledNest(*nest.interior, sizes, launch, schedule), device).value_or(*seconds);
         seconds = std::lerp(*seconds, inside, shareOfInterior(scheduled, device));
     }
     // Long code is slow to build, and takes more registers and cache than its parts suggest.
@@ -345,9 +365,9 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
 }  // namespace cost
 
 std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes, const DeviceCosts& device) {
-    // A schedule must promise this much to be worth its longer build.
-    constexpr double kHandicap = 1.04;
-    std::vector<Estimate> ranked{{{}, cost::secondsAsWritten(nests, sizes, device) / kHandicap}};
+    // A schedule must promise this much to be worth its longer build, which takes a CPU's driver much longer.
+    const double handicap = device.isCpu ? 1.12 : 1.04;
+    std::vector<Estimate> ranked{{{}, cost::secondsAsWritten(nests, sizes, device) / handicap}};
     for (std::size_t form = 0; form < nests.forms.size(); ++form) {
         if (sizes.nests[form].isUsable)
             cost::Proposer(nests.forms[form], sizes.nests[form], sizes, device, ranked).propose();

@@ -119,13 +119,24 @@ double ScheduledNest::sharersOf(const Nest::Access& access, int loop) const {
         const bool followsTile =
             stride == std::abs(strideAlong(0, access, loop)) || stride == std::abs(strideAlong(1, access, loop));
         if (followsTile && stride != 0 && stride < kFarStride && sharedAround(loop) != loop &&
-            tripsOf(loop) <= kMostUnrolledTrips)
-            sharers *= tripsOf(loop) / (stride == 1 ? 1 : 1.5);
+            (stride == 1 || tripsOf(loop) <= kMostUnrolledTrips))
+            sharers *= std::min<double>(tripsOf(loop), kMostUnrolledTrips) / (stride == 1 ? 1 : 1.5);
     }
     return std::max(sharers, 1.0);
 }
 
+bool ScheduledNest::slides(const Nest::Access& access, int loop) const {
+    return access.kind == Nest::Access::Kind::Load && !access.isOfWritten && access.maskedBy == 0 && loop > 0 &&
+           std::abs(access.loopStrides[loop]) == 1 && std::abs(strideAlong(0, access, loop)) == 1;
+}
+
 double ScheduledNest::freshShare(const Nest::Access& access, int loop) const {
+    const double run = schedule.runs[0];
+    const double iterations = slides(access, loop) ? unrollingOf(loop) : 1;
+    return (run + iterations - 1) / (run * iterations) * freshShareOfRows(access, loop);
+}
+
+double ScheduledNest::freshShareOfRows(const Nest::Access& access, int loop) const {
     const std::int64_t alongY = std::abs(strideAlong(1, access, loop));
     if (access.kind != Nest::Access::Kind::Load || access.isOfWritten || alongY == 0 || alongY == kUnknownStride ||
         schedule.threads[1] > 1)

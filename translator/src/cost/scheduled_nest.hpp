@@ -39,6 +39,8 @@ public:
     [[nodiscard]] int runInItem(const Nest::Access& access, int loop) const;
     /// How many accesses and iterations of a stencil touch about the same lines as this one, within a tile.
     [[nodiscard]] double sharersOf(const Nest::Access& access, int loop) const;
+    /// Whether the next item along x loads what this one loads in a neighbouring iteration.
+    [[nodiscard]] bool slides(const Nest::Access& access, int loop) const;
     /// The share of a thread's copies of a load that no other copy has made already.
     [[nodiscard]] double freshShare(const Nest::Access& access, int loop) const;
     [[nodiscard]] bool isStaged(const Nest::Access& access, int loop) const;
@@ -50,6 +52,7 @@ public:
     [[nodiscard]] double bytesOfArrays() const;
 
 private:
+    [[nodiscard]] double freshShareOfRows(const Nest::Access& access, int loop) const;
     [[nodiscard]] double guessTrips(int loop, double outerRuns) const;
 
     std::vector<int> sharedAround_;

@@ -25,6 +25,21 @@ std::string forLanes(int lanes, std::string_view pattern, std::string_view separ
     return fmt::format("{}", fmt::join(parts, separator));
 }
 
+/// OpenCL has no masked loads or stores, but Clang's vectoriser makes one of this loop.
+std::string maskedRun(bool isLoad, Type type, int lanes) {
+    constexpr std::string_view kText = R"({0} each[{1}];
+    int is_active[{1}];
+    vstore{1}(active, 0, is_active);{2}
+    array += at;
+    #pragma clang loop vectorize_width({1}) unroll(disable)
+    for (int lane = 0; lane < {1}; lane++) {3};{4})";
+    if (isLoad)
+        return fmt::format(kText, ir::nameOf(type), lanes, "", "each[lane] = is_active[lane] ? array[lane] : 0",
+                           fmt::format("\n    return vload{}(0, each);", lanes));
+    return fmt::format(kText, ir::nameOf(type), lanes, fmt::format("\n    vstore{}(values, 0, each);", lanes),
+                       "if (is_active[lane]) array[lane] = each[lane]", "");
+}
+
 }  // namespace
 
 std::string typeName(Type type, int lanes) {
@@ -213,7 +228,7 @@ std::string Vectors::scatteredAccess(const Node& node) {
                                   : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
                                                 acrossLanes("all"), lanes_, indices, forLanes(lanes_, "{1}", ", "));
     const std::string first = isContiguous ? "at" : "at.s0";
-    const std::string each = isContiguous ? "array[at + {1}]" : "array[at.{0}]";
+    const std::string each = "array[at.{0}]";
     const bool isLoad = node.op == Op::Load;
     const std::string name =
         fmt::format("{}_{}{}_{}_{}_{}", space.substr(0, space.find(' ')), stored, lanes_, ir::nameOf(node.op),
@@ -224,11 +239,13 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const std::string head = fmt::format("{} $N({} {}* array, {} at, {}int{} active)", isLoad ? vector : "void", space,
                                          stored, indices, isLoad ? "" : vector + " values, ", lanes_);
     const std::string guard = access.predicate ? (isLoad ? "active.{0} ? " : "if (active.{0}) ") : "";
-    std::string byLanes = isLoad ? fmt::format("return ({})({});", vector,
-                                               forLanes(lanes_, guard + each + (access.predicate ? " : 0" : ""), ", "))
-                                 : forLanes(lanes_, guard + each + " = values.{0};", "\n    ");
+    std::string byLanes = isContiguous ? maskedRun(isLoad, ir::computationalType(element), lanes_)
+                          : isLoad
+                              ? fmt::format("return ({})({});", vector,
+                                            forLanes(lanes_, guard + each + (access.predicate ? " : 0" : ""), ", "))
+                              : forLanes(lanes_, guard + each + " = values.{0};", "\n    ");
     // A branch for each lane at each access would make the driver's build very slow.
-    if (access.predicate) {
+    if (access.predicate && (isLoad || !isContiguous)) {
         const std::string apart = symbols_.helpers.define(
             name + "_in_lanes", fmt::format("__attribute__((noinline)) {} {{\n    {}\n}}", head, byLanes));
         byLanes = fmt::format("{}{}(array, at, {}active);", isLoad ? "return " : "", apart, isLoad ? "" : "values, ");

@@ -2,6 +2,7 @@
 //     a[3 * lane], a[3 * lane + 1], ...          =>   three contiguous loads, then de-interleaved
 //     a[n * lane], ..., a[n * lane + 7]          =>   eight contiguous loads, transposed
 //     a[4 * i], ..., a[4 * i + 3], in scalars    =>   one wide load
+//     a[(i + 1) + k], a[i + (k + 1)]             =>   one load
 //
 // Stores likewise. Loads move up to the first of them, and stores down to the last.
 #include <algorithm>
@@ -100,7 +101,9 @@ private:
                 family = open.end();
             }
             if (family == open.end()) family = open.insert(open.end(), own);
-            family->members.emplace(offset, value);
+            const auto [member, isNew] = family->members.emplace(offset, value);
+            if (!isNew && node.op == Op::Load && !draft_.memories[node.memory].buffer.mayWrite)
+                repeats_[value] = member->second;
         }
         close([](const Family&) { return true; });
     }
@@ -253,12 +256,17 @@ private:
         const Node& node = old()[value];
         if (const auto leader = leaders_.find(value); leader != leaders_.end()) combine(leader->second, value);
         if (bundled_.contains(value)) return true;
+        if (const auto earlier = repeats_.find(value); earlier != repeats_.end()) {
+            define(value, lookUp(earlier->second));
+            return true;
+        }
         const auto stride =
             ir::isAccess(node.op) && old()[node.args[0]].lanes > 1 ? strideOf(node.args[0]) : std::nullopt;
         if (!stride || stride->constant() != 1) return copyNode(value);
         const Value first = indexOf(node, 0, 0);
-        define(value, mayLoadAllLanes(node) ? loadAllLanes(node, first)
-                                            : accessRun(node, first, lanes_, node.op == Op::Store ? lookUp(node.args[1]) : Value{}));
+        define(value, mayLoadAllLanes(node)
+                          ? loadAllLanes(node, first)
+                          : accessRun(node, first, lanes_, node.op == Op::Store ? lookUp(node.args[1]) : Value{}));
         return true;
     }
 
@@ -274,7 +282,8 @@ private:
         const ir::Type type = build()[first].type;
         const Value starts = build().binary(Op::Subtract, lengthOf(build(), draft_.memories[load.memory], type),
                                             build().constant(type, lanes_ - 1));
-        const Value fork = build().open(Op::If, {build().isWithin(first, build().binary(Op::Max, starts, build().constant(type, 0)))});
+        const Value fork =
+            build().open(Op::If, {build().isWithin(first, build().binary(Op::Max, starts, build().constant(type, 0)))});
         const Value mask = lookUp(ir::Access(load).predicate);
         build().enter(fork);
         const Node unmasked{.op = Op::Load, .type = load.type, .args = {load.args[0]}, .memory = load.memory};
@@ -294,6 +303,7 @@ private:
     Value lane_;
     std::map<Value, Bundle> leaders_;
     std::set<Value> bundled_;
+    std::map<Value, Value> repeats_;  ///< Loads, and an earlier one of the same element.
 };
 
 }  // namespace
