@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <limits>
 #include <tuple>
 #include <utility>
 
@@ -144,7 +145,7 @@ private:
                 return std::abs(access.loopStrides[number]) == access.neighbours && (alongX > 1 || !device_.isCpu) &&
                        alongX != kUnknownStride;
             };
-            if (on.isInnermost(number) && !loop.exitsEarly && on.unrollingOf(number) == 1 &&
+            if (on.isInnermost(number) && !loop.exitsEarly && !loop.isRare && on.unrollingOf(number) == 1 &&
                 sizes_.loops[number].fitsInt && !ScheduledNest::isIn(schedule.shared, number) &&
                 std::ranges::any_of(loop.accesses, gains))
                 loops |= LoopSet{1} << number;
@@ -193,9 +194,12 @@ private:
     }
 
     void addPrivatized(Schedule schedule) {
-        constexpr std::int64_t kMostBins = 8192;
-        if (nest_.privatizable.empty() || launch_.bins < 1 || launch_.bins > kMostBins) return;
-        schedule.bins = static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(launch_.bins)));
+        constexpr int kMostBins = 8192;
+        constexpr int kTaggedBins = 2048;
+        if (nest_.privatizable.empty() || launch_.bins < 1 || launch_.bins > std::numeric_limits<int>::max()) return;
+        schedule.tagsBins = launch_.bins > kMostBins;
+        schedule.bins =
+            schedule.tagsBins ? kTaggedBins : static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(launch_.bins)));
         const auto tilesAlongX =
             std::bit_floor(static_cast<unsigned>(std::max(sizes_.extents[schedule.axes[0]] / schedule.tileSize(0), 1)));
         for (const int repeats : {1, 4, 16, 64, 256, 2048}) {

@@ -55,9 +55,7 @@ private:
 
     [[nodiscard]] double cyclesToMove(const Access& access, int loop) const {
         if (access.kind == Access::Kind::Atomic)
-            return schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0
-                       ? 2 * schedule_.lanes
-                       : kCyclesPerLockedOperation;
+            return schedule_.lanes * std::lerp(kCyclesPerLockedOperation, 2.0, on_.privateShare(access));
         if (!isVector(access.causes, loop)) return kCyclesPerAccess;
         const std::int64_t stride = on_.strideAlong(0, access, loop);
         const double parts = partsOf(true, access.bytes) * (access.kind == Access::Kind::Store ? 2 : 1);
@@ -65,11 +63,13 @@ private:
         if (stride == 1) return parts * kCyclesPerAccess + (isMasked ? 2 : 0);
         int run = on_.runInItem(access, loop);
         if (on_.strideAlong(1, access, loop) == run) run *= schedule_.copies[1];
-        const bool isRegular = stride != kUnknownStride && stride != 0 && !isMasked;
+        const bool isRegular = stride != kUnknownStride && stride != 0;
+        const double masking = isMasked ? 3 : 0;
         if (isRegular && stride > 1 && stride <= kFarthestInterleaved &&
             (!access.isOfWritten || access.neighbours == stride))
-            return parts * static_cast<double>(stride) * (0.5 + kCyclesPerAccess / access.neighbours);
-        if (isRegular && run >= schedule_.lanes) return parts * (kCyclesPerAccess + 0.6 * std::log2(schedule_.lanes));
+            return parts * static_cast<double>(stride) * (0.5 + (kCyclesPerAccess + masking) / access.neighbours);
+        if (isRegular && run >= schedule_.lanes)
+            return parts * (kCyclesPerAccess + masking / 2 + 0.6 * std::log2(schedule_.lanes));
         return schedule_.lanes * (isMasked ? 2.5 : 1.5);
     }
 
@@ -126,6 +126,19 @@ private:
                std::ranges::all_of(body.work, [](const Nest::Work& work) { return work.total() < 30; });
     }
 
+    /// It also vectorises an innermost loop that walks along its arrays and carries at most integer reductions.
+    [[nodiscard]] bool isLoopVectorizedByDriver(int number) const {
+        constexpr double kChainOfIntegers = 2;
+        const Nest::Loop& loop = on_.nest.loops[number];
+        const auto isRegular = [&](const Access& access) {
+            return access.kind != Access::Kind::Atomic && std::abs(access.loopStrides[number]) <= 1;
+        };
+        return schedule_.isAsWritten && number > 0 && on_.isInnermost(number) && loop.obstacle.empty() &&
+               loop.carries != Nest::Carries::Order && loop.chain <= kChainOfIntegers &&
+               std::ranges::all_of(loop.accesses, isRegular) &&
+               std::ranges::all_of(loop.work, [](const Nest::Work& work) { return work.total() < 30; });
+    }
+
     [[nodiscard]] double cyclesOf(int number) const {
         const Nest::Loop& loop = on_.nest.loops[number];
         const bool isShared = ScheduledNest::isIn(schedule_.shared, number);
@@ -158,7 +171,10 @@ private:
         double cycles = std::max(operations / kOperationsPerCycle, moving) +
                         0.4 * std::min(operations / kOperationsPerCycle, moving);
         if (number == 0 && isVectorizedByDriver()) cycles /= device_.lanes * 0.6;
-        double chain = number == 0 ? 0 : loop.chain;
+        const double together =
+            isLoopVectorizedByDriver(number) ? std::clamp(on_.tripsOf(number) / 2, 1.0, device_.lanes * 0.6) : 1;
+        cycles /= together;
+        double chain = number == 0 ? 0 : loop.chain / together;
         if (isShared) {
             const double steps = loop.fedBytes > 0 ? schedule_.tileSize(0) : 0;
             const double chunks = on_.runsOf(number) / on_.runsOf(loop.parent);

@@ -68,7 +68,7 @@ public:
                                          (200 << 10) / (static_cast<double>(on_.localBytes()) + 1024)});
         const double flushes =
             schedule_.bins > 0 ? groups * static_cast<double>(std::min<std::int64_t>(schedule_.bins, on_.launch.bins)) *
-                                     kCyclesPerContendedAtomic
+                                     (schedule_.tagsBins ? kCyclesPerAtomic : kCyclesPerContendedAtomic)
                                : 0;
         const std::array parts{warps * instructions_ / kWarpsIssued,
                                warps * wavefronts_,
@@ -153,12 +153,12 @@ private:
         const double copies = on_.copiesOf(access.causes, loop) * on_.freshShare(access, loop);
         const double threads = schedule_.threadCount();
         if (access.kind == Access::Kind::Atomic) {
-            const bool isPrivate = schedule_.bins > 0 && std::ranges::count(on_.nest.privatizable, access.memory) > 0;
-            body.instructions += 4 * copies;
-            body.wavefronts += 4 * copies;
-            const double each =
-                on_.launch.touched[access.memory] <= kContendedBytes ? kCyclesPerContendedAtomic : kCyclesPerAtomic;
-            atomicCycles_ += isPrivate ? 0 : on_.runsOf(loop) * schedule_.copyCount() * each;
+            const double steps = schedule_.tagsBins ? 8 : 4;
+            body.instructions += steps * copies;
+            body.wavefronts += steps * copies;
+            atomicCycles_ +=
+                (1 - on_.privateShare(access)) * on_.runsOf(loop) * schedule_.copyCount() *
+                (on_.launch.touched[access.memory] <= kContendedBytes ? kCyclesPerContendedAtomic : kCyclesPerAtomic);
             return;
         }
         if (access.kind == Access::Kind::Load) body.values += copies * std::max(access.bytes / 4, 1);

@@ -12,10 +12,10 @@ namespace {
 /// A bit for each part that the schedule has.
 unsigned partsOf(const Schedule& schedule) {
     unsigned parts = 0;
-    for (const bool has :
-         {schedule.form.splitsIds, schedule.form.hoistsChecks, schedule.form.spreads > 0, schedule.form.spreads > 1,
-          schedule.shared != 0, schedule.staged != 0, schedule.shared != 0 && schedule.staged != 0,
-          schedule.unrolled != 0, schedule.transposes, schedule.bins > 0, schedule.lanes > 1, schedule.alignment > 0})
+    for (const bool has : {schedule.form.splitsIds, schedule.form.hoistsChecks, schedule.form.spreads > 0,
+                           schedule.form.spreads > 1, schedule.shared != 0, schedule.staged != 0,
+                           schedule.shared != 0 && schedule.staged != 0, schedule.unrolled != 0, schedule.transposes,
+                           schedule.bins > 0, schedule.tagsBins, schedule.lanes > 1, schedule.alignment > 0})
         parts = parts << 1 | (has ? 1 : 0);
     return parts;
 }

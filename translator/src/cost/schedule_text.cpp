@@ -31,6 +31,7 @@ std::string keyOf(const Schedule& schedule) {
     add("transposes", schedule.transposes, false);
     add("alignment", schedule.alignment, 0);
     add("bins", schedule.bins, 0);
+    add("tags", schedule.tagsBins, false);
     addPair("repeats", schedule.repeats);
     return key;
 }

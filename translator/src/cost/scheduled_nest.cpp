@@ -18,6 +18,7 @@ ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const Lau
       unrolling_(nest.loops.size(), 1) {
     // Items that go round in step all wait for the last.
     constexpr double kRaggedness = 1.4;
+    constexpr double kShareOfRare = 1e-3;
     const double slots = schedule.tileSize(schedule.axes[0] == Schedule::kIterations ? 0 : 1);
     std::vector<double> inAll(nest.loops.size(),
                               std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
@@ -32,6 +33,12 @@ ScheduledNest::ScheduledNest(const Nest& nest, const NestSizes& sizes, const Lau
                 (loop.maskedBy & axisBit(schedule.axes.at(dimension))) != 0)
                 trips = trips_[number] * kRaggedness;
         }
+        for (const int dimension : {0, 1}) {
+            // A staged loop runs from its tile's earliest start to its latest bound.
+            if (isIn(schedule.staged, number) && (loop.slidesWith & axisBit(schedule.axes.at(dimension))) != 0)
+                trips += schedule.tileSize(dimension) - 1;
+        }
+        if (loop.isRare) trips *= kShareOfRare;
         runs_[number] = runs_[loop.parent] * (sharedAround_[number] == number ? std::ceil(trips / slots) : trips);
     }
     if (schedule.staged != 0 || schedule.transposes) return;
@@ -160,6 +167,13 @@ bool ScheduledNest::isTransposed(const Nest::Access& access, int loop) const {
            isWorthTransposing(strideAlong(0, access, 0), strideAlong(1, access, 0));
 }
 
+double ScheduledNest::privateShare(const Nest::Access& atomic) const {
+    // Whether a group's keys repeat is up to the data.
+    constexpr double kShareOfHits = 0.5;
+    if (schedule.bins == 0 || std::ranges::count(nest.privatizable, atomic.memory) == 0) return 0;
+    return schedule.tagsBins ? kShareOfHits : 1;
+}
+
 std::int64_t ScheduledNest::localBytes() const {
     const std::int64_t cells = std::int64_t{schedule.tileSize(0) + kRowPadding} * schedule.tileSize(1);
     std::int64_t staged = 0;
@@ -179,7 +193,8 @@ std::int64_t ScheduledNest::localBytes() const {
             exchanged = std::max(exchanged, cells * std::max(nest.loops[loop].fedBytes, nest.loops[loop].reducedBytes));
     }
     std::int64_t bins = 0;
-    for (const int buffer : nest.privatizable) bins += std::int64_t{schedule.bins} * launch.elementBytes[buffer];
+    for (const int buffer : nest.privatizable)
+        bins += std::int64_t{schedule.bins} * (launch.elementBytes[buffer] + (schedule.tagsBins ? 4 : 0));
     return staged + exchanged + bins;
 }
 

@@ -45,6 +45,8 @@ public:
     [[nodiscard]] double freshShare(const Nest::Access& access, int loop) const;
     [[nodiscard]] bool isStaged(const Nest::Access& access, int loop) const;
     [[nodiscard]] bool isTransposed(const Nest::Access& access, int loop) const;
+    /// The share of an atomic's updates that go to bins.
+    [[nodiscard]] double privateShare(const Nest::Access& atomic) const;
 
     [[nodiscard]] std::int64_t localBytes() const;
     [[nodiscard]] double codeSize() const;

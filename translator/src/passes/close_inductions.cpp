@@ -32,7 +32,9 @@ private:
     }
 
     bool rewrite(Value value) override {
-        if (const auto counted = analysis::asCountedLoop(old(), value); counted && !counted->hasOtherExits)
+        // A counter that steps by one wraps only in a loop that never ends.
+        if (const auto counted = analysis::asSteppedLoop(old(), value);
+            counted && !counted->hasOtherExits && (!counted->mayWrap || std::abs(counted->step) == 1))
             prepare(*counted);
         const bool goesOn = copyNode(value);
         const auto ends = ends_.find(value);

@@ -127,7 +127,7 @@ private:
         const bool isVector = old()[first.args[0]].lanes > 1;
         const std::optional<Affine> stride = isVector ? strideOf(first.args[0]) : std::nullopt;
         const std::int64_t step = stride ? stride->constant().value_or(kFarStride) : 0;
-        if (isVector ? step == 0 || step == 1 || (family.predicate && old()[family.predicate].lanes > 1)
+        if (isVector ? step == 0 || step == 1
                      : lanes_ > 1 || (draft_.schedule.alignment == 0 && memory.kind != ir::Memory::Kind::Staged))
             return;
         for (std::int64_t next = family.members.begin()->first; const auto& [offset, member] : family.members) {
@@ -162,10 +162,26 @@ private:
                                             : build().exact(Op::Add, index, more);
     }
 
-    Value accessRun(const Node& like, Value index, int lanes, Value stored, Layout layout = Layout::Contiguous) {
+    Value predicateOf(const Node& access) {
+        const Value predicate = ir::Access(access).predicate;
+        return predicate ? lookUp(predicate) : predicate;
+    }
+
+    /// The access's predicate with its lanes in a new order. `from` gives the lane for each place, or -1 for none.
+    Value rearranged(const Node& access, int places, const std::function<int(int)>& from) {
+        const Value predicate = predicateOf(access);
+        if (!predicate || build()[predicate].lanes == 1) return predicate;
+        const Value zero = build().integer(0);
+        const Value flags = build().select(predicate, build().integer(1), zero);
+        const auto flagAt = [&](int place) { return from(place) < 0 ? zero : build().extract(flags, from(place)); };
+        return build().binary(Op::NotEqual, places == 1 ? flagAt(0) : pack(places, flagAt), zero);
+    }
+
+    Value accessRun(const Node& like, Value index, int lanes, Value stored, Value predicate,
+                    Layout layout = Layout::Contiguous) {
         Values args{index};
         if (stored) args.push_back(stored);
-        if (const Value predicate = ir::Access(like).predicate) args.push_back(lookUp(predicate));
+        if (predicate) args.push_back(predicate);
         return build().append({.op = like.op,
                                .type = like.type,
                                .lanes = lanes,
@@ -208,13 +224,15 @@ private:
             const bool isAligned =
                 draft_.hasAlignedBuffers || draft_.memories[like.memory].kind == ir::Memory::Kind::Staged;
             const Value stored = isLoad ? Value{} : pack(count, [&](int lane) { return values[lane]; });
-            const Value whole = accessRun(like, indexOf(like, 0, back), count, stored,
+            const Value whole = accessRun(like, indexOf(like, 0, back), count, stored, predicateOf(like),
                                           isAligned ? Layout::Aligned : Layout::Contiguous);
             for (int lane = 0; isLoad && lane < count; ++lane) values[lane] = build().extract(whole, lane);
         } else if (bundle.kind == Bundle::Kind::Transposed) {
             if (!isLoad) values = transposed(values);
-            for (int lane = 0; lane < lanes_; ++lane)
-                values[lane] = accessRun(like, indexOf(like, lane, back), lanes_, values[lane]);
+            for (int lane = 0; lane < lanes_; ++lane) {
+                const Value isOn = rearranged(like, 1, [&](int) { return lane; });
+                values[lane] = accessRun(like, indexOf(like, lane, back), lanes_, values[lane], isOn);
+            }
             if (isLoad) values = transposed(values);
         } else {
             values = interleave(bundle, like, back, values);
@@ -239,8 +257,12 @@ private:
             const auto laneOf = [&](int lane) {
                 return build().extract(stored[(element + lane) % stride], (element + lane) / stride);
             };
-            runs.push_back(accessRun(like, indexOf(like, 0, back + startOf(element)), lanes_,
-                                     like.op == Op::Load ? Value{} : pack(lanes_, laneOf)));
+            const Value isOn = rearranged(like, lanes_, [&](int lane) {
+                const int at = startOf(element) + lane;
+                return bundle.members.contains(first + at % stride) ? at / stride : -1;
+            });
+            const Value values = like.op == Op::Load ? Value{} : pack(lanes_, laneOf);
+            runs.push_back(accessLanes(like, indexOf(like, 0, back + startOf(element)), values, isOn));
         }
         Values loaded;
         for (const auto& [offset, member] : like.op == Op::Load ? bundle.members : std::map<std::int64_t, Value>{}) {
@@ -264,36 +286,30 @@ private:
             ir::isAccess(node.op) && old()[node.args[0]].lanes > 1 ? strideOf(node.args[0]) : std::nullopt;
         if (!stride || stride->constant() != 1) return copyNode(value);
         const Value first = indexOf(node, 0, 0);
-        define(value, mayLoadAllLanes(node)
-                          ? loadAllLanes(node, first)
-                          : accessRun(node, first, lanes_, node.op == Op::Store ? lookUp(node.args[1]) : Value{}));
+        define(value,
+               accessLanes(node, first, node.op == Op::Store ? lookUp(node.args[1]) : Value{}, predicateOf(node)));
         return true;
     }
 
-    [[nodiscard]] bool mayLoadAllLanes(const Node& access) const {
-        const ir::Memory& memory = draft_.memories[access.memory];
-        const Value predicate = ir::Access(access).predicate;
-        return access.op == Op::Load && predicate && old()[predicate].lanes > 1 && !memory.buffer.mayWrite &&
-               draft_.holdsWholeArrays && !memory.lengthInputs.empty();
-    }
-
-    /// OpenCL has no masked load, so only a run that leaves its array goes lane by lane.
-    Value loadAllLanes(const Node& load, Value first) {
+    /// One contiguous vector. A masked load is a call, so one that stays within a read-only array loads all lanes.
+    Value accessLanes(const Node& like, Value first, Value stored, Value mask) {
+        const ir::Memory& memory = draft_.memories[like.memory];
+        if (!mask || build()[mask].lanes == 1 || like.op != Op::Load || memory.buffer.mayWrite ||
+            !draft_.holdsWholeArrays || memory.lengthInputs.empty())
+            return accessRun(like, first, lanes_, stored, mask);
         const ir::Type type = build()[first].type;
-        const Value starts = build().binary(Op::Subtract, lengthOf(build(), draft_.memories[load.memory], type),
-                                            build().constant(type, lanes_ - 1));
+        const Value starts =
+            build().binary(Op::Subtract, lengthOf(build(), memory, type), build().constant(type, lanes_ - 1));
         const Value fork =
             build().open(Op::If, {build().isWithin(first, build().binary(Op::Max, starts, build().constant(type, 0)))});
-        const Value mask = lookUp(ir::Access(load).predicate);
         build().enter(fork);
-        const Node unmasked{.op = Op::Load, .type = load.type, .args = {load.args[0]}, .memory = load.memory};
-        const Value all = accessRun(unmasked, first, lanes_, {});
-        build().jump(Op::Break, fork, {build().select(mask, all, build().constant(load.type, 0))});
+        const Value all = accessRun(like, first, lanes_, {}, {});
+        build().jump(Op::Break, fork, {build().select(mask, all, build().constant(like.type, 0))});
         build().leave();
         build().enter(fork);
-        build().jump(Op::Break, fork, {accessRun(load, first, lanes_, {})});
+        build().jump(Op::Break, fork, {accessRun(like, first, lanes_, {}, mask)});
         build().leave();
-        return build().addResult(fork, load.type, lanes_);
+        return build().addResult(fork, like.type, lanes_);
     }
 
     Draft& draft_;

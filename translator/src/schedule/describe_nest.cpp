@@ -188,6 +188,7 @@ private:
         Nest::Loop loop{.parent = parent,
                         .place = draft_.placeOf(kernel_[value].position),
                         .maskedBy = mask | (variance_.maskOf(value) & kAllAxes),
+                        .isRare = kernel_[value].as<ir::LoopMark>() == ir::LoopMark::Rolled,
                         .exitsEarly = !counted || counted->hasOtherExits,
                         .chain = chainOf(kernel_, value)};
         for (const Value carried : kernel_[value].carried) {
@@ -197,6 +198,10 @@ private:
                         : counted->hasOtherExits ? "it may be left early"
                                                  : "";
         if (counted) describeCounted(*counted, loop);
+        if (loop.isRare) {
+            loop.obstacle = "a check stays in it";
+            loop.isStageable = false;
+        }
         nest_.loops.push_back(std::move(loop));
         counted_.push_back(counted);
         indices_.emplace_back();
@@ -210,6 +215,7 @@ private:
             static_cast<int>(std::min(analysis::fixedIterations(kernel_, counted).value_or(0), kMostFixed));
         const Causes ofStart = variance_.of(counted.start);
         loop.boundsDifferWith = ofStart | variance_.of(counted.bound);
+        loop.slidesWith = ofStart & variance_.of(counted.bound);
         const bool hasChecks =
             ir::anyNode(kernel_, {counted.loop}, [](const Node& node) { return ir::mayFail(node.op); });
         // A loop without checks that steps through an array cannot have more iterations than an array has elements.

@@ -110,7 +110,7 @@ std::string explanationOf(const Draft& draft, const Nest* nest) {
     };
     for (const Remark& remark : draft.remarks) add(draft.placeOf(remark.position), textOf(remark.kind));
     for (int number = 1; nest != nullptr && number < std::min<int>(std::ssize(nest->loops), kMostLoops); ++number) {
-        if ((draft.schedule.shared >> number & 1) == 0)
+        if ((draft.schedule.shared >> number & 1) == 0 && !nest->loops[number].isRare)
             add(nest->loops[number].place, whyInOrder(nest->loops[number], (draft.schedule.staged >> number & 1) != 0));
     }
     std::string explanation = describe(draft.schedule, nest) + "\n";

@@ -16,7 +16,7 @@ using ir::Value;
 // Enough for a tree over the largest group. Each barrier adds to a CPU's build time.
 constexpr int kMostIterations = 11;
 constexpr std::size_t kLargestBody = 60;
-constexpr int kMostLoops = 3;
+constexpr int kMostUnrolledForGroup = 3;
 
 class GroupFixer : public passes::LoopCopier {
 public:
@@ -63,7 +63,7 @@ private:
     bool rewrite(Value value) override {
         const std::optional<CountedLoop> counted = analysis::asTopTestedLoop(old(), value);
         if (!counted || counted->holdsLoops || counted->hasOtherExits || counted->inside.size() > kLargestBody ||
-            unrolled_ == kMostLoops || !analysis::holdsBarrier(old(), value))
+            unrolled_ == kMostUnrolledForGroup || !analysis::holdsBarrier(old(), value))
             return copyNode(value);
         const std::optional<int> iterations = iterationsByTrial(*counted);
         if (!iterations) return copyNode(value);

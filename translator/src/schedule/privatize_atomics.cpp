@@ -2,7 +2,8 @@
 //                                     for (each of the group's tiles) add(bins, key(id), 1);
 //                                     barrier;  for (each bin that is not empty) add(counts, bin, bins[bin]);
 //
-// It works on threads, after tiling. An index beyond the bins goes to the array itself.
+// It works on threads, after tiling. An index beyond the bins goes to the array itself. With tags, the low bits of
+// an index pick its bin, and it goes to the array if another index has taken that bin.
 #include <bit>
 
 #include "ir/copier.hpp"
@@ -25,7 +26,8 @@ public:
         for (const auto& [memory, kind] : kinds) {
             const Buffer buffer = draft.memories[memory].buffer;
             bins_[memory] = {draft.addTileMemory(buffer.element, schedule_.bins, buffer.name), kind,
-                             ir::computationalType(buffer.element)};
+                             ir::computationalType(buffer.element),
+                             schedule_.tagsBins ? draft.addTileMemory(Primitive::Int, schedule_.bins, "tags") : -1};
         }
     }
 
@@ -34,7 +36,10 @@ private:
         int memory = -1;
         AtomicKind kind = AtomicKind::Add;
         Type type = Type::Int;
+        int tags = -1;  ///< The memory that says whose each bin is.
     };
+
+    static constexpr int kNoTag = -1;
 
     Value emptyOf(const Bins& bins) { return identityOf(build(), bins.kind, bins.type); }
 
@@ -72,7 +77,10 @@ private:
     }
 
     void rewriteBody() override {
-        forEachBin([&](int, const Bins& bins, Value bin) { build().store(bins.memory, bin, emptyOf(bins)); });
+        forEachBin([&](int, const Bins& bins, Value bin) {
+            build().store(bins.memory, bin, emptyOf(bins));
+            if (bins.tags >= 0) build().store(bins.tags, bin, build().integer(kNoTag));
+        });
         synchronize();
         const Value across = build().integer(schedule_.repeats[0]);
         buildCountedLoop(
@@ -95,7 +103,7 @@ private:
         forEachBin([&](int memory, const Bins& bins, Value bin) {
             const Value gathered = build().load(bins.memory, bins.type, bin);
             buildIf(build().binary(Op::NotEqual, gathered, emptyOf(bins)), [&] {
-                update(memory, bins, bin, gathered);
+                update(memory, bins, bins.tags < 0 ? bin : build().load(bins.tags, Type::Int, bin), gathered);
                 return true;
             });
         });
@@ -112,14 +120,34 @@ private:
         draft_.remark(node, Remark::Kind::Privatized);
         const Bins& bins = bins_.at(node.memory);
         const Values args = lookUp(node.args);
-        const Value fork = build().open(Op::If, {build().isWithin(args[0], build().integer(schedule_.bins))});
-        for (const int memory : {bins.memory, node.memory}) {
-            build().enter(fork);
-            update(memory, bins, args[0], args[1]);
-            build().jump(Op::Break, fork);
-            build().leave();
-        }
+        const auto [bin, isOwn] = binFor(bins, args[0]);
+        const Value fork = build().open(Op::If, {isOwn});
+        build().enter(fork);
+        update(bins.memory, bins, bin, args[1]);
+        build().jump(Op::Break, fork);
+        build().leave();
+        build().enter(fork);
+        // Tiling gives an item that is off the first index, which this launch need not hold.
+        buildIf(bins.tags < 0 ? build().boolean(true) : build().binary(Op::NotEqual, args[1], emptyOf(bins)), [&] {
+            update(node.memory, bins, args[0], args[1]);
+            return true;
+        });
+        build().jump(Op::Break, fork);
+        build().leave();
         return true;
+    }
+
+    /// The bin for an index, and whether it may use it.
+    std::pair<Value, Value> binFor(const Bins& bins, Value index) {
+        if (bins.tags < 0) return {index, build().isWithin(index, build().integer(schedule_.bins))};
+        const Value tag = build().convert(index, Type::Int);
+        const Value bin = build().binary(Op::And, tag, build().integer(schedule_.bins - 1));
+        const Value found = build().append({.op = Op::Atomic,
+                                            .type = Type::Int,
+                                            .args = {bin, build().integer(kNoTag), tag},
+                                            .immediate = static_cast<int>(AtomicKind::CompareAndExchange),
+                                            .memory = bins.tags});
+        return {bin, build().either(build().equals(found, kNoTag), build().binary(Op::Equal, found, tag))};
     }
 
     Draft& draft_;

@@ -81,6 +81,8 @@ struct Nest {
         int fixedTrips = 0;   ///< If they are a constant.
         Causes maskedBy = 0;  ///< What decides whether, and how often, an item goes round.
         Causes boundsDifferWith = 0;
+        Causes slidesWith = 0;  ///< What both bounds differ with.
+        bool isRare = false;    ///< It runs only for items that may fail a check.
         bool exitsEarly = false;
         bool hasChecks = false;  ///< Outside its inner loops.
         Carries carries = Carries::Order;

@@ -45,6 +45,7 @@ struct Schedule {
     /// If positive, neighbouring accesses become wide ones, and each stride that the launch gives is a multiple of it.
     int alignment = 0;
     int bins = 0;                      ///< Atomics on this many first elements gather in the group.
+    bool tagsBins = false;             ///< Instead, a bin serves the first element that comes to it, as in a cache.
     std::array<int, 2> repeats{1, 1};  ///< The tiles that a group runs before it flushes its bins.
 
     [[nodiscard]] int threadCount() const { return threads[0] * threads[1]; }

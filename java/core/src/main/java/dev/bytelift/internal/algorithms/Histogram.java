@@ -1,16 +1,12 @@
 package dev.bytelift.internal.algorithms;
 
 import static dev.bytelift.internal.threads.WorkItem.getGlobalId;
-import static dev.bytelift.internal.threads.WorkItem.getGlobalSize;
 import static dev.bytelift.internal.threads.WorkItem.getGroupId;
-import static dev.bytelift.internal.threads.WorkItem.getLocalId;
 import static dev.bytelift.internal.threads.WorkItem.getNumGroups;
 import static dev.bytelift.internal.threads.WorkItem.getPassId;
-import static dev.bytelift.internal.threads.WorkItem.localBarrier;
 
 import dev.bytelift.Atomics;
 import dev.bytelift.Device;
-import dev.bytelift.Local;
 import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 
@@ -21,8 +17,6 @@ import java.util.function.IntUnaryOperator;
  */
 public final class Histogram<R> extends Job<R> {
     private static final int CHUNKS_PER_CORE = 4;
-    private static final int GROUPS_PER_UNIT = 8;
-    private static final int MOST_LOCAL_BINS = 8192;
     /** Rows this many ints apart share no cache line. */
     private static final int ROW_GAP = 16;
 
@@ -61,13 +55,8 @@ public final class Histogram<R> extends Job<R> {
 
     @Override
     Launch inGroups(Device device) {
-        int span = Sizes.span(size, device.getMaxComputeUnits() * GROUPS_PER_UNIT, Cells.TILE);
-        int groups = Sizes.parts(Math.max(Math.max(size, counts.length), 1), span);
-        groups = Math.min(groups, Math.max(2, device.getMaxComputeUnits() * GROUPS_PER_UNIT));
-        // A power of two, so that few lengths are ever compiled for.
-        int room = Integer.highestOneBit((int) Math.min(Group.roomOn(device) / Integer.BYTES, MOST_LOCAL_BINS));
-        int[] tally = new int[Sizes.powerOfTwoSpan(Math.min(counts.length, room), 1, Cells.TILE / 4)];
-        return Launch.ofGroups(new InGroups(size, span, bins, counts, tally), Group.FULL, groups, 2);
+        Launch counting = Launch.ofItems(new Element(bins, counts), size);
+        return result != null ? counting : counting.after(Launch.ofItems(new Clearing(counts), counts.length));
     }
 
     @Override
@@ -123,51 +112,15 @@ public final class Histogram<R> extends Job<R> {
         }
     }
 
-    /** The first pass clears the counts. In the second, each group counts the lowest bins in local memory. */
-    record InGroups(int size, int span, Source bins, int[] counts, @Local int[] tally) implements LibraryKernel {
+    record Clearing(int[] counts) implements LibraryKernel {
         void run() {
-            int localBins = Math.min(tally.length, counts.length);
-            if (getPassId() == 0) {
-                for (long bin = getGlobalId(); bin < counts.length; bin += getGlobalSize()) {
-                    counts[(int) bin] = 0;
-                }
-            } else {
-                int first = (int) Math.min((long) getGroupId() * span, size);
-                int count = Math.min(span, size - first);
-                int offset = getLocalId();
-                // Reading four at a time keeps more loads in flight.
-                for (; offset < count - 3 * Cells.ITEMS; offset += 4 * Cells.ITEMS) {
-                    int a = bin(first + offset);
-                    int b = bin(first + offset + Cells.ITEMS);
-                    int c = bin(first + offset + 2 * Cells.ITEMS);
-                    int d = bin(first + offset + 3 * Cells.ITEMS);
-                    count(a, localBins);
-                    count(b, localBins);
-                    count(c, localBins);
-                    count(d, localBins);
-                }
-                for (; offset < count; offset += Cells.ITEMS) {
-                    count(bin(first + offset), localBins);
-                }
-            }
-            localBarrier();
-            for (int bin = getLocalId(); bin < localBins; bin += Cells.ITEMS) {
-                if (tally[bin] != 0) {
-                    Atomics.add(counts, bin, tally[bin]);
-                }
-            }
+            counts[getGlobalId()] = 0;
         }
+    }
 
-        private int bin(int index) {
-            return (int) bins.get(Math.max(Math.min(index, size - 1), 0));
-        }
-
-        private void count(int bin, int localBins) {
-            if (bin >= 0 && bin < localBins) {
-                Atomics.add(tally, bin, 1);
-            } else {
-                Atomics.add(counts, bin, 1);
-            }
+    record Element(Source bins, int[] counts) implements LibraryKernel {
+        void run() {
+            Atomics.add(counts, (int) bins.get(getGlobalId()), 1);
         }
 
         @Override

@@ -93,9 +93,17 @@ public abstract class Job<R> {
     }
 
     private static CompletableFuture<Void> launchOn(Device device, Launch launch, boolean isAsync) throws Refusal {
+        CompletableFuture<Void> before = launch.before() == null ? null : launchOn(device, launch.before(), isAsync);
         if (isAsync) {
-            return Engine.CALLS.executeAsyncOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
-                    launch.options());
+            CompletableFuture<Void> done = Engine.CALLS.executeAsyncOn(device, launch.kernel(), Launch.ENTRY,
+                    launch.range(), launch.passes(), launch.options());
+            if (before != null) {
+                before.exceptionally(failure -> {
+                    done.completeExceptionally(failure);
+                    return null;
+                });
+            }
+            return done;
         }
         Engine.CALLS.executeOn(device, launch.kernel(), Launch.ENTRY, launch.range(), launch.passes(),
                 launch.options());

@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.spi.ToolProvider;
@@ -25,11 +27,11 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
     private static final Path ROOT = Path.of(System.getProperty("bytelift.test.build")).getParent();
     private static final Pattern INCLUDE = Pattern.compile("(?m)^#include \"(.*\\.hpp)\"");
+    private static final Pattern CONSTANT = Pattern.compile("(?m)^(?:inline )?constexpr [^=(]*? (k[A-Z]\\w*)(?: =|\\{)");
     private static final String INTERNAL_CLASS = "((dev\\.bytelift\\.internal[a-z.]*)\\.[A-Z]\\S*)";
     private static final Pattern CLASS_USE = Pattern.compile("(?m)^ +" + INTERNAL_CLASS + " +-> " + INTERNAL_CLASS);
 
-    @Test
-    void cppFolders() throws IOException {
+    private static List<Path> cppFiles() throws IOException {
         assumeTrue(Files.isDirectory(ROOT.resolve("translator")), "a bundle has no sources");
         List<Path> files = new ArrayList<>();
         for (String folder : List.of("translator", "runtime", "jni")) {
@@ -37,6 +39,12 @@ class LayersTest {
                 all.filter(file -> file.toString().matches(".*\\.[ch]pp")).map(ROOT::relativize).forEach(files::add);
             }
         }
+        return files;
+    }
+
+    @Test
+    void cppFolders() throws IOException {
+        List<Path> files = cppFiles();
         Dependencies folders = new Dependencies();
         for (Path file : files) {
             for (Matcher include = INCLUDE.matcher(Files.readString(ROOT.resolve(file))); include.find();) {
@@ -46,6 +54,20 @@ class LayersTest {
         }
         assertTrue(folders.has(Path.of("runtime/src/launch").toString(), Path.of("runtime/src/memory").toString()));
         assertEquals(List.of(), folders.findCycle());
+    }
+
+    /** Files are compiled together, so such a constant would silently take the header's place in the next file. */
+    @Test
+    void noFileHidesAConstantOfAHeader() throws IOException {
+        Set<String> shared = new TreeSet<>();
+        Set<String> own = new TreeSet<>();
+        for (Path file : cppFiles()) {
+            CONSTANT.matcher(Files.readString(ROOT.resolve(file))).results()
+                    .forEach(found -> (file.toString().endsWith(".hpp") ? shared : own).add(found.group(1)));
+        }
+        assertTrue(shared.contains("kMostLoops") && own.contains("kMostNodes"));
+        own.retainAll(shared);
+        assertEquals(Set.of(), own);
     }
 
     /** The public package is left out: it calls the internal ones, and they take and return its types. */
