@@ -45,8 +45,10 @@ struct Choice {
 std::vector<Choice> expectedChoices() {
     return {{"matrixTimesVector", {{4096, 1, 1}, 4096}, isFed, isVectorized},
             {"product", {{2048 * 2048, 1, 1}, 2048}, isStaged, isVectorized},
-            {"rowPerItem", {{2048, 1, 1}, 8192}, isSpread, isSpread},
-            {"rowTotal", {{1024, 1, 1}, 16384}, isSpread, isSpread},
+            // A CPU's driver vectorises these two loops itself.
+            {"rowPerItem", {{2048, 1, 1}, 8192}, isSpread, runsAsWritten},
+            {"rowTotal", {{1024, 1, 1}, 16384}, isSpread, runsAsWritten},
+            {"rowPerItem", {{1, 1, 1}, 1 << 20}, isSpread, isSpread},
             {"histogram", {{1 << 24, 1, 1}}, isPrivatized, isPrivatized},
             {"transpose", {{4096, 4096, 1}, 4096}, isTransposed, isTransposedInRegisters},
             {"run", {{64, 1, 1}}, runsAsWritten, runsAsWritten},

@@ -23,7 +23,8 @@ TEST_CASE("the proved variant of a plain loop reads like the Java") {
 
 TEST_CASE("the checked variant checks each index and wraps its arithmetic") {
     const std::string source = translated("Loops.matmul").openCl({});
-    CHECK(count(source, "record_failure(failure_record") == 3);
+    // The store's check is in both versions of the loop.
+    CHECK(count(source, "record_failure(failure_record") == 4);
     CHECK(count(source, "int_multiply(k, n)") == 1);
 }
 
