@@ -102,7 +102,9 @@ private:
             }
             if (family == open.end()) family = open.insert(open.end(), own);
             const auto [member, isNew] = family->members.emplace(offset, value);
-            if (!isNew && node.op == Op::Load && !draft_.memories[node.memory].buffer.mayWrite)
+            // A tile's own memory is written, though its buffer does not say so.
+            const ir::Memory& memory = draft_.memories[node.memory];
+            if (!isNew && node.op == Op::Load && memory.kind == ir::Memory::Kind::Buffer && !memory.buffer.mayWrite)
                 repeats_[value] = member->second;
         }
         close([](const Family&) { return true; });
