@@ -7,6 +7,8 @@
 #include <set>
 #include <utility>
 
+#include "tuning/schedule_chooser.hpp"
+
 namespace bytelift::testing {
 namespace {
 
@@ -42,6 +44,27 @@ TEST_CASE("a contest finds the best schedule and group within few launches") {
         CHECK(outcome.champion == Choice{2, 1});
         CHECK(outcome.launches <= (isCpu ? 60 : 35));
     }
+}
+
+TEST_CASE("schedules are tried before groups") {
+    for (const bool isCpu : {false, true}) {
+        Choice latest;
+        play({3, 3, isCpu}, [&](Choice choice, int /*launch*/) {
+            if (choice.group > 0 && latest.group == 0) CHECK(latest == Choice{2, 0});
+            if (choice != Choice{}) latest = choice;
+            return choice == Choice{} ? 0.1 : 0.2;
+        });
+        CHECK(latest == Choice{0, 2});
+    }
+}
+
+TEST_CASE("the kernel as written is tried if its estimate is near the schedule's estimate or its time") {
+    CHECK(Ranking{.secondsAsWritten = 4, .speedUp = 4, .seconds = 1}.asWrittenMayBeat(0.1));
+    const Ranking farBehind{.secondsAsWritten = 20, .speedUp = 20, .seconds = 1};
+    CHECK_FALSE(farBehind.asWrittenMayBeat(1));
+    CHECK(farBehind.asWrittenMayBeat(5));
+    // With loops of unknown length, only the ratio of the estimates means anything.
+    CHECK_FALSE(Ranking{.secondsAsWritten = 20, .speedUp = 20}.asWrittenMayBeat(5));
 }
 
 TEST_CASE("a program with few or brief launches tries nothing") {

@@ -378,7 +378,9 @@ TEST_CASE("index ranges prove stepped, relative and running indices exactly when
                                                         {"blocks", 65, 3 * 65 + 96},
                                                         {"blocksThatOverrun", 64, 4 * 64 + 1},
                                                         {"relative", 50, 50},
-                                                        {"running", 5, 4 * 5 * 7}}) {
+                                                        {"running", 5, 4 * 5 * 7},
+                                                        {"runningInWindow", 10, 4 + 4 * 10},
+                                                        {"runningInClampedWindow", 10, 4 + 4 * 10}}) {
         INFO(std::string(each.method), " with n = ", each.n);
         CHECK_FALSE(mayFailWith(each.method, each.n, 7, each.shortest));
         CHECK(mayFailWith(each.method, each.n, 7, each.shortest - 1));
@@ -389,6 +391,7 @@ TEST_CASE("index ranges keep the checks of near misses") {
     CHECK(mayFailWith("relativeToAnother", 50, 49, 52));
     CHECK(mayFailWith("relativeToAnother", 50, 51, 1 << 30));
     CHECK(mayFailWith("runningOnData", 5, 7, 1 << 30));
+    CHECK(mayFailWith("runningInWidenedWindow", 10, 7, 3 + 1020 * 10));
     // The last item's start wraps round.
     CHECK(mayFailWith("running", 1 << 15, 1 << 15, 2147483647));
     CHECK(mayFailWith("blocks", 1 << 30, 0, 2147483647));

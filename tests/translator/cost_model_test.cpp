@@ -78,6 +78,7 @@ TEST_CASE("a ranking is in order, holds the kernel as written, and fits the devi
                 return estimate.seconds > 0 && estimate.schedule.threadCount() <= device.maxGroupSize;
             }));
             CHECK(shortlist(ranked, device, false).at(0) == ranked[0].schedule);
+            CHECK(std::ranges::count_if(shortlist(ranked, device, false), runsAsWritten) == 1);
         }
     }
 }
