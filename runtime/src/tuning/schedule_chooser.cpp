@@ -16,7 +16,8 @@ DeviceCosts costsOf(const DeviceInfo& device, TilingMode mode) {
             .computeUnits = mode == TilingMode::AsOnGpu ? 1 : device.computeUnits,
             .lanes = device.floatVectorWidth >= 16 ? 16 : 8,
             .localBytes = device.localBytes,
-            .maxGroupSize = device.maxGroupSize};
+            .maxGroupSize = device.maxGroupSize,
+            .stackBytes = device.privateBytesPerGroup};
 }
 
 Estimate asWrittenIn(const std::vector<Estimate>& ranked) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <tuple>
 #include <utility>
@@ -56,6 +57,13 @@ bool hasSharedAtomics(const Nest& nest, const Schedule& schedule) {
     };
     return std::ranges::any_of(nest.loops,
                                [&](const Nest::Loop& loop) { return std::ranges::any_of(loop.accesses, isShared); });
+}
+
+/// A CPU's thread with bins is a group of its own, and may fill much of its stack.
+bool fitsTileMemory(const ScheduledNest& scheduled, const DeviceCosts& device) {
+    const bool isOnStack = device.isCpu && scheduled.schedule.bins > 0;
+    return scheduled.localBytes() <=
+           (isOnStack ? device.stackBytes / 2 : std::min(kMostLocalBytes, device.localBytes - 1024));
 }
 
 std::optional<double> secondsOf(const ScheduledNest& scheduled, const DeviceCosts& device) {
@@ -194,15 +202,19 @@ private:
     }
 
     void addPrivatized(Schedule schedule) {
-        constexpr int kMostBins = 8192;
+        constexpr std::int64_t kMostBinsOnGpu = 1 << 13;
+        constexpr std::int64_t kMostBinsOnCpu = 1 << 16;
         constexpr int kTaggedBins = 2048;
         if (nest_.privatizable.empty() || launch_.bins < 1 || launch_.bins > std::numeric_limits<int>::max()) return;
-        schedule.tagsBins = launch_.bins > kMostBins;
-        schedule.bins =
-            schedule.tagsBins ? kTaggedBins : static_cast<int>(std::bit_ceil(static_cast<std::uint64_t>(launch_.bins)));
+        schedule.bins = static_cast<int>(std::bit_ceil(
+            static_cast<std::uint64_t>(std::min(launch_.bins, device_.isCpu ? kMostBinsOnCpu : kMostBinsOnGpu))));
+        if (schedule.bins < launch_.bins || !fitsTileMemory(ScheduledNest(nest_, sizes_, launch_, schedule), device_)) {
+            schedule.bins = kTaggedBins;
+            schedule.tagsBins = true;
+        }
         const auto tilesAlongX =
             std::bit_floor(static_cast<unsigned>(std::max(sizes_.extents[schedule.axes[0]] / schedule.tileSize(0), 1)));
-        for (const int repeats : {1, 4, 16, 64, 256, 2048}) {
+        for (const int repeats : {1, 4, 16, 64, 256, 2048, 8192, 32768}) {
             const int alongX = std::min(repeats, static_cast<int>(tilesAlongX));
             schedule.repeats = {alongX, repeats / alongX};
             add(schedule);
@@ -353,8 +365,7 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
     // One copy is little longer than the kernel as written, which would have to be built otherwise.
     const bool isOneCopy = schedule.copyCount() == 1 && schedule.unrolled == 0 && schedule.shared == 0;
     const double shareOfCode = scheduled.codeSize() / (device.isCpu && !isOneCopy ? kMostCpuCode : kMostGpuCode);
-    if (shareOfCode > 1 || scheduled.localBytes() > std::min(kMostLocalBytes, device.localBytes - 1024))
-        return std::nullopt;
+    if (shareOfCode > 1 || !fitsTileMemory(scheduled, device)) return std::nullopt;
     std::optional<double> seconds = secondsOf(scheduled, device);
     if (seconds && nest.interior && !schedule.cooperates()) {
         const double inside =
@@ -380,27 +391,50 @@ std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes
     return ranked;
 }
 
+namespace {
+
+/// Whether the same schedule without wide accesses is as good, and so has the same code.
+bool isWidenedInVain(const Estimate& estimate, std::span<const Estimate> ranked) {
+    Schedule narrow = estimate.schedule;
+    narrow.alignment = 0;
+    return estimate.schedule.alignment > 0 && &estimate != ranked.data() &&
+           std::ranges::any_of(ranked, [&](const Estimate& other) {
+               return other.seconds <= estimate.seconds && other.schedule == narrow;
+           });
+}
+
+}  // namespace
+
 std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCosts& device, bool isForTests) {
     constexpr std::size_t kMost = 6;
     // How wrong an estimate can be. That of the kernel as written may be far worse, since the driver optimises it.
     constexpr double kMargin = 2;
+    constexpr double kCostOfLikeness = 1.2;
     const auto kindOf = [&](const Schedule& each) {
         return std::tuple(each.isAsWritten, each.form.spreads, each.shared, each.staged != 0, each.unrolled != 0,
                           each.transposes, each.bins > 0, each.lanes > 1, each.alignment > 0,
                           isForTests && each.shared == 0 ? 0 : each.axes[0]);
     };
     const std::ptrdiff_t mostOfAKind = isForTests ? 1 : device.isCpu ? 2 : 3;
+    std::vector<Estimate> left;
+    std::ranges::copy_if(ranked, std::back_inserter(left), [&](const Estimate& each) {
+        if (isForTests || each.schedule.isAsWritten) return true;
+        return each.seconds <= ranked[0].seconds * kMargin && !isWidenedInVain(each, ranked);
+    });
     std::vector<Schedule> chosen;
-    // An error of the model is alike for schedules of one kind, so each kind comes before the second of any.
-    for (std::ptrdiff_t alike = 0; alike < mostOfAKind; ++alike) {
-        for (const auto& [schedule, seconds] : ranked) {
-            const auto isAlike = [&, kind = kindOf(schedule)](const Schedule& other) { return kindOf(other) == kind; };
-            const bool isClose = isForTests || seconds <= ranked[0].seconds * kMargin;
-            const bool hasRoom = chosen.size() + 1 - std::ranges::count(chosen, true, &Schedule::isAsWritten) < kMost;
-            if ((schedule.isAsWritten || (isClose && hasRoom)) && std::ranges::count_if(chosen, isAlike) == alike &&
-                std::ranges::count(chosen, schedule) == 0)
-                chosen.push_back(schedule);
-        }
+    const auto chosenLike = [&](const Estimate& each) {
+        return std::ranges::count(chosen, kindOf(each.schedule), kindOf);
+    };
+    while (!left.empty()) {
+        // The model errs alike for schedules of one kind, so another kind is worth more than its estimate says.
+        const auto best = std::ranges::min_element(
+            left, {}, [&](const Estimate& each) { return each.seconds * std::pow(kCostOfLikeness, chosenLike(each)); });
+        chosen.push_back(best->schedule);
+        left.erase(best);
+        const bool isFull = chosen.size() + 1 - std::ranges::count(chosen, true, &Schedule::isAsWritten) == kMost;
+        std::erase_if(left, [&](const Estimate& each) {
+            return !each.schedule.isAsWritten && (isFull || chosenLike(each) == mostOfAKind);
+        });
     }
     return chosen;
 }

@@ -33,7 +33,8 @@ public:
         for (int loop = 0; loop < on_.loopCount(); ++loop) cycles += on_.runsOf(loop) * cyclesOf(loop);
         const double repeats = schedule_.repeats[0] * schedule_.repeats[1];
         const double groups = on_.tileCount() / repeats;
-        const double perGroup = cycles * repeats + schedule_.bins * kCyclesPerLockedOperation / 2;
+        const double perGroup = cycles * repeats + schedule_.bins * static_cast<double>(on_.nest.privatizable.size()) *
+                                                       kCyclesPerLockedOperation / 2;
         const double computing = std::ceil(groups / device_.computeUnits) * perGroup;
         const double moving = on_.bytesOfArrays() / (kBytesPerCycleOfMemory * device_.computeUnits);
         constexpr double kExposedShare = 0.3;

@@ -18,6 +18,7 @@ struct DeviceCosts {
     int lanes = 8;  ///< Floats in a CPU's vector.
     std::int64_t localBytes = 48 << 10;
     int maxGroupSize = 256;
+    std::int64_t stackBytes = 256 << 10;  ///< For the private memory of a CPU's group.
 };
 
 /// A nest's sizes in one launch.
