@@ -62,8 +62,8 @@ DeviceExplanation explainOn(std::string name, const DeviceCosts& device, const K
                             const ExampleLaunch& launch) {
     const std::vector<Estimate> ranked = rankSchedules(launch.nests, launch.sizes, device);
     DeviceExplanation explanation{std::move(name)};
-    std::istringstream text(
-        kernel.compiler->explain({.proved = launch.footprint.proved, .schedule = ranked[0].schedule}));
+    std::istringstream text(kernel.compiler->explain(
+        {.proved = launch.footprint.proved, .schedule = ranked[0].schedule, .isForCpu = device.isCpu}));
     for (std::string line; std::getline(text, line);) explanation.remarks.push_back(line);
     if (ranked[0].schedule.isAsWritten) {
         explanation.remarks.insert(
@@ -93,7 +93,9 @@ VariantSpec scheduledVariant(const KernelInterface& kernel, const Options& optio
              .reason = fmt::format("there is no schedule of rank {}: this launch has {}", options.rank, ranked.size()),
              .advice = "Give a lower --rank, or another --size."});
     }
-    return {.proved = launch.footprint.proved, .schedule = ranked[options.rank - 1].schedule};
+    return {.proved = launch.footprint.proved,
+            .schedule = ranked[options.rank - 1].schedule,
+            .isForCpu = options.device == "cpu"};
 }
 
 std::string explanationText(const TranslationRequest& request, ClassPath& classes, const Options& options) {

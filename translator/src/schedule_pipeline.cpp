@@ -62,7 +62,8 @@ Pipeline::Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const
              .positions = &module.positions,
              .fastMath = module.interface.fastMath,
              .schedule = variant.schedule,
-             .holdsWholeArrays = !variant.windowed} {
+             .holdsWholeArrays = !variant.windowed,
+             .prefersBranches = variant.isForCpu && variant.schedule.isAsWritten} {
     run("apply-proofs");
 }
 

@@ -8,6 +8,7 @@
 
 #include "bytelift/runtime/errors.hpp"
 #include "bytelift/runtime/log.hpp"
+#include "program/background.hpp"
 
 namespace bytelift {
 namespace {
@@ -104,6 +105,7 @@ void Attempts::runUntilDone(const Observer& observer, Capture* capture) {
 }
 
 Outcome Attempts::attempt(const Observer& observer, Capture* capture) {
+    const RunningLaunch running;
     Strategy strategy = windowBudget_ > 0 ? Strategy{findWindows()}
                                           : chooseStrategy(*device_, *program_, *operands_, configure(), retry_);
     std::optional<Backlog::Access> backlog;

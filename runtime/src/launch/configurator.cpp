@@ -210,7 +210,8 @@ Configurator::Candidate Configurator::attempt(const Context& context, Size3 loca
     config.wanted = {.proved = footprint.proved,
                      .constantMemory = preference.constantMemory,
                      .schedule = schedule,
-                     .windowed = preference.windowed};
+                     .windowed = preference.windowed,
+                     .isForCpu = device_->type == DeviceType::Cpu && context.request->tiling != TilingMode::AsOnGpu};
     if (kernel_->hasBarriers) config.wanted.groupSize = localSize;
     config.wanted.isUnpadded = schedule.isAsWritten && staysUnpadded(*context.request);
     config.variantIndex =

@@ -34,8 +34,9 @@ constexpr Seconds kBuildStall{0.1};
 constexpr Seconds kWaitLatency{10e-6};
 /// A shorter time says little about the cost model's accuracy.
 constexpr Seconds kShortestUsefulTime{1e-3};
-/// A first launch that takes longer than this was not just compiling.
+/// A first launch that takes longer than this was not just compiling. PoCL's may also take several times its build.
 constexpr Seconds kLongestCompile{2};
+constexpr double kBuildsPerCompileOnCpu = 6;
 /// Beyond this, a launch was held up by other work.
 constexpr double kMostSlowdown = 200;
 
@@ -197,6 +198,8 @@ std::shared_ptr<const TunedConfiguration> DeviceProgram::configureChoice(const C
     if (entry.tuning && !entry.tuning->contest.isSettled()) config.tuning = entry.tuning;
     config.warmUp =
         &warmUps_[{config.variantIndex, config.localSize, std::ranges::max(config.ndRange.global) >= kWideRange}];
+    config.longestCompile =
+        std::max<Seconds>(kLongestCompile, (device_->isCpu() ? kBuildsPerCompileOnCpu : 0) * variants_.slowestBuild());
     const Ranking& ranking = *entry.choices.ranking;
     if (!kernel_->hasOpenLoops) {
         config.estimate = Seconds(ranking.seconds);
@@ -223,8 +226,9 @@ std::shared_ptr<const TunedConfiguration> DeviceProgram::findChallenger(const Ca
         VariantSpec wanted = champion->wanted;
         wanted.schedule = entry.choices.ranking->contenders.at(choice->schedule);
         wanted.isUnpadded = wanted.schedule.isAsWritten && configurator_.staysUnpadded(request);
-        const bool isHopeless = wanted.schedule.isAsWritten && !champion->wanted.schedule.isAsWritten &&
-                                !entry.choices.ranking->asWrittenMayBeat(contest.championTime().count() / request.shape.passes);
+        const bool isHopeless =
+            wanted.schedule.isAsWritten && !champion->wanted.schedule.isAsWritten &&
+            !entry.choices.ranking->asWrittenMayBeat(contest.championTime().count() / request.shape.passes);
         const Variants::State state = isHopeless ? Variants::State::Unavailable : variants_.prepare(wanted, true);
         if (state == Variants::State::Building) return nullptr;
         if (state == Variants::State::Ready && configurator_.allowsGivenGroup(request, wanted)) {
@@ -295,7 +299,7 @@ void DeviceProgram::collectTimes() {
 
 /// The part that needs no lock.
 void DeviceProgram::noteTime(const TunedConfiguration& config, const Timing& timing, int passes) {
-    if (timing.isCold && timing.time < kLongestCompile) return;
+    if (timing.isCold && timing.time < config.longestCompile) return;
     lastSeconds_.store(timing.time.count(), std::memory_order_relaxed);
     const Seconds pass = timing.time / passes;
     if (config.estimateOnHost > Seconds{}) hostRace_.record(timing.time, config.estimateOnHost * passes);
@@ -308,7 +312,7 @@ bool DeviceProgram::learn(const TunedConfiguration& config, const Timing& timing
     if (!workload.empty() && (!timing.isCold || lastWorkload_.empty())) {
         lastWorkload_ = std::move(workload);
         lastWorkloadTime_ = timing.time;
-        isWorkloadTimeWarm_ = !timing.isCold || timing.time > kLongestCompile;
+        isWorkloadTimeWarm_ = !timing.isCold || timing.time > config.longestCompile;
     }
     if (!config.isExact()) {
         const auto time = std::chrono::duration_cast<std::chrono::nanoseconds>(timing.time);

@@ -33,6 +33,7 @@ struct TunedConfiguration : Configuration {
     std::shared_ptr<Tuning> tuning;  ///< Null when the time decides nothing.
     WarmUp* warmUp = nullptr;
     Seconds estimate{};        ///< The cost model's, for one pass. Zero if it has none.
+    Seconds longestCompile{};  ///< What the driver may add to its first launch.
     Seconds estimateOnHost{};  ///< See Ranking::secondsOnHost.
     Seconds loss{};            ///< How much longer a stand-in should take than the wanted variant.
     /// The device's time for an earlier such launch, if that was brief and the data cannot change it. Else zero.

@@ -94,6 +94,11 @@ void BuiltVariant::build(Device& device, const KernelCode& code) {
         unsaved_ = Unsaved{std::move(program), code.cacheFolder, key, device.info().platformName};
 }
 
+bool BuiltVariant::isUnsaved() {
+    const std::lock_guard lock(mutex_);
+    return unsaved_.has_value();
+}
+
 void BuiltVariant::save() {
     std::unique_lock lock(mutex_);
     const std::optional<Unsaved> unsaved = std::exchange(unsaved_, std::nullopt);

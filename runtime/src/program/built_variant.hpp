@@ -52,6 +52,7 @@ public:
 
     /// Puts a compiled program in the cache. PoCL compiles it once more for that. Needs a large stack.
     void save();
+    [[nodiscard]] bool isUnsaved();
 
 private:
     struct Unsaved {

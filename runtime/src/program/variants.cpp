@@ -46,6 +46,16 @@ VariantSpec withSchedule(VariantSpec variant, const Schedule& schedule) {
     return variant;
 }
 
+/// PoCL aborts if it is asked for the binary of a kernel with a fixed group while that kernel runs.
+bool mayBeSavedLater(const VariantSpec& variant) {
+    return !variant.schedule.requiredGroup();
+}
+
+/// PoCL compiles a kernel once more to give its binary. For a schedule's long code, that would double the first launch.
+bool mayPutOffSaving(const Device& device, const VariantSpec& variant) {
+    return device.isCpu() && !variant.schedule.isAsWritten && mayBeSavedLater(variant);
+}
+
 }  // namespace
 
 int Variants::select(const VariantSpec& wanted, LaunchReport& report) {
@@ -135,7 +145,7 @@ int Variants::build(const VariantSpec& variant, LaunchReport& report) {
         runOnLargeStack([&] {
             const BuildPermit permit;
             built = std::make_shared<BuiltVariant>(*device_, *code_, variant);
-            built->save();
+            if (!mayPutOffSaving(*device_, variant)) built->save();
         });
     } catch (const Refusal& refusal) {
         if (variant.schedule.isAsWritten && !variant.windowed) rejection_ = refusal.what();
@@ -143,6 +153,7 @@ int Variants::build(const VariantSpec& variant, LaunchReport& report) {
     }
     const std::chrono::nanoseconds time = Clock::now() - start;
     add(std::move(built), time, false);
+    if (mayPutOffSaving(*device_, variant)) save(size() - 1);
     report.buildTime += time;
     return size() - 1;
 }
@@ -169,9 +180,8 @@ Variants::State Variants::prepare(const VariantSpec& wanted, bool isOnTrial) {
             const auto start = Clock::now();
             try {
                 job->built = std::make_shared<BuiltVariant>(*device, code, job->wanted);
-                // PoCL aborts if it is asked for the binary of a kernel with a fixed group while that kernel runs.
-                const bool cannotWait = device->isCpu() && job->wanted.schedule.requiredGroup();
-                if (!job->isOnTrial || cannotWait) job->built->save();
+                const bool cannotWait = device->isCpu() && !mayBeSavedLater(job->wanted);
+                if (cannotWait || (!job->isOnTrial && !mayPutOffSaving(*device, job->wanted))) job->built->save();
             } catch (const std::exception& error) {
                 logInfo("a variant of " + code.name + " was not built: " + error.what());
             }
@@ -190,6 +200,7 @@ std::chrono::nanoseconds Variants::collect() {
     const std::shared_ptr<Pending> ended = std::exchange(pending_, nullptr);
     if (ended->built) {
         add(ended->built, ended->time, ended->isOnTrial);
+        if (!ended->isOnTrial && mayPutOffSaving(*device_, ended->wanted)) save(size() - 1);
     } else {
         giveUp(ended->wanted.schedule);
     }
@@ -197,7 +208,16 @@ std::chrono::nanoseconds Variants::collect() {
 }
 
 void Variants::save(int index) {
-    runInBackground([variant = built_.at(static_cast<std::size_t>(index)).variant] { variant->save(); });
+    const std::shared_ptr<BuiltVariant>& built = built_.at(static_cast<std::size_t>(index)).variant;
+    if (!built->isUnsaved()) return;
+    const auto job = [kept = std::weak_ptr(built)] {
+        if (const std::shared_ptr<BuiltVariant> variant = kept.lock()) variant->save();
+    };
+    try {
+        mayPutOffSaving(*device_, built->variant()) ? runWhenIdle(job) : runInBackground(job);
+    } catch (const std::system_error& error) {
+        logInfo(code_->name + " is not cached: " + error.what());
+    }
 }
 
 bool Variants::claimFirstUse(int index) {

@@ -48,6 +48,7 @@ public:
     bool claimFirstUse(int index);
 
     [[nodiscard]] BuiltVariant& at(int index) const { return *built_.at(static_cast<std::size_t>(index)).variant; }
+    [[nodiscard]] std::chrono::nanoseconds slowestBuild() const { return slowestBuild_; }
     [[nodiscard]] int size() const { return static_cast<int>(built_.size()); }
 
 private:

@@ -91,7 +91,7 @@ private:
                 canRunAgain = canRunAgain && !isLinear(node.args[0], counted, plan);
             }
         }
-        if (!canRunAgain) plan.flagged.clear();
+        if (!canRunAgain || draft_.prefersBranches) plan.flagged.clear();
         plan.chains = hasCarriedIndex(counted);
         return plan;
     }

@@ -68,7 +68,8 @@ struct Draft {
     Space space;
     bool holdsWholeArrays = true;
     bool hasAlignedBuffers = false;
-    int rareNodes = 0;  ///< About how many nodes run only when an item is to be handed over.
+    bool prefersBranches = false;  ///< A check that passes costs less as a branch than as a flag.
+    int rareNodes = 0;             ///< About how many nodes run only when an item is to be handed over.
     std::set<Remark> remarks;
 
     void remark(const ir::Node& about, Remark::Kind kind) { remarks.insert({about.position, kind}); }

@@ -88,6 +88,7 @@ struct VariantSpec {
     bool windowed = false;           ///< As Variant::windowed.
     std::array<int, 3> groupSize{};  ///< As Variant::groupSize.
     bool isUnpadded = false;         ///< As written, the grid has no threads beyond the work items.
+    bool isForCpu = false;           ///< As written, it counts on branches being predicted.
 
     bool operator==(const VariantSpec&) const = default;
 };
