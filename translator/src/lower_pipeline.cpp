@@ -62,6 +62,7 @@ BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver
     if (target.lacksDoubles || target.lacksDenormals) run("link-library");
     if (target.hidesNegation) run("hide-negation");
     if (target.hidesZeros) run("hide-zeros");
+    if (target.hidesCounters) run("hide-counters");
     if (target.hidesWidening) run("hide-widening");
     return style;
 }

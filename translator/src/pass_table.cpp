@@ -66,6 +66,8 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"arrange-branches", Scope::EachFunction, onFunction<passes::arrangeBranches>},
     {"close-inductions", Scope::Kernel,
      [](Subject& on) { on.foundWork = passes::closeInductions(on.function, on.fastMath); }},
+    {"shift-counters", Scope::Kernel,
+     [](Subject& on) { on.foundWork = passes::shiftCounters(on.function, on.fastMath); }},
     {"apply-proofs", Scope::Kernel, [](Subject& on) { passes::applyProofs(on.function, on.options.proved); }},
     {"promote-to-variables", Scope::Kernel, onFunction<passes::promoteToVariables>},
     {"forward-stores", Scope::Kernel, withFastMath<passes::forwardStores>},
@@ -117,6 +119,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"link-library", Scope::Module, [](Subject& on) { lower::linkLibrary(*on.module); }},
     {"hide-negation", Scope::EachFunction, withFastMath<lower::hideNegation>},
     {"hide-zeros", Scope::EachFunction, withFastMath<lower::hideZeros>},
+    {"hide-counters", Scope::EachFunction, withFastMath<lower::hideCounters>},
     {"hide-widening", Scope::EachFunction, withFastMath<lower::hideWidening>},
 });
 

@@ -38,6 +38,7 @@ public:
         // Early exits make the rest of a loop unconditional, which lets more be hoisted.
         step("arrange-branches");
         step("hoist-invariants");
+        if (step("shift-counters")) tidyLoops();
         closeInductions();
         if (hasViews && step("count-offsets")) {
             simplify();
@@ -86,11 +87,13 @@ private:
     /// Once for each level of loops that a running index may pass through.
     void closeInductions() {
         constexpr int kDeepestNest = 3;
-        for (int level = 0; level < kDeepestNest && step("close-inductions"); ++level) {
-            cleanUp();
-            step("arrange-branches");
-            step("hoist-invariants");
-        }
+        for (int level = 0; level < kDeepestNest && step("close-inductions"); ++level) tidyLoops();
+    }
+
+    void tidyLoops() {
+        cleanUp();
+        step("arrange-branches");
+        step("hoist-invariants");
     }
 
     [[nodiscard]] int nodeCount() const {

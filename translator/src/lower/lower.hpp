@@ -12,6 +12,9 @@ void hideNegation(ir::Function& function, bool fastMath);
 /// `(long) x` becomes `(long) opaque(x)` where x may have wrapped.
 void hideWidening(ir::Function& function, bool fastMath);
 
+/// Keeps a driver from seeing the step of a counter that may wrap.
+void hideCounters(ir::Function& function, bool fastMath);
+
 /// `x + y` on floats becomes `x + (y | zero)`, with a zero that the driver cannot know, if y may be a constant zero.
 void hideZeros(ir::Function& function, bool fastMath);
 

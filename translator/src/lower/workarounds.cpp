@@ -1,8 +1,12 @@
 //     -x                 =>   opaque(-x)
 //     (long) (x + y)     =>   (long) opaque(x + y)
+//     i += 9, if tested  =>   i = (i + 9) ^ (id >> 31)
 //     x * 0f             =>   x * as_float(0 | (id >> 31))
 //     a / b, on floats   =>   (float) (4.0 * a / (4.0 * b))
 //     while (c) f();     =>   for (long trips = 1; c && trips != 0; trips++) f();
+#include <algorithm>
+#include <set>
+
 #include "analysis/barriers.hpp"
 #include "analysis/counted_loop.hpp"
 #include "ir/copier.hpp"
@@ -15,6 +19,11 @@ using ir::Node;
 using ir::Op;
 using ir::Type;
 using ir::Value;
+
+/// No driver can tell that it is zero.
+Value unknownZero(ir::Builder& build) {
+    return build.binary(Op::ShiftRight, build.launchValue(Op::GlobalId, 2), build.integer(31));
+}
 
 class NegationHider : public ir::Copier {
 public:
@@ -51,6 +60,44 @@ private:
 };
 
 /// The driver may find a zero where we see none, as in the first iteration of a loop that it unrolls.
+class CounterHider : public ir::Copier {
+public:
+    CounterHider(const ir::Function& function, bool fastMath) : Copier(function, fastMath) {
+        ir::forEachNode(function, function.body, [&](Value value) {
+            const Node& node = function[value];
+            if (ir::isComparison(node.op)) tested_.insert(node.args.begin(), node.args.end());
+        });
+    }
+
+private:
+    [[nodiscard]] bool isWrappingStep(Value value) const {
+        const Node& node = old()[value];
+        if ((node.op != Op::Add && node.op != Op::Subtract) || node.type != Type::Int || node.lanes > 1 ||
+            node.proof == ir::kAlwaysProved || std::abs(old().constantOf(node.args[1]).value_or(0)) == 1)
+            return false;
+        return std::ranges::any_of(node.args, [&](Value arg) {
+            const Node& counter = old()[arg];
+            return counter.op == Op::Carried && (tested_.contains(arg) || tested_.contains(value)) &&
+                   isNextOf(value, arg);
+        });
+    }
+
+    /// Under a mask, the next value comes by way of a branch's result or a select.
+    [[nodiscard]] bool isNextOf(Value value, Value carried) const {
+        return ir::anyNode(old(), {old()[carried].owner}, [&](const Node& user) {
+            return (ir::isJump(user.op) || user.op == Op::Select) && std::ranges::count(user.args, value) > 0;
+        });
+    }
+
+    bool rewrite(Value value) override {
+        const bool goesOn = copyNode(value);
+        if (isWrappingStep(value)) define(value, build().binary(Op::Xor, lookUp(value), unknownZero(build())));
+        return goesOn;
+    }
+
+    std::set<Value> tested_;
+};
+
 class ZeroHider : public ir::Copier {
 public:
     using Copier::Copier;
@@ -68,7 +115,7 @@ private:
             (node.type == Type::Float ? ir::asFloat(node.immediate) : ir::asDouble(node.immediate)) != 0;
         if (isOtherConstant || node.op == Op::Input || computes(node)) return lookUp(value);
         const Type whole = node.type == Type::Float ? Type::Int : Type::Long;
-        const Value zero = build().binary(Op::ShiftRight, build().launchValue(Op::GlobalId, 2), build().integer(31));
+        const Value zero = unknownZero(build());
         const Value bits = build().pure({Op::Bitcast, whole, {lookUp(value)}});
         return build().pure({Op::Bitcast, node.type, {build().binary(Op::Or, bits, build().convert(zero, whole))}});
     }
@@ -164,6 +211,10 @@ void hideNegation(ir::Function& function, bool fastMath) {
 
 void hideWidening(ir::Function& function, bool fastMath) {
     function = WideningHider(function, fastMath).run();
+}
+
+void hideCounters(ir::Function& function, bool fastMath) {
+    function = CounterHider(function, fastMath).run();
 }
 
 void hideZeros(ir::Function& function, bool fastMath) {

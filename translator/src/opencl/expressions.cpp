@@ -182,6 +182,10 @@ std::string Expressions::store(const Node& node) {
     if (node.lanes > 1) return vectorsOf(node.lanes).store(node);
     const std::string condition = node.args.size() > 2 ? fmt::format("if ({}) ", text(node.args[2])) : "";
     const std::string index = text(node.args[0]);
+    // Any item's value will do there, but plain stores of different values would be a race.
+    if (module_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverRecord)
+        return fmt::format("{}atomic_xchg(&{}[{}], {});", condition, symbols_.memories[node.memory], index,
+                           text(node.args[1]));
     return fmt::format("{}{}[{}] = {};", condition, symbols_.memories[node.memory], index, text(node.args[1]));
 }
 

@@ -22,6 +22,9 @@ void hoistInvariants(ir::Function& function);
 /// Returns whether there was any.
 bool closeInductions(ir::Function& function, bool fastMath);
 
+/// Makes a counter of what a loop tests, such as `i + 3`. Returns whether there was such a loop.
+bool shiftCounters(ir::Function& function, bool fastMath);
+
 /// Chooses between `if ... else` and an early exit, so that the code nests little and needs few jumps.
 void arrangeBranches(ir::Function& function);
 

@@ -43,7 +43,8 @@ private:
         for (const Value value : nodes) {
             const Node& node = kernel_[value];
             if (found_.conditions.size() < kMostConditions) {
-                if (ir::isComparison(node.op) || ir::has(node.op, ir::kExtreme) || node.op == Op::Abs) settleOrder(value);
+                if (ir::isComparison(node.op) || ir::has(node.op, ir::kExtreme) || node.op == Op::Abs)
+                    settleOrder(value);
                 if (node.op == Op::Remainder || node.op == Op::And) settleWrapping(value);
             }
             if (const auto counted = analysis::asCountedLoop(kernel_, value)) {
@@ -71,7 +72,8 @@ private:
         Bounds sum;
         for (const auto& [product, times] : form.terms) {
             if (product.size() > 1 || (!product.empty() && std::abs(times) > kLargestOffset)) return std::nullopt;
-            const auto term = product.empty() ? Bounds::exactly(Affine::number(1)) : boundsOfAtom(product[0], depth, needs);
+            const auto term =
+                product.empty() ? Bounds::exactly(Affine::number(1)) : boundsOfAtom(product[0], depth, needs);
             if (!term) return std::nullopt;
             sum = {sum.low.plus(times > 0 ? term->low : term->high, times),
                    sum.high.plus(times > 0 ? term->high : term->low, times)};
@@ -185,7 +187,9 @@ private:
         const Node& node = kernel_[value];
         std::vector<Affine> needs;
         const auto left = boundsOf(node.args[0], kDeepest, needs);
-        const auto right = !left ? std::nullopt : node.op == Op::Abs ? Bounds{} : boundsOf(node.args[1], kDeepest, needs);
+        const auto right = !left                ? std::nullopt
+                           : node.op == Op::Abs ? Bounds{}
+                                                : boundsOf(node.args[1], kDeepest, needs);
         const int sign = right ? signInMiddle(*left, *right) : 0;
         if (sign == 0) return;
         const Bounds difference = left->minus(*right);
@@ -203,7 +207,8 @@ private:
                                   (node.op == Op::Remainder || std::has_single_bit(static_cast<std::uint64_t>(period)));
             return isPeriod ? std::optional(Bounds::exactly(Affine::number(period))) : std::nullopt;
         }
-        return node.op == Op::Remainder && isFixed(node.args[1]) ? boundsOf(node.args[1], kDeepest, needs) : std::nullopt;
+        return node.op == Op::Remainder && isFixed(node.args[1]) ? boundsOf(node.args[1], kDeepest, needs)
+                                                                 : std::nullopt;
     }
 
     /// For `(x + dx + width) % width`. A bare coordinate is not wrapped round, but taken apart.
@@ -217,7 +222,9 @@ private:
             const Bounds rest = whole->minus(period->times(periods));
             const auto isNearItem = [&](const Affine& form) {
                 return directionOf(form) == 1 && lengthsIn(form) == 0 &&
-                       std::ranges::all_of(form.terms, [](const auto& term) { return term.first.empty() || std::abs(term.second) == 1; });
+                       std::ranges::all_of(form.terms, [](const auto& term) {
+                           return term.first.empty() || std::abs(term.second) == 1;
+                       });
             };
             if (!isNearItem(rest.low) || !isNearItem(rest.high)) continue;
             needs.insert(needs.end(), {rest.low, period->low.plus(-1).minus(rest.high)});

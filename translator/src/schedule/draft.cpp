@@ -32,7 +32,8 @@ Value lengthOf(ir::Builder& build, const ir::Memory& memory, ir::Type type) {
 
 Value identityOf(ir::Builder& build, ir::AtomicKind kind, ir::Type type) {
     using ir::AtomicKind;
-    if (kind != AtomicKind::Min && kind != AtomicKind::Max) return build.constant(type, kind == AtomicKind::And ? -1 : 0);
+    if (kind != AtomicKind::Min && kind != AtomicKind::Max)
+        return build.constant(type, kind == AtomicKind::And ? -1 : 0);
     const bool isMin = kind == AtomicKind::Min;
     if (ir::isInteger(type)) return build.constant(type, isMin ? ir::valuesOf(type).high : ir::valuesOf(type).low);
     const double infinity = std::numeric_limits<double>::infinity();

@@ -320,9 +320,12 @@ private:
         for (std::size_t copy = 0; copy < copies_; ++copy) {
             const std::vector<Value> args = operandsOf(node, copy);
             const Value index = build_.select(mask[copy], args[0], build_.constant(build_[args[0]].type, 0));
-            const Value operand = build_.select(mask[copy], args[1], identityOf(build_, node.as<ir::AtomicKind>(), node.type));
+            const Value operand =
+                build_.select(mask[copy], args[1], identityOf(build_, node.as<ir::AtomicKind>(), node.type));
             for (int lane = 0; lane < schedule_.lanes; ++lane) {
-                const auto inLane = [&](Value value) { return build_[value].lanes > 1 ? build_.extract(value, lane) : value; };
+                const auto inLane = [&](Value value) {
+                    return build_[value].lanes > 1 ? build_.extract(value, lane) : value;
+                };
                 build_.appendLike(node, {inLane(index), inLane(operand)});
             }
         }

@@ -14,7 +14,8 @@ using ir::Value;
 /// Copies a kernel as it runs away from its borders.
 class InteriorCopier : public ir::Copier {
 public:
-    InteriorCopier(const Draft& draft, const Borders& borders) : Copier(draft.kernel, draft.fastMath), borders_(borders) {}
+    InteriorCopier(const Draft& draft, const Borders& borders)
+        : Copier(draft.kernel, draft.fastMath), borders_(borders) {}
 
 protected:
     [[nodiscard]] const Borders& borders() const { return borders_; }
@@ -24,8 +25,9 @@ protected:
         if (const auto order = borders_.isLess.find(value); order != borders_.isLess.end()) {
             define(value, settled(node, order->second));
         } else if (const auto periods = borders_.periods.find(value); periods != borders_.periods.end()) {
-            const Value rest = build().exact(Op::Subtract, lookUp(node.args[0]),
-                                             build().exact(Op::Multiply, lookUp(node.args[1]), build().integer(periods->second)));
+            const Value rest =
+                build().exact(Op::Subtract, lookUp(node.args[0]),
+                              build().exact(Op::Multiply, lookUp(node.args[1]), build().integer(periods->second)));
             define(value, build().exact(Op::Subtract, rest, build().integer(node.op == Op::And ? periods->second : 0)));
         } else {
             return copyNode(value);

@@ -16,7 +16,7 @@ struct Driver {
 struct Target {
     explicit Target(Driver driver) {
         const bool isPocl = driver.kind == Driver::Kind::Pocl;
-        hidesWidening = zeroesVariables = driver.kind == Driver::Kind::Other;
+        hidesWidening = hidesCounters = zeroesVariables = driver.kind == Driver::Kind::Other;
         hidesNegation = forbidsVectorizing = hasVolatileResumePoint = driver.kind == Driver::Kind::IntelCpu;
         hidesZeros = roundsNatively = driver.kind == Driver::Kind::Llvmpipe;
         barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = holdsFlagsInMemory = isPocl;
@@ -31,6 +31,7 @@ struct Target {
     bool hasAlignedBuffers = false;  ///< Each starts at a multiple of 16 bytes, which a Java array does not.
 
     bool hidesWidening;
+    bool hidesCounters;
     bool zeroesVariables;
     bool hidesNegation;
     bool hidesZeros;

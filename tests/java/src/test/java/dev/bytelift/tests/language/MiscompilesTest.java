@@ -184,6 +184,30 @@ class MiscompilesTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {37, 48, 64})
+    void aCounterWrapsBeforeItReachesItsBound(int length) {
+        agree(Range.create(ITEMS), 1, () -> new Case() {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                int alternating = 0;
+                for (int j = length & 128; j < Integer.MAX_VALUE - 9; j += 920_350_134) {
+                    alternating = input[(j >>> 20) % length] - alternating;
+                }
+                int steps = 0;
+                for (int j = Integer.MAX_VALUE - length - (i & 7); j + 3 > 0; j += 2) {
+                    steps = steps * 3 + input[j & 31];
+                }
+                int single = 0;
+                for (int j = Integer.MAX_VALUE - length; j > length; j++) {
+                    single = single * 3 + input[j & 31];
+                }
+                output[i] = alternating + 31 * steps + 961 * single;
+            }
+        });
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {1, 2, 3, 5, 7, 19})
     void anIntWrapsInALoopBeforeItIsWidened(int turns) {
         agree(Range.create(ITEMS), 1, () -> new Case() {

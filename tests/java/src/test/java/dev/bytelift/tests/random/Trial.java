@@ -39,7 +39,7 @@ final class Trial {
         // A kernel that can hand items over is refused if all other items are sure to fail.
         boolean isOnJvm = Device.jvm().equals(device.getLastDevice());
         if (thrown == null ? isOnJvm : FailedWorkItem.of(thrown).isEmpty()) {
-            throw mismatch(Kind.DID_NOT_RUN, String.valueOf(thrown));
+            throw mismatch(Kind.DID_NOT_RUN, thrown == null ? "it ran on JVM threads" : thrown.toString());
         }
         if (thrown != null || !oracle.failures.isEmpty()) {
             compareExceptions(oracle, !isOnJvm && device.getOpenCLSource().contains("_registers"));
