@@ -206,7 +206,8 @@ double ScheduledNest::codeSize() const {
     for (int number = 0; number < loopCount(); ++number) {
         const Nest::Loop& loop = nest.loops[number];
         if (number > 0) copies[number] = copies[loop.parent] * unrollingOf(number);
-        double own = loop.size * std::sqrt(schedule.copyCount());
+        // A loop with checks is masked, and so is copied whole for each item.
+        double own = loop.size * (loop.isRare ? schedule.copyCount() : std::sqrt(schedule.copyCount()));
         for (const Nest::Work& work : loop.work)
             own += std::min(work.total(), static_cast<double>(loop.size)) * copiesOf(work.causes, number);
         for (const Nest::Access& access : loop.accesses) {

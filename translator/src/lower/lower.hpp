@@ -9,7 +9,7 @@ namespace bytelift::lower {
 /// `-x` becomes `opaque(-x)` where it may wrap.
 void hideNegation(ir::Function& function, bool fastMath);
 
-/// `(long) x` becomes `(long) opaque(x)` where x may have wrapped.
+/// `(long) x` becomes `(long) opaque(x)` where x may have wrapped. A wrapping sum with a large constant is hidden too.
 void hideWidening(ir::Function& function, bool fastMath);
 
 /// Keeps a driver from seeing the step of a counter that may wrap.

@@ -1,5 +1,6 @@
 //     -x                 =>   opaque(-x)
 //     (long) (x + y)     =>   (long) opaque(x + y)
+//     a[x + 2000000000]  =>   a[opaque(x + 2000000000)]
 //     i += 9, if tested  =>   i = (i + 9) ^ (id >> 31)
 //     x * 0f             =>   x * as_float(0 | (id >> 31))
 //     a / b, on floats   =>   (float) (4.0 * a / (4.0 * b))
@@ -49,8 +50,21 @@ private:
                node.proof != ir::kAlwaysProved;
     }
 
+    /// An index is widened too. With a small constant, only one into the very longest arrays can have wrapped.
+    [[nodiscard]] bool addsLargeConstant(const Node& node) const {
+        constexpr std::int64_t kLarge = 1 << 24;
+        const auto isLarge = [&](Value arg) { return std::abs(old().constantOf(arg).value_or(0)) >= kLarge; };
+        return (node.op == Op::Add || node.op == Op::Subtract) && node.type == Type::Int && node.lanes == 1 &&
+               mayHaveWrapped(node) && std::ranges::any_of(node.args, isLarge);
+    }
+
     bool rewrite(Value value) override {
         const Node& node = old()[value];
+        if (addsLargeConstant(node)) {
+            copyNode(value);
+            define(value, build().opaque(lookUp(value), ir::Opacity::InRegister));
+            return true;
+        }
         if (node.op != Op::Convert || node.type != Type::Long || node.lanes > 1) return copyNode(value);
         const Node& narrow = old()[node.args[0]];
         if (narrow.type != Type::Int || !mayHaveWrapped(narrow)) return copyNode(value);

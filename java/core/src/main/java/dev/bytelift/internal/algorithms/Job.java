@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
  * One call of an algorithm, with valid arguments.
  *
  * <p>Each is a single launch, whose passes are the algorithm's phases. So it is ordered, captured, stopped by a
- * failure and moved to JVM threads as a whole, like any kernel.
+ * failure and moved to JVM threads as a whole, like any kernel. Only clearing its output may come before.
  *
  * @param <R> the result
  */

@@ -184,6 +184,19 @@ class MiscompilesTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {9 - Integer.MAX_VALUE})
+    void anIndexWrapsBackIntoItsArray(int back) {
+        agree(Range.create(ITEMS), 1, () -> new Case() {
+            @Override
+            public void run() {
+                int i = getGlobalId();
+                int at = (input[i] & 31) + (Integer.MAX_VALUE - 9);
+                output[i] = input[at + back] + 3 * input[at + 16 + back] + 5 * input[at + 32 + back];
+            }
+        });
+    }
+
+    @ParameterizedTest
     @ValueSource(ints = {37, 48, 64})
     void aCounterWrapsBeforeItReachesItsBound(int length) {
         agree(Range.create(ITEMS), 1, () -> new Case() {
