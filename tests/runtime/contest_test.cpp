@@ -74,6 +74,19 @@ TEST_CASE("a program with few or brief launches tries nothing") {
     CHECK(play({4, 4, true}, takes(0.001), 300).trialLaunches == 0);
 }
 
+TEST_CASE("a CPU is slower to try other ways when the first is as fast as its estimate") {
+    const auto launchesBeforeTrial = [](bool isCpu, double estimate) {
+        Contest contest({3, 1, isCpu}, {});
+        int launches = 0;
+        for (; !contest.challenger(); ++launches)
+            contest.record({}, {.time = Seconds(0.01), .estimate = Seconds(estimate)});
+        return launches;
+    };
+    CHECK(launchesBeforeTrial(true, 0.009) > 3 * launchesBeforeTrial(true, 0.004));
+    CHECK(launchesBeforeTrial(true, 0.004) == launchesBeforeTrial(true, 0));
+    CHECK(launchesBeforeTrial(false, 0.009) == launchesBeforeTrial(false, 0.004));
+}
+
 TEST_CASE("slow challengers cost a long kernel little") {
     const Outcome outcome = play({6, 4}, [](Choice choice, int /*launch*/) {
         return 10.0 * (choice.schedule == 0 ? 1 : 3 * choice.schedule) * (choice.group == 0 ? 1 : 1.5);

@@ -188,7 +188,7 @@ void Attempts::recordTime(Strategy& strategy, const std::shared_ptr<KernelTimer>
     if (timer && !strategy.isQueued) report_->kernelTime = timer->await();
     if (report_->failure || report_->completedPasses != shape.passes) return;
     const Timing timing{report_->kernelTime, static_cast<double>(itemCount(shape.globalSize)) * shape.passes, isCold,
-                        isAlone ? 1 : decision_.launches};
+                        isAlone ? 1 : decision_.launches, decision_.config->estimate * shape.passes};
     if (isAlone) {
         report_->isTuning = program_->recordTime(decision_, timing, shape.passes, std::move(strategy.workload));
         return;

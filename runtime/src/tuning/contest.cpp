@@ -17,6 +17,9 @@ constexpr double kWinningRatio = 0.97;
 constexpr double kHopelessRatio = 1.15;
 /// The share of the kernel's time that trials may cost.
 constexpr double kBudgetShare = 0.25;
+/// A CPU's builds halve the program's speed while they last. That seldom pays if the champion is near its estimate.
+constexpr double kBudgetShareAsExpected = 0.06;
+constexpr double kNearEstimate = 1.5;
 
 struct TrialCosts {
     Seconds shortestLaunch;  ///< Below this, the time is mostly the driver's.
@@ -65,8 +68,10 @@ Choice Contest::nextChallenger() const {
 }
 
 bool Contest::mayBeginTrial() const {
+    const bool isAsExpected = rules_.isCpu && championTime_ <= kNearEstimate * estimate_;
     return isActive() && launches_ >= kLaunchesBeforeTrials && championPaces_.size() >= kSteadySamples &&
-           spent_ + trialCostsOf(rules_).trial + championTime_ <= kBudgetShare * total_;
+           spent_ + trialCostsOf(rules_).trial + championTime_ <=
+               (isAsExpected ? kBudgetShareAsExpected : kBudgetShare) * total_;
 }
 
 std::optional<Choice> Contest::challenger() const {
@@ -94,6 +99,7 @@ std::optional<Contest::Verdict> Contest::recordChampion(const Timing& timing) {
     ++launches_;
     if (timing.isCold && timing.time < trialCostsOf(rules_).longestColdStart) return std::nullopt;
     total_ += timing.time * timing.launches;
+    estimate_ = timing.estimate;
     if (championPaces_.size() == kChampionSamples) championPaces_.erase(championPaces_.begin());
     const double pace = timing.time.count() / timing.items;
     championPaces_.push_back(pace);

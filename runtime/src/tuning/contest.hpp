@@ -39,6 +39,7 @@ struct Timing {
     double items = 1;     ///< Of all passes.
     bool isCold = false;  ///< The driver may have compiled or loaded code during the launch.
     int launches = 1;     ///< This one, and those before it that were not timed.
+    Seconds estimate{};   ///< The cost model's for its first choice, if it has one.
 };
 
 /// Not thread-safe.
@@ -99,6 +100,7 @@ private:
     Seconds total_{};
     Seconds spent_{};  ///< On builds, and on challengers beyond what the champion would have taken.
     Seconds championTime_{};
+    Seconds estimate_{};
     bool isOnTrial_ = false;
     Trial trial_;
     std::vector<double> championPaces_;  ///< The latest last.

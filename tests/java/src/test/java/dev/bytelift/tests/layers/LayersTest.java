@@ -73,6 +73,7 @@ class LayersTest {
     /** The public package is left out: it calls the internal ones, and they take and return its types. */
     @Test
     void javaPackages() throws URISyntaxException {
+        assumeTrue(Files.isDirectory(ROOT.resolve("translator")), "a bundle has no jdeps");
         Path jar = Path.of(Kernel.class.getProtectionDomain().getCodeSource().getLocation().toURI());
         StringWriter report = new StringWriter();
         PrintWriter out = new PrintWriter(report);
