@@ -52,10 +52,9 @@ Footprint Configurator::footprintOf(const LaunchRequest& request) const {
 /// large launches get one.
 bool Configurator::staysUnpadded(const LaunchRequest& request) const {
     constexpr std::int64_t kFewestItems = 1 << 16;
-    constexpr int kNarrowestGroup = 64;
     const Size3 size = request.shape.globalSize;
     return device_->type == DeviceType::Cpu && !kernel_->usesGroup && !kernel_->tiling.hasLoops &&
-           itemCount(size) >= kFewestItems && size[0] % kNarrowestGroup == 0;
+           itemCount(size) >= kFewestItems && size[0] % kNarrowestUnpaddedGroup == 0;
 }
 
 std::vector<ThreadGrid> Configurator::threadsOf(const Context& context, const Schedule& schedule) {

@@ -370,7 +370,9 @@ std::optional<double> estimate(const Nest& nest, const NestSizes& sizes, const L
     if (seconds && nest.interior && !schedule.cooperates()) {
         const double inside =
             secondsOf(ScheduledNest(*nest.interior, sizes, launch, schedule), device).value_or(*seconds);
-        seconds = std::lerp(*seconds, inside, shareOfInterior(scheduled, device));
+        // The code for borders keeps its loops, and tests each vector of clamped indices.
+        const double atBorder = *seconds * (device.isCpu ? 2 : 1);
+        seconds = std::lerp(atBorder, inside, shareOfInterior(scheduled, device));
     }
     // Long code is slow to build, and takes more registers and cache than its parts suggest.
     constexpr double kCostOfLongestCode = 0.35;

@@ -61,7 +61,11 @@ private:
         const std::int64_t stride = on_.strideAlong(0, access, loop);
         const double parts = partsOf(true, access.bytes) * (access.kind == Access::Kind::Store ? 2 : 1);
         const bool isMasked = (access.maskedBy & axisBit(schedule_.axes[0])) != 0;
-        if (stride == 1) return parts * kCyclesPerAccess + (isMasked ? 2 : 0);
+        // A vector that slides along with its loop mostly lies in two cache lines.
+        const double lines = loop > 0 && std::abs(access.loopStrides[loop]) == 1 && on_.sharedAround(loop) != loop
+                                 ? 1 + schedule_.lanes / 16.0
+                                 : 1;
+        if (stride == 1) return parts * lines * kCyclesPerAccess + (isMasked ? 2 : 0);
         int run = on_.runInItem(access, loop);
         if (on_.strideAlong(1, access, loop) == run) run *= schedule_.copies[1];
         const bool isRegular = stride != kUnknownStride && stride != 0;
@@ -116,14 +120,14 @@ private:
         return isHoisted ? on_.runsOf(loop.parent) / on_.runsOf(on_.nest.loops[loop.parent].parent) : 1;
     }
 
-    /// A driver vectorises a kernel without loops across its items, if its accesses are regular.
+    /// A driver vectorises a kernel without loops across its items, if its accesses are regular and no group is padded.
     [[nodiscard]] bool isVectorizedByDriver() const {
         const Nest::Loop& body = on_.nest.loops[0];
         const auto isRegular = [&](const Access& access) {
             return access.kind != Access::Kind::Atomic && std::abs(on_.strideAlong(0, access, 0)) <= 4;
         };
         return schedule_.isAsWritten && on_.loopCount() == 1 && body.maskedBy == 0 && !body.hasChecks &&
-               !on_.nest.form.splitsIds && std::ranges::all_of(body.accesses, isRegular) &&
+               !on_.nest.form.splitsIds && on_.launch.hasRoundWidth && std::ranges::all_of(body.accesses, isRegular) &&
                std::ranges::all_of(body.work, [](const Nest::Work& work) { return work.total() < 30; });
     }
 

@@ -94,6 +94,7 @@ LaunchSizes measureLaunch(const KernelInterface& kernel, const Nests& nests, con
     constexpr std::int64_t kFarthest = std::int64_t{1} << 40;
     LaunchSizes sizes;
     if (nests.forms.empty()) return sizes;
+    sizes.hasRoundWidth = shape.globalSize[0] % kNarrowestUnpaddedGroup == 0;
     for (const Nest& nest : nests.forms) sizes.nests.push_back(measureNest(nest, shape, inputs));
     const auto endOf = [&](Interval elements) { return std::clamp<std::int64_t>(elements.high, -1, kFarthest) + 1; };
     for (std::size_t buffer = 0; buffer < kernel.buffers.size(); ++buffer) {

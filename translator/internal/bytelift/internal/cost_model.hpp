@@ -21,6 +21,9 @@ struct DeviceCosts {
     std::int64_t stackBytes = 256 << 10;  ///< For the private memory of a CPU's group.
 };
 
+/// On a CPU, a kernel as written gets groups without padding if its width is a multiple of this.
+inline constexpr int kNarrowestUnpaddedGroup = 64;
+
 /// A nest's sizes in one launch.
 struct NestSizes {
     struct Loop {
@@ -39,7 +42,8 @@ struct LaunchSizes {
     std::vector<NestSizes> nests;       ///< By form.
     std::vector<std::int64_t> touched;  ///< By buffer: the bytes that are read or written, at most.
     std::vector<int> elementBytes;
-    std::int64_t bins = 0;  ///< The elements up to the last that an atomic may touch.
+    std::int64_t bins = 0;       ///< The elements up to the last that an atomic may touch.
+    bool hasRoundWidth = false;  ///< A multiple of kNarrowestUnpaddedGroup.
 
     /// Launches with one key can use the same schedules, and are alike in speed.
     [[nodiscard]] std::vector<int> key() const;
