@@ -147,7 +147,8 @@ private:
                                             .args = {bin, build().integer(kNoTag), tag},
                                             .immediate = static_cast<int>(AtomicKind::CompareAndExchange),
                                             .memory = bins.tags});
-        return {bin, build().either(build().equals(found, kNoTag), build().binary(Op::Equal, found, tag))};
+        const Value wasFree = build().equals(found, kNoTag);
+        return {bin, build().either(wasFree, build().binary(Op::Equal, found, tag))};
     }
 
     Draft& draft_;

@@ -27,7 +27,8 @@ import org.junit.jupiter.api.Test;
 class LayersTest {
     private static final Path ROOT = Path.of(System.getProperty("bytelift.test.build")).getParent();
     private static final Pattern INCLUDE = Pattern.compile("(?m)^#include \"(.*\\.hpp)\"");
-    private static final Pattern CONSTANT = Pattern.compile("(?m)^(?:inline )?constexpr [^=(]*? (k[A-Z]\\w*)(?: =|\\{)");
+    private static final Pattern CONSTANT =
+            Pattern.compile("(?m)^(?:inline )?constexpr [^=(]*? (k[A-Z]\\w*)(?: =|\\{)");
     private static final String INTERNAL_CLASS = "((dev\\.bytelift\\.internal[a-z.]*)\\.[A-Z]\\S*)";
     private static final Pattern CLASS_USE = Pattern.compile("(?m)^ +" + INTERNAL_CLASS + " +-> " + INTERNAL_CLASS);
 
