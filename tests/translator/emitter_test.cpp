@@ -62,7 +62,10 @@ TEST_CASE("barriers stay as written only where no item can fail or stray") {
     CHECK(count(provedSource(together), "meet_group") == 0);
     CHECK(count(provedSource(together), "barrier(CLK") == 2);
     CHECK(count(provedSource(together), "local int* tile") == 1);
-    CHECK(count(together.openCl({}), "meet_group:") == 1);
+    CHECK(count(provedSource(together), "group_failed") == 0);
+    CHECK(count(together.openCl({}), "if (group_failed[vote_number] != 0) return;") == 1);
+    CHECK(count(together.openCl({}), "meet_group:") == 0);
+    CHECK(count(together.openCl({.poclVersion = 3}), "meet_group:") == 1);
     CHECK(count(provedSource(translated("Code.apart")), "meet_group:") == 1);
 }
 
@@ -78,10 +81,11 @@ TEST_CASE("a driver's faults are steered round only for that driver") {
         CHECK((count(sourceFor(version), "never_used") > 0) == (version == 5));
         CHECK(count(sourceFor(version), "volatile local int* tile") == (version == 7 ? 1 : 0));
     }
-    CHECK(count(together.openCl({.isForIntelCpu = true}), "volatile int resume_at") == 1);
-    CHECK(count(together.openCl({}), "volatile int resume_at") == 0);
-    CHECK(count(together.openCl({}), "int lane = 0;") == 1);
-    CHECK(count(together.openCl({.poclVersion = 3}), "int lane = 0;") == 0);
+    const Translation apart = translated("Code.apart");
+    CHECK(count(apart.openCl({.isForIntelCpu = true}), "volatile int resume_at") == 1);
+    CHECK(count(apart.openCl({}), "volatile int resume_at") == 0);
+    CHECK(count(apart.openCl({}), "int lane = 0;") == 1);
+    CHECK(count(apart.openCl({.poclVersion = 3}), "int lane = 0;") == 0);
     const Translation widened = translated("Code.widened");
     CHECK(count(widened.openCl({}), "int_held(int_subtract(") > 0);
     CHECK(count(widened.openCl({}), "int_held(a[") == 0);

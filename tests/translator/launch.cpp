@@ -33,15 +33,16 @@ Schedule scheduleOf(const std::string& key) {
         const auto readPair = [&](std::string_view word, std::array<int, 2>& pair) {
             return read(word, pair[0]) && words.get() == ',' && words >> pair[1];
         };
-        const bool isKnown =
-            readPair("axes", schedule.axes) || read("splits", schedule.form.splitsIds) ||
-            read("hoists", schedule.form.hoistsChecks) || read("spreads", schedule.form.spreads) ||
-            read("z", schedule.alongZ) || read("lanes", schedule.lanes) || readPair("copies", schedule.copies) ||
-            readPair("runs", schedule.runs) || readPair("threads", schedule.threads) ||
-            read("shared", schedule.shared) || read("staged", schedule.staged) || read("depth", schedule.depth) ||
-            read("unrolled", schedule.unrolled) || read("unrolling", schedule.unrolling) ||
-            read("transposes", schedule.transposes) || read("alignment", schedule.alignment) ||
-            read("bins", schedule.bins) || read("tags", schedule.tagsBins) || readPair("repeats", schedule.repeats);
+        const bool isKnown = read("groups", schedule.runsGroups) || readPair("axes", schedule.axes) ||
+                             read("splits", schedule.form.splitsIds) || read("hoists", schedule.form.hoistsChecks) ||
+                             read("spreads", schedule.form.spreads) || read("z", schedule.alongZ) ||
+                             read("lanes", schedule.lanes) || readPair("copies", schedule.copies) ||
+                             readPair("runs", schedule.runs) || readPair("threads", schedule.threads) ||
+                             read("shared", schedule.shared) || read("staged", schedule.staged) ||
+                             read("depth", schedule.depth) || read("unrolled", schedule.unrolled) ||
+                             read("unrolling", schedule.unrolling) || read("transposes", schedule.transposes) ||
+                             read("alignment", schedule.alignment) || read("bins", schedule.bins) ||
+                             read("tags", schedule.tagsBins) || readPair("repeats", schedule.repeats);
         if (!isKnown) throw std::invalid_argument("cannot read '" + name + "' in the schedule " + key);
     }
     return schedule;

@@ -56,20 +56,44 @@ struct ExampleLaunch {
         nests = kernel.compiler->nests(footprint.proved);
         sizes = measureLaunch(kernel, nests, footprint, shape, inputs);
     }
+
+    [[nodiscard]] GroupSchedules groupSchedules(const KernelInterface& kernel, const DeviceCosts& device) const {
+        return rankGroupSchedules(*kernel.compiler, footprint.proved, shape.localSize, device);
+    }
+
+    [[nodiscard]] VariantSpec variantOf(const Schedule& schedule, const DeviceCosts& device) const {
+        return {.proved = footprint.proved,
+                .schedule = schedule,
+                .groupSize = schedule.runsGroups ? shape.localSize : std::array<int, 3>{},
+                .isForCpu = device.isCpu};
+    }
 };
+
+std::vector<std::string> remarksOn(const KernelInterface& kernel, const VariantSpec& variant,
+                                   const std::string& whyAsWritten) {
+    std::vector<std::string> remarks;
+    std::istringstream text(kernel.compiler->explain(variant));
+    for (std::string line; std::getline(text, line);) remarks.push_back(line);
+    if (variant.schedule.isAsWritten)
+        remarks.insert(remarks.begin() + 1, "It runs no more, because " + whyAsWritten + ".");
+    return remarks;
+}
+
+DeviceExplanation explainGroupsOn(std::string name, const DeviceCosts& device, const KernelInterface& kernel,
+                                  const ExampleLaunch& launch) {
+    const auto [schedules, why] = launch.groupSchedules(kernel, device);
+    DeviceExplanation explanation{std::move(name), remarksOn(kernel, launch.variantOf(schedules[0], device), why)};
+    for (const Schedule& schedule : std::span(schedules).subspan(1))
+        explanation.alternatives.push_back(describe(schedule));
+    return explanation;
+}
 
 DeviceExplanation explainOn(std::string name, const DeviceCosts& device, const KernelInterface& kernel,
                             const ExampleLaunch& launch) {
+    if (kernel.usesGroup) return explainGroupsOn(std::move(name), device, kernel, launch);
     const std::vector<Estimate> ranked = rankSchedules(launch.nests, launch.sizes, device);
-    DeviceExplanation explanation{std::move(name)};
-    std::istringstream text(kernel.compiler->explain(
-        {.proved = launch.footprint.proved, .schedule = ranked[0].schedule, .isForCpu = device.isCpu}));
-    for (std::string line; std::getline(text, line);) explanation.remarks.push_back(line);
-    if (ranked[0].schedule.isAsWritten) {
-        explanation.remarks.insert(
-            explanation.remarks.begin() + 1,
-            "It runs no more, because " + whyAsWritten(launch.nests, launch.sizes, ranked) + ".");
-    }
+    DeviceExplanation explanation{std::move(name), remarksOn(kernel, launch.variantOf(ranked[0].schedule, device),
+                                                             whyAsWritten(launch.nests, launch.sizes, ranked))};
     for (const Schedule& schedule : shortlist(ranked, device, false)) {
         const auto rank = std::ranges::find(ranked, schedule, &Estimate::schedule);
         const auto nest = std::ranges::find(launch.nests.forms, schedule.form, &Nest::form);
@@ -85,17 +109,21 @@ DeviceExplanation explainOn(std::string name, const DeviceCosts& device, const K
 
 VariantSpec scheduledVariant(const KernelInterface& kernel, const Options& options) {
     const ExampleLaunch launch(kernel, options);
-    const std::vector<Estimate> ranked =
-        rankSchedules(launch.nests, launch.sizes, options.device == "cpu" ? kCpu : kGpu);
+    const DeviceCosts& device = options.device == "cpu" ? kCpu : kGpu;
+    std::vector<Schedule> ranked;
+    if (kernel.usesGroup) {
+        ranked = launch.groupSchedules(kernel, device).schedules;
+    } else {
+        std::ranges::transform(rankSchedules(launch.nests, launch.sizes, device), std::back_inserter(ranked),
+                               &Estimate::schedule);
+    }
     if (options.rank > std::ssize(ranked)) {
         throw TranslationError(
             {.kind = Diagnostic::Kind::BadInput,
              .reason = fmt::format("there is no schedule of rank {}: this launch has {}", options.rank, ranked.size()),
              .advice = "Give a lower --rank, or another --size."});
     }
-    return {.proved = launch.footprint.proved,
-            .schedule = ranked[options.rank - 1].schedule,
-            .isForCpu = options.device == "cpu"};
+    return launch.variantOf(ranked[options.rank - 1], device);
 }
 
 std::string explanationText(const TranslationRequest& request, ClassPath& classes, const Options& options) {

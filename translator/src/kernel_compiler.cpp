@@ -8,6 +8,7 @@
 #include "opencl/emitter.hpp"
 #include "schedule/describe_nest.hpp"
 #include "schedule/explanation.hpp"
+#include "schedule/passes.hpp"
 #include "schedule_pipeline.hpp"
 
 namespace bytelift {
@@ -33,6 +34,17 @@ public:
             addForms(nests, proved, {.splitsIds = splits, .hoistsChecks = true});
         }
         return nests;
+    }
+
+    [[nodiscard]] GroupForm groupForm(const std::vector<bool>& proved, const std::array<int, 3>& size) const override {
+        if (const std::string obstacle = schedule::obstacleInCode(module_); !obstacle.empty()) return {obstacle};
+        schedule::Pipeline pipeline(
+            module_, ids_,
+            {.proved = proved, .schedule = {.isAsWritten = false, .runsGroups = true}, .groupSize = size});
+        pipeline.formGroups();
+        GroupForm form = schedule::describeGroups(pipeline.draft());
+        form.allowsLanes = form.allowsLanes && !schedule::isTooLargeToTile(module_);
+        return form;
     }
 
     [[nodiscard]] std::string openCl(const VariantSpec& variant, const Target& target,

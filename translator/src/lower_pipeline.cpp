@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/barriers.hpp"
+#include "analysis/segments.hpp"
 #include "ir/printer.hpp"
 #include "pass_table.hpp"
 
@@ -26,9 +27,14 @@ bool usesDoubles(const ir::Module& module) {
 BarrierStyle barrierStyleFor(const ir::Module& module, const Target& target) {
     const ir::Function& kernel = module.kernel;
     if (!hasAnyBarrier(kernel)) return BarrierStyle::Plain;
-    const bool isSimple = !ir::anyNode(kernel, kernel.body, [](const ir::Node& node) {
-        return ir::mayFail(node.op);
-    }) && analysis::hasSimpleBarriers(kernel);
+    const bool mayFail = ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return ir::mayFail(node.op); });
+    if (module.interface.hasBarriers && !target.barriersMustNotBeSkipped) {
+        const bool invokes =
+            ir::anyNode(kernel, kernel.body, [](const ir::Node& node) { return node.op == ir::Op::Invoke; });
+        if (!invokes && analysis::Segments(kernel, module.memories).areInStep())
+            return mayFail ? BarrierStyle::Voted : BarrierStyle::Plain;
+    }
+    const bool isSimple = !mayFail && analysis::hasSimpleBarriers(kernel);
     // A schedule's own barriers are uniform.
     if (module.interface.hasBarriers && !(isSimple && analysis::hasUniformBarriers(kernel, module.memories)))
         return BarrierStyle::Rendezvous;
@@ -44,6 +50,7 @@ BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver
         runPass(stage, module, {.verifies = onStage != nullptr, .barriers = style});
         if (onStage) onStage(stage, ir::print(module));
     };
+    if (style == BarrierStyle::Voted) run("add-meeting-points");
     if (target.loopsNeedWayOut && hasAnyBarrier(module.kernel)) run("give-loops-a-way-out");
     if (target.lacksDoubles && usesDoubles(module)) {
         run("narrow-doubles");

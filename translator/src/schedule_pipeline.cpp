@@ -37,19 +37,27 @@ void cleanUp(Draft& draft) {
     passes::arrangeBranches(draft.kernel);
 }
 
-std::string obstacleIn(const ir::Module& module) {
-    if (module.interface.usesGroup) return "the kernel uses its work group";
+bool isTooLargeToTile(const ir::Module& module) {
     std::vector<int> calleeSizes;
     for (const ir::Function& function : module.functions) calleeSizes.push_back(expandedSize(function, calleeSizes));
-    if (expandedSize(module.kernel, calleeSizes) >= kMostNodes) return "the kernel is too large";
-    if (std::ranges::any_of(module.memories,
-                            [](const ir::Memory& memory) { return memory.kind != ir::Memory::Kind::Buffer; }))
-        return "the kernel has arrays of its own";
+    return expandedSize(module.kernel, calleeSizes) >= kMostNodes;
+}
+
+std::string obstacleInCode(const ir::Module& module) {
     if (ir::anyNode(module.kernel, module.kernel.body, [](const ir::Node& node) { return node.op == Op::Callee; }))
         return "the kernel calls subroutines";
     const bool prints =
         ir::anyNode(module.kernel, module.kernel.body, [](const ir::Node& node) { return node.op == Op::Print; });
     return prints ? "the kernel prints" : "";
+}
+
+std::string obstacleIn(const ir::Module& module) {
+    if (module.interface.usesGroup) return "the kernel uses its work group";
+    if (isTooLargeToTile(module)) return "the kernel is too large";
+    const std::string obstacle = obstacleInCode(module);
+    const bool hasArrays = std::ranges::any_of(
+        module.memories, [](const ir::Memory& memory) { return memory.kind != ir::Memory::Kind::Buffer; });
+    return obstacle.empty() && hasArrays ? "the kernel has arrays of its own" : obstacle;
 }
 
 Pipeline::Pipeline(const ir::Module& module, const analysis::IdSpace& ids, const VariantSpec& variant,
@@ -73,7 +81,8 @@ ir::Module Pipeline::module() const {
 
 bool Pipeline::step(std::string_view pass) {
     const bool foundWork = run(pass);
-    if (pass != "clean-up") run("clean-up");
+    // Without barriers, a clean-up would not see that one lane reads what another has stored.
+    if (pass != "clean-up" && pass != "drop-barriers") run("clean-up");
     if (onStage_) onStage_(pass, ir::print(module()));
     return foundWork;
 }
@@ -82,12 +91,28 @@ void Pipeline::runAsWritten() {
     step("clean-up");
     if (options_.groupSize[0] > 0) {
         step("fix-group-size");
+        step("narrow-blocks");
         step("trim-local-clears");
     }
     run("note-checks");
     step("cheapen-checks");
     step("promote-to-variables");
     step("reduce-divisions");
+}
+
+void Pipeline::formGroups() {
+    const bool mayGrow = !isTooLargeToTile(module_);
+    if (mayGrow) step("inline-calls");
+    runAsWritten();
+    if (mayGrow) step("unroll-loops");
+}
+
+void Pipeline::runGroups() {
+    formGroups();
+    step("serialize-groups");
+    step("tile");
+    step("combine-accesses");
+    step("drop-barriers");
 }
 
 void Pipeline::formNest() {
@@ -149,6 +174,7 @@ void Pipeline::runSchedule() {
 
 void Pipeline::run() {
     if (draft_.schedule.isAsWritten) return runAsWritten();
+    if (draft_.schedule.runsGroups) return runGroups();
     formNest();
     for (int loops = 0; loops < draft_.schedule.form.spreads; ++loops) spread();
     settleNest();

@@ -25,6 +25,8 @@ public:
     void settleNest();
     /// For estimates only: goes on with the code for items away from the borders. Gives the axes that have borders.
     Causes assumeInterior();
+    /// For a kernel that uses its work group: the steps before one thread takes each group.
+    void formGroups();
     /// All steps.
     void run();
 
@@ -34,6 +36,7 @@ private:
     /// Runs the pass, cleans up, and reports the stage.
     bool step(std::string_view pass);
     void runAsWritten();
+    void runGroups();
     void runSchedule();
 
     const ir::Module& module_;
@@ -42,7 +45,10 @@ private:
     Draft draft_;
 };
 
-/// Why a kernel can only run as written; empty if it can be scheduled.
+bool isTooLargeToTile(const ir::Module& module);
+/// Why a kernel can have no schedule of any kind; empty if it can.
+std::string obstacleInCode(const ir::Module& module);
+/// Why a kernel has no nest; empty if it has.
 std::string obstacleIn(const ir::Module& module);
 
 }  // namespace bytelift::schedule

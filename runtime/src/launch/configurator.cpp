@@ -48,6 +48,12 @@ Footprint Configurator::footprintOf(const LaunchRequest& request) const {
     return Context{&request, {}, nullptr}.footprint(*kernel_, {1, 1, 1});
 }
 
+Size3 Configurator::likelyGroup(const LaunchRequest& request, GroupBounds bounds) const {
+    if (request.groupSize != GroupSize::Open) return request.shape.localSize;
+    bounds.mostItems = std::min(bounds.mostItems, mostItems());
+    return groupWithinArrays({&request, {}, nullptr}, bounds);
+}
+
 /// The test for padding items keeps a CPU's driver from vectorising. A variant without it serves fewer sizes, so only
 /// large launches get one.
 bool Configurator::staysUnpadded(const LaunchRequest& request) const {
@@ -59,7 +65,7 @@ bool Configurator::staysUnpadded(const LaunchRequest& request) const {
 
 std::vector<ThreadGrid> Configurator::threadsOf(const Context& context, const Schedule& schedule) {
     const LaunchShape& shape = context.request->shape;
-    if (schedule.isAsWritten) return gridsOfItems(shape.globalSize);
+    if (schedule.isAsWritten || schedule.runsGroups) return gridsOfItems(shape.globalSize);
     return threadGridsOf(schedule, *context.preference.choices->nests, context.preference.choices->sizes, shape);
 }
 
@@ -176,7 +182,7 @@ Size3 Configurator::groupWithinArrays(const Context& context, GroupBounds bounds
 /// code cannot take a group as large as the user's, the kernel runs as written.
 Configurator::Candidate Configurator::attemptGiven(const Context& context, Size3 localSize) {
     Candidate best = attemptSchedules(context, [&](const Schedule& schedule) {
-        if (schedule.isAsWritten) return localSize;
+        if (kernel_->usesGroup || schedule.isAsWritten) return localSize;
         return choosePaddedGroup(*device_, threadsOf(context, schedule)[0].threads,
                                  {std::min({kUsualGroupSize, mostItems(), mostShapedItems_})});
     });
@@ -211,7 +217,8 @@ Configurator::Candidate Configurator::attempt(const Context& context, Size3 loca
                      .schedule = schedule,
                      .windowed = preference.windowed,
                      .isForCpu = device_->type == DeviceType::Cpu && context.request->tiling != TilingMode::AsOnGpu};
-    if (kernel_->hasBarriers) config.wanted.groupSize = localSize;
+    if (kernel_->hasBarriers || std::ranges::any_of(substitutesOf(preference), &Schedule::runsGroups))
+        config.wanted.groupSize = localSize;
     config.wanted.isUnpadded = schedule.isAsWritten && staysUnpadded(*context.request);
     config.variantIndex =
         preference.waitsForBuild ? -1 : variants_->findSubstitute(config.wanted, substitutesOf(preference));
@@ -219,6 +226,11 @@ Configurator::Candidate Configurator::attempt(const Context& context, Size3 loca
     config.variant = &variants_->at(config.variantIndex);
     config.threads = threadsOf(context, config.variant->variant().schedule);
     config.ndRange = ndRangeOf(config.threads[0].threads, localSize);
+    if (config.variant->variant().schedule.runsGroups) {
+        Size3 groups{};
+        std::ranges::transform(config.threads[0].threads, localSize, groups.begin(), std::divides());
+        config.ndRange = ndRangeOf(groups, {1, 1, 1});
+    }
     // Only a kernel that uses its group can observe the number of dimensions.
     if (kernel_->usesGroup) config.ndRange.dimensions = static_cast<cl_uint>(context.request->dimensions);
     const KernelLimits& limits = config.variant->limits();

@@ -39,6 +39,9 @@ public:
     /// For a group of one item, and so for any group of a kernel that does not look at its own.
     [[nodiscard]] Footprint footprintOf(const LaunchRequest& request) const;
 
+    /// The group that a kernel which looks at its own will get, unless it breaks a limit.
+    [[nodiscard]] Size3 likelyGroup(const LaunchRequest& request, GroupBounds bounds) const;
+
     /// Whether the kernel as written should get groups that divide the range, and so needs no test for padding.
     [[nodiscard]] bool staysUnpadded(const LaunchRequest& request) const;
 

@@ -105,14 +105,22 @@ DeviceProgram::CacheEntry& DeviceProgram::find(const LaunchRequest& request, boo
 
 DeviceProgram::CacheEntry DeviceProgram::makeEntry(const LaunchRequest& request, bool constantMemory, int windowGroup) {
     const Size3 global = request.shape.globalSize;
-    const Footprint footprint = kernel_->usesGroup ? Footprint{} : configurator_.footprintOf(request);
-    CacheEntry entry{global,
-                     request.tuning,
-                     constantMemory,
-                     windowGroup,
-                     footprint,
-                     chooser_.choose(request, footprint),
-                     groupRules(device_->info(), global)};
+    const std::span<const GroupBounds> groups = groupRules(device_->info(), global);
+    // Windows cut the launch by work items.
+    const bool mayRunGroups = kernel_->usesGroup && device_->isCpu() && windowGroup == 0;
+    const Size3 group = mayRunGroups ? configurator_.likelyGroup(request, groups[0]) : Size3{};
+    const Footprint footprint = mayRunGroups
+                                    ? evaluateFootprint(*kernel_, {global, group, request.shape.passes}, request.inputs)
+                                : kernel_->usesGroup ? Footprint{}
+                                                     : configurator_.footprintOf(request);
+    CacheEntry entry{
+        global,
+        request.tuning,
+        constantMemory,
+        windowGroup,
+        footprint,
+        mayRunGroups ? chooser_.chooseForGroups(request, footprint, group) : chooser_.choose(request, footprint),
+        groups};
     // The results of a kernel that sees its group may depend on the group's size.
     if (kernel_->usesGroup || request.groupSize != GroupSize::Open) entry.groups = entry.groups.first(1);
 

@@ -77,6 +77,24 @@ std::shared_ptr<const Nests> ScheduleChooser::nestsFor(const std::vector<bool>& 
     return nests_[proved] = nests;
 }
 
+ScheduleChoices ScheduleChooser::chooseForGroups(const LaunchRequest& request, const Footprint& footprint,
+                                                 const std::array<int, 3>& group) {
+    if (request.tiling == TilingMode::Off) return choose(request, footprint);
+    if (rankings_.size() == kMostKept) rankings_.clear();
+    std::shared_ptr<const Ranking>& ranking =
+        rankings_[{footprint.proved, {group.begin(), group.end()}, request.tiling, request.tuning}];
+    if (!ranking) {
+        GroupSchedules found;
+        runOnLargeStack([&] {
+            found = rankGroupSchedules(*kernel_->compiler, footprint.proved, group, costsOf(*device_, request.tiling));
+        });
+        Ranking fresh{found.schedules, found.schedules, std::vector<double>(found.schedules.size())};
+        if (!found.whyAsWritten.empty()) fresh.whyAsWritten = "It runs as written, because " + found.whyAsWritten + ".";
+        ranking = std::make_shared<Ranking>(std::move(fresh));
+    }
+    return {.ranking = ranking};
+}
+
 ScheduleChoices ScheduleChooser::choose(const LaunchRequest& request, const Footprint& footprint) {
     if (request.tiling == TilingMode::Off)
         return {.ranking = std::make_shared<Ranking>(Ranking{.whyAsWritten = "Tiling is turned off."})};

@@ -44,6 +44,9 @@ public:
     ScheduleChooser(const DeviceInfo& device, const KernelInterface& kernel);
 
     ScheduleChoices choose(const LaunchRequest& request, const Footprint& footprint);
+    /// The same for a kernel that uses its work group.
+    ScheduleChoices chooseForGroups(const LaunchRequest& request, const Footprint& footprint,
+                                    const std::array<int, 3>& group);
     /// The inputs that footprints and choices have depended on so far.
     [[nodiscard]] const std::set<int>& inputs() const { return inputs_; }
 

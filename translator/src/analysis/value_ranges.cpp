@@ -54,9 +54,29 @@ void ValueRanges::defineCarried(Value loop) {
                 program_.apply(RangeOp::When, all, program_.apply(RangeOp::Outside, reached, supposed));
             values = program_.intersect(values, program_.apply(RangeOp::Hull, reached, ifBroken));
         }
+        if (const RangeId both = ofAlternating(carried, start); both >= 0) values = program_.intersect(values, both);
         atDefinition_[carried] = values;
     }
     linkFollowers(loop);
+}
+
+/// For a value that goes back and forth, as between the halves of a double buffer. -1 for others.
+RangeId ValueRanges::ofAlternating(Value carried, RangeId start) {
+    const ir::Node& node = function_[carried];
+    const std::vector<Value>& continues = jumps_.continues(node.owner);
+    if (continues.size() != 1) return -1;
+    const std::vector<Value>& nextValues = function_[continues[0]].args;
+    const ir::Node& next = function_[nextValues[node.immediate]];
+    if (next.op == Op::Carried && next.owner == node.owner && nextValues[next.immediate] == carried)
+        return program_.apply(RangeOp::Hull, start,
+                              of(function_[node.owner].args[next.immediate], conditions_.at(node.owner)));
+    if (!(next.op == Op::Subtract && next.args[1] == carried) && !(next.op == Op::Xor && next.args[0] == carried))
+        return -1;
+    const RangeId supposed = afterIteration(carried, start, start);
+    const RangeId reached = afterIteration(carried, start, supposed);
+    return program_.apply(
+        RangeOp::Hull, reached,
+        program_.apply(RangeOp::When, program_.all(node.type), program_.apply(RangeOp::Outside, reached, supposed)));
 }
 
 RangeId ValueRanges::afterIteration(Value carried, RangeId start, RangeId supposed) {

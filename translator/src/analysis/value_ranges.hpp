@@ -46,6 +46,7 @@ private:
     void defineCarried(ir::Value loop);
     void linkFollowers(ir::Value loop);
     /// The hull of `start` and the next value of `carried`, if it now lies in `supposed`.
+    RangeId ofAlternating(ir::Value carried, RangeId start);
     RangeId afterIteration(ir::Value carried, RangeId start, RangeId supposed);
     RangeId range(ir::Value value, int context, int depth);
     RangeId compute(ir::Value value, int context, int depth);

@@ -7,6 +7,7 @@ namespace bytelift {
 
 std::string keyOf(const Schedule& schedule) {
     if (schedule.isAsWritten) return "as-written";
+    if (schedule.runsGroups) return fmt::format("groups=1 lanes={}", schedule.lanes);
     const Schedule usual;
     std::string key = "axes=" + fmt::to_string(fmt::join(schedule.axes, ","));
     const auto add = [&](std::string_view name, auto value, auto otherwise) {
@@ -37,6 +38,10 @@ std::string keyOf(const Schedule& schedule) {
 }
 
 std::string describe(const Schedule& schedule, const Nest* nest) {
+    if (schedule.runsGroups) {
+        return schedule.lanes > 1 ? fmt::format("Each thread runs a work group, in vectors of {}.", schedule.lanes)
+                                  : "Each thread runs a work group.";
+    }
     const int width = schedule.lanes * schedule.copies[0];
     std::string text = fmt::format("Each thread runs {}{} work item{}", width,
                                    schedule.copies[1] > 1 ? fmt::format(" x {}", schedule.copies[1]) : "",

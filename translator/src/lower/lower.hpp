@@ -44,4 +44,7 @@ bool needsWholeLongAtomics(const ir::Module& module);
 /// barrier style's to write. It also drops each request that the driver unroll a loop.
 void giveLoopsAWayOut(ir::Function& function, bool fastMath, opencl::BarrierStyle style);
 
+/// Ends each segment that may fail with a barrier, for BarrierStyle::Voted.
+void addMeetingPoints(ir::Function& kernel, const std::vector<ir::Memory>& memories);
+
 }  // namespace bytelift::lower

@@ -20,6 +20,10 @@ std::string_view fenceFlags(std::int64_t fences) {
 }
 
 // The flags alternate between two slots, so a fast item's next round cannot disturb a slow item's reading.
+constexpr std::string_view kBeforeVotes = R"(    int vote_number = 0;
+    if (item_in_group == 0) group_failed[0] = group_failed[1] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+)";
 constexpr std::string_view kRendezvous =
     R"(    if (item_in_group == 0) group_failed[0] = group_failed[1] = last_busy_round[0] = last_busy_round[1] = 0;
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -54,6 +58,7 @@ void BarrierWriter::startSkipped() {
 void BarrierWriter::barrier(std::int64_t fences) {
     switch (style_) {
     case BarrierStyle::Plain: return lines_.add(call(fences));
+    case BarrierStyle::Voted: return awaitsVote_ ? vote(fences) : lines_.add(call(fences));
     case BarrierStyle::Unskipped:
         stop();
         lines_.add(call(fences));
@@ -77,8 +82,21 @@ void BarrierWriter::leaveKernel() {
     lines_.add(escape());
 }
 
-void BarrierWriter::noteFailure() {
+void BarrierWriter::leaveAfterFailure(bool isOfAll) {
+    if (style_ == BarrierStyle::Voted && !isOfAll) {
+        awaitsVote_ = true;
+        return lines_.add(fmt::format("group_failed[vote_number] = 1; goto stop_{};", nextStop_));
+    }
     if (style_ == BarrierStyle::Rendezvous) lines_.add("group_failed[round_number & 1] = 1;");
+    leaveKernel();
+}
+
+void BarrierWriter::vote(std::int64_t fences) {
+    awaitsVote_ = false;
+    stop();
+    lines_.add(call(fences | ir::kLocalFence));
+    lines_.add("if (group_failed[vote_number] != 0) return;");
+    lines_.add("vote_number ^= 1;");
 }
 
 void BarrierWriter::region(ir::Value value, ir::Op op, const std::function<void()>& writeBody) {
@@ -95,7 +113,8 @@ bool BarrierWriter::jump(const ir::Node& node) {
 
 std::string BarrierWriter::finish() {
     if (style_ == BarrierStyle::Rendezvous) return fmt::format(kRendezvous, resumeJumps(), lines_.text, call(fences_));
-    if (style_ == BarrierStyle::Unskipped) stop();
+    if (style_ == BarrierStyle::Unskipped || awaitsVote_) stop();
+    if (style_ == BarrierStyle::Voted) lines_.text.insert(0, kBeforeVotes);
     return std::move(lines_.text);
 }
 

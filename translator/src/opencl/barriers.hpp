@@ -20,7 +20,10 @@ enum class BarrierStyle : std::uint8_t {
     /// every item passes every barrier, and goes round each loop at least once. One that has jumped notes where to, and
     /// skips the code in between. It requires simple, uniform barriers and no failures.
     Unskipped,
-    /// A work item may not return while others wait at a barrier. So where items can fail or diverge, the kernel
+    /// A work item may not return while others wait at a barrier. So one that fails raises a flag and goes to the next
+    /// barrier, after which the group leaves together. It requires that the group reaches that one without a branch.
+    Voted,
+    /// Where items may take different ways to a barrier, the kernel
     /// becomes a loop around one barrier: each item runs up to its next barrier, failure or end, notes where to
     /// resume, and meets the rest. The group leaves together once an item has failed or all have ended.
     Rendezvous,
@@ -35,7 +38,8 @@ public:
     void startSkipped();
     void barrier(std::int64_t fences);
     void leaveKernel();
-    void noteFailure();
+    /// With `isOfAll`, no item of the group will get to another barrier.
+    void leaveAfterFailure(bool isOfAll);
     /// A Block or Loop that holds barriers, in a style other than the plain one.
     void region(ir::Value value, ir::Op op, const std::function<void()>& writeBody);
     /// Writes a jump, if the style has its own way to make it.
@@ -47,6 +51,8 @@ public:
 
 private:
     [[nodiscard]] std::string call(std::int64_t fences);
+
+    void vote(std::int64_t fences);
 
     void unskippedRegion(ir::Value value, ir::Op op, const std::function<void()>& writeBody);
     /// Where items that skip code meet those that ran it.
@@ -62,6 +68,7 @@ private:
     const bool branchesFirst_;
     int nextImpossibleSize_ = 1000000;
     int nextStop_ = 1;
+    bool awaitsVote_ = false;  ///< Some item may have failed since the last barrier.
     std::set<ir::Value> unskippedRegions_;
     int resumePoints_ = 0;
     std::map<int, std::string> resumeLabels_;  ///< Where to go from the top of the current loop, by barrier.

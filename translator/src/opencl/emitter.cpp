@@ -59,6 +59,7 @@ public:
           symbols_{target} {
         symbols_.constantMemory = variant.constantMemory;
         symbols_.isWindowed = variant.windowed;
+        symbols_.isAloneInGroup = variant.schedule.runsGroups;
         for (const ir::Memory& memory : module.memories) {
             std::string name = shortName(memory.buffer.name);
             if (memory.kind == ir::Memory::Kind::Staged) name += ".tile";
@@ -80,8 +81,11 @@ public:
             symbols_.inputs.push_back(symbols_.names.fresh(inputName(interface_, input)));
         for (const ir::Function& function : module.functions)
             symbols_.functions.push_back(symbols_.names.fresh("java." + function.name));
+        int maskedAccesses = 0;
         ir::forEachNode(kernel_, kernel_.body, [&](Value value) {
             const ir::Node& node = kernel_[value];
+            const Value mask = ir::isAccess(node.op) ? ir::Access(node).predicate : Value{};
+            maskedAccesses += mask && kernel_[mask].lanes > 1 ? 1 : 0;
             const bool ordersBuffers = interface_.hasBarriers || (node.immediate & ir::kGlobalFence) != 0;
             failures_ += ir::mayFail(node.op) || node.op == Op::Report ? 1 : 0;
             const bool isUsersAtomic =
@@ -89,6 +93,8 @@ public:
             sharesWrites_ =
                 sharesWrites_ || (node.op == Op::Barrier && ordersBuffers) || isUsersAtomic || node.op == Op::Print;
         });
+        constexpr int kManyMaskedAccesses = 32;
+        symbols_.hasManyMaskedAccesses = maskedAccesses > kManyMaskedAccesses;
         // Inlining record_failure at each of many checks would double the build time.
         constexpr int kManyFailures = 100;
         if (failures_ > kManyFailures) symbols_.helpers.useFailure(true);
@@ -153,7 +159,8 @@ private:
     }
 
     [[nodiscard]] std::string_view changingQualifier() const {
-        return symbols_.target.hasVolatileMemory && interface_.hasBarriers ? "volatile " : "";
+        return symbols_.target.hasVolatileMemory && interface_.hasBarriers && !symbols_.isAloneInGroup ? "volatile "
+                                                                                                       : "";
     }
 
     [[nodiscard]] std::string pointerType(const Buffer& buffer) const {
@@ -229,12 +236,14 @@ private:
     [[nodiscard]] std::string prologue() const {
         std::string text;
         if (style_ == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
+        if (style_ == BarrierStyle::Voted) text += "    local uint group_failed[2];\n";
         if (!interface_.usesGroup && variant_.schedule.isAsWritten && !variant_.isUnpadded)
             text +=
                 "    if (get_global_id(0) >= global_size0 || get_global_id(1) >= global_size1 || get_global_id(2) >= "
                 "global_size2) return;\n";
         text += start();
-        if (style_ == BarrierStyle::Rendezvous || std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
+        if (style_ == BarrierStyle::Rendezvous || style_ == BarrierStyle::Voted ||
+            std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
             text +=
                 "    int item_in_group = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
                 "get_local_id(0);\n"

@@ -359,11 +359,12 @@ Expressions::Spelling Expressions::compute(Value value) {
                 isNarrow ? kUnary : kPrimary};
     }
     case Op::Atomic: {
-        std::string text = fmt::format(
-            "{}(&{}[{}]",
-            symbols_.helpers.useAtomic(node.as<ir::AtomicKind>(), node.type, spaceOf(module_.memories[node.memory]),
-                                       symbols_.target.lacksLongAtomics),
-            symbols_.memories[node.memory], this->text(node.args[0]));
+        const std::string_view space = spaceOf(module_.memories[node.memory]);
+        const bool isShared = space == "global" || (space == "local" && !symbols_.isAloneInGroup);
+        std::string text = fmt::format("{}(&{}[{}]",
+                                       symbols_.helpers.useAtomic(node.as<ir::AtomicKind>(), node.type, space, isShared,
+                                                                  symbols_.target.lacksLongAtomics),
+                                       symbols_.memories[node.memory], this->text(node.args[0]));
         for (const Value arg : std::span(node.args).subspan(1)) text += ", " + this->text(arg);
         return {text + ")", kPrimary};
     }

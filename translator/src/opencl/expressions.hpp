@@ -23,6 +23,8 @@ struct Symbols {
     std::string subroutines;  ///< Their text, once the kernel's body has been written.
     bool constantMemory = true;
     bool isWindowed = false;
+    bool isAloneInGroup = false;
+    bool hasManyMaskedAccesses = false;
 };
 
 /// Decides which values of a function get a variable, and spells the others as expressions.

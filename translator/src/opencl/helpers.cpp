@@ -212,7 +212,7 @@ std::string Helpers::useApart(const std::string& typeName) {
     return define(typeName + "_apart", fmt::format(kApart, typeName));
 }
 
-std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space, bool inHalves) {
+std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space, bool isShared, bool inHalves) {
     const std::string_view family = isWide(type) ? "atom" : "atomic";
     const std::string_view operation = kind == AtomicKind::CompareAndExchange ? "cmpxchg"
                                        : kind == AtomicKind::Exchange         ? "xchg"
@@ -236,7 +236,7 @@ std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view spac
     const bool isNative =
         ir::onlyMovesBits(kind) || type == Type::Int || (type == Type::Long && kind == AtomicKind::Add);
     std::string body;
-    if (space == "private") {
+    if (!isShared) {
         body = fmt::format("{{ $T old = *at; *at = {}; return old; }}", updated());
     } else if (inHalves && isWide(type)) {
         body = fmt::format(kAtomicHalves, space, operation, kind == AtomicKind::Add ? " + (old + low < low)" : "");
@@ -250,7 +250,7 @@ std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view spac
         body = fmt::format(kAtomicLoop, space, family, updated());
     }
     return define(fmt::format("{}_{}_{}", space, ir::nameOf(type), operation),
-                  fmt::format("$T $N(volatile {} $T* at{}) {}", space, parameters, body), type);
+                  fmt::format("$T $N({}{} $T* at{}) {}", isShared ? "volatile " : "", space, parameters, body), type);
 }
 
 }  // namespace bytelift::opencl

@@ -25,7 +25,7 @@ public:
     std::string define(std::string name, std::string text, ir::Type type = ir::Type::Int, int lanes = 1);
     /// `space` is the address space of the pointer. With `inHalves`, a long is updated as two ints, and the result is
     /// 0.
-    std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space, bool inHalves);
+    std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space, bool isShared, bool inHalves);
     /// An identity function that hides from the driver the temporary of a swap.
     std::string useApart(const std::string& typeName);
     /// The first use decides whether the driver is asked not to expand it.

@@ -47,7 +47,7 @@ public:
           endLabels_(function),
           nextLabels_(function),
           barriers_(lines_, style, symbols.target.branchesBeforeBarriers),
-          isPlain_(style == BarrierStyle::Plain),
+          isPlain_(style == BarrierStyle::Plain || style == BarrierStyle::Voted),
           skips_(style == BarrierStyle::Unskipped),
           startsAtZero_(symbols.target.zeroesVariables),
           flagsInMemory_(findFlagsInMemory()) {}
@@ -220,8 +220,8 @@ private:
     void fail(const Node& node, std::size_t firstOperand) {
         record(node, firstOperand, "get_global_id(0), get_global_id(1), get_global_id(2)");
         if (isInSubroutine_) return line("return true;");
-        barriers_.noteFailure();
-        barriers_.leaveKernel();
+        // Where items are in step, a Fail is either reached by all or comes after the last barrier.
+        barriers_.leaveAfterFailure(node.op == Op::Fail);
     }
 
     void record(const Node& node, std::size_t firstOperand, std::string_view ids) {

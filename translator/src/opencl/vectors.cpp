@@ -25,19 +25,24 @@ std::string forLanes(int lanes, std::string_view pattern, std::string_view separ
     return fmt::format("{}", fmt::join(parts, separator));
 }
 
-/// OpenCL has no masked loads or stores, but Clang's vectoriser makes one of this loop.
-std::string maskedRun(bool isLoad, Type type, int lanes) {
+/// OpenCL has no masked loads or stores, gathers or scatters, but Clang's vectoriser makes one of this loop.
+std::string loopOverLanes(bool isLoad, Type type, int lanes, std::optional<Type> indexType) {
     constexpr std::string_view kText = R"({0} each[{1}];
     int is_active[{1}];
     vstore{1}(active, 0, is_active);{2}
-    array += at;
-    #pragma clang loop vectorize_width({1}) unroll(disable)
+    {5}
+    #pragma clang loop vectorize(assume_safety) vectorize_width({1}) unroll(disable)
     for (int lane = 0; lane < {1}; lane++) {3};{4})";
+    const std::string start =
+        indexType ? fmt::format("{0} index[{1}];\n    vstore{1}(at, 0, index);", ir::nameOf(*indexType), lanes)
+                  : "array += at;";
+    const std::string_view element = indexType ? "array[index[lane]]" : "array[lane]";
     if (isLoad)
-        return fmt::format(kText, ir::nameOf(type), lanes, "", "each[lane] = is_active[lane] ? array[lane] : 0",
-                           fmt::format("\n    return vload{}(0, each);", lanes));
+        return fmt::format(kText, ir::nameOf(type), lanes, "",
+                           fmt::format("each[lane] = is_active[lane] ? {} : 0", element),
+                           fmt::format("\n    return vload{}(0, each);", lanes), start);
     return fmt::format(kText, ir::nameOf(type), lanes, fmt::format("\n    vstore{}(values, 0, each);", lanes),
-                       "if (is_active[lane]) array[lane] = each[lane]", "");
+                       fmt::format("if (is_active[lane]) {} = each[lane]", element), "", start);
 }
 
 }  // namespace
@@ -207,7 +212,7 @@ std::string Vectors::builtin(const Node& node) {
 
 std::string_view Vectors::spaceOf(const Node& access) const {
     const ir::Memory& memory = module_.memories[access.memory];
-    if (memory.kind == ir::Memory::Kind::Staged) return "local";
+    if (memory.kind == ir::Memory::Kind::Staged || memory.isLocal()) return "local";
     if (memory.kind == ir::Memory::Kind::Private) return "private";
     if (symbols_.constantMemory && memory.buffer.space == Buffer::Space::Constant) return "constant";
     return access.op == Op::Load ? "global const" : "global";
@@ -238,14 +243,13 @@ std::string Vectors::scatteredAccess(const Node& node) {
                     ir::nameOf(indexType));
     const std::string head = fmt::format("{} $N({} {}* array, {} at, {}int{} active)", isLoad ? vector : "void", space,
                                          stored, indices, isLoad ? "" : vector + " values, ", lanes_);
-    const std::string guard = access.predicate ? (isLoad ? "active.{0} ? " : "if (active.{0}) ") : "";
-    std::string byLanes = isContiguous ? maskedRun(isLoad, ir::computationalType(element), lanes_)
-                          : isLoad
-                              ? fmt::format("return ({})({});", vector,
-                                            forLanes(lanes_, guard + each + (access.predicate ? " : 0" : ""), ", "))
-                              : forLanes(lanes_, guard + each + " = values.{0};", "\n    ");
-    // A branch for each lane at each access would make the driver's build very slow.
-    if (access.predicate && (isLoad || !isContiguous)) {
+    const Type type = ir::computationalType(element);
+    std::string byLanes = isContiguous       ? loopOverLanes(isLoad, type, lanes_, std::nullopt)
+                          : access.predicate ? loopOverLanes(isLoad, type, lanes_, indexType)
+                          : isLoad           ? fmt::format("return ({})({});", vector, forLanes(lanes_, each, ", "))
+                                             : forLanes(lanes_, each + " = values.{0};", "\n    ");
+    // A loop at each of many accesses would make the driver's build very slow.
+    if (access.predicate && (isLoad || !isContiguous) && symbols_.hasManyMaskedAccesses) {
         const std::string apart = symbols_.helpers.define(
             name + "_in_lanes", fmt::format("__attribute__((noinline)) {} {{\n    {}\n}}", head, byLanes));
         byLanes = fmt::format("{}{}(array, at, {}active);", isLoad ? "return " : "", apart, isLoad ? "" : "values, ");

@@ -62,4 +62,7 @@ void inlineCalls(ir::Function& function, const std::vector<ir::Function>& functi
 /// Drops the inputs, buffers and sites that the kernel no longer uses, and fills in the rest of its interface.
 void completeInterface(ir::Module& module);
 
+/// Moves the barriers that come before all jumps out of a block in front of it.
+void narrowBlocks(ir::Function& function);
+
 }  // namespace bytelift::passes

@@ -48,6 +48,14 @@ void unrollLoops(Draft& draft);
 /// Makes the group size a constant, and unrolls the short loops with barriers whose length it decides.
 void fixGroupSize(Draft& draft, const std::array<int, 3>& size);
 
+/// What stands in the way of serializeGroups, and what it needs. The group's size must be fixed.
+GroupForm describeGroups(const Draft& draft);
+
+/// Makes one thread run all items of a group, in a loop between each two barriers. Tiling must follow, and then
+/// dropBarriers.
+void serializeGroups(Draft& draft, const std::array<int, 3>& size);
+void dropBarriers(ir::Function& function);
+
 /// Turns division by a value that many items or iterations share into multiplication.
 void reduceDivisions(Draft& draft);
 

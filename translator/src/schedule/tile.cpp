@@ -44,7 +44,8 @@ public:
           schedule_(draft.schedule),
           variance_(old_, draft.memories, kInTile),
           // Where threads cooperate, convertBranches has already masked the overlap.
-          overlapRunsUnmasked_(schedule_.cooperates() || canOverlapRunUnmasked(draft, variance_)),
+          overlapRunsUnmasked_(schedule_.cooperates() || schedule_.runsGroups ||
+                               canOverlapRunUnmasked(draft, variance_)),
           jumps_(old_),
           build_(fresh, draft.fastMath),
           copies_(schedule_.copyCount()),
@@ -181,7 +182,9 @@ private:
             } else if (node.op == Op::TileMax) {
                 tileMax(value);
             } else if (node.op == Op::Barrier) {
-                if (schedule_.threadCount() > 1) build_.appendLike(node, {});
+                if (schedule_.threadCount() > 1 || schedule_.runsGroups) build_.appendLike(node, {});
+            } else if (node.op == Op::Clear) {
+                build_.appendLike(node, operandsOf(node, 0));
             } else if (ir::mayFail(node.op) || node.op == Op::Report) {
                 check(node, active.mask);
                 if (node.op == Op::Fail) leave(node, active);
@@ -236,7 +239,7 @@ private:
         const bool isLoad = node.op == Op::Load;
         const ir::Memory& memory = draft_.memories[node.memory];
         const bool isWritten = memory.buffer.mayWrite;
-        if (memory.kind != ir::Memory::Kind::Buffer ||
+        if ((memory.kind != ir::Memory::Kind::Buffer && !schedule_.runsGroups) ||
             (isLoad && (!differs(access) || (active.isSafeForAll && !isWritten))))
             return everybody();
         const Copies mask = isWritten && overlapRunsUnmasked_ ? both(active.mask, isOwn_) : active.mask;
@@ -315,6 +318,17 @@ private:
         build_.leave();
     }
 
+    Value inLane(Value value, int lane) { return build_[value].lanes > 1 ? build_.extract(value, lane) : value; }
+
+    void atomicPerLane(const Node& node, Value mask) {
+        if (build_[mask].lanes > 1) return atomicPerItem(node, {mask});
+        for (int lane = 0; lane < schedule_.lanes; ++lane) {
+            std::vector<Value> args = operandsOf(node, 0);
+            for (Value& arg : args) arg = inLane(arg, lane);
+            runIf(mask, [&] { return build_.appendLike(node, args); });
+        }
+    }
+
     /// An item outside the mask updates the first bin with what changes nothing, which spares a branch on data.
     void updateOwnBins(const Node& node, const Copies& mask) {
         for (std::size_t copy = 0; copy < copies_; ++copy) {
@@ -322,22 +336,19 @@ private:
             const Value index = build_.select(mask[copy], args[0], build_.constant(build_[args[0]].type, 0));
             const Value operand =
                 build_.select(mask[copy], args[1], identityOf(build_, node.as<ir::AtomicKind>(), node.type));
-            for (int lane = 0; lane < schedule_.lanes; ++lane) {
-                const auto inLane = [&](Value value) {
-                    return build_[value].lanes > 1 ? build_.extract(value, lane) : value;
-                };
-                build_.appendLike(node, {inLane(index), inLane(operand)});
-            }
+            for (int lane = 0; lane < schedule_.lanes; ++lane)
+                build_.appendLike(node, {inLane(index, lane), inLane(operand, lane)});
         }
     }
 
-    /// The only atomics that come with lanes mark an item as handed over, or update the thread's own bins.
+    /// With lanes, the result of an atomic is never used.
     void atomic(Value value, const Active& active) {
         const Node& node = old_[value];
         const Copies mask = maskOf(value, active);
         if (draft_.memories[node.memory].buffer.kind == Buffer::Kind::HandOverMarks) return atomicPerItem(node, mask);
         if (schedule_.bins > 0 && schedule_.threadCount() == 1 && accumulators_.contains(node.memory))
             return updateOwnBins(node, mask);
+        if (schedule_.lanes > 1) return atomicPerLane(node, mask[0]);
         define(value, each([&](std::size_t copy) {
                    return runIf(mask[copy], [&] { return build_.appendLike(node, operandsOf(node, copy)); });
                }));
@@ -391,6 +402,7 @@ private:
 
     /// Reports one of the items that fail. Unless the node is a Report, the thread then returns.
     void check(const Node& node, const Copies& mask) {
+        const bool hasIds = node.op == Op::Report || schedule_.runsGroups;
         const Copies fails =
             each([&](std::size_t copy) { return build_.both(mask[copy], failureOf(node, copy).first); });
         runIf(anyOf(fails), [&] {
@@ -398,7 +410,7 @@ private:
             Value any = build_.boolean(false);
             for (std::size_t copy = 0; copy < copies_; ++copy) {
                 std::vector<Value> operands = failureOf(node, copy).second;
-                for (int dimension = 2; dimension >= 0 && node.op != Op::Report; --dimension)
+                for (int dimension = 2; dimension >= 0 && !hasIds; --dimension)
                     operands.insert(operands.begin(), spellId(draft_.space.ids.at(dimension), copy));
                 for (std::size_t at = 0; at < chosen.size(); ++at)
                     operands[at] = build_.select(fails[copy], operands[at], chosen[at]);

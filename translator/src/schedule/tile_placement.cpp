@@ -51,6 +51,10 @@ void placeAlong(ir::Builder& build, const Schedule& schedule, int dimension, Val
 
 TilePlacement placeTile(ir::Builder& build, const Draft& draft) {
     const Schedule& schedule = draft.schedule;
+    if (schedule.runsGroups) {
+        const Value lane = schedule.lanes > 1 ? build.launchValue(Op::Lane, schedule.lanes) : build.integer(0);
+        return {.coordinates = {{{lane}}}, .isOwn = {build.boolean(true)}, .hasNoOverlap = build.boolean(true)};
+    }
     std::array<Value, 3> extents;
     for (const int dimension : {0, 1, 2}) extents.at(dimension) = draft.space.axes[dimension].extent.spell(build, true);
     TilePlacement placement{.isOwn = Copies(schedule.copyCount(), build.boolean(true)),

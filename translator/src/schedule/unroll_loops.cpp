@@ -1,5 +1,6 @@
 //     for (k = 0; k < 3; k++) f(k);   =>   f(0); f(1); f(2);
 //     for (k = 0; k < n; k++) f(k);   =>   for (k = 0; k < n / 2 * 2; k += 2) { f(k); f(k + 1); }  then the rest
+#include "analysis/barriers.hpp"
 #include "bytelift/internal/nest.hpp"
 #include "passes/loop_copier.hpp"
 #include "schedule/passes.hpp"
@@ -41,6 +42,8 @@ private:
     bool rewrite(Value value) override {
         const std::optional<CountedLoop> counted = analysis::asCountedLoop(old(), value);
         if (!counted || counted->holdsLoops || counted->hasOtherExits) return copyNode(value);
+        // Each copy of a segment would get its own loop over the items.
+        if (draft_.schedule.runsGroups && analysis::holdsBarrier(old(), value)) return copyNode(value);
         const auto mark = old()[value].as<LoopMark>();
         if (mark == LoopMark::UnrolledInParts) return unrollInParts(*counted);
         const std::int64_t iterations = analysis::fixedIterations(old(), *counted).value_or(kMostUnrolledTrips + 1);

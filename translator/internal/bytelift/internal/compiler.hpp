@@ -22,6 +22,10 @@ public:
     virtual ~Compiler() = default;
 
     [[nodiscard]] virtual Nests nests(const std::vector<bool>& proved) const = 0;
+    [[nodiscard]] virtual GroupForm groupForm(const std::vector<bool>& /*proved*/,
+                                              const std::array<int, 3>& /*size*/) const {
+        return {.obstacle = "it is written in OpenCL C"};
+    }
     /// `onStage`, if set, receives the IR after each pass.
     [[nodiscard]] virtual std::string openCl(const VariantSpec& variant, const Target& target,
                                              const StageObserver& onStage = {}) const = 0;

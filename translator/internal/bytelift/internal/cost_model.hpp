@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bytelift/interface/tiling.hpp"
-#include "bytelift/internal/nest.hpp"
+#include "bytelift/internal/compiler.hpp"
 
 namespace bytelift {
 
@@ -62,6 +62,14 @@ std::vector<Estimate> rankSchedules(const Nests& nests, const LaunchSizes& sizes
 
 /// The few that are worth timing, with the first choice first. With `isForTests`, one of each kind however slow.
 std::vector<Schedule> shortlist(std::span<const Estimate> ranked, const DeviceCosts& device, bool isForTests);
+
+/// The ways to run a kernel that uses its work group, the first choice first and the kernel as written last.
+struct GroupSchedules {
+    std::vector<Schedule> schedules;
+    std::string whyAsWritten;  ///< If there is no other.
+};
+GroupSchedules rankGroupSchedules(const Compiler& compiler, const std::vector<bool>& proved,
+                                  const std::array<int, 3>& group, const DeviceCosts& device);
 
 /// For tests: schedules of any kind, shape and speed, and then the kernel as written. Equal sizes give equal draws.
 std::vector<Schedule> sampleSchedules(std::span<const Estimate> ranked, const LaunchSizes& sizes);

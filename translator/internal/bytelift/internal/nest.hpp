@@ -119,6 +119,13 @@ struct Nests {
     std::string obstacle;  ///< Why there are none.
 };
 
+/// A kernel that uses its work group has no nest. One thread can run each of its groups instead.
+struct GroupForm {
+    std::string obstacle;  ///< Why not; empty if it can.
+    bool allowsLanes = false;
+    std::int64_t bytesPerItem = 0;  ///< Of private memory, at most.
+};
+
 // What the passes do, as far as the cost model must know it.
 inline constexpr int kMostUnrolledTrips = 32;
 inline constexpr int kMostUnrolledNodes = 3200;  ///< For all of a thread's copies.

@@ -28,6 +28,7 @@ struct Schedule {
     static constexpr int kIterations = -2;
 
     bool isAsWritten = true;  ///< One thread for each work item. Nothing below applies.
+    bool runsGroups = false;  ///< One thread for each work group. Of what follows, only `lanes` applies.
     NestForm form;
     std::array<int, 2> axes{0, kNoAxis};  ///< The tile's x and y.
     unsigned alongZ = 0;                  ///< A bit for each other axis, except those of length 1.

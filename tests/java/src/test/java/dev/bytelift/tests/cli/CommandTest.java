@@ -217,7 +217,8 @@ class CommandTest {
         assertContains(run(0, command + " --size 4 --ints 2").out(), "It runs no more, because no schedule");
         assertContains(run(0, command + " --entry gather").out(),
                 "Product.java:9: An index check stays, since it depends on the contents of an array");
-        assertContains(run(0, command + " --entry share --json").out(), "\"remarks\"", "uses its work group");
+        assertContains(run(0, command + " --entry share --json").out(), "\"remarks\"", "uses its work group",
+                "Each thread runs a work group, in vectors of 8");
         assertContains(run(2, command + " --size 0").error(), "--size");
     }
 

@@ -13,7 +13,7 @@ enum Family {
     /** Products, stencils and gathers. */
     NESTS(new int[] {9, 33, 64, 67, 131, 256, 259, 283}, new int[] {1, 9, 16, 21, 35, 35, 64, 67, 131}),
     /** Barriers, local memory and atomics. The range is three groups wide and two high. */
-    GROUPS(new int[] {3, 3, 6, 9, 12, 15, 24, 48, 120}, new int[] {2, 2, 4, 6}),
+    GROUPS(new int[] {3, 3, 6, 9, 15, 24, 24, 48, 48, 48, 96, 120}, new int[] {2, 2, 4, 6}),
     /** The same without checks or ways round a barrier, so that barriers are compiled as they are written. */
     LOCKSTEP(GROUPS.widths, GROUPS.heights),
     /** A row for each item, along which loops carry something or nothing, or meet in memory. */

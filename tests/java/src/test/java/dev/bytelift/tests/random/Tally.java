@@ -11,21 +11,28 @@ import java.util.regex.Pattern;
 /** Counts what the programs that agreed have exercised. */
 final class Tally {
     /** Traces of optimisations in OpenCL C. */
-    private static final Map<String, Pattern> TRACES = Map.of(
-            "launches in vectors", Pattern.compile("\\bint(8|16)\\b"),
-            "launches with checks in vectors", Pattern.compile("_pick\\("),
-            "launches with local tiles", Pattern.compile("local \\w+ \\w+Tile"),
-            "launches with an interior", Pattern.compile("if \\(.* >= 0L"),
-            "launches that divide by multiplying", Pattern.compile("mul_hi"),
-            "launches in windows", Pattern.compile("\\blong \\w+Window"),
-            "launches with a rendezvous", Pattern.compile("meet_group:"),
-            "launches with plain barriers", Pattern.compile("(?s)\\A(?!.*meet_group:).*\\bbarrier\\("));
+    private static final Map<String, Pattern> TRACES = Map.ofEntries(
+            trace("launches in vectors", "\\bint(8|16)\\b"),
+            trace("launches with checks in vectors", "_pick\\("),
+            trace("launches with local tiles", "local \\w+ \\w+Tile"),
+            trace("launches with an interior", "if \\(.* >= 0L"),
+            trace("launches that divide by multiplying", "mul_hi"),
+            trace("launches in windows", "\\blong \\w+Window"),
+            trace("launches with a thread for each group", "Schedule: groups=1"),
+            trace("launches with a group in vectors", "Schedule: groups=1 lanes=(8|16)"),
+            trace("launches with a rendezvous", "meet_group:"),
+            trace("launches with votes", "vote_number"),
+            trace("launches with plain barriers", "(?s)\\A(?!.*group_failed).*\\bbarrier\\("));
     private static final Pattern SCHEDULE = Pattern.compile("// Schedule: (.*\\((.*)\\))");
     private static final Pattern FORM = Pattern.compile("\\b(splits|hoists|shared|spreads=2)\\b");
     /** A rule's note of a shape, and of the part of a schedule that should meet it. */
     private static final Pattern SHAPE = Pattern.compile("/\\*((\\w+): .*?)\\*/");
 
     private final Map<String, Integer> counts = new TreeMap<>();
+
+    private static Map.Entry<String, Pattern> trace(String name, String pattern) {
+        return Map.entry(name, Pattern.compile(pattern));
+    }
 
     void add(Program program, List<Trial.Outcome> outcomes) {
         add("programs", 1);
