@@ -121,7 +121,12 @@ private:
         for (const int dimension : {0, 1}) {
             const auto apart = static_cast<double>(std::abs(on_.strideAlong(dimension, access, loop)) *
                                                    schedule_.runs.at(dimension) * access.bytes);
-            lines *= std::clamp(threads.at(dimension) * apart / kLineBytes, 1.0, threads.at(dimension));
+            const double spanned = std::clamp(threads.at(dimension) * apart / kLineBytes, 1.0, threads.at(dimension));
+            // L1 serves two lines at once where their words lie in different banks.
+            const auto words = static_cast<std::int64_t>(apart / 4);
+            lines *= apart < kLineBytes
+                         ? std::clamp(static_cast<double>(words & -words), std::max(spanned / 2, 1.0), spanned)
+                         : spanned;
             isBroadcast = isBroadcast && (apart == 0 || threads.at(dimension) == 1);
         }
         return isBroadcast ? std::max(parts / 2, 1.0) : parts * lines;

@@ -175,8 +175,8 @@ private:
     [[nodiscard]] std::string bufferParameter(int index) const {
         const Buffer& buffer = interface_.buffers[index];
         // With restrict, a compiler may move an access across the barrier or atomic that orders it for other items.
-        return fmt::format("{}{} {}", pointerType(buffer), buffer.mayWrite && sharesWrites_ ? "" : " restrict",
-                           bufferNames_[index]);
+        const bool mayAlias = buffer.mayWrite && (sharesWrites_ || symbols_.target.restrictsOnlyReadMemory);
+        return fmt::format("{}{} {}", pointerType(buffer), mayAlias ? "" : " restrict", bufferNames_[index]);
     }
 
     [[nodiscard]] std::string_view inputType(int index) const {

@@ -18,6 +18,7 @@ struct Target {
         const bool isPocl = driver.kind == Driver::Kind::Pocl;
         hidesWidening = hidesCounters = zeroesVariables = driver.kind == Driver::Kind::Other;
         hidesNegation = forbidsVectorizing = hasVolatileResumePoint = driver.kind == Driver::Kind::IntelCpu;
+        restrictsOnlyReadMemory = driver.kind != Driver::Kind::Other;
         hidesZeros = roundsNatively = driver.kind == Driver::Kind::Llvmpipe;
         barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = holdsFlagsInMemory = isPocl;
         branchesBeforeBarriers = isPocl && (driver.version == 4 || driver.version == 5);
@@ -34,6 +35,7 @@ struct Target {
     bool hidesCounters;
     bool zeroesVariables;
     bool hidesNegation;
+    bool restrictsOnlyReadMemory;
     bool hidesZeros;
     bool roundsNatively;
     bool forbidsVectorizing;

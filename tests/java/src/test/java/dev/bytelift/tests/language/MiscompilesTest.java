@@ -55,6 +55,26 @@ class MiscompilesTest {
     }
 
     @Test
+    void aGatherSeesAStoreThatIsOverwrittenLater() {
+        agree(Range.create(ITEMS, 8), 1, () -> new Case() {
+            @Override
+            public void run() {
+                int lane = getLocalId();
+                int value = input[getGlobalId()];
+                for (int round = 0; round < 2; round++) {
+                    cells[lane] = value;
+                    localBarrier();
+                    if (lane % 4 != 1) {
+                        value += cells[7 - lane];
+                    }
+                    localBarrier();
+                }
+                output[getGlobalId()] = value;
+            }
+        });
+    }
+
+    @Test
     void oneTestBeforeSeveralBarriersOfALoopThatMayNotRun() {
         agree(Range.create(ITEMS, 4), 1, () -> new Case() {
             @Local
