@@ -38,16 +38,14 @@ std::string keyOf(const Schedule& schedule) {
 }
 
 std::string describe(const Schedule& schedule, const Nest* nest) {
-    if (schedule.runsGroups) {
-        return schedule.lanes > 1 ? fmt::format("Each thread runs a work group, in vectors of {}.", schedule.lanes)
-                                  : "Each thread runs a work group.";
-    }
     const int width = schedule.lanes * schedule.copies[0];
     std::string text = fmt::format("Each thread runs {}{} work item{}", width,
                                    schedule.copies[1] > 1 ? fmt::format(" x {}", schedule.copies[1]) : "",
                                    width * schedule.copies[1] == 1 ? "" : "s");
     if (schedule.isAsWritten) return text + ".";
+    if (schedule.runsGroups) text = "Each thread runs a work group";
     if (schedule.lanes > 1) text += fmt::format(", in vectors of {}", schedule.lanes);
+    if (schedule.runsGroups) return text + ".";
     if (schedule.alignment > 0) text += ", with wide accesses";
     if (schedule.unrolled != 0) text += fmt::format(", {} iterations at a time", schedule.unrolling);
     if (schedule.threadCount() > 1 && schedule.requiredGroup())

@@ -33,7 +33,9 @@ class OtherDriversTest {
     @CsvSource({"secretLimit=24, true", "secretLimit=1, true", "busyLimit=100, true", "flatOnly=1, true",
         "'flatOnly=1,secretLimit=8', true", "'kernelLimit=48,depthLimit=2', false"})
     void aChosenGroupIsRetriedAndRemembered(String habits, boolean lies) {
-        String[] rounds = new ChildJvm(OpenRanges.class).layer(habits).run().split("second round");
+        // A schedule may ask the driver for groups of one thread only.
+        String[] rounds = new ChildJvm(OpenRanges.class).layer(habits).with("-Dbytelift.tiling=false").run()
+                .split("second round");
         assertEquals(lies, rounds[0].contains("refused a launch"), rounds[0]);
         assertFalse(rounds[1].contains("refused a launch"), rounds[1]);
     }
