@@ -36,7 +36,7 @@ public:
         const double perGroup = cycles * repeats + schedule_.bins * static_cast<double>(on_.nest.privatizable.size()) *
                                                        kCyclesPerLockedOperation / 2;
         const double computing = std::ceil(groups / device_.computeUnits) * perGroup;
-        const double moving = on_.bytesOfArrays() / (kBytesPerCycleOfMemory * device_.computeUnits);
+        const double moving = on_.bytesOfArrays(kCpuL2Bytes) / (kBytesPerCycleOfMemory * device_.computeUnits);
         constexpr double kExposedShare = 0.3;
         return kCpuLaunchSeconds +
                (std::max(computing, moving) + kExposedShare * std::min(computing, moving)) / kCpuCyclesPerSecond;
@@ -57,7 +57,9 @@ private:
     [[nodiscard]] double cyclesToMove(const Access& access, int loop) const {
         if (access.kind == Access::Kind::Atomic)
             return schedule_.lanes * std::lerp(kCyclesPerLockedOperation, 2.0, on_.privateShare(access));
-        if (!isVector(access.causes, loop)) return kCyclesPerAccess;
+        // Only a whole word is loaded into all lanes at once.
+        if (!isVector(access.causes, loop))
+            return kCyclesPerAccess + (schedule_.lanes > 1 && access.bytes < 4 ? 1.5 : 0);
         const std::int64_t stride = on_.strideAlong(0, access, loop);
         const double parts = partsOf(true, access.bytes) * (access.kind == Access::Kind::Store ? 2 : 1);
         const bool isMasked = (access.maskedBy & axisBit(schedule_.axes[0])) != 0;

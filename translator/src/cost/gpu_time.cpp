@@ -26,6 +26,7 @@ constexpr double kCacheLatency = 40;
 constexpr double kBarrierLatency = 40;
 constexpr double kCyclesPerOwnInstruction = 2.5;
 constexpr std::int64_t kGpuL1Bytes = 96 << 10;
+constexpr double kGpuL2Bytes = 24 << 20;
 constexpr double kInstructionsToStart = 20;
 // Atomics on few addresses are serialised.
 constexpr double kCyclesPerContendedAtomic = 0.45;
@@ -73,7 +74,7 @@ public:
         const std::array parts{warps * instructions_ / kWarpsIssued,
                                warps * wavefronts_,
                                perUnit * cacheBytes_ / kCacheBytesPerCycle,
-                               on_.bytesOfArrays() / (kMemoryBytesPerCycle * units),
+                               on_.bytesOfArrays(kGpuL2Bytes) / (kMemoryBytesPerCycle * units),
                                latency_ * std::max(repeats, perUnit / std::max(std::floor(fitting), 1.0)),
                                threads * atomicCycles_ + flushes};
         double sum = 0;

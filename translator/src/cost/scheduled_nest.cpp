@@ -220,18 +220,37 @@ double ScheduledNest::codeSize() const {
     return size;
 }
 
-double ScheduledNest::bytesOfArrays() const {
+double ScheduledNest::sweepsOf(const Nest::Access& access, double cacheBytes) const {
+    constexpr double kLineBytes = 64;
+    double sweeps = 1;
+    auto bytesInSweep = static_cast<double>(launch.touched[access.memory]);
+    for (std::size_t axis = 0; axis < sizes.extents.size(); ++axis) {
+        const auto apart = static_cast<double>(std::abs(access.axisStrides[axis]) * access.bytes);
+        if ((schedule.alongZ >> axis & 1) == 0 || apart == 0) continue;
+        const double extent = sizes.extents[axis];
+        if (apart < kLineBytes) sweeps *= std::min(extent, kLineBytes / apart);
+        if (apart >= kLineBytes && apart * extent >= bytesInSweep / 4) bytesInSweep /= extent;
+    }
+    if (bytesInSweep <= cacheBytes || sweeps == 1) return 1;
+    // A line that is written in part must be read as well.
+    return access.kind == Nest::Access::Kind::Load ? sweeps : 2 * sweeps;
+}
+
+double ScheduledNest::bytesOfArrays(double cacheBytes) const {
+    std::vector<double> sweeps(launch.touched.size(), 1);
     std::vector<double> accessed(launch.touched.size());
     std::vector<double> inAll(nest.loops.size(),
                               std::accumulate(sizes.extents.begin(), sizes.extents.end(), 1.0, std::multiplies()));
     for (int loop = 0; loop < loopCount(); ++loop) {
         if (loop > 0) inAll[loop] = inAll[nest.loops[loop].parent] * tripsOf(loop);
-        for (const Nest::Access& access : nest.loops[loop].accesses)
+        for (const Nest::Access& access : nest.loops[loop].accesses) {
             accessed[access.memory] += inAll[loop] * access.bytes;
+            sweeps[access.memory] = std::max(sweeps[access.memory], sweepsOf(access, cacheBytes));
+        }
     }
     double bytes = 0;
     for (std::size_t buffer = 0; buffer < accessed.size(); ++buffer)
-        bytes += std::min(accessed[buffer], static_cast<double>(launch.touched[buffer]));
+        bytes += std::min(accessed[buffer], static_cast<double>(launch.touched[buffer])) * sweeps[buffer];
     return bytes;
 }
 

@@ -50,11 +50,13 @@ public:
 
     [[nodiscard]] std::int64_t localBytes() const;
     [[nodiscard]] double codeSize() const;
-    /// What must come from or go to main memory, whatever the schedule.
-    [[nodiscard]] double bytesOfArrays() const;
+    /// What must come from or go to main memory, past a cache of this size.
+    [[nodiscard]] double bytesOfArrays(double cacheBytes) const;
 
 private:
     [[nodiscard]] double freshShareOfRows(const Nest::Access& access, int loop) const;
+    /// How often an array passes through the cache, if items that lie apart along z share its lines.
+    [[nodiscard]] double sweepsOf(const Nest::Access& access, double cacheBytes) const;
     [[nodiscard]] double guessTrips(int loop, double outerRuns) const;
 
     std::vector<int> sharedAround_;

@@ -25,26 +25,6 @@ std::string forLanes(int lanes, std::string_view pattern, std::string_view separ
     return fmt::format("{}", fmt::join(parts, separator));
 }
 
-/// OpenCL has no masked loads or stores, gathers or scatters, but Clang's vectoriser makes one of this loop.
-std::string loopOverLanes(bool isLoad, Type type, int lanes, std::optional<Type> indexType) {
-    constexpr std::string_view kText = R"({0} each[{1}];
-    int is_active[{1}];
-    vstore{1}(active, 0, is_active);{2}
-    {5}
-    #pragma clang loop vectorize(assume_safety) vectorize_width({1}) unroll(disable)
-    for (int lane = 0; lane < {1}; lane++) {3};{4})";
-    const std::string start =
-        indexType ? fmt::format("{0} index[{1}];\n    vstore{1}(at, 0, index);", ir::nameOf(*indexType), lanes)
-                  : "array += at;";
-    const std::string_view element = indexType ? "array[index[lane]]" : "array[lane]";
-    if (isLoad)
-        return fmt::format(kText, ir::nameOf(type), lanes, "",
-                           fmt::format("each[lane] = is_active[lane] ? {} : 0", element),
-                           fmt::format("\n    return vload{}(0, each);", lanes), start);
-    return fmt::format(kText, ir::nameOf(type), lanes, fmt::format("\n    vstore{}(values, 0, each);", lanes),
-                       fmt::format("if (is_active[lane]) {} = each[lane]", element), "", start);
-}
-
 }  // namespace
 
 std::string typeName(Type type, int lanes) {
@@ -73,7 +53,53 @@ std::string Vectors::infix(const Node& node, std::string_view symbol) {
 }
 
 std::string Vectors::convert(Type to, const std::string& operand) const {
-    return fmt::format("convert_{}({})", typeName(to), operand);
+    return convertTo(typeName(to), operand);
+}
+
+std::string Vectors::convertTo(std::string_view type, std::string_view operand) const {
+    return symbols_.target.avoidsVectorLibrary ? fmt::format("__builtin_convertvector({}, {})", operand, type)
+                                               : fmt::format("convert_{}({})", type, operand);
+}
+
+std::string Vectors::narrowed(Primitive element, std::string_view operand) const {
+    return convertTo(fmt::format("{}{}", storageType(element), lanes_), operand);
+}
+
+std::string Vectors::vectorAt(std::string_view space, std::string_view element, std::string_view pointer) {
+    const std::string type = symbols_.helpers.define(
+        fmt::format("unaligned_{}{}", element, lanes_),
+        fmt::format("typedef {0}{1} __attribute__((aligned(sizeof({0})))) $N;", element, lanes_));
+    return fmt::format("(*({} {}*)({}))", space, type, pointer);
+}
+
+std::string Vectors::loadRun(std::string_view space, std::string_view element, std::string_view pointer) {
+    return symbols_.target.avoidsVectorLibrary ? vectorAt(space, element, pointer)
+                                               : fmt::format("vload{}(0, {})", lanes_, pointer);
+}
+
+std::string Vectors::storeRun(std::string_view space, std::string_view element, std::string_view pointer,
+                              std::string_view values) {
+    return symbols_.target.avoidsVectorLibrary ? fmt::format("{} = {};", vectorAt(space, element, pointer), values)
+                                               : fmt::format("vstore{}({}, 0, {});", lanes_, values, pointer);
+}
+
+/// OpenCL has no masked loads or stores, gathers or scatters, but Clang's vectoriser makes one of this loop.
+std::string Vectors::loopOverLanes(bool isLoad, Type type, std::optional<Type> indexType) {
+    const auto array = [&](Type element, std::string_view name, std::string_view values) {
+        return fmt::format("{} {}[{}];\n    {}\n    ", ir::nameOf(element), name, lanes_,
+                           storeRun("private", ir::nameOf(element), name, values));
+    };
+    std::string text = array(Type::Int, "is_active", "active");
+    text += indexType ? array(*indexType, "index", "at") : "array += at;\n    ";
+    text += isLoad ? fmt::format("{} each[{}];\n    ", ir::nameOf(type), lanes_) : array(type, "each", "values");
+    text += fmt::format(
+        "#pragma clang loop vectorize(assume_safety) vectorize_width({0}) unroll(disable)\n"
+        "    for (int lane = 0; lane < {0}; lane++) ",
+        lanes_);
+    const std::string_view element = indexType ? "array[index[lane]]" : "array[lane]";
+    if (!isLoad) return text + fmt::format("if (is_active[lane]) {} = each[lane];", element);
+    return text + fmt::format("each[lane] = is_active[lane] ? {} : 0;\n    return {};", element,
+                              loadRun("private", ir::nameOf(type), "each"));
 }
 
 std::string Vectors::helper(std::string_view operation, Type type) {
@@ -86,9 +112,10 @@ std::string Vectors::acrossLanes(std::string_view name) {
     const std::string type = typeName(Type::Bool);
     const bool isAll = name == "all";
     const char* eight = lanes_ == 8 ? "a" : isAll ? "(a.lo & a.hi)" : "(a.lo | a.hi)";
-    return symbols_.helpers.define(fmt::format("{}_{}", type, name),
-                                   fmt::format("bool $N({} a) {{ return as_long(convert_char8({} >> 31)) {}; }}", type,
-                                               eight, isAll ? "== -1" : "!= 0"));
+    const std::string bytes = convertTo("char8", fmt::format("{} >> 31", eight));
+    return symbols_.helpers.define(
+        fmt::format("{}_{}", type, name),
+        fmt::format("bool $N({} a) {{ return as_long({}) {}; }}", type, bytes, isAll ? "== -1" : "!= 0"));
 }
 
 /// For what has no vector form: calls the scalar helper on each lane.
@@ -170,8 +197,7 @@ std::string Vectors::conversion(const Node& node) {
     if (node.op == Op::Bitcast) return call("as_" + typeName(node.type), node.args);
     if (node.op == Op::Narrow) {
         if (node.as<Primitive>() == Primitive::Boolean) return "(" + widened(node.args[0]) + " & 1)";
-        return convert(Type::Int,
-                       call(fmt::format("convert_{}{}", storageType(node.as<Primitive>()), lanes_), node.args));
+        return convert(Type::Int, narrowed(node.as<Primitive>(), widened(node.args[0])));
     }
     if (ir::isFloating(from) && ir::isInteger(node.type)) {
         const std::string text = fmt::format("{0} $N({1} a) {{ return convert_{0}_sat(a) & convert_{0}(a == a); }}",
@@ -228,10 +254,9 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const Type indexType = function_[access.index].type;
     const bool isContiguous = node.as<ir::Layout>() != ir::Layout::Indexed;
     const std::string indices = opencl::typeName(indexType, isContiguous ? 1 : lanes_);
-    const std::string isRun = isContiguous
-                                  ? acrossLanes("all") + "(active)"
-                                  : fmt::format("{}(active & convert_int{}(at - at.s0 == ({})({})))",
-                                                acrossLanes("all"), lanes_, indices, forLanes(lanes_, "{1}", ", "));
+    const std::string areNeighbours = fmt::format("at - at.s0 == ({})({})", indices, forLanes(lanes_, "{1}", ", "));
+    const std::string isRun =
+        acrossLanes("all") + (isContiguous ? "(active)" : "(active & " + convert(Type::Int, areNeighbours) + ")");
     const std::string first = isContiguous ? "at" : "at.s0";
     const std::string each = "array[at.{0}]";
     const bool isLoad = node.op == Op::Load;
@@ -244,8 +269,8 @@ std::string Vectors::scatteredAccess(const Node& node) {
     const std::string head = fmt::format("{} $N({} {}* array, {} at, {}int{} active)", isLoad ? vector : "void", space,
                                          stored, indices, isLoad ? "" : vector + " values, ", lanes_);
     const Type type = ir::computationalType(element);
-    std::string byLanes = isContiguous       ? loopOverLanes(isLoad, type, lanes_, std::nullopt)
-                          : access.predicate ? loopOverLanes(isLoad, type, lanes_, indexType)
+    std::string byLanes = isContiguous       ? loopOverLanes(isLoad, type, std::nullopt)
+                          : access.predicate ? loopOverLanes(isLoad, type, indexType)
                           : isLoad           ? fmt::format("return ({})({});", vector, forLanes(lanes_, each, ", "))
                                              : forLanes(lanes_, each + " = values.{0};", "\n    ");
     // A loop at each of many accesses would make the driver's build very slow.
@@ -255,8 +280,9 @@ std::string Vectors::scatteredAccess(const Node& node) {
         byLanes = fmt::format("{}{}(array, at, {}active);", isLoad ? "return " : "", apart, isLoad ? "" : "values, ");
     }
     const std::string whole =
-        isLoad ? fmt::format("return convert_{}(vload{}(0, array + {}));", vector, lanes_, first)
-               : fmt::format("{{ vstore{0}(convert_{1}{0}(values), 0, array + {2}); return; }}", lanes_, stored, first);
+        isLoad
+            ? fmt::format("return {};", convert(type, loadRun(space, stored, "array + " + first)))
+            : fmt::format("{{ {} return; }}", storeRun(space, stored, "array + " + first, narrowed(element, "values")));
     symbols_.helpers.define(name, fmt::format("{} {{\n    if ({}) {}\n    {}\n}}", head, isRun, whole, byLanes));
     std::string result = fmt::format("{}({}, {}", name, symbols_.memories[node.memory],
                                      isContiguous ? expressions_.text(access.index) : widened(access.index));
@@ -277,10 +303,11 @@ std::string Vectors::load(const Node& node) {
     const Value predicate = ir::Access(node).predicate;
     if (node.as<ir::Layout>() == ir::Layout::Indexed || (predicate && isVector(predicate)))
         return scatteredAccess(node);
+    const Primitive element = module_.memories[node.memory].buffer.element;
     std::string text = node.as<ir::Layout>() == ir::Layout::Aligned
                            ? fmt::format("(*{})", address(node))
-                           : fmt::format("vload{}(0, {})", lanes_, address(node));
-    if (byteSize(module_.memories[node.memory].buffer.element) < 4) text = convert(Type::Int, text);
+                           : loadRun(spaceOf(node), storageType(element), address(node));
+    if (byteSize(element) < 4) text = convert(Type::Int, text);
     return predicate ? fmt::format("({} ? {} : ({})(0))", expressions_.operand(predicate), text, typeName(node.type))
                      : text;
 }
@@ -290,13 +317,12 @@ std::string Vectors::store(const Node& node) {
     if (node.as<ir::Layout>() == ir::Layout::Indexed || (access.predicate && isVector(access.predicate)))
         return scatteredAccess(node) + ";";
     const Primitive element = module_.memories[node.memory].buffer.element;
-    const std::string values = byteSize(element) < 4
-                                   ? call(fmt::format("convert_{}{}", storageType(element), lanes_), {access.stored})
-                                   : widened(access.stored);
+    const std::string values =
+        byteSize(element) < 4 ? narrowed(element, widened(access.stored)) : widened(access.stored);
     const std::string condition = access.predicate ? fmt::format("if ({}) ", expressions_.text(access.predicate)) : "";
     if (node.as<ir::Layout>() == ir::Layout::Aligned)
         return fmt::format("{}*{} = {};", condition, address(node), values);
-    return fmt::format("{}vstore{}({}, 0, {});", condition, lanes_, values, address(node));
+    return condition + storeRun(spaceOf(node), storageType(element), address(node), values);
 }
 
 std::string Vectors::compute(const Node& node) {
@@ -323,9 +349,9 @@ std::string Vectors::compute(const Node& node) {
     case Op::ShiftRight:
     case Op::ShiftRightUnsigned: {
         const std::string operand = widened(node.args[0]);
-        return fmt::format("as_{0}(as_{1}{0}({2}) {3} convert_{1}{0}({4}))", typeName(node.type),
-                           node.op == Op::ShiftRight ? "" : "u", operand, node.op == Op::ShiftLeft ? "<<" : ">>",
-                           widened(node.args[1]));
+        const std::string type = (node.op == Op::ShiftRight ? "" : "u") + typeName(node.type);
+        return fmt::format("as_{}(as_{}({}) {} {})", typeName(node.type), type, operand,
+                           node.op == Op::ShiftLeft ? "<<" : ">>", convertTo(type, widened(node.args[1])));
     }
     case Op::Min:
     case Op::Max:

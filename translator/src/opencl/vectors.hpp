@@ -33,6 +33,13 @@ private:
     std::string call(const std::string& function, const std::vector<ir::Value>& args);
     std::string infix(const ir::Node& node, std::string_view symbol);
     std::string convert(ir::Type to, const std::string& operand) const;
+    [[nodiscard]] std::string convertTo(std::string_view type, std::string_view operand) const;
+    [[nodiscard]] std::string narrowed(Primitive element, std::string_view operand) const;
+    std::string vectorAt(std::string_view space, std::string_view element, std::string_view pointer);
+    std::string loadRun(std::string_view space, std::string_view element, std::string_view pointer);
+    std::string storeRun(std::string_view space, std::string_view element, std::string_view pointer,
+                         std::string_view values);
+    std::string loopOverLanes(bool isLoad, ir::Type type, std::optional<ir::Type> indexType);
     std::string helper(std::string_view operation, ir::Type type);
     std::string acrossLanes(std::string_view name);
     std::string laneByLane(std::string_view operation, const ir::Node& node);

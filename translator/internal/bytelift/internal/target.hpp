@@ -20,7 +20,7 @@ struct Target {
         hidesNegation = forbidsVectorizing = hasVolatileResumePoint = driver.kind == Driver::Kind::IntelCpu;
         restrictsOnlyReadMemory = driver.kind != Driver::Kind::Other;
         hidesZeros = roundsNatively = driver.kind == Driver::Kind::Llvmpipe;
-        barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = holdsFlagsInMemory = isPocl;
+        barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = holdsFlagsInMemory = avoidsVectorLibrary = isPocl;
         branchesBeforeBarriers = isPocl && (driver.version == 4 || driver.version == 5);
         hasVolatileMemory = touchesPrivateArrays = isPocl && driver.version >= 7;
     }
@@ -44,6 +44,7 @@ struct Target {
     bool loopsNeedWayOut;
     bool hidesSwaps;
     bool holdsFlagsInMemory;
+    bool avoidsVectorLibrary;
     bool branchesBeforeBarriers;
     bool hasVolatileMemory;
     bool touchesPrivateArrays;

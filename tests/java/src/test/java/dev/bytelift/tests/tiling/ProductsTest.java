@@ -20,7 +20,7 @@ class ProductsTest {
     private final float[] c = reals(M * N + 99);
 
     private void assertTiled() {
-        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "local \\w+ \\w+Tile\\[" : "vload\\d+\\(0, b");
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "local \\w+ \\w+Tile\\[" : "(unaligned_\\w+\\*\\)\\(|vload\\d+\\(0, )b");
     }
 
     @Test
@@ -45,7 +45,7 @@ class ProductsTest {
             product.count = count;
             variants.assertAgree(product, Range.create2D(side, side), out);
         }
-        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "local float \\w+\\[\\d{4}\\]" : "vload");
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "local float \\w+\\[\\d{4}\\]" : "float(8|16)");
     }
 
     @Test
@@ -156,7 +156,7 @@ class ProductsTest {
             pairs.count = count;
             variants.assertAgree(pairs, Range.create(601), c);
         }
-        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "aTile\\[256\\]" : "vload");
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "aTile\\[256\\]" : "float(8|16)");
     }
 
     @Test

@@ -35,7 +35,7 @@ class RecurrencesTest {
             filter.end = end;
             variants.assertAgree(filter, Range.create(ROWS), out);
         }
-        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "barrier\\(" : "vload");
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "barrier\\(" : "float(8|16)");
     }
 
     @Test
