@@ -44,6 +44,7 @@ public:
         pipeline.formGroups();
         GroupForm form = schedule::describeGroups(pipeline.draft());
         form.allowsLanes = form.allowsLanes && !schedule::isTooLargeToTile(module_);
+        form.hasBarriers = module_.interface.hasBarriers;
         return form;
     }
 

@@ -46,7 +46,8 @@ int dimensionsOf(Size3 size) {
 }
 
 std::string describeGroup(const Configuration& config) {
-    return fmt::format("Groups of {} threads.", sizeText(config.localSize, dimensionsOf(config.localSize)));
+    return fmt::format("Groups of {} {}.", sizeText(config.localSize, dimensionsOf(config.localSize)),
+                       config.variant->variant().schedule.runsGroups ? "items" : "threads");
 }
 
 std::string describeChoice(const Configuration& config) {
@@ -105,29 +106,23 @@ DeviceProgram::CacheEntry& DeviceProgram::find(const LaunchRequest& request, boo
 
 DeviceProgram::CacheEntry DeviceProgram::makeEntry(const LaunchRequest& request, bool constantMemory, int windowGroup) {
     const Size3 global = request.shape.globalSize;
-    const std::span<const GroupBounds> groups = groupRules(device_->info(), global);
-    // Windows cut the launch by work items.
-    const bool mayRunGroups = kernel_->usesGroup && device_->isCpu() && windowGroup == 0;
-    const Size3 group = mayRunGroups ? configurator_.likelyGroup(request, groups[0]) : Size3{};
-    const Footprint footprint = mayRunGroups
-                                    ? evaluateFootprint(*kernel_, {global, group, request.shape.passes}, request.inputs)
-                                : kernel_->usesGroup ? Footprint{}
-                                                     : configurator_.footprintOf(request);
-    CacheEntry entry{
-        global,
-        request.tuning,
-        constantMemory,
-        windowGroup,
-        footprint,
-        mayRunGroups ? chooser_.chooseForGroups(request, footprint, group) : chooser_.choose(request, footprint),
-        groups};
+    CacheEntry entry{global, request.tuning, constantMemory, windowGroup, {}, {}, groupRules(device_->info(), global)};
+    // Windows cut a launch by its work items, so their groups keep their threads.
+    if (kernel_->usesGroup && device_->isCpu() && windowGroup == 0) {
+        const Size3 group = configurator_.likelyGroup(request, entry.groups[0]);
+        entry.footprint = evaluateFootprint(*kernel_, {global, group, request.shape.passes}, request.inputs);
+        entry.choices = chooser_.chooseForGroups(request, entry.footprint, group);
+    } else {
+        if (!kernel_->usesGroup) entry.footprint = configurator_.footprintOf(request);
+        entry.choices = chooser_.choose(request, entry.footprint);
+    }
     // The results of a kernel that sees its group may depend on the group's size.
     if (kernel_->usesGroup || request.groupSize != GroupSize::Open) entry.groups = entry.groups.first(1);
 
     const std::vector<Schedule>& contenders = entry.choices.ranking->contenders;
     if (request.tuning == TuningMode::On && windowGroup == 0 && (contenders.size() > 1 || entry.groups.size() > 1)) {
         LaunchKind kind{
-            .proved = footprint.proved, .schedules = contenders, .groups = static_cast<int>(entry.groups.size())};
+            .proved = entry.footprint.proved, .schedules = contenders, .groups = static_cast<int>(entry.groups.size())};
         std::ranges::transform(global, kind.magnitudes.begin(),
                                [](int size) { return static_cast<int>(std::lround(std::log2(size))); });
         if (request.groupSize != GroupSize::Open) kind.givenGroup = request.shape.localSize;

@@ -73,7 +73,11 @@ void Segments::addCollective(Value node) {
     for (const std::vector<Value>* bound : {&own.carried, &own.results}) {
         for (const Value value : *bound) isSpilled_[value] = !isUniform(value);
     }
-    for (const ir::Body& body : own.bodies) cut(body, body.size());
+    for (const ir::Body& body : own.bodies) {
+        cut(body, body.size());
+        // A loop that only a failure ends leads to no barrier.
+        areInStep_ = areInStep_ && isCollective_[body.back()];
+    }
 }
 
 void Segments::keepAvailable(Value value) {

@@ -16,7 +16,8 @@ GroupSchedules rankGroupSchedules(const Compiler& compiler, const std::vector<bo
     const int lanes = group[0] % device.lanes == 0 ? device.lanes : kFewestLanes;
     if (form.allowsLanes && group[0] % lanes == 0)
         schedules.push_back({.isAsWritten = false, .runsGroups = true, .lanes = lanes});
-    schedules.push_back({.isAsWritten = false, .runsGroups = true});
+    if (form.hasBarriers) schedules.push_back({.isAsWritten = false, .runsGroups = true});
+    if (schedules.empty()) return {{{}}, "its groups have no barriers, and cannot run in vectors"};
     schedules.emplace_back();
     return {schedules};
 }

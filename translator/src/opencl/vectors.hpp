@@ -11,6 +11,8 @@ class Expressions;
 struct Symbols;
 
 std::string typeName(ir::Type type, int lanes);
+/// `pattern` for each lane, with {0} as the lane's component and {1} as its number.
+std::string forLanes(int lanes, std::string_view pattern, std::string_view separator);
 
 /// For one number of lanes.
 class Vectors {

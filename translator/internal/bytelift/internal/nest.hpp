@@ -123,6 +123,7 @@ struct Nests {
 struct GroupForm {
     std::string obstacle;  ///< Why not; empty if it can.
     bool allowsLanes = false;
+    bool hasBarriers = false;
     std::int64_t bytesPerItem = 0;  ///< Of private memory, at most.
 };
 

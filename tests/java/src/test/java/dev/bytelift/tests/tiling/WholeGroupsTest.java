@@ -45,7 +45,8 @@ class WholeGroupsTest {
                 for (int offset = 1; offset < GROUP; offset *= 2) {
                     int from = side * GROUP + item;
                     side = 1 - side;
-                    sums[side * GROUP + item] = item < offset ? sums[from] : sums[from] + sums[side == 0 ? GROUP + item - offset : item - offset];
+                    float before = item < offset ? 0 : sums[(1 - side) * GROUP + item - offset];
+                    sums[side * GROUP + item] = sums[from] + before;
                     localBarrier();
                 }
                 out[getGlobalId()] = sums[side * GROUP + item];
