@@ -2,8 +2,8 @@
 # The parts of ./dev test.
 
 MAIN_PARTS=(native java memory tiling)
-FILLER_PARTS=(sanitizers lint compilers consumers)
-# It runs Maven in the checkout, as the consumers do.
+FILLER_PARTS=(sanitizers lint compilers)
+# It runs Maven in the checkout, as the Java linter does.
 LAST_PARTS=(spark)
 FAILED=build/failed-parts
 
@@ -35,8 +35,13 @@ run_native_cases() {
     [[ -n $ran ]] || fail "no C++ test file or case is called $1"
 }
 
+# PoCL compiles a program a second time to save it, so the packages that build the most go without the cache.
 test_java() {
-    scripts/junit
+    local status=0 uncached=(algorithms library random tiling) others
+    mapfile -t others < <(basename -a tests/java/src/test/java/dev/bytelift/tests/*/ | grep -vxF "${uncached[@]/#/-e}")
+    scripts/junit "${others[@]}" || status=1
+    BYTELIFT_CACHE=off scripts/junit "${uncached[@]}" || status=1
+    return $status
 }
 
 # The JVM only prints most of what -Xcheck:jni finds.
@@ -60,7 +65,7 @@ test_memory() {
 
 # No later part would load these programs, and PoCL compiles each a second time to save it.
 test_tiling() {
-    BYTELIFT_CACHE=off scripts/junit -Dbytelift.tiling=gpu tiling \
+    BYTELIFT_CACHE=off scripts/junit -Dbytelift.tiling=gpu tiling BarriersTest MiscompilesTest \
         RandomProgramsTest#{sheetsAgreeWithTheJvm,schedulesAgreeWithTheJvm,conditionsOutliveABarrier}
 }
 

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Programs that nobody would write, against the JVM. {@code ./dev fuzz} tries many more. */
 class RandomProgramsTest {
@@ -41,6 +42,7 @@ class RandomProgramsTest {
 
     /** With a GPU's tiles, PoCL 3 packs this program's conditions into bits and misreads them after a barrier. */
     @Test
+    @EnabledIfSystemProperty(named = "bytelift.tiling", matches = "gpu")
     void conditionsOutliveABarrier() throws IOException {
         try (InputStream source = RandomProgramsTest.class.getResourceAsStream("1186.program")) {
             Tally tally = new Tally();
