@@ -20,7 +20,8 @@ class ProductsTest {
     private final float[] c = reals(M * N + 99);
 
     private void assertTiled() {
-        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "local \\w+ \\w+Tile\\[" : "(unaligned_\\w+\\*\\)\\(|vload\\d+\\(0, )b");
+        variants.assertSomeSourceHas(Variants.AS_ON_GPU ? "local \\w+ \\w+Tile\\["
+                : "(unaligned_\\w+\\*\\)\\(|vload\\d+\\(0, )b");
     }
 
     @Test
