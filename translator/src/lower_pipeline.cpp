@@ -70,6 +70,7 @@ BarrierStyle lower(ir::Module& module, const Target& target, const StageObserver
     if (target.hidesNegation) run("hide-negation");
     if (target.hidesZeros) run("hide-zeros");
     if (target.hidesCounters) run("hide-counters");
+    if (target.guardsMixedCounters) run("mark-mixed-counters");
     if (target.hidesWidening) run("hide-widening");
     return style;
 }

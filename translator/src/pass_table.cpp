@@ -124,6 +124,7 @@ constexpr auto kPasses = std::to_array<Pass>({
     {"hide-negation", Scope::EachFunction, withFastMath<lower::hideNegation>},
     {"hide-zeros", Scope::EachFunction, withFastMath<lower::hideZeros>},
     {"hide-counters", Scope::EachFunction, withFastMath<lower::hideCounters>},
+    {"mark-mixed-counters", Scope::EachFunction, [](Subject& on) { lower::markMixedCounters(on.function); }},
     {"hide-widening", Scope::EachFunction, withFastMath<lower::hideWidening>},
 });
 

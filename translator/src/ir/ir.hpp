@@ -110,6 +110,7 @@ enum class LoopMark : std::uint8_t {
     Staged,           ///< The tile fetches its loads together.
     Shared,           ///< Its iterations are an axis of the tile.
     UnrolledInParts,  ///< Several iterations are written out, so that their accesses can be combined.
+    MixedCounter,     ///< A counter is both an index and a value, which a driver may vectorise wrongly.
 };
 
 enum class Opacity : std::uint8_t { InRegister, InMemory };

@@ -14,7 +14,8 @@ template <std::size_t Count>
 using Words = std::array<std::string_view, Count>;
 
 inline constexpr Words<8> kPrimitiveWords{"boolean", "byte", "char", "short", "int", "long", "float", "double"};
-inline constexpr Words<6> kLoopMarkWords{"", "rolled", "driver_unrolls", "staged", "shared", "unrolled_in_parts"};
+inline constexpr Words<7> kLoopMarkWords{
+    "", "rolled", "driver_unrolls", "staged", "shared", "unrolled_in_parts", "mixed_counter"};
 inline constexpr Words<3> kLayoutWords{"", "contiguous", "aligned"};
 inline constexpr Words<2> kOpacityWords{"in_register", "in_memory"};
 /// A buffer goes by its space.

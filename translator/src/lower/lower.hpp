@@ -15,6 +15,9 @@ void hideWidening(ir::Function& function, bool fastMath);
 /// Keeps a driver from seeing the step of a counter that may wrap.
 void hideCounters(ir::Function& function, bool fastMath);
 
+/// Gives LoopMark::MixedCounter to the loops that need it.
+void markMixedCounters(ir::Function& function);
+
 /// `x + y` on floats becomes `x + (y | zero)`, with a zero that the driver cannot know, if y may be a constant zero.
 void hideZeros(ir::Function& function, bool fastMath);
 

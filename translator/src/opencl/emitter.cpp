@@ -233,7 +233,7 @@ private:
                scratch.length <= kRegisters;
     }
 
-    [[nodiscard]] std::string prologue() const {
+    std::string prologue() {
         std::string text;
         if (style_ == BarrierStyle::Rendezvous) text += "    local uint group_failed[2], last_busy_round[2];\n";
         if (style_ == BarrierStyle::Voted) text += "    local uint group_failed[2];\n";
@@ -244,10 +244,10 @@ private:
         text += start();
         if (style_ == BarrierStyle::Rendezvous || style_ == BarrierStyle::Voted ||
             std::ranges::any_of(module_.memories, &ir::Memory::isLocal)) {
-            text +=
-                "    int item_in_group = (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + "
-                "get_local_id(0);\n"
-                "    int items_in_group = get_local_size(0) * get_local_size(1) * get_local_size(2);\n";
+            text += fmt::format(
+                "    int item_in_group = ({0}(2) * get_local_size(1) + {0}(1)) * get_local_size(0) + {0}(0);\n"
+                "    int items_in_group = get_local_size(0) * get_local_size(1) * get_local_size(2);\n",
+                symbols_.helpers.useLocalId(symbols_.target.guardsMixedCounters));
         }
         for (const auto& [buffer, start] : windows_) text += fmt::format("    {} -= {};\n", buffer, start);
         const bool isPacked =
@@ -286,8 +286,9 @@ private:
         std::string attribute =
             group ? fmt::format("__attribute__((reqd_work_group_size({})))\n", fmt::join(*group, ", ")) : "";
         if (symbols_.target.forbidsVectorizing) attribute += "__attribute__((intel_vec_len_hint(1)))\n";
+        const std::string opening = prologue();
         return fmt::format("{}kernel void {}(\n        {}) {{\n{}{}}}\n", attribute, interface_.functionName,
-                           fmt::join(parameters, ",\n        "), prologue(),
+                           fmt::join(parameters, ",\n        "), opening,
                            writeBody(module_, kernel_, symbols_, expressions, style_));
     }
 

@@ -339,8 +339,10 @@ Expressions::Spelling Expressions::compute(Value value) {
                                                              : "get_group_id({})"),
                             node.immediate),
                 kPrimary};
-    case Op::LocalSize:
     case Op::LocalId:
+        return {fmt::format("{}({})", symbols_.helpers.useLocalId(symbols_.target.guardsMixedCounters), node.immediate),
+                kPrimary};
+    case Op::LocalSize:
     case Op::GlobalId: return {fmt::format("get_{}({})", ir::nameOf(node.op), node.immediate), kPrimary};
     case Op::Opaque:
         return call(

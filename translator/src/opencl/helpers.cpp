@@ -127,6 +127,17 @@ constexpr std::string_view kApart = R"(// LLVM 19's vectoriser mixes up values t
 #endif
 }})";
 
+// A pragma would not do, since the driver can lose it as it simplifies the loop.
+constexpr std::string_view kMixedCounters =
+    R"(// Without fast gathers, LLVM 15's vectoriser restarts a counter that is both an index and a value.
+#if __clang_major__ == 15 && !defined(__AVX512F__)
+#define MIXED_COUNTER { volatile int keeps_loop_scalar = 0; }
+#define GUARDED_LOCAL_ID(axis) (get_local_id(axis) + (get_group_id(axis) >> 63))
+#else
+#define MIXED_COUNTER
+#define GUARDED_LOCAL_ID get_local_id
+#endif)";
+
 constexpr std::string_view kAtomicLoop = R"({{
     volatile {0} $I* bits = (volatile {0} $I*)at;
     $I seen = {1}_add(bits, 0);
@@ -210,6 +221,15 @@ std::string Helpers::useFailure(bool staysOutOfLine) {
 
 std::string Helpers::useApart(const std::string& typeName) {
     return define(typeName + "_apart", fmt::format(kApart, typeName));
+}
+
+std::string Helpers::useMixedCounterMark() {
+    return define("MIXED_COUNTER", std::string(kMixedCounters));
+}
+
+std::string Helpers::useLocalId(bool isGuarded) {
+    if (isGuarded) useMixedCounterMark();
+    return isGuarded ? "GUARDED_LOCAL_ID" : "get_local_id";
 }
 
 std::string Helpers::useAtomic(AtomicKind kind, Type type, std::string_view space, bool isShared, bool inHalves) {

@@ -28,6 +28,10 @@ public:
     std::string useAtomic(ir::AtomicKind kind, ir::Type type, std::string_view space, bool isShared, bool inHalves);
     /// An identity function that hides from the driver the temporary of a swap.
     std::string useApart(const std::string& typeName);
+    /// The first statement of a loop with LoopMark::MixedCounter.
+    std::string useMixedCounterMark();
+    /// The function that gives a local id. With `isGuarded`, the driver cannot take it for the counter of its own loop.
+    std::string useLocalId(bool isGuarded);
     /// The first use decides whether the driver is asked not to expand it.
     std::string useFailure(bool staysOutOfLine = false);
 

@@ -377,6 +377,7 @@ private:
         if (node.as<ir::LoopMark>() == ir::LoopMark::DriverUnrolls) line("#pragma unroll 16");
         if (symbols_.target.forbidsVectorizing) line("#pragma clang loop vectorize(disable)");
         open(header);
+        if (node.as<ir::LoopMark>() == ir::LoopMark::MixedCounter) line(symbols_.helpers.useMixedCounterMark());
         body(nodes, {FallThrough::ofLoopBody(value), around.natural, value}, first);
         if (!nextLabels_[value].empty()) line(nextLabels_[value] + ":;");
         close();

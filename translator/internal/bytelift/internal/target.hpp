@@ -21,6 +21,7 @@ struct Target {
         restrictsOnlyReadMemory = driver.kind != Driver::Kind::Other;
         hidesZeros = roundsNatively = driver.kind == Driver::Kind::Llvmpipe;
         barriersMustNotBeSkipped = loopsNeedWayOut = hidesSwaps = holdsFlagsInMemory = avoidsVectorLibrary = isPocl;
+        guardsMixedCounters = isPocl;
         branchesBeforeBarriers = isPocl && (driver.version == 4 || driver.version == 5);
         hasVolatileMemory = touchesPrivateArrays = isPocl && driver.version >= 7;
     }
@@ -45,6 +46,7 @@ struct Target {
     bool hidesSwaps;
     bool holdsFlagsInMemory;
     bool avoidsVectorLibrary;
+    bool guardsMixedCounters;
     bool branchesBeforeBarriers;
     bool hasVolatileMemory;
     bool touchesPrivateArrays;

@@ -54,6 +54,56 @@ class MiscompilesTest {
         });
     }
 
+    /** The widths leave a remainder for a second, narrower vector loop. */
+    @ParameterizedTest
+    @ValueSource(ints = {56, 250})
+    void aCounterIsBothAnIndexAndAValue(int width) {
+        class Ramps extends Kernel {
+            final int[] starts = {0, 256, 512, 768};
+            final byte[] ramps = new byte[3 * 1024];
+
+            @Override
+            public void run() {
+                int start = starts[getGlobalId()];
+                for (int k = 0; k < width; k++) {
+                    ramps[start + k] = (byte) (3.3f * k);
+                }
+                for (int k = 0, column = 0; k < width; k++, column++) {
+                    ramps[start + 1024 + k] = (byte) (column * column >> 7);
+                }
+                for (long k = 0; k < width; k++) {
+                    ramps[start + 2048 + (int) k] = (byte) (0.7 * (int) k);
+                }
+            }
+        }
+        Ramps onJvm = new Ramps();
+        onJvm.execute(Range.create(4).on(Device.jvm()));
+        Ramps onDevice = new Ramps();
+        onDevice.execute(4);
+        Devices.assertRanOnDevice(onDevice);
+        assertArrayEquals(onJvm.ramps, onDevice.ramps);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {56, 250})
+    void aLocalIdIsBothAnIndexAndAValue(int width) {
+        class Ramps extends Kernel {
+            final byte[] ramps = new byte[1024];
+            final int pitch = ramps.length / 4;
+
+            @Override
+            public void run() {
+                ramps[getGroupId() * pitch + getLocalId()] = (byte) (3.3f * getLocalId());
+            }
+        }
+        Ramps onJvm = new Ramps();
+        onJvm.execute(Range.create(4 * width, width).on(Device.jvm()));
+        Ramps onDevice = new Ramps();
+        onDevice.execute(Range.create(4 * width, width));
+        Devices.assertRanOnDevice(onDevice);
+        assertArrayEquals(onJvm.ramps, onDevice.ramps);
+    }
+
     @Test
     void aGatherSeesAStoreThatIsOverwrittenLater() {
         agree(Range.create(ITEMS, 8), 1, () -> new Case() {
