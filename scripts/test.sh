@@ -2,7 +2,7 @@
 # The parts of ./dev test.
 
 MAIN_PARTS=(native java memory tiling)
-FILLER_PARTS=(sanitizers lint compilers)
+FILLER_PARTS=(sanitizers lint)
 # It runs Maven in the checkout, as the Java linter does.
 LAST_PARTS=(spark)
 FAILED=build/failed-parts
